@@ -1,0 +1,41 @@
+/* The paper's three systems, simulated from a seed. */
+#ifndef TOPOTIP_MODELS_H
+#define TOPOTIP_MODELS_H
+
+#include "topotip/series.h"
+
+typedef enum topotip_model {
+    TOPOTIP_MODEL_RVP,         /* the Rayleigh-Van der Pol oscillator: a ring collapses at h = 0 */
+    TOPOTIP_MODEL_DOUBLE_WELL, /* two clusters merge at h = 0 */
+    TOPOTIP_MODEL_DORSOGNA,    /* self-propelled particles form a mill */
+} topotip_model;
+
+/* How the two potentials are sampled. The swarm is integrated, and ignores this. */
+typedef enum topotip_sampler {
+    TOPOTIP_SAMPLER_EXACT,
+    TOPOTIP_SAMPLER_METROPOLIS,
+} topotip_sampler;
+
+typedef struct topotip_experiment {
+    topotip_model model;
+    topotip_sampler sampler;
+    size_t points, frames;
+    double from, to; /* h at the first and the last frame; for the swarm, time */
+    uint64_t seed;
+} topotip_experiment;
+
+typedef struct topotip_simulation {
+    size_t frame_count;
+    /* (x, y), or (x, y, vx, vy) for the swarm. A potential's time is h, negated where h falls, so
+     * that it always ascends. */
+    const topotip_frame *frames;
+} topotip_simulation;
+
+/* The paper's sizes and ranges for `model`. */
+TOPOTIP_API topotip_experiment topotip_default_experiment(topotip_model model);
+
+TOPOTIP_API topotip_status topotip_simulate(const topotip_experiment *experiment,
+                                            topotip_simulation **simulation, topotip_error *error);
+TOPOTIP_API void topotip_simulation_free(topotip_simulation *simulation);
+
+#endif

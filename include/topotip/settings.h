@@ -1,0 +1,55 @@
+/* The settings of the method. Start from topotip_default_settings() and change what you need. */
+#ifndef TOPOTIP_SETTINGS_H
+#define TOPOTIP_SETTINGS_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "topotip/status.h"
+
+#define TOPOTIP_ALL_CYCLES SIZE_MAX
+
+/* The order of simplices of equal diameter, which decides the cycle that represents a bar. */
+typedef enum topotip_ties {
+    TOPOTIP_TIES_GEOMETRIC, /* by their edges' lengths, so that row order never matters */
+    TOPOTIP_TIES_INDEX,     /* by row numbers, as in Ripserer.jl */
+} topotip_ties;
+
+/* Where a reconstructed frame lives. */
+typedef enum topotip_embedding {
+    TOPOTIP_EMBED_MDS,    /* in the frames' own d dimensions, by classical scaling */
+    TOPOTIP_EMBED_LIFTED, /* in 2d dimensions, where the interpolated distances are exact */
+} topotip_embedding;
+
+/* Instruction sets for the hot loops, narrowest first. */
+typedef enum topotip_cpu {
+    TOPOTIP_CPU_PLAIN,
+    TOPOTIP_CPU_AVX2,
+    TOPOTIP_CPU_AVX512,
+} topotip_cpu;
+
+typedef struct topotip_settings {
+    size_t cycles; /* how many of the longest bars are kept */
+    topotip_ties ties;
+    double alpha;          /* total = alpha geom + (1 - alpha) topo + beta hyper */
+    double beta;           /* see alpha */
+    double gamma;          /* he_sym = gamma he_v + (1 - gamma) he_e */
+    double eps_points;     /* entropic regularisation of the point coupling */
+    double eps_cycles;     /* and of the cycle coupling */
+    size_t max_iterations; /* outer steps of one solve */
+    topotip_embedding geodesic;
+    topotip_cpu cpu;     /* the widest instruction set allowed */
+    size_t threads;      /* frames worked at once; 0 for OpenMP's default */
+    size_t memory_limit; /* bytes; work that needs more is refused. 0 for no limit */
+} topotip_settings;
+
+TOPOTIP_API topotip_settings topotip_default_settings(void);
+
+/* TOPOTIP_BAD_SETTING, quoting the value, if a setting is out of range. */
+TOPOTIP_API topotip_status topotip_check_settings(const topotip_settings *settings,
+                                                  topotip_error *error);
+
+/* "plain", "avx2" or "avx512": the kernels that these settings select on this CPU. */
+TOPOTIP_API const char *topotip_kernels_name(const topotip_settings *settings);
+
+#endif

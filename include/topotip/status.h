@@ -1,0 +1,29 @@
+/* How calls report failure. A solve that does not converge is a result, not a failure. */
+#ifndef TOPOTIP_STATUS_H
+#define TOPOTIP_STATUS_H
+
+#ifdef __cplusplus
+#define TOPOTIP_API extern "C" __attribute__((visibility("default")))
+#else
+#define TOPOTIP_API __attribute__((visibility("default")))
+#endif
+
+typedef enum topotip_status {
+    TOPOTIP_OK,
+    TOPOTIP_BAD_INPUT,   /* the data cannot be used */
+    TOPOTIP_BAD_SETTING, /* a setting is out of range, or conflicts with another */
+    TOPOTIP_TOO_LARGE,   /* refused before any work, for its size */
+    TOPOTIP_NO_MEMORY,
+    TOPOTIP_NUMERICAL, /* LAPACK gave up */
+    TOPOTIP_CANCELLED,
+} topotip_status;
+
+/* Filled by a call that fails. Pass NULL where the status is enough. */
+typedef struct topotip_error {
+    char message[1024];
+} topotip_error;
+
+/* The library's version, such as "0.1.0". */
+TOPOTIP_API const char *topotip_version(void);
+
+#endif

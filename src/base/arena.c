@@ -1,0 +1,45 @@
+#include "base/arena.h"
+
+#include <stdint.h>
+#include <stdlib.h>
+
+enum { ALIGNMENT = 64 };
+
+struct tt_block {
+    struct tt_block *older;
+};
+
+void *tt_allocate(tt_arena *arena, size_t count, size_t size) {
+    const size_t overhead = sizeof(struct tt_block) + ALIGNMENT;
+    struct tt_block *block = NULL;
+    if (count <= (PTRDIFF_MAX - overhead) / size)
+        block = calloc(1, count * size + overhead);
+    if (!block) {
+        arena->failed = true;
+        return NULL;
+    }
+    block->older = arena->newest;
+    arena->newest = block;
+    char *start = (char *)(block + 1);
+    return start + (ALIGNMENT - (uintptr_t)start % ALIGNMENT);
+}
+
+void tt_release(tt_arena arena) {
+    while (arena.newest) {
+        struct tt_block *older = arena.newest->older;
+        free(arena.newest);
+        arena.newest = older;
+    }
+}
+
+void *tt_append(tt_list *list, size_t size) {
+    if (list->count == list->capacity) {
+        const size_t capacity = list->capacity ? 2 * list->capacity : 8;
+        void *items = realloc(list->items, capacity * size);
+        if (!items)
+            return NULL;
+        list->items = items;
+        list->capacity = capacity;
+    }
+    return (char *)list->items + size * list->count++;
+}

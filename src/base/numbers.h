@@ -1,0 +1,46 @@
+/* Small arithmetic that C lacks. */
+#ifndef TT_NUMBERS_H
+#define TT_NUMBERS_H
+
+#include <stddef.h>
+
+#define TT_PI 3.14159265358979323846
+
+/* -1, 0 or 1, for qsort. */
+#define TT_COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+
+static inline size_t tt_min(size_t a, size_t b) {
+    return a < b ? a : b;
+}
+
+static inline size_t tt_max(size_t a, size_t b) {
+    return a > b ? a : b;
+}
+
+static inline size_t tt_round_up(size_t value, size_t multiple) {
+    return (value + multiple - 1) / multiple * multiple;
+}
+
+static inline double tt_square(double x) {
+    return x * x;
+}
+
+static inline double tt_dot(const double *a, const double *b, size_t count) {
+    double sums[4] = {0}; /* one chain of additions would leave the processor waiting */
+    size_t i = 0;
+    for (; i + 4 <= count; i += 4)
+        for (size_t lane = 0; lane < 4; lane++)
+            sums[lane] += a[i + lane] * b[i + lane];
+    for (; i < count; i++)
+        sums[0] += a[i] * b[i];
+    return (sums[0] + sums[2]) + (sums[1] + sums[3]);
+}
+
+static inline double tt_squared_distance(const double *a, const double *b, size_t dimension) {
+    double sum = 0;
+    for (size_t k = 0; k < dimension; k++)
+        sum += tt_square(a[k] - b[k]);
+    return sum;
+}
+
+#endif

@@ -1,0 +1,47 @@
+#include "topotip/settings.h"
+
+#include "base/error.h"
+
+const char *topotip_version(void) {
+    return TOPOTIP_VERSION;
+}
+
+topotip_settings topotip_default_settings(void) {
+    return (topotip_settings){
+        .cycles = 10,
+        .ties = TOPOTIP_TIES_GEOMETRIC,
+        .alpha = 0.5,
+        .beta = 1,
+        .gamma = 0.5,
+        .eps_points = 0.003,
+        .eps_cycles = 0.01,
+        .max_iterations = 2000,
+        .geodesic = TOPOTIP_EMBED_MDS,
+        .cpu = TOPOTIP_CPU_AVX512,
+    };
+}
+
+topotip_status topotip_check_settings(const topotip_settings *settings, topotip_error *error) {
+    const struct {
+        const char *name;
+        double value, least, most;
+    } ranges[] = {
+        {"alpha", settings->alpha, 0, 1},
+        {"beta", settings->beta, 0, 1e6},
+        {"gamma", settings->gamma, 0, 1},
+        {"eps-points", settings->eps_points, 1e-6, 1e6},
+        {"eps-cycles", settings->eps_cycles, 1e-6, 1e6},
+        {"max-iterations", (double)settings->max_iterations, 1, 1e9},
+        {"threads", (double)settings->threads, 0, 4096},
+        {"ties", settings->ties, 0, TOPOTIP_TIES_INDEX},
+        {"geodesic", settings->geodesic, 0, TOPOTIP_EMBED_LIFTED},
+        {"cpu", settings->cpu, 0, TOPOTIP_CPU_AVX512},
+    };
+    for (size_t i = 0; i < sizeof ranges / sizeof *ranges; i++)
+        if (!(ranges[i].value >= ranges[i].least && ranges[i].value <= ranges[i].most))
+            return TT_FAIL(error, TOPOTIP_BAD_SETTING, "%s is %g, but must be between %g and %g",
+                           ranges[i].name, ranges[i].value, ranges[i].least, ranges[i].most);
+    if (settings->cycles == 0)
+        return TT_FAIL(error, TOPOTIP_BAD_SETTING, "cycles is 0, but must be at least 1");
+    return TOPOTIP_OK;
+}
