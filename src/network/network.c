@@ -1,0 +1,66 @@
+#include "network/network.h"
+
+#include <string.h>
+
+#include "base/budget.h"
+#include "base/error.h"
+#include "homology/homology.h"
+
+static void mark_incidence(const tt_network *network, size_t *place_of_row) {
+    for (size_t i = 0; i < network->incidence.rows; i++)
+        place_of_row[network->sorted.rows[i]] = i;
+    for (size_t cycle = 0; cycle < network->public.bar_count; cycle++) {
+        const topotip_bar *bar = &network->public.bars[cycle];
+        for (size_t i = 0; i < bar->point_count; i++)
+            tt_row(network->incidence, place_of_row[bar->points[i]])[cycle] = 1;
+    }
+}
+
+static topotip_status build(tt_network *network, topotip_cloud cloud,
+                            const topotip_settings *settings, tt_arena *scratch,
+                            topotip_error *error) {
+    topotip_network *public = &network->public;
+    tt_arena *arena = &network->arena;
+    TT_TRY(tt_sort_cloud(cloud, arena, &network->sorted));
+    TT_TRY(tt_longest_bars(&network->sorted, settings, arena, &public->bars, &public->bar_count));
+
+    double *coordinates = TT_NEW(arena, double, cloud.count *cloud.dimension);
+    network->incidence = tt_new_matrix(arena, cloud.count, public->bar_count);
+    size_t *place_of_row = TT_NEW(scratch, size_t, cloud.count);
+    double *lengths = TT_NEW(scratch, double, public->bar_count);
+    if (arena->failed || scratch->failed)
+        return TOPOTIP_NO_MEMORY;
+    memcpy(coordinates, cloud.coordinates, cloud.count * cloud.dimension * sizeof(double));
+    public->cloud = (topotip_cloud){coordinates, cloud.count, cloud.dimension};
+    mark_incidence(network, place_of_row);
+    for (size_t i = 0; i < public->bar_count; i++)
+        lengths[i] = public->bars[i].death - public->bars[i].birth;
+    const topotip_hypergraph hypergraph = {cloud.count, public->bar_count,
+                                           network->incidence.values, lengths};
+    return topotip_hypergraph_entropies(hypergraph, settings->gamma, &public->entropies, error);
+}
+
+topotip_status topotip_network_create(topotip_cloud cloud, const topotip_settings *settings,
+                                      topotip_network **result, topotip_error *error) {
+    *result = NULL;
+    TT_TRY(topotip_check_settings(settings, error));
+    TT_TRY(tt_check_cloud(cloud, error));
+    TT_TRY(tt_check_budget(tt_homology_bytes(cloud.count), cloud.count, settings, error));
+    tt_arena arena = {0}, scratch = {0};
+    tt_network *network = TT_NEW(&arena, tt_network, 1);
+    if (!network)
+        return tt_explain(TOPOTIP_NO_MEMORY, error);
+    network->arena = arena;
+    const topotip_status status = build(network, cloud, settings, &scratch, error);
+    tt_release(scratch);
+    if (status == TOPOTIP_OK)
+        *result = &network->public;
+    else
+        tt_release(network->arena);
+    return tt_explain(status, error);
+}
+
+void topotip_network_free(topotip_network *network) {
+    if (network)
+        tt_release(tt_network_of(network)->arena);
+}
