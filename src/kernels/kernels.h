@@ -1,0 +1,44 @@
+/* The loops that touch every entry of a transport plan, behind one table chosen at run time.
+ *
+ * Row counts are multiples of TT_ROW_BLOCK, column counts and strides are multiples of
+ * TT_COLUMN_BLOCK, and rows are aligned as tt_allocate aligns them, except where noted. */
+#ifndef TT_KERNELS_H
+#define TT_KERNELS_H
+
+#include "base/linalg.h"
+#include "topotip/settings.h"
+
+enum { TT_ROW_BLOCK = 4, TT_COLUMN_BLOCK = 8 };
+
+/* Exponents are raised to this, which keeps subnormal numbers, and their cost, out of the plan. */
+#define TT_LEAST_EXPONENT (-300.0)
+
+/* The plan diag(row_scales) weights diag(column_scales), part-way to its marginals. */
+typedef struct tt_scaling {
+    tt_matrix weights;
+    size_t rows;        /* before padding; each is to have mass 1 / rows */
+    double *row_scales; /* 0 in the padding */
+    double *column_scales;
+    double *column_sums; /* of diag(row_scales) weights */
+} tt_scaling;
+
+typedef struct tt_kernels {
+    const char *name;
+
+    /* product = a b. The rows of `a` may have any length and alignment. */
+    void (*multiply)(tt_matrix a, tt_matrix b, tt_matrix product);
+
+    /* Adds `offsets` to every row, and replaces each entry by exp(entry - the row's peak). */
+    void (*exponentiate)(tt_matrix scores, const double *offsets, double *peaks);
+
+    /* Half a Sinkhorn step and the sums for the other half, in one pass over the weights: rescales
+     * the rows to their mass, then fills column_sums. */
+    void (*scale_rows)(const tt_scaling *scaling);
+} tt_kernels;
+
+/* The widest kernels that this CPU runs, up to `widest`. */
+const tt_kernels *tt_select_kernels(topotip_cpu widest);
+
+extern const tt_kernels tt_plain_kernels, tt_avx2_kernels, tt_avx512_kernels;
+
+#endif

@@ -1,0 +1,140 @@
+#include "transport/cycle_plan.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/numbers.h"
+
+static const double TOLERANCE = 1e-9;
+enum { MAX_NEWTON_STEPS = 60, MAX_HALVINGS = 30 };
+
+topotip_status tt_cycle_plan_init(tt_cycle_plan *plan, size_t rows, size_t columns,
+                                  tt_arena *arena) {
+    *plan = (tt_cycle_plan){0};
+    plan->gains = tt_new_matrix(arena, rows, columns);
+    plan->coupling = tt_new_matrix(arena, rows + 1, columns + 1);
+    plan->hessian = tt_new_matrix(arena, columns, columns);
+    plan->potentials = TT_NEW(arena, double, columns);
+    plan->trial = TT_NEW(arena, double, columns);
+    plan->gradient = TT_NEW(arena, double, columns);
+    plan->step = TT_NEW(arena, double, columns);
+    return arena->failed ? TOPOTIP_NO_MEMORY : TOPOTIP_OK;
+}
+
+double tt_bar_mass(const tt_cycle_plan *plan) {
+    const size_t bars = plan->gains.rows + plan->gains.columns;
+    return bars > 0 ? 1 / (double)bars : 0;
+}
+
+/* A diagonal weighs as much as all the bars of the other side. */
+static double row_mass(const tt_cycle_plan *plan, size_t row) {
+    return tt_bar_mass(plan) * (row < plan->gains.rows ? 1 : (double)plan->gains.columns);
+}
+
+static double column_mass(const tt_cycle_plan *plan, size_t column) {
+    return tt_bar_mass(plan) * (column < plan->gains.columns ? 1 : (double)plan->gains.rows);
+}
+
+/* Spreads the row's mass by the potentials, and returns the logarithm of its normaliser. */
+static double fill_row(tt_cycle_plan *plan, size_t u, const double *potentials, double eps) {
+    const size_t columns = plan->gains.columns;
+    double *row = tt_row(plan->coupling, u), peak = 0, sum = 0;
+    row[columns] = 0; /* the diagonal's potential is the origin of the others */
+    for (size_t v = 0; v < columns; v++) {
+        row[v] = (potentials[v] + (u < plan->gains.rows ? tt_row(plan->gains, u)[v] : 0)) / eps;
+        peak = row[v] > peak ? row[v] : peak;
+    }
+    for (size_t v = 0; v <= columns; v++) {
+        row[v] = row[v] - peak > -100 ? exp(row[v] - peak) : 0;
+        sum += row[v];
+    }
+    const double share = row_mass(plan, u) / sum;
+    for (size_t v = 0; v <= columns; v++)
+        row[v] *= share;
+    return peak + log(sum);
+}
+
+/* Fills the coupling, the gradient and the marginal error, and returns the dual over eps. */
+static double evaluate(tt_cycle_plan *plan, const double *potentials, double eps) {
+    const double mass = tt_bar_mass(plan);
+    double dual = 0, excess = 0;
+    for (size_t u = 0; u <= plan->gains.rows; u++)
+        dual -= row_mass(plan, u) * fill_row(plan, u, potentials, eps);
+    plan->marginal_error = 0;
+    for (size_t v = 0; v < plan->gains.columns; v++) {
+        plan->gradient[v] = mass;
+        for (size_t u = 0; u <= plan->gains.rows; u++)
+            plan->gradient[v] -= tt_row(plan->coupling, u)[v];
+        dual += mass * potentials[v] / eps;
+        excess += plan->gradient[v];
+        plan->marginal_error += fabs(plan->gradient[v]);
+    }
+    plan->marginal_error += fabs(excess);
+    return dual;
+}
+
+/* Damping in proportion to the error bounds the step where the dual is flat, and fades with it. */
+static void find_step(tt_cycle_plan *plan) {
+    const size_t columns = plan->gains.columns;
+    memset(plan->hessian.values, 0, columns * columns * sizeof(double));
+    for (size_t u = 0; u <= plan->gains.rows; u++) {
+        const double *row = tt_row(plan->coupling, u), mass = row_mass(plan, u);
+        for (size_t v = 0; v < columns; v++) {
+            double *curvatures = tt_row(plan->hessian, v);
+            const double share = row[v] / mass;
+            curvatures[v] += row[v];
+            for (size_t w = v; w < columns; w++)
+                curvatures[w] -= share * row[w];
+        }
+    }
+    const double damping = 0.01 * plan->marginal_error / (double)columns + 1e-14;
+    for (size_t v = 0; v < columns; v++)
+        tt_row(plan->hessian, v)[v] += damping;
+    memcpy(plan->step, plan->gradient, columns * sizeof(double));
+    tt_solve_positive(plan->hessian, plan->step); /* on failure the step is the gradient */
+}
+
+/* Returns whether the marginals were met. */
+static bool run_newton(tt_cycle_plan *plan, double eps) {
+    const size_t columns = plan->gains.columns;
+    double dual = evaluate(plan, plan->potentials, eps);
+    for (int i = 0; i < MAX_NEWTON_STEPS && plan->marginal_error > TOLERANCE; i++) {
+        find_step(plan);
+        const double least = dual - 1e-14 * (1 + fabs(dual)); /* the last steps gain under a bit */
+        for (int halvings = 0; halvings <= MAX_HALVINGS; halvings++) {
+            for (size_t v = 0; v < columns; v++)
+                plan->trial[v] = plan->potentials[v] + ldexp(eps * plan->step[v], -halvings);
+            dual = evaluate(plan, plan->trial, eps);
+            if (dual >= least)
+                break;
+        }
+        memcpy(plan->potentials, plan->trial, columns * sizeof(double));
+    }
+    return plan->marginal_error <= TOLERANCE;
+}
+
+/* Follows the solution down from a regularisation so strong that Newton's method cannot miss. */
+static void anneal(tt_cycle_plan *plan, double eps) {
+    double largest = eps;
+    for (size_t i = 0; i < plan->gains.rows * plan->gains.columns; i++)
+        largest = fmax(largest, plan->gains.values[i]);
+    memset(plan->potentials, 0, plan->gains.columns * sizeof(double));
+    for (int halvings = ilogb(largest / eps); halvings >= 0; halvings--)
+        run_newton(plan, ldexp(eps, halvings));
+}
+
+void tt_cycle_plan_solve(tt_cycle_plan *plan, double eps) {
+    const bool one_sided = plan->gains.rows == 0 || plan->gains.columns == 0;
+    if (!one_sided && !run_newton(plan, eps))
+        anneal(plan, eps);
+    plan->divergence = 0;
+    for (size_t u = 0; u <= plan->gains.rows; u++)
+        for (size_t v = 0; v <= plan->gains.columns; v++) {
+            const double product = row_mass(plan, u) * column_mass(plan, v);
+            double *mass = &tt_row(plan->coupling, u)[v];
+            if (one_sided)
+                *mass = product;
+            else if (*mass > 0)
+                plan->divergence += *mass * log(*mass / product);
+        }
+}

@@ -1,0 +1,53 @@
+/* A network as the solver sees it: a few numbers per point, in place of an N x N kernel.
+ *
+ * The kernel splits into orthogonal parts, k(i, j) = mean + centrality_i + centrality_j +
+ * modes_i . modes_j, so that under any coupling
+ *
+ *     geom = (mean - mean')^2 + energy + energy' - 4 <centrality, centrality'> - 2 |G|^2,
+ *
+ * where G = modes^T coupling modes'. No large terms cancel, whatever the cloud's size. */
+#ifndef TT_FEATURES_H
+#define TT_FEATURES_H
+
+#include <math.h>
+
+#include "network/network.h"
+
+enum { TT_ANCHORS = 16 };
+
+typedef struct tt_features {
+    const topotip_network *network;
+    double scale;
+    size_t rank, cycles;
+    tt_matrix all; /* sorted points x (centrality, modes, incidence), each column centred */
+    double mean, energy;
+    double *incidence_means; /* per cycle, the mean of its column before centring */
+    double incidence_energy; /* the sum over cycles of their columns' mean squares */
+    /* Points far apart, chosen by the cloud's geometry alone. */
+    size_t anchor_count, anchors[TT_ANCHORS];
+} tt_features;
+
+/* The rank is chosen by error, and is full where the cloud is much larger than `scale`. */
+topotip_status tt_extract_features(const topotip_network *network, double scale, double eps_points,
+                                   tt_arena *arena, tt_features *features);
+
+/* length / scale, rounded to 2^-32. The solver can magnify a last bit up to its tolerance, so the
+ * bits that a change of unit disturbs are dropped before it sees them. */
+static inline double tt_in_scales(double length, double scale) {
+    return rint(length / scale * 0x1p32) * 0x1p-32;
+}
+
+/* The parts of a matrix whose columns are laid out as `features->all`. */
+static inline tt_matrix tt_centrality(tt_matrix laid_out) {
+    return tt_columns(laid_out, 0, 1);
+}
+
+static inline tt_matrix tt_modes(const tt_features *features, tt_matrix laid_out) {
+    return tt_columns(laid_out, 1, features->rank);
+}
+
+static inline tt_matrix tt_incidence(const tt_features *features, tt_matrix laid_out) {
+    return tt_columns(laid_out, 1 + features->rank, features->cycles);
+}
+
+#endif

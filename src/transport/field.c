@@ -1,0 +1,47 @@
+#include "transport/field.h"
+
+#include <math.h>
+
+#include "base/numbers.h"
+#include "network/entropy.h"
+#include "network/network.h"
+#include "transport/assignment.h"
+
+topotip_status tt_match_cycles(tt_matrix gains, size_t *partners) {
+    /* A pair that would lose is as good as none, so a gain of 0 stands for the diagonal. */
+    tt_arena arena = {0};
+    const tt_matrix padded = tt_new_matrix(&arena, gains.rows, tt_max(gains.rows, gains.columns));
+    if (arena.failed)
+        return TOPOTIP_NO_MEMORY;
+    for (size_t v = 0; v < gains.rows; v++)
+        for (size_t u = 0; u < gains.columns; u++)
+            tt_row(padded, v)[u] = fmax(tt_entry(gains, v, u), 0);
+    const topotip_status status = tt_assign(padded, partners);
+    for (size_t v = 0; v < gains.rows && status == TOPOTIP_OK; v++)
+        if (tt_row(padded, v)[partners[v]] == 0)
+            partners[v] = TOPOTIP_DIAGONAL;
+    tt_release(arena);
+    return status;
+}
+
+static double cycle_entropy(tt_matrix incidence, size_t cycle) {
+    return tt_entropy(incidence.values + cycle, incidence.rows, incidence.stride) /
+           log((double)incidence.rows);
+}
+
+void tt_point_field(const topotip_network *reference, const topotip_network *target,
+                    const size_t *partners, double *field) {
+    const tt_matrix before = tt_network_of(reference)->incidence;
+    const tt_matrix after = tt_network_of(target)->incidence;
+    const size_t *rows = tt_network_of(target)->sorted.rows;
+    for (size_t v = 0; v < after.columns; v++) {
+        if (partners[v] == TOPOTIP_DIAGONAL)
+            continue;
+        const double change = fabs(cycle_entropy(after, v) - cycle_entropy(before, partners[v]));
+        double size = 0;
+        for (size_t i = 0; i < after.rows; i++)
+            size += tt_row(after, i)[v];
+        for (size_t i = 0; i < after.rows; i++)
+            field[rows[i]] += change * tt_row(after, i)[v] / size;
+    }
+}

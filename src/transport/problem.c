@@ -1,0 +1,170 @@
+#include "transport/problem.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/error.h"
+#include "base/numbers.h"
+
+/* Mass moved onto the first pair of anchors: far above rounding error, far below sampling noise. */
+static const double NUDGE = 1e-5;
+
+static tt_matrix correlations_in(const tt_problem *problem, const double *state) {
+    return tt_view((double *)state, problem->left->rank, problem->right->rank);
+}
+
+static tt_matrix matches_in(const tt_problem *problem, const double *state) {
+    return tt_view((double *)state + problem->left->rank * problem->right->rank,
+                   problem->left->cycles, problem->right->cycles);
+}
+
+static double birth_of(const tt_features *side, size_t cycle) {
+    return tt_in_scales(side->network->bars[cycle].birth, side->scale);
+}
+
+static double death_of(const tt_features *side, size_t cycle) {
+    return tt_in_scales(side->network->bars[cycle].death, side->scale);
+}
+
+static double diagonal_cost(const tt_features *side, size_t cycle) {
+    return tt_square(death_of(side, cycle) - birth_of(side, cycle)) / 2;
+}
+
+static void price_bars(tt_problem *problem) {
+    const tt_features *left = problem->left, *right = problem->right;
+    for (size_t u = 0; u < left->cycles; u++)
+        for (size_t v = 0; v < right->cycles; v++)
+            tt_row(problem->bar_savings, u)[v] = diagonal_cost(left, u) + diagonal_cost(right, v) -
+                                                 tt_square(birth_of(left, u) - birth_of(right, v)) -
+                                                 tt_square(death_of(left, u) - death_of(right, v));
+    for (size_t u = 0; u < left->cycles; u++)
+        problem->unmatched_topo += tt_bar_mass(&problem->cycles) * diagonal_cost(left, u);
+    for (size_t v = 0; v < right->cycles; v++)
+        problem->unmatched_topo += tt_bar_mass(&problem->cycles) * diagonal_cost(right, v);
+}
+
+topotip_status tt_problem_init(tt_problem *problem, const tt_features *left,
+                               const tt_features *right, const topotip_settings *settings,
+                               tt_arena *arena) {
+    *problem = (tt_problem){
+        .left = left,
+        .right = right,
+        .alpha = settings->alpha,
+        .beta = settings->beta,
+        .eps_points = settings->eps_points,
+        .eps_cycles = settings->eps_cycles,
+        .state_size = left->rank * right->rank + left->cycles * right->cycles,
+    };
+    problem->overlaps = tt_new_matrix(arena, left->cycles, right->cycles);
+    problem->bar_savings = tt_new_matrix(arena, left->cycles, right->cycles);
+    TT_TRY(tt_cycle_plan_init(&problem->cycles, left->cycles, right->cycles, arena));
+    TT_TRY(tt_point_plan_init(&problem->points, left->all.rows, right->all, settings->cpu, arena));
+    price_bars(problem);
+    return TOPOTIP_OK;
+}
+
+/* The mass that the point coupling moves from cycle u to cycle v. */
+static double overlap(const tt_problem *problem, size_t u, size_t v) {
+    return tt_row(problem->overlaps, u)[v] +
+           problem->left->incidence_means[u] * problem->right->incidence_means[v];
+}
+
+static void couple_cycles(tt_problem *problem) {
+    tt_cycle_plan *plan = &problem->cycles;
+    for (size_t u = 0; u < plan->gains.rows; u++)
+        for (size_t v = 0; v < plan->gains.columns; v++)
+            tt_row(plan->gains, u)[v] = (1 - problem->alpha) * tt_row(problem->bar_savings, u)[v] +
+                                        problem->beta * overlap(problem, u, v);
+    tt_cycle_plan_solve(plan, problem->eps_cycles);
+
+    double topo = problem->unmatched_topo;
+    double hyper = tt_bar_mass(plan) *
+                   (problem->left->incidence_energy + problem->right->incidence_energy) / 2;
+    for (size_t u = 0; u < plan->gains.rows; u++)
+        for (size_t v = 0; v < plan->gains.columns; v++) {
+            const double mass = tt_row(plan->coupling, u)[v];
+            topo -= mass * tt_row(problem->bar_savings, u)[v];
+            hyper -= mass * overlap(problem, u, v);
+        }
+    problem->topo = fmax(topo, 0);
+    problem->hyper = fmax(hyper, 0);
+}
+
+static void copy_matches(const tt_problem *problem, double *state) {
+    const tt_matrix matches = matches_in(problem, state);
+    for (size_t u = 0; u < matches.rows; u++)
+        memcpy(tt_row(matches, u), tt_row(problem->cycles.coupling, u),
+               matches.columns * sizeof(double));
+}
+
+/* From the point coupling's projection to G, the cycle coupling and the three distortions. */
+static void read_projection(tt_problem *problem, double *state) {
+    const tt_features *left = problem->left, *right = problem->right;
+    const tt_matrix projection = problem->points.projection;
+    const tt_matrix correlations = correlations_in(problem, state);
+    tt_product(1, tt_transposed(tt_modes(left, left->all)), tt_modes(right, projection),
+               correlations);
+    tt_product(1, tt_transposed(tt_incidence(left, left->all)), tt_incidence(right, projection),
+               problem->overlaps);
+    double shared = tt_dot(state, state, correlations.rows * correlations.columns);
+    for (size_t i = 0; i < projection.rows; i++)
+        shared += 2 * *tt_row(tt_centrality(left->all), i) * *tt_row(tt_centrality(projection), i);
+    problem->geom =
+        fmax(tt_square(left->mean - right->mean) + left->energy + right->energy - 2 * shared, 0);
+    couple_cycles(problem);
+}
+
+/* The product coupling projects centred features to 0. On symmetric clouds it is a saddle, which
+ * exact steps never leave. Pairing the anchors tips it towards an isometry, if there is one, and
+ * needs no random numbers, so rigid motions and units do not change the outcome. */
+void tt_starting_state(tt_problem *problem, double *state) {
+    const tt_features *left = problem->left, *right = problem->right;
+    for (size_t k = 0; k < tt_min(left->anchor_count, right->anchor_count); k++) {
+        double *projected = tt_row(problem->points.projection, left->anchors[k]);
+        for (size_t c = 0; c < right->all.columns; c++)
+            projected[c] = NUDGE / (double)(k + 1) * tt_row(right->all, right->anchors[k])[c];
+    }
+    read_projection(problem, state);
+    const tt_matrix matches = matches_in(problem, state);
+    for (size_t i = 0; i < matches.rows * matches.columns; i++)
+        matches.values[i] = tt_square(tt_bar_mass(&problem->cycles));
+}
+
+void tt_step(tt_problem *problem, const double *state, tt_effort effort, bool simultaneous,
+             double *next) {
+    const tt_features *left = problem->left, *right = problem->right;
+    const tt_matrix loadings = problem->points.loadings;
+    /* Minus the objective's gradient over eps, less what depends on the row or column alone. */
+    const double geometric = 4 * problem->alpha / problem->eps_points;
+    for (size_t i = 0; i < loadings.rows; i++)
+        *tt_row(tt_centrality(loadings), i) = geometric * *tt_row(tt_centrality(left->all), i);
+    tt_product(geometric, tt_modes(left, left->all), correlations_in(problem, state),
+               tt_modes(right, loadings));
+    tt_product(problem->beta / problem->eps_points, tt_incidence(left, left->all),
+               matches_in(problem, state), tt_incidence(right, loadings));
+    tt_point_plan_balance(&problem->points, effort);
+    if (simultaneous)
+        copy_matches(problem, next);
+    read_projection(problem, next);
+    if (!simultaneous)
+        copy_matches(problem, next);
+}
+
+double tt_state_product(const tt_problem *problem, const double *a, const double *b) {
+    const size_t modes = problem->left->rank * problem->right->rank;
+    /* Half the least curvature of the cycles' entropic term. */
+    const double bars = (double)(problem->left->cycles + problem->right->cycles);
+    return 2 * problem->alpha * tt_dot(a, b, modes) +
+           problem->eps_cycles * bars / 2 *
+               tt_dot(a + modes, b + modes, problem->state_size - modes);
+}
+
+double tt_total(const tt_problem *problem) {
+    return problem->alpha * problem->geom + (1 - problem->alpha) * problem->topo +
+           problem->beta * problem->hyper;
+}
+
+double tt_objective(const tt_problem *problem) {
+    return tt_total(problem) + problem->eps_points * fmax(problem->points.divergence, 0) +
+           problem->eps_cycles * fmax(problem->cycles.divergence, 0);
+}

@@ -1,0 +1,44 @@
+/* The TpOT problem between two networks, and the two exact half-steps that lower its objective.
+ *
+ * The point coupling's cost depends on the couplings only through a small state: the correlation G
+ * of the two kernels' modes (features.h), and the bar-to-bar block of the cycle coupling. */
+#ifndef TT_PROBLEM_H
+#define TT_PROBLEM_H
+
+#include "transport/cycle_plan.h"
+#include "transport/features.h"
+#include "transport/point_plan.h"
+
+typedef struct tt_problem {
+    const tt_features *left, *right; /* the couplings' rows and columns */
+    double alpha, beta, eps_points, eps_cycles;
+    tt_point_plan points;
+    tt_cycle_plan cycles;
+    size_t state_size;
+
+    tt_matrix overlaps;       /* of the centred incidences, under the point coupling */
+    tt_matrix bar_savings;    /* of bar to bar over both to the diagonal */
+    double unmatched_topo;    /* `topo` if every bar went to the diagonal */
+    double geom, topo, hyper; /* after the last step */
+} tt_problem;
+
+topotip_status tt_problem_init(tt_problem *problem, const tt_features *left,
+                               const tt_features *right, const topotip_settings *settings,
+                               tt_arena *arena);
+
+/* Writes the state of the product coupling, nudged off any symmetry that the clouds have. */
+void tt_starting_state(tt_problem *problem, double *state);
+
+/* Solves for the point coupling under `state`, then for the cycle coupling under that, and writes
+ * their state to `next`. If `simultaneous`, `next` has the cycle coupling that answers the previous
+ * point coupling instead, as if both had been solved at once. */
+void tt_step(tt_problem *problem, const double *state, tt_effort effort, bool simultaneous,
+             double *next);
+
+/* The inner product under which a move of the state has the size of the objective's fall. */
+double tt_state_product(const tt_problem *problem, const double *a, const double *b);
+
+double tt_total(const tt_problem *problem);
+double tt_objective(const tt_problem *problem);
+
+#endif

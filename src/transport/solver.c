@@ -1,0 +1,142 @@
+/* A plain step, taken from the state of the current couplings, never raises the objective, but
+ * crawls along flat valleys such as the rotations of a ring. So the solver takes plain steps until
+ * it has settled into a basin, then adds momentum, and balances each plan only as well as its
+ * progress warrants. It stops on plain, fully balanced steps alone. */
+#include "transport/solver.h"
+
+#include <math.h>
+#include <string.h>
+
+/* What "converged" means. */
+static const double MARGINAL_TOLERANCE = 1e-4, FALL_TOLERANCE = 1e-5;
+
+/* Momentum waits until the pull is this small, lest it carry the state into another basin. */
+static const double SETTLED_PULL = 1e-3;
+
+/* Regularisation weaker than this is approached in halvings, since a sweep moves a potential by
+ * only a few times eps. */
+static const double FIRST_EPS = 0.003;
+
+enum { OPENING_STEPS = 4, LOOSE_SWEEPS = 30, FULL_SWEEPS = 5000 };
+
+typedef struct descent {
+    tt_problem *problem;
+    size_t steps_left;
+    double *state;    /* of the current couplings */
+    double *velocity; /* how the last step changed it */
+    double *residual; /* how much of that change was not momentum */
+    double objective;
+    double fall;   /* of the objective in the last step, as a share of what can change */
+    double pull;   /* the residual's squared size, as the same share: about a plain step's fall */
+    bool escaping; /* whether the residual grew, as it does near a saddle */
+} descent;
+
+static void assess(descent *d) {
+    const tt_problem *problem = d->problem;
+    /* Bars far longer than the scale add a huge constant, which must not hide the rest. */
+    const double objective = tt_objective(problem);
+    const double size = fmax(objective - (1 - problem->alpha) * problem->topo, 1e-9);
+    const double pull = tt_state_product(problem, d->residual, d->residual) / size;
+    d->fall = (d->objective - objective) / (size + 1e-6 * objective);
+    d->escaping = pull > d->pull && pull > 1e-18;
+    d->objective = objective;
+    d->pull = pull;
+}
+
+static void take_step(descent *d, double momentum, tt_effort effort, bool simultaneous) {
+    const size_t size = d->problem->state_size;
+    double *launch = d->residual;
+    for (size_t i = 0; i < size; i++)
+        launch[i] = d->state[i] + momentum * d->velocity[i];
+    memcpy(d->velocity, d->state, size * sizeof(double));
+    tt_step(d->problem, launch, effort, simultaneous, d->state);
+    for (size_t i = 0; i < size; i++) {
+        d->velocity[i] = d->state[i] - d->velocity[i];
+        d->residual[i] = d->state[i] - launch[i];
+    }
+    d->steps_left--;
+    assess(d);
+}
+
+static tt_effort loose_effort(const descent *d) {
+    return (tt_effort){fmin(fmax(0.3 * sqrt(d->pull), MARGINAL_TOLERANCE / 2), 0.01), LOOSE_SWEEPS};
+}
+
+/* The first steps choose the basin. Updating both couplings at once, as the method's published
+ * solver does, leads to the minima that it finds. */
+static void open_like_the_paper(descent *d) {
+    for (int step = 0; step < OPENING_STEPS && d->steps_left > 1; step++)
+        take_step(d, 0, loose_effort(d), true);
+}
+
+/* Nesterov's momentum, dropped whenever it points uphill, until the pull is under `goal` and
+ * shrinking. Leaves a step in hand, with which to balance the plan. */
+static void glide(descent *d, double goal) {
+    for (double run = 0; d->steps_left > 1;) {
+        take_step(d, run / (run + 3), loose_effort(d), false);
+        if (d->pull < goal && !d->escaping)
+            return;
+        const bool downhill = tt_state_product(d->problem, d->residual, d->velocity) > 0;
+        run = downhill && (run > 0 || d->pull < SETTLED_PULL) ? run + 1 : 0;
+    }
+}
+
+static double marginal_error(const tt_problem *problem) {
+    return fmax(problem->points.marginal_error, problem->cycles.marginal_error);
+}
+
+/* The fall that is measured is that of the step just taken. Where the pull is shrinking and the
+ * margin is twofold, the next one's is within the tolerance too. */
+static topotip_stop converge(descent *d) {
+    const tt_effort full = {0.3 * MARGINAL_TOLERANCE, FULL_SWEEPS};
+    double goal = FALL_TOLERANCE / 20;
+    while (d->steps_left > 0) {
+        glide(d, goal);
+        take_step(d, 0, full, false);
+        if (d->steps_left == 0)
+            break;
+        take_step(d, 0, full, false);
+        if (marginal_error(d->problem) > MARGINAL_TOLERANCE)
+            return TOPOTIP_STOP_MARGINALS;
+        if (d->fall < FALL_TOLERANCE / 2 && !d->escaping)
+            return TOPOTIP_STOP_CONVERGED;
+        goal *= 0.7;
+    }
+    return TOPOTIP_STOP_ITERATION_LIMIT;
+}
+
+static topotip_stop descend(descent *d) {
+    tt_problem *problem = d->problem;
+    int halvings = ilogb(fmax(FIRST_EPS * fmax(problem->beta, 1) / problem->eps_points, 1));
+    problem->eps_points = ldexp(problem->eps_points, halvings);
+    open_like_the_paper(d);
+    for (; halvings > 0; halvings--) {
+        glide(d, FALL_TOLERANCE);
+        problem->eps_points /= 2;
+        for (size_t j = 0; j < problem->right->all.rows; j++)
+            problem->points.potentials[j] *= 2;
+    }
+    return converge(d);
+}
+
+topotip_status tt_minimise(tt_problem *problem, size_t max_iterations, tt_arena *arena,
+                           topotip_transport *result) {
+    descent d = {
+        .problem = problem, .steps_left = max_iterations, .objective = INFINITY, .pull = 1};
+    d.state = TT_NEW(arena, double, problem->state_size);
+    d.velocity = TT_NEW(arena, double, problem->state_size);
+    d.residual = TT_NEW(arena, double, problem->state_size);
+    if (arena->failed)
+        return TOPOTIP_NO_MEMORY;
+    tt_starting_state(problem, d.state);
+    result->stop = descend(&d);
+    result->iterations = max_iterations - d.steps_left;
+    result->marginal_error = marginal_error(problem);
+    result->geom = problem->geom;
+    result->topo = problem->topo;
+    result->hyper = problem->hyper;
+    result->total = tt_total(problem);
+    result->objective = d.objective;
+    result->scale = problem->left->scale;
+    return TOPOTIP_OK;
+}
