@@ -1,0 +1,109 @@
+/* Matching two frames, and aligning them. */
+#include "geodesic/geodesic.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/error.h"
+#include "base/numbers.h"
+#include "geodesic/matching.h"
+#include "geodesic/rigid.h"
+#include "network/network.h"
+
+static topotip_status match(const topotip_network *from, const topotip_network *to,
+                            const topotip_settings *settings, tt_geodesic *g, size_t *pairs,
+                            topotip_error *error) {
+    topotip_reference *reference = NULL;
+    topotip_transport *transport = NULL;
+    topotip_status status = topotip_reference_create(from, g->scale, settings, &reference, error);
+    if (status == TOPOTIP_OK)
+        status = topotip_transport_solve(reference, to, true, &transport, error);
+    if (status == TOPOTIP_OK) {
+        g->public.stop = transport->stop;
+        status = tt_round_coupling(from, to, transport->point_coupling, pairs);
+    }
+    topotip_transport_free(transport);
+    topotip_reference_free(reference);
+    return status;
+}
+
+/* `rows` are two apart, as in a list of pairs. */
+static void gather(topotip_cloud cloud, const size_t *rows, double scale, tt_matrix points,
+                   double *centre) {
+    for (size_t i = 0; i < points.rows; i++)
+        memcpy(tt_row(points, i), cloud.coordinates + rows[2 * i] * cloud.dimension,
+               cloud.dimension * sizeof(double));
+    tt_centre_columns(points, centre);
+    for (size_t i = 0; i < points.rows * points.columns; i++)
+        points.values[i] /= scale;
+}
+
+/* Turns `end` onto g->start, and records the way back. */
+static topotip_status align_ends(tt_geodesic *g, tt_matrix end, tt_arena *scratch) {
+    const size_t d = end.columns;
+    const tt_matrix back = tt_new_matrix(scratch, d, d), spare = tt_new_matrix(scratch, d, d);
+    if (scratch->failed)
+        return TOPOTIP_NO_MEMORY;
+    TT_TRY(tt_procrustes(g->start, end, back));
+    tt_product(1, end, tt_transposed(back), g->end);
+    memcpy(spare.values, back.values, d * d * sizeof(double));
+    if (!tt_plane_angles(spare, g->angles)) {
+        /* No continuous motion undoes a reflection. Arrive at the most alike mirror image. */
+        TT_TRY(tt_append_gentlest_mirror(end, back));
+        tt_plane_angles(back, g->angles);
+    }
+    return TOPOTIP_OK;
+}
+
+static topotip_status build(const topotip_network *from, const topotip_network *to,
+                            const topotip_settings *settings, tt_geodesic *g, tt_arena *scratch,
+                            topotip_error *error) {
+    const size_t count = tt_max(from->cloud.count, to->cloud.count), d = from->cloud.dimension;
+    const double scale = fmax(tt_network_of(from)->sorted.scale, tt_network_of(to)->sorted.scale);
+    size_t *pairs = TT_NEW(&g->arena, size_t, 2 * count);
+    g->public = (topotip_geodesic){
+        .count = count,
+        .dimension = settings->geodesic == TOPOTIP_EMBED_LIFTED ? 2 * d : d,
+        .pairs = pairs,
+    };
+    g->scale = scale > 0 ? scale : 1;
+    g->start = tt_new_matrix(&g->arena, count, d);
+    g->end = tt_new_matrix(&g->arena, count, d);
+    g->start_centre = TT_NEW(&g->arena, double, d);
+    g->end_centre = TT_NEW(&g->arena, double, d);
+    g->angles = TT_NEW(&g->arena, double, d *d);
+    const tt_matrix end = tt_new_matrix(scratch, count, d);
+    if (g->arena.failed || scratch->failed)
+        return TOPOTIP_NO_MEMORY;
+    TT_TRY(match(from, to, settings, g, pairs, error));
+    gather(from->cloud, pairs, g->scale, g->start, g->start_centre);
+    gather(to->cloud, pairs + 1, g->scale, end, g->end_centre);
+    return align_ends(g, end, scratch);
+}
+
+topotip_status topotip_geodesic_create(const topotip_network *from, const topotip_network *to,
+                                       const topotip_settings *settings, topotip_geodesic **result,
+                                       topotip_error *error) {
+    *result = NULL;
+    if (from->cloud.dimension != to->cloud.dimension)
+        return TT_FAIL(error, TOPOTIP_BAD_INPUT,
+                       "cannot reconstruct between clouds of %zu and of %zu coordinates",
+                       from->cloud.dimension, to->cloud.dimension);
+    tt_arena arena = {0}, scratch = {0};
+    tt_geodesic *g = TT_NEW(&arena, tt_geodesic, 1);
+    if (!g)
+        return tt_explain(TOPOTIP_NO_MEMORY, error);
+    g->arena = arena;
+    const topotip_status status = build(from, to, settings, g, &scratch, error);
+    tt_release(scratch);
+    if (status == TOPOTIP_OK)
+        *result = &g->public;
+    else
+        tt_release(g->arena);
+    return tt_explain(status, error);
+}
+
+void topotip_geodesic_free(topotip_geodesic *result) {
+    if (result)
+        tt_release(((tt_geodesic *)result)->arena);
+}

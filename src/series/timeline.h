@@ -1,0 +1,26 @@
+/* Which rows a series has, before any is computed. */
+#ifndef TT_TIMELINE_H
+#define TT_TIMELINE_H
+
+#include "base/arena.h"
+#include "topotip/series.h"
+
+/* Where a row lies: `share` of the way along the gap after observed frame number `gap`. */
+typedef struct tt_place {
+    size_t gap;
+    double share;
+} tt_place;
+
+typedef struct tt_timeline {
+    size_t row_count, observed_count, reference_row;
+    topotip_row *rows;     /* with their time, tau, observed and frame */
+    tt_place *places;      /* per row */
+    size_t *observed_rows; /* per observed frame */
+} tt_timeline;
+
+/* Checks the frames and the schedule too. */
+topotip_status tt_plan_timeline(const topotip_frame *frames, size_t frame_count,
+                                const topotip_schedule *schedule, tt_arena *arena,
+                                tt_timeline *timeline, topotip_error *error);
+
+#endif
