@@ -1,0 +1,60 @@
+cmake_minimum_required(VERSION 3.18)
+project(topotip VERSION 0.1.0 LANGUAGES C)
+
+option(TOPOTIP_TESTS "Build the tests, which need cmocka" OFF)
+option(TOPOTIP_WERROR "Treat warnings as errors" OFF)
+option(TOPOTIP_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes -Wvla
+                    -fno-math-errno -ffp-contract=off $<$<BOOL:${TOPOTIP_WERROR}>:-Werror>)
+if(TOPOTIP_SANITIZE)
+  add_compile_options(-g -fsanitize=address,undefined -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+include(cmake/Dependencies.cmake)
+
+# The library. Its objects also go straight into the command and the tests.
+file(GLOB core_sources CONFIGURE_DEPENDS src/*/*.c)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  set_source_files_properties(src/kernels/select.c PROPERTIES COMPILE_DEFINITIONS TT_X86_KERNELS)
+  set_source_files_properties(src/kernels/avx2.c PROPERTIES COMPILE_OPTIONS
+                              "-mavx2;-mfma;-ffp-contract=fast")
+  set_source_files_properties(src/kernels/avx512.c PROPERTIES COMPILE_OPTIONS
+                              "-mavx512f;-ffp-contract=fast")
+else()
+  list(FILTER core_sources EXCLUDE REGEX "kernels/avx")
+endif()
+add_library(topotip_core OBJECT ${core_sources})
+target_include_directories(topotip_core PUBLIC include PRIVATE src)
+target_compile_definitions(topotip_core PRIVATE TOPOTIP_VERSION="${PROJECT_VERSION}")
+target_link_libraries(topotip_core PUBLIC PkgConfig::OPENBLAS ${LAPACKE_LIBRARY} OpenMP::OpenMP_C m)
+
+add_library(topotip SHARED)
+target_link_libraries(topotip PUBLIC topotip_core)
+
+# io/ and cli/ do not have src/ on their include path: they use the public API alone.
+file(GLOB io_sources CONFIGURE_DEPENDS io/*.c)
+add_library(topotip_io STATIC ${io_sources})
+target_include_directories(topotip_io PUBLIC . include)
+target_compile_definitions(topotip_io PUBLIC _GNU_SOURCE)
+target_link_libraries(topotip_io PUBLIC PkgConfig::JANSSON ${CSV_LIBRARY} m)
+
+file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.c)
+add_executable(topotip_cli ${cli_sources})
+set_target_properties(topotip_cli PROPERTIES OUTPUT_NAME topotip)
+target_link_libraries(topotip_cli PRIVATE topotip_io topotip_core)
+
+if(TOPOTIP_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

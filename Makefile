@@ -1,0 +1,70 @@
+# A front for CMake. Each target first installs what this machine lacks.
+BUILD ?= build
+CMAKE_FLAGS ?=
+DATA ?= ../shared/data
+JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+
+SWARM := $(DATA)/swarm/dorsogna_xy.csv
+QUIET := -DCMAKE_RULE_MESSAGES=OFF -DCMAKE_TARGET_MESSAGES=OFF
+VENV := build/venv
+PYTHON := $(abspath $(VENV))/bin/python
+SYSTEM_PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)
+C_FILES = $(shell find include src io cli examples tests -name '*.[ch]')
+
+MAKEFLAGS += --no-print-directory
+export TOPOTIP := $(abspath $(BUILD))/topotip
+export TOPOTIP_DATA := $(abspath $(DATA))
+
+.PHONY: all demo test bench experiments lint format clean
+
+all:
+	@scripts/require build
+	@cmake -S . -B $(BUILD) $(QUIET) $(CMAKE_FLAGS) >/dev/null
+	cmake --build $(BUILD) -j $(JOBS)
+
+demo: all
+	$(BUILD)/topotip simulate rvp -o $(BUILD)/oscillator.csv --force
+	$(BUILD)/topotip run $(BUILD)/oscillator.csv -o $(BUILD)/oscillator --force
+
+test: $(VENV)/installed
+	@scripts/require test
+	@$(MAKE) all CMAKE_FLAGS="$(CMAKE_FLAGS) -DTOPOTIP_TESTS=ON -DTOPOTIP_PYTHON=$(PYTHON)"
+	cd $(BUILD) && ctest --output-on-failure -j $(JOBS)
+
+bench: all $(VENV)/installed
+	@scripts/require bench
+	$(PYTHON) bench/compare.py $(BUILD)/topotip $(SWARM)
+
+experiments: all $(VENV)/installed
+	@for script in examples/experiment*.py; do \
+	    $(PYTHON) $$script $(BUILD)/experiments || exit 1; done
+	@if [ -f $(SWARM) ]; then $(PYTHON) examples/experiment3_swarm.py $(BUILD)/experiments $(SWARM); fi
+
+lint: $(VENV)/installed
+	@scripts/require build test lint
+	@echo clang-format
+	@clang-format --dry-run --Werror $(C_FILES)
+	@CC=clang cmake -S . -B build/clang $(QUIET) -DTOPOTIP_TESTS=ON -DTOPOTIP_WERROR=ON >/dev/null
+	@cmake --build build/clang -j $(JOBS)
+	@echo clang-tidy
+	@printf '%s\n' $(filter %.c,$(C_FILES)) | xargs -P $(JOBS) -n 4 clang-tidy --quiet -p build/clang \
+	    --extra-arg=-fno-caret-diagnostics
+	$(PYTHON) -m ruff check
+	$(PYTHON) -m ruff format --check
+	$(PYTHON) -m mypy
+
+format: $(VENV)/installed
+	@scripts/require lint
+	@clang-format -i $(C_FILES)
+	@$(PYTHON) -m ruff check -q --fix-only
+	@$(PYTHON) -m ruff format -q
+
+clean:
+	rm -rf build
+
+$(VENV)/installed: requirements-dev.txt
+	@scripts/require python
+	@echo "Installing the Python packages of $< in $(VENV)"
+	@$(SYSTEM_PYTHON) -m venv $(VENV)
+	@$(PYTHON) -m pip install --quiet -r $<
+	@touch $@

@@ -1,0 +1,18 @@
+/* The commands. Each returns the exit status, with the reason in `error` unless that is DONE. */
+#ifndef CLI_COMMANDS_H
+#define CLI_COMMANDS_H
+
+#include "cli/options.h"
+
+enum { DONE = 0, FAILED = 1, BAD_USAGE = 2, INTERRUPTED = 130 };
+
+int run_command(const options *o, topotip_error *error);
+int homology_command(const options *o, topotip_error *error);
+int compare_command(const options *o, topotip_error *error);
+int simulate_command(const options *o, topotip_error *error);
+
+static inline int exit_status(topotip_status status) {
+    return status == TOPOTIP_OK ? DONE : status == TOPOTIP_BAD_SETTING ? BAD_USAGE : FAILED;
+}
+
+#endif

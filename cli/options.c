@@ -1,0 +1,187 @@
+#include "cli/options.h"
+
+#include <errno.h>
+#include <getopt.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "io/json.h"
+#include "io/numbers.h"
+
+typedef enum value_type { FLAG, TEXT, REAL, COUNT, POSITIVE, POSITIVE_OR_ALL, CHOICE } value_type;
+
+typedef struct option_entry {
+    const char *name;
+    char letter;
+    int commands;
+    value_type type;
+    size_t offset;
+    const char *placeholder, *help;
+    const char *const *choices;
+} option_entry;
+
+enum { SOLVING = RUN | COMPARE, READING = SOLVING | HOMOLOGY, EVERY = READING | SIMULATE };
+
+#define AT(member) offsetof(options, member)
+#define CHOICES(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+/* clang-format off */
+static const option_entry OPTIONS[] = {
+    {"output", 'o', RUN, TEXT, AT(output), "DIR", "the results folder (required)", NULL},
+    {"output", 'o', COMPARE, TEXT, AT(output), "DIR", "also write both couplings there, as NumPy arrays", NULL},
+    {"output", 'o', HOMOLOGY | SIMULATE, TEXT, AT(output), "FILE", "write there instead of to standard output", NULL},
+    {"force", 0, EVERY, FLAG, AT(force), "", "replace existing results", NULL},
+
+    {"time", 0, READING, TEXT, AT(input.columns.time), "COL", "the time column (default: time, t, date or frame)", NULL},
+    {"columns", 0, READING, TEXT, AT(input.columns.coordinates), "A,B", "the coordinates, by name or by number from 1", NULL},
+    {"id", 0, READING, TEXT, AT(input.columns.id), "COL", "the column that names each point", NULL},
+    {"drop-missing", 0, READING, FLAG, AT(input.drop_missing), "", "leave out rows with a missing value, and count them", NULL},
+
+    {"dim", 0, READING, CHOICE, AT(sole_choice), "1", "the dimension of homology: loops", CHOICES("1")},
+    {"cycles", 0, READING, POSITIVE_OR_ALL, AT(settings.cycles), "N|all", "how many of the longest bars to keep", NULL},
+    {"ties", 0, READING, CHOICE, AT(settings.ties), "RULE", "geometric, or index for Ripserer's cycles", TIES_NAMES},
+    {"incidence", 0, READING, CHOICE, AT(sole_choice), "binary", "a point is on a cycle or not", CHOICES("binary")},
+
+    {"alpha", 0, SOLVING, REAL, AT(settings.alpha), "X", "weight of geom against topo", NULL},
+    {"beta", 0, SOLVING, REAL, AT(settings.beta), "X", "weight of hyper", NULL},
+    {"gamma", 0, READING, REAL, AT(settings.gamma), "X", "weight of he_v in he_sym", NULL},
+    {"eps-points", 0, SOLVING, REAL, AT(settings.eps_points), "X", "regularisation of the point coupling", NULL},
+    {"eps-cycles", 0, SOLVING, REAL, AT(settings.eps_cycles), "X", "regularisation of the cycle coupling", NULL},
+    {"kernel", 0, SOLVING, CHOICE, AT(sole_choice), "gaussian", "the affinity between points", CHOICES("gaussian")},
+    {"max-iterations", 0, SOLVING, POSITIVE, AT(settings.max_iterations), "N", "outer steps of one solve", NULL},
+    {"reference", 0, RUN, TEXT, AT(reference), "TIME", "the frame to compare with (default: the first)", NULL},
+
+    {"steps", 0, RUN, COUNT, AT(schedule.steps), "L", "reconstruct L frames between each two observed ones", NULL},
+    {"keyframes", 0, RUN, POSITIVE, AT(schedule.keyframes), "K", "keep K evenly spaced frames and reconstruct the rest", NULL},
+    {"geodesic", 0, RUN, CHOICE, AT(settings.geodesic), "HOW", "mds, or lifted to keep distances exact", EMBEDDING_NAMES},
+
+    {"points", 0, SIMULATE, POSITIVE, AT(points), "N", "points per frame", NULL},
+    {"frames", 0, SIMULATE, POSITIVE, AT(frames), "N", "how many frames", NULL},
+    {"from", 0, SIMULATE, REAL, AT(from), "X", "the first h; for dorsogna, the first time", NULL},
+    {"to", 0, SIMULATE, REAL, AT(to), "X", "the last h or time", NULL},
+    {"sampler", 0, SIMULATE, CHOICE, AT(sampler), "NAME", "exact or metropolis", CHOICES("exact", "metropolis")},
+
+    {"seed", 0, EVERY, COUNT, AT(seed), "N", "seeds all random numbers (default: 0)", NULL},
+    {"threads", 0, EVERY, POSITIVE, AT(settings.threads), "N", "the most threads to use (default: one per core)", NULL},
+    {"cpu", 0, SOLVING, CHOICE, AT(settings.cpu), "LEVEL", "the widest instructions: plain, avx2 or avx512", CHOICES("plain", "avx2", "avx512")},
+    {"quiet", 'q', EVERY, FLAG, AT(quiet), "", "print only errors and warnings", NULL},
+    {"help", 'h', EVERY, FLAG, AT(help), "", "show this help", NULL},
+};
+/* clang-format on */
+
+enum { OPTION_COUNT = sizeof OPTIONS / sizeof *OPTIONS, FIRST_CODE = 256 };
+
+_Static_assert(sizeof(topotip_ties) == sizeof(int), "a choice is stored as an int");
+
+static options default_options(void) {
+    return (options){.settings = topotip_default_settings(), .from = NAN, .to = NAN};
+}
+
+bool parse_choice(const char *subject, const char *word, const char *const *choices, int *place,
+                  topotip_error *error) {
+    size_t count = 0;
+    for (; choices[count]; count++)
+        if (strcasecmp(word, choices[count]) == 0) {
+            *place = (int)count;
+            return true;
+        }
+    return FAIL(error, "%s is \"%s\", but must be %s%s", subject, word, count > 1 ? "one of " : "",
+                list_names((char *const *)choices, count).text);
+}
+
+static bool parse_count(const option_entry *entry, const char *text, size_t *count,
+                        topotip_error *error) {
+    const bool all_allowed = entry->type == POSITIVE_OR_ALL;
+    if (all_allowed && strcasecmp(text, "all") == 0) {
+        *count = TOPOTIP_ALL_CYCLES;
+        return true;
+    }
+    const long long least = entry->type != COUNT;
+    errno = 0;
+    const long long value = is_whole_number(text) ? strtoll(text, NULL, 10) : -1;
+    *count = (size_t)value;
+    return (value >= least && errno == 0) ||
+           FAIL(error, "--%s is \"%s\", but must be a whole number from %lld%s", entry->name, text,
+                least, all_allowed ? ", or all" : "");
+}
+
+static bool store(const option_entry *entry, const char *text, options *parsed,
+                  topotip_error *error) {
+    void *place = (char *)parsed + entry->offset;
+    char subject[32];
+    snprintf(subject, sizeof subject, "--%s", entry->name);
+    switch (entry->type) {
+    case FLAG:
+        *(bool *)place = true;
+        return true;
+    case TEXT:
+        *(const char **)place = text;
+        return *text || FAIL(error, "%s is empty", subject);
+    case REAL:
+        return (!strchr(text, ',') && parse_number(text, '.', place)) ||
+               FAIL(error, "%s is \"%s\", but must be a number such as 0.5", subject, text);
+    case CHOICE:
+        return parse_choice(subject, text, entry->choices, place, error);
+    default:
+        return parse_count(entry, text, place, error);
+    }
+}
+
+static const option_entry *entry_for(int code, int command) {
+    for (int i = 0; i < OPTION_COUNT; i++)
+        if ((OPTIONS[i].commands & command) &&
+            (code == FIRST_CODE + i || code == OPTIONS[i].letter))
+            return &OPTIONS[i];
+    return NULL;
+}
+
+bool parse_options(int command, int count, char **arguments, options *parsed,
+                   topotip_error *error) {
+    struct option accepted[OPTION_COUNT + 1] = {0}, *next = accepted;
+    for (int i = 0; i < OPTION_COUNT; i++)
+        if (OPTIONS[i].commands & command)
+            *next++ =
+                (struct option){OPTIONS[i].name, OPTIONS[i].type != FLAG, NULL, FIRST_CODE + i};
+    *parsed = default_options();
+    for (int code; (code = getopt_long(count, arguments, ":o:qh", accepted, NULL)) != -1;) {
+        const option_entry *entry = entry_for(code, command);
+        if (code == ':')
+            return FAIL(error, "%s needs a value", arguments[optind - 1]);
+        if (!entry && optopt > 0 && optopt < FIRST_CODE)
+            return FAIL(error, "`%s` has no option -%c", arguments[0], optopt);
+        if (!entry)
+            return FAIL(error, "`%s` has no option %s", arguments[0], arguments[optind - 1]);
+        if (!store(entry, optarg, parsed, error))
+            return false;
+    }
+    parsed->operands = arguments + optind;
+    parsed->operand_count = (size_t)(count - optind);
+    return topotip_check_settings(&parsed->settings, error) == TOPOTIP_OK;
+}
+
+static void print_default(const option_entry *entry, FILE *file) {
+    const options defaults = default_options();
+    const void *place = (const char *)&defaults + entry->offset;
+    if (entry->type == REAL && !isnan(*(const double *)place))
+        fprintf(file, " (default: %g)", *(const double *)place);
+    if ((entry->type == POSITIVE || entry->type == POSITIVE_OR_ALL) && *(const size_t *)place > 0)
+        fprintf(file, " (default: %zu)", *(const size_t *)place);
+    if (entry->type == CHOICE && entry->choices[1])
+        fprintf(file, " (default: %s)", entry->choices[*(const int *)place]);
+}
+
+void print_options(int command, FILE *file) {
+    for (const option_entry *entry = OPTIONS; entry < OPTIONS + OPTION_COUNT; entry++) {
+        if (!(entry->commands & command))
+            continue;
+        char usage[48];
+        snprintf(usage, sizeof usage, "--%s %s", entry->name, entry->placeholder);
+        if (entry->letter)
+            fprintf(file, "  -%c, %-20s %s", entry->letter, usage, entry->help);
+        else
+            fprintf(file, "      %-20s %s", usage, entry->help);
+        print_default(entry, file);
+        fputc('\n', file);
+    }
+}

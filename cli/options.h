@@ -1,0 +1,36 @@
+/* The command line. One table in options.c drives both the parsing and the help. */
+#ifndef CLI_OPTIONS_H
+#define CLI_OPTIONS_H
+
+#include "io/input.h"
+#include "topotip/topotip.h"
+
+/* Flags, so that an option can name the commands that take it. */
+enum { RUN = 1, HOMOLOGY = 2, COMPARE = 4, SIMULATE = 8 };
+
+typedef struct options {
+    char **operands;
+    size_t operand_count;
+    const char *output, *reference;
+    bool help, quiet, force;
+    input_request input;
+    topotip_settings settings;
+    topotip_schedule schedule;
+    size_t seed;
+    /* Of `simulate`; 0 or NaN where the model's default stands. */
+    size_t points, frames;
+    double from, to;
+    topotip_sampler sampler;
+    int sole_choice; /* where options with only one value so far are stored */
+} options;
+
+/* `arguments` begin with the command's name. */
+bool parse_options(int command, int count, char **arguments, options *parsed, topotip_error *error);
+void print_options(int command, FILE *file);
+
+/* The place of `word` among `choices`, which end in NULL, in any letter case. If it is not there,
+ * fails with a message that lists them. */
+bool parse_choice(const char *subject, const char *word, const char *const *choices, int *place,
+                  topotip_error *error);
+
+#endif

@@ -1,0 +1,138 @@
+#include "cli/terminal.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "cli/process.h"
+#include "io/dates.h"
+
+static const char *plural(size_t count) {
+    return count == 1 ? "" : "s";
+}
+
+time_text describe_time(const input_series *input, double time) {
+    time_text result;
+    if (input->kind == TIME_DATE)
+        snprintf(result.text, sizeof result.text, "%s", format_date(time).text);
+    else
+        snprintf(result.text, sizeof result.text, fabs(time) < 1e5 ? "%.6g" : "%.15g", time);
+    return result;
+}
+
+static void print_frames(const input_series *input) {
+    size_t fewest = SIZE_MAX, most = 0;
+    for (size_t i = 0; i < input->frame_count; i++) {
+        const size_t count = input->frames[i].cloud.count;
+        fewest = count < fewest ? count : fewest;
+        most = count > most ? count : most;
+    }
+    if (input->frame_count > 1)
+        fprintf(stderr, "%zu frames of ", input->frame_count);
+    if (fewest < most)
+        fprintf(stderr, "%zu to ", fewest);
+    fprintf(stderr, "%zu point%s", most, plural(most));
+}
+
+void print_input(const input_series *input, bool quiet) {
+    if (!quiet) {
+        const path_list *files = &input->files;
+        fputs("Read ", stderr);
+        print_frames(input);
+        fprintf(stderr, " from %s", files->paths[0]);
+        if (files->count > 1)
+            fprintf(stderr, " to %s", files->paths[files->count - 1]);
+        fputs("\n  ", stderr);
+        if (input->time_name || files->count > 1)
+            fprintf(stderr, "time: %s   ",
+                    input->time_name ? input->time_name : "the files' order");
+        if (input->id_name)
+            fprintf(stderr, "id: %s   ", input->id_name);
+        fprintf(stderr, "coordinates: %s\n",
+                list_names(input->coordinate_names, input->dimension).text);
+    }
+    if (input->dropped > 0)
+        fprintf(stderr, "Dropped %zu row%s with a missing value.\n", input->dropped,
+                plural(input->dropped));
+}
+
+bool draw_progress(void *context, size_t done, size_t total) {
+    enum { WIDTH = 30 };
+    progress_bar *bar = context;
+    const double now = seconds_now();
+    if (now - bar->drawn < 0.1)
+        return true;
+    bar->drawn = now;
+    char filled[WIDTH + 1] = "";
+    memset(filled, '#', WIDTH * done / total);
+    fprintf(stderr, "\r[%-*s] %zu/%zu, %.0f s left\033[K", WIDTH, filled, done, total,
+            ceil((now - bar->started) * (double)(total - done) / (double)done));
+    return true;
+}
+
+void clear_progress(const progress_bar *bar) {
+    if (bar->drawn > 0)
+        fputs("\r\033[K", stderr);
+}
+
+void warn_of_unconverged(const run_results *run) {
+    const topotip_series *series = run->series;
+    const topotip_row *first = NULL;
+    size_t count = 0;
+    for (const topotip_row *row = series->rows; row < series->rows + series->row_count; row++)
+        if (!topotip_row_converged(row) && count++ == 0)
+            first = row;
+    if (!first)
+        return;
+    const topotip_stop stop = first->transport->stop != TOPOTIP_STOP_CONVERGED
+                                  ? first->transport->stop
+                                  : first->matching_stop;
+    fprintf(stderr,
+            "Warning: %zu of %zu frames did not converge, the first at %s (%s).\n"
+            "  They have converged = 0 in curves.csv, and their reasons in run.json. Try a larger "
+            "%s.\n",
+            count, series->row_count, describe_time(run->input, first->time).text,
+            topotip_stop_name(stop),
+            stop == TOPOTIP_STOP_ITERATION_LIMIT ? "--max-iterations" : "--eps-points");
+}
+
+enum { SHOWN = 5 };
+static const char *const SHOWN_NAMES[SHOWN] = {"geom", "topo", "hyper", "pe", "he_sym"};
+
+static double shown_value(const topotip_row *row, size_t indicator) {
+    const double values[SHOWN] = {row->transport->geom, row->transport->topo, row->transport->hyper,
+                                  row->network->entropies.pe, row->network->entropies.he_sym};
+    return values[indicator];
+}
+
+static void print_indicator(const run_results *run, size_t indicator) {
+    const topotip_row *first = run->series->rows, *last = first + run->series->row_count - 1;
+    const topotip_row *lowest = first, *highest = first;
+    for (const topotip_row *row = first; row <= last; row++) {
+        lowest = shown_value(row, indicator) < shown_value(lowest, indicator) ? row : lowest;
+        highest = shown_value(row, indicator) > shown_value(highest, indicator) ? row : highest;
+    }
+    fprintf(stderr, "  %-7s %9.3g %9.3g %9.3g at %-10s %9.3g at %s\n", SHOWN_NAMES[indicator],
+            shown_value(first, indicator), shown_value(last, indicator),
+            shown_value(lowest, indicator), describe_time(run->input, lowest->time).text,
+            shown_value(highest, indicator), describe_time(run->input, highest->time).text);
+}
+
+void print_summary(const run_results *run, const char *folder, double seconds) {
+    const topotip_series *series = run->series;
+    size_t reconstructed = 0, converged = 0;
+    for (size_t i = 0; i < series->row_count; i++) {
+        reconstructed += !series->rows[i].observed;
+        converged += topotip_row_converged(&series->rows[i]);
+    }
+    fprintf(stderr, "\n  %-7s %9s %9s %9s %13s %9s\n", "", "first", "last", "lowest", "",
+            "highest");
+    for (size_t indicator = 0; indicator < SHOWN; indicator++)
+        print_indicator(run, indicator);
+    fprintf(stderr, "\nMeasured %zu frames", series->row_count);
+    if (reconstructed > 0)
+        fprintf(stderr, " (%zu reconstructed)", reconstructed);
+    fprintf(stderr, " against the one at %s; %zu converged.\n",
+            describe_time(run->input, series->rows[series->reference_row].time).text, converged);
+    fprintf(stderr, "Wrote %s in %.2f s (%zu thread%s, %s kernels).\n", folder, seconds,
+            series->threads, plural(series->threads), topotip_kernels_name(run->settings));
+}

@@ -1,0 +1,29 @@
+/* What the user reads on standard error while a command works, and after. */
+#ifndef CLI_TERMINAL_H
+#define CLI_TERMINAL_H
+
+#include "io/results.h"
+
+/* Which columns were taken, and how many rows were dropped. With `quiet`, only the latter. */
+void print_input(const input_series *input, bool quiet);
+
+typedef struct progress_bar {
+    double started, drawn; /* seconds; `drawn` is 0 until it has been */
+} progress_bar;
+
+/* A topotip_progress whose context is a progress_bar. */
+bool draw_progress(void *context, size_t done, size_t total);
+void clear_progress(const progress_bar *bar);
+
+/* Says nothing if every frame converged. */
+void warn_of_unconverged(const run_results *run);
+void print_summary(const run_results *run, const char *folder, double seconds);
+
+typedef struct time_text {
+    char text[48];
+} time_text;
+
+/* A date as a date, and a number to six digits. */
+time_text describe_time(const input_series *input, double time);
+
+#endif

@@ -1,0 +1,31 @@
+/* Delimited text as rows of cells, with the separator found from the text itself. */
+#ifndef IO_CELLS_H
+#define IO_CELLS_H
+
+#include "io/failure.h"
+
+typedef struct text_row {
+    char **cells;
+    size_t count;
+    size_t line;    /* from 1 */
+    bool comment;   /* it began with '#', which is not among its cells */
+    bool malformed; /* it has a stray quote, so its cells mean nothing */
+} text_row;
+
+/* Rows with nothing in them are left out. */
+typedef struct text_grid {
+    text_row *rows;
+    size_t row_count;
+    size_t usual_width; /* the commonest number of cells among rows that hold a value */
+    char **cells;
+    char *characters;
+} text_grid;
+
+/* `path` may be "-" for standard input. Free the grid on failure too. */
+bool read_grid(const char *path, text_grid *grid, topotip_error *error);
+void free_grid(text_grid *grid);
+
+size_t count_values(const text_row *row);
+size_t count_filled(const text_row *row);
+
+#endif

@@ -1,0 +1,199 @@
+#include "io/columns.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "io/numbers.h"
+
+/* In order of choice. */
+static const char *const TIME_NAMES[] = {"time", "t", "date", "frame", NULL};
+
+/* Columns that number or label the rows, and so are never coordinates unless asked for. */
+static const char *const LABEL_NAMES[] = {
+    "",   "unnamed: 0", "index",    "idx",   "row",   "point",    "id",        "label", "#",
+    "no", "step",       "particle", "track", "agent", "timestep", "timestamp", NULL};
+
+/* Fewer rows than this are a typed example, in which whole numbers say nothing. */
+enum { ROWS_TO_JUDGE = 12 };
+
+name_list list_names(char *const *names, size_t count) {
+    name_list list = {""};
+    size_t length = 0;
+    for (size_t i = 0; i < count; i++) {
+        const size_t room = sizeof list.text - length;
+        const bool fits = strlen(names[i]) + sizeof ", , ..." < room;
+        length += (size_t)snprintf(list.text + length, room, "%s%s", i ? ", " : "",
+                                   fits ? names[i] : "...");
+        if (!fits)
+            break;
+    }
+    return list;
+}
+
+/* The length of a name without its unit, as in "x (m)", "x [m]" or "x/m". */
+static size_t stem_length(const char *name) {
+    size_t length = strcspn(name, "([/");
+    while (length > 0 && name[length - 1] == ' ')
+        length--;
+    return length > 0 ? length : strlen(name);
+}
+
+static bool has_stem(const char *name, const char *stem) {
+    return stem_length(name) == strlen(stem) && strncasecmp(name, stem, strlen(stem)) == 0;
+}
+
+static bool is_among(const char *name, const char *const *stems) {
+    while (*stems && !has_stem(name, *stems))
+        stems++;
+    return *stems != NULL;
+}
+
+/* How well a column answers to `wanted`: 3 exactly, 2 but for letter case, 1 but for its unit. */
+static int match_quality(const char *name, const char *wanted) {
+    return strcmp(name, wanted) == 0       ? 3
+           : strcasecmp(name, wanted) == 0 ? 2
+                                           : has_stem(name, wanted);
+}
+
+/* Sets *column to NO_COLUMN where none has the name, and fails only where two do. */
+static bool look_up(const table *t, const char *wanted, size_t *column, topotip_error *error) {
+    int best = 0;
+    size_t rival = NO_COLUMN;
+    *column = NO_COLUMN;
+    for (size_t i = 0; i < t->width; i++) {
+        const int quality = match_quality(t->names[i], wanted);
+        if (quality > best) {
+            best = quality;
+            *column = i;
+            rival = NO_COLUMN;
+        } else if (quality == best && best > 0) {
+            rival = i;
+        }
+    }
+    return rival == NO_COLUMN ||
+           FAIL(error, "%s: columns %zu and %zu are both named \"%s\"; choose by number", t->path,
+                *column + 1, rival + 1, wanted);
+}
+
+static bool require(const table *t, const char *wanted, const char *option, size_t *column,
+                    topotip_error *error) {
+    if (!look_up(t, wanted, column, error))
+        return false;
+    const size_t number = is_whole_number(wanted) ? strtoul(wanted, NULL, 10) : 0;
+    if (*column == NO_COLUMN && number >= 1 && number <= t->width)
+        *column = number - 1;
+    return *column != NO_COLUMN ||
+           FAIL(error, "%s has no column \"%s\" for %s; its columns are %s", t->path, wanted,
+                option, list_names(t->names, t->width).text);
+}
+
+static bool has_role(const column_roles *roles, size_t column) {
+    for (size_t k = 0; k < roles->dimension; k++)
+        if (roles->coordinates[k] == column)
+            return true;
+    return column == roles->time || column == roles->id;
+}
+
+static bool take_named(const table *t, const char *list, column_roles *roles,
+                       topotip_error *error) {
+    char *names = strdup(list), *rest = names;
+    bool ok = names || OUT_OF_MEMORY(error);
+    while (ok && rest) {
+        char *name = strsep(&rest, ",");
+        name += strspn(name, " ");
+        for (size_t end = strlen(name); end > 0 && name[end - 1] == ' '; end--)
+            name[end - 1] = '\0';
+        size_t column;
+        ok = (*name || FAIL(error, "--columns \"%s\" has an empty name", list)) &&
+             require(t, name, "--columns", &column, error) &&
+             (!has_role(roles, column) ||
+              FAIL(error, "%s: column \"%s\" is chosen twice", t->path, name));
+        if (ok)
+            roles->coordinates[roles->dimension++] = column;
+    }
+    free(names);
+    return ok;
+}
+
+static bool find_time(const table *t, column_roles *roles, topotip_error *error) {
+    for (const char *const *name = TIME_NAMES; *name && roles->time == NO_COLUMN; name++) {
+        size_t column;
+        if (!look_up(t, *name, &column, error))
+            return false;
+        if (column != NO_COLUMN && !has_role(roles, column))
+            roles->time = column;
+    }
+    return true;
+}
+
+typedef enum content { NO_NUMBERS, ONE_VALUE, WHOLE_NUMBERS, FRACTIONS } content;
+
+static content content_of(const table *t, size_t column) {
+    content found = NO_NUMBERS;
+    const char *first = NULL;
+    for (size_t i = 0; i < t->row_count; i++) {
+        const char *cell = cell_of(t, i, column);
+        if (!looks_like_number(cell))
+            continue;
+        if (!is_whole_number(cell))
+            return FRACTIONS;
+        first = first ? first : cell;
+        found = found == WHOLE_NUMBERS || strcmp(cell, first) != 0 ? WHOLE_NUMBERS : ONE_VALUE;
+    }
+    return found;
+}
+
+/* x, y, z, or one of them with a number or a "v" before it. */
+static bool is_axis_name(const char *name) {
+    const size_t length = stem_length(name), prefix = strchr("vV", *name) && length > 1;
+    return length > 0 && strchr("xyzXYZ", name[prefix]) &&
+           prefix + 1 + strspn(name + prefix + 1, "0123456789_") == length;
+}
+
+static bool is_label_name(const char *name) {
+    const size_t length = stem_length(name);
+    const bool ends_in_id = length > 3 && strchr("_ .", name[length - 3]) &&
+                            strncasecmp(name + length - 2, "id", 2) == 0;
+    return ends_in_id || is_among(name, LABEL_NAMES) || is_among(name, TIME_NAMES);
+}
+
+/* Every column of numbers that is not plainly a label. An axis with no numbers is taken too, so
+ * that what is wrong with it gets reported. */
+static bool take_the_rest(const table *t, column_roles *roles, topotip_error *error) {
+    size_t doubtful = NO_COLUMN;
+    bool fractions = false, named_axes = false;
+    for (size_t column = 0; column < t->width; column++) {
+        const char *name = t->names[column];
+        if (has_role(roles, column) || is_label_name(name))
+            continue;
+        const content found = content_of(t, column);
+        if (found == NO_NUMBERS && !is_axis_name(name))
+            continue;
+        roles->coordinates[roles->dimension++] = column;
+        fractions |= found == FRACTIONS;
+        named_axes |= is_axis_name(name);
+        if (found == WHOLE_NUMBERS && !is_axis_name(name) && doubtful == NO_COLUMN)
+            doubtful = column;
+    }
+    if (roles->dimension == 0)
+        return FAIL(error, "%s has no coordinates among its columns %s; name them with --columns",
+                    t->path, list_names(t->names, t->width).text);
+    if (doubtful != NO_COLUMN && (fractions || named_axes) && t->row_count >= ROWS_TO_JUDGE)
+        return FAIL(error,
+                    "%s: column \"%s\" holds whole numbers, so it may be a time or an id and not a "
+                    "coordinate. Say which with --time, --id or --columns; the columns are %s",
+                    t->path, t->names[doubtful], list_names(t->names, t->width).text);
+    return true;
+}
+
+bool choose_columns(const table *t, column_request request, column_roles *roles,
+                    topotip_error *error) {
+    *roles = (column_roles){.time = NO_COLUMN, .id = NO_COLUMN};
+    roles->coordinates = calloc(t->width, sizeof *roles->coordinates);
+    if (!roles->coordinates)
+        return OUT_OF_MEMORY(error);
+    return (!request.time || require(t, request.time, "--time", &roles->time, error)) &&
+           (!request.id || require(t, request.id, "--id", &roles->id, error)) &&
+           (!request.coordinates || take_named(t, request.coordinates, roles, error)) &&
+           find_time(t, roles, error) && (request.coordinates || take_the_rest(t, roles, error));
+}

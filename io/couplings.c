@@ -1,0 +1,46 @@
+#include "io/couplings.h"
+
+#include "io/json.h"
+
+/* NPY version 1.0: a magic string, the header's length, and a Python literal padded with spaces so
+ * that the data start at byte 128. */
+static void write_npy(FILE *file, const double *values, size_t rows, size_t columns,
+                      size_t stride) {
+    enum { HEADER_LENGTH = 118 };
+    char header[HEADER_LENGTH];
+    snprintf(header, sizeof header,
+             "{'descr': '%cf8', 'fortran_order': False, 'shape': (%zu, %zu)}",
+             __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? '<' : '>', rows, columns);
+    fprintf(file, "\x93NUMPY%c%c%c%c%-*s\n", 1, 0, HEADER_LENGTH, 0, HEADER_LENGTH - 1, header);
+    for (size_t i = 0; i < rows; i++)
+        fwrite(values + i * stride, sizeof *values, columns, file);
+}
+
+static bool write_point_coupling(FILE *file, const void *content) {
+    const comparison *c = content;
+    const size_t columns = c->target->cloud.count;
+    write_npy(file, c->transport->point_coupling, c->reference->cloud.count, columns, columns);
+    return true;
+}
+
+/* A diagonal has mass only where the other side has bars, and is otherwise left out. */
+static bool write_cycle_coupling(FILE *file, const void *content) {
+    const comparison *c = content;
+    const size_t rows = c->reference->bar_count, columns = c->target->bar_count;
+    write_npy(file, c->transport->cycle_coupling, rows + (columns > 0), columns + (rows > 0),
+              columns + 1);
+    return true;
+}
+
+static bool write_record(FILE *file, const void *content) {
+    return write_json(file, ((const comparison *)content)->json);
+}
+
+output_folder couplings_folder(const char *path, bool force) {
+    static const output_file files[] = {
+        {"points.npy", write_point_coupling},
+        {"cycles.npy", write_cycle_coupling},
+        {"compare.json", write_record},
+    };
+    return (output_folder){path, files, sizeof files / sizeof *files, force};
+}

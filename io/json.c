@@ -1,0 +1,102 @@
+#include "io/json.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+const char *const TIES_NAMES[] = {"geometric", "index", NULL};
+const char *const EMBEDDING_NAMES[] = {"mds", "lifted", NULL};
+
+json_t *appended(json_t *array, json_t *item) {
+    if (json_array_append_new(array, item) == 0)
+        return array;
+    json_decref(array);
+    return NULL;
+}
+
+json_t *text_json(const char *text) {
+    json_t *json = text ? json_string(text) : json_null();
+    char *plain = text && !json ? strdup(text) : NULL;
+    if (plain) {
+        for (char *c = plain; *c; c++)
+            if ((unsigned char)*c > 127)
+                *c = '?';
+        json = json_string(plain);
+    }
+    free(plain);
+    return json;
+}
+
+json_t *settings_json(const topotip_settings *s) {
+    json_t *cycles =
+        s->cycles == TOPOTIP_ALL_CYCLES ? json_string("all") : json_integer((json_int_t)s->cycles);
+    return json_pack("{s:[i], s:o, s:s, s:s, s:s, s:f, s:f, s:f, s:f, s:f, s:I, s:s, s:s}", //
+                     "dim", 1, "cycles", cycles, "ties", TIES_NAMES[s->ties],               //
+                     "incidence", "binary", "kernel", "gaussian",                           //
+                     "alpha", s->alpha, "beta", s->beta, "gamma", s->gamma,                 //
+                     "eps_points", s->eps_points, "eps_cycles", s->eps_cycles,              //
+                     "max_iterations", (json_int_t)s->max_iterations,                       //
+                     "geodesic", EMBEDDING_NAMES[s->geodesic], "cpu", topotip_kernels_name(s));
+}
+
+static json_t *rows_json(const size_t *indices, size_t count, const input_point *points) {
+    json_t *rows = json_array();
+    for (size_t i = 0; i < count; i++)
+        rows = appended(rows, json_integer((json_int_t)points[indices[i]].row));
+    return rows;
+}
+
+static json_t *bar_json(const topotip_bar *bar, const input_point *points) {
+    const size_t vertices = (size_t)bar->dimension + 1;
+    json_t *simplices = json_array();
+    for (size_t i = 0; i < bar->simplex_count; i++)
+        simplices = appended(simplices, rows_json(bar->simplices + i * vertices, vertices, points));
+    return json_pack("{s:i, s:f, s:f, s:o, s:o}", "dim", bar->dimension, "birth", bar->birth,
+                     "death", bar->death, "points",
+                     rows_json(bar->points, bar->point_count, points), "simplices", simplices);
+}
+
+json_t *homology_json(const topotip_network *network, const input_point *points) {
+    json_t *bars = json_array();
+    for (size_t i = 0; i < network->bar_count; i++)
+        bars = appended(bars, bar_json(&network->bars[i], points));
+    const topotip_entropies *e = &network->entropies;
+    return json_pack("{s:o, s:{s:f, s:f, s:f, s:f, s:f}}", "bars", bars, "entropies", "pe", e->pe,
+                     "he_v", e->he_v, "he_e", e->he_e, "he_sym", e->he_sym, "he_spectral",
+                     e->he_spectral);
+}
+
+/* In the order of the reference's cycles. */
+static json_t *matching_json(const size_t *partners, size_t count) {
+    json_t *pairs = json_array();
+    size_t left = 0;
+    for (size_t v = 0; v < count; v++)
+        left += partners[v] != TOPOTIP_DIAGONAL;
+    for (size_t u = 0; left > 0; u++)
+        for (size_t v = 0; v < count; v++)
+            if (partners[v] == u) {
+                pairs = appended(pairs, json_pack("[I, I]", (json_int_t)u, (json_int_t)v));
+                left--;
+            }
+    return pairs;
+}
+
+json_t *comparison_json(const topotip_transport *t, const topotip_network *target,
+                        const input_point *points) {
+    json_t *field = json_array();
+    for (size_t i = 0; i < target->cloud.count; i++) {
+        while (field && json_array_size(field) < points[i].row) /* a row that was dropped */
+            field = appended(field, json_null());
+        field = appended(field, json_real(t->field[i]));
+    }
+    return json_pack(
+        "{s:s, s:f, s:f, s:f, s:f, s:f, s:f, s:b, s:s, s:I, s:f, s:o, s:o}",                //
+        "program", "topotip", "geom", t->geom, "topo", t->topo, "hyper", t->hyper,          //
+        "total", t->total, "objective", t->objective, "scale", t->scale,                    //
+        "converged", t->stop == TOPOTIP_STOP_CONVERGED, "stop", topotip_stop_name(t->stop), //
+        "iterations", (json_int_t)t->iterations, "marginal_error", t->marginal_error,       //
+        "cycle_matching", matching_json(t->partners, target->bar_count), "field", field);
+}
+
+bool write_json(FILE *file, const void *json) {
+    return json && json_dumpf(json, file, JSON_INDENT(1)) == 0 && fputc('\n', file) != EOF;
+}

@@ -1,0 +1,30 @@
+/* Results as JSON. Each function returns a new reference, or NULL if memory ran out or a number was
+ * not finite; each accepts NULL for a part and passes the failure on. */
+#ifndef IO_JSON_H
+#define IO_JSON_H
+
+#include <jansson.h>
+
+#include "io/input.h"
+
+/* Takes over both references. */
+json_t *appended(json_t *array, json_t *item);
+
+/* JSON cannot hold bytes that are not UTF-8, so in such text they become '?'. NULL gives null. */
+json_t *text_json(const char *text);
+
+/* The settings that can change a result. */
+json_t *settings_json(const topotip_settings *settings);
+
+/* `points` gives the row numbers of the network's cloud. */
+json_t *homology_json(const topotip_network *network, const input_point *points);
+json_t *comparison_json(const topotip_transport *transport, const topotip_network *target,
+                        const input_point *points);
+
+/* A file_writer whose content is a json_t. */
+bool write_json(FILE *file, const void *json);
+
+/* The spellings of the settings' enumerations, each ending in NULL. */
+extern const char *const TIES_NAMES[], *const EMBEDDING_NAMES[];
+
+#endif

@@ -1,0 +1,27 @@
+/* Numbers as tables spell them. The program keeps the "C" locale, so none of this varies. */
+#ifndef IO_NUMBERS_H
+#define IO_NUMBERS_H
+
+#include <stdbool.h>
+
+/* `mark` is the decimal mark, '.' or ','. The other one, a space or an apostrophe may group the
+ * thousands. Takes only finite decimal numbers. */
+bool parse_number(const char *text, char mark, double *value);
+
+/* Under either mark. */
+bool looks_like_number(const char *text);
+
+/* Digits, and perhaps a sign. */
+bool is_whole_number(const char *text);
+
+/* Empty, or a spelling of "not available". */
+bool is_missing(const char *text);
+
+typedef struct number_text {
+    char text[32];
+} number_text;
+
+/* With 15 digits where those read back as the same double, and otherwise with 17. */
+number_text format_number(double value);
+
+#endif

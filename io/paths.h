@@ -1,0 +1,17 @@
+/* The files that the user's input paths stand for. */
+#ifndef IO_PATHS_H
+#define IO_PATHS_H
+
+#include "io/failure.h"
+
+typedef struct path_list {
+    char **paths;
+    size_t count;
+} path_list;
+
+/* A folder stands for the files in it that are not hidden. The result is in natural order, with
+ * "2" before "10". Free the list on failure too. */
+bool expand_paths(char *const *paths, size_t count, path_list *list, topotip_error *error);
+void free_paths(path_list *list);
+
+#endif

@@ -1,0 +1,17 @@
+/* The CSV tables that topotip writes. Each function is a file_writer. */
+#ifndef IO_TABLES_H
+#define IO_TABLES_H
+
+#include <stdbool.h>
+#include <stdio.h>
+
+/* The content is a run_results. */
+bool write_curves(FILE *file, const void *content);
+bool write_bars(FILE *file, const void *content);
+bool write_cycles(FILE *file, const void *content);
+bool write_points(FILE *file, const void *content);
+
+/* The content is a topotip_simulation. */
+bool write_simulation(FILE *file, const void *content);
+
+#endif
