@@ -1,0 +1,78 @@
+import csv
+import json
+import os
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+ROOT = Path(__file__).parents[2]
+PROGRAM = Path(os.environ.get("TOPOTIP", ROOT / "build/topotip")).resolve()
+GOLDEN = ROOT / "tests/golden"
+
+
+def call(*arguments, status=0, **keywords):
+    done = subprocess.run(
+        [PROGRAM, *map(str, arguments)],
+        capture_output=True,
+        text=True,
+        errors="replace",
+        **keywords,
+    )
+    assert done.returncode == status, done.stderr
+    assert "Sanitizer" not in done.stderr, done.stderr
+    return done
+
+
+def answer(*arguments):
+    return json.loads(call(*arguments).stdout)
+
+
+def refusal(*arguments, status=1, **keywords):
+    done = call(*arguments, status=status, **keywords)
+    assert done.stdout == ""
+    return done.stderr
+
+
+def table(path):
+    return np.atleast_1d(np.genfromtxt(path, delimiter=",", names=True))
+
+
+def rows(path):
+    with open(path, newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in Path(folder).iterdir()}
+
+
+def write_series(path, frames):
+    stacked = np.vstack([np.insert(frame, 0, time, axis=1) for time, frame in enumerate(frames)])
+    np.savetxt(path, stacked, delimiter=",", header="time,x,y", comments="")
+    return path
+
+
+def ring(random, count, noise=0.05):
+    angles = random.uniform(0, 2 * np.pi, count)
+    return np.column_stack([np.cos(angles), np.sin(angles)]) + random.normal(0, noise, (count, 2))
+
+
+@pytest.fixture(autouse=True)
+def _work_in_a_scratch_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def series():
+    random = np.random.default_rng(0)
+    return write_series("series.csv", [ring(random, count) for count in (40, 37, 45)])
+
+
+@pytest.fixture
+def data():
+    folder = Path(os.environ.get("TOPOTIP_DATA", ROOT / "../shared/data"))
+    if not folder.is_dir():
+        pytest.skip(f"the real data sets are not in {folder}")
+    return folder

@@ -1,0 +1,211 @@
+"""Tables as people save them give the clean table's results, or a message naming the cause."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+from conftest import answer, call, contents, refusal, rows, table
+
+POINTS = [(0.25, 0.5), (1.25, 0.5), (1.25, 1.75), (0.25, 1.5), (-0.5, 1.125)]
+BODY = [(time, x + time, y * time) for time in (1, 2, 3) for x, y in POINTS]
+
+
+def lines(pattern, header="time,x,y"):
+    body = [pattern.format(t=t, x=x, y=y, i=i) for i, (t, x, y) in enumerate(BODY)]
+    return "\n".join([header, *body]) + "\n"
+
+
+CLEAN = lines("{t},{x},{y}")
+SAVED = {
+    "semicolons": CLEAN.replace(",", ";"),
+    "decimal commas": CLEAN.replace(",", ";").replace(".", ","),
+    "quoted decimal commas": lines('{t},"{x}","{y}"').replace(".", ","),
+    "spaces and decimal commas": CLEAN.replace(",", " ").replace(".", ","),
+    "tabs": CLEAN.replace(",", "\t"),
+    "bars": CLEAN.replace(",", "|"),
+    "aligned": lines("  {t:4} {x:9.4f}\t{y:9.4e}", "  time  x   y"),
+    "padded": CLEAN.replace(",", " , "),
+    "quoted": lines('"{t}","{x}","{y}"', '"time","x","y"'),
+    "windows": "\ufeff" + CLEAN.replace("\n", "\r\n"),
+    "old mac": CLEAN.replace("\n", "\r"),
+    "no last line end": CLEAN.strip(),
+    "empty rows": "\n,,\n" + CLEAN.replace("\n2,", "\n\n,,\n2,"),
+    "trailing commas": CLEAN.replace("\n", ",\n"),
+    "capitals": CLEAN.upper(),
+    "units in names": lines("{t},{x},{y}", "Time (s),x [m],y/m"),
+    "units row": lines("{t},{x},{y}", "time,x,y\ns,m,m"),
+    "dashes for units": lines("{t},{x},{y}", "time,x,y\n-,-,-"),
+    "title": 'Run 7 of the 12" tank\nRate,100\n\n' + CLEAN,
+    "padded title": "Tank 3,,\n" + CLEAN,
+    "title with commas": "Tank three, second day, as exported\n" + CLEAN,
+    "excel hint": "sep=;\n" + CLEAN.replace(",", ";"),
+    "comments": '# made by a "script\n' + CLEAN.replace("\n2,", "\n# 1,2,3\n2,"),
+    "header in a comment": lines("{t} {x} {y}", "# a run\n# time x y"),
+    "pandas index": lines("{i},{t},{x},{y}", ",time,x,y"),
+    "r row names": lines('"{i}" {t} {x} {y}', '"time" "x" "y"'),
+    "frame beside t": lines("{t}0,{t},{x},{y}", "frame,t,x,y"),
+    "id and notes": lines('{i},{t},{x},{y},"seen,\ntwice"', "track_id,time,x,y,note"),
+    "joined files": CLEAN.replace("\n2,2.25", "\ntime,x,y\n2,2.25"),
+    "typeset minus": lines("{t},{x:+},{y}").replace("-", "\u2212"),
+    "unsorted": "time,x,y\n"
+    + "".join(f"{t},{x},{y}\n" for i in range(5) for t, x, y in reversed(BODY[i::5])),
+}
+
+
+def run_on(text, *options, folder="out"):
+    Path("in.csv").write_bytes(text.encode())
+    call("run", "in.csv", "-o", folder, *options)
+    return np.loadtxt(f"{folder}/points.csv", delimiter=",", skiprows=1)
+
+
+def refused(text, *options):
+    Path("in.csv").write_bytes(text if isinstance(text, bytes) else text.encode())
+    message = refusal("run", "in.csv", "-o", "out", *options)
+    assert not Path("out").exists()
+    assert "in.csv" in message
+    return message
+
+
+@pytest.mark.parametrize("form", SAVED)
+def test_saved_forms_read_alike(form):
+    assert run_on(SAVED[form])[:, [0, 2, 3]].tolist() == [list(row) for row in BODY]
+    assert table("out/points.csv")["point"].tolist() == [0, 1, 2, 3, 4] * 3
+
+
+def test_columns_are_chosen_by_name_or_number():
+    expected = [[t, y, x] for t, x, y in BODY]
+    named = run_on(lines("{y},{i},{t},{x}", "b,n,Day,a"), "--time", "day", "--columns", "B, a")
+    numbered = run_on(lines("{t} {x} {y}", ""), "--time", 1, "--columns", "3,2", folder="other")
+    assert named[:, [0, 2, 3]].tolist() == numbered[:, [0, 2, 3]].tolist() == expected
+
+
+@pytest.mark.parametrize(
+    "spelling",
+    [
+        "2024-03-1{t}",
+        "2024/3/1{t}",
+        "1{t}.03.2024",
+        "1{t}/03/2024",
+        "3/1{t}/24",
+        "1{t} March 2024",
+        '"Mar 1{t}, 2024"',
+        "2024-03-1{t}T02:00:00+02:00",
+        "2024-03-1{t} 00:00:00.000",
+        "3/1{t}/2024 12:00 AM",
+    ],
+)
+def test_dates_are_times(spelling):
+    run_on(lines(spelling + ",{x},{y}", "Date,x,y"), "--reference", "2024-03-12")
+    curves = rows("out/curves.csv")
+    assert [row["date"] for row in curves] == ["2024-03-11", "2024-03-12", "2024-03-13"]
+    assert curves[0]["time"] == "1710115200"
+    assert json.loads(Path("out/run.json").read_text())["settings"]["reference"] == 1710201600
+
+
+@pytest.mark.parametrize("number", ["1 234,500", "1.234,5", "1,234.5", "1'234.5", "1.2345D+03"])
+def test_long_numbers(number):
+    assert run_on(f"time;x\n1;{number}\n2;7\n")[0, 2] == 1234.5
+
+
+def test_clock_times_count_from_midnight():
+    assert run_on(lines("1:00:0{t}.5,{x},{y}"))[0, 0] == 3601.5
+
+
+@pytest.mark.parametrize(
+    ("text", "causes"),
+    [
+        (CLEAN.replace("2,3.25,1.0", "2,nan,1.0"), ["line 8", '"x"', "--drop-missing"]),
+        (CLEAN.replace("1,1.25,0.5", "1,1.25,"), ["line 2", '"y"', "missing"]),
+        (CLEAN.replace("1,1.25,0.5", "1,1.2.5,0.5"), ["line 2", "1.2.5", "not a finite number"]),
+        (CLEAN.replace("2,3.25,1.0", "2,inf,1.0"), ["line 8", "finite"]),
+        (CLEAN.replace("2,3.25,1.0", "2,0x10,1.0"), ["line 8", "0x10"]),
+        (CLEAN.replace("2,3.25,1.0", "2,3.25"), ["line 8", "2 cells"]),
+        (CLEAN.replace("2,3.25,1.0", "2,3,25,1.0"), ["line 8", "4 cells"]),
+        (CLEAN.replace("2,3.25,1.0", '2,"3.25,1.0'), ["line 8", "quote"]),
+        (CLEAN.replace("2,3.25,1.0", '2,"3,25",1.0'), ["line 8", "decimal mark"]),
+        (CLEAN + "Total,9,9\n", ["line 17", "Total"]),
+        (lines("{t};1,{i:03};{t},500", "time;x;y"), ["line 2", "thousands"]),
+        (lines("0{t}/04/2024,{x},{y}"), ["line 2", "day or the month"]),
+        (lines("2023-02-2{t},{x},{y}") + "2023-02-30,1,1\n", ["line 17", "not a date"]),
+        (lines("{t},{i},{x},{y}", "time,fish,x,y"), ['"fish"', "--id"]),
+        (lines("{x},{y}", "x,y"), ["no time column", "--time"]),
+        (lines("{i},{x},{y}"), ["same time"]),
+        (lines("{t},{t},{x}", "time,time,x"), ["both named"]),
+        ("time,x,y\n", ["no rows of numbers"]),
+        ("", ["empty"]),
+        (CLEAN.encode("utf-16"), ["UTF-8"]),
+    ],
+)
+def test_bad_tables_name_the_place_and_the_cause(text, causes):
+    message = refused(text)
+    assert all(cause in message for cause in causes), message
+
+
+def test_an_unknown_column_lists_the_known_ones():
+    assert "time, x, y" in refused(CLEAN, "--columns", "x,z")
+
+
+def test_dropped_rows_are_counted_and_row_numbers_survive():
+    Path("cloud.csv").write_text("x,y\n0,0\nNA,7\n1,0\n1,1\n0,1\n")
+    done = call("homology", "cloud.csv", "--drop-missing", "--quiet")
+    assert "Dropped 1 row" in done.stderr
+    assert json.loads(done.stdout)["bars"][0]["points"] == [0, 2, 3, 4]
+    assert answer("compare", "cloud.csv", "cloud.csv", "--drop-missing")["field"] == [
+        0,
+        None,
+        0,
+        0,
+        0,
+    ]
+    points = run_on(CLEAN.replace("2,3.25,1.0", "2,,1.0"), "--drop-missing")
+    assert points[points[:, 0] == 2, 1].tolist() == [0, 2, 3, 4]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "0,1\n0,0\n1,0\n1,1\n",
+        "A square\n0 0\n1 0\n1 1\n0 1\n",
+        ",0,1\n0,0,0\n1,1,0\n2,1,1\n3,0,1\n",
+    ],
+)
+def test_a_cloud_needs_no_names(text):
+    (bar,) = json.loads(call("homology", "-", input=text).stdout)["bars"]
+    assert (bar["birth"], bar["death"], bar["points"]) == (1, 2**0.5, [0, 1, 2, 3])
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("0,1,2\n1,0,1.5\n2,1.5,0\n", "--distances"),
+        ("0,1\n0.5,0.1\n0.2,0.3\n0.7,0.9\n", "column numbers or a point"),
+        (CLEAN, "3 frames"),
+    ],
+)
+def test_what_may_not_be_a_cloud_is_refused(text, cause):
+    assert cause in refusal("homology", "-", input=text)
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ["f2", "f9", "f010"],
+        ["t0.25", "t0.5", "t1"],
+        ["h_-1", "h_-0.5", "h_2"],
+        ["a-9", "A-10", "b-1"],
+    ],
+)
+def test_files_are_frames_in_natural_order(names):
+    Path("frames").mkdir()
+    paths = [Path("frames", f"{name}.txt") for name in names]
+    for count, path in enumerate(paths, start=3):
+        columns = slice(
+            None, None, -1 if count == 4 else 1
+        )  # one file has them the other way round
+        np.savetxt(path, np.array(POINTS[:count])[:, columns], header=" ".join("xy"[columns]))
+    call("run", "frames", "-o", "folder")
+    call("run", *reversed(paths), "-o", "listed")
+    assert table("folder/curves.csv")["points"].tolist() == [3, 4, 5]
+    assert table("folder/points.csv")["x"][3] == POINTS[0][0]
+    assert contents("folder") == contents("listed")
