@@ -53,6 +53,9 @@ void print_input(const input_series *input, bool quiet) {
     if (input->dropped > 0)
         fprintf(stderr, "Dropped %zu row%s with a missing value.\n", input->dropped,
                 plural(input->dropped));
+    if (input->dropped_frames > 0)
+        fprintf(stderr, "That removed %zu whole frame%s.\n", input->dropped_frames,
+                plural(input->dropped_frames));
 }
 
 bool draw_progress(void *context, size_t done, size_t total) {

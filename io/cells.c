@@ -103,19 +103,27 @@ static bool feed_line(splitter *s, const char *text, size_t length) {
     return feed(s, text, length) && feed(s, "\n", 1);
 }
 
+/* Returns how much of the line to skip. */
+static size_t open_row(splitter *s, const char *text, size_t length, size_t line) {
+    const char *first = text + strspn(text, " \t");
+    s->row.line = line;
+    s->row.comment = *first == '#';
+    s->row.hash_attached = s->row.comment && !strchr(" \t#\r\n", first[1]);
+    /* A header in a comment often has spaces where the data has tabs. */
+    s->separator = s->grid->separator;
+    if (s->row.comment && !memchr(text, s->separator, length))
+        s->separator = ' ';
+    csv_set_delim(&s->parser, (unsigned char)s->separator);
+    if (s->row.hash_attached)
+        *s->free_characters++ = '#';
+    return s->row.comment ? strspn(text, " \t#") : 0;
+}
+
 /* A quoted cell may span lines, and then the row stays open. */
 static void split_line(splitter *s, const char *text, size_t length, size_t line) {
-    if (!s->row_open) {
-        const size_t indent = strspn(text, " \t");
-        /* "#N/A" is a spreadsheet's missing value. */
-        s->row.comment = text[indent] == '#' && strncmp(text + indent, "#N/A", 4) != 0;
-        s->row.line = line;
-        const size_t skipped = s->row.comment ? strspn(text, " \t#") : 0;
-        text += skipped;
-        length -= skipped;
-    }
+    const size_t skipped = s->row_open ? 0 : open_row(s, text, length, line);
     s->row_open = true;
-    if (!feed_line(s, text, length) || (s->row_open && s->row.comment))
+    if (!feed_line(s, text + skipped, length - skipped) || (s->row_open && s->row.comment))
         abandon_row(s);
 }
 
@@ -131,7 +139,7 @@ static bool allocate_grid(const char *text, const char *end, char separator, tex
     size_t lines = 1, separators = 0;
     for (const char *c = text; c < end; c++) {
         lines += *c == '\n' || *c == '\r';
-        separators += *c == separator || *c == '\t';
+        separators += *c == separator || *c == '\t' || *c == ' ';
     }
     grid->rows = malloc(lines * sizeof *grid->rows);
     grid->cells = malloc((lines + separators) * sizeof *grid->cells);
@@ -143,10 +151,9 @@ static bool allocate_grid(const char *text, const char *end, char separator, tex
 static bool split(const char *text, const char *end, char separator, text_grid *grid) {
     if (!allocate_grid(text, end, separator, grid))
         return false;
-    splitter s = {grid, .separator = separator, .row = {.cells = grid->cells},
-                  .free_characters = grid->characters};
+    splitter s = {grid, .row = {.cells = grid->cells}, .free_characters = grid->characters};
     csv_init(&s.parser, CSV_STRICT | CSV_REPALL_NL | CSV_EMPTY_IS_NULL);
-    csv_set_delim(&s.parser, (unsigned char)separator);
+    grid->separator = separator;
     for (size_t line = 1; text < end; line++) {
         const char *start = text;
         const size_t length = next_line(&text);

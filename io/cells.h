@@ -7,9 +7,10 @@
 typedef struct text_row {
     char **cells;
     size_t count;
-    size_t line;    /* from 1 */
-    bool comment;   /* it began with '#', which is not among its cells */
-    bool malformed; /* it has a stray quote, so its cells mean nothing */
+    size_t line;        /* from 1 */
+    bool comment;       /* it began with '#', which is not among its cells */
+    bool hash_attached; /* that '#' touches the first cell, and is stored just before it */
+    bool malformed;     /* it has a stray quote, so its cells mean nothing */
 } text_row;
 
 /* Rows with nothing in them are left out. */
@@ -17,6 +18,7 @@ typedef struct text_grid {
     text_row *rows;
     size_t row_count;
     size_t usual_width; /* the commonest number of cells among rows that hold a value */
+    char separator;
     char **cells;
     char *characters;
 } text_grid;

@@ -1,5 +1,6 @@
 #include "io/columns.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -115,39 +116,54 @@ static bool take_named(const table *t, const char *list, column_roles *roles,
     return ok;
 }
 
+static bool is_temperature(const char *name) {
+    const char *unit = name + stem_length(name);
+    return strpbrk(unit, "KCF") && !strpbrk(unit, "UT"); /* "(K)" or "[°C]", but not "(UTC)" */
+}
+
 static bool find_time(const table *t, column_roles *roles, topotip_error *error) {
     for (const char *const *name = TIME_NAMES; *name && roles->time == NO_COLUMN; name++) {
         size_t column;
         if (!look_up(t, *name, &column, error))
             return false;
-        if (column != NO_COLUMN && !has_role(roles, column))
+        if (column != NO_COLUMN && !has_role(roles, column) &&
+            !(has_stem(*name, "t") && is_temperature(t->names[column])))
             roles->time = column;
     }
     return true;
 }
 
-typedef enum content { NO_NUMBERS, ONE_VALUE, WHOLE_NUMBERS, FRACTIONS } content;
+typedef enum content { NO_NUMBERS, ONE_VALUE, WHOLE_NUMBERS, ROW_NUMBERS, FRACTIONS } content;
 
+/* By value, since pandas writes whole numbers as "189.0" once their column has had a gap. */
 static content content_of(const table *t, size_t column) {
-    content found = NO_NUMBERS;
-    const char *first = NULL;
+    size_t count = 0;
+    double first = 0, value;
+    bool varies = false, counts_rows = true;
     for (size_t i = 0; i < t->row_count; i++) {
         const char *cell = cell_of(t, i, column);
-        if (!looks_like_number(cell))
+        if (!parse_number(cell, strchr(cell, '.') ? '.' : ',', &value) &&
+            !parse_number(cell, ',', &value))
             continue;
-        if (!is_whole_number(cell))
+        if (value != floor(value))
             return FRACTIONS;
-        first = first ? first : cell;
-        found = found == WHOLE_NUMBERS || strcmp(cell, first) != 0 ? WHOLE_NUMBERS : ONE_VALUE;
+        first = count++ == 0 ? value : first;
+        varies |= value != first;
+        counts_rows &= value == first + (double)i;
     }
-    return found;
+    return count == 0    ? NO_NUMBERS
+           : !varies     ? ONE_VALUE
+           : counts_rows ? ROW_NUMBERS
+                         : WHOLE_NUMBERS;
 }
 
-/* x, y, z, or one of them with a number or a "v" before it. */
+/* x, y, z, u, v or w, perhaps numbered, and perhaps after "v" or a word, as in "position_x". */
 static bool is_axis_name(const char *name) {
-    const size_t length = stem_length(name), prefix = strchr("vV", *name) && length > 1;
-    return length > 0 && strchr("xyzXYZ", name[prefix]) &&
-           prefix + 1 + strspn(name + prefix + 1, "0123456789_") == length;
+    size_t end = stem_length(name);
+    while (end > 0 && strchr("0123456789_", name[end - 1]))
+        end--;
+    return end > 0 && strchr("xyzuvwXYZUVW", name[end - 1]) &&
+           (end == 1 || strchr("_. ", name[end - 2]) || (end == 2 && strchr("vV", *name)));
 }
 
 static bool is_label_name(const char *name) {
@@ -157,43 +173,59 @@ static bool is_label_name(const char *name) {
     return ends_in_id || is_among(name, LABEL_NAMES) || is_among(name, TIME_NAMES);
 }
 
+/* Whole numbers beside real coordinates may be labels, and other measurements beside named axes are
+ * seldom meant as more axes. */
+static bool check_guess(const table *t, const column_roles *roles, topotip_error *error) {
+    size_t whole = NO_COLUMN, unnamed = NO_COLUMN, axes = 0;
+    bool fractions = false;
+    for (size_t k = roles->dimension; k-- > 0;) {
+        const size_t column = roles->coordinates[k];
+        const content found = content_of(t, column);
+        const bool axis = is_axis_name(t->names[column]);
+        axes += axis;
+        fractions |= found == FRACTIONS;
+        whole = found == ROW_NUMBERS || (found == WHOLE_NUMBERS && !axis) ? column : whole;
+        unnamed = !axis && found != ONE_VALUE ? column : unnamed;
+    }
+    const name_list names = list_names(t->names, t->width);
+    if (whole != NO_COLUMN && (fractions || (axes > 0 && whole == unnamed)) &&
+        t->row_count >= ROWS_TO_JUDGE)
+        return FAIL(error,
+                    "%s: column \"%s\" holds whole numbers, so it may be a time or an id and not a "
+                    "coordinate. Say which with --time, --id or --columns; the columns are %s",
+                    t->path, t->names[whole], names.text);
+    if (unnamed != NO_COLUMN && axes >= 2)
+        return FAIL(error,
+                    "%s: column \"%s\" may or may not be a coordinate. Name the coordinates with "
+                    "--columns, and any time or id with --time or --id; the columns are %s",
+                    t->path, t->names[unnamed], names.text);
+    return true;
+}
+
 /* Every column of numbers that is not plainly a label. An axis with no numbers is taken too, so
  * that what is wrong with it gets reported. */
 static bool take_the_rest(const table *t, column_roles *roles, topotip_error *error) {
-    size_t doubtful = NO_COLUMN;
-    bool fractions = false, named_axes = false;
     for (size_t column = 0; column < t->width; column++) {
         const char *name = t->names[column];
-        if (has_role(roles, column) || is_label_name(name))
-            continue;
-        const content found = content_of(t, column);
-        if (found == NO_NUMBERS && !is_axis_name(name))
-            continue;
-        roles->coordinates[roles->dimension++] = column;
-        fractions |= found == FRACTIONS;
-        named_axes |= is_axis_name(name);
-        if (found == WHOLE_NUMBERS && !is_axis_name(name) && doubtful == NO_COLUMN)
-            doubtful = column;
+        if (!has_role(roles, column) && !is_label_name(name) &&
+            (is_axis_name(name) || content_of(t, column) != NO_NUMBERS))
+            roles->coordinates[roles->dimension++] = column;
     }
     if (roles->dimension == 0)
         return FAIL(error, "%s has no coordinates among its columns %s; name them with --columns",
                     t->path, list_names(t->names, t->width).text);
-    if (doubtful != NO_COLUMN && (fractions || named_axes) && t->row_count >= ROWS_TO_JUDGE)
-        return FAIL(error,
-                    "%s: column \"%s\" holds whole numbers, so it may be a time or an id and not a "
-                    "coordinate. Say which with --time, --id or --columns; the columns are %s",
-                    t->path, t->names[doubtful], list_names(t->names, t->width).text);
-    return true;
+    return check_guess(t, roles, error);
 }
 
 bool choose_columns(const table *t, column_request request, column_roles *roles,
                     topotip_error *error) {
-    *roles = (column_roles){.time = NO_COLUMN, .id = NO_COLUMN};
+    *roles = (column_roles){.time = NO_COLUMN, .date = NO_COLUMN, .id = NO_COLUMN};
     roles->coordinates = calloc(t->width, sizeof *roles->coordinates);
     if (!roles->coordinates)
         return OUT_OF_MEMORY(error);
     return (!request.time || require(t, request.time, "--time", &roles->time, error)) &&
            (!request.id || require(t, request.id, "--id", &roles->id, error)) &&
            (!request.coordinates || take_named(t, request.coordinates, roles, error)) &&
-           find_time(t, roles, error) && (request.coordinates || take_the_rest(t, roles, error));
+           find_time(t, roles, error) && look_up(t, "date", &roles->date, error) &&
+           (request.coordinates || take_the_rest(t, roles, error));
 }

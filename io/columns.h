@@ -16,6 +16,7 @@ typedef struct column_request {
 
 typedef struct column_roles {
     size_t time, id; /* or NO_COLUMN */
+    size_t date;     /* the column of that name, which gives clock times their day; or NO_COLUMN */
     size_t *coordinates, dimension;
 } column_roles;
 

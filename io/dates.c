@@ -1,7 +1,7 @@
 #include "io/dates.h"
 
 #include <math.h>
-#include <stdlib.h>
+#include <stdio.h>
 #include <string.h>
 #include <time.h>
 
@@ -67,11 +67,14 @@ bool looks_like_date(const char *text) {
 }
 
 date_text format_date(double seconds) {
-    const time_t whole = (time_t)floor(seconds);
+    const time_t whole = (time_t)floor(seconds + 5e-7);
+    const long microseconds = lround((seconds - (double)whole) * 1e6);
+    const char *format = whole % 86400 || microseconds ? "%Y-%m-%dT%H:%M:%S" : "%Y-%m-%d";
     struct tm date;
     date_text result = {""};
-    if (gmtime_r(&whole, &date))
-        strftime(result.text, sizeof result.text, whole % 86400 ? "%Y-%m-%dT%H:%M:%S" : "%Y-%m-%d",
-                 &date);
+    const size_t length =
+        gmtime_r(&whole, &date) ? strftime(result.text, sizeof result.text, format, &date) : 0;
+    if (microseconds > 0)
+        snprintf(result.text + length, sizeof result.text - length, ".%06ld", microseconds);
     return result;
 }

@@ -20,7 +20,7 @@ typedef struct date_text {
     char text[40];
 } date_text;
 
-/* ISO 8601 to the second, without the time of day if that is midnight. */
+/* ISO 8601, without the time of day if that is midnight. */
 date_text format_date(double seconds);
 
 #endif

@@ -139,6 +139,7 @@ static void gather_frames(input_series *series, double *sorted) {
     series->point_count = 0;
     for (size_t i = 0; i < read; i++) {
         const input_point point = series->points[i];
+        series->dropped_frames += point.row == 0 && !isnan(point.time);
         if (!is_complete(series, &point))
             continue;
         double *place = sorted + series->point_count * d;
@@ -148,6 +149,7 @@ static void gather_frames(input_series *series, double *sorted) {
         series->frames[series->frame_count - 1].cloud.count++;
         series->points[series->point_count++] = point;
     }
+    series->dropped_frames -= series->frame_count;
     series->dropped = read - series->point_count;
     free(series->coordinates);
     series->coordinates = sorted;

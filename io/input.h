@@ -25,8 +25,9 @@ typedef struct input_series {
     char **coordinate_names;
     size_t dimension;
     time_kind kind;
-    size_t spelling; /* of the dates */
-    size_t dropped;  /* rows with a missing value */
+    size_t spelling;       /* of the dates */
+    size_t dropped;        /* rows with a missing value */
+    size_t dropped_frames; /* frames that had no other rows */
 
     topotip_frame *frames; /* in ascending time */
     size_t frame_count;

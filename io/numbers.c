@@ -82,6 +82,11 @@ bool is_missing(const char *text) {
     return false;
 }
 
+bool is_infinity(const char *text) {
+    char *end;
+    return isinf(strtod(text, &end)) && *end == '\0';
+}
+
 number_text format_number(double value) {
     number_text number = {"0"};
     if (value == 0)

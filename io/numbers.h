@@ -17,6 +17,8 @@ bool is_whole_number(const char *text);
 /* Empty, or a spelling of "not available". */
 bool is_missing(const char *text);
 
+bool is_infinity(const char *text);
+
 typedef struct number_text {
     char text[32];
 } number_text;

@@ -49,17 +49,21 @@ static bool add_folder(path_list *list, const char *folder, topotip_error *error
     return ok && (list->count > before || FAIL(error, "the folder %s has no files", folder));
 }
 
-/* Reads a run of digits with its fraction, as in "t0.25", and with a minus sign where that follows
- * '_' or '=' or begins a name, as in "h_-1". Elsewhere a dash only separates. */
-static bool read_number(const char **text, char previous, double *value) {
-    const char *start = *text, *c = start + (*start == '-' && strchr("_=/", previous));
+static const char DIGITS[] = "0123456789";
+
+/* Reads a number such as "12", "0.25" or "5e-05". In "1.2.3" the dots only separate. */
+static bool read_number(const char **text, bool may_be_signed, bool after_digit_dot,
+                        double *value) {
+    const char *start = *text, *c = start + (*start == '-' && may_be_signed);
     if (!isdigit((unsigned char)*c))
         return false;
-    c += strspn(c, "0123456789");
-    const size_t fraction = *c == '.' ? strspn(c + 1, "0123456789") : 0;
-    if (fraction > 0 && previous != '.' &&
+    c += strspn(c, DIGITS);
+    const size_t fraction = *c == '.' ? strspn(c + 1, DIGITS) : 0;
+    if (fraction > 0 && !after_digit_dot &&
         !(c[fraction + 1] == '.' && isdigit((unsigned char)c[fraction + 2])))
         c += fraction + 1;
+    if (c[0] == 'e' && (c[1] == '-' || c[1] == '+') && strspn(c + 2, DIGITS) > 0)
+        c += 2 + strspn(c + 2, DIGITS);
     char digits[64];
     snprintf(digits, sizeof digits, "%.*s", (int)(c - start), start);
     *value = strtod(digits, NULL);
@@ -67,13 +71,21 @@ static bool read_number(const char **text, char previous, double *value) {
     return true;
 }
 
-/* strverscmp would put "t0.5" before "t0.25", and "f010" before "f9". */
-static int naturally(const void *left, const void *right) {
-    const char *a = *(char *const *)left, *b = *(char *const *)right;
-    for (char previous = '/'; *a && *b; previous = a[-1]) {
+/* A dash is a minus sign after '_', '=' or '/', and where some names have it and others do not,
+ * which is at `first_difference`. Elsewhere it only separates. strverscmp would put "t0.5" before
+ * "t0.25", and "f010" before "f9". */
+static int naturally(const void *left, const void *right, void *first_difference) {
+    const char *const name = *(char *const *)left, *const other = *(char *const *)right;
+    const char *a = name, *b = other;
+    while (*a && *b) {
+        const size_t place = (size_t)(a - name);
+        const bool may_be_signed =
+            place == 0 || place == *(size_t *)first_difference || strchr("_=/", a[-1]);
+        const bool after_digit_dot = place >= 2 && a[-1] == '.' && isdigit((unsigned char)a[-2]);
         const char *after_a = a, *after_b = b;
         double x, y;
-        if (!(read_number(&after_a, previous, &x) && read_number(&after_b, previous, &y))) {
+        if (!(read_number(&after_a, may_be_signed, after_digit_dot, &x) &&
+              read_number(&after_b, may_be_signed, after_digit_dot, &y))) {
             x = tolower((unsigned char)*a);
             y = tolower((unsigned char)*b);
             after_a = a + 1;
@@ -84,7 +96,15 @@ static int naturally(const void *left, const void *right) {
         a = after_a;
         b = after_b;
     }
-    return *a || *b ? *a - *b : strcmp(*(char *const *)left, *(char *const *)right);
+    return *a || *b ? *a - *b : strcmp(name, other);
+}
+
+static void sort_naturally(path_list *list) {
+    size_t shared = strlen(list->paths[0]);
+    for (size_t i = 1; i < list->count; i++)
+        while (strncmp(list->paths[0], list->paths[i], shared) != 0)
+            shared--;
+    qsort_r(list->paths, list->count, sizeof *list->paths, naturally, &shared);
 }
 
 bool expand_paths(char *const *paths, size_t count, path_list *list, topotip_error *error) {
@@ -94,7 +114,7 @@ bool expand_paths(char *const *paths, size_t count, path_list *list, topotip_err
                                   : add_path(list, strdup(paths[i]), error)))
             return false;
     if (list->count > 1)
-        qsort(list->paths, list->count, sizeof *list->paths, naturally);
+        sort_naturally(list);
     return true;
 }
 

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "io/dates.h"
 #include "io/numbers.h"
 
 static bool is_content(const text_row *row) {
@@ -17,13 +18,15 @@ static size_t used_width(const text_row *row) {
     return width;
 }
 
-/* Whether the row holds text that is neither a value nor a missing one. A dash counts, since a row
- * of units has them. */
+/* Whether the row holds text that is not a value, nor a failed one such as "NaN", "inf" or "#N/A".
+ * A dash counts as text, since a row of units has them. */
 static bool has_words(const text_row *row) {
-    size_t missing = 0;
-    for (size_t i = 0; i < row->count; i++)
-        missing += is_missing(row->cells[i]) && strcmp(row->cells[i], "-") != 0;
-    return count_values(row) + missing < row->count;
+    size_t failed = 0;
+    for (size_t i = 0; i < row->count; i++) {
+        const char *cell = row->cells[i];
+        failed += (is_missing(cell) && strcmp(cell, "-") != 0) || is_infinity(cell);
+    }
+    return count_values(row) + failed < row->count;
 }
 
 /* The first row that is surely data: of the usual width, with as many values as the median row. */
@@ -114,6 +117,22 @@ static bool is_preamble(const text_row *row, const text_row *header, size_t widt
     return has_words(row) && (count_values(row) == 0 || (!header && count_filled(row) != width));
 }
 
+/* Among the data, "#DIV/0!,1" and a label such as "#1f77b4" begin rows, not comments. "#1,2" is a
+ * row commented out, unless the first column holds labels. */
+static void reclaim_hashed_rows(text_grid *grid, const text_row *header, const text_row *data) {
+    const bool labelled = !looks_like_number(data->cells[0]) && !looks_like_date(data->cells[0]);
+    for (text_row *row = grid->rows; row < grid->rows + grid->row_count; row++) {
+        if (!row->hash_attached || row->malformed || (header && row <= header) ||
+            row->count != data->count || count_values(row) + 1 < count_values(data) ||
+            count_values(row) == 0)
+            continue;
+        if (labelled || count_values(row) < count_values(data)) {
+            row->comment = false;
+            row->cells[0]--;
+        }
+    }
+}
+
 /* As where files were joined end to end. */
 static bool repeats_header(const text_row *row, const text_row *header) {
     if (row->count != header->count)
@@ -149,13 +168,14 @@ static bool check_row(const table *t, const text_row *row, topotip_error *error)
     return true;
 }
 
-/* A first row of 0,1 is a header if pandas wrote it, and otherwise a point. */
+/* A first row of 0,1 is a header if pandas wrote it. It passes for a point where others are like
+ * it. */
 static bool check_first_row(const table *t, topotip_error *error) {
     if (t->has_header || t->row_count < 4 || !counts_from_zero(&t->rows[0]))
         return true;
     for (size_t i = 1; i < t->row_count; i++)
         for (size_t column = 0; column < t->width; column++)
-            if (is_whole_number(cell_of(t, i, column)))
+            if (!strcmp(cell_of(t, i, column), "0") || !strcmp(cell_of(t, i, column), "1"))
                 return true;
     return FAIL(error,
                 "%s, line %zu: could be column numbers or a point; replace it by a header of "
@@ -178,6 +198,7 @@ bool read_table(const char *path, table *t, topotip_error *error) {
     const text_row header = found ? *found : (text_row){0}; /* the rows are moved up below */
     if (!name_columns(t, found, &grid->rows[solid]))
         return OUT_OF_MEMORY(error);
+    reclaim_hashed_rows(grid, found, &grid->rows[solid]);
     t->rows = grid->rows;
     for (size_t i = 0; i < grid->row_count; i++) {
         const text_row *row = &grid->rows[i];

@@ -31,6 +31,9 @@ static topotip_status check_frames(const topotip_frame *frames, size_t count,
 
 static topotip_status check_schedule(const topotip_schedule *schedule, size_t frame_count,
                                      topotip_error *error) {
+    if (schedule->reference >= frame_count)
+        return TT_FAIL(error, TOPOTIP_BAD_SETTING, "the reference is frame %zu of only %zu",
+                       schedule->reference, frame_count);
     if (schedule->steps > 0 && schedule->keyframes > 0)
         return TT_FAIL(error, TOPOTIP_BAD_SETTING,
                        "steps and keyframes both say where to reconstruct; give one of them");
@@ -99,8 +102,8 @@ topotip_status tt_plan_timeline(const topotip_frame *frames, size_t frame_count,
     }
     if (timeline->reference_row == row_count)
         return TT_FAIL(error, TOPOTIP_BAD_SETTING,
-                       "the reference is frame %zu, counting from 0, which is not among the %zu "
-                       "observed ones",
-                       schedule->reference, observed);
+                       "the reference, at time %g, is not one of the %zu keyframes; the first and "
+                       "the last frame always are",
+                       frames[schedule->reference].time, observed);
     return TOPOTIP_OK;
 }

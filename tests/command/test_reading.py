@@ -36,6 +36,9 @@ SAVED = {
     "units in names": lines("{t},{x},{y}", "Time (s),x [m],y/m"),
     "units row": lines("{t},{x},{y}", "time,x,y\ns,m,m"),
     "dashes for units": lines("{t},{x},{y}", "time,x,y\n-,-,-"),
+    "hashed labels": lines("c{i},{t},{x},{y}", "colour,time,x,y").replace("c7", "#1f77b4"),
+    "a row commented out": CLEAN.replace("\n2,2.25", "\n#2,9,9\n2,2.25"),
+    "spaced comment over tabs": lines("{t}\t{x}\t{y}", "# time x/m y/m"),
     "title": 'Run 7 of the 12" tank\nRate,100\n\n' + CLEAN,
     "padded title": "Tank 3,,\n" + CLEAN,
     "title with commas": "Tank three, second day, as exported\n" + CLEAN,
@@ -108,6 +111,16 @@ def test_long_numbers(number):
     assert run_on(f"time;x\n1;{number}\n2;7\n")[0, 2] == 1234.5
 
 
+def test_a_date_column_gives_clock_times_their_day():
+    run_on(lines("2024-03-1{t},10:00:00.04,{x},{y}", "Date,Time,x,y"))
+    assert [row["date"] for row in rows("out/curves.csv")][1] == "2024-03-12T10:00:00.040000"
+
+
+def test_a_temperature_is_not_the_time():
+    text = lines("-{t},{t},{x},{y}", "T (K),frame,x,y")
+    assert run_on(text, "--columns", "x,y")[:, 0].tolist() == [t for t, _, _ in BODY]
+
+
 def test_clock_times_count_from_midnight():
     assert run_on(lines("1:00:0{t}.5,{x},{y}"))[0, 0] == 3601.5
 
@@ -132,6 +145,13 @@ def test_clock_times_count_from_midnight():
         (lines("{x},{y}", "x,y"), ["no time column", "--time"]),
         (lines("{i},{x},{y}"), ["same time"]),
         (lines("{t},{t},{x}", "time,time,x"), ["both named"]),
+        (CLEAN.replace("2,3.25,1.0", "#DIV/0!,3.25,1.0"), ["line 8", "#DIV/0!"]),
+        (CLEAN.replace("1,1.25,0.5", "inf,inf,inf"), ["line 2", "finite"]),
+        (lines("{t},{t}{i}.0,{x},{y}", "time,fish,a,b"), ['"fish"', "--id"]),
+        (lines("{i},{t},{x},{y}", "X,time,PC1,PC2"), ['"X"', "whole numbers"]),
+        (lines("{t},{x},{y},{y}", "time,POSITION_X,POSITION_Y,Area"), ['"Area"', "--columns"]),
+        ("time;x\n1;950\n2;1.050\n", ["line 3", "thousands"]),
+        ("time,x\n23:59:59,1\n00:00:01,2\n", ["line 3", "midnight"]),
         ("time,x,y\n", ["no rows of numbers"]),
         ("", ["empty"]),
         (CLEAN.encode("utf-16"), ["UTF-8"]),
@@ -180,6 +200,7 @@ def test_a_cloud_needs_no_names(text):
     [
         ("0,1,2\n1,0,1.5\n2,1.5,0\n", "--distances"),
         ("0,1\n0.5,0.1\n0.2,0.3\n0.7,0.9\n", "column numbers or a point"),
+        ("0,1\n35,41\n52,33\n27,19\n", "column numbers or a point"),
         (CLEAN, "3 frames"),
     ],
 )
@@ -194,6 +215,9 @@ def test_what_may_not_be_a_cloud_is_refused(text, cause):
         ["t0.25", "t0.5", "t1"],
         ["h_-1", "h_-0.5", "h_2"],
         ["a-9", "A-10", "b-1"],
+        ["h-1.0", "h-0.5", "h0.0"],
+        ["t_5e-05", "t_0.0002", "t_1"],
+        ["f.0.25", "f.0.5", "f.1"],
     ],
 )
 def test_files_are_frames_in_natural_order(names):
