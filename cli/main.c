@@ -11,7 +11,7 @@ typedef struct command {
 } command;
 
 static const command COMMANDS[] = {
-    {"run", "INPUT... -o DIR", "measure a series of frames against its first",
+    {"run", "INPUT... -o DIR", "whether, when and where a series of frames tips",
      "INPUT is a table with a time column, or several tables or a folder with a frame each.", RUN,
      1, SIZE_MAX, run_command},
     {"homology", "CLOUD", "the bars and cycles of one cloud, as JSON",

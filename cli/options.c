@@ -35,7 +35,7 @@ static const option_entry OPTIONS[] = {
 
     {"time", 0, READING, TEXT, AT(input.columns.time), "COL", "the time column (default: time, t, date or frame)", NULL},
     {"columns", 0, READING, TEXT, AT(input.columns.coordinates), "A,B", "the coordinates, by name or by number from 1", NULL},
-    {"id", 0, READING, TEXT, AT(input.columns.id), "COL", "the column that names each point", NULL},
+    {"id", 0, READING, TEXT, AT(input.columns.id), "COL", "the column that tracks each point between frames", NULL},
     {"drop-missing", 0, READING, FLAG, AT(input.drop_missing), "", "leave out rows with a missing value, and count them", NULL},
 
     {"dim", 0, READING, CHOICE, AT(sole_choice), "1", "the dimension of homology: loops", CHOICES("1")},
@@ -55,6 +55,9 @@ static const option_entry OPTIONS[] = {
     {"steps", 0, RUN, COUNT, AT(schedule.steps), "L", "reconstruct L frames between each two observed ones", NULL},
     {"keyframes", 0, RUN, POSITIVE, AT(schedule.keyframes), "K", "keep K evenly spaced frames and reconstruct the rest", NULL},
     {"geodesic", 0, RUN, CHOICE, AT(settings.geodesic), "HOW", "mds, or lifted to keep distances exact", EMBEDDING_NAMES},
+    {"match", 0, RUN, CHOICE, AT(settings.match), "HOW", "pair points by transport, or by their --id", MATCH_NAMES},
+    {"pace", 0, RUN, CHOICE, AT(settings.pace), "HOW", "even, or at the rates of the neighbours", PACE_NAMES},
+    {"bootstrap", 0, RUN, COUNT, AT(replicates), "B", "add 95% bands to the curves, from B more runs", NULL},
 
     {"points", 0, SIMULATE, POSITIVE, AT(points), "N", "points per frame", NULL},
     {"frames", 0, SIMULATE, POSITIVE, AT(frames), "N", "how many frames", NULL},
@@ -155,6 +158,12 @@ bool parse_options(int command, int count, char **arguments, options *parsed,
         if (!store(entry, optarg, parsed, error))
             return false;
     }
+    if (parsed->settings.match == TOPOTIP_MATCH_ID && !parsed->input.columns.id)
+        return FAIL(error, "--match id needs --id, to say which column holds the ids");
+    if (parsed->replicates == 1 || parsed->replicates > TOPOTIP_MOST_REPLICATES)
+        return FAIL(error, "--bootstrap is %zu, but must be between 2 and %d", parsed->replicates,
+                    TOPOTIP_MOST_REPLICATES);
+    parsed->settings.seed = parsed->seed;
     parsed->operands = arguments + optind;
     parsed->operand_count = (size_t)(count - optind);
     return topotip_check_settings(&parsed->settings, error) == TOPOTIP_OK;

@@ -16,7 +16,7 @@ typedef struct options {
     input_request input;
     topotip_settings settings;
     topotip_schedule schedule;
-    size_t seed;
+    size_t seed, replicates;
     /* Of `simulate`; 0 or NaN where the model's default stands. */
     size_t points, frames;
     double from, to;

@@ -1,7 +1,9 @@
 #include <math.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 #include "cli/commands.h"
+#include "cli/findings.h"
 #include "cli/process.h"
 #include "cli/terminal.h"
 #include "io/dates.h"
@@ -47,32 +49,65 @@ static bool find_reference(const input_series *input, const char *text, size_t *
                 describe_time(input, frames[nearest].time).text);
 }
 
-static int analyse(const options *o, const input_series *input, const output_folder *folder,
-                   double started, topotip_error *error) {
+/* What a run computes, and owns. */
+typedef struct analysis {
+    topotip_series *series;
+    topotip_findings *findings;
+    topotip_band *bands;
+} analysis;
+
+static topotip_status compute(const options *o, const input_series *input,
+                              topotip_schedule schedule, analysis *a, topotip_error *error) {
     progress_bar bar = {.started = seconds_now()};
-    topotip_schedule schedule = o->schedule;
     schedule.progress = !o->quiet && isatty(STDERR_FILENO) ? draw_progress : NULL;
     schedule.context = &bar;
+    topotip_status status = topotip_series_run(input->frames, input->frame_count, &schedule,
+                                               &o->settings, &a->series, error);
+    if (status == TOPOTIP_OK)
+        status = topotip_find_events(a->series, input->frames, &o->settings, &a->findings, error);
+    if (status == TOPOTIP_OK && o->replicates > 0) {
+        bar.started = seconds_now();
+        a->bands = calloc(a->series->row_count, sizeof *a->bands);
+        describe_failure(error, "out of memory");
+        status = !a->bands
+                     ? TOPOTIP_NO_MEMORY
+                     : topotip_bootstrap(a->series, input->frames, input->frame_count, &schedule,
+                                         &o->settings, o->replicates, a->bands, error);
+    }
+    clear_progress(&bar);
+    return status;
+}
+
+static int report(const options *o, const run_results *results, const output_folder *folder,
+                  double started, topotip_error *error) {
+    finish_uninterrupted();
+    if (!write_folder(folder, results, error))
+        return FAILED;
+    if (!o->quiet) {
+        print_indicators(results);
+        print_findings(results);
+        print_outcome(results, o->output, seconds_now() - started);
+    }
+    warn_of_unconverged(results);
+    return DONE;
+}
+
+static int analyse(const options *o, const input_series *input, const output_folder *folder,
+                   double started, topotip_error *error) {
+    topotip_schedule schedule = o->schedule;
     if (o->reference && !find_reference(input, o->reference, &schedule.reference, error))
         return BAD_USAGE;
     print_input(input, o->quiet);
-
-    topotip_series *series;
-    const topotip_status status = topotip_series_run(input->frames, input->frame_count, &schedule,
-                                                     &o->settings, &series, error);
-    clear_progress(&bar);
-    if (status != TOPOTIP_OK)
-        return exit_status(status);
-
-    const run_results results = {input, &o->input, &o->settings, &schedule, series};
-    finish_uninterrupted();
-    const bool written = write_folder(folder, &results, error);
-    if (written && !o->quiet)
-        print_summary(&results, o->output, seconds_now() - started);
-    if (written)
-        warn_of_unconverged(&results);
-    topotip_series_free(series);
-    return written ? DONE : FAILED;
+    analysis a = {0};
+    int status = exit_status(compute(o, input, schedule, &a, error));
+    const run_results results = {input,    &o->input,  &o->settings,  &schedule,
+                                 a.series, a.findings, o->replicates, a.bands};
+    if (status == DONE)
+        status = report(o, &results, folder, started, error);
+    free(a.bands);
+    topotip_findings_free(a.findings);
+    topotip_series_free(a.series);
+    return status;
 }
 
 int run_command(const options *o, topotip_error *error) {

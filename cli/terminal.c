@@ -98,39 +98,39 @@ void warn_of_unconverged(const run_results *run) {
             stop == TOPOTIP_STOP_ITERATION_LIMIT ? "--max-iterations" : "--eps-points");
 }
 
-enum { SHOWN = 5 };
-static const char *const SHOWN_NAMES[SHOWN] = {"geom", "topo", "hyper", "pe", "he_sym"};
-
-static double shown_value(const topotip_row *row, size_t indicator) {
-    const double values[SHOWN] = {row->transport->geom, row->transport->topo, row->transport->hyper,
-                                  row->network->entropies.pe, row->network->entropies.he_sym};
-    return values[indicator];
-}
-
-static void print_indicator(const run_results *run, size_t indicator) {
+static void print_indicator(const run_results *run, topotip_indicator indicator) {
     const topotip_row *first = run->series->rows, *last = first + run->series->row_count - 1;
     const topotip_row *lowest = first, *highest = first;
     for (const topotip_row *row = first; row <= last; row++) {
-        lowest = shown_value(row, indicator) < shown_value(lowest, indicator) ? row : lowest;
-        highest = shown_value(row, indicator) > shown_value(highest, indicator) ? row : highest;
+        lowest =
+            topotip_row_value(row, indicator) < topotip_row_value(lowest, indicator) ? row : lowest;
+        highest = topotip_row_value(row, indicator) > topotip_row_value(highest, indicator)
+                      ? row
+                      : highest;
     }
-    fprintf(stderr, "  %-7s %9.3g %9.3g %9.3g at %-10s %9.3g at %s\n", SHOWN_NAMES[indicator],
-            shown_value(first, indicator), shown_value(last, indicator),
-            shown_value(lowest, indicator), describe_time(run->input, lowest->time).text,
-            shown_value(highest, indicator), describe_time(run->input, highest->time).text);
+    fprintf(stderr, "  %-7s %9.3g %9.3g %9.3g at %-10s %9.3g at %s\n",
+            topotip_indicator_name(indicator), topotip_row_value(first, indicator),
+            topotip_row_value(last, indicator), topotip_row_value(lowest, indicator),
+            describe_time(run->input, lowest->time).text, topotip_row_value(highest, indicator),
+            describe_time(run->input, highest->time).text);
 }
 
-void print_summary(const run_results *run, const char *folder, double seconds) {
+void print_indicators(const run_results *run) {
+    const topotip_indicator shown[] = {TOPOTIP_LOOPS, TOPOTIP_GEOM, TOPOTIP_TOPO,
+                                       TOPOTIP_HYPER, TOPOTIP_PE,   TOPOTIP_HE_SYM};
+    fprintf(stderr, "\n  %-7s %9s %9s %9s %13s %9s\n", "", "first", "last", "lowest", "",
+            "highest");
+    for (size_t i = 0; i < sizeof shown / sizeof *shown; i++)
+        print_indicator(run, shown[i]);
+}
+
+void print_outcome(const run_results *run, const char *folder, double seconds) {
     const topotip_series *series = run->series;
     size_t reconstructed = 0, converged = 0;
     for (size_t i = 0; i < series->row_count; i++) {
         reconstructed += !series->rows[i].observed;
         converged += topotip_row_converged(&series->rows[i]);
     }
-    fprintf(stderr, "\n  %-7s %9s %9s %9s %13s %9s\n", "", "first", "last", "lowest", "",
-            "highest");
-    for (size_t indicator = 0; indicator < SHOWN; indicator++)
-        print_indicator(run, indicator);
     fprintf(stderr, "\nMeasured %zu frames", series->row_count);
     if (reconstructed > 0)
         fprintf(stderr, " (%zu reconstructed)", reconstructed);

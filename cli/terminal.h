@@ -17,7 +17,8 @@ void clear_progress(const progress_bar *bar);
 
 /* Says nothing if every frame converged. */
 void warn_of_unconverged(const run_results *run);
-void print_summary(const run_results *run, const char *folder, double seconds);
+void print_indicators(const run_results *run);
+void print_outcome(const run_results *run, const char *folder, double seconds);
 
 typedef struct time_text {
     char text[48];

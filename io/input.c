@@ -81,6 +81,25 @@ static bool append_points(const table_values *values, size_t count, size_t file,
     return true;
 }
 
+/* Gives the last rows read their ids. 7 and 7.0 are the same one. */
+static bool read_ids(const table *t, size_t column, bool allow_missing, input_series *series,
+                     topotip_error *error) {
+    input_point *points = series->points + series->point_count - t->row_count;
+    for (size_t row = 0; row < t->row_count; row++) {
+        const char *cell = cell_of(t, row, column), *fraction = cell + strspn(cell, "0123456789");
+        if (is_missing(cell) && !allow_missing)
+            return FAIL(error,
+                        "%s, line %zu, column \"%s\": the id is missing; --drop-missing leaves "
+                        "such rows out",
+                        t->path, t->rows[row].line, t->names[column]);
+        const size_t length =
+            strcmp(fraction, ".0") == 0 ? (size_t)(fraction - cell) : strlen(cell);
+        if (!is_missing(cell) && !(points[row].id = strndup(cell, length)))
+            return OUT_OF_MEMORY(error);
+    }
+    return true;
+}
+
 static bool read_file(size_t file, const input_request *request, input_series *series,
                       topotip_error *error) {
     table t;
@@ -99,6 +118,8 @@ static bool read_file(size_t file, const input_request *request, input_series *s
                   "columns with --columns if these are",
                   t.path);
     ok = ok && (append_points(&values, t.row_count, file, series) || OUT_OF_MEMORY(error));
+    ok = ok &&
+         (roles.id == NO_COLUMN || read_ids(&t, roles.id, request->drop_missing, series, error));
     free_values(&values);
     free(roles.coordinates);
     free_table(&t);
@@ -116,7 +137,7 @@ static bool is_complete(const input_series *series, const input_point *point) {
     for (size_t k = 0; k < series->dimension; k++)
         if (isnan(series->coordinates[point->order * series->dimension + k]))
             return false;
-    return !isnan(point->time);
+    return !isnan(point->time) && (point->id || !series->id_name);
 }
 
 static bool number_rows(input_series *series, topotip_error *error) {
@@ -133,6 +154,14 @@ static bool number_rows(input_series *series, topotip_error *error) {
     return true;
 }
 
+/* FNV-1a. */
+static uint64_t hash(const char *text) {
+    uint64_t value = UINT64_C(0xcbf29ce484222325);
+    for (; *text; text++)
+        value = (value ^ (unsigned char)*text) * UINT64_C(0x100000001b3);
+    return value;
+}
+
 /* Moves the complete points into `sorted`, and makes a frame of each time. */
 static void gather_frames(input_series *series, double *sorted) {
     const size_t d = series->dimension, read = series->point_count;
@@ -140,12 +169,17 @@ static void gather_frames(input_series *series, double *sorted) {
     for (size_t i = 0; i < read; i++) {
         const input_point point = series->points[i];
         series->dropped_frames += point.row == 0 && !isnan(point.time);
-        if (!is_complete(series, &point))
+        if (!is_complete(series, &point)) {
+            free(point.id);
             continue;
+        }
+        uint64_t *id = point.id ? &series->ids[series->point_count] : NULL;
+        if (id)
+            *id = hash(point.id);
         double *place = sorted + series->point_count * d;
         memcpy(place, series->coordinates + point.order * d, d * sizeof(double));
         if (series->frame_count == 0 || series->frames[series->frame_count - 1].time != point.time)
-            series->frames[series->frame_count++] = (topotip_frame){point.time, {place, 0, d}};
+            series->frames[series->frame_count++] = (topotip_frame){point.time, {place, 0, d}, id};
         series->frames[series->frame_count - 1].cloud.count++;
         series->points[series->point_count++] = point;
     }
@@ -169,8 +203,10 @@ bool read_series(char *const *paths, size_t path_count, const input_request *req
     if (!number_rows(series, error))
         return false;
     series->frames = calloc(series->point_count, sizeof *series->frames);
-    double *sorted =
-        series->frames ? calloc(series->point_count, series->dimension * sizeof(double)) : NULL;
+    series->ids = calloc(series->point_count, sizeof *series->ids);
+    double *sorted = series->frames && series->ids
+                         ? calloc(series->point_count, series->dimension * sizeof(double))
+                         : NULL;
     if (!sorted)
         return OUT_OF_MEMORY(error);
     gather_frames(series, sorted);
@@ -203,6 +239,9 @@ void free_series(input_series *series) {
     free(series->coordinate_names);
     free(series->time_name);
     free(series->id_name);
+    for (size_t i = 0; i < series->point_count; i++)
+        free(series->points[i].id);
+    free(series->ids);
     free(series->frames);
     free(series->points);
     free(series->coordinates);

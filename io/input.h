@@ -16,6 +16,7 @@ typedef struct input_point {
     double time;
     size_t file, order; /* which file, and its place among all the rows read */
     size_t row;         /* its number within its frame, counting dropped rows too */
+    char *id;           /* NULL without an id column */
 } input_point;
 
 typedef struct input_series {
@@ -33,6 +34,7 @@ typedef struct input_series {
     size_t frame_count;
     input_point *points; /* frame after frame */
     double *coordinates;
+    uint64_t *ids; /* hashes of the points' ids */
     size_t point_count;
 } input_series;
 

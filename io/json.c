@@ -4,6 +4,8 @@
 #include <string.h>
 
 const char *const TIES_NAMES[] = {"geometric", "index", NULL};
+const char *const MATCH_NAMES[] = {"transport", "id", NULL};
+const char *const PACE_NAMES[] = {"even", "neighbours", NULL};
 const char *const EMBEDDING_NAMES[] = {"mds", "lifted", NULL};
 
 json_t *appended(json_t *array, json_t *item) {
@@ -29,13 +31,16 @@ json_t *text_json(const char *text) {
 json_t *settings_json(const topotip_settings *s) {
     json_t *cycles =
         s->cycles == TOPOTIP_ALL_CYCLES ? json_string("all") : json_integer((json_int_t)s->cycles);
-    return json_pack("{s:[i], s:o, s:s, s:s, s:s, s:f, s:f, s:f, s:f, s:f, s:I, s:s, s:s}", //
-                     "dim", 1, "cycles", cycles, "ties", TIES_NAMES[s->ties],               //
-                     "incidence", "binary", "kernel", "gaussian",                           //
-                     "alpha", s->alpha, "beta", s->beta, "gamma", s->gamma,                 //
-                     "eps_points", s->eps_points, "eps_cycles", s->eps_cycles,              //
-                     "max_iterations", (json_int_t)s->max_iterations,                       //
-                     "geodesic", EMBEDDING_NAMES[s->geodesic], "cpu", topotip_kernels_name(s));
+    return json_pack(
+        "{s:[i], s:o, s:s, s:s, s:s, s:f, s:f, s:f, s:f, s:f, s:I, s:s, s:s, s:s, s:I, s:s}", //
+        "dim", 1, "cycles", cycles, "ties", TIES_NAMES[s->ties],                              //
+        "incidence", "binary", "kernel", "gaussian",                                          //
+        "alpha", s->alpha, "beta", s->beta, "gamma", s->gamma,                                //
+        "eps_points", s->eps_points, "eps_cycles", s->eps_cycles,                             //
+        "max_iterations", (json_int_t)s->max_iterations,                                      //
+        "geodesic", EMBEDDING_NAMES[s->geodesic],                                             //
+        "match", MATCH_NAMES[s->match], "pace", PACE_NAMES[s->pace],                          //
+        "seed", (json_int_t)s->seed, "cpu", topotip_kernels_name(s));
 }
 
 static json_t *rows_json(const size_t *indices, size_t count, const input_point *points) {

@@ -25,6 +25,7 @@ json_t *comparison_json(const topotip_transport *transport, const topotip_networ
 bool write_json(FILE *file, const void *json);
 
 /* The spellings of the settings' enumerations, each ending in NULL. */
-extern const char *const TIES_NAMES[], *const EMBEDDING_NAMES[];
+extern const char *const TIES_NAMES[], *const EMBEDDING_NAMES[], *const MATCH_NAMES[],
+                                                                     *const PACE_NAMES[];
 
 #endif

@@ -21,10 +21,11 @@ static json_t *columns_json(const input_series *input) {
 /* The number of threads is left out, since it changes nothing. */
 static json_t *run_settings_json(const run_results *run) {
     json_t *settings = settings_json(run->settings);
-    json_t *schedule = json_pack("{s:f, s:I, s:I, s:b}",                                          //
+    json_t *schedule = json_pack("{s:f, s:I, s:I, s:I, s:b}",                                     //
                                  "reference", run->series->rows[run->series->reference_row].time, //
                                  "steps", (json_int_t)run->schedule->steps,                       //
                                  "keyframes", (json_int_t)run->schedule->keyframes,               //
+                                 "bootstrap", (json_int_t)run->replicates,                        //
                                  "drop_missing", run->request->drop_missing);
     if (json_object_update_new(settings, schedule) == 0)
         return settings;
@@ -63,8 +64,8 @@ static bool write_record(FILE *file, const void *content) {
 
 output_folder results_folder(const char *path, bool force) {
     static const output_file files[] = {
-        {"curves.csv", write_curves}, {"bars.csv", write_bars},   {"cycles.csv", write_cycles},
-        {"points.csv", write_points}, {"run.json", write_record},
+        {"curves.csv", write_curves}, {"bars.csv", write_bars},     {"cycles.csv", write_cycles},
+        {"points.csv", write_points}, {"events.csv", write_events}, {"run.json", write_record},
     };
     return (output_folder){path, files, sizeof files / sizeof *files, force};
 }

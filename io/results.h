@@ -4,6 +4,7 @@
 
 #include "io/input.h"
 #include "io/output.h"
+#include "topotip/topotip.h"
 
 /* Raised whenever a reader of the earlier format would misread the new one. */
 enum { RESULTS_FORMAT = 1 };
@@ -14,6 +15,9 @@ typedef struct run_results {
     const topotip_settings *settings;
     const topotip_schedule *schedule;
     const topotip_series *series;
+    const topotip_findings *findings;
+    size_t replicates;
+    const topotip_band *bands; /* per row; NULL without replicates */
 } run_results;
 
 /* For check_folder, and for write_folder with a run_results as content. */

@@ -7,7 +7,6 @@
 #include "io/dates.h"
 #include "io/numbers.h"
 #include "io/results.h"
-#include "topotip/models.h"
 
 static void put_numbers(FILE *file, const double *values, size_t count) {
     for (size_t i = 0; i < count; i++) {
@@ -21,41 +20,56 @@ static size_t point_number(const run_results *run, const topotip_row *row, size_
     return row->observed ? points_of_frame(run->input, row->frame)[point].row : point;
 }
 
+static void put_curves_header(FILE *file, const run_results *run) {
+    fputs("time,tau,observed,points,cycles", file);
+    for (topotip_indicator k = TOPOTIP_LONGEST_BAR; k < TOPOTIP_INDICATORS; k++)
+        fprintf(file, ",%s", topotip_indicator_name(k));
+    fputs(",converged,dropped_variance", file);
+    for (topotip_indicator k = 0; k < TOPOTIP_LONGEST_BAR; k++)
+        fprintf(file, ",%s", topotip_indicator_name(k));
+    fputs(",warning,alarm", file);
+    for (topotip_indicator k = 0; run->bands && k < TOPOTIP_INDICATORS; k++)
+        fprintf(file, ",%s_low,%s_high", topotip_indicator_name(k), topotip_indicator_name(k));
+    fputs(run->input->kind == TIME_DATE ? ",date\n" : "\n", file);
+}
+
 bool write_curves(FILE *file, const void *content) {
     const run_results *run = content;
-    const bool dated = run->input->kind == TIME_DATE;
-    fprintf(file,
-            "time,tau,observed,points,cycles,longest_bar,geom,topo,hyper,total,objective,"
-            "pe,he_v,he_e,he_sym,he_spectral,converged,dropped_variance%s\n",
-            dated ? ",date" : "");
+    put_curves_header(file, run);
     for (size_t i = 0; i < run->series->row_count; i++) {
         const topotip_row *row = &run->series->rows[i];
-        const topotip_network *n = row->network;
-        const topotip_transport *t = row->transport;
-        const topotip_entropies *e = &n->entropies;
-        const double longest = n->bar_count > 0 ? n->bars[0].death - n->bars[0].birth : 0;
-        const double values[] = {row->tau,
-                                 row->observed,
-                                 (double)n->cloud.count,
-                                 (double)n->bar_count,
-                                 longest,
-                                 t->geom,
-                                 t->topo,
-                                 t->hyper,
-                                 t->total,
-                                 t->objective,
-                                 e->pe,
-                                 e->he_v,
-                                 e->he_e,
-                                 e->he_sym,
-                                 e->he_spectral,
-                                 topotip_row_converged(row),
-                                 row->dropped_variance};
-        fputs(format_number(row->time).text, file);
-        put_numbers(file, values, sizeof values / sizeof *values);
-        if (dated)
+        const double warning = run->findings->warnings[i];
+        fprintf(file, "%s,%s,%d,%zu,%zu", format_number(row->time).text,
+                format_number(row->tau).text, row->observed, row->network->cloud.count,
+                row->network->bar_count);
+        for (topotip_indicator k = TOPOTIP_LONGEST_BAR; k < TOPOTIP_INDICATORS; k++)
+            fprintf(file, ",%s", format_number(topotip_row_value(row, k)).text);
+        fprintf(file, ",%d,%s", topotip_row_converged(row),
+                format_number(row->dropped_variance).text);
+        put_numbers(file, row->profile.values, TOPOTIP_PROFILE_SIZE);
+        fprintf(file, ",%.3f,%d", warning, topotip_is_alarm(warning));
+        for (topotip_indicator k = 0; run->bands && k < TOPOTIP_INDICATORS; k++)
+            put_numbers(file, (const double[]){run->bands[i].low[k], run->bands[i].high[k]}, 2);
+        if (run->input->kind == TIME_DATE)
             fprintf(file, ",%s", format_date(row->time).text);
         fputc('\n', file);
+    }
+    return true;
+}
+
+bool write_events(FILE *file, const void *content) {
+    const topotip_findings *findings = ((const run_results *)content)->findings;
+    fputs("kind,time,earliest,latest,p_value,effect,indicators,course,evidence,before,after\n",
+          file);
+    for (size_t i = 0; i < findings->event_count; i++) {
+        const topotip_event *e = &findings->events[i];
+        fputs(e->kind == TOPOTIP_TOPOLOGICAL ? "topological" : "geometric", file);
+        put_numbers(file, (const double[]){e->time, e->earliest, e->latest}, 3);
+        fprintf(file, ",%.3g,%.4g,", e->p_value, e->effect);
+        for (size_t k = 0; k < e->moved_count; k++)
+            fprintf(file, "%s%s", k ? " " : "", topotip_indicator_name(e->moved[k]));
+        fprintf(file, ",%s,%s,%.6g,%.6g\n", e->gradual ? "drift" : "step",
+                topotip_indicator_name(e->evidence), e->before, e->after);
     }
     return true;
 }
@@ -91,22 +105,26 @@ bool write_cycles(FILE *file, const void *content) {
     return true;
 }
 
-/* A user's name must neither run as a spreadsheet's formula nor pass for one of our columns. */
-static bool put_coordinate_name(FILE *file, const char *name, const char *suffix) {
-    const bool taken = !strcmp(name, "time") || !strcmp(name, "point") || !strcmp(name, "field");
-    const char *prefix = taken || !*name || is_whole_number(name) ? "x_"
-                         : strchr("=+-@\t\r", *name)              ? "'"
-                                                                  : "";
-    char *text;
-    if (asprintf(&text, "%s%s%s", prefix, name, suffix) < 0)
+/* A user's text must not run as a spreadsheet's formula. */
+static bool put_text(FILE *file, const char *prefix, const char *text, const char *suffix) {
+    const bool formula = !*prefix && *text && strchr("=+-@\t\r", *text) && !is_whole_number(text);
+    char *cell;
+    if (asprintf(&cell, "%s%s%s", formula ? "'" : prefix, text, suffix) < 0)
         return false;
     fputc(',', file);
-    if (strpbrk(text, ",;\t\"\r\n"))
-        csv_fwrite(file, text, strlen(text));
+    if (strpbrk(cell, ",;\t\"\r\n"))
+        csv_fwrite(file, cell, strlen(cell));
     else
-        fputs(text, file);
-    free(text);
+        fputs(cell, file);
+    free(cell);
     return true;
+}
+
+/* Nor may a coordinate pass for one of our columns. */
+static bool put_coordinate_name(FILE *file, const char *name, const char *suffix) {
+    const bool taken = !strcmp(name, "time") || !strcmp(name, "point") || !strcmp(name, "field") ||
+                       !strcmp(name, "id");
+    return put_text(file, taken || !*name || is_whole_number(name) ? "x_" : "", name, suffix);
 }
 
 bool write_points(FILE *file, const void *content) {
@@ -122,7 +140,7 @@ bool write_points(FILE *file, const void *content) {
         if (!put_coordinate_name(file, run->input->coordinate_names[k < d ? k : k - d],
                                  k < d ? "" : "_lifted"))
             return false;
-    fputs(",field\n", file);
+    fputs(run->input->id_name ? ",field,id\n" : ",field\n", file);
     for (const topotip_row *row = series->rows; row < series->rows + series->row_count; row++) {
         const topotip_cloud cloud = row->network->cloud;
         const number_text time = format_number(row->time);
@@ -132,6 +150,10 @@ bool write_points(FILE *file, const void *content) {
             for (size_t k = cloud.dimension; k < width; k++)
                 fputs(",0", file);
             put_numbers(file, &row->transport->field[i], 1);
+            if (run->input->id_name &&
+                !put_text(file, "",
+                          row->observed ? points_of_frame(run->input, row->frame)[i].id : "", ""))
+                return false;
             fputc('\n', file);
         }
     }

@@ -5,11 +5,13 @@
 #ifndef TOPOTIP_SERIES_H
 #define TOPOTIP_SERIES_H
 
+#include "topotip/indicators.h"
 #include "topotip/transport.h"
 
 typedef struct topotip_frame {
     double time;
     topotip_cloud cloud;
+    const uint64_t *ids; /* per point, distinct, where points are tracked between frames; or NULL */
 } topotip_frame;
 
 /* Called after each piece of work, from any thread but never from two at once.
@@ -33,6 +35,7 @@ typedef struct topotip_row {
     double dropped_variance;    /* 0 if observed */
     topotip_stop matching_stop; /* of the solve that a reconstructed frame rests on */
     topotip_network *network;
+    topotip_profile profile;
     topotip_transport *transport; /* from the reference, without couplings */
 } topotip_row;
 
@@ -56,6 +59,8 @@ TOPOTIP_API topotip_status topotip_series_run(const topotip_frame *frames, size_
                                               const topotip_settings *settings,
                                               topotip_series **series, topotip_error *error);
 TOPOTIP_API void topotip_series_free(topotip_series *series);
+
+TOPOTIP_API double topotip_row_value(const topotip_row *row, topotip_indicator indicator);
 
 /* Whether every solve behind the row converged. */
 TOPOTIP_API bool topotip_row_converged(const topotip_row *row);

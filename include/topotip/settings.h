@@ -21,6 +21,18 @@ typedef enum topotip_embedding {
     TOPOTIP_EMBED_LIFTED, /* in 2d dimensions, where the interpolated distances are exact */
 } topotip_embedding;
 
+/* Which points of two frames a series reconstructs between. */
+typedef enum topotip_match {
+    TOPOTIP_MATCH_TRANSPORT, /* those that TpOT pairs, as in the paper */
+    TOPOTIP_MATCH_ID,        /* those with the same id */
+} topotip_match;
+
+/* How a series' reconstructed frames advance with time. */
+typedef enum topotip_pace {
+    TOPOTIP_PACE_EVEN,       /* as in the paper */
+    TOPOTIP_PACE_NEIGHBOURS, /* at the rates at which the size changes in the gaps on either side */
+} topotip_pace;
+
 /* Instruction sets for the hot loops, narrowest first. */
 typedef enum topotip_cpu {
     TOPOTIP_CPU_PLAIN,
@@ -38,6 +50,9 @@ typedef struct topotip_settings {
     double eps_cycles;     /* and of the cycle coupling */
     size_t max_iterations; /* outer steps of one solve */
     topotip_embedding geodesic;
+    topotip_match match;
+    topotip_pace pace;
+    uint64_t seed;       /* of all resampling */
     topotip_cpu cpu;     /* the widest instruction set allowed */
     size_t threads;      /* frames worked at once; 0 for OpenMP's default */
     size_t memory_limit; /* bytes; work that needs more is refused. 0 for no limit */

@@ -6,8 +6,11 @@
 #ifndef TOPOTIP_H
 #define TOPOTIP_H
 
+#include "topotip/bands.h"
 #include "topotip/cloud.h"
+#include "topotip/events.h"
 #include "topotip/geodesic.h"
+#include "topotip/indicators.h"
 #include "topotip/models.h"
 #include "topotip/network.h"
 #include "topotip/series.h"

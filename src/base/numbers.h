@@ -9,6 +9,10 @@
 /* -1, 0 or 1, for qsort. */
 #define TT_COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
+static inline int tt_ascending(const void *a, const void *b) {
+    return TT_COMPARE(*(const double *)a, *(const double *)b);
+}
+
 static inline size_t tt_min(size_t a, size_t b) {
     return a < b ? a : b;
 }

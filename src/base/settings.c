@@ -35,6 +35,8 @@ topotip_status topotip_check_settings(const topotip_settings *settings, topotip_
         {"threads", (double)settings->threads, 0, 4096},
         {"ties", settings->ties, 0, TOPOTIP_TIES_INDEX},
         {"geodesic", settings->geodesic, 0, TOPOTIP_EMBED_LIFTED},
+        {"match", settings->match, 0, TOPOTIP_MATCH_ID},
+        {"pace", settings->pace, 0, TOPOTIP_PACE_NEIGHBOURS},
         {"cpu", settings->cpu, 0, TOPOTIP_CPU_AVX512},
     };
     for (size_t i = 0; i < sizeof ranges / sizeof *ranges; i++)

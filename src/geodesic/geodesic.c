@@ -10,21 +10,9 @@
 #include "geodesic/rigid.h"
 #include "network/network.h"
 
-static topotip_status match(const topotip_network *from, const topotip_network *to,
-                            const topotip_settings *settings, tt_geodesic *g, size_t *pairs,
-                            topotip_error *error) {
-    topotip_reference *reference = NULL;
-    topotip_transport *transport = NULL;
-    topotip_status status = topotip_reference_create(from, g->scale, settings, &reference, error);
-    if (status == TOPOTIP_OK)
-        status = topotip_transport_solve(reference, to, true, &transport, error);
-    if (status == TOPOTIP_OK) {
-        g->public.stop = transport->stop;
-        status = tt_round_coupling(from, to, transport->point_coupling, pairs);
-    }
-    topotip_transport_free(transport);
-    topotip_reference_free(reference);
-    return status;
+static double shared_scale(const topotip_network *from, const topotip_network *to) {
+    const double scale = fmax(tt_network_of(from)->sorted.scale, tt_network_of(to)->sorted.scale);
+    return scale > 0 ? scale : 1;
 }
 
 /* `rows` are two apart, as in a list of pairs. */
@@ -56,17 +44,11 @@ static topotip_status align_ends(tt_geodesic *g, tt_matrix end, tt_arena *scratc
 }
 
 static topotip_status build(const topotip_network *from, const topotip_network *to,
-                            const topotip_settings *settings, tt_geodesic *g, tt_arena *scratch,
-                            topotip_error *error) {
-    const size_t count = tt_max(from->cloud.count, to->cloud.count), d = from->cloud.dimension;
-    const double scale = fmax(tt_network_of(from)->sorted.scale, tt_network_of(to)->sorted.scale);
+                            const size_t *given, tt_geodesic *g, tt_arena *scratch) {
+    const size_t count = g->public.count, d = from->cloud.dimension;
     size_t *pairs = TT_NEW(&g->arena, size_t, 2 * count);
-    g->public = (topotip_geodesic){
-        .count = count,
-        .dimension = settings->geodesic == TOPOTIP_EMBED_LIFTED ? 2 * d : d,
-        .pairs = pairs,
-    };
-    g->scale = scale > 0 ? scale : 1;
+    g->public.pairs = pairs;
+    g->scale = shared_scale(from, to);
     g->start = tt_new_matrix(&g->arena, count, d);
     g->end = tt_new_matrix(&g->arena, count, d);
     g->start_centre = TT_NEW(&g->arena, double, d);
@@ -75,31 +57,73 @@ static topotip_status build(const topotip_network *from, const topotip_network *
     const tt_matrix end = tt_new_matrix(scratch, count, d);
     if (g->arena.failed || scratch->failed)
         return TOPOTIP_NO_MEMORY;
-    TT_TRY(match(from, to, settings, g, pairs, error));
+    memcpy(pairs, given, 2 * count * sizeof *pairs);
     gather(from->cloud, pairs, g->scale, g->start, g->start_centre);
     gather(to->cloud, pairs + 1, g->scale, end, g->end_centre);
     return align_ends(g, end, scratch);
+}
+
+static topotip_status check_pairs(topotip_cloud from, topotip_cloud to, const size_t *pairs,
+                                  size_t count, topotip_error *error) {
+    if (from.dimension != to.dimension)
+        return TT_FAIL(error, TOPOTIP_BAD_INPUT,
+                       "cannot reconstruct between clouds of %zu and of %zu coordinates",
+                       from.dimension, to.dimension);
+    if (count == 0)
+        return TT_FAIL(error, TOPOTIP_BAD_INPUT, "cannot reconstruct from no pairs of points");
+    for (size_t i = 0; i < count; i++)
+        if (pairs[2 * i] >= from.count || pairs[2 * i + 1] >= to.count)
+            return TT_FAIL(error, TOPOTIP_BAD_INPUT,
+                           "pair %zu names a row that its cloud does not have", i);
+    return TOPOTIP_OK;
+}
+
+topotip_status topotip_geodesic_from_pairs(const topotip_network *from, const topotip_network *to,
+                                           const size_t *pairs, size_t count,
+                                           const topotip_settings *settings,
+                                           topotip_geodesic **result, topotip_error *error) {
+    *result = NULL;
+    TT_TRY(check_pairs(from->cloud, to->cloud, pairs, count, error));
+    tt_arena arena = {0}, scratch = {0};
+    tt_geodesic *g = TT_NEW(&arena, tt_geodesic, 1);
+    if (!g)
+        return tt_explain(TOPOTIP_NO_MEMORY, error);
+    g->arena = arena;
+    g->public.count = count;
+    g->public.dimension =
+        from->cloud.dimension * (settings->geodesic == TOPOTIP_EMBED_LIFTED ? 2 : 1);
+    const topotip_status status = build(from, to, pairs, g, &scratch);
+    tt_release(scratch);
+    if (status == TOPOTIP_OK)
+        *result = &g->public;
+    else
+        tt_release(g->arena);
+    return tt_explain(status, error);
 }
 
 topotip_status topotip_geodesic_create(const topotip_network *from, const topotip_network *to,
                                        const topotip_settings *settings, topotip_geodesic **result,
                                        topotip_error *error) {
     *result = NULL;
-    if (from->cloud.dimension != to->cloud.dimension)
-        return TT_FAIL(error, TOPOTIP_BAD_INPUT,
-                       "cannot reconstruct between clouds of %zu and of %zu coordinates",
-                       from->cloud.dimension, to->cloud.dimension);
-    tt_arena arena = {0}, scratch = {0};
-    tt_geodesic *g = TT_NEW(&arena, tt_geodesic, 1);
-    if (!g)
-        return tt_explain(TOPOTIP_NO_MEMORY, error);
-    g->arena = arena;
-    const topotip_status status = build(from, to, settings, g, &scratch, error);
-    tt_release(scratch);
+    const size_t count = tt_max(from->cloud.count, to->cloud.count);
+    tt_arena arena = {0};
+    size_t *pairs = TT_NEW(&arena, size_t, 2 * count);
+    topotip_reference *reference = NULL;
+    topotip_transport *transport = NULL;
+    topotip_status status =
+        pairs ? topotip_reference_create(from, shared_scale(from, to), settings, &reference, error)
+              : TOPOTIP_NO_MEMORY;
     if (status == TOPOTIP_OK)
-        *result = &g->public;
-    else
-        tt_release(g->arena);
+        status = topotip_transport_solve(reference, to, true, &transport, error);
+    if (status == TOPOTIP_OK)
+        status = tt_round_coupling(from, to, transport->point_coupling, pairs);
+    if (status == TOPOTIP_OK)
+        status = topotip_geodesic_from_pairs(from, to, pairs, count, settings, result, error);
+    if (*result)
+        (*result)->stop = transport->stop;
+    topotip_transport_free(transport);
+    topotip_reference_free(reference);
+    tt_release(arena);
     return tt_explain(status, error);
 }
 

@@ -3,7 +3,9 @@
 #include "base/budget.h"
 #include "base/error.h"
 #include "base/numbers.h"
+#include "cloud/ids.h"
 #include "series/crew.h"
+#include "series/pace.h"
 #include "series/timeline.h"
 #include "topotip/geodesic.h"
 
@@ -43,10 +45,38 @@ static topotip_row *observed_row(const job *j, size_t number) {
     return &j->timeline->rows[j->timeline->observed_rows[number]];
 }
 
+static topotip_status describe(const job *j, topotip_cloud cloud, topotip_row *row,
+                               topotip_error *error) {
+    TT_TRY(topotip_network_create(cloud, j->settings, &row->network, error));
+    return topotip_network_profile(row->network, &row->profile, error);
+}
+
 static topotip_status observe(void *context, size_t number, topotip_error *error) {
     const job *j = context;
     topotip_row *row = observed_row(j, number);
-    return topotip_network_create(j->frames[row->frame].cloud, j->settings, &row->network, error);
+    return describe(j, j->frames[row->frame].cloud, row, error);
+}
+
+/* Points that only one of the two frames has are left out, as long as they are the minority. */
+static topotip_status bridge_by_id(const job *j, size_t gap, tt_arena *arena,
+                                   topotip_error *error) {
+    const topotip_row *before = observed_row(j, gap), *after = observed_row(j, gap + 1);
+    const topotip_frame *a = &j->frames[before->frame], *b = &j->frames[after->frame];
+    if (!a->ids || !b->ids)
+        return TT_FAIL(error, TOPOTIP_BAD_SETTING, "matching by id needs the points' ids");
+    const tt_keyed_row *from = tt_rows_by_id(a->ids, a->cloud.count, arena),
+                       *to = tt_rows_by_id(b->ids, b->cloud.count, arena);
+    size_t *pairs = TT_NEW(arena, size_t, 2 * a->cloud.count);
+    if (arena->failed)
+        return TOPOTIP_NO_MEMORY;
+    const size_t count = tt_pair_rows(from, a->cloud.count, to, b->cloud.count, pairs);
+    if (2 * count < tt_min(a->cloud.count, b->cloud.count))
+        return TT_FAIL(error, TOPOTIP_BAD_INPUT,
+                       "the frames at %g and %g share only %zu ids, fewer than half of either's "
+                       "points; match by transport instead",
+                       a->time, b->time, count);
+    return topotip_geodesic_from_pairs(before->network, after->network, pairs, count, j->settings,
+                                       &j->geodesics[gap], error);
 }
 
 static topotip_status bridge(void *context, size_t gap, topotip_error *error) {
@@ -54,8 +84,13 @@ static topotip_status bridge(void *context, size_t gap, topotip_error *error) {
     const topotip_row *before = observed_row(j, gap), *after = observed_row(j, gap + 1);
     if (after == before + 1)
         return TOPOTIP_OK;
-    return topotip_geodesic_create(before->network, after->network, j->settings, &j->geodesics[gap],
-                                   error);
+    if (j->settings->match == TOPOTIP_MATCH_TRANSPORT)
+        return topotip_geodesic_create(before->network, after->network, j->settings,
+                                       &j->geodesics[gap], error);
+    tt_arena arena = {0};
+    const topotip_status status = bridge_by_id(j, gap, &arena, error);
+    tt_release(arena);
+    return status;
 }
 
 static topotip_status reconstruct(const job *j, tt_place place, topotip_row *row,
@@ -68,9 +103,10 @@ static topotip_status reconstruct(const job *j, tt_place place, topotip_row *row
     row->matching_stop = geodesic->stop;
     const topotip_cloud cloud = {coordinates, geodesic->count, geodesic->dimension};
     topotip_status status =
-        topotip_geodesic_frame(geodesic, place.share, coordinates, &row->dropped_variance, error);
+        topotip_geodesic_frame(geodesic, tt_paced_share(j->timeline, place, j->settings->pace),
+                               coordinates, &row->dropped_variance, error);
     if (status == TOPOTIP_OK)
-        status = topotip_network_create(cloud, j->settings, &row->network, error);
+        status = describe(j, cloud, row, error);
     tt_release(arena);
     return status;
 }

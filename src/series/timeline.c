@@ -5,8 +5,24 @@
 #include "base/error.h"
 #include "base/numbers.h"
 #include "cloud/cloud.h"
+#include "cloud/ids.h"
 
 enum { MAX_ROWS = 1000000 };
+
+static topotip_status check_ids(const topotip_frame *frame, topotip_error *error) {
+    if (!frame->ids)
+        return TOPOTIP_OK;
+    tt_arena arena = {0};
+    const tt_keyed_row *rows = tt_rows_by_id(frame->ids, frame->cloud.count, &arena);
+    topotip_status status = rows ? TOPOTIP_OK : TOPOTIP_NO_MEMORY;
+    for (size_t i = 1; i < frame->cloud.count && status == TOPOTIP_OK; i++)
+        if (rows[i].key == rows[i - 1].key)
+            status =
+                TT_FAIL(error, TOPOTIP_BAD_INPUT, "at time %g, points %zu and %zu have the same id",
+                        frame->time, rows[i - 1].row, rows[i].row);
+    tt_release(arena);
+    return status;
+}
 
 static topotip_status check_frames(const topotip_frame *frames, size_t count,
                                    topotip_error *error) {
@@ -17,6 +33,7 @@ static topotip_status check_frames(const topotip_frame *frames, size_t count,
         const topotip_status status = tt_check_cloud(frames[i].cloud, &cause);
         if (status != TOPOTIP_OK)
             return TT_FAIL(error, status, "at time %g: %s", frames[i].time, cause.message);
+        TT_TRY(check_ids(&frames[i], error));
         if (!isfinite(frames[i].time) || (i > 0 && frames[i].time <= frames[i - 1].time))
             return TT_FAIL(error, TOPOTIP_BAD_INPUT,
                            "frame %zu has time %g, but times must be finite and ascend", i,

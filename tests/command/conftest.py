@@ -48,9 +48,15 @@ def contents(folder):
     return {path.name: path.read_bytes() for path in Path(folder).iterdir()}
 
 
-def write_series(path, frames):
-    stacked = np.vstack([np.insert(frame, 0, time, axis=1) for time, frame in enumerate(frames)])
-    np.savetxt(path, stacked, delimiter=",", header="time,x,y", comments="")
+def write_series(path, frames, ids=False):
+    """With `ids`, a column of row numbers."""
+    points = [
+        (time, row, *point) for time, frame in enumerate(frames) for row, point in enumerate(frame)
+    ]
+    names = ["time", "id", "x", "y"]
+    kept = [0, 1, 2, 3] if ids else [0, 2, 3]
+    header = ",".join(names[column] for column in kept)
+    np.savetxt(path, np.array(points)[:, kept], delimiter=",", header=header, comments="")
     return path
 
 

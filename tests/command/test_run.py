@@ -128,7 +128,9 @@ def test_results_are_replaced_only_by_force_and_other_files_stay(series):
     Path("deep/out/notes.txt").write_text("mine")
     before = contents("deep/out")
     assert "--force" in refusal("run", series, "-o", "deep/out", "--cycles", 1)
-    assert "input" in refusal("run", "deep/out/points.csv", "-o", "deep/out", "--force")
+    assert "input" in refusal(
+        "run", "deep/out/points.csv", "--columns", "x,y", "-o", "deep/out", "--force"
+    )
     assert contents("deep/out") == before
     call("run", series, "-o", "deep/out", "--cycles", 1, "--force")
     assert record("deep/out")["settings"]["cycles"] == 1
@@ -208,6 +210,7 @@ def test_column_names_stay_text():
         ("run series.csv -o out --steps -1", "--steps"),
         ("run series.csv -o out --keyframes 4", "keyframes is 4"),
         ("run series.csv -o out --ties random", "geometric, index"),
+        ("run series.csv -o out --bootstrap 1", "--bootstrap"),
         ("run series.csv -o out --colour", "--colour"),
         ("run series.csv -o out --beta", "needs a value"),
         ("homology series.csv --steps 2", "--steps"),

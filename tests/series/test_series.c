@@ -10,7 +10,7 @@ static void make_frames(void) {
     uint64_t seed = 1;
     for (size_t i = 0; i < FRAMES; i++) {
         clouds[i] = scaled(noisy_ring(&seed, sizes[i], 0.3), 1 - 0.1 * (double)i);
-        frames[i] = (topotip_frame){(double)(i * i), view(&clouds[i])};
+        frames[i] = (topotip_frame){(double)(i * i), view(&clouds[i]), NULL};
     }
 }
 
@@ -89,7 +89,7 @@ TEST(keyframes_hide_the_other_frames_but_keep_their_times) {
 
 TEST(a_reference_without_spread_borrows_the_first_scale) {
     const sample point = {3, 2, {0.1, 0.7, 0.1, 0.7, 0.1, 0.7}}, two = {2, 2, {0, 0, 3, 4}};
-    const topotip_frame series[] = {{0, view(&point)}, {1, view(&two)}};
+    const topotip_frame series[] = {{0, view(&point), NULL}, {1, view(&two), NULL}};
     double scale;
     assert_ok(topotip_series_scale(series, 2, 0, &scale, NULL));
     assert_near(scale, 5 / sqrt(2), 1e-15);

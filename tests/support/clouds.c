@@ -108,7 +108,7 @@ topotip_network *network_of(const sample *s, const topotip_settings *settings) {
 solved_pair solve_pair(const sample *source, const sample *target,
                        const topotip_settings *settings) {
     solved_pair pair = {network_of(source, settings), network_of(target, settings), NULL};
-    const topotip_frame frames[] = {{0, view(source)}, {1, view(target)}};
+    const topotip_frame frames[] = {{0, view(source), NULL}, {1, view(target), NULL}};
     double scale;
     topotip_reference *reference;
     assert_ok(topotip_series_scale(frames, 2, 0, &scale, NULL));

@@ -1,0 +1,9 @@
+/* A run's findings in plain words, on standard error. */
+#ifndef CLI_FINDINGS_H
+#define CLI_FINDINGS_H
+
+#include "io/results.h"
+
+void print_findings(const run_results *run);
+
+#endif

@@ -1,0 +1,39 @@
+#include "cloud/ids.h"
+
+#include <stdlib.h>
+
+#include "base/numbers.h"
+
+static int by_key(const void *left, const void *right) {
+    const tt_keyed_row *a = left, *b = right;
+    return a->key != b->key ? TT_COMPARE(a->key, b->key) : TT_COMPARE(a->row, b->row);
+}
+
+void tt_sort_keyed_rows(tt_keyed_row *rows, size_t count) {
+    qsort(rows, count, sizeof *rows, by_key);
+}
+
+tt_keyed_row *tt_rows_by_id(const uint64_t *ids, size_t count, tt_arena *arena) {
+    tt_keyed_row *rows = TT_NEW(arena, tt_keyed_row, count);
+    if (!rows)
+        return NULL;
+    for (size_t i = 0; i < count; i++)
+        rows[i] = (tt_keyed_row){ids[i], i};
+    tt_sort_keyed_rows(rows, count);
+    return rows;
+}
+
+size_t tt_pair_rows(const tt_keyed_row *a, size_t a_count, const tt_keyed_row *b, size_t b_count,
+                    size_t *pairs) {
+    size_t count = 0;
+    for (size_t i = 0, j = 0; i < a_count && j < b_count;) {
+        const int order = TT_COMPARE(a[i].key, b[j].key);
+        if (order == 0) {
+            pairs[2 * count] = a[i].row;
+            pairs[2 * count++ + 1] = b[j].row;
+        }
+        i += order <= 0;
+        j += order >= 0;
+    }
+    return count;
+}

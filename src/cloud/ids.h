@@ -1,0 +1,26 @@
+/* Finding the same point in two frames. */
+#ifndef TT_IDS_H
+#define TT_IDS_H
+
+#include <stdint.h>
+
+#include "base/arena.h"
+#include "topotip/status.h"
+
+typedef struct tt_keyed_row {
+    uint64_t key;
+    size_t row;
+} tt_keyed_row;
+
+/* By key, and then by row. */
+void tt_sort_keyed_rows(tt_keyed_row *rows, size_t count);
+
+/* The rows in the order of their ids; NULL if memory ran out. */
+tt_keyed_row *tt_rows_by_id(const uint64_t *ids, size_t count, tt_arena *arena);
+
+/* Writes (row in a, row in b) for each key that two sorted lists share, and returns their number.
+ */
+size_t tt_pair_rows(const tt_keyed_row *a, size_t a_count, const tt_keyed_row *b, size_t b_count,
+                    size_t *pairs);
+
+#endif

@@ -1,0 +1,12 @@
+/* Events in a series long enough to show its own noise. */
+#ifndef TT_CHANGES_H
+#define TT_CHANGES_H
+
+#include "events/record.h"
+
+enum { TT_SHORTEST_SERIES = 6 };
+
+/* Appends to `events` (topotip_event). */
+topotip_status tt_find_changes(const tt_record *record, tt_arena *scratch, tt_list *events);
+
+#endif

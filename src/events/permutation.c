@@ -1,0 +1,175 @@
+#include "events/permutation.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/budget.h"
+#include "base/error.h"
+#include "base/numbers.h"
+#include "events/pool.h"
+#include "network/shape.h"
+#include "series/crew.h"
+
+/* Per look, so that the least p-value is under 0.01. Deals are made a round at a time, and stop
+ * once the frames cannot differ any more. */
+enum { DEALS_PER_LOOK = 125, ROUND = 25 };
+
+typedef struct trial {
+    const tt_pair_test *test;
+    const topotip_settings *settings;
+    tt_pool pool;
+    size_t done;
+    /* Per deal and profile indicator, the difference of the two frames in standard errors. Deal 0
+     * leaves the points where they were. */
+    tt_matrix deviates;
+} trial;
+
+/* log(death / birth) of the loop that came or went, which unlike the count does not level off. Of n
+ * loops, that is the nth most prominent. */
+static topotip_status measure_prominence(const trial *t, topotip_cloud cloud, tt_arena *arena,
+                                         topotip_profile *profile) {
+    const topotip_row *const *rows = t->test->rows;
+    const size_t loops = (size_t)lround(
+        fmax(rows[0]->profile.values[TOPOTIP_LOOPS], rows[1]->profile.values[TOPOTIP_LOOPS]));
+    topotip_network *network;
+    TT_TRY(topotip_network_create(cloud, t->settings, &network, NULL));
+    const size_t count = tt_max(network->bar_count, loops);
+    double *prominences = TT_NEW(arena, double, count);
+    for (size_t i = 0; prominences && i < network->bar_count; i++)
+        prominences[i] = log(network->bars[i].death / network->bars[i].birth);
+    topotip_network_free(network);
+    if (!prominences)
+        return TOPOTIP_NO_MEMORY;
+    qsort(prominences, count, sizeof *prominences, tt_ascending);
+    profile->values[TOPOTIP_LOOPS] = prominences[count - loops];
+    profile->variances[TOPOTIP_LOOPS] = 1;
+    return TOPOTIP_OK;
+}
+
+/* Fills the part of the profile that the test reads. */
+static topotip_status profile_of(const trial *t, topotip_cloud cloud, tt_arena *arena,
+                                 topotip_profile *profile) {
+    if (t->test->kind == TOPOTIP_TOPOLOGICAL)
+        return measure_prominence(t, cloud, arena, profile);
+    tt_sorted_cloud sorted;
+    TT_TRY(tt_sort_cloud(cloud, arena, &sorted));
+    return tt_measure_shape(&sorted, profile, NULL);
+}
+
+static double deviate(const topotip_profile *a, const topotip_profile *b, topotip_indicator k) {
+    return fabs(tt_to_signal(k, b->values[k]) - tt_to_signal(k, a->values[k])) /
+           sqrt(a->variances[k] + b->variances[k]);
+}
+
+static topotip_status measure_deal(const trial *t, size_t number, tt_arena *arena) {
+    tt_matrix dealt = t->pool.points;
+    if (number > 0) {
+        tt_random random = tt_random_stream(t->settings->seed, number);
+        dealt = tt_new_matrix(arena, dealt.rows, dealt.columns);
+        if (arena->failed)
+            return TOPOTIP_NO_MEMORY;
+        tt_deal(&t->pool, &random, dealt);
+    }
+    topotip_profile profiles[2];
+    for (size_t side = 0; side < 2; side++) {
+        const topotip_cloud cloud = {tt_row(dealt, side * t->pool.counts[0]), t->pool.counts[side],
+                                     dealt.columns};
+        TT_TRY(profile_of(t, cloud, arena, &profiles[side]));
+    }
+    topotip_indicator first, end;
+    tt_evidence_for(t->test->kind, &first, &end);
+    for (topotip_indicator k = first; k < end; k++)
+        tt_row(t->deviates, number)[k] = deviate(&profiles[0], &profiles[1], k);
+    return TOPOTIP_OK;
+}
+
+static topotip_status deal_task(void *context, size_t number, topotip_error *error) {
+    const trial *t = context;
+    tt_arena arena = {0};
+    const topotip_status status = measure_deal(t, t->done + number, &arena);
+    tt_release(arena);
+    return tt_explain(status, error);
+}
+
+/* Each indicator is put on the scale of its own deals, which matters where points are paired.
+ * Writes the frames' scores, and returns how many deals reach their highest. Identical frames score
+ * 0. */
+static size_t rank_frames(const trial *t, double *scores) {
+    double spreads[TOPOTIP_PROFILE_SIZE] = {0}, highest = 0;
+    for (size_t k = 0; k < TOPOTIP_PROFILE_SIZE; k++) {
+        for (size_t deal = 0; deal < t->done; deal++)
+            spreads[k] += tt_square(tt_row(t->deviates, deal)[k]) / (double)t->done;
+        spreads[k] = sqrt(spreads[k]) + 1e-6;
+        scores[k] = t->deviates.values[k] / spreads[k];
+        highest = fmax(highest, scores[k]);
+    }
+    size_t reaching = 0;
+    for (size_t deal = 0; deal < t->done; deal++) {
+        bool reaches = false;
+        for (size_t k = 0; k < TOPOTIP_PROFILE_SIZE; k++)
+            reaches |= tt_row(t->deviates, deal)[k] / spreads[k] >= highest - 1e-3;
+        reaching += reaches;
+    }
+    return reaching;
+}
+
+/* Two frames show no order, nor the noise of the paper's indicators: one of those counts as moved
+ * where it changed by a third of its larger value. */
+static void describe(const tt_pair_test *test, const double *scores, topotip_event *event) {
+    const topotip_profile *a = &test->rows[0]->profile, *b = &test->rows[1]->profile;
+    topotip_indicator end;
+    tt_evidence_for(test->kind, &event->evidence, &end);
+    for (topotip_indicator k = event->evidence; k < end; k++)
+        event->evidence = scores[k] > scores[event->evidence] ? k : event->evidence;
+    event->before = a->values[event->evidence];
+    event->after = b->values[event->evidence];
+    event->effect = sqrt(2) * deviate(a, b, event->evidence);
+    for (topotip_indicator k = 0; k < TOPOTIP_INDICATORS; k++) {
+        const double x = topotip_row_value(test->rows[0], k),
+                     y = topotip_row_value(test->rows[1], k);
+        const bool moved =
+            k < TOPOTIP_LONGEST_BAR ? deviate(a, b, k) > 3 : fabs(y - x) > fmax(x, y) / 3;
+        if (k == event->evidence || (moved && tt_is_listed(k)))
+            event->moved[event->moved_count++] = k;
+    }
+}
+
+static topotip_status run_trial(trial *t, tt_arena *arena, topotip_event *event) {
+    const tt_pair_test *test = t->test;
+    const size_t deals = DEALS_PER_LOOK * test->looks;
+    t->deviates = tt_new_matrix(arena, deals, TOPOTIP_PROFILE_SIZE);
+    TT_TRY(tt_make_pool(test->rows, test->ids, test->kind == TOPOTIP_TOPOLOGICAL, t->settings->seed,
+                        arena, &t->pool));
+    tt_crew crew = {.threads =
+                        tt_affordable_threads(t->settings, tt_homology_bytes(TT_POOL_FRAME))};
+    double scores[TOPOTIP_PROFILE_SIZE] = {0}, p_value = 0;
+    while (t->done < deals && p_value <= TOPOTIP_EVENT_LEVEL) {
+        TT_TRY(tt_run_tasks(&crew, deal_task, t, ROUND, false, NULL));
+        t->done += ROUND;
+        p_value = (double)rank_frames(t, scores) / DEALS_PER_LOOK;
+    }
+    if (p_value <= TOPOTIP_EVENT_LEVEL) {
+        event->p_value = p_value;
+        describe(test, scores, event);
+    }
+    return TOPOTIP_OK;
+}
+
+topotip_status tt_test_pair(const tt_pair_test *test, const topotip_settings *settings,
+                            topotip_event *event) {
+    const topotip_row *a = test->rows[0], *b = test->rows[1];
+    *event = (topotip_event){.kind = test->kind,
+                             .time = (a->time + b->time) / 2,
+                             .earliest = a->time,
+                             .latest = b->time,
+                             .p_value = 1};
+    const double loop_change =
+        fabs(b->profile.values[TOPOTIP_LOOPS] - a->profile.values[TOPOTIP_LOOPS]);
+    if (test->kind == TOPOTIP_TOPOLOGICAL && loop_change < TT_LEAST_LOOP_CHANGE)
+        return TOPOTIP_OK;
+    tt_arena arena = {0};
+    trial t = {.test = test, .settings = settings};
+    const topotip_status status = run_trial(&t, &arena, event);
+    tt_release(arena);
+    return status;
+}

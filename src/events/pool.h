@@ -1,0 +1,28 @@
+/* The points of two frames, pooled so that they can be dealt out to the two again at random. */
+#ifndef TT_POOL_H
+#define TT_POOL_H
+
+#include "base/linalg.h"
+#include "base/random.h"
+#include "events/record.h"
+
+/* A larger frame takes part through a random sample of this many points. */
+enum { TT_POOL_FRAME = 500 };
+
+typedef struct tt_pool {
+    /* The first frame's points and then the second's. Each frame begins with its `paired` points,
+     * in the same order. */
+    tt_matrix points;
+    size_t counts[2], paired;
+} tt_pool;
+
+/* Each frame is centred, since no indicator sees a shift. With `equal_sizes` each is also divided
+ * by its scale, so that two rings pool into one. `ids` may hold NULL. */
+topotip_status tt_make_pool(const topotip_row *const rows[2], const uint64_t *const ids[2],
+                            bool equal_sizes, uint64_t seed, tt_arena *arena, tt_pool *pool);
+
+/* Swaps each pair or not, and shuffles the other points among themselves. `dealt` is laid out as
+ * pool->points. */
+void tt_deal(const tt_pool *pool, tt_random *random, tt_matrix dealt);
+
+#endif

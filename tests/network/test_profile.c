@@ -1,0 +1,85 @@
+#include "support/clouds.h"
+
+static topotip_profile profile_of(const sample *cloud) {
+    const topotip_settings settings = topotip_default_settings();
+    topotip_network *network = network_of(cloud, &settings);
+    topotip_profile profile;
+    assert_ok(topotip_network_profile(network, &profile, NULL));
+    topotip_network_free(network);
+    return profile;
+}
+
+/* The mean over distinct pairs of the squared distance if `sharpness` is 0, else of the affinity.
+ */
+static double pair_mean(const sample *cloud, double sharpness, double size) {
+    double sum = 0;
+    for (size_t i = 0; i < cloud->count; i++)
+        for (size_t j = 0; j < i; j++) {
+            const double square = pow(distance_between(view(cloud), i, j) / size, 2);
+            sum += sharpness > 0 ? 1 / (1 + sharpness * square) : square;
+        }
+    return 2 * sum / (double)(cloud->count * (cloud->count - 1));
+}
+
+TEST(shape_follows_its_definition) {
+    uint64_t seed = 1;
+    for (size_t dimension = 1; dimension <= 5; dimension++) {
+        const sample cloud = moved(scaled(box(&seed, 10 * dimension, dimension), 7), 1, 3);
+        const topotip_profile profile = profile_of(&cloud);
+        const double size = sqrt(pair_mean(&cloud, 0, 1));
+        assert_near(profile.values[TOPOTIP_SIZE], size, 1e-12);
+        assert_near(profile.values[TOPOTIP_COMPACTNESS], pair_mean(&cloud, 1, size), 1e-13);
+        assert_near(profile.values[TOPOTIP_CLUMPING], pair_mean(&cloud, 32, size), 1e-13);
+    }
+}
+
+/* They may overstate, by up to three times where the first-order term vanishes, as on a ring. */
+TEST(variances_are_those_between_samples) {
+    enum { SAMPLES = 300 };
+    uint64_t seed = 2;
+    for (int is_ring = 0; is_ring < 2; is_ring++) {
+        double sums[TOPOTIP_PROFILE_SIZE] = {0}, squares[TOPOTIP_PROFILE_SIZE] = {0},
+               claimed[TOPOTIP_PROFILE_SIZE] = {0};
+        for (int i = 0; i < SAMPLES; i++) {
+            const sample cloud = is_ring ? noisy_ring(&seed, 80, 0.3) : box(&seed, 80, 2);
+            topotip_profile profile = profile_of(&cloud);
+            profile.values[TOPOTIP_SIZE] = log(profile.values[TOPOTIP_SIZE]);
+            for (size_t k = 0; k < TOPOTIP_PROFILE_SIZE; k++) {
+                sums[k] += profile.values[k] / SAMPLES;
+                squares[k] += pow(profile.values[k], 2) / SAMPLES;
+                claimed[k] += profile.variances[k] / SAMPLES;
+            }
+        }
+        for (size_t k = 0; k < TOPOTIP_PROFILE_SIZE; k++)
+            assert_between((squares[k] - sums[k] * sums[k]) / claimed[k],
+                           k == TOPOTIP_LOOPS ? 0 : 0.25, 1.25);
+    }
+}
+
+TEST(noise_has_no_loops_at_any_size_or_dimension) {
+    const size_t shapes[][2] = {{20, 2}, {60, 2}, {250, 2}, {60, 3}, {250, 4}, {100, 12}};
+    uint64_t seed = 3;
+    for (size_t k = 0; k < LENGTH(shapes); k++) {
+        double mean = 0;
+        for (int i = 0; i < 20; i++) {
+            const sample cloud = box(&seed, shapes[k][0], shapes[k][1]);
+            mean += profile_of(&cloud).values[TOPOTIP_LOOPS] / 20;
+        }
+        assert_between(mean, 0, 0.3);
+    }
+}
+
+TEST(clear_loops_count_one_each_at_any_size) {
+    uint64_t seed = 4;
+    sample rings = {0, 2, {0}};
+    for (int count = 1; count <= 3; count++) {
+        const sample ring = moved(scaled(noisy_ring(&seed, 100, 0.1), 1.0 / count), 0, 3 * count);
+        memcpy(rings.x + 2 * rings.count, ring.x, 2 * ring.count * sizeof(double));
+        rings.count += ring.count;
+        assert_near(profile_of(&rings).values[TOPOTIP_LOOPS], count, 0.01);
+    }
+}
+
+RUN_TESTS(CASE(shape_follows_its_definition), CASE(variances_are_those_between_samples),
+          CASE(noise_has_no_loops_at_any_size_or_dimension),
+          CASE(clear_loops_count_one_each_at_any_size))
