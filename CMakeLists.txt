@@ -54,6 +54,9 @@ add_executable(topotip_cli ${cli_sources})
 set_target_properties(topotip_cli PROPERTIES OUTPUT_NAME topotip)
 target_link_libraries(topotip_cli PRIVATE topotip_io topotip_core)
 
+add_executable(detection_cost bench/detection_cost.c)
+target_link_libraries(detection_cost PRIVATE topotip_core)
+
 if(TOPOTIP_TESTS)
   enable_testing()
   add_subdirectory(tests)

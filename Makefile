@@ -9,13 +9,13 @@ QUIET := -DCMAKE_RULE_MESSAGES=OFF -DCMAKE_TARGET_MESSAGES=OFF
 VENV := build/venv
 PYTHON := $(abspath $(VENV))/bin/python
 SYSTEM_PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)
-C_FILES = $(shell find include src io cli examples tests -name '*.[ch]')
+C_FILES = $(shell find include src io cli bench examples tests -name '*.[ch]')
 
 MAKEFLAGS += --no-print-directory
 export TOPOTIP := $(abspath $(BUILD))/topotip
 export TOPOTIP_DATA := $(abspath $(DATA))
 
-.PHONY: all demo test bench experiments lint format clean
+.PHONY: all demo test bench validate experiments lint format clean
 
 all:
 	@scripts/require build
@@ -33,7 +33,11 @@ test: $(VENV)/installed
 
 bench: all $(VENV)/installed
 	@scripts/require bench
+	$(BUILD)/detection_cost
 	$(PYTHON) bench/compare.py $(BUILD)/topotip $(SWARM)
+
+validate: all $(VENV)/installed
+	$(PYTHON) validation/validate.py --data $(DATA) $(VALIDATE)
 
 experiments: all $(VENV)/installed
 	@for script in examples/experiment*.py; do \

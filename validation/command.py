@@ -1,0 +1,96 @@
+"""Running the command as a user would, and reading what it wrote."""
+
+import csv
+import os
+import subprocess
+import tempfile
+from collections.abc import Callable, Iterable
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[np.float64]
+Table = NDArray[np.void]
+Result = TypeVar("Result")
+
+PROGRAM = os.environ.get("TOPOTIP", str(Path(__file__).parents[1] / "build/topotip"))
+
+# Seeds below this were used while the method was designed and tuned.
+FIRST_SEED = 10_000
+
+
+@dataclass
+class Series:
+    times: Array
+    clouds: list[Array]
+
+
+@dataclass
+class Event:
+    kind: str
+    time: float
+    earliest: float
+    latest: float
+    p_value: float
+    indicators: list[str]
+
+
+@dataclass
+class Results:
+    curves: Table
+    bars: Table
+    events: list[Event]
+
+    def strongest(self, kind: str) -> Event | None:
+        return next((event for event in self.events if event.kind == kind), None)
+
+
+def read_table(path: Path) -> Table:
+    return np.atleast_1d(np.genfromtxt(path, delimiter=",", names=True))
+
+
+def read_event(row: dict[str, str]) -> Event:
+    time, earliest, latest, p_value = (
+        float(row[name]) for name in ("time", "earliest", "latest", "p_value")
+    )
+    return Event(row["kind"], time, earliest, latest, p_value, row["indicators"].split())
+
+
+def run_file(path: Path, options: str = "") -> Results:
+    with tempfile.TemporaryDirectory() as folder:
+        command = [PROGRAM, "run", str(path), "-o", folder, "--quiet", *options.split()]
+        subprocess.run(command, check=True)
+        with open(Path(folder, "events.csv")) as file:
+            events = list(map(read_event, csv.DictReader(file)))
+        return Results(
+            read_table(Path(folder, "curves.csv")), read_table(Path(folder, "bars.csv")), events
+        )
+
+
+def run(series: Series, options: str = "") -> Results:
+    """On one thread. The table's column `id` holds the row numbers."""
+    rows = [
+        np.column_stack([np.full(len(cloud), time), np.arange(len(cloud)), cloud])
+        for time, cloud in zip(series.times, series.clouds, strict=True)
+    ]
+    header = ",".join(["time", "id", *(f"x{k}" for k in range(series.clouds[0].shape[1]))])
+    with tempfile.NamedTemporaryFile("w", suffix=".csv") as file:
+        np.savetxt(file, np.vstack(rows), fmt="%.10g", delimiter=",", header=header, comments="")
+        file.flush()
+        return run_file(Path(file.name), f"--threads 1 {options}")
+
+
+def over_seeds(work: Callable[[int], Result], seeds: int) -> list[Result]:
+    with ProcessPoolExecutor() as pool:
+        return list(pool.map(work, range(FIRST_SEED, FIRST_SEED + seeds)))
+
+
+def print_table(title: str, header: Iterable[str], rows: Iterable[Iterable[object]]) -> None:
+    names = list(header)
+    print(f"\n## {title}\n\n| {' | '.join(names)} |\n|{'---|' * len(names)}")
+    for row in rows:
+        print(f"| {' | '.join(map(str, row))} |", flush=True)
