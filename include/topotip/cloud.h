@@ -20,4 +20,9 @@ typedef struct topotip_cloud {
 TOPOTIP_API topotip_status topotip_cloud_scale(topotip_cloud cloud, double *scale,
                                                topotip_error *error);
 
+/* Writes the `count` unit vectors (count x dimension) along which the cloud spreads most, each with
+ * its largest entry positive. */
+TOPOTIP_API topotip_status topotip_principal_axes(topotip_cloud cloud, size_t count, double *axes,
+                                                  topotip_error *error);
+
 #endif

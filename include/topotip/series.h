@@ -1,7 +1,8 @@
 /* A whole series: the paper's Algorithm 1, with frames in parallel.
  *
- * Each row is topotip_network_create and topotip_transport_solve on one frame, and depends on no
- * other row, so a caller that streams frames gets the same numbers from those two. */
+ * Each row is topotip_network_create and topotip_transport_solve on one frame, and but for its
+ * tracks depends on no other row, so a caller that streams frames gets the same numbers from those
+ * two. */
 #ifndef TOPOTIP_SERIES_H
 #define TOPOTIP_SERIES_H
 
@@ -37,6 +38,7 @@ typedef struct topotip_row {
     topotip_network *network;
     topotip_profile profile;
     topotip_transport *transport; /* from the reference, without couplings */
+    const size_t *tracks;         /* per bar, a number that its loop keeps from row to row */
 } topotip_row;
 
 typedef struct topotip_series {

@@ -7,6 +7,7 @@
 #include "series/crew.h"
 #include "series/pace.h"
 #include "series/timeline.h"
+#include "series/tracks.h"
 #include "topotip/geodesic.h"
 
 typedef struct series {
@@ -154,7 +155,8 @@ static topotip_status work(job *j, size_t frame_count, const topotip_schedule *s
     TT_TRY(topotip_reference_create(timeline->rows[timeline->reference_row].network,
                                     s->public.scale, j->settings, &j->reference, error));
     TT_TRY(tt_run_tasks(&crew, bridge, j, j->gap_count, true, error));
-    return tt_run_tasks(&crew, measure, j, timeline->row_count, true, error);
+    TT_TRY(tt_run_tasks(&crew, measure, j, timeline->row_count, true, error));
+    return tt_track_cycles(timeline, s->public.scale, &s->arena);
 }
 
 topotip_status topotip_series_run(const topotip_frame *frames, size_t frame_count,

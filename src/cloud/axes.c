@@ -1,0 +1,39 @@
+#include <math.h>
+
+#include "base/error.h"
+#include "base/numbers.h"
+#include "cloud/cloud.h"
+
+static topotip_status find_axes(topotip_cloud cloud, size_t count, tt_arena *arena, double *axes) {
+    const size_t d = cloud.dimension;
+    tt_sorted_cloud sorted;
+    TT_TRY(tt_sort_cloud(cloud, arena, &sorted));
+    const tt_matrix scatter = tt_new_matrix(arena, d, d);
+    double *variances = TT_NEW(arena, double, d);
+    if (arena->failed)
+        return TOPOTIP_NO_MEMORY;
+    tt_centre_columns(sorted.points, NULL);
+    tt_product(1, tt_transposed(sorted.points), sorted.points, scatter);
+    TT_TRY(tt_eigen(scatter, true, variances));
+    for (size_t i = 0; i < count; i++) {
+        const double *axis = tt_row(scatter, d - 1 - i);
+        size_t largest = 0;
+        for (size_t k = 1; k < d; k++)
+            largest = fabs(axis[k]) > fabs(axis[largest]) ? k : largest;
+        for (size_t k = 0; k < d; k++)
+            axes[i * d + k] = axis[largest] < 0 ? -axis[k] : axis[k];
+    }
+    return TOPOTIP_OK;
+}
+
+topotip_status topotip_principal_axes(topotip_cloud cloud, size_t count, double *axes,
+                                      topotip_error *error) {
+    TT_TRY(tt_check_cloud(cloud, error));
+    if (count > cloud.dimension)
+        return TT_FAIL(error, TOPOTIP_BAD_SETTING, "a cloud of %zu coordinates has no %zu axes",
+                       cloud.dimension, count);
+    tt_arena arena = {0};
+    const topotip_status status = find_axes(cloud, count, &arena, axes);
+    tt_release(arena);
+    return tt_explain(status, error);
+}
