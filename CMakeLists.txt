@@ -43,8 +43,14 @@ add_library(topotip SHARED)
 target_link_libraries(topotip PUBLIC topotip_core)
 
 # io/ and cli/ do not have src/ on their include path: they use the public API alone.
-file(GLOB io_sources CONFIGURE_DEPENDS io/*.c)
-add_library(topotip_io STATIC ${io_sources})
+file(GLOB_RECURSE io_sources CONFIGURE_DEPENDS io/*.c)
+file(GLOB page_assets CONFIGURE_DEPENDS io/report/assets/*)
+add_custom_command(
+  OUTPUT page_assets.c
+  COMMAND ${CMAKE_COMMAND} -DASSETS=${PROJECT_SOURCE_DIR}/io/report/assets -DOUTPUT=page_assets.c -P
+          ${PROJECT_SOURCE_DIR}/cmake/EmbedPage.cmake
+  DEPENDS ${page_assets} cmake/EmbedPage.cmake)
+add_library(topotip_io STATIC ${io_sources} page_assets.c)
 target_include_directories(topotip_io PUBLIC . include)
 target_compile_definitions(topotip_io PUBLIC _GNU_SOURCE)
 target_link_libraries(topotip_io PUBLIC PkgConfig::JANSSON ${CSV_LIBRARY} m)

@@ -9,13 +9,14 @@ QUIET := -DCMAKE_RULE_MESSAGES=OFF -DCMAKE_TARGET_MESSAGES=OFF
 VENV := build/venv
 PYTHON := $(abspath $(VENV))/bin/python
 SYSTEM_PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)
+ASSETS := io/report/assets
 C_FILES = $(shell find include src io cli bench examples tests -name '*.[ch]')
 
 MAKEFLAGS += --no-print-directory
 export TOPOTIP := $(abspath $(BUILD))/topotip
 export TOPOTIP_DATA := $(abspath $(DATA))
 
-.PHONY: all demo test bench validate experiments lint format clean
+.PHONY: all demo test test-browser bench validate experiments lint format clean
 
 all:
 	@scripts/require build
@@ -30,6 +31,10 @@ test: $(VENV)/installed
 	@scripts/require test
 	@$(MAKE) all CMAKE_FLAGS="$(CMAKE_FLAGS) -DTOPOTIP_TESTS=ON -DTOPOTIP_PYTHON=$(PYTHON)"
 	cd $(BUILD) && ctest --output-on-failure -j $(JOBS)
+
+test-browser: all $(VENV)/installed
+	@scripts/require browser
+	$(PYTHON) -m pytest -q -p no:cacheprovider tests/command/browser
 
 bench: all $(VENV)/installed
 	@scripts/require bench
@@ -53,6 +58,9 @@ lint: $(VENV)/installed
 	@echo clang-tidy
 	@printf '%s\n' $(filter %.c,$(C_FILES)) | xargs -P $(JOBS) -n 4 clang-tidy --quiet -p build/clang \
 	    --extra-arg=-fno-caret-diagnostics
+	NODE_PATH=/usr/share/nodejs:/usr/lib/nodejs eslint $(ASSETS)
+	tidy -quiet -errors $(ASSETS)/page.html
+	sassc $(ASSETS)/page.css >/dev/null
 	$(PYTHON) -m ruff check
 	$(PYTHON) -m ruff format --check
 	$(PYTHON) -m mypy

@@ -7,6 +7,7 @@
 enum { DONE = 0, FAILED = 1, BAD_USAGE = 2, INTERRUPTED = 130 };
 
 int run_command(const options *o, topotip_error *error);
+int report_command(const options *o, topotip_error *error);
 int homology_command(const options *o, topotip_error *error);
 int compare_command(const options *o, topotip_error *error);
 int simulate_command(const options *o, topotip_error *error);

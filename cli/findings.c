@@ -1,48 +1,13 @@
 #include "cli/findings.h"
 
-#include <math.h>
 #include <stdlib.h>
 
-#include "cli/terminal.h"
+#include "io/sentences.h"
 
 enum { MOST_SHOWN = 8 };
 
-static void print_loop_change(const topotip_event *event) {
-    const long change = lround(fabs(event->after - event->before));
-    const bool gained = event->after > event->before;
-    if (change > 1)
-        fprintf(stderr, "%ld loops", change);
-    else
-        fputs(fmin(event->before, event->after) < 0.5 ? "A loop"
-              : gained                                ? "Another loop"
-                                                      : "One of the loops",
-              stderr);
-    fprintf(stderr, " %s%s", event->gradual ? "gradually " : "", gained ? "appeared" : "vanished");
-}
-
-static void print_shape_change(const topotip_event *event) {
-    const bool rose = event->after > event->before;
-    const char *verb =
-        event->evidence == TOPOTIP_SIZE ? (rose ? "grew" : "shrank") : "changed shape";
-    fprintf(stderr, "The cloud %s%s", event->gradual ? "gradually " : "", verb);
-}
-
 static void print_event(const run_results *run, const topotip_event *event) {
-    const input_series *input = run->input;
-    if (event->kind == TOPOTIP_TOPOLOGICAL)
-        print_loop_change(event);
-    else
-        print_shape_change(event);
-    const char *name = input->kind != TIME_NUMBER ? ""
-                       : input->time_name         ? input->time_name
-                                                  : "file";
-    fprintf(stderr, " between %s%s%s and %s (%s, ", name, *name ? " = " : "",
-            describe_time(input, event->earliest).text, describe_time(input, event->latest).text,
-            event->kind == TOPOTIP_TOPOLOGICAL ? "topological" : "geometric");
-    if (event->p_value < 0.001)
-        fputs("p < 0.001).\n", stderr);
-    else
-        fprintf(stderr, "p = %.2g).\n", event->p_value);
+    fprintf(stderr, "%s\n", describe_event(run->input, event).text);
     fprintf(stderr, "  %s went from %.3g to %.3g, by %.1f times one frame's noise. Moved:",
             topotip_indicator_name(event->evidence), event->before, event->after, event->effect);
     for (size_t i = 0; i < event->moved_count; i++)

@@ -21,7 +21,7 @@ typedef struct option_entry {
     const char *const *choices;
 } option_entry;
 
-enum { SOLVING = RUN | COMPARE, READING = SOLVING | HOMOLOGY, EVERY = READING | SIMULATE };
+enum { SOLVING = RUN | COMPARE, READING = SOLVING | HOMOLOGY, WORKING = READING | SIMULATE };
 
 #define AT(member) offsetof(options, member)
 #define CHOICES(...) ((const char *const[]){__VA_ARGS__, NULL})
@@ -31,7 +31,7 @@ static const option_entry OPTIONS[] = {
     {"output", 'o', RUN, TEXT, AT(output), "DIR", "the results folder (required)", NULL},
     {"output", 'o', COMPARE, TEXT, AT(output), "DIR", "also write both couplings there, as NumPy arrays", NULL},
     {"output", 'o', HOMOLOGY | SIMULATE, TEXT, AT(output), "FILE", "write there instead of to standard output", NULL},
-    {"force", 0, EVERY, FLAG, AT(force), "", "replace existing results", NULL},
+    {"force", 0, WORKING, FLAG, AT(force), "", "replace existing results", NULL},
 
     {"time", 0, READING, TEXT, AT(input.columns.time), "COL", "the time column (default: time, t, date or frame)", NULL},
     {"columns", 0, READING, TEXT, AT(input.columns.coordinates), "A,B", "the coordinates, by name or by number from 1", NULL},
@@ -65,11 +65,11 @@ static const option_entry OPTIONS[] = {
     {"to", 0, SIMULATE, REAL, AT(to), "X", "the last h or time", NULL},
     {"sampler", 0, SIMULATE, CHOICE, AT(sampler), "NAME", "exact or metropolis", CHOICES("exact", "metropolis")},
 
-    {"seed", 0, EVERY, COUNT, AT(seed), "N", "seeds all random numbers (default: 0)", NULL},
-    {"threads", 0, EVERY, POSITIVE, AT(settings.threads), "N", "the most threads to use (default: one per core)", NULL},
+    {"seed", 0, WORKING, COUNT, AT(seed), "N", "seeds all random numbers (default: 0)", NULL},
+    {"threads", 0, WORKING, POSITIVE, AT(settings.threads), "N", "the most threads to use (default: one per core)", NULL},
     {"cpu", 0, SOLVING, CHOICE, AT(settings.cpu), "LEVEL", "the widest instructions: plain, avx2 or avx512", CHOICES("plain", "avx2", "avx512")},
-    {"quiet", 'q', EVERY, FLAG, AT(quiet), "", "print only errors and warnings", NULL},
-    {"help", 'h', EVERY, FLAG, AT(help), "", "show this help", NULL},
+    {"quiet", 'q', WORKING | REPORT, FLAG, AT(quiet), "", "print only errors and warnings", NULL},
+    {"help", 'h', WORKING | REPORT, FLAG, AT(help), "", "show this help", NULL},
 };
 /* clang-format on */
 

@@ -6,7 +6,7 @@
 #include "topotip/topotip.h"
 
 /* Flags, so that an option can name the commands that take it. */
-enum { RUN = 1, HOMOLOGY = 2, COMPARE = 4, SIMULATE = 8 };
+enum { RUN = 1, HOMOLOGY = 2, COMPARE = 4, SIMULATE = 8, REPORT = 16 };
 
 typedef struct options {
     char **operands;

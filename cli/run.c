@@ -8,6 +8,8 @@
 #include "cli/terminal.h"
 #include "io/dates.h"
 #include "io/numbers.h"
+#include "io/report/report.h"
+#include "io/sentences.h"
 
 static bool check_is_series(const input_series *input, topotip_error *error) {
     const char *path = input->files.paths[0];
@@ -83,12 +85,19 @@ static int report(const options *o, const run_results *results, const output_fol
     finish_uninterrupted();
     if (!write_folder(folder, results, error))
         return FAILED;
+    if (!draw_report(o->output, error)) {
+        fprintf(stderr,
+                "The tables are complete, but the report is not. `topotip report` redraws it.\n");
+        return FAILED;
+    }
     if (!o->quiet) {
         print_indicators(results);
         print_findings(results);
         print_outcome(results, o->output, seconds_now() - started);
     }
     warn_of_unconverged(results);
+    if (!o->quiet)
+        fprintf(stderr, "Open %s\n", inside(o->output, "report.html").text);
     return DONE;
 }
 

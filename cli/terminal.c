@@ -4,19 +4,10 @@
 #include <string.h>
 
 #include "cli/process.h"
-#include "io/dates.h"
+#include "io/sentences.h"
 
 static const char *plural(size_t count) {
     return count == 1 ? "" : "s";
-}
-
-time_text describe_time(const input_series *input, double time) {
-    time_text result;
-    if (input->kind == TIME_DATE)
-        snprintf(result.text, sizeof result.text, "%s", format_date(time).text);
-    else
-        snprintf(result.text, sizeof result.text, fabs(time) < 1e5 ? "%.6g" : "%.15g", time);
-    return result;
 }
 
 static void print_frames(const input_series *input) {
@@ -98,30 +89,36 @@ void warn_of_unconverged(const run_results *run) {
             stop == TOPOTIP_STOP_ITERATION_LIMIT ? "--max-iterations" : "--eps-points");
 }
 
-static void print_indicator(const run_results *run, topotip_indicator indicator) {
-    const topotip_row *first = run->series->rows, *last = first + run->series->row_count - 1;
-    const topotip_row *lowest = first, *highest = first;
-    for (const topotip_row *row = first; row <= last; row++) {
-        lowest =
-            topotip_row_value(row, indicator) < topotip_row_value(lowest, indicator) ? row : lowest;
-        highest = topotip_row_value(row, indicator) > topotip_row_value(highest, indicator)
-                      ? row
-                      : highest;
+/* Each mark is the mean of its frames. */
+static void print_sparkline(const topotip_series *series, topotip_indicator indicator,
+                            double lowest, double highest) {
+    static const char *const marks[] = {"▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
+    const size_t width = series->row_count < 32 ? series->row_count : 32;
+    for (size_t i = 0; i < width; i++) {
+        const size_t start = i * series->row_count / width,
+                     end = (i + 1) * series->row_count / width;
+        double share = 0;
+        for (size_t row = start; row < end && highest > lowest; row++)
+            share +=
+                (topotip_row_value(&series->rows[row], indicator) - lowest) / (highest - lowest);
+        fputs(marks[lround(7 * share / (double)(end - start))], stderr);
     }
-    fprintf(stderr, "  %-7s %9.3g %9.3g %9.3g at %-10s %9.3g at %s\n",
-            topotip_indicator_name(indicator), topotip_row_value(first, indicator),
-            topotip_row_value(last, indicator), topotip_row_value(lowest, indicator),
-            describe_time(run->input, lowest->time).text, topotip_row_value(highest, indicator),
-            describe_time(run->input, highest->time).text);
 }
 
 void print_indicators(const run_results *run) {
     const topotip_indicator shown[] = {TOPOTIP_LOOPS, TOPOTIP_GEOM, TOPOTIP_TOPO,
                                        TOPOTIP_HYPER, TOPOTIP_PE,   TOPOTIP_HE_SYM};
-    fprintf(stderr, "\n  %-7s %9s %9s %9s %13s %9s\n", "", "first", "last", "lowest", "",
-            "highest");
-    for (size_t i = 0; i < sizeof shown / sizeof *shown; i++)
-        print_indicator(run, shown[i]);
+    fputc('\n', stderr);
+    for (size_t i = 0; i < sizeof shown / sizeof *shown; i++) {
+        double lowest = INFINITY, highest = -INFINITY;
+        for (size_t row = 0; row < run->series->row_count; row++) {
+            lowest = fmin(lowest, topotip_row_value(&run->series->rows[row], shown[i]));
+            highest = fmax(highest, topotip_row_value(&run->series->rows[row], shown[i]));
+        }
+        fprintf(stderr, "  %-7s", topotip_indicator_name(shown[i]));
+        print_sparkline(run->series, shown[i], lowest, highest);
+        fprintf(stderr, "  %.3g to %.3g\n", lowest, highest);
+    }
 }
 
 void print_outcome(const run_results *run, const char *folder, double seconds) {

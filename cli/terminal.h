@@ -20,11 +20,4 @@ void warn_of_unconverged(const run_results *run);
 void print_indicators(const run_results *run);
 void print_outcome(const run_results *run, const char *folder, double seconds);
 
-typedef struct time_text {
-    char text[48];
-} time_text;
-
-/* A date as a date, and a number to six digits. */
-time_text describe_time(const input_series *input, double time);
-
 #endif

@@ -229,6 +229,15 @@ bool read_grid(const char *path, text_grid *grid, topotip_error *error) {
     return ok;
 }
 
+bool read_csv_grid(const char *path, text_grid *grid, topotip_error *error) {
+    *grid = (text_grid){0};
+    char *text = NULL;
+    const bool ok = read_text(path, &text, error) &&
+                    (split(text, text + strlen(text), ',', grid) || OUT_OF_MEMORY(error));
+    free(text);
+    return ok;
+}
+
 void free_grid(text_grid *grid) {
     free(grid->rows);
     free(grid->cells);

@@ -25,6 +25,9 @@ typedef struct text_grid {
 
 /* `path` may be "-" for standard input. Free the grid on failure too. */
 bool read_grid(const char *path, text_grid *grid, topotip_error *error);
+
+/* The same for text that is known to have commas. */
+bool read_csv_grid(const char *path, text_grid *grid, topotip_error *error);
 void free_grid(text_grid *grid);
 
 size_t count_values(const text_row *row);

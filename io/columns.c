@@ -57,7 +57,8 @@ static int match_quality(const char *name, const char *wanted) {
 }
 
 /* Sets *column to NO_COLUMN where none has the name, and fails only where two do. */
-static bool look_up(const table *t, const char *wanted, size_t *column, topotip_error *error) {
+static bool look_up(const input_table *t, const char *wanted, size_t *column,
+                    topotip_error *error) {
     int best = 0;
     size_t rival = NO_COLUMN;
     *column = NO_COLUMN;
@@ -76,7 +77,7 @@ static bool look_up(const table *t, const char *wanted, size_t *column, topotip_
                 *column + 1, rival + 1, wanted);
 }
 
-static bool require(const table *t, const char *wanted, const char *option, size_t *column,
+static bool require(const input_table *t, const char *wanted, const char *option, size_t *column,
                     topotip_error *error) {
     if (!look_up(t, wanted, column, error))
         return false;
@@ -95,7 +96,7 @@ static bool has_role(const column_roles *roles, size_t column) {
     return column == roles->time || column == roles->id;
 }
 
-static bool take_named(const table *t, const char *list, column_roles *roles,
+static bool take_named(const input_table *t, const char *list, column_roles *roles,
                        topotip_error *error) {
     char *names = strdup(list), *rest = names;
     bool ok = names || OUT_OF_MEMORY(error);
@@ -121,7 +122,7 @@ static bool is_temperature(const char *name) {
     return strpbrk(unit, "KCF") && !strpbrk(unit, "UT"); /* "(K)" or "[°C]", but not "(UTC)" */
 }
 
-static bool find_time(const table *t, column_roles *roles, topotip_error *error) {
+static bool find_time(const input_table *t, column_roles *roles, topotip_error *error) {
     for (const char *const *name = TIME_NAMES; *name && roles->time == NO_COLUMN; name++) {
         size_t column;
         if (!look_up(t, *name, &column, error))
@@ -136,7 +137,7 @@ static bool find_time(const table *t, column_roles *roles, topotip_error *error)
 typedef enum content { NO_NUMBERS, ONE_VALUE, WHOLE_NUMBERS, ROW_NUMBERS, FRACTIONS } content;
 
 /* By value, since pandas writes whole numbers as "189.0" once their column has had a gap. */
-static content content_of(const table *t, size_t column) {
+static content content_of(const input_table *t, size_t column) {
     size_t count = 0;
     double first = 0, value;
     bool varies = false, counts_rows = true;
@@ -175,7 +176,7 @@ static bool is_label_name(const char *name) {
 
 /* Whole numbers beside real coordinates may be labels, and other measurements beside named axes are
  * seldom meant as more axes. */
-static bool check_guess(const table *t, const column_roles *roles, topotip_error *error) {
+static bool check_guess(const input_table *t, const column_roles *roles, topotip_error *error) {
     size_t whole = NO_COLUMN, unnamed = NO_COLUMN, axes = 0;
     bool fractions = false;
     for (size_t k = roles->dimension; k-- > 0;) {
@@ -204,7 +205,7 @@ static bool check_guess(const table *t, const column_roles *roles, topotip_error
 
 /* Every column of numbers that is not plainly a label. An axis with no numbers is taken too, so
  * that what is wrong with it gets reported. */
-static bool take_the_rest(const table *t, column_roles *roles, topotip_error *error) {
+static bool take_the_rest(const input_table *t, column_roles *roles, topotip_error *error) {
     for (size_t column = 0; column < t->width; column++) {
         const char *name = t->names[column];
         if (!has_role(roles, column) && !is_label_name(name) &&
@@ -217,7 +218,7 @@ static bool take_the_rest(const table *t, column_roles *roles, topotip_error *er
     return check_guess(t, roles, error);
 }
 
-bool choose_columns(const table *t, column_request request, column_roles *roles,
+bool choose_columns(const input_table *t, column_request request, column_roles *roles,
                     topotip_error *error) {
     *roles = (column_roles){.time = NO_COLUMN, .date = NO_COLUMN, .id = NO_COLUMN};
     roles->coordinates = calloc(t->width, sizeof *roles->coordinates);

@@ -22,7 +22,7 @@ typedef struct column_roles {
 
 /* Never guesses where a column might be a label. The caller frees roles->coordinates, on failure
  * too. */
-bool choose_columns(const table *t, column_request request, column_roles *roles,
+bool choose_columns(const input_table *t, column_request request, column_roles *roles,
                     topotip_error *error);
 
 /* The table's column names between commas, cut short with "..." if they do not fit. */

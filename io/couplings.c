@@ -42,5 +42,5 @@ output_folder couplings_folder(const char *path, bool force) {
         {"cycles.npy", write_cycle_coupling},
         {"compare.json", write_record},
     };
-    return (output_folder){path, files, sizeof files / sizeof *files, force};
+    return (output_folder){path, files, sizeof files / sizeof *files, force, NULL};
 }

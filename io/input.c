@@ -6,11 +6,11 @@
 
 #include "io/numbers.h"
 
-static bool copy_name(const table *t, size_t column, char **name) {
+static bool copy_name(const input_table *t, size_t column, char **name) {
     return column == NO_COLUMN || (*name = strdup(t->names[column])) != NULL;
 }
 
-static bool adopt_columns(const table *t, const column_roles *roles, input_series *series) {
+static bool adopt_columns(const input_table *t, const column_roles *roles, input_series *series) {
     series->coordinate_names = calloc(roles->dimension, sizeof(char *));
     if (!series->coordinate_names)
         return false;
@@ -23,7 +23,7 @@ static bool adopt_columns(const table *t, const column_roles *roles, input_serie
 }
 
 /* Puts a later file's coordinates in the first file's order. */
-static bool agree_on_columns(const table *t, column_roles *roles, const input_series *series,
+static bool agree_on_columns(const input_table *t, column_roles *roles, const input_series *series,
                              topotip_error *error) {
     bool same = roles->dimension == series->dimension &&
                 (roles->time != NO_COLUMN) == (series->time_name != NULL);
@@ -82,7 +82,7 @@ static bool append_points(const table_values *values, size_t count, size_t file,
 }
 
 /* Gives the last rows read their ids. 7 and 7.0 are the same one. */
-static bool read_ids(const table *t, size_t column, bool allow_missing, input_series *series,
+static bool read_ids(const input_table *t, size_t column, bool allow_missing, input_series *series,
                      topotip_error *error) {
     input_point *points = series->points + series->point_count - t->row_count;
     for (size_t row = 0; row < t->row_count; row++) {
@@ -102,7 +102,7 @@ static bool read_ids(const table *t, size_t column, bool allow_missing, input_se
 
 static bool read_file(size_t file, const input_request *request, input_series *series,
                       topotip_error *error) {
-    table t;
+    input_table t;
     column_roles roles = {0};
     table_values values = {0};
     bool ok = read_table(series->files.paths[file], &t, error) &&

@@ -15,6 +15,13 @@ json_t *appended(json_t *array, json_t *item) {
     return NULL;
 }
 
+json_t *with_member(json_t *object, const char *key, json_t *value) {
+    if (json_object_set_new(object, key, value) == 0)
+        return object;
+    json_decref(object);
+    return NULL;
+}
+
 json_t *text_json(const char *text) {
     json_t *json = text ? json_string(text) : json_null();
     char *plain = text && !json ? strdup(text) : NULL;

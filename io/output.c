@@ -3,26 +3,13 @@
 #include <errno.h>
 #include <jansson.h>
 #include <libgen.h>
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-typedef struct path {
-    char text[PATH_MAX];
-} path;
-
-/* A path that is too long comes out empty, and so fails wherever it is used. */
-static path inside(const char *folder, const char *name) {
-    path joined;
-    if (snprintf(joined.text, sizeof joined.text, "%s/%s", folder, name) >= PATH_MAX)
-        joined.text[0] = '\0';
-    return joined;
-}
-
-static path parent_of(const char *name) {
-    path copy, parent;
+static short_path parent_of(const char *name) {
+    short_path copy, parent;
     snprintf(copy.text, sizeof copy.text, "%s", name);
     snprintf(parent.text, sizeof parent.text, "%s", dirname(copy.text));
     return parent;
@@ -39,7 +26,7 @@ static bool exists(const char *name) {
 
 /* Whether files can be made in `folder`, once it and its parents have been. */
 static bool is_writable_folder(const char *folder) {
-    path nearest = inside(folder, ".");
+    short_path nearest = inside(folder, ".");
     if (!*folder || !*nearest.text) {
         errno = *folder ? ENAMETOOLONG : ENOENT;
         return false;
@@ -50,7 +37,7 @@ static bool is_writable_folder(const char *folder) {
 }
 
 static bool make_folders(const char *folder) {
-    path partial = inside(folder, "");
+    short_path partial = inside(folder, "");
     for (char *slash = partial.text; *slash && (slash = strchr(slash + 1, '/'));) {
         *slash = '\0';
         if (!exists(partial.text) && mkdir(partial.text, 0777) != 0 && errno != EEXIST)
@@ -77,29 +64,33 @@ static bool is_input(const char *name, const path_list *inputs) {
     return false;
 }
 
+static bool may_replace(const output_folder *folder, const char *name, bool ours,
+                        const path_list *inputs, topotip_error *error) {
+    const short_path file = inside(folder->path, name);
+    if (!exists(file.text))
+        return errno == ENOENT || cannot_write(file.text, error);
+    if (is_input(file.text, inputs))
+        return FAIL(error,
+                    "%s is an input, and the results would replace it; choose another folder",
+                    file.text);
+    if (!ours)
+        return FAIL(error,
+                    "%s is not part of finished topotip results, so not even --force replaces it; "
+                    "move it, or choose another folder",
+                    file.text);
+    return folder->force ||
+           FAIL(error, "%s already holds results; add --force to replace them", folder->path);
+}
+
 bool check_folder(const output_folder *folder, const path_list *inputs, topotip_error *error) {
-    if (!is_writable_folder(folder->path))
-        return cannot_write(folder->path, error);
     const bool ours =
         is_our_record(inside(folder->path, folder->files[folder->file_count - 1].name).text);
-    for (size_t i = 0; i < folder->file_count; i++) {
-        const path file = inside(folder->path, folder->files[i].name);
-        if (!exists(file.text))
-            continue;
-        if (is_input(file.text, inputs))
-            return FAIL(error,
-                        "%s is an input, and the results would replace it; choose another folder",
-                        file.text);
-        if (!ours)
-            return FAIL(error,
-                        "%s is not part of finished topotip results, so not even --force replaces "
-                        "it; move it, or choose another folder",
-                        file.text);
-        if (!folder->force)
-            return FAIL(error, "%s already holds results; add --force to replace them",
-                        folder->path);
-    }
-    return true;
+    bool ok = is_writable_folder(folder->path) || cannot_write(folder->path, error);
+    for (size_t i = 0; ok && i < folder->file_count; i++)
+        ok = may_replace(folder, folder->files[i].name, ours, inputs, error);
+    for (const output_file *file = folder->drawn; ok && file && file->name; file++)
+        ok = may_replace(folder, file->name, ours, inputs, error);
+    return ok;
 }
 
 /* Closes the stream. `name` is for messages. */
@@ -120,9 +111,11 @@ static bool stage_and_move(const output_folder *folder, const char *stage, const
         if (!fill(fopen(inside(stage, files[i].name).text, "wb"),
                   inside(folder->path, files[i].name).text, files[i].write, content, error))
             return false;
+    for (const output_file *file = folder->drawn; file && file->name; file++)
+        unlink(inside(folder->path, file->name).text);
     unlink(inside(folder->path, files[folder->file_count - 1].name).text);
     for (size_t i = 0; i < folder->file_count; i++) {
-        const path destination = inside(folder->path, files[i].name);
+        const short_path destination = inside(folder->path, files[i].name);
         if (rename(inside(stage, files[i].name).text, destination.text) != 0)
             return cannot_write(destination.text, error);
     }
@@ -133,7 +126,7 @@ bool write_folder(const output_folder *folder, const void *content, topotip_erro
     if (!check_folder(folder, NULL, error)) /* again: another run may have finished meanwhile */
         return false;
     const bool existed = exists(folder->path);
-    path stage = inside(folder->path, ".partial-XXXXXX");
+    short_path stage = inside(folder->path, ".partial-XXXXXX");
     bool ok =
         (make_folders(folder->path) && mkdtemp(stage.text)) || cannot_write(folder->path, error);
     if (ok) {
@@ -172,11 +165,11 @@ bool write_file(const char *name, file_writer write, const void *content, topoti
         return fill(stdout, "the output", write, content, error);
     if (is_stream(name))
         return fill(fopen(name, "wb"), name, write, content, error);
-    const path folder = parent_of(name);
-    path stage = inside(folder.text, ".partial-XXXXXX");
+    const short_path folder = parent_of(name);
+    short_path stage = inside(folder.text, ".partial-XXXXXX");
     if (!make_folders(folder.text) || !mkdtemp(stage.text))
         return cannot_write(name, error);
-    const path staged = inside(stage.text, "file");
+    const short_path staged = inside(stage.text, "file");
     const bool ok = fill(fopen(staged.text, "wb"), name, write, content, error) &&
                     (rename(staged.text, name) == 0 || cannot_write(name, error));
     unlink(staged.text);

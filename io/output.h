@@ -19,6 +19,9 @@ typedef struct output_folder {
     const output_file *files;
     size_t file_count;
     bool force;
+    /* Drawn from the others afterwards, ending in a NULL name; or NULL. They are guarded like the
+     * others, and removed when those are replaced. */
+    const output_file *drawn;
 } output_folder;
 
 /* Whether the folder could be written now, without replacing any of `inputs`. Changes nothing. */

@@ -7,10 +7,13 @@
 #include <string.h>
 #include <sys/stat.h>
 
-static char *join_path(const char *folder, const char *name) {
+short_path inside(const char *folder, const char *name) {
     const bool separated = *folder && folder[strlen(folder) - 1] == '/';
-    char *path;
-    return asprintf(&path, "%s%s%s", folder, separated ? "" : "/", name) < 0 ? NULL : path;
+    short_path joined;
+    if (snprintf(joined.text, sizeof joined.text, "%s%s%s", folder, separated ? "" : "/", name) >=
+        PATH_MAX)
+        joined.text[0] = '\0';
+    return joined;
 }
 
 /* Takes ownership of `path`, which is NULL if memory ran out. */
@@ -39,11 +42,9 @@ static bool add_folder(path_list *list, const char *folder, topotip_error *error
     for (const struct dirent *entry; ok && (entry = readdir(entries));) {
         if (entry->d_name[0] == '.')
             continue;
-        char *path = join_path(folder, entry->d_name);
-        if (path && is_folder(path))
-            free(path);
-        else
-            ok = add_path(list, path, error);
+        const short_path path = inside(folder, entry->d_name);
+        if (!is_folder(path.text))
+            ok = add_path(list, strdup(path.text), error);
     }
     closedir(entries);
     return ok && (list->count > before || FAIL(error, "the folder %s has no files", folder));

@@ -2,7 +2,16 @@
 #ifndef IO_PATHS_H
 #define IO_PATHS_H
 
+#include <limits.h>
+
 #include "io/failure.h"
+
+typedef struct short_path {
+    char text[PATH_MAX];
+} short_path;
+
+/* "folder/name". A path that is too long comes out empty, and so fails wherever it is used. */
+short_path inside(const char *folder, const char *name);
 
 typedef struct path_list {
     char **paths;

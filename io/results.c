@@ -1,6 +1,7 @@
 #include "io/results.h"
 
 #include "io/json.h"
+#include "io/report/report.h"
 #include "io/tables.h"
 
 static json_t *texts_json(char *const *texts, size_t count) {
@@ -65,7 +66,8 @@ static bool write_record(FILE *file, const void *content) {
 output_folder results_folder(const char *path, bool force) {
     static const output_file files[] = {
         {"curves.csv", write_curves}, {"bars.csv", write_bars},     {"cycles.csv", write_cycles},
-        {"points.csv", write_points}, {"events.csv", write_events}, {"run.json", write_record},
+        {"edges.csv", write_edges},   {"points.csv", write_points}, {"events.csv", write_events},
+        {"run.json", write_record},
     };
-    return (output_folder){path, files, sizeof files / sizeof *files, force};
+    return (output_folder){path, files, sizeof files / sizeof *files, force, REPORT_FILES};
 }

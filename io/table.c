@@ -143,7 +143,7 @@ static bool repeats_header(const text_row *row, const text_row *header) {
     return true;
 }
 
-static bool name_columns(table *t, const text_row *header, const text_row *data) {
+static bool name_columns(input_table *t, const text_row *header, const text_row *data) {
     const size_t offset = header && used_width(header) < used_width(data) ? 1 : 0;
     t->has_header = header != NULL;
     t->width = header ? used_width(header) + offset : used_width(data);
@@ -157,7 +157,7 @@ static bool name_columns(table *t, const text_row *header, const text_row *data)
     return t->names != NULL;
 }
 
-static bool check_row(const table *t, const text_row *row, topotip_error *error) {
+static bool check_row(const input_table *t, const text_row *row, topotip_error *error) {
     if (row->malformed)
         return FAIL(error, "%s, line %zu: a quote is out of place or never closed", t->path,
                     row->line);
@@ -170,7 +170,7 @@ static bool check_row(const table *t, const text_row *row, topotip_error *error)
 
 /* A first row of 0,1 is a header if pandas wrote it. It passes for a point where others are like
  * it. */
-static bool check_first_row(const table *t, topotip_error *error) {
+static bool check_first_row(const input_table *t, topotip_error *error) {
     if (t->has_header || t->row_count < 4 || !counts_from_zero(&t->rows[0]))
         return true;
     for (size_t i = 1; i < t->row_count; i++)
@@ -183,8 +183,8 @@ static bool check_first_row(const table *t, topotip_error *error) {
                 t->path, t->rows[0].line);
 }
 
-bool read_table(const char *path, table *t, topotip_error *error) {
-    *t = (table){.path = path};
+bool read_table(const char *path, input_table *t, topotip_error *error) {
+    *t = (input_table){.path = path};
     text_grid *grid = &t->grid;
     if (!read_grid(path, grid, error))
         return false;
@@ -213,7 +213,7 @@ bool read_table(const char *path, table *t, topotip_error *error) {
                             : FAIL(error, "%s has no rows of numbers", path);
 }
 
-void free_table(table *t) {
+void free_table(input_table *t) {
     for (size_t i = 0; t->names && i < t->width; i++)
         free(t->names[i]);
     free(t->names);

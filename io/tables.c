@@ -7,12 +7,28 @@
 #include "io/dates.h"
 #include "io/numbers.h"
 #include "io/results.h"
+#include "io/sentences.h"
 
 static void put_numbers(FILE *file, const double *values, size_t count) {
     for (size_t i = 0; i < count; i++) {
         fputc(',', file);
         fputs(format_number(values[i]).text, file);
     }
+}
+
+/* A user's text must not run as a spreadsheet's formula. */
+static bool put_text(FILE *file, const char *prefix, const char *text, const char *suffix) {
+    const bool formula = !*prefix && *text && strchr("=+-@\t\r", *text) && !is_whole_number(text);
+    char *cell;
+    if (asprintf(&cell, "%s%s%s", formula ? "'" : prefix, text, suffix) < 0)
+        return false;
+    fputc(',', file);
+    if (strpbrk(cell, ",;\t\"\r\n"))
+        csv_fwrite(file, cell, strlen(cell));
+    else
+        fputs(cell, file);
+    free(cell);
+    return true;
 }
 
 /* The row number that the user knows a point by. */
@@ -58,8 +74,10 @@ bool write_curves(FILE *file, const void *content) {
 }
 
 bool write_events(FILE *file, const void *content) {
-    const topotip_findings *findings = ((const run_results *)content)->findings;
-    fputs("kind,time,earliest,latest,p_value,effect,indicators,course,evidence,before,after\n",
+    const run_results *run = content;
+    const topotip_findings *findings = run->findings;
+    fputs("kind,time,earliest,latest,p_value,effect,indicators,course,evidence,before,after,"
+          "sentence\n",
           file);
     for (size_t i = 0; i < findings->event_count; i++) {
         const topotip_event *e = &findings->events[i];
@@ -68,20 +86,24 @@ bool write_events(FILE *file, const void *content) {
         fprintf(file, ",%.3g,%.4g,", e->p_value, e->effect);
         for (size_t k = 0; k < e->moved_count; k++)
             fprintf(file, "%s%s", k ? " " : "", topotip_indicator_name(e->moved[k]));
-        fprintf(file, ",%s,%s,%.6g,%.6g\n", e->gradual ? "drift" : "step",
+        fprintf(file, ",%s,%s,%.6g,%.6g", e->gradual ? "drift" : "step",
                 topotip_indicator_name(e->evidence), e->before, e->after);
+        if (!put_text(file, "", describe_event(run->input, e).text, ""))
+            return false;
+        fputc('\n', file);
     }
     return true;
 }
 
 bool write_bars(FILE *file, const void *content) {
     const topotip_series *series = ((const run_results *)content)->series;
-    fputs("time,cycle,dim,birth,death,reference_cycle\n", file);
+    fputs("time,cycle,dim,birth,death,track,reference_cycle\n", file);
     for (const topotip_row *row = series->rows; row < series->rows + series->row_count; row++)
         for (size_t cycle = 0; cycle < row->network->bar_count; cycle++) {
             const topotip_bar *bar = &row->network->bars[cycle];
-            fprintf(file, "%s,%zu,%d,%s,%s,", format_number(row->time).text, cycle, bar->dimension,
-                    format_number(bar->birth).text, format_number(bar->death).text);
+            fprintf(file, "%s,%zu,%d,%s,%s,%zu,", format_number(row->time).text, cycle,
+                    bar->dimension, format_number(bar->birth).text, format_number(bar->death).text,
+                    row->tracks[cycle]);
             if (row->transport->partners[cycle] != TOPOTIP_DIAGONAL)
                 fprintf(file, "%zu", row->transport->partners[cycle]);
             fputc('\n', file);
@@ -89,38 +111,37 @@ bool write_bars(FILE *file, const void *content) {
     return true;
 }
 
-bool write_cycles(FILE *file, const void *content) {
-    const run_results *run = content;
-    fputs("time,cycle,point,weight\n", file);
+/* A row per point of each cycle, or per edge. */
+static void put_cycles(FILE *file, const run_results *run, bool edges) {
     for (size_t i = 0; i < run->series->row_count; i++) {
         const topotip_row *row = &run->series->rows[i];
         const number_text time = format_number(row->time);
         for (size_t cycle = 0; cycle < row->network->bar_count; cycle++) {
             const topotip_bar *bar = &row->network->bars[cycle];
-            for (size_t k = 0; k < bar->point_count; k++)
+            for (size_t k = 0; !edges && k < bar->point_count; k++)
                 fprintf(file, "%s,%zu,%zu,1\n", time.text, cycle,
                         point_number(run, row, bar->points[k]));
+            for (size_t k = 0; edges && k < bar->simplex_count; k++)
+                fprintf(file, "%s,%zu,%zu,%zu\n", time.text, cycle,
+                        point_number(run, row, bar->simplices[2 * k]),
+                        point_number(run, row, bar->simplices[2 * k + 1]));
         }
     }
+}
+
+bool write_cycles(FILE *file, const void *content) {
+    fputs("time,cycle,point,weight\n", file);
+    put_cycles(file, content, false);
     return true;
 }
 
-/* A user's text must not run as a spreadsheet's formula. */
-static bool put_text(FILE *file, const char *prefix, const char *text, const char *suffix) {
-    const bool formula = !*prefix && *text && strchr("=+-@\t\r", *text) && !is_whole_number(text);
-    char *cell;
-    if (asprintf(&cell, "%s%s%s", formula ? "'" : prefix, text, suffix) < 0)
-        return false;
-    fputc(',', file);
-    if (strpbrk(cell, ",;\t\"\r\n"))
-        csv_fwrite(file, cell, strlen(cell));
-    else
-        fputs(cell, file);
-    free(cell);
+bool write_edges(FILE *file, const void *content) {
+    fputs("time,cycle,from,to\n", file);
+    put_cycles(file, content, true);
     return true;
 }
 
-/* Nor may a coordinate pass for one of our columns. */
+/* A coordinate must not pass for one of our columns. */
 static bool put_coordinate_name(FILE *file, const char *name, const char *suffix) {
     const bool taken = !strcmp(name, "time") || !strcmp(name, "point") || !strcmp(name, "field") ||
                        !strcmp(name, "id");

@@ -9,6 +9,7 @@
 bool write_curves(FILE *file, const void *content);
 bool write_bars(FILE *file, const void *content);
 bool write_cycles(FILE *file, const void *content);
+bool write_edges(FILE *file, const void *content);
 bool write_points(FILE *file, const void *content);
 bool write_events(FILE *file, const void *content);
 

@@ -8,7 +8,7 @@
 #include "io/numbers.h"
 
 typedef struct reader {
-    const table *table;
+    const input_table *table;
     const column_roles *roles;
     table_values *values;
     bool allow_missing;
@@ -17,7 +17,7 @@ typedef struct reader {
 } reader;
 
 static bool reject(const reader *r, size_t row, size_t column, const char *problem) {
-    const table *t = r->table;
+    const input_table *t = r->table;
     return FAIL(r->error, "%s, line %zu, column \"%s\": \"%.60s\" %s", t->path, t->rows[row].line,
                 t->names[column], cell_of(t, row, column), problem);
 }
@@ -81,7 +81,7 @@ static bool read_number(const reader *r, size_t row, size_t column, double *valu
 
 /* Returns the first row that the spelling cannot read, or the number of rows. Sets *differs to the
  * first row where it disagrees with `best`. */
-static size_t try_spelling(const table *t, size_t column, size_t spelling, size_t best,
+static size_t try_spelling(const input_table *t, size_t column, size_t spelling, size_t best,
                            size_t *differs) {
     *differs = t->row_count;
     for (size_t row = 0; row < t->row_count; row++) {
@@ -123,7 +123,7 @@ static bool add_dates(const reader *r, size_t column) {
     return true;
 }
 
-static bool has_dates(const table *t, size_t column) {
+static bool has_dates(const input_table *t, size_t column) {
     size_t row = 0;
     while (row + 1 < t->row_count && is_missing(cell_of(t, row, column)))
         row++;
@@ -155,7 +155,7 @@ static bool read_times(const reader *r) {
     return date != NO_COLUMN && date != time ? add_dates(r, date) : check_midnight(r);
 }
 
-bool read_values(const table *t, const column_roles *roles, bool allow_missing,
+bool read_values(const input_table *t, const column_roles *roles, bool allow_missing,
                  table_values *values, topotip_error *error) {
     *values = (table_values){.kind = TIME_NUMBER};
     values->times = calloc(t->row_count, sizeof(double));

@@ -14,7 +14,7 @@ typedef struct table_values {
 } table_values;
 
 /* A missing value is an error, or NaN with `allow_missing`. Free the values on failure too. */
-bool read_values(const table *t, const column_roles *roles, bool allow_missing,
+bool read_values(const input_table *t, const column_roles *roles, bool allow_missing,
                  table_values *values, topotip_error *error);
 void free_values(table_values *values);
 

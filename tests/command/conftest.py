@@ -45,7 +45,10 @@ def rows(path):
 
 
 def contents(folder):
-    return {path.name: path.read_bytes() for path in Path(folder).iterdir()}
+    return {
+        str(path.relative_to(folder)): path.is_dir() or path.read_bytes()
+        for path in Path(folder).rglob("*")
+    }
 
 
 def write_series(path, frames, ids=False):

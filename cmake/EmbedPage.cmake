@@ -1,0 +1,20 @@
+# Puts the report's style and scripts into its page, and writes that as two C arrays: what comes
+# before the data, and after. Run with -DASSETS=FOLDER -DOUTPUT=FILE -P.
+file(READ ${ASSETS}/page.html page)
+file(READ ${ASSETS}/page.css style)
+file(GLOB script_files ${ASSETS}/*.js)
+foreach(script_file ${script_files})
+  file(READ ${script_file} part)
+  string(APPEND script "${part}")
+endforeach()
+string(REPLACE "/* STYLE */" "${style}" page "${page}")
+string(REPLACE "/* SCRIPT */" "${script}" page "${page}")
+
+string(REGEX MATCH "^(.*)/\\* DATA \\*/(.*)$" _ "${page}")
+string(HEX "${CMAKE_MATCH_1}" HEAD)
+string(HEX "${CMAKE_MATCH_2}" TAIL)
+file(WRITE ${OUTPUT} "")
+foreach(half HEAD TAIL)
+  string(REGEX REPLACE "(..)" "0x\\1," bytes "${${half}}")
+  file(APPEND ${OUTPUT} "const unsigned char PAGE_${half}[] = {${bytes}0};\n")
+endforeach()

@@ -1,0 +1,98 @@
+/* What the page says. */
+/* global DATA, TIMES, EVENTS, byId, element, nearestFrame, shortNumber, timeText */
+/* exported MAIN_CURVES, MORE_CURVES, writeHeader, writeKey, writeEvents, writeCommand */
+
+const MAIN_CURVES = {
+  geom: "Distance of the shape from the reference.",
+  topo: "Distance of the loops' bars from it.",
+  hyper: "Change in which points are on loops.",
+  pe: "Bar entropy: low if one loop dominates.",
+  he_sym: "How evenly points and loops interlock.",
+  loops: "How many loops stand out from noise.",
+};
+
+const MORE_CURVES = {
+  he_v: "How evenly the points share in the loops.",
+  he_e: "How even the loops' sizes are.",
+  he_spectral: "Entropy of the spectrum of the loops' overlaps.",
+  longest_bar: "The persistence of the clearest loop.",
+  total: "The three distortions, weighted and summed.",
+  objective: "The total with its entropic terms: what is minimised.",
+  size: "The root mean squared distance between points.",
+  compactness: "Higher when points crowd together for their size.",
+  clumping: "Higher when points form clumps or thin curves.",
+  warning: "Surprise, given earlier frames only. 3 is an alarm.",
+};
+
+function showText(id, text) {
+  byId(id).textContent = text;
+  byId(id).hidden = !text;
+}
+
+function writeHeader() {
+  const { inputs, settings } = DATA.run;
+  const names = inputs.length > 1 ? `${inputs[0]} to ${inputs[inputs.length - 1]}` : inputs[0];
+  const loopEvent = EVENTS.find((event) => event.kind === "topological");
+  const lead = loopEvent || EVENTS[0];
+  const others = EVENTS.filter((event) => event !== lead);
+  const unconverged = DATA.curves.converged.filter((flag) => !flag).length;
+  document.title = `topotip: ${names}`;
+  showText("source", `${names} · ${TIMES.length} frames, against the one at ${timeText(settings.reference)}`);
+  showText("finding", lead ? lead.sentence : "No event: no lasting change of shape beyond noise.");
+  showText("more-findings", [
+    others.length === 1 ? others[0].sentence : others.length ? `${others.length} more events are listed below.` : "",
+    lead && !loopEvent ? "No loop was seen to appear or vanish." : "",
+  ].join(" ").trim());
+  showText("unconverged", unconverged ? `${unconverged} of ${TIMES.length} frames did not converge. Do not rely on their distortions.` : "");
+  return lead ? nearestFrame(lead.after > lead.before ? lead.latest : lead.earliest) : 0;
+}
+
+function writeKey() {
+  const swatch = (kind) => element("i", { class: kind });
+  const has = (kind) => EVENTS.some((event) => event.kind === kind);
+  const entries = [
+    [has("topological"), swatch("topological"), "topological event"],
+    [has("geometric"), swatch("geometric"), "geometric event"],
+    [DATA.curves.geom_low, swatch("band"), "95% sampling band"],
+    [DATA.curves.observed.includes(0), "● observed, - - reconstructed"],
+    [DATA.curves.converged.includes(0), "× did not converge"],
+    [true, "Press on a curve to go to a frame."],
+  ];
+  byId("key").replaceChildren(...entries.filter(([shown]) => shown).flatMap(([, ...parts]) => [element("span", {}, ...parts), " "]));
+}
+
+function writeEvents(choose) {
+  const row = (tag, cells) => element("tr", {}, ...cells.map((cell) => element(tag, {}, cell)));
+  const rows = [...EVENTS].sort((a, b) => a.time - b.time).map((event) => {
+    const line = row("td", [
+      event.kind, event.sentence, `${event.evidence} ${shortNumber(event.before)} to ${shortNumber(event.after)}`,
+      shortNumber(event.effect, 2), event.indicators.replace(/ /g, ", "),
+    ]);
+    line.onclick = () => choose(nearestFrame(event.time));
+    return line;
+  });
+  const header = row("th", ["kind", "what happened", "evidence", "times noise", "moved, earliest first"]);
+  byId("events").replaceChildren(element("table", {}, element("thead", {}, header), element("tbody", {}, ...rows)));
+  byId("events-section").hidden = EVENTS.length === 0;
+}
+
+/* Every setting is spelt out, so that the command outlives a change of defaults. */
+function writeCommand() {
+  const { inputs, columns, settings, version } = DATA.run;
+  const quoted = (word) => (/^[\w./,:+=-]+$/.test(word) ? word : `'${word.replace(/'/g, "'\\''")}'`);
+  const options = { time: columns.time, id: columns.id, columns: columns.coordinates, ...settings };
+  const parts = [["topotip", "run"], ...inputs.map((path) => [/^-./.test(path) ? `./${path}` : path])];
+  for (const [name, value] of Object.entries(options)) {
+    const unused = value === null || value === false || (value === 0 && ["steps", "keyframes", "bootstrap"].includes(name));
+    if (!unused && !(name === "columns" && value.some((column) => column.includes(",")))) {
+      parts.push([`--${name.replace("_", "-")}`, ...(value === true ? [] : [String(value)])]);
+    }
+  }
+  parts.push(["-o", "results"]);
+  byId("command").replaceChildren(...parts.flatMap((part) => [element("span", {}, part.map(quoted).join(" ")), " "]));
+  showText("version", `topotip ${version}`);
+  byId("copy").onclick = () => {
+    getSelection().selectAllChildren(byId("command"));
+    byId("copy").textContent = document.execCommand("copy") ? "Copied" : "Selected";
+  };
+}

@@ -1,0 +1,112 @@
+#include "io/report/figures.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "io/report/svg.h"
+
+static const char *const CURVES[][2] = {
+    {"geom", "geometric distortion"},  {"topo", "topological distortion"},
+    {"hyper", "incidence distortion"}, {"pe", "persistence entropy"},
+    {"he_sym", "hypergraph entropy"},  {"loops", "loops above noise"},
+};
+enum { COLUMNS = 3, CELL_WIDTH = 320, CELL_HEIGHT = 205 };
+
+static double time_of(const stored_table *curves, size_t row) {
+    return number_at(curves, row, TIME_COLUMN);
+}
+
+static size_t band_column(const stored_table *curves, const char *name, const char *side) {
+    char full[64];
+    snprintf(full, sizeof full, "%s_%s", name, side);
+    return column_named(curves, full);
+}
+
+static void draw_events(const panel *p, const stored_table *events) {
+    for (size_t i = events->rows; i-- > 0;) {
+        const bool topological = strcmp(text_at(events, i, EVENT_KIND), "topological") == 0;
+        const double left = x_of(p, number_at(events, i, EVENT_EARLIEST));
+        fprintf(p->file,
+                "<rect x=\"%.1f\" y=\"%.1f\" width=\"%.1f\" height=\"%.1f\" fill=\"%s\" "
+                "opacity=\"%g\"/>\n",
+                left, p->top, x_of(p, number_at(events, i, EVENT_LATEST)) - left, p->height,
+                topological ? ORANGE : GREY, topological ? 0.35 : 0.13);
+    }
+}
+
+static void draw_band(const panel *p, const stored_table *curves, size_t low, size_t high) {
+    fputs("<polygon fill=\"" BLUE "\" opacity=\"0.2\" points=\"", p->file);
+    for (size_t i = 0; i < 2 * curves->rows; i++) {
+        const size_t row = i < curves->rows ? i : 2 * curves->rows - 1 - i;
+        fprintf(p->file, "%.1f,%.1f ", x_of(p, time_of(curves, row)),
+                y_of(p, number_at(curves, row, i < curves->rows ? high : low)));
+    }
+    fputs("\"/>\n", p->file);
+}
+
+/* Returns whether any frame is reconstructed. */
+static bool draw_line(const panel *p, const stored_table *curves, size_t column) {
+    bool dashed = false;
+    for (size_t row = 0; row < curves->rows; row++)
+        dashed |= number_at(curves, row, CURVE_OBSERVED) == 0;
+    fprintf(p->file,
+            "<polyline fill=\"none\" stroke=\"" BLUE
+            "\" stroke-width=\"1.5\" stroke-linejoin=\"round\"%s points=\"",
+            dashed ? " stroke-dasharray=\"4 3\"" : "");
+    for (size_t row = 0; row < curves->rows; row++)
+        fprintf(p->file, "%.1f,%.1f ", x_of(p, time_of(curves, row)),
+                y_of(p, number_at(curves, row, column)));
+    fputs("\"/>\n", p->file);
+    const size_t converged = column_named(curves, "converged");
+    for (size_t row = 0; row < curves->rows; row++) {
+        const double time = time_of(curves, row), value = number_at(curves, row, column);
+        if (dashed && number_at(curves, row, CURVE_OBSERVED) == 1)
+            draw_dot(p, time, value, 2.5, BLUE);
+        if (number_at(curves, row, converged) == 0)
+            fprintf(p->file,
+                    "<path d=\"M%.1f %.1fm-3 -3l6 6m0 -6l-6 6\" stroke=\"" VERMILION "\"/>\n",
+                    x_of(p, time), y_of(p, value));
+    }
+    return dashed;
+}
+
+bool write_curves_figure(FILE *file, const void *content) {
+    const scene *s = content;
+    const stored_table *curves = &s->results.curves;
+    const range times = padded((range){time_of(curves, 0), time_of(curves, curves->rows - 1)});
+    bool dashed = false, banded = false;
+    begin_figure(file, COLUMNS * CELL_WIDTH, 2 * CELL_HEIGHT + 30);
+    for (size_t i = 0; i < sizeof CURVES / sizeof *CURVES; i++) {
+        const char *name = CURVES[i][0];
+        const size_t columns[] = {column_named(curves, name), band_column(curves, name, "low"),
+                                  band_column(curves, name, "high")};
+        range values = strcmp(name, "loops") == 0 ? (range){0, 1} : EMPTY_RANGE;
+        for (size_t row = 0; row < curves->rows; row++)
+            for (size_t k = 0; k < 3; k++)
+                include(&values, number_at(curves, row, columns[k]));
+        const size_t across = i % COLUMNS, down = i / COLUMNS;
+        const panel p = {file,
+                         65.0 + CELL_WIDTH * (double)across,
+                         12.0 + CELL_HEIGHT * (double)down,
+                         240,
+                         150,
+                         times,
+                         padded(values),
+                         column_named(curves, "date") < curves->columns};
+        draw_events(&p, &s->results.events);
+        banded = columns[1] < curves->columns;
+        if (banded)
+            draw_band(&p, curves, columns[1], columns[2]);
+        dashed = draw_line(&p, curves, columns[0]);
+        draw_axes(&p, time_name(s), CURVES[i][1]);
+    }
+    char key[256];
+    snprintf(key, sizeof key, "%s%s%s",
+             s->results.events.rows ? "Orange: topological event. Grey: geometric event. "
+                                    : "No event. ",
+             dashed ? "Dots: observed frames. Dashes: reconstructed. " : "",
+             banded ? "Blue band: 95% sampling range." : "");
+    draw_text(file, COLUMNS * CELL_WIDTH / 2.0, 2 * CELL_HEIGHT + 18, CENTRED, key);
+    end_figure(file);
+    return true;
+}

@@ -1,0 +1,16 @@
+/* The figures for a paper. Each is a file_writer whose content is a scene. */
+#ifndef IO_REPORT_FIGURES_H
+#define IO_REPORT_FIGURES_H
+
+#include <stdbool.h>
+#include <stdio.h>
+
+bool write_curves_figure(FILE *file, const void *content);
+
+/* A strip of frames above their diagrams. */
+bool write_frames_figure(FILE *file, const void *content);
+
+/* The point field of the frame where it is strongest. */
+bool write_field_figure(FILE *file, const void *content);
+
+#endif

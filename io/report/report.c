@@ -1,0 +1,22 @@
+#include "io/report/report.h"
+
+#include "io/report/figures.h"
+#include "io/report/page.h"
+#include "io/report/scene.h"
+
+const output_file REPORT_FILES[] = {
+    {"report.html", write_page},
+    {"figures/curves.svg", write_curves_figure},
+    {"figures/frames.svg", write_frames_figure},
+    {"figures/field.svg", write_field_figure},
+    {NULL, NULL},
+};
+
+bool draw_report(const char *folder, topotip_error *error) {
+    scene s;
+    bool ok = open_scene(folder, &s, error);
+    for (const output_file *file = REPORT_FILES; ok && file->name; file++)
+        ok = write_file(inside(folder, file->name).text, file->write, &s, error);
+    close_scene(&s);
+    return ok;
+}

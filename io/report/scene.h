@@ -1,0 +1,37 @@
+/* Stored results with the axes along which their clouds are shown. */
+#ifndef IO_REPORT_SCENE_H
+#define IO_REPORT_SCENE_H
+
+#include "io/report/stored.h"
+
+enum { MOST_PRINCIPAL_AXES = 3, MOST_COLUMN_AXES = 16, MOST_DRAWN_CYCLES = 20 };
+
+typedef struct range {
+    double low, high;
+} range;
+
+typedef struct scene {
+    stored_results results;
+    /* Above two dimensions the principal axes come first. The coordinates' own follow. */
+    size_t axis_count, principal_count;
+    double *principal;                                     /* principal_count x dimension */
+    range extents[MOST_PRINCIPAL_AXES + MOST_COLUMN_AXES]; /* per axis, over all frames */
+    range field;
+} scene;
+
+/* Close the scene on failure too. */
+bool open_scene(const char *folder, scene *s, topotip_error *error);
+void close_scene(scene *s);
+
+/* Of a row of the points. 0 along an axis that there is not. */
+double position(const scene *s, size_t row, size_t axis);
+const char *axis_name(const scene *s, size_t axis);
+
+/* What the time axis is called. */
+const char *time_name(const scene *s);
+
+/* Grows the range to hold a value that is not NaN. Start from EMPTY_RANGE. */
+void include(range *r, double value);
+#define EMPTY_RANGE ((range){INFINITY, -INFINITY})
+
+#endif

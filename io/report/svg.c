@@ -1,0 +1,98 @@
+#include "io/report/svg.h"
+
+#include <math.h>
+
+#include "io/dates.h"
+
+void begin_figure(FILE *file, double width, double height) {
+    fprintf(
+        file,
+        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%g\" height=\"%g\" viewBox=\"0 0 %g "
+        "%g\" "
+        "font-family=\"Helvetica, Arial, sans-serif\" font-size=\"11\" text-anchor=\"middle\">\n"
+        "<rect width=\"100%%\" height=\"100%%\" fill=\"white\"/>\n",
+        width, height, width, height);
+}
+
+void end_figure(FILE *file) {
+    fputs("</svg>\n", file);
+}
+
+range padded(range r) {
+    if (!(r.low <= r.high))
+        return (range){0, 1};
+    const double size = fmax(fabs(r.low), fabs(r.high));
+    const double margin = r.high - r.low > 1e-12 * size ? 0.05 * (r.high - r.low)
+                          : size > 0                    ? 0.05 * size
+                                                        : 1;
+    return (range){r.low - margin, r.high + margin};
+}
+
+double x_of(const panel *p, double value) {
+    return p->left + (value - p->x.low) / (p->x.high - p->x.low) * p->width;
+}
+
+double y_of(const panel *p, double value) {
+    return p->top + (p->y.high - value) / (p->y.high - p->y.low) * p->height;
+}
+
+void draw_text(FILE *file, double x, double y, text_style style, const char *text) {
+    static const char *const attributes[] = {"",
+                                             " text-anchor=\"start\"",
+                                             " text-anchor=\"end\"",
+                                             " font-size=\"12\"",
+                                             " font-size=\"12\"",
+                                             " font-size=\"12\" font-weight=\"bold\""};
+    fprintf(file, "<text transform=\"translate(%.1f %.1f)%s\"%s>", x, y,
+            style == UPRIGHT_LABEL ? " rotate(-90)" : "", attributes[style]);
+    for (const unsigned char *c = (const unsigned char *)text; *c; c++)
+        if (*c == '<' || *c == '>' || *c == '&')
+            fprintf(file, "&#%d;", *c);
+        else
+            fputc(*c < ' ' ? ' ' : *c, file); /* XML has no way to write control characters */
+    fputs("</text>\n", file);
+}
+
+/* 1, 2 or 5 times a power of ten, for at most `most` steps. */
+static double tick_step(range r, double most) {
+    const double rough = (r.high - r.low) / most, power = pow(10, floor(log10(rough)));
+    return power * (rough <= power ? 1 : rough <= 2 * power ? 2 : rough <= 5 * power ? 5 : 10);
+}
+
+static void draw_ticks(const panel *p, bool upright) {
+    const range r = upright ? p->y : p->x;
+    const bool dated = p->dated && !upright;
+    const double unit = dated && r.high - r.low > 3 * 86400 ? 86400 : 1,
+                 bottom = p->top + p->height;
+    const double step = unit * tick_step((range){r.low / unit, r.high / unit}, dated ? 2.5 : 5);
+    for (int i = 0; i < 7; i++) {
+        const double value = (ceil(r.low / step) + i) * step + 0.0;
+        char number[32];
+        snprintf(number, sizeof number, "%.10g", value);
+        if (!(value <= r.high))
+            break;
+        if (upright) {
+            fprintf(p->file, "<path d=\"M%.1f %.1fh-4\" stroke=\"black\"/>", p->left,
+                    y_of(p, value));
+            draw_text(p->file, p->left - 6, y_of(p, value) + 4, RIGHT_ALIGNED, number);
+        } else {
+            fprintf(p->file, "<path d=\"M%.1f %.1fv4\" stroke=\"black\"/>", x_of(p, value), bottom);
+            draw_text(p->file, x_of(p, value), bottom + 16, CENTRED,
+                      dated ? format_date(value).text : number);
+        }
+    }
+}
+
+void draw_axes(const panel *p, const char *x_label, const char *y_label) {
+    fprintf(p->file, "<path d=\"M%.1f %.1fv%.1fh%.1f\" fill=\"none\" stroke=\"black\"/>\n", p->left,
+            p->top, p->height, p->width);
+    draw_ticks(p, false);
+    draw_ticks(p, true);
+    draw_text(p->file, p->left + p->width / 2, p->top + p->height + 32, LABEL, x_label);
+    draw_text(p->file, p->left - 48, p->top + p->height / 2, UPRIGHT_LABEL, y_label);
+}
+
+void draw_dot(const panel *p, double x, double y, double radius, const char *colour) {
+    fprintf(p->file, "<circle cx=\"%.1f\" cy=\"%.1f\" r=\"%g\" fill=\"%s\"/>\n", x_of(p, x),
+            y_of(p, y), radius, colour);
+}

@@ -1,0 +1,43 @@
+/* Panels with labelled axes, in SVG. */
+#ifndef IO_REPORT_SVG_H
+#define IO_REPORT_SVG_H
+
+#include "io/report/scene.h"
+
+/* From Okabe and Ito's palette, which colour-blind readers can tell apart. */
+#define BLUE "#0072b2"
+#define VERMILION "#d55e00"
+#define ORANGE "#e69f00"
+#define GREY "#8a8f98"
+
+typedef struct panel {
+    FILE *file;
+    double left, top, width, height;
+    range x, y;
+    bool dated; /* x is in seconds since 1970 */
+} panel;
+
+void begin_figure(FILE *file, double width, double height);
+void end_figure(FILE *file);
+
+/* A little wider, and never empty. */
+range padded(range r);
+
+double x_of(const panel *p, double value);
+double y_of(const panel *p, double value);
+
+typedef enum text_style {
+    CENTRED,
+    LEFT_ALIGNED,
+    RIGHT_ALIGNED,
+    LABEL,
+    UPRIGHT_LABEL,
+    TITLE
+} text_style;
+
+/* Escapes the text. */
+void draw_text(FILE *file, double x, double y, text_style style, const char *text);
+void draw_axes(const panel *p, const char *x_label, const char *y_label);
+void draw_dot(const panel *p, double x, double y, double radius, const char *colour);
+
+#endif
