@@ -58,7 +58,7 @@ lint: $(VENV)/installed
 	@echo clang-tidy
 	@printf '%s\n' $(filter %.c,$(C_FILES)) | xargs -P $(JOBS) -n 4 clang-tidy --quiet -p build/clang \
 	    --extra-arg=-fno-caret-diagnostics
-	NODE_PATH=/usr/share/nodejs:/usr/lib/nodejs eslint $(ASSETS)
+	NODE_PATH=/usr/share/nodejs:/usr/lib/nodejs eslint --format unix $(ASSETS)
 	tidy -quiet -errors $(ASSETS)/page.html
 	sassc $(ASSETS)/page.css >/dev/null
 	$(PYTHON) -m ruff check

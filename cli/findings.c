@@ -54,3 +54,21 @@ void print_findings(const run_results *run) {
         fputs("No loop was seen to appear or vanish.\n", stderr);
     print_first_alarm(run);
 }
+
+void print_group_findings(const all_results *all) {
+    size_t changed = 0;
+    fputc('\n', stderr);
+    for (const run_results *run = all->groups; run < all->groups + all->group_count; run++) {
+        const size_t count = run->findings->event_count;
+        if (count == 0)
+            continue;
+        changed++;
+        fprintf(stderr, "%s: %s", group_name(run->input),
+                describe_event(run->input, run->findings->events).text);
+        if (count > 1)
+            fprintf(stderr, " And %zu more.", count - 1);
+        fputc('\n', stderr);
+    }
+    fprintf(stderr, "Groups with an event: %zu of %zu, at the %.0f%% level for all together.\n",
+            changed, all->group_count, 100 * TOPOTIP_EVENT_LEVEL);
+}

@@ -6,4 +6,7 @@
 
 void print_findings(const run_results *run);
 
+/* A line for each group that has an event. */
+void print_group_findings(const all_results *all);
+
 #endif

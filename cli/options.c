@@ -36,6 +36,7 @@ static const option_entry OPTIONS[] = {
     {"time", 0, READING, TEXT, AT(input.columns.time), "COL", "the time column (default: time, t, date or frame)", NULL},
     {"columns", 0, READING, TEXT, AT(input.columns.coordinates), "A,B", "the coordinates, by name or by number from 1", NULL},
     {"id", 0, READING, TEXT, AT(input.columns.id), "COL", "the column that tracks each point between frames", NULL},
+    {"group", 0, RUN, TEXT, AT(input.columns.groups), "COL,...", "analyse each group of rows as its own series", NULL},
     {"drop-missing", 0, READING, FLAG, AT(input.drop_missing), "", "leave out rows with a missing value, and count them", NULL},
 
     {"dim", 0, READING, CHOICE, AT(sole_choice), "1", "the dimension of homology: loops", CHOICES("1")},

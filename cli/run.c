@@ -13,7 +13,7 @@
 
 static bool check_is_series(const input_series *input, topotip_error *error) {
     const char *path = input->files.paths[0];
-    if (input->frame_count == 1 && !input->time_name)
+    if (input->files.count == 1 && !input->time_name)
         return FAIL(error,
                     "%s has no time column, so it is one frame and not a series. Name that column "
                     "with --time (the columns of numbers are %s), or give a file per frame",
@@ -51,51 +51,67 @@ static bool find_reference(const input_series *input, const char *text, size_t *
                 describe_time(input, frames[nearest].time).text);
 }
 
-/* What a run computes, and owns. */
-typedef struct analysis {
-    topotip_series *series;
-    topotip_findings *findings;
-    topotip_band *bands;
-} analysis;
-
-static topotip_status compute(const options *o, const input_series *input,
-                              topotip_schedule schedule, analysis *a, topotip_error *error) {
+static topotip_status compute(const options *o, const topotip_settings *settings,
+                              topotip_schedule schedule, run_results *run, topotip_error *error) {
+    const input_series *input = run->input;
     progress_bar bar = {.started = seconds_now()};
     schedule.progress = !o->quiet && isatty(STDERR_FILENO) ? draw_progress : NULL;
     schedule.context = &bar;
     topotip_status status = topotip_series_run(input->frames, input->frame_count, &schedule,
-                                               &o->settings, &a->series, error);
+                                               settings, &run->series, error);
     if (status == TOPOTIP_OK)
-        status = topotip_find_events(a->series, input->frames, &o->settings, &a->findings, error);
+        status = topotip_find_events(run->series, input->frames, settings, &run->findings, error);
     if (status == TOPOTIP_OK && o->replicates > 0) {
         bar.started = seconds_now();
-        a->bands = calloc(a->series->row_count, sizeof *a->bands);
+        run->bands = calloc(run->series->row_count, sizeof *run->bands);
         describe_failure(error, "out of memory");
-        status = !a->bands
+        status = !run->bands
                      ? TOPOTIP_NO_MEMORY
-                     : topotip_bootstrap(a->series, input->frames, input->frame_count, &schedule,
-                                         &o->settings, o->replicates, a->bands, error);
+                     : topotip_bootstrap(run->series, input->frames, input->frame_count, &schedule,
+                                         settings, o->replicates, run->bands, error);
     }
     clear_progress(&bar);
     return status;
 }
 
-static int report(const options *o, const run_results *results, const output_folder *folder,
+static int analyse_group(const options *o, const topotip_settings *settings, run_results *run,
+                         topotip_error *error) {
+    topotip_schedule schedule = o->schedule;
+    const bool lifted = settings->geodesic == TOPOTIP_EMBED_LIFTED &&
+                        (schedule.steps > 0 || schedule.keyframes > 0);
+    run->coordinate_columns = run->input->dimension * (lifted ? 2 : 1);
+    topotip_error cause;
+    const int status =
+        o->reference && !find_reference(run->input, o->reference, &schedule.reference, &cause)
+            ? BAD_USAGE
+            : exit_status(compute(o, settings, schedule, run, &cause));
+    if (status != DONE && run->input->grouped)
+        describe_failure(error, "in group %s: %s", group_name(run->input), cause.message);
+    else if (status != DONE)
+        *error = cause;
+    return status;
+}
+
+static int report(const options *o, const all_results *all, const output_folder *folder,
                   double started, topotip_error *error) {
     finish_uninterrupted();
-    if (!write_folder(folder, results, error))
+    if (!write_folder(folder, all, error))
         return FAILED;
     if (!draw_report(o->output, error)) {
         fprintf(stderr,
                 "The tables are complete, but the report is not. `topotip report` redraws it.\n");
         return FAILED;
     }
-    if (!o->quiet) {
-        print_indicators(results);
-        print_findings(results);
-        print_outcome(results, o->output, seconds_now() - started);
+    if (!o->quiet && all->groups[0].input->grouped) {
+        print_group_findings(all);
+    } else if (!o->quiet) {
+        print_indicators(all->groups);
+        print_findings(all->groups);
     }
-    warn_of_unconverged(results);
+    if (!o->quiet)
+        print_outcome(all, o->output, seconds_now() - started);
+    for (size_t g = 0; g < all->group_count; g++)
+        warn_of_unconverged(&all->groups[g]);
     if (!o->quiet)
         fprintf(stderr, "Open %s\n", inside(o->output, "report.html").text);
     return DONE;
@@ -103,19 +119,30 @@ static int report(const options *o, const run_results *results, const output_fol
 
 static int analyse(const options *o, const input_series *input, const output_folder *folder,
                    double started, topotip_error *error) {
-    topotip_schedule schedule = o->schedule;
-    if (o->reference && !find_reference(input, o->reference, &schedule.reference, error))
-        return BAD_USAGE;
+    topotip_settings settings = o->settings;
+    settings.groups = count_groups(input);
+    input_series *views = calloc(settings.groups, sizeof *views);
+    run_results *groups = calloc(settings.groups, sizeof *groups);
+    int status = (views && groups) || OUT_OF_MEMORY(error) ? DONE : FAILED;
     print_input(input, o->quiet);
-    analysis a = {0};
-    int status = exit_status(compute(o, input, schedule, &a, error));
-    const run_results results = {input,    &o->input,  &o->settings,  &schedule,
-                                 a.series, a.findings, o->replicates, a.bands};
+    for (size_t g = 0, first = 0; status == DONE && g < settings.groups;
+         first += views[g++].frame_count) {
+        views[g] = group_from(input, first);
+        groups[g].input = &views[g];
+        status = analyse_group(o, &settings, &groups[g], error);
+    }
+    const all_results all = {
+        &o->input, &settings,      &o->schedule, o->replicates, o->reference != NULL,
+        groups,    settings.groups};
     if (status == DONE)
-        status = report(o, &results, folder, started, error);
-    free(a.bands);
-    topotip_findings_free(a.findings);
-    topotip_series_free(a.series);
+        status = report(o, &all, folder, started, error);
+    for (size_t g = 0; groups && g < settings.groups; g++) {
+        free(groups[g].bands);
+        topotip_findings_free(groups[g].findings);
+        topotip_series_free(groups[g].series);
+    }
+    free(groups);
+    free(views);
     return status;
 }
 

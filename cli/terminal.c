@@ -77,6 +77,8 @@ void warn_of_unconverged(const run_results *run) {
             first = row;
     if (!first)
         return;
+    if (run->input->grouped)
+        fprintf(stderr, "Group %s. ", group_name(run->input));
     const topotip_stop stop = first->transport->stop != TOPOTIP_STOP_CONVERGED
                                   ? first->transport->stop
                                   : first->matching_stop;
@@ -121,18 +123,23 @@ void print_indicators(const run_results *run) {
     }
 }
 
-void print_outcome(const run_results *run, const char *folder, double seconds) {
-    const topotip_series *series = run->series;
-    size_t reconstructed = 0, converged = 0;
-    for (size_t i = 0; i < series->row_count; i++) {
-        reconstructed += !series->rows[i].observed;
-        converged += topotip_row_converged(&series->rows[i]);
-    }
-    fprintf(stderr, "\nMeasured %zu frames", series->row_count);
+void print_outcome(const all_results *all, const char *folder, double seconds) {
+    size_t rows = 0, reconstructed = 0, converged = 0;
+    for (const run_results *run = all->groups; run < all->groups + all->group_count; run++)
+        for (size_t i = 0; i < run->series->row_count; i++, rows++) {
+            reconstructed += !run->series->rows[i].observed;
+            converged += topotip_row_converged(&run->series->rows[i]);
+        }
+    const topotip_series *first = all->groups[0].series;
+    fprintf(stderr, "\nMeasured %zu frames", rows);
     if (reconstructed > 0)
         fprintf(stderr, " (%zu reconstructed)", reconstructed);
-    fprintf(stderr, " against the one at %s; %zu converged.\n",
-            describe_time(run->input, series->rows[series->reference_row].time).text, converged);
-    fprintf(stderr, "Wrote %s in %.2f s (%zu thread%s, %s kernels).\n", folder, seconds,
-            series->threads, plural(series->threads), topotip_kernels_name(run->settings));
+    if (all->group_count > 1)
+        fprintf(stderr, " in %zu groups", all->group_count);
+    else
+        fprintf(stderr, " against the one at %s",
+                describe_time(all->groups[0].input, first->rows[first->reference_row].time).text);
+    fprintf(stderr, "; %zu converged.\nWrote %s in %.2f s (%zu thread%s, %s kernels).\n", converged,
+            folder, seconds, first->threads, plural(first->threads),
+            topotip_kernels_name(all->settings));
 }

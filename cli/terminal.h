@@ -18,6 +18,6 @@ void clear_progress(const progress_bar *bar);
 /* Says nothing if every frame converged. */
 void warn_of_unconverged(const run_results *run);
 void print_indicators(const run_results *run);
-void print_outcome(const run_results *run, const char *folder, double seconds);
+void print_outcome(const all_results *all, const char *folder, double seconds);
 
 #endif

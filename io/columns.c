@@ -93,10 +93,14 @@ static bool has_role(const column_roles *roles, size_t column) {
     for (size_t k = 0; k < roles->dimension; k++)
         if (roles->coordinates[k] == column)
             return true;
+    for (size_t k = 0; k < roles->group_count; k++)
+        if (roles->groups[k] == column)
+            return true;
     return column == roles->time || column == roles->id;
 }
 
-static bool take_named(const input_table *t, const char *list, column_roles *roles,
+static bool take_named(const input_table *t, const char *list, const char *option,
+                       const column_roles *roles, size_t *columns, size_t *count,
                        topotip_error *error) {
     char *names = strdup(list), *rest = names;
     bool ok = names || OUT_OF_MEMORY(error);
@@ -106,12 +110,12 @@ static bool take_named(const input_table *t, const char *list, column_roles *rol
         for (size_t end = strlen(name); end > 0 && name[end - 1] == ' '; end--)
             name[end - 1] = '\0';
         size_t column;
-        ok = (*name || FAIL(error, "--columns \"%s\" has an empty name", list)) &&
-             require(t, name, "--columns", &column, error) &&
+        ok = (*name || FAIL(error, "%s \"%s\" has an empty name", option, list)) &&
+             require(t, name, option, &column, error) &&
              (!has_role(roles, column) ||
               FAIL(error, "%s: column \"%s\" is chosen twice", t->path, name));
         if (ok)
-            roles->coordinates[roles->dimension++] = column;
+            columns[(*count)++] = column;
     }
     free(names);
     return ok;
@@ -221,12 +225,16 @@ static bool take_the_rest(const input_table *t, column_roles *roles, topotip_err
 bool choose_columns(const input_table *t, column_request request, column_roles *roles,
                     topotip_error *error) {
     *roles = (column_roles){.time = NO_COLUMN, .date = NO_COLUMN, .id = NO_COLUMN};
-    roles->coordinates = calloc(t->width, sizeof *roles->coordinates);
+    roles->coordinates = calloc(2 * t->width, sizeof *roles->coordinates);
     if (!roles->coordinates)
         return OUT_OF_MEMORY(error);
+    roles->groups = roles->coordinates + t->width;
     return (!request.time || require(t, request.time, "--time", &roles->time, error)) &&
            (!request.id || require(t, request.id, "--id", &roles->id, error)) &&
-           (!request.coordinates || take_named(t, request.coordinates, roles, error)) &&
+           (!request.groups || take_named(t, request.groups, "--group", roles, roles->groups,
+                                          &roles->group_count, error)) &&
+           (!request.coordinates || take_named(t, request.coordinates, "--columns", roles,
+                                               roles->coordinates, &roles->dimension, error)) &&
            find_time(t, roles, error) && look_up(t, "date", &roles->date, error) &&
            (request.coordinates || take_the_rest(t, roles, error));
 }

@@ -11,13 +11,14 @@
 /* What the user said. Each is a name in any letter case, a number from 1, or NULL. */
 typedef struct column_request {
     const char *time, *id;
-    const char *coordinates; /* several, between commas */
+    const char *coordinates, *groups; /* several, between commas */
 } column_request;
 
 typedef struct column_roles {
     size_t time, id; /* or NO_COLUMN */
     size_t date;     /* the column of that name, which gives clock times their day; or NO_COLUMN */
     size_t *coordinates, dimension;
+    size_t *groups, group_count; /* in the same allocation as the coordinates */
 } column_roles;
 
 /* Never guesses where a column might be a label. The caller frees roles->coordinates, on failure

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "io/labels.h"
 #include "io/numbers.h"
 
 static bool copy_name(const input_table *t, size_t column, char **name) {
@@ -81,23 +82,17 @@ static bool append_points(const table_values *values, size_t count, size_t file,
     return true;
 }
 
-/* Gives the last rows read their ids. 7 and 7.0 are the same one. */
-static bool read_ids(const input_table *t, size_t column, bool allow_missing, input_series *series,
-                     topotip_error *error) {
-    input_point *points = series->points + series->point_count - t->row_count;
-    for (size_t row = 0; row < t->row_count; row++) {
-        const char *cell = cell_of(t, row, column), *fraction = cell + strspn(cell, "0123456789");
-        if (is_missing(cell) && !allow_missing)
-            return FAIL(error,
-                        "%s, line %zu, column \"%s\": the id is missing; --drop-missing leaves "
-                        "such rows out",
-                        t->path, t->rows[row].line, t->names[column]);
-        const size_t length =
-            strcmp(fraction, ".0") == 0 ? (size_t)(fraction - cell) : strlen(cell);
-        if (!is_missing(cell) && !(points[row].id = strndup(cell, length)))
-            return OUT_OF_MEMORY(error);
-    }
-    return true;
+/* Gives the last rows read their ids and groups. */
+static bool read_labels(const input_table *t, const column_roles *roles, bool allow_missing,
+                        input_series *series, topotip_error *error) {
+    input_point *point = series->points + series->point_count - t->row_count;
+    bool ok = true;
+    for (size_t row = 0; ok && row < t->row_count; row++, point++)
+        ok = (roles->id == NO_COLUMN ||
+              read_label(t, row, &roles->id, 1, allow_missing, &point->id, error)) &&
+             (roles->group_count == 0 || read_label(t, row, roles->groups, roles->group_count,
+                                                    allow_missing, &point->group, error));
+    return ok;
 }
 
 static bool read_file(size_t file, const input_request *request, input_series *series,
@@ -118,32 +113,43 @@ static bool read_file(size_t file, const input_request *request, input_series *s
                   "columns with --columns if these are",
                   t.path);
     ok = ok && (append_points(&values, t.row_count, file, series) || OUT_OF_MEMORY(error));
-    ok = ok &&
-         (roles.id == NO_COLUMN || read_ids(&t, roles.id, request->drop_missing, series, error));
+    ok = ok && read_labels(&t, &roles, request->drop_missing, series, error);
     free_values(&values);
     free(roles.coordinates);
     free_table(&t);
     return ok;
 }
 
-/* Rows without a time go last. */
-static int by_time(const void *left, const void *right) {
+static int compare_groups(const input_point *a, const input_point *b) {
+    return compare_naturally(a->group ? a->group : "", b->group ? b->group : "");
+}
+
+static bool in_one_frame(const input_point *a, const input_point *b) {
+    return a->time == b->time && compare_groups(a, b) == 0;
+}
+
+/* Rows without a time go last in their group. */
+static int by_frame(const void *left, const void *right) {
     const input_point *a = left, *b = right;
     const double x = isnan(a->time) ? INFINITY : a->time, y = isnan(b->time) ? INFINITY : b->time;
-    return x != y ? (x > y) - (x < y) : (a->order > b->order) - (a->order < b->order);
+    const int groups = compare_groups(a, b);
+    return groups   ? groups
+           : x != y ? (x > y) - (x < y)
+                    : (a->order > b->order) - (a->order < b->order);
 }
 
 static bool is_complete(const input_series *series, const input_point *point) {
     for (size_t k = 0; k < series->dimension; k++)
         if (isnan(series->coordinates[point->order * series->dimension + k]))
             return false;
-    return !isnan(point->time) && (point->id || !series->id_name);
+    return !isnan(point->time) && (point->id || !series->id_name) &&
+           (point->group || !series->grouped);
 }
 
 static bool number_rows(input_series *series, topotip_error *error) {
     for (input_point *point = series->points + 1; point < series->points + series->point_count;
          point++) {
-        if (point->time != point[-1].time)
+        if (!in_one_frame(point, point - 1))
             continue;
         point->row = point[-1].row + 1;
         if (point->file != point[-1].file)
@@ -154,31 +160,26 @@ static bool number_rows(input_series *series, topotip_error *error) {
     return true;
 }
 
-/* FNV-1a. */
-static uint64_t hash(const char *text) {
-    uint64_t value = UINT64_C(0xcbf29ce484222325);
-    for (; *text; text++)
-        value = (value ^ (unsigned char)*text) * UINT64_C(0x100000001b3);
-    return value;
-}
-
 /* Moves the complete points into `sorted`, and makes a frame of each time. */
 static void gather_frames(input_series *series, double *sorted) {
     const size_t d = series->dimension, read = series->point_count;
     series->point_count = 0;
     for (size_t i = 0; i < read; i++) {
         const input_point point = series->points[i];
-        series->dropped_frames += point.row == 0 && !isnan(point.time);
+        series->dropped_frames +=
+            point.row == 0 && !isnan(point.time) && (point.group || !series->grouped);
         if (!is_complete(series, &point)) {
             free(point.id);
+            free(point.group);
             continue;
         }
         uint64_t *id = point.id ? &series->ids[series->point_count] : NULL;
         if (id)
-            *id = hash(point.id);
+            *id = hash_label(point.id);
         double *place = sorted + series->point_count * d;
         memcpy(place, series->coordinates + point.order * d, d * sizeof(double));
-        if (series->frame_count == 0 || series->frames[series->frame_count - 1].time != point.time)
+        if (series->frame_count == 0 ||
+            !in_one_frame(&point, &series->points[series->point_count - 1]))
             series->frames[series->frame_count++] = (topotip_frame){point.time, {place, 0, d}, id};
         series->frames[series->frame_count - 1].cloud.count++;
         series->points[series->point_count++] = point;
@@ -191,7 +192,7 @@ static void gather_frames(input_series *series, double *sorted) {
 
 bool read_series(char *const *paths, size_t path_count, const input_request *request,
                  input_series *series, topotip_error *error) {
-    *series = (input_series){0};
+    *series = (input_series){.grouped = request->columns.groups != NULL};
     if (!expand_paths(paths, path_count, &series->files, error))
         return false;
     for (size_t file = 0; file < series->files.count; file++)
@@ -199,7 +200,7 @@ bool read_series(char *const *paths, size_t path_count, const input_request *req
             return false;
     if (series->point_count == 0)
         return FAIL(error, "there is no input");
-    qsort(series->points, series->point_count, sizeof *series->points, by_time);
+    qsort(series->points, series->point_count, sizeof *series->points, by_frame);
     if (!number_rows(series, error))
         return false;
     series->frames = calloc(series->point_count, sizeof *series->frames);
@@ -233,14 +234,38 @@ const input_point *points_of_frame(const input_series *series, size_t frame) {
     return series->points + offset / series->dimension;
 }
 
+input_series group_from(const input_series *series, size_t first_frame) {
+    input_series group = *series;
+    group.frames += first_frame;
+    group.frame_count = 1;
+    while (first_frame + group.frame_count < series->frame_count &&
+           compare_groups(points_of_frame(&group, 0), points_of_frame(&group, group.frame_count)) ==
+               0)
+        group.frame_count++;
+    return group;
+}
+
+size_t count_groups(const input_series *series) {
+    size_t count = 0;
+    for (size_t first = 0; first < series->frame_count; count++)
+        first += group_from(series, first).frame_count;
+    return count;
+}
+
+const char *group_name(const input_series *group) {
+    return points_of_frame(group, 0)->group;
+}
+
 void free_series(input_series *series) {
     for (size_t k = 0; k < series->dimension; k++)
         free(series->coordinate_names[k]);
     free(series->coordinate_names);
     free(series->time_name);
     free(series->id_name);
-    for (size_t i = 0; i < series->point_count; i++)
+    for (size_t i = 0; i < series->point_count; i++) {
         free(series->points[i].id);
+        free(series->points[i].group);
+    }
     free(series->ids);
     free(series->frames);
     free(series->points);

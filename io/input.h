@@ -16,7 +16,7 @@ typedef struct input_point {
     double time;
     size_t file, order; /* which file, and its place among all the rows read */
     size_t row;         /* its number within its frame, counting dropped rows too */
-    char *id;           /* NULL without an id column */
+    char *id, *group;   /* NULL without such columns */
 } input_point;
 
 typedef struct input_series {
@@ -25,12 +25,13 @@ typedef struct input_series {
     char *id_name;   /* or NULL */
     char **coordinate_names;
     size_t dimension;
+    bool grouped;
     time_kind kind;
     size_t spelling;       /* of the dates */
     size_t dropped;        /* rows with a missing value */
     size_t dropped_frames; /* frames that had no other rows */
 
-    topotip_frame *frames; /* in ascending time */
+    topotip_frame *frames; /* by group, and then in ascending time */
     size_t frame_count;
     input_point *points; /* frame after frame */
     double *coordinates;
@@ -46,6 +47,14 @@ bool read_series(char *const *paths, size_t path_count, const input_request *req
 bool read_cloud(char *path, const input_request *request, input_series *cloud,
                 topotip_error *error);
 void free_series(input_series *series);
+
+/* The frames of one group, from `first_frame` on, as a view that must not be freed. Without groups
+ * that is all of them. */
+input_series group_from(const input_series *series, size_t first_frame);
+size_t count_groups(const input_series *series);
+
+/* Of a view; NULL without groups. */
+const char *group_name(const input_series *group);
 
 const input_point *points_of_frame(const input_series *series, size_t frame);
 

@@ -100,6 +100,10 @@ static int naturally(const void *left, const void *right, void *first_difference
     return *a || *b ? *a - *b : strcmp(name, other);
 }
 
+int compare_naturally(const char *a, const char *b) {
+    return strcmp(a, b) == 0 ? 0 : naturally(&a, &b, &(size_t){0});
+}
+
 static void sort_naturally(path_list *list) {
     size_t shared = strlen(list->paths[0]);
     for (size_t i = 1; i < list->count; i++)

@@ -23,4 +23,7 @@ typedef struct path_list {
 bool expand_paths(char *const *paths, size_t count, path_list *list, topotip_error *error);
 void free_paths(path_list *list);
 
+/* As strcmp, in natural order. */
+int compare_naturally(const char *a, const char *b);
+
 #endif

@@ -11,22 +11,28 @@ static json_t *texts_json(char *const *texts, size_t count) {
     return array;
 }
 
-static json_t *columns_json(const input_series *input) {
+static json_t *columns_json(const input_series *input, const char *groups) {
     static const char *const units[] = {"as given", "seconds since 1970-01-01 UTC",
                                         "seconds since midnight"};
-    return json_pack("{s:o, s:s, s:o, s:o}", "time", text_json(input->time_name), "time_unit",
-                     units[input->kind], "id", text_json(input->id_name), "coordinates",
+    return json_pack("{s:o, s:o, s:s, s:o, s:o}", "group", text_json(groups), "time",
+                     text_json(input->time_name), "time_unit", units[input->kind], "id",
+                     text_json(input->id_name), "coordinates",
                      texts_json(input->coordinate_names, input->dimension));
 }
 
 /* The number of threads is left out, since it changes nothing. */
-static json_t *run_settings_json(const run_results *run) {
+static json_t *run_settings_json(const all_results *run) {
+    const topotip_series *first = run->groups[0].series;
+    /* By default each group has its own first frame. */
+    json_t *reference = run->reference_given || run->group_count == 1
+                            ? json_real(first->rows[first->reference_row].time)
+                            : json_null();
     json_t *settings = settings_json(run->settings);
-    json_t *schedule = json_pack("{s:f, s:I, s:I, s:I, s:b}",                                     //
-                                 "reference", run->series->rows[run->series->reference_row].time, //
-                                 "steps", (json_int_t)run->schedule->steps,                       //
-                                 "keyframes", (json_int_t)run->schedule->keyframes,               //
-                                 "bootstrap", (json_int_t)run->replicates,                        //
+    json_t *schedule = json_pack("{s:o, s:I, s:I, s:I, s:b}",                       //
+                                 "reference", reference,                            //
+                                 "steps", (json_int_t)run->schedule->steps,         //
+                                 "keyframes", (json_int_t)run->schedule->keyframes, //
+                                 "bootstrap", (json_int_t)run->replicates,          //
                                  "drop_missing", run->request->drop_missing);
     if (json_object_update_new(settings, schedule) == 0)
         return settings;
@@ -44,20 +50,35 @@ static json_t *outcome_json(const topotip_row *row) {
                      "matching_stop", row->observed ? NULL : topotip_stop_name(row->matching_stop));
 }
 
-static bool write_record(FILE *file, const void *content) {
-    const run_results *run = content;
+/* Takes over `object`. */
+static json_t *with_outcomes(json_t *object, const topotip_series *series) {
     json_t *frames = json_array();
-    for (size_t i = 0; i < run->series->row_count; i++)
-        frames = appended(frames, outcome_json(&run->series->rows[i]));
+    for (size_t i = 0; i < series->row_count; i++)
+        frames = appended(frames, outcome_json(&series->rows[i]));
+    return with_member(with_member(object, "scale", json_real(series->scale)), "frames", frames);
+}
+
+static json_t *groups_json(const all_results *all) {
+    json_t *groups = json_array();
+    for (const run_results *run = all->groups; run < all->groups + all->group_count; run++)
+        groups = appended(
+            groups, with_outcomes(json_pack("{s:o}", "name", text_json(group_name(run->input))),
+                                  run->series));
+    return groups;
+}
+
+static bool write_record(FILE *file, const void *content) {
+    const all_results *all = content;
+    const input_series *input = all->groups[0].input;
     json_t *record =
-        json_pack("{s:s, s:s, s:i, s:o, s:o, s:I, s:o, s:f, s:o}",                        //
-                  "program", "topotip", "version", topotip_version(),                     //
-                  "format_version", RESULTS_FORMAT,                                       //
-                  "inputs", texts_json(run->input->files.paths, run->input->files.count), //
-                  "columns", columns_json(run->input),                                    //
-                  "dropped_rows", (json_int_t)run->input->dropped,                        //
-                  "settings", run_settings_json(run), "scale", run->series->scale,        //
-                  "frames", frames);
+        json_pack("{s:s, s:s, s:i, s:o, s:o, s:I, s:o}",                        //
+                  "program", "topotip", "version", topotip_version(),           //
+                  "format_version", RESULTS_FORMAT,                             //
+                  "inputs", texts_json(input->files.paths, input->files.count), //
+                  "columns", columns_json(input, all->request->columns.groups), //
+                  "dropped_rows", (json_int_t)input->dropped, "settings", run_settings_json(all));
+    record = input->grouped ? with_member(record, "groups", groups_json(all))
+                            : with_outcomes(record, all->groups[0].series);
     const bool written = write_json(file, record);
     json_decref(record);
     return written;

@@ -9,18 +9,26 @@
 /* Raised whenever a reader of the earlier format would misread the new one. */
 enum { RESULTS_FORMAT = 1 };
 
+/* Of one group, or of a whole input without groups. */
 typedef struct run_results {
     const input_series *input;
+    topotip_series *series;
+    topotip_findings *findings;
+    topotip_band *bands;       /* per row; NULL without replicates */
+    size_t coordinate_columns; /* twice the dimension where frames are lifted */
+} run_results;
+
+typedef struct all_results {
     const input_request *request;
     const topotip_settings *settings;
     const topotip_schedule *schedule;
-    const topotip_series *series;
-    const topotip_findings *findings;
     size_t replicates;
-    const topotip_band *bands; /* per row; NULL without replicates */
-} run_results;
+    bool reference_given;
+    run_results *groups;
+    size_t group_count;
+} all_results;
 
-/* For check_folder, and for write_folder with a run_results as content. */
+/* For check_folder, and for write_folder with an all_results as content. */
 output_folder results_folder(const char *path, bool force);
 
 #endif

@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <stdio.h>
 
-/* The content is a run_results. */
+/* The content is an all_results. */
 bool write_curves(FILE *file, const void *content);
 bool write_bars(FILE *file, const void *content);
 bool write_cycles(FILE *file, const void *content);

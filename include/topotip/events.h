@@ -21,11 +21,11 @@ typedef enum topotip_event_kind {
 
 typedef struct topotip_event {
     topotip_event_kind kind;
+    bool gradual;            /* a drift over many frames, and not a step */
     double time;             /* half-way through the change */
     double earliest, latest; /* times of observed frames, between which it lies */
     double p_value;          /* allowing for every time and indicator looked at */
     double effect;           /* the change, in standard deviations of a single frame */
-    bool gradual;            /* a drift over many frames, and not a step */
     /* The levels before and after of the indicator that the p-value is from. */
     topotip_indicator evidence;
     double before, after;

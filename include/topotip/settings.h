@@ -52,9 +52,10 @@ typedef struct topotip_settings {
     topotip_embedding geodesic;
     topotip_match match;
     topotip_pace pace;
-    uint64_t seed;       /* of all resampling */
-    topotip_cpu cpu;     /* the widest instruction set allowed */
-    size_t threads;      /* frames worked at once; 0 for OpenMP's default */
+    size_t groups;   /* how many series are searched for events together; p-values allow for all */
+    uint64_t seed;   /* of all resampling */
+    topotip_cpu cpu; /* the widest instruction set allowed */
+    size_t threads;  /* frames worked at once; 0 for OpenMP's default */
     size_t memory_limit; /* bytes; work that needs more is refused. 0 for no limit */
 } topotip_settings;
 

@@ -1,6 +1,7 @@
 #include "io/report/figures.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "io/dates.h"
 #include "io/report/svg.h"
@@ -31,12 +32,13 @@ static void draw_title(const panel *p, const scene *s, size_t frame) {
     const stored_table *curves = &s->results.curves;
     const double time = number_at(curves, frame, TIME_COLUMN);
     const char *note = number_at(curves, frame, CURVE_OBSERVED) == 0 ? " (reconstructed)" : "";
+    /* A long name is left out, since cutting it could split a character. */
+    const char *name = strlen(time_name(s)) <= 16 ? time_name(s) : "time";
     char title[96];
     if (column_named(curves, "date") < curves->columns)
         snprintf(title, sizeof title, "%s%s", format_date(time).text, note);
-    else /* a long name is left out, since cutting it could split a character */
-        if (snprintf(title, sizeof title, "%s = %.6g%s", time_name(s), time, note) >= 48)
-            snprintf(title, sizeof title, "%.6g%s", time, note);
+    else
+        snprintf(title, sizeof title, "%s = %.6g%s", name, time, note);
     draw_text(p->file, p->left + p->width / 2, p->top - 10, TITLE, title);
 }
 
@@ -65,7 +67,7 @@ static void draw_diagram(const panel *p, const stored_table *bars, row_range row
 }
 
 bool write_frames_figure(FILE *file, const void *content) {
-    const scene *s = content;
+    const scene *s = ((const album *)content)->lead;
     const stored_results *r = &s->results;
     const size_t count = r->curves.rows < STRIP_FRAMES ? r->curves.rows : STRIP_FRAMES;
     range radii = {0, 0};
@@ -87,26 +89,9 @@ bool write_frames_figure(FILE *file, const void *content) {
     }
     draw_text(file, (double)count * STRIP_CELL / 2, 460, CENTRED,
               "Red: the most persistent loop, and its bar.");
+    draw_group_name(file, s);
     end_figure(file);
     return true;
-}
-
-typedef struct colour {
-    char text[8];
-} colour;
-
-/* From pale yellow to dark red, darkening all the way. */
-static colour heat(double share) {
-    static const double stops[3][3] = {{254, 217, 118}, {240, 90, 40}, {110, 0, 40}};
-    const size_t low = share > 0.5;
-    long parts[3];
-    for (size_t k = 0; k < 3; k++)
-        parts[k] =
-            lround(stops[low][k] + (2 * share - (double)low) * (stops[low + 1][k] - stops[low][k]));
-    colour c;
-    snprintf(c.text, sizeof c.text, "#%02lx%02lx%02lx", parts[0] & 255, parts[1] & 255,
-             parts[2] & 255);
-    return c;
 }
 
 static double field_of(const scene *s, size_t row) {
@@ -127,21 +112,8 @@ static size_t strongest_frame(const scene *s) {
     return strongest;
 }
 
-static void draw_colour_bar(FILE *file, double highest) {
-    enum { STEPS = 40, LEFT = 420, BOTTOM = 360 };
-    for (int i = 0; i < STEPS; i++)
-        fprintf(file, "<rect x=\"%d\" y=\"%d\" width=\"14\" height=\"8.5\" fill=\"%s\"/>\n", LEFT,
-                BOTTOM - 8 * (i + 1), heat((i + 0.5) / STEPS).text);
-    char top[32];
-    snprintf(top, sizeof top, "%.2g", highest);
-    draw_text(file, LEFT + 18, BOTTOM, LEFT_ALIGNED, "0");
-    draw_text(file, LEFT + 18, BOTTOM - 8 * STEPS + 9, LEFT_ALIGNED, top);
-    draw_text(file, LEFT + 36, BOTTOM - 4 * STEPS, UPRIGHT_LABEL,
-              "change in cycle entropy (grey: none)");
-}
-
 bool write_field_figure(FILE *file, const void *content) {
-    const scene *s = content;
+    const scene *s = ((const album *)content)->lead;
     const size_t frame = strongest_frame(s);
     const row_range rows = s->results.frames[frame].points;
     const panel p = cloud_panel(file, s, rows, 70, 35, 330);
@@ -158,7 +130,9 @@ bool write_field_figure(FILE *file, const void *content) {
                      heat(field_of(s, row) / highest).text);
     draw_axes(&p, axis_name(s, 0), axis_name(s, 1));
     draw_title(&p, s, frame);
-    draw_colour_bar(file, highest);
+    draw_colour_bar(file, 420, 35, 330, (range){0, highest});
+    draw_text(file, 456, 200, UPRIGHT_LABEL, "change in cycle entropy (grey: none)");
+    draw_group_name(file, s);
     end_figure(file);
     return true;
 }

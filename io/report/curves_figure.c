@@ -71,7 +71,7 @@ static bool draw_line(const panel *p, const stored_table *curves, size_t column)
 }
 
 bool write_curves_figure(FILE *file, const void *content) {
-    const scene *s = content;
+    const scene *s = ((const album *)content)->lead;
     const stored_table *curves = &s->results.curves;
     const range times = padded((range){time_of(curves, 0), time_of(curves, curves->rows - 1)});
     bool dashed = false, banded = false;
@@ -107,6 +107,7 @@ bool write_curves_figure(FILE *file, const void *content) {
              dashed ? "Dots: observed frames. Dashes: reconstructed. " : "",
              banded ? "Blue band: 95% sampling range." : "");
     draw_text(file, COLUMNS * CELL_WIDTH / 2.0, 2 * CELL_HEIGHT + 18, CENTRED, key);
+    draw_group_name(file, s);
     end_figure(file);
     return true;
 }

@@ -1,4 +1,4 @@
-/* The figures for a paper. Each is a file_writer whose content is a scene. */
+/* The figures for a paper. Each is a file_writer whose content is an album. */
 #ifndef IO_REPORT_FIGURES_H
 #define IO_REPORT_FIGURES_H
 
@@ -12,5 +12,8 @@ bool write_frames_figure(FILE *file, const void *content);
 
 /* The point field of the frame where it is strongest. */
 bool write_field_figure(FILE *file, const void *content);
+
+/* Of a grouped run: a row per group. */
+bool write_heat_maps_figure(FILE *file, const void *content);
 
 #endif

@@ -9,8 +9,8 @@
 #include "io/json.h"
 #include "io/report/scene.h"
 
-/* 16-bit numbers for all the points. With the rest, the page stays under 15 MB. */
-static const double POINT_BUDGET = 3.6e6;
+/* 16-bit numbers for all the points and edges. With the rest, the page stays under 15 MB. */
+static const double WORD_BUDGET = 4.8e6;
 
 static json_t *base64_json(const uint16_t *words, size_t count) {
     static const char ALPHABET[] =
@@ -52,7 +52,7 @@ static json_t *table_json(const stored_table *table, size_t exact_columns) {
         json_t *values = json_array();
         for (size_t row = 0; row < table->rows; row++)
             values = appended(values, cell_json(table, row, column, column < exact_columns));
-        object = with_member(object, table->grid.rows[0].cells[column], values);
+        object = with_member(object, table->names[column], values);
     }
     return object;
 }
@@ -120,22 +120,40 @@ static json_t *frame_json(const scene *s, size_t number, double share) {
     return json;
 }
 
-static json_t *page_json(const scene *s) {
+static json_t *group_json(const scene *s, double share) {
     const stored_results *r = &s->results;
-    const double budget = POINT_BUDGET / (double)(s->axis_count + 1),
-                 points = (double)r->points.rows;
-    const double spare =
-        fmax(budget - (double)r->edges.rows, budget / 10); /* after the loops' own */
     json_t *axes = json_array(), *frames = json_array();
     for (size_t axis = 0; axis < s->axis_count; axis++)
         axes = appended(axes, json_pack("{s:s, s:f, s:f}", "name", axis_name(s, axis), "low",
                                         s->extents[axis].low, "high", s->extents[axis].high));
     for (size_t i = 0; i < r->curves.rows; i++)
-        frames = appended(frames, frame_json(s, i, points <= budget ? 1 : spare / points));
-    return json_pack(
-        "{s:O, s:s, s:o, s:o, s:o, s:f, s:o}", "run", r->record, "timeName", time_name(s),       //
-        "curves", table_json(&r->curves, 1), "events", table_json(&r->events, EVENT_LATEST + 1), //
-        "axes", axes, "highestField", s->field.high, "frames", frames);
+        frames = appended(frames, frame_json(s, i, share));
+    return json_pack("{s:s?, s:o, s:o, s:o, s:f, s:o}", "name", r->name, //
+                     "curves", table_json(&r->curves, 1), "events",
+                     table_json(&r->events, EVENT_LATEST + 1), //
+                     "axes", axes, "highestField", s->field.high, "frames", frames);
+}
+
+/* Of the points that are not on loops. */
+static double share_to_show(const album *a) {
+    double points = 0, on_loops = 0;
+    for (size_t g = 0; g < a->folder.group_count; g++) {
+        points += (double)a->scenes[g].results.points.rows;
+        on_loops += (double)a->scenes[g].results.edges.rows;
+    }
+    const double budget =
+        fmax(WORD_BUDGET - 3 * on_loops, WORD_BUDGET / 10) / (double)(a->lead->axis_count + 1);
+    return points <= budget ? 1 : fmax(budget - on_loops, budget / 10) / points;
+}
+
+static json_t *page_json(const album *a) {
+    const double share = share_to_show(a);
+    json_t *groups = json_array();
+    for (size_t g = 0; g < a->folder.group_count; g++)
+        groups = appended(groups, group_json(&a->scenes[g], share));
+    return json_pack("{s:O, s:s, s:I, s:o}", "run", a->folder.record, "timeName",
+                     time_name(a->lead), "lead", (json_int_t)(a->lead - a->scenes), "groups",
+                     groups);
 }
 
 /* Inside a script element, only '<' could end the data early. */

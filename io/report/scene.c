@@ -58,10 +58,8 @@ static bool find_principal_axes(scene *s, topotip_error *error) {
     return ok;
 }
 
-bool open_scene(const char *folder, scene *s, topotip_error *error) {
-    *s = (scene){.field = {0, 0}};
-    if (!open_results(folder, &s->results, error))
-        return false;
+static bool set_scene(const stored_results *results, scene *s, topotip_error *error) {
+    s->results = *results;
     const size_t d = s->results.dimension;
     s->principal_count = d > 2 ? MOST_PRINCIPAL_AXES : 0;
     s->axis_count = s->principal_count + (d < MOST_COLUMN_AXES ? d : MOST_COLUMN_AXES);
@@ -77,7 +75,28 @@ bool open_scene(const char *folder, scene *s, topotip_error *error) {
     return true;
 }
 
-void close_scene(scene *s) {
-    free(s->principal);
-    close_results(&s->results);
+static double least_p_value(const scene *s) {
+    return s->results.events.rows > 0 ? number_at(&s->results.events, 0, EVENT_P_VALUE) : 1;
+}
+
+bool open_album(const char *path, album *a, topotip_error *error) {
+    *a = (album){0};
+    if (!open_folder(path, &a->folder, error))
+        return false;
+    a->lead = a->scenes = calloc(a->folder.group_count, sizeof *a->scenes);
+    if (!a->scenes)
+        return OUT_OF_MEMORY(error);
+    for (size_t g = 0; g < a->folder.group_count; g++) {
+        if (!set_scene(&a->folder.groups[g], &a->scenes[g], error))
+            return false;
+        a->lead = least_p_value(&a->scenes[g]) < least_p_value(a->lead) ? &a->scenes[g] : a->lead;
+    }
+    return true;
+}
+
+void close_album(album *a) {
+    for (size_t g = 0; a->scenes && g < a->folder.group_count; g++)
+        free(a->scenes[g].principal);
+    free(a->scenes);
+    close_folder(&a->folder);
 }

@@ -19,9 +19,17 @@ typedef struct scene {
     range field;
 } scene;
 
-/* Close the scene on failure too. */
-bool open_scene(const char *folder, scene *s, topotip_error *error);
-void close_scene(scene *s);
+/* A scene per group. */
+typedef struct album {
+    stored_folder folder;
+    scene *scenes;
+    const scene
+        *lead; /* that with the surest event, which the page opens on and the figures show */
+} album;
+
+/* Close the album on failure too. */
+bool open_album(const char *path, album *a, topotip_error *error);
+void close_album(album *a);
 
 /* Of a row of the points. 0 along an axis that there is not. */
 double position(const scene *s, size_t row, size_t axis);

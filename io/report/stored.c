@@ -8,7 +8,7 @@
 
 size_t column_named(const stored_table *table, const char *name) {
     size_t column = 0;
-    while (column < table->columns && strcmp(table->grid.rows[0].cells[column], name) != 0)
+    while (column < table->columns && strcmp(table->names[column], name) != 0)
         column++;
     return column;
 }
@@ -18,7 +18,7 @@ double number_at(const stored_table *table, size_t row, size_t column) {
 }
 
 const char *text_at(const stored_table *table, size_t row, size_t column) {
-    return column < table->columns ? table->grid.rows[row + 1].cells[column] : "";
+    return column < table->columns ? table->body[row].cells[column] : "";
 }
 
 /* A frame's points are in ascending order. */
@@ -48,10 +48,11 @@ static bool starts_with(const text_row *header, const char *names) {
 
 /* The columns from `first_number` to the last one named must hold numbers. */
 static bool parse_table(const char *path, const char *names, size_t first_number,
-                        stored_table *table, topotip_error *error) {
-    const text_grid *grid = &table->grid;
+                        const text_grid *grid, stored_table *table, topotip_error *error) {
     if (grid->row_count == 0 || !starts_with(&grid->rows[0], names))
         return FAIL(error, "%s does not begin with the columns %s", path, names);
+    table->names = grid->rows[0].cells;
+    table->body = grid->rows + 1;
     table->rows = grid->row_count - 1;
     table->columns = grid->rows[0].count;
     table->numbers = calloc(grid->row_count, table->columns * sizeof(double));
@@ -77,26 +78,42 @@ static bool parse_table(const char *path, const char *names, size_t first_number
     return true;
 }
 
-static bool open_table(const char *folder, const char *name, const char *names, size_t first_number,
-                       stored_table *table, topotip_error *error) {
-    const short_path path = inside(folder, name);
-    return read_csv_grid(path.text, &table->grid, error) &&
-           parse_table(path.text, names, first_number, table, error);
+/* Each row's group ends up just before its first cell. */
+static bool open_table(const char *path, size_t number, bool grouped, stored_folder *folder,
+                       topotip_error *error) {
+    static const struct {
+        const char *file, *names;
+        size_t first_number;
+    } layouts[STORED_TABLES] = {
+        {"curves.csv", "time,tau,observed", 0},
+        {"events.csv", "kind,time,earliest,latest,p_value", EVENT_TIME},
+        {"bars.csv", "time,cycle,dim,birth,death,track", 0},
+        {"edges.csv", "time,cycle,from,to", 0},
+        {"points.csv", "time,point", 0},
+    };
+    const short_path file = inside(path, layouts[number].file);
+    text_grid *grid = &folder->grids[number];
+    if (!read_csv_grid(file.text, grid, error))
+        return false;
+    for (text_row *row = grid->rows; grouped && row < grid->rows + grid->row_count; row++)
+        if (row->count > 0) {
+            row->cells++;
+            row->count--;
+        }
+    return parse_table(file.text, layouts[number].names, layouts[number].first_number, grid,
+                       &folder->tables[number], error);
 }
 
-static bool open_record(const char *folder, stored_results *results, topotip_error *error) {
-    results->record = json_load_file(inside(folder, "run.json").text, 0, NULL);
-    const json_int_t format =
-        json_integer_value(json_object_get(results->record, "format_version"));
-    results->dimension = json_array_size(
-        json_object_get(json_object_get(results->record, "columns"), "coordinates"));
+static bool open_record(const char *path, stored_folder *folder, topotip_error *error) {
+    folder->record = json_load_file(inside(path, "run.json").text, 0, NULL);
+    const json_int_t format = json_integer_value(json_object_get(folder->record, "format_version"));
     if (format > RESULTS_FORMAT)
-        return FAIL(error, "%s has results of format %lld, which needs a later topotip", folder,
+        return FAIL(error, "%s has results of format %lld, which needs a later topotip", path,
                     format);
-    return (format > 0 && results->dimension > 0) ||
+    return format > 0 ||
            FAIL(error,
                 "%s holds no finished results of `topotip run`: its run.json is absent or damaged",
-                folder);
+                path);
 }
 
 /* The rows after `previous` that have this time. */
@@ -138,29 +155,69 @@ static bool index_frames(stored_results *r) {
            frame.bars.end == r->bars.rows && frame.edges.end == r->edges.rows;
 }
 
-bool open_results(const char *folder, stored_results *r, topotip_error *error) {
-    *r = (stored_results){0};
-    if (!open_record(folder, r, error) ||
-        !open_table(folder, "curves.csv", "time,tau,observed", 0, &r->curves, error) ||
-        !open_table(folder, "events.csv", "kind,time,earliest,latest", EVENT_TIME, &r->events,
-                    error) ||
-        !open_table(folder, "bars.csv", "time,cycle,dim,birth,death,track", 0, &r->bars, error) ||
-        !open_table(folder, "edges.csv", "time,cycle,from,to", 0, &r->edges, error) ||
-        !open_table(folder, "points.csv", "time,point", 0, &r->points, error))
-        return false;
-    r->frames = calloc(r->curves.rows + 1, sizeof *r->frames);
-    if (!r->frames)
-        return OUT_OF_MEMORY(error);
-    return index_frames(r) || FAIL(error, "the tables in %s do not agree with each other", folder);
+/* Splits off the leading rows that belong to `group`, which is NULL for all of them. */
+static stored_table take_group(stored_table *rest, const char *group) {
+    stored_table taken = *rest;
+    taken.rows = 0;
+    while (taken.rows < rest->rows &&
+           (!group || strcmp(rest->body[taken.rows].cells[-1], group) == 0))
+        taken.rows++;
+    rest->rows -= taken.rows;
+    rest->body += taken.rows;
+    rest->numbers += taken.rows * rest->columns;
+    return taken;
 }
 
-void close_results(stored_results *r) {
-    stored_table *tables[] = {&r->curves, &r->events, &r->bars, &r->edges, &r->points};
-    for (size_t i = 0; i < sizeof tables / sizeof *tables;
-         i++) { // NOLINT(bugprone-sizeof-expression)
-        free(tables[i]->numbers);
-        free_grid(&tables[i]->grid);
+/* Returns whether the tables agree. `named` is the record's list of groups, or NULL. */
+static bool split_groups(stored_folder *folder, const json_t *named) {
+    stored_table rest[STORED_TABLES];
+    memcpy(rest, folder->tables, sizeof rest);
+    stored_frame *frames = folder->frames;
+    for (size_t g = 0; g < folder->group_count && rest[0].rows > 0; g++) {
+        const char *group = named ? rest[0].body[0].cells[-1] : NULL;
+        stored_results *r = &folder->groups[g];
+        stored_table *tables[STORED_TABLES] = {&r->curves, &r->events, &r->bars, &r->edges,
+                                               &r->points};
+        for (size_t k = 0; k < STORED_TABLES; k++)
+            *tables[k] = take_group(&rest[k], group);
+        r->record = folder->record;
+        r->name = json_string_value(json_object_get(json_array_get(named, g), "name"));
+        r->dimension = json_array_size(
+            json_object_get(json_object_get(folder->record, "columns"), "coordinates"));
+        r->frames = frames;
+        frames += r->curves.rows;
+        if (r->dimension == 0 || (named && !r->name) || !index_frames(r))
+            return false;
     }
-    free(r->frames);
-    json_decref(r->record);
+    size_t left_over = 0;
+    for (size_t k = 0; k < STORED_TABLES; k++)
+        left_over += rest[k].rows;
+    return left_over == 0 && folder->groups[folder->group_count - 1].frames;
+}
+
+bool open_folder(const char *path, stored_folder *folder, topotip_error *error) {
+    *folder = (stored_folder){0};
+    if (!open_record(path, folder, error))
+        return false;
+    const json_t *named = json_object_get(folder->record, "groups");
+    for (size_t k = 0; k < STORED_TABLES; k++)
+        if (!open_table(path, k, named != NULL, folder, error))
+            return false;
+    folder->group_count = json_array_size(named) > 0 ? json_array_size(named) : 1;
+    folder->groups = calloc(folder->group_count, sizeof *folder->groups);
+    folder->frames = calloc(folder->tables[0].rows + 1, sizeof *folder->frames);
+    if (!folder->groups || !folder->frames)
+        return OUT_OF_MEMORY(error);
+    return split_groups(folder, named) ||
+           FAIL(error, "the tables in %s do not agree with each other", path);
+}
+
+void close_folder(stored_folder *folder) {
+    for (size_t k = 0; k < STORED_TABLES; k++) {
+        free(folder->tables[k].numbers);
+        free_grid(&folder->grids[k]);
+    }
+    free(folder->groups);
+    free(folder->frames);
+    json_decref(folder->record);
 }

@@ -83,16 +83,52 @@ static void draw_ticks(const panel *p, bool upright) {
     }
 }
 
+void draw_x_axis(const panel *p, const char *label) {
+    draw_ticks(p, false);
+    draw_text(p->file, p->left + p->width / 2, p->top + p->height + 32, LABEL, label);
+}
+
 void draw_axes(const panel *p, const char *x_label, const char *y_label) {
     fprintf(p->file, "<path d=\"M%.1f %.1fv%.1fh%.1f\" fill=\"none\" stroke=\"black\"/>\n", p->left,
             p->top, p->height, p->width);
-    draw_ticks(p, false);
+    draw_x_axis(p, x_label);
     draw_ticks(p, true);
-    draw_text(p->file, p->left + p->width / 2, p->top + p->height + 32, LABEL, x_label);
     draw_text(p->file, p->left - 48, p->top + p->height / 2, UPRIGHT_LABEL, y_label);
 }
 
-void draw_dot(const panel *p, double x, double y, double radius, const char *colour) {
+void draw_dot(const panel *p, double x, double y, double radius, const char *fill) {
     fprintf(p->file, "<circle cx=\"%.1f\" cy=\"%.1f\" r=\"%g\" fill=\"%s\"/>\n", x_of(p, x),
-            y_of(p, y), radius, colour);
+            y_of(p, y), radius, fill);
+}
+
+void draw_group_name(FILE *file, const scene *s) {
+    if (s->results.name)
+        draw_text(file, 3, 10, LEFT_ALIGNED, s->results.name);
+}
+
+colour heat(double share) {
+    static const double stops[3][3] = {{254, 217, 118}, {240, 90, 40}, {110, 0, 40}};
+    share = fmin(fmax(share, 0), 1);
+    const size_t low = share > 0.5;
+    long parts[3];
+    for (size_t k = 0; k < 3; k++)
+        parts[k] =
+            lround(stops[low][k] + (2 * share - (double)low) * (stops[low + 1][k] - stops[low][k]));
+    colour c;
+    snprintf(c.text, sizeof c.text, "#%02lx%02lx%02lx", parts[0] & 255, parts[1] & 255,
+             parts[2] & 255);
+    return c;
+}
+
+void draw_colour_bar(FILE *file, double left, double top, double height, range values) {
+    enum { STEPS = 40 };
+    for (int i = 0; i < STEPS; i++)
+        fprintf(file, "<rect x=\"%.1f\" y=\"%.2f\" width=\"14\" height=\"%.2f\" fill=\"%s\"/>\n",
+                left, top + height * i / STEPS, height / STEPS + 0.4,
+                heat(1 - (i + 0.5) / STEPS).text);
+    for (int end = 0; end < 2; end++) {
+        char number[32];
+        snprintf(number, sizeof number, "%.3g", end ? values.high : values.low);
+        draw_text(file, left + 18, end ? top + 9 : top + height, LEFT_ALIGNED, number);
+    }
 }

@@ -38,6 +38,18 @@ typedef enum text_style {
 /* Escapes the text. */
 void draw_text(FILE *file, double x, double y, text_style style, const char *text);
 void draw_axes(const panel *p, const char *x_label, const char *y_label);
-void draw_dot(const panel *p, double x, double y, double radius, const char *colour);
+void draw_x_axis(const panel *p, const char *label);
+void draw_dot(const panel *p, double x, double y, double radius, const char *fill);
+
+/* In the corner, if the scene is a group's. */
+void draw_group_name(FILE *file, const scene *s);
+
+typedef struct colour {
+    char text[8];
+} colour;
+
+/* From pale yellow at 0 to dark red at 1, darkening all the way. */
+colour heat(double share);
+void draw_colour_bar(FILE *file, double left, double top, double height, range values);
 
 #endif

@@ -17,6 +17,7 @@ topotip_settings topotip_default_settings(void) {
         .eps_cycles = 0.01,
         .max_iterations = 2000,
         .geodesic = TOPOTIP_EMBED_MDS,
+        .groups = 1,
         .cpu = TOPOTIP_CPU_AVX512,
     };
 }
@@ -32,6 +33,7 @@ topotip_status topotip_check_settings(const topotip_settings *settings, topotip_
         {"eps-points", settings->eps_points, 1e-6, 1e6},
         {"eps-cycles", settings->eps_cycles, 1e-6, 1e6},
         {"max-iterations", (double)settings->max_iterations, 1, 1e9},
+        {"groups", (double)settings->groups, 1, 1e5},
         {"threads", (double)settings->threads, 0, 4096},
         {"ties", settings->ties, 0, TOPOTIP_TIES_INDEX},
         {"geodesic", settings->geodesic, 0, TOPOTIP_EMBED_LIFTED},

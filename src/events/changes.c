@@ -61,7 +61,7 @@ static tt_contrast test_change(const search *s, const tt_span *plateaus,
 /* The search weighs about T log T distinct pairs of stretches, for each indicator. */
 static double p_value_of(const search *s, double z) {
     const double frames = (double)s->record->frames;
-    return tt_p_value(z, TOPOTIP_PROFILE_SIZE * frames * log(frames));
+    return tt_p_value(z, (double)s->record->groups * TOPOTIP_PROFILE_SIZE * frames * log(frames));
 }
 
 /* Loops come one at a time, so two steps of most of a loop each are two events. */

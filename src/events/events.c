@@ -27,6 +27,7 @@ static topotip_status search(const topotip_series *series, const topotip_frame *
                              const topotip_settings *settings, tt_arena *scratch, findings *f) {
     tt_record record;
     TT_TRY(tt_gather_record(series, scratch, &record));
+    record.groups = settings->groups;
     TT_TRY(record.frames >= TT_SHORTEST_SERIES
                ? tt_find_changes(&record, scratch, &f->events)
                : tt_compare_frames(&record, frames, settings, &f->events));

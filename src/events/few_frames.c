@@ -45,8 +45,10 @@ static void extend(topotip_event *drift, const topotip_event *later, const tt_pa
 static topotip_status compare(const job *j, size_t from, size_t to) {
     const topotip_row *a = j->record->rows[from], *b = j->record->rows[to];
     const size_t pairs = j->record->frames > 2 ? j->record->frames : 1;
-    tt_pair_test test = {
-        {a, b}, {j->frames[a->frame].ids, j->frames[b->frame].ids}, TOPOTIP_TOPOLOGICAL, 2 * pairs};
+    tt_pair_test test = {{a, b},
+                         {j->frames[a->frame].ids, j->frames[b->frame].ids},
+                         TOPOTIP_TOPOLOGICAL,
+                         2 * pairs * j->record->groups};
     topotip_event event = {.p_value = 1};
     for (; test.kind <= TOPOTIP_GEOMETRIC && event.p_value == 1; test.kind++)
         TT_TRY(tt_test_pair(&test, j->settings, &event));

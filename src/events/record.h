@@ -10,7 +10,7 @@
 #define TT_LEAST_LOOP_CHANGE 0.5
 
 typedef struct tt_record {
-    size_t frames;
+    size_t frames, groups;
     const topotip_row **rows;
     const topotip_row *reference;
     tt_signal signals[TOPOTIP_PROFILE_SIZE]; /* by indicator; the size as its logarithm */

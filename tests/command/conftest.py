@@ -80,6 +80,20 @@ def series():
 
 
 @pytest.fixture
+def groups():
+    """Three regions, with their rows mixed. The ring of the oddly named one fills in at time 6."""
+    random = np.random.default_rng(0)
+    lines = ["time,region,x,y"]
+    for time in range(12):
+        for region in ("r10", "=<b>", "r2"):
+            filled = region == "=<b>" and time >= 6
+            points = random.normal(size=(70, 2)) if filled else ring(random, 70)
+            lines += [f"{time},{region},{x},{y}" for x, y in points]
+    Path("groups.csv").write_text("\n".join(lines))
+    return "groups.csv"
+
+
+@pytest.fixture
 def data():
     folder = Path(os.environ.get("TOPOTIP_DATA", ROOT / "../shared/data"))
     if not folder.is_dir():

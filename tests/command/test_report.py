@@ -62,7 +62,7 @@ def test_principal_axes_are_those_of_all_frames():
         .split('type="application/json">')[1]
         .split("</script>")[0]
     )
-    spans = [axis["high"] - axis["low"] for axis in json.loads(data)["axes"]]
+    spans = [axis["high"] - axis["low"] for axis in json.loads(data)["groups"][0]["axes"]]
     principal = points @ np.linalg.svd(points - points.mean(axis=0))[2][:3].T
     assert spans == pytest.approx(np.ptp(np.hstack([principal, points]), axis=0))
 

@@ -3,7 +3,9 @@
 "use strict";
 
 const byId = (id) => document.getElementById(id);
-const DATA = JSON.parse(byId("data").textContent);
+const ALL = JSON.parse(byId("data").textContent);
+const GROUP = /^#\d+$/.test(location.hash) && ALL.groups[location.hash.slice(1)] ? Number(location.hash.slice(1)) : ALL.lead;
+const DATA = { run: ALL.run, timeName: ALL.timeName, ...ALL.groups[GROUP] };
 const TIMES = DATA.curves.time;
 const EVENTS = DATA.events.kind.map((_, row) =>
   Object.fromEntries(Object.entries(DATA.events).map(([name, column]) => [name, column[row]])));

@@ -1,6 +1,6 @@
 /* One frame's points and loops, on a canvas. */
 /* global DATA, extent, shortNumber, ticks, trackColour */
-/* exported drawCloud */
+/* exported drawCloud, heat */
 
 /* From pale yellow to dark red, darkening all the way. */
 function heat(share) {

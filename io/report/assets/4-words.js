@@ -3,8 +3,8 @@
 /* exported MAIN_CURVES, MORE_CURVES, writeHeader, writeKey, writeEvents, writeCommand */
 
 const MAIN_CURVES = {
-  geom: "Distance of the shape from the reference.",
-  topo: "Distance of the loops' bars from it.",
+  geom: "Change of shape since the reference.",
+  topo: "Change in the loops' bars.",
   hyper: "Change in which points are on loops.",
   pe: "Bar entropy: low if one loop dominates.",
   he_sym: "How evenly points and loops interlock.",
@@ -37,8 +37,9 @@ function writeHeader() {
   const others = EVENTS.filter((event) => event !== lead);
   const unconverged = DATA.curves.converged.filter((flag) => !flag).length;
   document.title = `topotip: ${names}`;
-  showText("source", `${names} · ${TIMES.length} frames, against the one at ${timeText(settings.reference)}`);
-  showText("finding", lead ? lead.sentence : "No event: no lasting change of shape beyond noise.");
+  showText("source", `${names} · ${TIMES.length} frames, against the one at ${timeText(settings.reference === null ? TIMES[0] : settings.reference)}`);
+  const sentence = lead ? lead.sentence : "No event: no lasting change of shape beyond noise.";
+  showText("finding", DATA.name === null ? sentence : `Group ${DATA.name}. ${sentence}`);
   showText("more-findings", [
     others.length === 1 ? others[0].sentence : others.length ? `${others.length} more events are listed below.` : "",
     lead && !loopEvent ? "No loop was seen to appear or vanish." : "",
@@ -71,7 +72,7 @@ function writeEvents(choose) {
     line.onclick = () => choose(nearestFrame(event.time));
     return line;
   });
-  const header = row("th", ["kind", "what happened", "evidence", "times noise", "moved, earliest first"]);
+  const header = row("th", ["kind", "what happened", "evidence", "effect", "moved, earliest first"]);
   byId("events").replaceChildren(element("table", {}, element("thead", {}, header), element("tbody", {}, ...rows)));
   byId("events-section").hidden = EVENTS.length === 0;
 }
@@ -80,7 +81,7 @@ function writeEvents(choose) {
 function writeCommand() {
   const { inputs, columns, settings, version } = DATA.run;
   const quoted = (word) => (/^[\w./,:+=-]+$/.test(word) ? word : `'${word.replace(/'/g, "'\\''")}'`);
-  const options = { time: columns.time, id: columns.id, columns: columns.coordinates, ...settings };
+  const options = { time: columns.time, id: columns.id, group: columns.group, columns: columns.coordinates, ...settings };
   const parts = [["topotip", "run"], ...inputs.map((path) => [/^-./.test(path) ? `./${path}` : path])];
   for (const [name, value] of Object.entries(options)) {
     const unused = value === null || value === false || (value === 0 && ["steps", "keyframes", "bootstrap"].includes(name));

@@ -30,7 +30,7 @@ def show(browser):
 
     yield open_report
     assert complaints == []
-    assert requests == [page.url]
+    assert {url.split("#")[0] for url in requests} == {page.url.split("#")[0]}
     page.close()
 
 
@@ -132,6 +132,19 @@ def test_dates_one_dimension_and_no_loops(show):
     page.check("#zoom")
     expect(page.locator("#now")).to_have_text("2024-03-11")
     expect(page.locator("h1")).to_contain_text("No event")
+
+
+def test_groups_have_heat_maps_and_can_be_chosen(show, groups):
+    call("run", groups, "--group", "region", "-o", "out")
+    page = show()
+    expect(page.locator("h1")).to_contain_text("Group =<b>. A loop vanished")
+    expect(page.locator("#heat-maps canvas")).to_have_count(6 * 3)
+    call(*shlex.split(page.text_content("#command"))[1:])
+    assert contents("results") == contents("out")
+    page.locator(".strip", has_text="r10").first.click()
+    expect(page.locator("h1")).to_contain_text("Group r10. No event")
+    page.select_option("#group", label="r2")
+    expect(page.locator("h1")).to_contain_text("Group r2. No event")
 
 
 def enlarge(frames, dimension):

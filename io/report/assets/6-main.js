@@ -1,6 +1,6 @@
 /* The page's state, and what changes it. */
 /* global DATA, TIMES, MAIN_CURVES, MORE_CURVES, byId, element, unpackFrame, shortNumber, timeText */
-/* global drawCurve, drawTracks, drawDiagram, drawCloud, writeHeader, writeKey, writeEvents, writeCommand */
+/* global drawGroups, drawCurve, drawTracks, drawDiagram, drawCloud, writeHeader, writeKey, writeEvents, writeCommand */
 
 const view = { axes: [0, 1, 2], yaw: 0, pitch: 0, zoomed: false, byField: false, lit: null };
 let frame = null;
@@ -111,6 +111,9 @@ byId("zoom").onchange = byId("by-field").onchange = () => {
 addEventListener("resize", () => layOut(frame.number));
 if (DATA.axes.length > 2) {
   offerAxes();
+}
+if (DATA.name !== null) {
+  drawGroups();
 }
 writeKey();
 writeEvents(choose);
