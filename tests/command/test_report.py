@@ -31,6 +31,15 @@ def test_the_report_is_redrawn_from_the_folder_alone(series):
     assert contents("moved") == before
 
 
+@pytest.mark.parametrize(
+    "stored", sorted(Path(__file__).with_name("formats").iterdir()), ids=lambda path: path.name
+)
+def test_a_folder_of_every_format_opens(stored):
+    shutil.copytree(stored, "out")
+    call("report", "out")
+    assert {"time = -1", "time = 1"} <= set(labels("out/figures/frames.svg"))
+
+
 def test_names_stay_text_in_the_figures(series):
     name = "</text><script>&"
     Path("in.csv").write_text(Path(series).read_text().replace("time,x,y", f"{name}t,{name}x,y"))
