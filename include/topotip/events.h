@@ -21,16 +21,15 @@ typedef enum topotip_event_kind {
 
 typedef struct topotip_event {
     topotip_event_kind kind;
-    bool gradual;            /* a drift over many frames, and not a step */
-    double time;             /* half-way through the change */
-    double earliest, latest; /* times of observed frames, between which it lies */
-    double p_value;          /* allowing for every time and indicator looked at */
-    double effect;           /* the change, in standard deviations of a single frame */
-    /* The levels before and after of the indicator that the p-value is from. */
-    topotip_indicator evidence;
-    double before, after;
+    topotip_indicator evidence; /* that the p-value is from */
+    double before, after;       /* its two levels */
+    double time;                /* half-way through the change */
+    double earliest, latest;    /* times of observed frames, between which it lies */
+    double p_value;             /* allowing for every time and indicator looked at */
+    double effect;              /* the change, in standard deviations of a single frame */
     size_t moved_count;
     topotip_indicator moved[TOPOTIP_INDICATORS]; /* in the order in which they moved */
+    bool gradual;                                /* a drift over many frames, and not a step */
 } topotip_event;
 
 typedef struct topotip_findings {
