@@ -9,7 +9,16 @@
 #include "io/json.h"
 #include "io/numbers.h"
 
-typedef enum value_type { FLAG, TEXT, REAL, COUNT, POSITIVE, POSITIVE_OR_ALL, CHOICE } value_type;
+typedef enum value_type {
+    FLAG,
+    TEXT,
+    REAL,
+    COUNT,
+    POSITIVE,
+    POSITIVE_OR_ALL,
+    CHOICE,
+    DIMENSIONS
+} value_type;
 
 typedef struct option_entry {
     const char *name;
@@ -39,17 +48,18 @@ static const option_entry OPTIONS[] = {
     {"group", 0, RUN, TEXT, AT(input.columns.groups), "COL,...", "analyse each group of rows as its own series", NULL},
     {"drop-missing", 0, READING, FLAG, AT(input.drop_missing), "", "leave out rows with a missing value, and count them", NULL},
 
-    {"dim", 0, READING, CHOICE, AT(sole_choice), "1", "the dimension of homology: loops", CHOICES("1")},
-    {"cycles", 0, READING, POSITIVE_OR_ALL, AT(settings.cycles), "N|all", "how many of the longest bars to keep", NULL},
+    {"dim", 0, READING, DIMENSIONS, AT(settings.dimensions), "K,...", "0 for clusters, 1 for loops, 2 for cavities (default: 1)", NULL},
+    {"cycles", 0, READING, POSITIVE_OR_ALL, AT(settings.cycles), "N|all", "how many of the longest bars to keep, per dimension", NULL},
     {"ties", 0, READING, CHOICE, AT(settings.ties), "RULE", "geometric, or index for Ripserer's cycles", TIES_NAMES},
-    {"incidence", 0, READING, CHOICE, AT(sole_choice), "binary", "a point is on a cycle or not", CHOICES("binary")},
+    {"incidence", 0, READING, CHOICE, AT(settings.incidence), "KIND", "binary, or harmonic for graded weights", INCIDENCE_NAMES},
+    {"threshold", 0, READING, REAL, AT(settings.threshold), "R", "the longest edge; bars alive there are cut off", NULL},
 
     {"alpha", 0, SOLVING, REAL, AT(settings.alpha), "X", "weight of geom against topo", NULL},
     {"beta", 0, SOLVING, REAL, AT(settings.beta), "X", "weight of hyper", NULL},
     {"gamma", 0, READING, REAL, AT(settings.gamma), "X", "weight of he_v in he_sym", NULL},
-    {"eps-points", 0, SOLVING, REAL, AT(settings.eps_points), "X", "regularisation of the point coupling", NULL},
-    {"eps-cycles", 0, SOLVING, REAL, AT(settings.eps_cycles), "X", "regularisation of the cycle coupling", NULL},
-    {"kernel", 0, SOLVING, CHOICE, AT(sole_choice), "gaussian", "the affinity between points", CHOICES("gaussian")},
+    {"eps-points", 0, SOLVING, REAL, AT(settings.eps_points), "X", "regularisation of the point coupling; 0 is exact", NULL},
+    {"eps-cycles", 0, SOLVING, REAL, AT(settings.eps_cycles), "X", "regularisation of the cycle coupling; 0 is exact", NULL},
+    {"kernel", 0, SOLVING, CHOICE, AT(settings.kernel), "NAME", "gaussian, euclidean or squared", KERNEL_NAMES},
     {"max-iterations", 0, SOLVING, POSITIVE, AT(settings.max_iterations), "N", "outer steps of one solve", NULL},
     {"reference", 0, RUN, TEXT, AT(reference), "TIME", "the frame to compare with (default: the first)", NULL},
 
@@ -110,6 +120,20 @@ static bool parse_count(const option_entry *entry, const char *text, size_t *cou
                 least, all_allowed ? ", or all" : "");
 }
 
+static bool parse_dimensions(const char *text, unsigned *flags, topotip_error *error) {
+    *flags = 0;
+    for (const char *c = text; *c; c++) {
+        const bool known = *c >= '0' && *c < '0' + TOPOTIP_DIMENSIONS && strchr(", ", c[1]);
+        if (!known && !strchr(", ", *c)) {
+            *flags = 0;
+            break;
+        }
+        *flags |= known ? 1u << (*c - '0') : 0;
+    }
+    return *flags ||
+           FAIL(error, "--dim is \"%s\", but must be 0, 1 or 2, or several, as in 0,1", text);
+}
+
 static bool store(const option_entry *entry, const char *text, options *parsed,
                   topotip_error *error) {
     void *place = (char *)parsed + entry->offset;
@@ -125,6 +149,8 @@ static bool store(const option_entry *entry, const char *text, options *parsed,
     case REAL:
         return (!strchr(text, ',') && parse_number(text, '.', place)) ||
                FAIL(error, "%s is \"%s\", but must be a number such as 0.5", subject, text);
+    case DIMENSIONS:
+        return parse_dimensions(text, place, error);
     case CHOICE:
         return parse_choice(subject, text, entry->choices, place, error);
     default:
@@ -173,7 +199,7 @@ bool parse_options(int command, int count, char **arguments, options *parsed,
 static void print_default(const option_entry *entry, FILE *file) {
     const options defaults = default_options();
     const void *place = (const char *)&defaults + entry->offset;
-    if (entry->type == REAL && !isnan(*(const double *)place))
+    if (entry->type == REAL && isfinite(*(const double *)place))
         fprintf(file, " (default: %g)", *(const double *)place);
     if ((entry->type == POSITIVE || entry->type == POSITIVE_OR_ALL) && *(const size_t *)place > 0)
         fprintf(file, " (default: %zu)", *(const size_t *)place);

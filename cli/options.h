@@ -21,7 +21,6 @@ typedef struct options {
     size_t points, frames;
     double from, to;
     topotip_sampler sampler;
-    int sole_choice; /* where options with only one value so far are stored */
 } options;
 
 /* `arguments` begin with the command's name. */

@@ -180,7 +180,8 @@ static void gather_frames(input_series *series, double *sorted) {
         memcpy(place, series->coordinates + point.order * d, d * sizeof(double));
         if (series->frame_count == 0 ||
             !in_one_frame(&point, &series->points[series->point_count - 1]))
-            series->frames[series->frame_count++] = (topotip_frame){point.time, {place, 0, d}, id};
+            series->frames[series->frame_count++] =
+                (topotip_frame){point.time, {.coordinates = place, .dimension = d}, id};
         series->frames[series->frame_count - 1].cloud.count++;
         series->points[series->point_count++] = point;
     }

@@ -1,9 +1,12 @@
 #include "io/json.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 const char *const TIES_NAMES[] = {"geometric", "index", NULL};
+const char *const INCIDENCE_NAMES[] = {"binary", "harmonic", NULL};
+const char *const KERNEL_NAMES[] = {"gaussian", "euclidean", "squared", NULL};
 const char *const MATCH_NAMES[] = {"transport", "id", NULL};
 const char *const PACE_NAMES[] = {"even", "neighbours", NULL};
 const char *const EMBEDDING_NAMES[] = {"mds", "lifted", NULL};
@@ -38,15 +41,20 @@ json_t *text_json(const char *text) {
 json_t *settings_json(const topotip_settings *s) {
     json_t *cycles =
         s->cycles == TOPOTIP_ALL_CYCLES ? json_string("all") : json_integer((json_int_t)s->cycles);
+    json_t *dimensions = json_array();
+    for (int dimension = 0; dimension < TOPOTIP_DIMENSIONS; dimension++)
+        if (s->dimensions >> dimension & 1)
+            dimensions = appended(dimensions, json_integer(dimension));
     return json_pack(
-        "{s:[i], s:o, s:s, s:s, s:s, s:f, s:f, s:f, s:f, s:f, s:I, s:s, s:s, s:s, s:I, s:s}", //
-        "dim", 1, "cycles", cycles, "ties", TIES_NAMES[s->ties],                              //
-        "incidence", "binary", "kernel", "gaussian",                                          //
-        "alpha", s->alpha, "beta", s->beta, "gamma", s->gamma,                                //
-        "eps_points", s->eps_points, "eps_cycles", s->eps_cycles,                             //
-        "max_iterations", (json_int_t)s->max_iterations,                                      //
-        "geodesic", EMBEDDING_NAMES[s->geodesic],                                             //
-        "match", MATCH_NAMES[s->match], "pace", PACE_NAMES[s->pace],                          //
+        "{s:o, s:o, s:s, s:o, s:s, s:s, s:f, s:f, s:f, s:f, s:f, s:I, s:s, s:s, s:s, s:I, s:s}", //
+        "dim", dimensions, "cycles", cycles, "ties", TIES_NAMES[s->ties],                        //
+        "threshold", isfinite(s->threshold) ? json_real(s->threshold) : json_null(),             //
+        "incidence", INCIDENCE_NAMES[s->incidence], "kernel", KERNEL_NAMES[s->kernel],           //
+        "alpha", s->alpha, "beta", s->beta, "gamma", s->gamma,                                   //
+        "eps_points", s->eps_points, "eps_cycles", s->eps_cycles,                                //
+        "max_iterations", (json_int_t)s->max_iterations,                                         //
+        "geodesic", EMBEDDING_NAMES[s->geodesic],                                                //
+        "match", MATCH_NAMES[s->match], "pace", PACE_NAMES[s->pace],                             //
         "seed", (json_int_t)s->seed, "cpu", topotip_kernels_name(s));
 }
 
@@ -57,20 +65,35 @@ static json_t *rows_json(const size_t *indices, size_t count, const input_point 
     return rows;
 }
 
-static json_t *bar_json(const topotip_bar *bar, const input_point *points) {
+/* With null for a row that was left out. */
+static json_t *by_row_json(const double *values, size_t count, const input_point *points) {
+    json_t *list = json_array();
+    for (size_t i = 0; i < count; i++) {
+        while (list && json_array_size(list) < points[i].row)
+            list = appended(list, json_null());
+        list = appended(list, json_real(values[i]));
+    }
+    return list;
+}
+
+static json_t *bar_json(const topotip_bar *bar, size_t point_count, const input_point *points) {
     const size_t vertices = (size_t)bar->dimension + 1;
     json_t *simplices = json_array();
     for (size_t i = 0; i < bar->simplex_count; i++)
         simplices = appended(simplices, rows_json(bar->simplices + i * vertices, vertices, points));
-    return json_pack("{s:i, s:f, s:f, s:o, s:o}", "dim", bar->dimension, "birth", bar->birth,
-                     "death", bar->death, "points",
-                     rows_json(bar->points, bar->point_count, points), "simplices", simplices);
+    json_t *json = json_pack(
+        "{s:i, s:f, s:o, s:f, s:o, s:o}", "dim", bar->dimension, "birth", bar->birth, "death",
+        bar->cut_off ? json_null() : json_real(bar->death), "prominence", bar->prominence, "points",
+        rows_json(bar->points, bar->point_count, points), "simplices", simplices);
+    return bar->weights
+               ? with_member(json, "weights", by_row_json(bar->weights, point_count, points))
+               : json;
 }
 
 json_t *homology_json(const topotip_network *network, const input_point *points) {
     json_t *bars = json_array();
     for (size_t i = 0; i < network->bar_count; i++)
-        bars = appended(bars, bar_json(&network->bars[i], points));
+        bars = appended(bars, bar_json(&network->bars[i], network->cloud.count, points));
     const topotip_entropies *e = &network->entropies;
     return json_pack("{s:o, s:{s:f, s:f, s:f, s:f, s:f}}", "bars", bars, "entropies", "pe", e->pe,
                      "he_v", e->he_v, "he_e", e->he_e, "he_sym", e->he_sym, "he_spectral",
@@ -94,18 +117,13 @@ static json_t *matching_json(const size_t *partners, size_t count) {
 
 json_t *comparison_json(const topotip_transport *t, const topotip_network *target,
                         const input_point *points) {
-    json_t *field = json_array();
-    for (size_t i = 0; i < target->cloud.count; i++) {
-        while (field && json_array_size(field) < points[i].row) /* a row that was dropped */
-            field = appended(field, json_null());
-        field = appended(field, json_real(t->field[i]));
-    }
+    json_t *field = by_row_json(t->field, target->cloud.count, points);
     return json_pack(
-        "{s:s, s:f, s:f, s:f, s:f, s:f, s:f, s:b, s:s, s:I, s:f, s:o, s:o}",                //
-        "program", "topotip", "geom", t->geom, "topo", t->topo, "hyper", t->hyper,          //
-        "total", t->total, "objective", t->objective, "scale", t->scale,                    //
-        "converged", t->stop == TOPOTIP_STOP_CONVERGED, "stop", topotip_stop_name(t->stop), //
-        "iterations", (json_int_t)t->iterations, "marginal_error", t->marginal_error,       //
+        "{s:s, s:f, s:f, s:f, s:f, s:f, s:f, s:f, s:b, s:s, s:I, s:f, s:o, s:o}",                //
+        "program", "topotip", "geom", t->geom, "topo", t->topo, "hyper", t->hyper,               //
+        "total", t->total, "tpot", sqrt(t->total), "objective", t->objective, "scale", t->scale, //
+        "converged", t->stop == TOPOTIP_STOP_CONVERGED, "stop", topotip_stop_name(t->stop),      //
+        "iterations", (json_int_t)t->iterations, "marginal_error", t->marginal_error,            //
         "cycle_matching", matching_json(t->partners, target->bar_count), "field", field);
 }
 

@@ -26,7 +26,11 @@ json_t *comparison_json(const topotip_transport *transport, const topotip_networ
 bool write_json(FILE *file, const void *json);
 
 /* The spellings of the settings' enumerations, each ending in NULL. */
-extern const char *const TIES_NAMES[], *const EMBEDDING_NAMES[], *const MATCH_NAMES[],
-                                                                     *const PACE_NAMES[];
+extern const char *const TIES_NAMES[];
+extern const char *const INCIDENCE_NAMES[];
+extern const char *const KERNEL_NAMES[];
+extern const char *const EMBEDDING_NAMES[];
+extern const char *const MATCH_NAMES[];
+extern const char *const PACE_NAMES[];
 
 #endif

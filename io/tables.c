@@ -140,10 +140,10 @@ static bool put_members(FILE *file, const run_results *run, const char *start, b
             for (size_t k = 0; !edges && k < bar->point_count; k++)
                 fprintf(file, "%s%s,%zu,%zu,1\n", start, time.text, cycle,
                         point_number(run, row, bar->points[k]));
-            for (size_t k = 0; edges && k < bar->simplex_count; k++)
+            for (size_t k = 0; edges && k < bar->edge_count; k++)
                 fprintf(file, "%s%s,%zu,%zu,%zu\n", start, time.text, cycle,
-                        point_number(run, row, bar->simplices[2 * k]),
-                        point_number(run, row, bar->simplices[2 * k + 1]));
+                        point_number(run, row, bar->edges[2 * k]),
+                        point_number(run, row, bar->edges[2 * k + 1]));
         }
     }
     return true;

@@ -2,23 +2,43 @@
 #ifndef TOPOTIP_CLOUD_H
 #define TOPOTIP_CLOUD_H
 
+#include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 #include "topotip/status.h"
 
 /* The most points in one cloud: edges are numbered in 32 bits. */
 #define TOPOTIP_MAX_POINTS 65536
 
-/* A view of `count` points of mass 1/count each. It does not own the coordinates. */
+/* A view of `count` points. It owns nothing. The members after `dimension` may be left as zeros. */
 typedef struct topotip_cloud {
     const double *coordinates; /* count x dimension, finite and at most 1e300 in magnitude */
     size_t count;              /* at least 1 */
     size_t dimension;          /* at least 1 */
+    /* Per point, its mass in any unit: not negative, and not all 0. NULL for equal masses. */
+    const double *weights;
+    /* dimension x dimension, or NULL. Space repeats along each row that is not all zeros. Past
+     * three dimensions the matrix must be diagonal. */
+    const double *box;
+    /* Whether `coordinates` is the symmetric matrix of distances, with dimension = count. */
+    bool is_distances;
 } topotip_cloud;
 
-/* The root mean squared distance over all count^2 ordered pairs; 0 if all points coincide. */
+typedef struct topotip_frame {
+    double time;
+    topotip_cloud cloud;
+    const uint64_t *ids; /* per point, distinct, where points are tracked between frames; or NULL */
+} topotip_frame;
+
+/* The root mean squared distance over all count^2 ordered pairs, by mass; 0 if all coincide. */
 TOPOTIP_API topotip_status topotip_cloud_scale(topotip_cloud cloud, double *scale,
                                                topotip_error *error);
+
+/* Writes the places (count x axes) whose distances are most like the cloud's, by classical
+ * scaling. It costs count^3. */
+TOPOTIP_API topotip_status topotip_classical_scaling(topotip_cloud cloud, size_t axes,
+                                                     double *places, topotip_error *error);
 
 /* Writes the `count` unit vectors (count x dimension) along which the cloud spreads most, each with
  * its largest entry positive. */

@@ -15,7 +15,7 @@
 #define TOPOTIP_LEAST_P_VALUE 1e-6
 
 typedef enum topotip_event_kind {
-    TOPOTIP_TOPOLOGICAL, /* loops appear, vanish, split or merge */
+    TOPOTIP_TOPOLOGICAL, /* clusters, loops or cavities come or go */
     TOPOTIP_GEOMETRIC,   /* only the shape moves */
 } topotip_event_kind;
 

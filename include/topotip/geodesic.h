@@ -6,13 +6,14 @@
 
 typedef struct topotip_geodesic {
     size_t count;        /* points of a reconstructed frame */
-    size_t dimension;    /* their dimension: d, or 2d when lifted */
+    size_t dimension;    /* their dimension: d, or 2d when lifted; `count` for distances */
     const size_t *pairs; /* count x 2: the row in `from` and the row in `to` of each point */
     topotip_stop stop;   /* of the solve that matched them */
 } topotip_geodesic;
 
 /* Matches the points of two networks of one dimension by TpOT, at the larger of their scales,
- * into as many pairs as the larger has points. The networks may be freed afterwards. */
+ * into as many pairs as the larger has points. The networks may be freed afterwards. Clouds with
+ * weights or a box are refused. Between distance matrices, the frames are distance matrices. */
 TOPOTIP_API topotip_status topotip_geodesic_create(const topotip_network *from,
                                                    const topotip_network *to,
                                                    const topotip_settings *settings,

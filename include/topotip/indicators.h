@@ -5,8 +5,11 @@
 #include "topotip/network.h"
 
 typedef enum topotip_indicator {
-    /* The profile: a frame's own measures, whose sampling errors are known. */
+    /* The profile: a frame's own measures, whose sampling errors are known. The first three
+     * count what stands out from noise in dimensions 0, 1 and 2. */
+    TOPOTIP_CLUSTERS,
     TOPOTIP_LOOPS,
+    TOPOTIP_CAVITIES,
     TOPOTIP_SIZE,
     TOPOTIP_COMPACTNESS,
     TOPOTIP_CLUMPING,
@@ -29,6 +32,9 @@ enum { TOPOTIP_PROFILE_SIZE = TOPOTIP_LONGEST_BAR };
 
 /* Its column in curves.csv, such as "he_sym". */
 TOPOTIP_API const char *topotip_indicator_name(topotip_indicator indicator);
+
+/* False for the count of a dimension that the settings leave out. */
+TOPOTIP_API bool topotip_is_measured(topotip_indicator indicator, const topotip_settings *settings);
 
 /* By indicator. The variances are those between samples of as many independent points; that of the
  * size is of its logarithm. */

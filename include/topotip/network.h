@@ -8,11 +8,23 @@
 /* A Vietoris-Rips bar over Z/2 with its representative cycle. Points are row numbers, from 0. */
 typedef struct topotip_bar {
     int dimension;
+    bool cut_off;        /* it outlives the threshold, which stands as its death */
     double birth, death; /* in the cloud's own units */
+    /* log(death / birth). In dimension 0 the birth is the usual spacing within the two components,
+     * and one too small to be a cluster gives 0. */
+    double prominence;
+    /* Ascending, with every copy of a repeated point. In dimension 0, the smaller component. */
     size_t point_count;
-    const size_t *points; /* ascending, with every copy of a repeated point */
+    const size_t *points;
+    /* simplex_count x (dimension + 1), with the first copy. In dimension 0, a point on each side.
+     */
     size_t simplex_count;
-    const size_t *simplices; /* simplex_count x (dimension + 1), with the first copy */
+    const size_t *simplices;
+    /* edge_count x 2: the simplices' edges. In dimension 0, the component's spanning tree and the
+     * edge that ends the bar. */
+    size_t edge_count;
+    const size_t *edges;
+    const double *weights; /* per row of the cloud, under harmonic incidence; else NULL */
 } topotip_bar;
 
 typedef struct topotip_entropies {
@@ -30,8 +42,8 @@ typedef struct topotip_network {
     topotip_entropies entropies;
 } topotip_network;
 
-/* Computes H1 of `cloud` and keeps the settings->cycles longest bars. A cloud without loops has
- * no bars and entropies of 0. Memory is about 16 count^2 bytes. */
+/* Keeps the settings->cycles longest bars of each dimension asked for. A cloud without any has
+ * entropies of 0. Memory is about 16 count^2 bytes, and count^3 / 4 more for H2. */
 TOPOTIP_API topotip_status topotip_network_create(topotip_cloud cloud,
                                                   const topotip_settings *settings,
                                                   topotip_network **network, topotip_error *error);

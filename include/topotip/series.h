@@ -9,12 +9,6 @@
 #include "topotip/indicators.h"
 #include "topotip/transport.h"
 
-typedef struct topotip_frame {
-    double time;
-    topotip_cloud cloud;
-    const uint64_t *ids; /* per point, distinct, where points are tracked between frames; or NULL */
-} topotip_frame;
-
 /* Called after each piece of work, from any thread but never from two at once.
  * Returning false cancels the run. */
 typedef bool (*topotip_progress)(void *context, size_t done, size_t total);

@@ -9,6 +9,25 @@
 
 #define TOPOTIP_ALL_CYCLES SIZE_MAX
 
+/* The dimensions of homology, as flags: clusters, loops and cavities. */
+enum { TOPOTIP_H0 = 1, TOPOTIP_H1 = 2, TOPOTIP_H2 = 4, TOPOTIP_DIMENSIONS = 3 };
+
+/* The most points in a cloud whose H2 is wanted, since time grows as their fourth power. */
+#define TOPOTIP_MAX_H2_POINTS 2000
+
+/* How much a point belongs to a cycle. */
+typedef enum topotip_incidence {
+    TOPOTIP_INCIDENCE_BINARY,   /* 1 on the representative, else 0 */
+    TOPOTIP_INCIDENCE_HARMONIC, /* by the class's harmonic flow past it; for H1 alone */
+} topotip_incidence;
+
+/* The affinity of two points at distance d, with s the scale. */
+typedef enum topotip_kernel {
+    TOPOTIP_KERNEL_GAUSSIAN,  /* exp(-d^2 / s^2) */
+    TOPOTIP_KERNEL_EUCLIDEAN, /* d / s */
+    TOPOTIP_KERNEL_SQUARED,   /* d^2 / s^2 */
+} topotip_kernel;
+
 /* The order of simplices of equal diameter, which decides the cycle that represents a bar. */
 typedef enum topotip_ties {
     TOPOTIP_TIES_GEOMETRIC, /* by their edges' lengths, so that row order never matters */
@@ -41,12 +60,16 @@ typedef enum topotip_cpu {
 } topotip_cpu;
 
 typedef struct topotip_settings {
-    size_t cycles; /* how many of the longest bars are kept */
+    size_t cycles;       /* how many of the longest bars are kept, in each dimension */
+    double threshold;    /* the longest edge; bars that outlive it are cut off. May be INFINITY */
+    unsigned dimensions; /* such as TOPOTIP_H0 | TOPOTIP_H1 */
     topotip_ties ties;
+    topotip_incidence incidence;
+    topotip_kernel kernel;
     double alpha;          /* total = alpha geom + (1 - alpha) topo + beta hyper */
     double beta;           /* see alpha */
     double gamma;          /* he_sym = gamma he_v + (1 - gamma) he_e */
-    double eps_points;     /* entropic regularisation of the point coupling */
+    double eps_points;     /* entropic regularisation of the point coupling; 0 for none */
     double eps_cycles;     /* and of the cycle coupling */
     size_t max_iterations; /* outer steps of one solve */
     topotip_embedding geodesic;
@@ -61,7 +84,7 @@ typedef struct topotip_settings {
 
 TOPOTIP_API topotip_settings topotip_default_settings(void);
 
-/* TOPOTIP_BAD_SETTING, quoting the value, if a setting is out of range. */
+/* TOPOTIP_BAD_SETTING, quoting the value, if a setting is out of range or conflicts. */
 TOPOTIP_API topotip_status topotip_check_settings(const topotip_settings *settings,
                                                   topotip_error *error);
 

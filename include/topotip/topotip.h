@@ -13,6 +13,8 @@
 #include "topotip/indicators.h"
 #include "topotip/models.h"
 #include "topotip/network.h"
+#include "topotip/pairs.h"
+#include "topotip/preparation.h"
 #include "topotip/series.h"
 #include "topotip/settings.h"
 #include "topotip/status.h"

@@ -1,4 +1,4 @@
-/* Entropic topological optimal transport (TpOT) from a reference network to another. */
+/* Topological optimal transport (TpOT) from a reference network to another. */
 #ifndef TOPOTIP_TRANSPORT_H
 #define TOPOTIP_TRANSPORT_H
 
@@ -21,7 +21,7 @@ TOPOTIP_API const char *topotip_stop_name(topotip_stop stop);
 
 typedef struct topotip_transport {
     double geom, topo, hyper; /* the three distortions */
-    double total;             /* their weighted sum */
+    double total;             /* their weighted sum; its square root is the TpOT value */
     double objective;         /* total plus the two entropic terms */
     double scale;
     topotip_stop stop;
@@ -51,7 +51,7 @@ TOPOTIP_API void topotip_reference_free(topotip_reference *reference);
 
 /* Finds a local minimum of the objective, from the product coupling. The two clouds may differ in
  * size and dimension. A step costs N N' r for kernels of numerical rank r, and the solve holds
- * 8 N N' bytes, twice that with `keep_couplings`. */
+ * 8 N N' bytes, as much again with `keep_couplings`, and 24 N N' more where eps_points is 0. */
 TOPOTIP_API topotip_status topotip_transport_solve(const topotip_reference *reference,
                                                    const topotip_network *target,
                                                    bool keep_couplings,

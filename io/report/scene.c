@@ -52,8 +52,9 @@ static bool find_principal_axes(scene *s, topotip_error *error) {
     bool ok = (sample && s->principal) || OUT_OF_MEMORY(error);
     for (size_t i = 0; ok && i < count; i++)
         memcpy(sample + i * d, coordinates_of(s, i * rows / count), d * sizeof *sample);
-    ok = ok && topotip_principal_axes((topotip_cloud){sample, count, d}, s->principal_count,
-                                      s->principal, error) == TOPOTIP_OK;
+    ok = ok && topotip_principal_axes(
+                   (topotip_cloud){.coordinates = sample, .count = count, .dimension = d},
+                   s->principal_count, s->principal, error) == TOPOTIP_OK;
     free(sample);
     return ok;
 }

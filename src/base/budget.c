@@ -15,6 +15,6 @@ topotip_status tt_check_budget(double bytes, size_t points, const topotip_settin
         return TOPOTIP_OK;
     return TT_FAIL(error, TOPOTIP_TOO_LARGE,
                    "a frame of %zu points needs about %.3g GB of memory, and %.3g GB is "
-                   "available; keep a sample of at most %.0f points per frame",
+                   "available; keep a sample of at most %.0f points per frame with --max-points",
                    points, bytes / 1e9, limit / 1e9, floor((double)points * sqrt(limit / bytes)));
 }

@@ -25,14 +25,14 @@ static topotip_status status_of(lapack_int info) {
     return info == 0 ? TOPOTIP_OK : TOPOTIP_NUMERICAL;
 }
 
-void tt_centre_columns(tt_matrix matrix, double *means) {
+void tt_centre_by_mass(tt_matrix matrix, const double *masses, double *means) {
     for (size_t k = 0; k < matrix.columns; k++) {
         /* Measured from the first row, so that a constant column becomes exactly 0. */
         const double origin = matrix.values[k];
         double shift = 0;
         for (size_t i = 0; i < matrix.rows; i++)
-            shift += tt_row(matrix, i)[k] - origin;
-        shift /= (double)matrix.rows;
+            shift += (masses ? masses[i] : 1) * (tt_row(matrix, i)[k] - origin);
+        shift /= masses ? 1 : (double)matrix.rows;
         for (size_t i = 0; i < matrix.rows; i++)
             tt_row(matrix, i)[k] = (tt_row(matrix, i)[k] - origin) - shift;
         if (means)

@@ -42,8 +42,13 @@ static inline tt_matrix tt_transposed(tt_matrix matrix) {
                        !matrix.transposed};
 }
 
-/* Subtracts each column's mean, and writes the means unless `means` is NULL. */
-void tt_centre_columns(tt_matrix matrix, double *means);
+/* Subtracts each column's mean, and writes the means unless `means` is NULL. The rows' masses have
+ * a sum of 1, or are NULL for equal ones. */
+void tt_centre_by_mass(tt_matrix matrix, const double *masses, double *means);
+
+static inline void tt_centre_columns(tt_matrix matrix, double *means) {
+    tt_centre_by_mass(matrix, NULL, means);
+}
 
 /* product = factor a b. Any size may be 0. */
 void tt_product(double factor, tt_matrix a, tt_matrix b, tt_matrix product);

@@ -13,6 +13,10 @@ static inline int tt_ascending(const void *a, const void *b) {
     return TT_COMPARE(*(const double *)a, *(const double *)b);
 }
 
+static inline int tt_ascending_sizes(const void *a, const void *b) {
+    return TT_COMPARE(*(const size_t *)a, *(const size_t *)b);
+}
+
 static inline size_t tt_min(size_t a, size_t b) {
     return a < b ? a : b;
 }

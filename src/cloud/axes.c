@@ -12,8 +12,8 @@ static topotip_status find_axes(topotip_cloud cloud, size_t count, tt_arena *are
     double *variances = TT_NEW(arena, double, d);
     if (arena->failed)
         return TOPOTIP_NO_MEMORY;
-    tt_centre_columns(sorted.points, NULL);
-    tt_product(1, tt_transposed(sorted.points), sorted.points, scatter);
+    tt_centre_columns(sorted.space.points, NULL);
+    tt_product(1, tt_transposed(sorted.space.points), sorted.space.points, scatter);
     TT_TRY(tt_eigen(scatter, true, variances));
     for (size_t i = 0; i < count; i++) {
         const double *axis = tt_row(scatter, d - 1 - i);
@@ -29,6 +29,8 @@ static topotip_status find_axes(topotip_cloud cloud, size_t count, tt_arena *are
 topotip_status topotip_principal_axes(topotip_cloud cloud, size_t count, double *axes,
                                       topotip_error *error) {
     TT_TRY(tt_check_cloud(cloud, error));
+    if (cloud.is_distances)
+        return TT_FAIL(error, TOPOTIP_BAD_INPUT, "a distance matrix has no axes");
     if (count > cloud.dimension)
         return TT_FAIL(error, TOPOTIP_BAD_SETTING, "a cloud of %zu coordinates has no %zu axes",
                        cloud.dimension, count);

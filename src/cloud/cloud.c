@@ -2,83 +2,177 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
-#include "base/budget.h"
 #include "base/error.h"
-#include "base/numbers.h"
 
-topotip_status tt_check_cloud(topotip_cloud cloud, topotip_error *error) {
-    if (!cloud.coordinates || cloud.count == 0 || cloud.dimension == 0)
-        return TT_FAIL(error, TOPOTIP_BAD_INPUT,
-                       "a cloud needs at least one point and one coordinate");
-    if (cloud.count > TOPOTIP_MAX_POINTS)
-        return TT_FAIL(error, TOPOTIP_TOO_LARGE,
-                       "a frame of %zu points is past the limit of %d, and would need about %.0f "
-                       "GB of memory; keep a sample of a few thousand points per frame",
-                       cloud.count, TOPOTIP_MAX_POINTS, tt_homology_bytes(cloud.count) / 1e9);
-    for (size_t i = 0; i < cloud.count * cloud.dimension; i++)
-        if (!(fabs(cloud.coordinates[i]) <= 1e300))
-            return TT_FAIL(error, TOPOTIP_BAD_INPUT,
-                           "coordinate %zu of point %zu is %g, but must be finite and at most "
-                           "1e300 in magnitude",
-                           i % cloud.dimension, i / cloud.dimension, cloud.coordinates[i]);
-    return TOPOTIP_OK;
-}
+/* As a share of the largest. A mass of 0 has no logarithm. */
+static const double LEAST_WEIGHT = 1e-12;
 
 typedef struct point {
-    const double *coordinates;
-    size_t dimension, row;
+    const double *key;
+    size_t key_length, row;
+    double weight;
 } point;
 
-static int by_coordinates(const void *left, const void *right) {
-    const point *a = left, *b = right;
-    for (size_t k = 0; k < a->dimension; k++)
-        if (a->coordinates[k] != b->coordinates[k])
-            return TT_COMPARE(a->coordinates[k], b->coordinates[k]);
-    return TT_COMPARE(a->row, b->row);
+static int compare_keys(const point *a, const point *b) {
+    for (size_t k = 0; k < a->key_length; k++)
+        if (a->key[k] != b->key[k])
+            return TT_COMPARE(a->key[k], b->key[k]);
+    return 0;
 }
 
-static double extent_of(const point *points, size_t count, size_t axis) {
+static int in_sorted_order(const void *left, const void *right) {
+    const point *a = left, *b = right;
+    const int order = compare_keys(a, b);
+    return order                    ? order
+           : a->weight != b->weight ? TT_COMPARE(a->weight, b->weight)
+                                    : TT_COMPARE(a->row, b->row);
+}
+
+/* At distance 0 from each other, and equally far from the rest. */
+static bool are_twins(tt_matrix distances, size_t a, size_t b) {
+    const double *x = tt_row(distances, a), *y = tt_row(distances, b);
+    bool twins = x[b] <= 0;
+    for (size_t k = 0; twins && k < distances.columns; k++)
+        twins = k == a || k == b || fabs(x[k] - y[k]) <= 1e-9 * fabs(x[k]);
+    return twins;
+}
+
+static void list_points(topotip_cloud cloud, double *first_twins, point *points) {
+    for (size_t i = 0; i < cloud.count; i++) {
+        points[i] = (point){tt_row(tt_points_of(cloud), i), cloud.dimension, i,
+                            cloud.weights ? cloud.weights[i] : 1};
+        if (!cloud.is_distances)
+            continue;
+        size_t twin = 0;
+        while (twin < i && !are_twins(tt_points_of(cloud), i, twin))
+            twin++;
+        first_twins[i] = twin < i ? first_twins[twin] : (double)i;
+        points[i].key = &first_twins[i];
+        points[i].key_length = 1;
+    }
+}
+
+static void weigh(const point *points, size_t count, double *masses) {
+    double largest = 0, total = 0;
+    for (size_t i = 0; i < count; i++)
+        largest = fmax(largest, points[i].weight);
+    for (size_t i = 0; i < count; i++)
+        total += masses[i] = fmax(points[i].weight / largest, LEAST_WEIGHT);
+    for (size_t i = 0; i < count; i++)
+        masses[i] /= total;
+}
+
+static double extent_of(tt_matrix points, size_t axis) {
     double extent = 0;
-    for (size_t i = 1; i < count; i++)
-        extent = fmax(extent, fabs(points[i].coordinates[axis] - points[0].coordinates[axis]));
+    for (size_t i = 1; i < points.rows; i++)
+        extent = fmax(extent, fabs(tt_row(points, i)[axis] - points.values[axis]));
     return extent;
 }
 
-static void fill_sorted(const point *points, tt_matrix centred, tt_sorted_cloud *sorted) {
+static double divide_by_unit(tt_matrix points, const double *box) {
     double extent = 0;
-    for (size_t k = 0; k < centred.columns; k++)
-        extent = fmax(extent, extent_of(points, centred.rows, k));
-    sorted->unit = extent > 0 ? ldexp(1, ilogb(extent)) : 1;
-    for (size_t i = 0; i < centred.rows; i++)
-        sorted->rows[i] = points[i].row;
-    for (size_t k = 0; k < centred.columns; k++) {
-        if (extent_of(points, centred.rows, k) == 0)
-            continue; /* a constant column stays 0: it alone could overflow */
-        for (size_t i = 0; i < centred.rows; i++)
-            tt_row(centred, i)[k] = tt_row(sorted->points, i)[k] =
-                points[i].coordinates[k] / sorted->unit;
+    for (size_t k = 0; k < points.columns; k++)
+        extent = fmax(extent, extent_of(points, k));
+    for (size_t i = 0; box && i < points.columns * points.columns; i++)
+        extent = fmax(extent, fabs(box[i]));
+    const double unit = extent > 0 ? ldexp(1, ilogb(extent)) : 1;
+    for (size_t k = 0; k < points.columns; k++) {
+        const bool constant = extent_of(points, k) == 0; /* it alone could overflow */
+        for (size_t i = 0; i < points.rows; i++)
+            tt_row(points, i)[k] = constant ? 0 : tt_row(points, i)[k] / unit;
     }
-    tt_centre_columns(centred, NULL);
-    const double squares = tt_dot(centred.values, centred.values, centred.rows * centred.columns);
-    sorted->scale = sorted->unit * sqrt(2 * squares / (double)centred.rows);
+    return unit;
+}
+
+/* Removes the rounding errors that checking let through. */
+static void symmetrise(tt_matrix distances) {
+    for (size_t i = 0; i < distances.rows; i++)
+        for (size_t j = 0; j <= i; j++)
+            tt_row(distances, i)[j] = tt_row(distances, j)[i] =
+                i == j ? 0 : fmax((tt_row(distances, i)[j] + tt_row(distances, j)[i]) / 2, 0);
+}
+
+/* `spare` has a value per point. */
+static double mean_square(const tt_sorted_cloud *cloud, double *spare) {
+    const tt_matrix points = cloud->space.points;
+    double sum = 0;
+    if (!tt_is_euclidean(&cloud->space)) {
+        for (size_t i = 0; i < cloud->count; i++) {
+            tt_squared_row(&cloud->space, i, i, spare);
+            sum += cloud->masses[i] * tt_dot(spare, cloud->masses, i);
+        }
+        return 2 * sum;
+    }
+    for (size_t k = 0; k < points.columns; k++) {
+        for (size_t i = 0; i < points.rows; i++)
+            spare[i] = tt_row(points, i)[k];
+        tt_centre_by_mass(tt_view(spare, points.rows, 1), cloud->masses, NULL);
+        for (size_t i = 0; i < points.rows; i++)
+            sum += cloud->masses[i] * tt_square(spare[i]);
+    }
+    return 2 * sum;
+}
+
+static topotip_status sort(topotip_cloud cloud, tt_arena *scratch, tt_arena *arena,
+                           tt_sorted_cloud *sorted) {
+    const size_t n = cloud.count;
+    point *points = TT_NEW(scratch, point, n);
+    double *spare = TT_NEW(scratch, double, n);
+    *sorted = (tt_sorted_cloud){.count = n, .space.is_distances = cloud.is_distances};
+    sorted->space.points = tt_new_matrix(arena, n, cloud.dimension);
+    sorted->rows = TT_NEW(arena, size_t, n);
+    sorted->repeats = TT_NEW(arena, bool, n);
+    sorted->masses = TT_NEW(arena, double, n);
+    if (scratch->failed || arena->failed)
+        return TOPOTIP_NO_MEMORY;
+    list_points(cloud, spare, points);
+    qsort(points, n, sizeof *points, in_sorted_order);
+    for (size_t i = 0; i < n; i++) {
+        sorted->rows[i] = points[i].row;
+        sorted->repeats[i] = i > 0 && compare_keys(&points[i - 1], &points[i]) == 0;
+    }
+    weigh(points, n, sorted->masses);
+    tt_take_points(tt_points_of(cloud), cloud.is_distances, sorted->rows, sorted->space.points);
+    if (cloud.is_distances)
+        symmetrise(sorted->space.points);
+    sorted->unit = divide_by_unit(sorted->space.points, cloud.box);
+    if (cloud.box)
+        sorted->space.lattice = tt_make_lattice(cloud.box, cloud.dimension, sorted->unit, arena);
+    sorted->scale = sorted->unit * sqrt(mean_square(sorted, spare));
+    return arena->failed ? TOPOTIP_NO_MEMORY : TOPOTIP_OK;
 }
 
 topotip_status tt_sort_cloud(topotip_cloud cloud, tt_arena *arena, tt_sorted_cloud *sorted) {
     tt_arena scratch = {0};
-    point *points = TT_NEW(&scratch, point, cloud.count);
-    const tt_matrix centred = tt_new_matrix(&scratch, cloud.count, cloud.dimension);
-    sorted->points = tt_new_matrix(arena, cloud.count, cloud.dimension);
-    sorted->rows = TT_NEW(arena, size_t, cloud.count);
-    const bool failed = scratch.failed || arena->failed;
-    if (!failed) {
-        for (size_t i = 0; i < cloud.count; i++)
-            points[i] = (point){cloud.coordinates + i * cloud.dimension, cloud.dimension, i};
-        qsort(points, cloud.count, sizeof *points, by_coordinates);
-        fill_sorted(points, centred, sorted);
-    }
+    const topotip_status status = sort(cloud, &scratch, arena, sorted);
     tt_release(scratch);
-    return failed ? TOPOTIP_NO_MEMORY : TOPOTIP_OK;
+    return status;
+}
+
+static const double *copy_values(tt_matrix from, bool is_distances, const size_t *rows,
+                                 size_t count, tt_arena *arena) {
+    if (!from.values)
+        return NULL;
+    const tt_matrix to = tt_new_matrix(arena, count, is_distances ? count : from.columns);
+    if (to.values && rows)
+        tt_take_points(from, is_distances, rows, to);
+    else if (to.values)
+        memcpy(to.values, from.values, to.rows * to.columns * sizeof(double));
+    return to.values;
+}
+
+topotip_cloud tt_copy_rows(topotip_cloud cloud, const size_t *rows, size_t count, tt_arena *arena) {
+    const size_t d = cloud.dimension;
+    topotip_cloud copy = cloud;
+    copy.count = count;
+    copy.dimension = cloud.is_distances ? count : d;
+    copy.coordinates = copy_values(tt_points_of(cloud), cloud.is_distances, rows, count, arena);
+    copy.weights =
+        copy_values(tt_view((double *)cloud.weights, cloud.count, 1), false, rows, count, arena);
+    copy.box = copy_values(tt_view((double *)cloud.box, d, d), false, NULL, d, arena);
+    return copy;
 }
 
 topotip_status topotip_cloud_scale(topotip_cloud cloud, double *scale, topotip_error *error) {

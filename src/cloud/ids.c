@@ -2,15 +2,24 @@
 
 #include <stdlib.h>
 
-#include "base/numbers.h"
+#include "base/random.h"
 
 static int by_key(const void *left, const void *right) {
     const tt_keyed_row *a = left, *b = right;
     return a->key != b->key ? TT_COMPARE(a->key, b->key) : TT_COMPARE(a->row, b->row);
 }
 
-void tt_sort_keyed_rows(tt_keyed_row *rows, size_t count) {
-    qsort(rows, count, sizeof *rows, by_key);
+tt_keyed_row *tt_draw_rows(const tt_sorted_cloud *cloud, const uint64_t *ids, uint64_t seed,
+                           tt_arena *arena) {
+    tt_keyed_row *rows = TT_NEW(arena, tt_keyed_row, cloud->count);
+    if (!rows)
+        return NULL;
+    for (size_t i = 0; i < cloud->count; i++) {
+        const size_t row = cloud->rows[i];
+        rows[i] = (tt_keyed_row){tt_random_stream(seed, ids ? ids[row] : i).state, row};
+    }
+    qsort(rows, cloud->count, sizeof *rows, by_key);
+    return rows;
 }
 
 tt_keyed_row *tt_rows_by_id(const uint64_t *ids, size_t count, tt_arena *arena) {
@@ -19,7 +28,7 @@ tt_keyed_row *tt_rows_by_id(const uint64_t *ids, size_t count, tt_arena *arena) 
         return NULL;
     for (size_t i = 0; i < count; i++)
         rows[i] = (tt_keyed_row){ids[i], i};
-    tt_sort_keyed_rows(rows, count);
+    qsort(rows, count, sizeof *rows, by_key);
     return rows;
 }
 

@@ -4,16 +4,17 @@
 
 #include <stdint.h>
 
-#include "base/arena.h"
-#include "topotip/status.h"
+#include "cloud/cloud.h"
 
 typedef struct tt_keyed_row {
     uint64_t key;
     size_t row;
 } tt_keyed_row;
 
-/* By key, and then by row. */
-void tt_sort_keyed_rows(tt_keyed_row *rows, size_t count);
+/* The rows in a random order that row order does not affect, and that frames share where they have
+ * ids. NULL if memory ran out. */
+tt_keyed_row *tt_draw_rows(const tt_sorted_cloud *cloud, const uint64_t *ids, uint64_t seed,
+                           tt_arena *arena);
 
 /* The rows in the order of their ids; NULL if memory ran out. */
 tt_keyed_row *tt_rows_by_id(const uint64_t *ids, size_t count, tt_arena *arena);

@@ -33,7 +33,7 @@ static size_t poisson(tt_random random) {
 static topotip_status redraw(const bootstrap *b, const topotip_row *row, uint64_t seed,
                              tt_arena *arena) {
     const topotip_frame *frame = &b->frames[row->frame];
-    const size_t count = frame->cloud.count, d = frame->cloud.dimension;
+    const size_t count = frame->cloud.count;
     const size_t *order = tt_network_of(row->network)->sorted.rows;
     size_t *copies = TT_NEW(arena, size_t, count), total = 0;
     if (!copies)
@@ -43,20 +43,26 @@ static topotip_status redraw(const bootstrap *b, const topotip_row *row, uint64_
             frame->ids ? frame->ids[order[i]] : row->frame * TOPOTIP_MAX_POINTS + i;
         total += copies[i] = poisson(tt_random_stream(seed, key));
     }
-    if (total == 0)
-        total = copies[0] = 1;
-    double *coordinates = TT_NEW(arena, double, total *d);
+    size_t heaviest = 0;
+    bool massless = true;
+    for (size_t i = 0; i < count; i++) {
+        const double *weights = frame->cloud.weights;
+        massless &= copies[i] == 0 || (weights && weights[order[i]] == 0);
+        heaviest = weights && weights[order[i]] > weights[order[heaviest]] ? i : heaviest;
+    }
+    total += massless;
+    copies[heaviest] += massless;
+    size_t *rows = TT_NEW(arena, size_t, total);
     uint64_t *ids = TT_NEW(arena, uint64_t, total);
-    if (arena->failed)
-        return TOPOTIP_NO_MEMORY;
-    b->drawn[row->frame] =
-        (topotip_frame){frame->time, {coordinates, total, d}, frame->ids ? ids : NULL};
-    for (size_t i = 0; i < count; i++)
-        for (size_t copy = 0; copy < copies[i]; copy++, coordinates += d) {
-            memcpy(coordinates, frame->cloud.coordinates + order[i] * d, d * sizeof(double));
-            *ids++ = frame->ids ? tt_random_stream(copy, frame->ids[order[i]]).state : 0;
+    for (size_t i = 0, place = 0; i < count && !arena->failed; i++)
+        for (size_t copy = 0; copy < copies[i]; copy++, place++) {
+            rows[place] = order[i];
+            ids[place] = frame->ids ? tt_random_stream(copy, frame->ids[order[i]]).state : 0;
         }
-    return TOPOTIP_OK;
+    if (!arena->failed)
+        b->drawn[row->frame] = (topotip_frame){
+            frame->time, tt_copy_rows(frame->cloud, rows, total, arena), frame->ids ? ids : NULL};
+    return arena->failed ? TOPOTIP_NO_MEMORY : TOPOTIP_OK;
 }
 
 /* Lengths are measured in scales, so that their squares stay in range. */

@@ -49,7 +49,7 @@ static tt_contrast test_change(const search *s, const tt_span *plateaus,
                 tt_compare_spans(s->family.signals[k], sides[choice][0], sides[choice][1]);
             const bool large =
                 c.effect >= LEAST_EFFECT &&
-                (s->kind == TOPOTIP_GEOMETRIC || fabs(c.after - c.before) >= TT_LEAST_LOOP_CHANGE);
+                (s->kind == TOPOTIP_GEOMETRIC || fabs(c.after - c.before) >= TT_LEAST_COUNT_CHANGE);
             if (large && c.z > clearest.z) {
                 clearest = c;
                 *evidence = s->first + (topotip_indicator)k;
@@ -61,7 +61,8 @@ static tt_contrast test_change(const search *s, const tt_span *plateaus,
 /* The search weighs about T log T distinct pairs of stretches, for each indicator. */
 static double p_value_of(const search *s, double z) {
     const double frames = (double)s->record->frames;
-    return tt_p_value(z, (double)s->record->groups * TOPOTIP_PROFILE_SIZE * frames * log(frames));
+    return tt_p_value(z, (double)s->record->settings->groups * tt_measures(s->record) * frames *
+                             log(frames));
 }
 
 /* Loops come one at a time, so two steps of most of a loop each are two events. */
@@ -161,11 +162,12 @@ static topotip_status report_with_jumps(const search *s, const tt_span *plateaus
 topotip_status tt_find_changes(const tt_record *record, tt_arena *scratch, tt_list *events) {
     search s = {.record = record, .plateaus = TT_NEW(scratch, tt_span, record->frames)};
     double *costs = TT_NEW(scratch, double, record->frames);
-    for (s.kind = TOPOTIP_TOPOLOGICAL; s.kind <= TOPOTIP_GEOMETRIC; s.kind++) {
-        topotip_indicator end;
-        tt_evidence_for(s.kind, &s.first, &end);
-        TT_TRY(tt_prepare_family(record->signals + s.first, end - s.first, record->frames, scratch,
-                                 &s.family));
+    for (; s.first <= TOPOTIP_SIZE; s.first++) {
+        if (!topotip_is_measured(s.first, record->settings))
+            continue;
+        s.kind = tt_kind_of(s.first);
+        TT_TRY(tt_prepare_family(record->signals + s.first, tt_family_end(s.first) - s.first,
+                                 record->frames, scratch, &s.family));
         s.count = join_drifts(&s, tt_find_plateaus(&s.family, s.plateaus, costs));
         prune(&s);
         for (size_t number = 0; number + 1 < s.count; number++)

@@ -26,11 +26,9 @@ static int strongest_first(const void *left, const void *right) {
 static topotip_status search(const topotip_series *series, const topotip_frame *frames,
                              const topotip_settings *settings, tt_arena *scratch, findings *f) {
     tt_record record;
-    TT_TRY(tt_gather_record(series, scratch, &record));
-    record.groups = settings->groups;
-    TT_TRY(record.frames >= TT_SHORTEST_SERIES
-               ? tt_find_changes(&record, scratch, &f->events)
-               : tt_compare_frames(&record, frames, settings, &f->events));
+    TT_TRY(tt_gather_record(series, settings, scratch, &record));
+    TT_TRY(record.frames >= TT_SHORTEST_SERIES ? tt_find_changes(&record, scratch, &f->events)
+                                               : tt_compare_frames(&record, frames, &f->events));
     if (f->events.count > 1)
         qsort(f->events.items, f->events.count, sizeof(topotip_event), strongest_first);
     double *warnings = TT_NEW(&f->arena, double, series->row_count);

@@ -10,7 +10,6 @@
 typedef struct job {
     const tt_record *record;
     const topotip_frame *frames;
-    const topotip_settings *settings;
     tt_list *events;
 } job;
 
@@ -41,17 +40,18 @@ static void extend(topotip_event *drift, const topotip_event *later, const tt_pa
     }
 }
 
-/* The shape is tested only where the loops did not change. */
+/* The shape is tested only where no count changed. */
 static topotip_status compare(const job *j, size_t from, size_t to) {
     const topotip_row *a = j->record->rows[from], *b = j->record->rows[to];
     const size_t pairs = j->record->frames > 2 ? j->record->frames : 1;
     tt_pair_test test = {{a, b},
                          {j->frames[a->frame].ids, j->frames[b->frame].ids},
-                         TOPOTIP_TOPOLOGICAL,
-                         2 * pairs * j->record->groups};
+                         TOPOTIP_CLUSTERS,
+                         (j->record->counts + 1) * pairs * j->record->settings->groups};
     topotip_event event = {.p_value = 1};
-    for (; test.kind <= TOPOTIP_GEOMETRIC && event.p_value == 1; test.kind++)
-        TT_TRY(tt_test_pair(&test, j->settings, &event));
+    for (; test.family <= TOPOTIP_SIZE && event.p_value == 1; test.family++)
+        if (topotip_is_measured(test.family, j->record->settings))
+            TT_TRY(tt_test_pair(&test, j->record->settings, &event));
     if (event.p_value == 1)
         return TOPOTIP_OK;
     event.gradual = to > from + 1;
@@ -68,8 +68,8 @@ static topotip_status compare(const job *j, size_t from, size_t to) {
 }
 
 topotip_status tt_compare_frames(const tt_record *record, const topotip_frame *frames,
-                                 const topotip_settings *settings, tt_list *events) {
-    const job j = {record, frames, settings, events};
+                                 tt_list *events) {
+    const job j = {record, frames, events};
     for (size_t t = 1; t < record->frames; t++)
         TT_TRY(compare(&j, t - 1, t));
     return record->frames > 2 && events->count == 0 ? compare(&j, 0, record->frames - 1)

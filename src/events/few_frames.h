@@ -6,6 +6,6 @@
 
 /* Appends to `events` (topotip_event). */
 topotip_status tt_compare_frames(const tt_record *record, const topotip_frame *frames,
-                                 const topotip_settings *settings, tt_list *events);
+                                 tt_list *events);
 
 #endif

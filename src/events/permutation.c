@@ -24,32 +24,38 @@ typedef struct trial {
     tt_matrix deviates;
 } trial;
 
-/* log(death / birth) of the loop that came or went, which unlike the count does not level off. Of n
- * loops, that is the nth most prominent. */
+/* The prominence of the bar that came or went, which unlike the count does not level off. Of n
+ * loops or gaps, that is the nth most prominent. */
 static topotip_status measure_prominence(const trial *t, topotip_cloud cloud, tt_arena *arena,
                                          topotip_profile *profile) {
     const topotip_row *const *rows = t->test->rows;
-    const size_t loops = (size_t)lround(
-        fmax(rows[0]->profile.values[TOPOTIP_LOOPS], rows[1]->profile.values[TOPOTIP_LOOPS]));
+    const topotip_indicator k = t->test->family;
+    const size_t bars =
+        (size_t)lround(fmax(rows[0]->profile.values[k], rows[1]->profile.values[k])) -
+        (k == TOPOTIP_CLUSTERS);
+    topotip_settings settings = *t->settings;
+    settings.dimensions = 1u << k;
+    settings.incidence = TOPOTIP_INCIDENCE_BINARY;
+    settings.threshold = INFINITY; /* the pool is in other units */
     topotip_network *network;
-    TT_TRY(topotip_network_create(cloud, t->settings, &network, NULL));
-    const size_t count = tt_max(network->bar_count, loops);
+    TT_TRY(topotip_network_create(cloud, &settings, &network, NULL));
+    const size_t count = tt_max(network->bar_count, bars);
     double *prominences = TT_NEW(arena, double, count);
     for (size_t i = 0; prominences && i < network->bar_count; i++)
-        prominences[i] = log(network->bars[i].death / network->bars[i].birth);
+        prominences[i] = network->bars[i].prominence;
     topotip_network_free(network);
     if (!prominences)
         return TOPOTIP_NO_MEMORY;
     qsort(prominences, count, sizeof *prominences, tt_ascending);
-    profile->values[TOPOTIP_LOOPS] = prominences[count - loops];
-    profile->variances[TOPOTIP_LOOPS] = 1;
+    profile->values[k] = prominences[count - bars];
+    profile->variances[k] = 1;
     return TOPOTIP_OK;
 }
 
 /* Fills the part of the profile that the test reads. */
 static topotip_status profile_of(const trial *t, topotip_cloud cloud, tt_arena *arena,
                                  topotip_profile *profile) {
-    if (t->test->kind == TOPOTIP_TOPOLOGICAL)
+    if (t->test->family < TOPOTIP_SIZE)
         return measure_prominence(t, cloud, arena, profile);
     tt_sorted_cloud sorted;
     TT_TRY(tt_sort_cloud(cloud, arena, &sorted));
@@ -62,23 +68,13 @@ static double deviate(const topotip_profile *a, const topotip_profile *b, topoti
 }
 
 static topotip_status measure_deal(const trial *t, size_t number, tt_arena *arena) {
-    tt_matrix dealt = t->pool.points;
-    if (number > 0) {
-        tt_random random = tt_random_stream(t->settings->seed, number);
-        dealt = tt_new_matrix(arena, dealt.rows, dealt.columns);
-        if (arena->failed)
-            return TOPOTIP_NO_MEMORY;
-        tt_deal(&t->pool, &random, dealt);
-    }
+    tt_random random = tt_random_stream(t->settings->seed, number);
+    topotip_cloud dealt[2];
+    TT_TRY(tt_deal(&t->pool, number > 0 ? &random : NULL, arena, dealt));
     topotip_profile profiles[2];
-    for (size_t side = 0; side < 2; side++) {
-        const topotip_cloud cloud = {tt_row(dealt, side * t->pool.counts[0]), t->pool.counts[side],
-                                     dealt.columns};
-        TT_TRY(profile_of(t, cloud, arena, &profiles[side]));
-    }
-    topotip_indicator first, end;
-    tt_evidence_for(t->test->kind, &first, &end);
-    for (topotip_indicator k = first; k < end; k++)
+    for (size_t side = 0; side < 2; side++)
+        TT_TRY(profile_of(t, dealt[side], arena, &profiles[side]));
+    for (topotip_indicator k = t->test->family; k < tt_family_end(t->test->family); k++)
         tt_row(t->deviates, number)[k] = deviate(&profiles[0], &profiles[1], k);
     return TOPOTIP_OK;
 }
@@ -117,9 +113,8 @@ static size_t rank_frames(const trial *t, double *scores) {
  * where it changed by a third of its larger value. */
 static void describe(const tt_pair_test *test, const double *scores, topotip_event *event) {
     const topotip_profile *a = &test->rows[0]->profile, *b = &test->rows[1]->profile;
-    topotip_indicator end;
-    tt_evidence_for(test->kind, &event->evidence, &end);
-    for (topotip_indicator k = event->evidence; k < end; k++)
+    event->evidence = test->family;
+    for (topotip_indicator k = test->family; k < tt_family_end(test->family); k++)
         event->evidence = scores[k] > scores[event->evidence] ? k : event->evidence;
     event->before = a->values[event->evidence];
     event->after = b->values[event->evidence];
@@ -138,8 +133,7 @@ static topotip_status run_trial(trial *t, tt_arena *arena, topotip_event *event)
     const tt_pair_test *test = t->test;
     const size_t deals = DEALS_PER_LOOK * test->looks;
     t->deviates = tt_new_matrix(arena, deals, TOPOTIP_PROFILE_SIZE);
-    TT_TRY(tt_make_pool(test->rows, test->ids, test->kind == TOPOTIP_TOPOLOGICAL, t->settings->seed,
-                        arena, &t->pool));
+    TT_TRY(tt_make_pool(test->rows, test->ids, test->family, t->settings->seed, arena, &t->pool));
     tt_crew crew = {.threads =
                         tt_affordable_threads(t->settings, tt_homology_bytes(TT_POOL_FRAME))};
     double scores[TOPOTIP_PROFILE_SIZE] = {0}, p_value = 0;
@@ -158,14 +152,13 @@ static topotip_status run_trial(trial *t, tt_arena *arena, topotip_event *event)
 topotip_status tt_test_pair(const tt_pair_test *test, const topotip_settings *settings,
                             topotip_event *event) {
     const topotip_row *a = test->rows[0], *b = test->rows[1];
-    *event = (topotip_event){.kind = test->kind,
+    *event = (topotip_event){.kind = tt_kind_of(test->family),
                              .time = (a->time + b->time) / 2,
                              .earliest = a->time,
                              .latest = b->time,
                              .p_value = 1};
-    const double loop_change =
-        fabs(b->profile.values[TOPOTIP_LOOPS] - a->profile.values[TOPOTIP_LOOPS]);
-    if (test->kind == TOPOTIP_TOPOLOGICAL && loop_change < TT_LEAST_LOOP_CHANGE)
+    const double change = fabs(b->profile.values[test->family] - a->profile.values[test->family]);
+    if (event->kind == TOPOTIP_TOPOLOGICAL && change < TT_LEAST_COUNT_CHANGE)
         return TOPOTIP_OK;
     tt_arena arena = {0};
     trial t = {.test = test, .settings = settings};

@@ -1,74 +1,115 @@
 #include "events/pool.h"
 
-#include <string.h>
+#include <math.h>
 
-#include "base/numbers.h"
+#include "base/error.h"
 #include "cloud/ids.h"
+#include "cloud/scaling.h"
 #include "network/network.h"
 
-/* A frame's rows in a random order that row order does not affect, and that frames share where they
- * have ids. */
-static tt_keyed_row *draw_rows(const topotip_network *network, const uint64_t *ids, uint64_t seed,
-                               tt_arena *arena) {
-    const size_t count = network->cloud.count, *sorted = tt_network_of(network)->sorted.rows;
-    tt_keyed_row *rows = TT_NEW(arena, tt_keyed_row, count);
-    if (!rows)
-        return NULL;
-    for (size_t i = 0; i < count; i++)
-        rows[i] = (tt_keyed_row){tt_random_stream(seed, ids ? ids[sorted[i]] : i).state, sorted[i]};
-    tt_sort_keyed_rows(rows, count);
-    return rows;
-}
-
-/* `pairs` are two apart. `taken` has a flag for each of the frame's rows. */
-static void fill_frame(const topotip_network *network, const tt_keyed_row *drawn,
-                       const size_t *pairs, size_t paired, double divisor, bool *taken,
-                       tt_matrix points) {
-    const topotip_cloud cloud = network->cloud;
-    for (size_t i = 0; i < points.rows; i++) {
+/* The paired rows, which are two apart in `pairs`, and then the first of the others drawn. */
+static topotip_cloud take_sample(topotip_cloud cloud, const tt_keyed_row *drawn,
+                                 const size_t *pairs, size_t paired, size_t count,
+                                 tt_arena *arena) {
+    bool *taken = TT_NEW(arena, bool, cloud.count);
+    size_t *rows = TT_NEW(arena, size_t, count);
+    if (arena->failed)
+        return cloud;
+    for (size_t i = 0; i < count; i++) {
         while (i >= paired && taken[drawn->row])
             drawn++;
-        const size_t row = i < paired ? pairs[2 * i] : drawn->row;
-        taken[row] = true;
-        for (size_t k = 0; k < cloud.dimension; k++)
-            tt_row(points, i)[k] = cloud.coordinates[row * cloud.dimension + k] / divisor;
+        rows[i] = i < paired ? pairs[2 * i] : drawn->row;
+        taken[rows[i]] = true;
     }
-    tt_centre_columns(points, NULL);
+    return tt_copy_rows(cloud, rows, count, arena);
+}
+
+static topotip_status embed(topotip_cloud samples[2], tt_arena *arena) {
+    tt_sorted_cloud sorted[2];
+    tt_scaled scaled[2];
+    for (size_t side = 0; side < 2; side++) {
+        TT_TRY(tt_sort_cloud(samples[side], arena, &sorted[side]));
+        TT_TRY(tt_scale_cloud(&sorted[side], sorted[0].unit, arena, &scaled[side]));
+    }
+    const size_t axes = tt_max(tt_significant_axes(&scaled[0]), tt_significant_axes(&scaled[1]));
+    for (size_t side = 0; side < 2; side++) {
+        const tt_matrix places = tt_new_matrix(arena, samples[side].count, axes);
+        if (arena->failed)
+            return TOPOTIP_NO_MEMORY;
+        tt_place_points(&scaled[side], places);
+        samples[side].coordinates = places.values;
+        samples[side].dimension = axes;
+    }
+    return TOPOTIP_OK;
+}
+
+static void pour(topotip_cloud sample, const double *box, double divisor, tt_matrix points,
+                 double *weights) {
+    const size_t d = points.columns;
+    double total = 0;
+    for (size_t i = 0; i < points.rows; i++) {
+        for (size_t k = 0; k < d; k++) {
+            const double side = box ? sample.box[k * d + k] : 0;
+            tt_row(points, i)[k] = sample.coordinates[i * d + k] /
+                                   (side != 0 && box[k * d + k] != 0 ? side / box[k * d + k] : 1) /
+                                   divisor;
+        }
+        total += weights[i] = sample.weights ? sample.weights[i] : 1;
+    }
+    for (size_t i = 0; i < points.rows; i++) /* no deal may be left without mass */
+        weights[i] = fmax(weights[i] / total * (double)points.rows, 1e-12);
+    if (!box)
+        tt_centre_columns(points, NULL);
+}
+
+static topotip_status merge(const topotip_row *const rows[2], const topotip_cloud samples[2],
+                            bool equal_sizes, tt_arena *arena, tt_pool *pool) {
+    const size_t count = pool->counts[0] + pool->counts[1], d = samples[0].dimension;
+    const tt_matrix points = tt_new_matrix(arena, count, d);
+    double *weights = TT_NEW(arena, double, count);
+    if (arena->failed)
+        return TOPOTIP_NO_MEMORY;
+    pool->cloud = (topotip_cloud){points.values, count, d, weights, samples[0].box, false};
+    for (size_t side = 0; side < 2; side++) {
+        const size_t first = side * pool->counts[0];
+        const double size = rows[side]->profile.values[TOPOTIP_SIZE];
+        pour(samples[side], samples[0].box, equal_sizes && !samples[0].box && size > 0 ? size : 1,
+             tt_view(tt_row(points, first), pool->counts[side], d), weights + first);
+    }
+    return TOPOTIP_OK;
 }
 
 topotip_status tt_make_pool(const topotip_row *const rows[2], const uint64_t *const ids[2],
-                            bool equal_sizes, uint64_t seed, tt_arena *arena, tt_pool *pool) {
+                            topotip_indicator family, uint64_t seed, tt_arena *arena,
+                            tt_pool *pool) {
     const tt_keyed_row *drawn[2];
-    bool *taken[2];
     for (size_t side = 0; side < 2; side++) {
-        const topotip_network *network = rows[side]->network;
-        pool->counts[side] = tt_min(network->cloud.count, TT_POOL_FRAME);
-        drawn[side] = draw_rows(network, ids[side], seed, arena);
-        taken[side] = TT_NEW(arena, bool, network->cloud.count);
+        const tt_sorted_cloud *cloud = &tt_network_of(rows[side]->network)->sorted;
+        pool->counts[side] =
+            tt_min(cloud->count, family == TOPOTIP_CAVITIES ? TT_POOL_FRAME_H2 : TT_POOL_FRAME);
+        drawn[side] = tt_draw_rows(cloud, ids[side], seed, arena);
     }
-    const size_t d = rows[0]->network->cloud.dimension;
     size_t *pairs = TT_NEW(arena, size_t, 2 * pool->counts[0]);
-    pool->points = tt_new_matrix(arena, pool->counts[0] + pool->counts[1], d);
     if (arena->failed)
         return TOPOTIP_NO_MEMORY;
     pool->paired = ids[0] && ids[1]
                        ? tt_pair_rows(drawn[0], pool->counts[0], drawn[1], pool->counts[1], pairs)
                        : 0;
-    for (size_t side = 0; side < 2; side++) {
-        const double size = rows[side]->profile.values[TOPOTIP_SIZE];
-        fill_frame(rows[side]->network, drawn[side], pairs + side, pool->paired,
-                   equal_sizes && size > 0 ? size : 1, taken[side],
-                   tt_view(tt_row(pool->points, side * pool->counts[0]), pool->counts[side], d));
-    }
-    return TOPOTIP_OK;
+    topotip_cloud samples[2];
+    for (size_t side = 0; side < 2; side++)
+        samples[side] = take_sample(rows[side]->network->cloud, drawn[side], pairs + side,
+                                    pool->paired, pool->counts[side], arena);
+    if (arena->failed)
+        return TOPOTIP_NO_MEMORY;
+    if (samples[0].is_distances)
+        TT_TRY(embed(samples, arena));
+    return merge(rows, samples, family < TOPOTIP_SIZE, arena, pool);
 }
 
-static void swap_rows(tt_matrix points, size_t a, size_t b) {
-    for (size_t k = 0; k < points.columns; k++) {
-        const double kept = tt_row(points, a)[k];
-        tt_row(points, a)[k] = tt_row(points, b)[k];
-        tt_row(points, b)[k] = kept;
-    }
+static void swap(size_t *order, size_t a, size_t b) {
+    const size_t kept = order[a];
+    order[a] = order[b];
+    order[b] = kept;
 }
 
 /* The row of the unpaired point with this number. */
@@ -76,12 +117,21 @@ static size_t loose_row(const tt_pool *pool, size_t number) {
     return number + (number + pool->paired < pool->counts[0] ? 1 : 2) * pool->paired;
 }
 
-void tt_deal(const tt_pool *pool, tt_random *random, tt_matrix dealt) {
-    memcpy(dealt.values, pool->points.values, dealt.rows * dealt.columns * sizeof(double));
-    for (size_t i = 0; i < pool->paired; i++)
+topotip_status tt_deal(const tt_pool *pool, tt_random *random, tt_arena *arena,
+                       topotip_cloud dealt[2]) {
+    size_t *order = TT_NEW(arena, size_t, pool->cloud.count);
+    if (!order)
+        return TOPOTIP_NO_MEMORY;
+    for (size_t i = 0; i < pool->cloud.count; i++)
+        order[i] = i;
+    for (size_t i = 0; random && i < pool->paired; i++)
         if (tt_uniform(random) < 0.5)
-            swap_rows(dealt, i, pool->counts[0] + i);
-    for (size_t left = dealt.rows - 2 * pool->paired; left > 1; left--)
-        swap_rows(dealt, loose_row(pool, left - 1),
-                  loose_row(pool, (size_t)(tt_uniform(random) * (double)left)));
+            swap(order, i, pool->counts[0] + i);
+    for (size_t left = pool->cloud.count - 2 * pool->paired; random && left > 1; left--)
+        swap(order, loose_row(pool, left - 1),
+             loose_row(pool, (size_t)(tt_uniform(random) * (double)left)));
+    for (size_t side = 0; side < 2; side++)
+        dealt[side] =
+            tt_copy_rows(pool->cloud, order + side * pool->counts[0], pool->counts[side], arena);
+    return arena->failed ? TOPOTIP_NO_MEMORY : TOPOTIP_OK;
 }

@@ -3,11 +3,6 @@
 #include <float.h>
 #include <math.h>
 
-void tt_evidence_for(topotip_event_kind kind, topotip_indicator *first, topotip_indicator *end) {
-    *first = kind == TOPOTIP_TOPOLOGICAL ? TOPOTIP_LOOPS : TOPOTIP_SIZE;
-    *end = kind == TOPOTIP_TOPOLOGICAL ? TOPOTIP_SIZE : TOPOTIP_LONGEST_BAR;
-}
-
 double tt_to_signal(topotip_indicator indicator, double value) {
     return indicator == TOPOTIP_SIZE ? log(fmax(value, DBL_MIN)) : value;
 }
@@ -24,8 +19,11 @@ bool tt_is_listed(topotip_indicator indicator) {
     return indicator != TOPOTIP_TOTAL && indicator != TOPOTIP_OBJECTIVE;
 }
 
-topotip_status tt_gather_record(const topotip_series *series, tt_arena *arena, tt_record *record) {
-    *record = (tt_record){.reference = &series->rows[series->reference_row]};
+topotip_status tt_gather_record(const topotip_series *series, const topotip_settings *settings,
+                                tt_arena *arena, tt_record *record) {
+    *record = (tt_record){.settings = settings,
+                          .counts = (size_t)__builtin_popcount(settings->dimensions),
+                          .reference = &series->rows[series->reference_row]};
     record->rows = TT_NEW(arena, const topotip_row *, series->row_count);
     if (!record->rows)
         return TOPOTIP_NO_MEMORY;

@@ -6,20 +6,35 @@
 #include "events/signals.h"
 #include "topotip/events.h"
 
-/* A smaller change in `loops` is a loop growing fainter or clearer, not one coming or going. */
-#define TT_LEAST_LOOP_CHANGE 0.5
+/* A smaller change in a count is a feature growing fainter or clearer, not one coming or going. */
+#define TT_LEAST_COUNT_CHANGE 0.5
 
 typedef struct tt_record {
-    size_t frames, groups;
+    const topotip_settings *settings;
+    size_t frames;
+    size_t counts; /* how many dimensions are measured */
     const topotip_row **rows;
     const topotip_row *reference;
     tt_signal signals[TOPOTIP_PROFILE_SIZE]; /* by indicator; the size as its logarithm */
 } tt_record;
 
-topotip_status tt_gather_record(const topotip_series *series, tt_arena *arena, tt_record *record);
+topotip_status tt_gather_record(const topotip_series *series, const topotip_settings *settings,
+                                tt_arena *arena, tt_record *record);
 
-/* The indicators from *first up to *end are the evidence for a kind of event. */
-void tt_evidence_for(topotip_event_kind kind, topotip_indicator *first, topotip_indicator *end);
+/* Evidence comes in families: each count on its own, and then the measures of shape together. A
+ * family is named by its first indicator, and ends before this one. */
+static inline topotip_indicator tt_family_end(topotip_indicator first) {
+    return first < TOPOTIP_SIZE ? first + 1 : TOPOTIP_LONGEST_BAR;
+}
+
+static inline topotip_event_kind tt_kind_of(topotip_indicator evidence) {
+    return evidence < TOPOTIP_SIZE ? TOPOTIP_TOPOLOGICAL : TOPOTIP_GEOMETRIC;
+}
+
+/* How many indicators a search looks at. */
+static inline double tt_measures(const tt_record *record) {
+    return (double)(record->counts + TOPOTIP_PROFILE_SIZE - TOPOTIP_SIZE);
+}
 
 /* An indicator on its signal's scale, and back. */
 double tt_to_signal(topotip_indicator indicator, double value);

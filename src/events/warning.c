@@ -16,7 +16,7 @@ double tt_warning(const tt_record *record, size_t now) {
         for (size_t k = 0; k < TOPOTIP_PROFILE_SIZE; k++)
             largest = fmax(largest, tt_compare_spans(record->signals[k], past, recent).z);
     }
-    return 0 - log10(tt_p_value(largest, STRETCHES * TOPOTIP_PROFILE_SIZE));
+    return 0 - log10(tt_p_value(largest, STRETCHES * tt_measures(record)));
 }
 
 bool topotip_is_alarm(double warning) {

@@ -64,6 +64,13 @@ static topotip_status place(const tt_geodesic *g, double tau, tt_matrix scores, 
     return TOPOTIP_OK;
 }
 
+static topotip_status blend_points(const tt_geodesic *g, double tau, tt_matrix frame,
+                                   double *dropped_variance, tt_arena *scratch) {
+    const tt_matrix scores = tt_new_matrix(scratch, frame.rows, frame.columns);
+    TT_TRY(embed(g, tau, scores, dropped_variance, scratch));
+    return place(g, tau, scores, frame, scratch);
+}
+
 topotip_status topotip_geodesic_frame(const topotip_geodesic *geodesic, double tau,
                                       double *coordinates, double *dropped_variance,
                                       topotip_error *error) {
@@ -71,10 +78,10 @@ topotip_status topotip_geodesic_frame(const topotip_geodesic *geodesic, double t
         return TT_FAIL(error, TOPOTIP_BAD_SETTING, "tau is %g, but must be between 0 and 1", tau);
     const tt_geodesic *g = (const tt_geodesic *)geodesic;
     tt_arena scratch = {0};
-    const tt_matrix scores = tt_new_matrix(&scratch, geodesic->count, geodesic->dimension);
-    topotip_status status = embed(g, tau, scores, dropped_variance, &scratch);
-    if (status == TOPOTIP_OK)
-        status = place(g, tau, scores, tt_view(coordinates, scores.rows, scores.columns), &scratch);
+    const tt_matrix frame = tt_view(coordinates, geodesic->count, geodesic->dimension);
+    const topotip_status status =
+        g->is_distances ? tt_blend_distances(g, tau, frame, dropped_variance, &scratch)
+                        : blend_points(g, tau, frame, dropped_variance, &scratch);
     tt_release(scratch);
     return tt_explain(status, error);
 }

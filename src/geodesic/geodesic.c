@@ -43,12 +43,11 @@ static topotip_status align_ends(tt_geodesic *g, tt_matrix end, tt_arena *scratc
     return TOPOTIP_OK;
 }
 
-static topotip_status build(const topotip_network *from, const topotip_network *to,
-                            const size_t *given, tt_geodesic *g, tt_arena *scratch) {
-    const size_t count = g->public.count, d = from->cloud.dimension;
-    size_t *pairs = TT_NEW(&g->arena, size_t, 2 * count);
-    g->public.pairs = pairs;
-    g->scale = shared_scale(from, to);
+static topotip_status bridge_points(const topotip_network *from, const topotip_network *to,
+                                    topotip_embedding embedding, tt_geodesic *g,
+                                    tt_arena *scratch) {
+    const size_t count = g->public.count, d = from->cloud.dimension, *pairs = g->public.pairs;
+    g->public.dimension = embedding == TOPOTIP_EMBED_LIFTED ? 2 * d : d;
     g->start = tt_new_matrix(&g->arena, count, d);
     g->end = tt_new_matrix(&g->arena, count, d);
     g->start_centre = TT_NEW(&g->arena, double, d);
@@ -57,18 +56,45 @@ static topotip_status build(const topotip_network *from, const topotip_network *
     const tt_matrix end = tt_new_matrix(scratch, count, d);
     if (g->arena.failed || scratch->failed)
         return TOPOTIP_NO_MEMORY;
-    memcpy(pairs, given, 2 * count * sizeof *pairs);
     gather(from->cloud, pairs, g->scale, g->start, g->start_centre);
     gather(to->cloud, pairs + 1, g->scale, end, g->end_centre);
     return align_ends(g, end, scratch);
 }
 
-static topotip_status check_pairs(topotip_cloud from, topotip_cloud to, const size_t *pairs,
-                                  size_t count, topotip_error *error) {
-    if (from.dimension != to.dimension)
+static topotip_status build(const topotip_network *from, const topotip_network *to,
+                            const size_t *pairs, topotip_embedding embedding, tt_geodesic *g,
+                            tt_arena *scratch) {
+    size_t *kept = TT_NEW(&g->arena, size_t, 2 * g->public.count);
+    if (!kept)
+        return TOPOTIP_NO_MEMORY;
+    g->public.pairs = memcpy(kept, pairs, 2 * g->public.count * sizeof *pairs);
+    g->scale = shared_scale(from, to);
+    return from->cloud.is_distances ? tt_bridge_distances(from, to, embedding, g, scratch)
+                                    : bridge_points(from, to, embedding, g, scratch);
+}
+
+topotip_status tt_check_ends(topotip_cloud from, topotip_cloud to, topotip_error *error) {
+    if (from.weights || to.weights)
+        return TT_FAIL(error, TOPOTIP_BAD_SETTING,
+                       "cannot reconstruct frames with weights: it pairs whole points, and unequal "
+                       "masses would have to split");
+    if (from.box || to.box)
+        return TT_FAIL(error, TOPOTIP_BAD_SETTING,
+                       "cannot reconstruct frames in a periodic box: they are embedded in open "
+                       "space, where nothing wraps round");
+    if (from.is_distances != to.is_distances)
+        return TT_FAIL(error, TOPOTIP_BAD_INPUT,
+                       "cannot reconstruct between coordinates and a distance matrix");
+    if (!from.is_distances && from.dimension != to.dimension)
         return TT_FAIL(error, TOPOTIP_BAD_INPUT,
                        "cannot reconstruct between clouds of %zu and of %zu coordinates",
                        from.dimension, to.dimension);
+    return TOPOTIP_OK;
+}
+
+static topotip_status check_pairs(topotip_cloud from, topotip_cloud to, const size_t *pairs,
+                                  size_t count, topotip_error *error) {
+    TT_TRY(tt_check_ends(from, to, error));
     if (count == 0)
         return TT_FAIL(error, TOPOTIP_BAD_INPUT, "cannot reconstruct from no pairs of points");
     for (size_t i = 0; i < count; i++)
@@ -90,9 +116,7 @@ topotip_status topotip_geodesic_from_pairs(const topotip_network *from, const to
         return tt_explain(TOPOTIP_NO_MEMORY, error);
     g->arena = arena;
     g->public.count = count;
-    g->public.dimension =
-        from->cloud.dimension * (settings->geodesic == TOPOTIP_EMBED_LIFTED ? 2 : 1);
-    const topotip_status status = build(from, to, pairs, g, &scratch);
+    const topotip_status status = build(from, to, pairs, settings->geodesic, g, &scratch);
     tt_release(scratch);
     if (status == TOPOTIP_OK)
         *result = &g->public;
@@ -105,6 +129,7 @@ topotip_status topotip_geodesic_create(const topotip_network *from, const topoti
                                        const topotip_settings *settings, topotip_geodesic **result,
                                        topotip_error *error) {
     *result = NULL;
+    TT_TRY(tt_check_ends(from->cloud, to->cloud, error));
     const size_t count = tt_max(from->cloud.count, to->cloud.count);
     tt_arena arena = {0};
     size_t *pairs = TT_NEW(&arena, size_t, 2 * count);

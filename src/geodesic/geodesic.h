@@ -15,7 +15,20 @@ typedef struct tt_geodesic {
     tt_matrix start, end; /* a row per pair, centred and divided by the scale; `end` is turned */
     double *start_centre, *end_centre;
     double *angles; /* of the rotation that turns `end` back */
+    /* Between distance matrices, `start` and `end` are the pairs' squared distances instead, and a
+     * frame is embedded along this many axes, or with 0 not at all. */
+    bool is_distances;
+    size_t axes;
     tt_arena arena;
 } tt_geodesic;
+
+/* Whether there can be frames between these two. */
+topotip_status tt_check_ends(topotip_cloud from, topotip_cloud to, topotip_error *error);
+
+/* For distance matrices: the rest of a geodesic that has its pairs and scale, and its frames. */
+topotip_status tt_bridge_distances(const topotip_network *from, const topotip_network *to,
+                                   topotip_embedding embedding, tt_geodesic *g, tt_arena *scratch);
+topotip_status tt_blend_distances(const tt_geodesic *g, double tau, tt_matrix frame,
+                                  double *dropped_variance, tt_arena *scratch);
 
 #endif

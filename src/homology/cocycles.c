@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 bool tt_cocycles_init(tt_cocycles *all, size_t vertex_count, tt_arena *arena) {
-    all->words = (vertex_count + TT_WORD_BITS - 1) / TT_WORD_BITS;
+    all->words = tt_words_for(vertex_count);
     all->empty_row = TT_NEW(arena, tt_word, all->words);
     all->touching = TT_NEW(arena, tt_list, vertex_count);
     all->vertex_count = arena->failed ? 0 : vertex_count;

@@ -3,20 +3,7 @@
 #ifndef TT_COCYCLES_H
 #define TT_COCYCLES_H
 
-#include <stdint.h>
-
-#include "base/arena.h"
-
-typedef uint64_t tt_word;
-enum { TT_WORD_BITS = 64 };
-
-static inline bool tt_bit(const tt_word *row, size_t index) {
-    return row[index / TT_WORD_BITS] >> (index % TT_WORD_BITS) & 1;
-}
-
-static inline void tt_set_bit(tt_word *row, size_t index) {
-    row[index / TT_WORD_BITS] |= (tt_word)1 << (index % TT_WORD_BITS);
-}
+#include "homology/bits.h"
 
 typedef struct tt_cocycle {
     uint32_t birth;   /* the rank of the edge that bore it */

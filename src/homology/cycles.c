@@ -1,145 +1,158 @@
-/* Starting from the death triangle, the youngest edge is replaced until it is the birth edge: by
- * the other two sides of its apparent triangle, or by the rest of the cycle that it bore. */
+/* Starting from the boundary of the death simplex, the youngest term is removed until it is the
+ * birth simplex: by the boundary of its apparent cofacet, or by the cycle that it bore. */
 #include "homology/cycles.h"
 
 #include <stdlib.h>
 
-#include "base/numbers.h"
+#include "homology/cavities.h"
 
-#define NO_PAIR SIZE_MAX
-
-typedef struct tt_column {
-    tt_list edges; /* until reduced, a max-heap in which equal ranks cancel in twos */
+typedef struct column {
+    tt_pair pair;
+    tt_list terms;   /* a heap until reduced */
+    tt_list filling; /* the simplices whose boundaries sum to the terms, over Z/2 */
     bool started, reduced;
-    size_t waiting; /* the pair that needs this column, so that nesting uses no call stack */
+    size_t waiting; /* the column that needs this one, so that nesting uses no call stack */
 } column;
 
 typedef struct tt_birth {
-    uint32_t edge;
+    tt_simplex simplex;
     size_t pair;
 } birth;
 
-static bool push(tt_list *heap, uint32_t rank) {
-    if (!TT_APPEND(heap, uint32_t))
-        return false;
-    uint32_t *ranks = heap->items;
-    size_t place = heap->count - 1;
-    for (; place > 0 && ranks[(place - 1) / 2] < rank; place = (place - 1) / 2)
-        ranks[place] = ranks[(place - 1) / 2];
-    ranks[place] = rank;
-    return true;
+static column *column_at(const tt_cycles *cycles, size_t number) {
+    return (column *)cycles->columns.items + number;
 }
 
-static uint32_t pop(tt_list *heap) {
-    uint32_t *ranks = heap->items;
-    const uint32_t top = ranks[0], last = ranks[--heap->count];
-    size_t place = 0;
-    for (size_t child = 1; child < heap->count; child = 2 * place + 1) {
-        child += child + 1 < heap->count && ranks[child + 1] > ranks[child];
-        if (ranks[child] <= last)
-            break;
-        ranks[place] = ranks[child];
-        place = child;
-    }
-    ranks[place] = last;
-    return top;
+static bool add_column(tt_cycles *cycles, tt_pair pair) {
+    column *c = TT_APPEND(&cycles->columns, column);
+    if (c)
+        *c = (column){.pair = pair};
+    return c != NULL;
 }
 
-/* Removes the youngest edge that does not cancel. TT_NONE if there is none. */
-static uint32_t pop_youngest(tt_list *heap) {
-    while (heap->count > 0) {
-        const uint32_t rank = pop(heap);
-        if (heap->count == 0 || *(uint32_t *)heap->items != rank)
-            return rank;
-        pop(heap);
-    }
-    return TT_NONE;
+size_t tt_pair_born_at(const tt_cycles *cycles, tt_simplex simplex) {
+    const birth *found =
+        bsearch(&simplex, cycles->births, cycles->listed, sizeof *found, tt_oldest_first);
+    return found ? found->pair : TT_NO_PAIR;
 }
 
-static bool push_sides(const tt_filtration *filtration, tt_list *heap, uint32_t rank,
-                       uint32_t apex) {
-    const tt_edge edge = filtration->edges[rank];
-    return push(heap, tt_rank(filtration, edge.high, apex)) &&
-           push(heap, tt_rank(filtration, edge.low, apex));
+/* Of a triangle that bears no listed pair and no apparent one. */
+static bool find_unlisted(tt_cycles *cycles, tt_simplex triangle, size_t *number) {
+    for (*number = cycles->listed; *number < cycles->columns.count; ++*number)
+        if (tt_is_same(column_at(cycles, *number)->pair.birth, triangle))
+            return true;
+    tt_pair pair = {.birth = triangle};
+    return tt_unlisted_killer(cycles->filtration, triangle, &pair.death) == TOPOTIP_OK &&
+           add_column(cycles, pair);
 }
 
-static int by_edge(const void *a, const void *b) {
-    return TT_COMPARE(((const birth *)a)->edge, ((const birth *)b)->edge);
+/* Only loops need their signs. */
+static bool is_modulo_two(const tt_cycles *cycles, const column *c) {
+    return c->pair.death.size > 3 || cycles->keep_fillings;
 }
 
-static size_t pair_born_at(const tt_cycles *cycles, uint32_t rank) {
-    const birth key = {.edge = rank};
-    const birth *found = bsearch(&key, cycles->births, cycles->count, sizeof key, by_edge);
-    return found ? found->pair : NO_PAIR;
+static bool add_simplex(const tt_cycles *cycles, column *c, tt_simplex simplex, int64_t factor) {
+    return tt_add_boundary(cycles->filtration, &c->terms, simplex, factor) &&
+           (!cycles->keep_fillings || tt_add_term(&c->filling, simplex, factor));
 }
 
-/* Turns the heap, whose youngest edge has been removed, into the sorted cycle. */
-static bool finish(column *c, uint32_t youngest) {
-    tt_list heap = c->edges;
-    c->edges = (tt_list){0};
-    uint32_t rank = youngest;
-    for (uint32_t *entry; rank != TT_NONE && (entry = TT_APPEND(&c->edges, uint32_t));) {
-        *entry = rank;
-        rank = pop_youngest(&heap);
-    }
-    free(heap.items);
-    c->reduced = rank == TT_NONE;
-    return c->reduced;
-}
-
-/* Takes one step on the column of *current, and moves *current to the pair to work on next. */
-static bool advance(tt_cycles *cycles, size_t *current) {
-    column *c = &cycles->columns[*current];
-    const tt_pair pair = cycles->pairs[*current];
-    if (!c->started) {
-        c->started = true;
-        return push(&c->edges, pair.death) &&
-               push_sides(cycles->filtration, &c->edges, pair.death, pair.apex);
-    }
-    const uint32_t rank = pop_youngest(&c->edges);
-    if (rank == pair.birth) {
-        *current = c->waiting;
-        return finish(c, rank);
-    }
-    const size_t borne = pair_born_at(cycles, rank);
-    if (borne == NO_PAIR)
-        return push_sides(cycles->filtration, &c->edges, rank,
-                          tt_apparent_apex(cycles->filtration, rank));
-    column *other = &cycles->columns[borne];
-    if (!other->reduced) {
-        other->waiting = *current;
-        *current = borne;
-        return push(&c->edges, rank);
-    }
-    for (size_t i = 1; i < other->edges.count; i++)
-        if (!push(&c->edges, ((const uint32_t *)other->edges.items)[i]))
+static bool add_terms(tt_list *sum, const tt_list *terms, size_t first, int64_t factor) {
+    for (size_t i = first; i < terms->count; i++)
+        if (!tt_add_term(sum, tt_term_at(terms, i)->simplex,
+                         factor * tt_term_at(terms, i)->coefficient))
             return false;
     return true;
 }
 
-const tt_list *tt_cycle_of(tt_cycles *cycles, size_t pair) {
-    column *wanted = &cycles->columns[pair];
-    wanted->waiting = NO_PAIR;
-    for (size_t current = pair; !wanted->reduced;)
+static bool put_back(column *c, tt_term term) {
+    return tt_add_term(&c->terms, term.simplex, term.coefficient);
+}
+
+static bool cancel_by_cofacet(const tt_cycles *cycles, column *c, tt_term term,
+                              tt_simplex cofacet) {
+    uint32_t apex = 0;
+    while (apex < term.simplex.size && cofacet.vertices[apex] == term.simplex.vertices[apex])
+        apex++;
+    return put_back(c, term) &&
+           add_simplex(cycles, c, cofacet, apex % 2 ? term.coefficient : -term.coefficient);
+}
+
+static bool cancel_by_column(tt_cycles *cycles, size_t *current, tt_term term, size_t borne) {
+    column *c = column_at(cycles, *current), *other = column_at(cycles, borne);
+    if (!other->reduced) {
+        other->waiting = *current;
+        *current = borne;
+        return put_back(c, term);
+    }
+    const int64_t factor =
+        tt_term_at(&other->terms, 0)->coefficient > 0 ? -term.coefficient : term.coefficient;
+    return add_terms(&c->terms, &other->terms, 1, factor) &&
+           add_terms(&c->filling, &other->filling, 0, 1);
+}
+
+/* Takes one step on the column *current, and moves *current to the column to work on next. */
+static bool advance(tt_cycles *cycles, size_t *current) {
+    column *c = column_at(cycles, *current);
+    if (!c->started) {
+        c->started = true;
+        return add_simplex(cycles, c, c->pair.death, 1);
+    }
+    const tt_term term = tt_take_youngest(&c->terms, is_modulo_two(cycles, c));
+    if (term.coefficient == 0 || (c->pair.birth.size && tt_is_same(term.simplex, c->pair.birth))) {
+        *current = c->waiting;
+        c->reduced = true;
+        return put_back(c, term) && tt_collect_terms(&c->terms, is_modulo_two(cycles, c)) &&
+               tt_collect_terms(&c->filling, true);
+    }
+    size_t borne = tt_pair_born_at(cycles, term.simplex);
+    if (borne != TT_NO_PAIR) /* an even term that no earlier column cancels is torsion */
+        return (term.coefficient % 2 == 0 && borne > *current) ||
+               cancel_by_column(cycles, current, term, borne);
+    const tt_simplex cofacet = tt_apparent_cofacet(cycles->filtration, term.simplex);
+    if (cofacet.size > 0)
+        return cancel_by_cofacet(cycles, c, term, cofacet);
+    return term.coefficient % 2 == 0 || (find_unlisted(cycles, term.simplex, &borne) &&
+                                         cancel_by_column(cycles, current, term, borne));
+}
+
+topotip_status tt_cycle_of(tt_cycles *cycles, size_t pair, tt_list *terms) {
+    column_at(cycles, pair)->waiting = TT_NO_PAIR;
+    for (size_t current = pair; !column_at(cycles, pair)->reduced;)
         if (!advance(cycles, &current))
-            return NULL;
-    return &wanted->edges;
+            return TOPOTIP_NO_MEMORY;
+    *terms = column_at(cycles, pair)->terms;
+    return TOPOTIP_OK;
+}
+
+topotip_status tt_close_triangle(tt_cycles *loops, tt_simplex triangle, tt_list *terms) {
+    const size_t number = loops->columns.count;
+    if (!add_column(loops, (tt_pair){.death = triangle}) ||
+        tt_cycle_of(loops, number, terms) != TOPOTIP_OK)
+        return TOPOTIP_NO_MEMORY;
+    *terms = column_at(loops, number)->filling;
+    return TOPOTIP_OK;
 }
 
 topotip_status tt_cycles_init(tt_cycles *cycles, const tt_filtration *filtration,
                               const tt_list *pairs, tt_arena *arena) {
-    column *columns = TT_NEW(arena, column, pairs->count);
-    birth *births = TT_NEW(arena, birth, pairs->count);
-    if (arena->failed)
+    *cycles = (tt_cycles){.filtration = filtration, .listed = pairs->count};
+    cycles->births = TT_NEW(arena, birth, pairs->count);
+    if (!cycles->births)
         return TOPOTIP_NO_MEMORY;
-    *cycles = (tt_cycles){filtration, pairs->items, pairs->count, columns, births};
-    for (size_t i = 0; i < pairs->count; i++)
-        births[i] = (birth){cycles->pairs[i].birth, i};
-    qsort(births, pairs->count, sizeof *births, by_edge);
+    for (size_t i = 0; i < pairs->count; i++) {
+        const tt_pair pair = ((const tt_pair *)pairs->items)[i];
+        cycles->births[i] = (birth){pair.birth, i};
+        if (!add_column(cycles, pair))
+            return TOPOTIP_NO_MEMORY;
+    }
+    qsort(cycles->births, pairs->count, sizeof(birth), tt_oldest_first);
     return TOPOTIP_OK;
 }
 
 void tt_cycles_clear(tt_cycles *cycles) {
-    for (size_t i = 0; i < cycles->count; i++)
-        free(cycles->columns[i].edges.items);
+    for (size_t i = 0; i < cycles->columns.count; i++) {
+        free(column_at(cycles, i)->terms.items);
+        free(column_at(cycles, i)->filling.items);
+    }
+    free(cycles->columns.items);
 }

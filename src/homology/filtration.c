@@ -9,22 +9,23 @@
 
 enum { DIGIT_BITS = 11, DIGITS = 3, RADIX = 1 << DIGIT_BITS };
 
-/* Lists every edge up to the enclosing radius, and returns their number. */
-static size_t list_edges(tt_matrix vertices, double *farthest, tt_edge *edges) {
+/* Lists every edge up to the enclosing radius or `radius`, and returns their number. `spare` has
+ * two rows of zeros. */
+static size_t list_edges(const tt_space *vertices, double radius, tt_matrix spare, tt_edge *edges) {
+    double *farthest = tt_row(spare, 0), *squares = tt_row(spare, 1);
     size_t count = 0;
-    for (uint32_t high = 1; high < vertices.rows; high++) {
+    for (uint32_t high = 1; high < spare.columns; high++) {
         double reach = 0;
+        tt_squared_row(vertices, high, high, squares);
         for (uint32_t low = 0; low < high; low++) {
-            const double length = sqrt(tt_squared_distance(
-                tt_row(vertices, high), tt_row(vertices, low), vertices.columns));
+            const double length = sqrt(squares[low]);
             edges[count++] = (tt_edge){length, high, low};
             reach = length > reach ? length : reach;
             farthest[low] = length > farthest[low] ? length : farthest[low];
         }
         farthest[high] = reach;
     }
-    double radius = INFINITY;
-    for (size_t i = 0; i < vertices.rows; i++)
+    for (size_t i = 0; i < spare.columns; i++)
         radius = fmin(radius, farthest[i]);
     radius *= 1 + 2 * TT_TIE_TOLERANCE; /* keeps the edges that tie with it */
 
@@ -88,12 +89,13 @@ static void level_ties(tt_edge *edges, size_t count) {
     }
 }
 
-static topotip_status order_edges(tt_matrix vertices, tt_arena *arena, tt_filtration *filtration) {
-    const size_t n = vertices.rows;
+static topotip_status order_edges(const tt_space *vertices, double threshold, tt_arena *arena,
+                                  tt_filtration *filtration) {
+    const size_t n = filtration->vertex_count;
     tt_arena scratch = {0};
     tt_edge *unsorted = TT_NEW(&scratch, tt_edge, n * (n - 1) / 2);
-    double *farthest = TT_NEW(&scratch, double, n);
-    const size_t count = scratch.failed ? 0 : list_edges(vertices, farthest, unsorted);
+    const tt_matrix spare = tt_new_matrix(&scratch, 2, n);
+    const size_t count = scratch.failed ? 0 : list_edges(vertices, threshold, spare, unsorted);
     tt_edge *edges = TT_NEW(arena, tt_edge, count);
     const bool failed = scratch.failed || arena->failed;
     if (!failed) {
@@ -106,11 +108,11 @@ static topotip_status order_edges(tt_matrix vertices, tt_arena *arena, tt_filtra
     return failed ? TOPOTIP_NO_MEMORY : TOPOTIP_OK;
 }
 
-topotip_status tt_build_filtration(tt_matrix vertices, topotip_ties ties, tt_arena *arena,
-                                   tt_filtration *filtration) {
-    const size_t n = vertices.rows;
+topotip_status tt_build_filtration(const tt_space *vertices, double threshold, topotip_ties ties,
+                                   tt_arena *arena, tt_filtration *filtration) {
+    const size_t n = vertices->points.rows;
     *filtration = (tt_filtration){.vertex_count = n, .ties = ties};
-    TT_TRY(order_edges(vertices, arena, filtration));
+    TT_TRY(order_edges(vertices, threshold, arena, filtration));
     uint32_t *ranks = TT_NEW(arena, uint32_t, n * n);
     if (!ranks)
         return TOPOTIP_NO_MEMORY;

@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-#include "base/linalg.h"
+#include "cloud/space.h"
 #include "topotip/settings.h"
 
 /* No vertex, or the rank of an edge that never enters. */
@@ -25,10 +25,10 @@ typedef struct tt_filtration {
     const uint32_t *ranks; /* vertex_count x vertex_count */
 } tt_filtration;
 
-/* `vertices` are distinct. Edges past the enclosing radius are left out: from there on the complex
- * is a cone, and has no homology. */
-topotip_status tt_build_filtration(tt_matrix vertices, topotip_ties ties, tt_arena *arena,
-                                   tt_filtration *filtration);
+/* `vertices` are distinct. Edges past `threshold` are left out, as are those past the enclosing
+ * radius: from there on the complex is a cone, and has no homology. */
+topotip_status tt_build_filtration(const tt_space *vertices, double threshold, topotip_ties ties,
+                                   tt_arena *arena, tt_filtration *filtration);
 
 static inline uint32_t tt_rank(const tt_filtration *filtration, uint32_t a, uint32_t b) {
     return filtration->ranks[a * filtration->vertex_count + b];

@@ -1,163 +1,194 @@
 #include "homology/homology.h"
 
+#include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/error.h"
-#include "base/numbers.h"
-#include "homology/cycles.h"
+#include "homology/cavities.h"
+#include "homology/harmonic.h"
+#include "homology/paths.h"
+#include "homology/sweep.h"
+#include "homology/vertices.h"
 
-/* A distinct point: a run of equal points in the sorted cloud. */
-typedef struct vertex {
-    size_t start, copies;
-    size_t row; /* the first row that holds it */
-} vertex;
+/* The harmonic flow is found at the radius birth^(1 - this) death^this. */
+static const double HARMONIC_SHARE = 0.3;
+
+/* That of a bar born at 0, which only distances that are no metric allow. */
+static const double GREATEST_PROMINENCE = 30;
 
 typedef struct candidate {
-    double length;
-    size_t pair; /* pairs are numbered in the order of their deaths */
+    double length, birth, death;
+    size_t number; /* of its merge or pair, in the order of their deaths */
+    int dimension;
+    bool cut_off;
 } candidate;
 
 typedef struct homology {
-    const tt_sorted_cloud *cloud;
+    const topotip_settings *settings;
+    double unit, threshold; /* the threshold is in multiples of the unit */
     tt_arena scratch;
-    vertex *vertices;
+    tt_vertices vertices;
     tt_filtration filtration;
-    tt_list pairs;
-    tt_cycles cycles;
+    tt_components components;
+    tt_list pairs[TOPOTIP_DIMENSIONS]; /* by dimension, from 1 */
+    tt_cycles cycles[TOPOTIP_DIMENSIONS];
+    tt_cycles fillings; /* of H1 again, to close the triangles of cut-off cavities */
+    double *spare;      /* a value per vertex */
 } homology;
 
-static int by_row(const void *a, const void *b) {
-    return TT_COMPARE(((const vertex *)a)->row, ((const vertex *)b)->row);
+static bool wants(const homology *h, int dimension) {
+    return h->settings->dimensions >> dimension & 1;
 }
 
-static size_t merge_repeats(const tt_sorted_cloud *cloud, vertex *vertices) {
-    const tt_matrix points = cloud->points;
-    size_t count = 0;
-    for (size_t i = 0; i < points.rows; i++) {
-        if (i == 0 ||
-            tt_squared_distance(tt_row(points, i - 1), tt_row(points, i), points.columns) > 0)
-            vertices[count++] = (vertex){.start = i, .row = cloud->rows[i]};
-        vertices[count - 1].copies++;
+static topotip_status find_pairs(homology *h) {
+    const tt_filtration *filtration = &h->filtration;
+    if (wants(h, 0))
+        TT_TRY(tt_find_components(filtration, h->vertices.places, &h->scratch, &h->components));
+    if (wants(h, 1) || wants(h, 2))
+        TT_TRY(tt_sweep(filtration, &h->pairs[1]));
+    if (wants(h, 2)) {
+        TT_TRY(tt_sweep_cavities(filtration, &h->pairs[1], &h->pairs[2]));
+        TT_TRY(tt_cycles_init(&h->fillings, filtration, &h->pairs[1], &h->scratch));
+        h->fillings.keep_fillings = true;
     }
-    return count;
+    for (int dimension = 1; dimension < TOPOTIP_DIMENSIONS; dimension++)
+        TT_TRY(
+            tt_cycles_init(&h->cycles[dimension], filtration, &h->pairs[dimension], &h->scratch));
+    return TOPOTIP_OK;
 }
 
-/* Vertices are numbered by coordinates for geometric ties, and by row for index ties. */
-static topotip_status filter(homology *h, topotip_ties ties) {
-    const tt_matrix points = h->cloud->points;
-    h->vertices = TT_NEW(&h->scratch, vertex, points.rows);
-    tt_matrix distinct = tt_new_matrix(&h->scratch, points.rows, points.columns);
-    if (h->scratch.failed)
-        return TOPOTIP_NO_MEMORY;
-    distinct.rows = merge_repeats(h->cloud, h->vertices);
-    if (ties == TOPOTIP_TIES_INDEX)
-        qsort(h->vertices, distinct.rows, sizeof(vertex), by_row);
-    for (size_t i = 0; i < distinct.rows; i++)
-        memcpy(tt_row(distinct, i), tt_row(points, h->vertices[i].start),
-               points.columns * sizeof(double));
-    return tt_build_filtration(distinct, ties, &h->scratch, &h->filtration);
+static const tt_pair *pair_of(const homology *h, int dimension, size_t number) {
+    return (const tt_pair *)h->pairs[dimension].items + number;
+}
+
+static candidate candidate_of(const homology *h, int dimension, size_t number) {
+    const tt_edge *edges = h->filtration.edges;
+    const tt_pair *pair = dimension > 0 ? pair_of(h, dimension, number) : NULL;
+    const uint32_t last = !pair              ? h->components.merges[number].edge
+                          : pair->death.size ? pair->death.edge
+                                             : TT_NONE;
+    const double birth = pair ? edges[pair->birth.edge].length : 0;
+    const double death = last == TT_NONE ? fmax(h->threshold, birth) : edges[last].length;
+    return (candidate){death - birth, birth, death, number, dimension, last == TT_NONE};
 }
 
 static int longest_first(const void *left, const void *right) {
     const candidate *a = left, *b = right;
-    return a->length != b->length ? TT_COMPARE(b->length, a->length) : TT_COMPARE(a->pair, b->pair);
+    return a->length != b->length         ? TT_COMPARE(b->length, a->length)
+           : a->dimension != b->dimension ? TT_COMPARE(a->dimension, b->dimension)
+                                          : TT_COMPARE(a->number, b->number);
 }
 
-/* Lists the pairs of positive length, and returns their number. Of equally long ones, the first to
- * die comes first. */
-static size_t rank_pairs(const homology *h, candidate *ranked) {
-    const tt_pair *pairs = h->pairs.items;
-    const tt_edge *edges = h->filtration.edges;
-    size_t count = 0;
-    for (size_t i = 0; i < h->pairs.count; i++) {
-        const double length = edges[pairs[i].death].length - edges[pairs[i].birth].length;
-        if (length > 0)
-            ranked[count++] = (candidate){length, i};
-    }
-    qsort(ranked, count, sizeof *ranked, longest_first);
+/* Of equally long bars, the first to die comes first. */
+static void rank_candidates(candidate *list, size_t count) {
+    qsort(list, count, sizeof *list, longest_first);
     for (size_t i = 1; i < count; i++)
-        if (ranked[i].length >= ranked[i - 1].length * (1 - TT_TIE_TOLERANCE))
-            ranked[i].length = ranked[i - 1].length;
-    qsort(ranked, count, sizeof *ranked, longest_first);
-    return count;
+        if (list[i].length >= list[i - 1].length * (1 - TT_TIE_TOLERANCE))
+            list[i].length = list[i - 1].length;
+    qsort(list, count, sizeof *list, longest_first);
 }
 
-static int ascending(const void *a, const void *b) {
-    return TT_COMPARE(*(const size_t *)a, *(const size_t *)b);
-}
-
-static int ascending_edges(const void *a, const void *b) {
-    const int first = ascending(a, b);
-    return first ? first : ascending((const size_t *)a + 1, (const size_t *)b + 1);
-}
-
-/* Gives the bar its cycle in the caller's row numbers. `on_cycle` has room for a flag per row. */
-static topotip_status attach_cycle(const homology *h, const tt_list *cycle, bool *on_cycle,
-                                   tt_arena *arena, topotip_bar *bar) {
-    const size_t row_count = h->cloud->points.rows;
-    size_t *simplices = TT_NEW(arena, size_t, 2 * cycle->count);
-    if (!simplices)
-        return TOPOTIP_NO_MEMORY;
-    memset(on_cycle, 0, row_count * sizeof *on_cycle);
-    for (size_t i = 0; i < cycle->count; i++) {
-        const tt_edge edge = h->filtration.edges[((const uint32_t *)cycle->items)[i]];
-        const vertex ends[2] = {h->vertices[edge.high], h->vertices[edge.low]};
-        simplices[2 * i] = tt_min(ends[0].row, ends[1].row);
-        simplices[2 * i + 1] = tt_max(ends[0].row, ends[1].row);
-        for (const vertex *end = ends; end < ends + 2; end++) {
-            bar->point_count += on_cycle[end->row] ? 0 : end->copies;
-            for (size_t copy = 0; copy < end->copies; copy++)
-                on_cycle[h->cloud->rows[end->start + copy]] = true;
+/* Lists the bars to keep, longest first, and returns their number. */
+static size_t choose_bars(const homology *h, candidate *list) {
+    size_t kept = 0;
+    for (int dimension = 0; dimension < TOPOTIP_DIMENSIONS; dimension++) {
+        const size_t all = dimension == 0 ? h->components.merge_count : h->pairs[dimension].count;
+        size_t count = 0;
+        for (size_t number = 0; number < all && wants(h, dimension); number++) {
+            const candidate c = list[kept + count] = candidate_of(h, dimension, number);
+            count += c.length > 0 || c.cut_off;
         }
+        rank_candidates(list + kept, count);
+        kept += tt_min(count, h->settings->cycles);
     }
-    qsort(simplices, cycle->count, 2 * sizeof *simplices, ascending_edges);
-    bar->simplices = simplices;
-    bar->simplex_count = cycle->count;
-
-    size_t *points = TT_NEW(arena, size_t, bar->point_count);
-    if (!points)
-        return TOPOTIP_NO_MEMORY;
-    bar->points = points;
-    for (size_t row = 0; row < row_count; row++)
-        if (on_cycle[row])
-            *points++ = row;
-    return TOPOTIP_OK;
+    rank_candidates(list, kept);
+    return kept;
 }
 
-static topotip_status find_bars(homology *h, const topotip_settings *settings, tt_arena *arena,
+static topotip_status weigh_rows(homology *h, const candidate *c, const tt_list *cycle,
+                                 tt_arena *arena, topotip_bar *bar) {
+    const tt_pair *pair = pair_of(h, 1, c->number);
+    const double radius =
+        fmax(pow(c->birth, 1 - HARMONIC_SHARE) * pow(c->death, HARMONIC_SHARE), c->birth);
+    uint32_t edge_count = pair->birth.edge + 1;
+    while (edge_count < h->filtration.edge_count &&
+           h->filtration.edges[edge_count].length <= radius &&
+           (c->cut_off || h->filtration.edges[edge_count].length < c->death))
+        edge_count++;
+    TT_TRY(tt_harmonic_weights(&h->cycles[1], h->pairs[1].items, cycle, edge_count, h->spare));
+    double *weights = TT_NEW(arena, double, h->vertices.row_count);
+    for (size_t row = 0; weights && row < h->vertices.row_count; row++)
+        weights[row] = h->spare[h->vertices.vertex_of_row[row]];
+    bar->weights = weights;
+    return weights ? TOPOTIP_OK : TOPOTIP_NO_MEMORY;
+}
+
+static topotip_status represent_cycle(homology *h, const candidate *c, tt_arena *scratch,
+                                      tt_arena *arena, topotip_bar *bar) {
+    const tt_simplex birth = pair_of(h, c->dimension, c->number)->birth;
+    tt_list cycle;
+    if (!c->cut_off)
+        TT_TRY(tt_cycle_of(&h->cycles[c->dimension], c->number, &cycle));
+    else if (c->dimension == 1)
+        TT_TRY(tt_close_edge(&h->filtration, birth.edge, scratch, &cycle));
+    else
+        TT_TRY(tt_close_triangle(&h->fillings, birth, &cycle));
+    bar->prominence = fmin(log(c->death / c->birth), GREATEST_PROMINENCE);
+    if (h->settings->incidence == TOPOTIP_INCIDENCE_HARMONIC)
+        TT_TRY(weigh_rows(h, c, &cycle, arena, bar));
+    return tt_attach_cycle(&h->vertices, &cycle, arena, bar);
+}
+
+static topotip_status represent(homology *h, const candidate *c, tt_arena *arena,
+                                topotip_bar *bar) {
+    *bar = (topotip_bar){.dimension = c->dimension,
+                         .cut_off = c->cut_off,
+                         .birth = h->unit * c->birth,
+                         .death = h->unit * c->death};
+    if (c->dimension == 0) {
+        const tt_merge *merge = &h->components.merges[c->number];
+        const double spacing = tt_cluster_spacing(&h->filtration, &h->components, merge, h->spare);
+        bar->prominence = spacing > 0 ? log(c->death / spacing) : 0;
+        return tt_attach_component(&h->vertices, &h->filtration, &h->components, merge, arena, bar);
+    }
+    tt_arena scratch = {0};
+    const topotip_status status = represent_cycle(h, c, &scratch, arena, bar);
+    tt_release(scratch);
+    return status;
+}
+
+static topotip_status find_bars(homology *h, const tt_sorted_cloud *cloud, tt_arena *arena,
                                 const topotip_bar **result, size_t *bar_count) {
-    TT_TRY(filter(h, settings->ties));
-    TT_TRY(tt_sweep(&h->filtration, &h->pairs));
-    TT_TRY(tt_cycles_init(&h->cycles, &h->filtration, &h->pairs, &h->scratch));
-    candidate *ranked = TT_NEW(&h->scratch, candidate, h->pairs.count);
-    bool *on_cycle = TT_NEW(&h->scratch, bool, h->cloud->points.rows);
+    const topotip_ties ties = h->settings->ties;
+    TT_TRY(tt_list_vertices(cloud, ties, &h->scratch, &h->vertices));
+    TT_TRY(
+        tt_build_filtration(&h->vertices.space, h->threshold, ties, &h->scratch, &h->filtration));
+    TT_TRY(find_pairs(h));
+    candidate *chosen =
+        TT_NEW(&h->scratch, candidate, cloud->count + h->pairs[1].count + h->pairs[2].count);
+    h->spare = TT_NEW(&h->scratch, double, cloud->count);
     if (h->scratch.failed)
         return TOPOTIP_NO_MEMORY;
-    *bar_count = tt_min(rank_pairs(h, ranked), settings->cycles);
+    *bar_count = choose_bars(h, chosen);
     topotip_bar *bars = TT_NEW(arena, topotip_bar, *bar_count);
     *result = bars;
     if (!bars)
         return TOPOTIP_NO_MEMORY;
-    for (size_t i = 0; i < *bar_count; i++) {
-        const tt_pair pair = h->cycles.pairs[ranked[i].pair];
-        const tt_list *cycle = tt_cycle_of(&h->cycles, ranked[i].pair);
-        if (!cycle)
-            return TOPOTIP_NO_MEMORY;
-        bars[i] = (topotip_bar){.dimension = 1,
-                                .birth = h->cloud->unit * h->filtration.edges[pair.birth].length,
-                                .death = h->cloud->unit * h->filtration.edges[pair.death].length};
-        TT_TRY(attach_cycle(h, cycle, on_cycle, arena, &bars[i]));
-    }
+    for (size_t i = 0; i < *bar_count; i++)
+        TT_TRY(represent(h, &chosen[i], arena, &bars[i]));
     return TOPOTIP_OK;
 }
 
 topotip_status tt_longest_bars(const tt_sorted_cloud *cloud, const topotip_settings *settings,
                                tt_arena *arena, const topotip_bar **bars, size_t *bar_count) {
-    homology h = {.cloud = cloud};
-    const topotip_status status = find_bars(&h, settings, arena, bars, bar_count);
-    tt_cycles_clear(&h.cycles);
-    free(h.pairs.items);
+    homology h = {
+        .settings = settings, .unit = cloud->unit, .threshold = settings->threshold / cloud->unit};
+    const topotip_status status = find_bars(&h, cloud, arena, bars, bar_count);
+    for (int dimension = 1; dimension < TOPOTIP_DIMENSIONS; dimension++) {
+        tt_cycles_clear(&h.cycles[dimension]);
+        free(h.pairs[dimension].items);
+    }
+    tt_cycles_clear(&h.fillings);
     tt_release(h.scratch);
     return status;
 }

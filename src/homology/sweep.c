@@ -1,5 +1,4 @@
-/* An edge's lune is the set of vertices already joined to both its ends: one for each triangle on
- * it. A living cocycle must vanish on every triangle, so the sum of its two other sides has to be
+/* A living cocycle must vanish on every triangle, so the sum of its two other sides has to be
  * the same across the lune, and that sum is its value on the new edge. Where the lune disagrees,
  * the youngest such class dies, and is added into the others to mend them. */
 #include "homology/sweep.h"
@@ -18,28 +17,13 @@ typedef struct conflict {
 typedef struct sweep {
     const tt_filtration *filtration;
     uint32_t first, end; /* the batch */
-    tt_word *adjacency, *lune;
+    tt_graph graph;
     uint32_t *parents; /* a union-find forest of the components */
     tt_cocycles living;
     tt_list conflicts;
     tt_list *pairs;
     bool failed;
 } sweep;
-
-static tt_word *neighbours(const sweep *s, uint32_t vertex) {
-    return s->adjacency + vertex * s->living.words;
-}
-
-/* Fills s->lune, and returns whether it has a vertex. */
-static bool find_lune(sweep *s, tt_edge edge) {
-    const tt_word *a = neighbours(s, edge.high), *b = neighbours(s, edge.low);
-    tt_word *lune = s->lune, any = 0;
-    for (size_t w = 0, words = s->living.words; w < words; w++) {
-        lune[w] = a[w] & b[w];
-        any |= lune[w];
-    }
-    return any != 0;
-}
 
 static uint32_t root_of(uint32_t *parents, uint32_t vertex) {
     while (parents[vertex] != vertex)
@@ -67,7 +51,7 @@ static tt_cocycle *class_near(const sweep *s, tt_edge edge, size_t number) {
 /* The common case, which needs no order among triangles: a lone edge whose lune agrees for every
  * class. Returns false, having done no harm, otherwise. */
 static bool extend_by_agreement(sweep *s, tt_edge edge) {
-    if (!find_lune(s, edge))
+    if (!tt_find_lune(&s->graph, edge))
         return false;
     tt_cocycle *cocycle;
     for (size_t i = 0; (cocycle = class_near(s, edge, i)); i++) {
@@ -76,8 +60,8 @@ static bool extend_by_agreement(sweep *s, tt_edge edge) {
         const tt_word *a = cocycle->rows[edge.high], *b = cocycle->rows[edge.low];
         tt_word ones = 0, zeros = 0;
         for (size_t w = 0; w < s->living.words; w++) {
-            ones |= s->lune[w] & (a[w] ^ b[w]);
-            zeros |= s->lune[w] & ~(a[w] ^ b[w]);
+            ones |= s->graph.lune[w] & (a[w] ^ b[w]);
+            zeros |= s->graph.lune[w] & ~(a[w] ^ b[w]);
         }
         if (ones && zeros)
             return false;
@@ -111,12 +95,12 @@ static conflict first_conflict(sweep *s, tt_cocycle *cocycle) {
     for (uint32_t rank = s->first; rank < s->end; rank++) {
         const tt_edge edge = s->filtration->edges[rank];
         const tt_word *a = cocycle->rows[edge.high], *b = cocycle->rows[edge.low];
-        if (a == b || !find_lune(s, edge)) /* only the empty row is shared */
+        if (a == b || !tt_find_lune(&s->graph, edge)) /* only the empty row is shared */
             continue;
         const tt_word value = tt_bit(a, edge.low) ? ~(tt_word)0 : 0;
         for (size_t w = 0; w < s->living.words; w++)
-            for (tt_word odd = s->lune[w] & (a[w] ^ b[w] ^ value); odd; odd &= odd - 1) {
-                const uint32_t apex = (uint32_t)(w * TT_WORD_BITS) + (uint32_t)__builtin_ctzll(odd);
+            for (tt_word odd = s->graph.lune[w] & (a[w] ^ b[w] ^ value); odd; odd &= odd - 1) {
+                const uint32_t apex = tt_lowest_bit(w, odd);
                 const uint64_t order = tt_triangle_order(s->filtration, rank, apex);
                 if (first.apex == TT_NONE || order < first.order)
                     first = (conflict){cocycle, order, rank, apex};
@@ -155,6 +139,14 @@ static conflict take_victim(tt_list *list) {
     return victim;
 }
 
+static void end_class(sweep *s, tt_cocycle *cocycle, tt_simplex death) {
+    tt_pair *pair = TT_APPEND(s->pairs, tt_pair);
+    s->failed |= !pair;
+    if (pair)
+        *pair = (tt_pair){tt_edge_simplex(s->filtration, cocycle->birth), death};
+    tt_cocycle_destroy(&s->living, cocycle);
+}
+
 static void kill_one_class(sweep *s) {
     const conflict victim = take_victim(&s->conflicts);
     conflict *conflicts = s->conflicts.items;
@@ -166,19 +158,14 @@ static void kill_one_class(sweep *s) {
         if (conflicts[i].apex == TT_NONE)
             conflicts[i] = conflicts[--s->conflicts.count];
     }
-    tt_pair *pair = TT_APPEND(s->pairs, tt_pair);
-    s->failed |= !pair;
-    if (pair)
-        *pair = (tt_pair){victim.cocycle->birth, victim.edge, victim.apex};
-    tt_cocycle_destroy(&s->living, victim.cocycle);
+    end_class(s, victim.cocycle,
+              tt_cone(s->filtration, tt_edge_simplex(s->filtration, victim.edge), victim.apex));
 }
 
 static void enter_batch(sweep *s) {
     const tt_edge *edges = s->filtration->edges;
-    for (uint32_t rank = s->first; rank < s->end; rank++) {
-        tt_set_bit(neighbours(s, edges[rank].high), edges[rank].low);
-        tt_set_bit(neighbours(s, edges[rank].low), edges[rank].high);
-    }
+    for (uint32_t rank = s->first; rank < s->end; rank++)
+        tt_join(&s->graph, edges[rank]);
     if (s->end == s->first + 1 && extend_by_agreement(s, edges[s->first]))
         return;
     for (uint32_t rank = s->first; rank < s->end; rank++)
@@ -193,8 +180,7 @@ topotip_status tt_sweep(const tt_filtration *filtration, tt_list *pairs) {
     tt_arena arena = {0};
     sweep s = {.filtration = filtration, .pairs = pairs};
     tt_cocycles_init(&s.living, n, &arena);
-    s.adjacency = TT_NEW(&arena, tt_word, n * s.living.words);
-    s.lune = TT_NEW(&arena, tt_word, s.living.words);
+    s.graph = tt_new_graph(n, &arena);
     s.parents = TT_NEW(&arena, uint32_t, n);
     s.failed = arena.failed;
     for (uint32_t vertex = 0; vertex < n && !s.failed; vertex++)
@@ -203,6 +189,9 @@ topotip_status tt_sweep(const tt_filtration *filtration, tt_list *pairs) {
         s.end = tt_batch_end(filtration, s.first);
         enter_batch(&s);
     }
+    for (size_t vertex = 0; vertex < n && !s.failed; vertex++)
+        while (s.living.touching[vertex].count > 0)
+            end_class(&s, *(tt_cocycle **)s.living.touching[vertex].items, (tt_simplex){0});
     tt_cocycles_clear(&s.living);
     free(s.conflicts.items);
     tt_release(arena);

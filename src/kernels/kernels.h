@@ -16,7 +16,8 @@ enum { TT_ROW_BLOCK = 4, TT_COLUMN_BLOCK = 8 };
 /* The plan diag(row_scales) weights diag(column_scales), part-way to its marginals. */
 typedef struct tt_scaling {
     tt_matrix weights;
-    size_t rows;        /* before padding; each is to have mass 1 / rows */
+    size_t rows; /* before padding */
+    const double *row_masses;
     double *row_scales; /* 0 in the padding */
     double *column_scales;
     double *column_sums; /* of diag(row_scales) weights */

@@ -36,8 +36,7 @@ static void scale_rows(const tt_scaling *scaling) {
     memset(scaling->column_sums, 0, columns * sizeof(double));
     for (size_t i = 0; i < scaling->rows; i++) {
         const double *row = tt_row(scaling->weights, i);
-        const double scale =
-            1 / ((double)scaling->rows * tt_dot(row, scaling->column_scales, columns));
+        const double scale = scaling->row_masses[i] / tt_dot(row, scaling->column_scales, columns);
         scaling->row_scales[i] = scale;
         for (size_t j = 0; j < columns; j++)
             scaling->column_sums[j] += scale * row[j];

@@ -116,7 +116,7 @@ static void scale_block(const tt_scaling *scaling, size_t first) {
     for (size_t i = 0; i < TT_ROW_BLOCK; i++) {
         double *scale = &scaling->row_scales[first + i];
         if (first + i < scaling->rows)
-            *scale = 1 / ((double)scaling->rows * sum_of_lanes(sums[i]));
+            *scale = scaling->row_masses[first + i] / sum_of_lanes(sums[i]);
         scales[i] = broadcast(*scale);
     }
     vector *column_sums = (vector *)scaling->column_sums;

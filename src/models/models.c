@@ -75,7 +75,10 @@ static topotip_status generate(const topotip_experiment *e, simulation *s) {
         } else {
             tt_sample_potential(e, parameter_at(e, i), &random, coordinates);
         }
-        frames[i] = (topotip_frame){time_at(e, i), {coordinates, e->points, dimension}, NULL};
+        frames[i] = (topotip_frame){
+            time_at(e, i),
+            {.coordinates = coordinates, .count = e->points, .dimension = dimension},
+            NULL};
     }
     s->public = (topotip_simulation){e->frames, frames};
     return TOPOTIP_OK;

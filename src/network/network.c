@@ -1,7 +1,5 @@
 #include "network/network.h"
 
-#include <string.h>
-
 #include "base/budget.h"
 #include "base/error.h"
 #include "homology/homology.h"
@@ -11,9 +9,25 @@ static void mark_incidence(const tt_network *network, size_t *place_of_row) {
         place_of_row[network->sorted.rows[i]] = i;
     for (size_t cycle = 0; cycle < network->public.bar_count; cycle++) {
         const topotip_bar *bar = &network->public.bars[cycle];
-        for (size_t i = 0; i < bar->point_count; i++)
+        for (size_t i = 0; !bar->weights && i < bar->point_count; i++)
             tt_row(network->incidence, place_of_row[bar->points[i]])[cycle] = 1;
+        for (size_t row = 0; bar->weights && row < network->incidence.rows; row++)
+            tt_row(network->incidence, place_of_row[row])[cycle] = bar->weights[row];
     }
+}
+
+topotip_status tt_network_bytes(topotip_cloud cloud, const topotip_settings *settings,
+                                double *bytes, topotip_error *error) {
+    const double n = (double)cloud.count;
+    const bool cavities = settings->dimensions & TOPOTIP_H2;
+    *bytes = tt_homology_bytes(cloud.count) * (cloud.is_distances ? 2.5 : 1) +
+             (cavities ? n * n * n / 4 : 0);
+    if (cavities && cloud.count > TOPOTIP_MAX_H2_POINTS)
+        return TT_FAIL(error, TOPOTIP_TOO_LARGE,
+                       "a frame of %zu points is past the limit of %d for dimension 2; keep a "
+                       "sample of a few hundred with --max-points",
+                       cloud.count, TOPOTIP_MAX_H2_POINTS);
+    return TOPOTIP_OK;
 }
 
 static topotip_status build(tt_network *network, topotip_cloud cloud,
@@ -24,14 +38,12 @@ static topotip_status build(tt_network *network, topotip_cloud cloud,
     TT_TRY(tt_sort_cloud(cloud, arena, &network->sorted));
     TT_TRY(tt_longest_bars(&network->sorted, settings, arena, &public->bars, &public->bar_count));
 
-    double *coordinates = TT_NEW(arena, double, cloud.count *cloud.dimension);
+    public->cloud = tt_copy_rows(cloud, NULL, cloud.count, arena);
     network->incidence = tt_new_matrix(arena, cloud.count, public->bar_count);
     size_t *place_of_row = TT_NEW(scratch, size_t, cloud.count);
     double *lengths = TT_NEW(scratch, double, public->bar_count);
     if (arena->failed || scratch->failed)
         return TOPOTIP_NO_MEMORY;
-    memcpy(coordinates, cloud.coordinates, cloud.count * cloud.dimension * sizeof(double));
-    public->cloud = (topotip_cloud){coordinates, cloud.count, cloud.dimension};
     mark_incidence(network, place_of_row);
     for (size_t i = 0; i < public->bar_count; i++)
         lengths[i] = public->bars[i].death - public->bars[i].birth;
@@ -45,7 +57,9 @@ topotip_status topotip_network_create(topotip_cloud cloud, const topotip_setting
     *result = NULL;
     TT_TRY(topotip_check_settings(settings, error));
     TT_TRY(tt_check_cloud(cloud, error));
-    TT_TRY(tt_check_budget(tt_homology_bytes(cloud.count), cloud.count, settings, error));
+    double bytes;
+    TT_TRY(tt_network_bytes(cloud, settings, &bytes, error));
+    TT_TRY(tt_check_budget(bytes, cloud.count, settings, error));
     tt_arena arena = {0}, scratch = {0};
     tt_network *network = TT_NEW(&arena, tt_network, 1);
     if (!network)

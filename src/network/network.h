@@ -16,4 +16,9 @@ static inline const tt_network *tt_network_of(const topotip_network *network) {
     return (const tt_network *)network;
 }
 
+/* Writes the peak memory of topotip_network_create. Fails on a cloud too large for these settings.
+ */
+topotip_status tt_network_bytes(topotip_cloud cloud, const topotip_settings *settings,
+                                double *bytes, topotip_error *error);
+
 #endif

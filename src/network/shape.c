@@ -11,32 +11,44 @@
 static const double SHARPNESS[] = {1, 32};
 enum { AFFINITIES = 2, NEIGHBOURS = 6 };
 
-/* Sums over the ordered pairs of distinct rows. */
+/* Sums over the ordered pairs of distinct rows, each pair weighted by its points' masses. */
 typedef struct moments {
-    double *by_point;                /* per point, the sum of the pair values f */
+    double *by_point; /* per point, the sum of the pair values f by the other's mass */
     double total, squares, products; /* of f, f^2 and f u */
 } moments;
 
-static void add_row(moments *m, size_t i, const double *values, const double *squares,
-                    const double *ones, size_t n) {
-    m->by_point[i] = tt_dot(values, ones, n);
-    m->total += m->by_point[i];
-    m->squares += tt_dot(values, values, n);
-    m->products += tt_dot(values, squares, n);
+typedef struct sample {
+    const tt_sorted_cloud *cloud;
+    double pairs;     /* the mass of the pairs of distinct rows */
+    double effective; /* as many points of equal mass would tell as much */
+} sample;
+
+/* `weighted` is room for a row. */
+static void add_row(moments *m, const tt_sorted_cloud *cloud, size_t i, const double *values,
+                    const double *squares, double *restrict weighted) {
+    const size_t n = cloud->count;
+    for (size_t j = 0; j < n; j++)
+        weighted[j] = values[j] * cloud->masses[j];
+    m->by_point[i] = tt_dot(values, cloud->masses, n);
+    m->total += cloud->masses[i] * m->by_point[i];
+    m->squares += cloud->masses[i] * tt_dot(weighted, values, n);
+    m->products += cloud->masses[i] * tt_dot(weighted, squares, n);
 }
 
 /* The variance of the mean of f - slope u, where `distances` has the moments of u. */
 static double variance_of_mean(const moments *f, const moments *distances, double slope,
-                               size_t count) {
-    const double n = (double)count, pairs = n * (n - 1);
-    const double mean = (f->total - slope * distances->total) / pairs;
+                               const sample *s) {
+    const double *masses = s->cloud->masses;
+    const double mean = (f->total - slope * distances->total) / s->pairs;
     const double square =
-        (f->squares - 2 * slope * f->products + slope * slope * distances->squares) / pairs;
+        (f->squares - 2 * slope * f->products + slope * slope * distances->squares) / s->pairs;
     double between_points = 0;
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < s->cloud->count; i++)
         between_points +=
-            tt_square((f->by_point[i] - slope * distances->by_point[i]) / (n - 1) - mean) / (n - 1);
-    return 4 * between_points / n + 2 * fmax(square - mean * mean, 0) / pairs;
+            tt_square(masses[i] *
+                      ((f->by_point[i] - slope * distances->by_point[i]) / (1 - masses[i]) - mean));
+    return (4 * between_points + 2 * fmax(square - mean * mean, 0) / tt_square(s->effective)) /
+           s->pairs;
 }
 
 /* Levina and Bickel's statistic: the mean log ratio of the farthest of the nearest neighbours'
@@ -59,26 +71,23 @@ static double neighbour_spread(const double *squares, size_t n) {
 }
 
 /* `sums` are of u, then of each affinity. Returns the mean neighbour spread, if asked. */
-static double sum_pairs(tt_matrix points, double mean_square, tt_matrix rows, bool neighbours,
-                        moments *sums) {
-    const size_t n = points.rows;
-    double *restrict squares = tt_row(rows, 0), *restrict affinities = tt_row(rows, 1),
-                     *ones = tt_row(rows, 2);
+static double sum_pairs(const tt_sorted_cloud *cloud, double mean_square, tt_matrix rows,
+                        bool neighbours, moments *sums) {
+    const size_t n = cloud->count;
+    double *restrict squares = tt_row(rows, 0), *restrict affinities = tt_row(rows, 1);
     const double inverse = 1 / mean_square;
     double spread = 0;
-    for (size_t j = 0; j < n; j++)
-        ones[j] = 1;
     for (size_t i = 0; i < n; i++) {
+        tt_squared_row(&cloud->space, i, n, squares);
         for (size_t j = 0; j < n; j++)
-            squares[j] =
-                inverse * tt_squared_distance(tt_row(points, i), tt_row(points, j), points.columns);
+            squares[j] *= inverse;
         spread += neighbours ? neighbour_spread(squares, n) / (double)n : 0;
-        add_row(&sums[0], i, squares, squares, ones, n);
+        add_row(&sums[0], cloud, i, squares, squares, tt_row(rows, 2));
         for (size_t k = 0; k < AFFINITIES; k++) {
             for (size_t j = 0; j < n; j++)
                 affinities[j] = 1 / (1 + SHARPNESS[k] * squares[j]);
             affinities[i] = 0;
-            add_row(&sums[1 + k], i, affinities, squares, ones, n);
+            add_row(&sums[1 + k], cloud, i, affinities, squares, tt_row(rows, 2));
         }
     }
     return spread;
@@ -86,36 +95,36 @@ static double sum_pairs(tt_matrix points, double mean_square, tt_matrix rows, bo
 
 topotip_status tt_measure_shape(const tt_sorted_cloud *cloud, topotip_profile *profile,
                                 double *local_dimension) {
-    const size_t count = cloud->points.rows;
-    const double n = (double)count, pairs = n * (n - 1);
+    const double repeated = tt_dot(cloud->masses, cloud->masses, cloud->count);
+    const sample s = {cloud, 1 - repeated, 1 / repeated};
     /* A handful of points cannot show their own variance. */
     for (int k = TOPOTIP_SIZE; k < TOPOTIP_PROFILE_SIZE; k++) {
         profile->values[k] = k != TOPOTIP_SIZE;
-        profile->variances[k] = 1 / tt_square(n * n);
+        profile->variances[k] = tt_square(repeated * repeated);
     }
     if (cloud->scale == 0)
         return TOPOTIP_OK;
 
     tt_arena arena = {0};
-    const tt_matrix rows = tt_new_matrix(&arena, 3 + 1 + AFFINITIES, count);
+    const tt_matrix rows = tt_new_matrix(&arena, 3 + 1 + AFFINITIES, cloud->count);
     if (arena.failed)
         return TOPOTIP_NO_MEMORY;
     moments sums[1 + AFFINITIES];
     for (size_t k = 0; k <= AFFINITIES; k++)
         sums[k] = (moments){.by_point = tt_row(rows, 3 + k)};
-    const double size = cloud->scale * sqrt(n / (n - 1));
-    const double spread = sum_pairs(cloud->points, tt_square(size / cloud->unit), rows,
-                                    local_dimension != NULL, sums);
+    const double size = cloud->scale / sqrt(s.pairs);
+    const double spread =
+        sum_pairs(cloud, tt_square(size / cloud->unit), rows, local_dimension != NULL, sums);
     if (spread > 0 && local_dimension)
-        *local_dimension = fmin(1 / spread, (double)cloud->points.columns);
+        *local_dimension = fmin(1 / spread, (double)cloud->space.points.columns);
     profile->values[TOPOTIP_SIZE] = size;
-    profile->variances[TOPOTIP_SIZE] += variance_of_mean(&sums[0], &sums[0], 0, count) / 4;
+    profile->variances[TOPOTIP_SIZE] += variance_of_mean(&sums[0], &sums[0], 0, &s) / 4;
     for (size_t k = 0; k < AFFINITIES; k++) {
         const moments *f = &sums[1 + k];
         /* The size is estimated from the same points; u df/du = f^2 - f carries its error over. */
-        const double slope = (f->squares - f->total) / pairs;
-        profile->values[TOPOTIP_COMPACTNESS + k] = f->total / pairs;
-        profile->variances[TOPOTIP_COMPACTNESS + k] += variance_of_mean(f, &sums[0], slope, count);
+        const double slope = (f->squares - f->total) / s.pairs;
+        profile->values[TOPOTIP_COMPACTNESS + k] = f->total / s.pairs;
+        profile->variances[TOPOTIP_COMPACTNESS + k] += variance_of_mean(f, &sums[0], slope, &s);
     }
     tt_release(arena);
     return TOPOTIP_OK;

@@ -1,5 +1,7 @@
 #include "topotip/series.h"
 
+#include <math.h>
+
 #include "base/budget.h"
 #include "base/error.h"
 #include "base/numbers.h"
@@ -9,6 +11,7 @@
 #include "series/timeline.h"
 #include "series/tracks.h"
 #include "topotip/geodesic.h"
+#include "transport/transport.h"
 
 typedef struct series {
     topotip_series public;
@@ -102,7 +105,10 @@ static topotip_status reconstruct(const job *j, tt_place place, topotip_row *row
     if (!coordinates)
         return TOPOTIP_NO_MEMORY;
     row->matching_stop = geodesic->stop;
-    const topotip_cloud cloud = {coordinates, geodesic->count, geodesic->dimension};
+    const topotip_cloud cloud = {.coordinates = coordinates,
+                                 .count = geodesic->count,
+                                 .dimension = geodesic->dimension,
+                                 .is_distances = j->frames[row->frame].cloud.is_distances};
     topotip_status status =
         topotip_geodesic_frame(geodesic, tt_paced_share(j->timeline, place, j->settings->pace),
                                coordinates, &row->dropped_variance, error);
@@ -122,11 +128,15 @@ static topotip_status measure(void *context, size_t number, topotip_error *error
 
 /* Refuses a series that one thread could not work, and otherwise says how many can. */
 static topotip_status afford(const job *j, size_t *threads, topotip_error *error) {
-    size_t points = 0;
-    for (size_t k = 0; k < j->timeline->observed_count; k++)
-        points = tt_max(points, j->frames[observed_row(j, k)->frame].cloud.count);
-    /* A plan and its rounding need half as much again as homology, at most. */
-    const double bytes = tt_homology_bytes(points) * (j->gap_count > 0 ? 1.5 : 1);
+    topotip_cloud largest = {0};
+    for (size_t k = 0; k < j->timeline->observed_count; k++) {
+        const topotip_cloud cloud = j->frames[observed_row(j, k)->frame].cloud;
+        largest = cloud.count > largest.count ? cloud : largest;
+    }
+    const size_t points = largest.count;
+    double bytes;
+    TT_TRY(tt_network_bytes(largest, j->settings, &bytes, error));
+    bytes = fmax(bytes, tt_transport_bytes(largest, j->settings, j->gap_count > 0));
     *threads = tt_min(tt_affordable_threads(j->settings, bytes), j->timeline->row_count);
     return tt_check_budget(bytes, points, j->settings, error);
 }
@@ -156,7 +166,9 @@ static topotip_status work(job *j, size_t frame_count, const topotip_schedule *s
                                     s->public.scale, j->settings, &j->reference, error));
     TT_TRY(tt_run_tasks(&crew, bridge, j, j->gap_count, true, error));
     TT_TRY(tt_run_tasks(&crew, measure, j, timeline->row_count, true, error));
-    return tt_track_cycles(timeline, s->public.scale, &s->arena);
+    return tt_explain(
+        tt_track_cycles(timeline, j->frames, s->public.scale, j->settings, &crew, &s->arena),
+        error);
 }
 
 topotip_status topotip_series_run(const topotip_frame *frames, size_t frame_count,

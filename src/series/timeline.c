@@ -6,6 +6,7 @@
 #include "base/numbers.h"
 #include "cloud/cloud.h"
 #include "cloud/ids.h"
+#include "geodesic/geodesic.h"
 
 enum { MAX_ROWS = 1000000 };
 
@@ -38,7 +39,13 @@ static topotip_status check_frames(const topotip_frame *frames, size_t count,
             return TT_FAIL(error, TOPOTIP_BAD_INPUT,
                            "frame %zu has time %g, but times must be finite and ascend", i,
                            frames[i].time);
-        if (frames[i].cloud.dimension != frames[0].cloud.dimension)
+        if (frames[i].cloud.is_distances != frames[0].cloud.is_distances ||
+            !frames[i].cloud.box != !frames[0].cloud.box)
+            return TT_FAIL(error, TOPOTIP_BAD_INPUT,
+                           "the frames at %g and %g differ in kind: all must be distances, or "
+                           "points in a box, or points in open space",
+                           frames[0].time, frames[i].time);
+        if (!frames[i].cloud.is_distances && frames[i].cloud.dimension != frames[0].cloud.dimension)
             return TT_FAIL(error, TOPOTIP_BAD_INPUT,
                            "frame %zu has %zu coordinates, but the first has %zu", i,
                            frames[i].cloud.dimension, frames[0].cloud.dimension);
@@ -97,6 +104,8 @@ topotip_status tt_plan_timeline(const topotip_frame *frames, size_t frame_count,
                                 tt_timeline *timeline, topotip_error *error) {
     TT_TRY(check_frames(frames, frame_count, error));
     TT_TRY(check_schedule(schedule, frame_count, error));
+    for (size_t i = 1; i < frame_count && (schedule->steps > 0 || schedule->keyframes > 0); i++)
+        TT_TRY(tt_check_ends(frames[i - 1].cloud, frames[i].cloud, error));
     const size_t observed = schedule->keyframes > 0 ? schedule->keyframes : frame_count;
     const size_t row_count = frame_count + (frame_count - 1) * schedule->steps;
     *timeline = (tt_timeline){.observed_count = observed, .reference_row = row_count};

@@ -1,88 +1,176 @@
-/* Cycles of neighbouring frames are matched as bars are, with the distance between the loops
- * themselves added to the cost. That keeps two loops apart when their bars cross. */
+/* Cycles of neighbouring frames are matched as bars are, but a pair's saving fades as the cycles
+ * themselves lie apart, compared with the size of their holes. That keeps two loops apart when
+ * their bars cross. */
 #include "series/tracks.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "base/error.h"
-#include "base/numbers.h"
+#include "cloud/ids.h"
+#include "transport/bars.h"
 #include "transport/field.h"
 
-typedef struct side {
-    const topotip_network *network;
-    tt_matrix points; /* centred, and divided by the scale */
-} side;
+#define NO_IMAGE SIZE_MAX
 
-static side place(const topotip_network *network, size_t dimension, double scale, tt_arena *arena) {
-    const topotip_cloud cloud = network->cloud;
-    const side s = {network, tt_new_matrix(arena, cloud.count, dimension)};
+/* Cycles whose mean squared distance is this share of their deaths' product are different ones. */
+static const double FARTHEST = 0.5;
+
+typedef struct tracker {
+    topotip_row *rows;
+    const topotip_frame *frames;
+    const topotip_settings *settings;
+    double scale;
+    size_t **partners; /* per row and bar, the bar before it or TOPOTIP_DIAGONAL */
+} tracker;
+
+/* Two frames in one space, in multiples of the scale. The later one's points come first. */
+typedef struct overlay {
+    tt_space space;
+    size_t *images; /* per point of the earlier frame, its point in the space, or NO_IMAGE */
+} overlay;
+
+/* Takes as many coordinates as `points` has: a lifted frame shares its first with the others. */
+static void copy_points(topotip_cloud cloud, double scale, tt_matrix points) {
+    for (size_t i = 0; i < points.rows; i++)
+        for (size_t k = 0; k < points.columns; k++)
+            tt_row(points, i)[k] = cloud.coordinates[i * cloud.dimension + k] / scale;
+    if (!cloud.is_distances && !cloud.box)
+        tt_centre_columns(points, NULL);
+}
+
+/* Returns how many points the two frames share. */
+static size_t follow_ids(const topotip_frame *before, const topotip_frame *after, tt_arena *arena,
+                         size_t *images) {
+    const tt_keyed_row *from = tt_rows_by_id(before->ids, before->cloud.count, arena),
+                       *to = tt_rows_by_id(after->ids, after->cloud.count, arena);
+    size_t *pairs = TT_NEW(arena, size_t, 2 * before->cloud.count);
     if (arena->failed)
-        return s;
-    for (size_t i = 0; i < cloud.count; i++)
-        for (size_t k = 0; k < dimension; k++)
-            tt_row(s.points, i)[k] = cloud.coordinates[i * cloud.dimension + k] / scale;
-    tt_centre_columns(s.points, NULL);
-    return s;
+        return 0;
+    const size_t count = tt_pair_rows(from, before->cloud.count, to, after->cloud.count, pairs);
+    memset(images, 0xff, before->cloud.count * sizeof *images);
+    for (size_t i = 0; i < count; i++)
+        images[pairs[2 * i]] = pairs[2 * i + 1];
+    return count;
 }
 
-/* The mean squared distance from the points of one cycle to the nearest of another. */
-static double reach(side from, const topotip_bar *a, side to, const topotip_bar *b) {
-    double sum = 0;
-    for (size_t i = 0; i < a->point_count; i++) {
-        double nearest = INFINITY;
-        for (size_t j = 0; j < b->point_count; j++) {
-            const double square =
-                tt_squared_distance(tt_row(from.points, a->points[i]),
-                                    tt_row(to.points, b->points[j]), from.points.columns);
-            nearest = square < nearest ? square : nearest;
-        }
-        sum += nearest;
+/* Each point goes where most of its mass does. */
+static topotip_status follow_transport(const tracker *t, const topotip_row *row, size_t *images) {
+    topotip_reference *reference;
+    topotip_transport *transport;
+    TT_TRY(topotip_reference_create(row[-1].network, t->scale, t->settings, &reference, NULL));
+    const topotip_status status =
+        topotip_transport_solve(reference, row->network, true, &transport, NULL);
+    const size_t columns = row->network->cloud.count;
+    for (size_t i = 0; transport && i < row[-1].network->cloud.count; i++) {
+        const double *masses = transport->point_coupling + i * columns;
+        images[i] = 0;
+        for (size_t j = 1; j < columns; j++)
+            images[i] = masses[j] > masses[images[i]] ? j : images[i];
     }
-    return sum / (double)a->point_count;
+    topotip_transport_free(transport);
+    topotip_reference_free(reference);
+    return status;
 }
 
-/* What it saves to continue one cycle as the other, over ending one and starting the other. */
-static double gain(side before, size_t u, side after, size_t v, double scale) {
-    const topotip_bar *a = &before.network->bars[u], *b = &after.network->bars[v];
-    const double saving =
-        (tt_square((a->death - a->birth) / scale) + tt_square((b->death - b->birth) / scale)) / 2 -
-        tt_square((a->birth - b->birth) / scale) - tt_square((a->death - b->death) / scale);
-    return saving > 0 ? saving - (reach(before, a, after, b) + reach(after, b, before, a)) / 2 : 0;
+/* By ids where the frames share most, and otherwise by position, or for distances by transport. */
+static topotip_status lay_over(const tracker *t, const topotip_row *row, tt_arena *arena,
+                               overlay *o) {
+    const topotip_cloud before = row[-1].network->cloud, after = row->network->cloud;
+    const size_t d = after.is_distances ? after.count : tt_min(before.dimension, after.dimension);
+    const tt_matrix points =
+        tt_new_matrix(arena, after.count + (after.is_distances ? 0 : before.count), d);
+    o->space = (tt_space){points, after.is_distances,
+                          after.box ? tt_make_lattice(after.box, d, t->scale, arena) : NULL};
+    o->images = TT_NEW(arena, size_t, before.count);
+    if (arena->failed)
+        return TOPOTIP_NO_MEMORY;
+    copy_points(after, t->scale, tt_view(points.values, after.count, d));
+    const topotip_frame *a = &t->frames[row[-1].frame], *b = &t->frames[row->frame];
+    if (row[-1].observed && row->observed && a->ids && b->ids &&
+        2 * follow_ids(a, b, arena, o->images) >= before.count)
+        return TOPOTIP_OK;
+    if (after.is_distances)
+        return follow_transport(t, row, o->images);
+    copy_points(before, t->scale, tt_view(tt_row(points, after.count), before.count, d));
+    for (size_t i = 0; i < before.count; i++)
+        o->images[i] = after.count + i;
+    return TOPOTIP_OK;
 }
 
-static topotip_status find_partners(const topotip_row *row, double scale, tt_arena *scratch,
-                                    size_t *partners) {
-    /* A lifted frame's first coordinates are those that it shares with the observed ones. */
-    const size_t dimension =
-        tt_min(row[-1].network->cloud.dimension, row->network->cloud.dimension);
-    const side before = place(row[-1].network, dimension, scale, scratch),
-               after = place(row->network, dimension, scale, scratch);
-    const tt_matrix gains =
-        tt_new_matrix(scratch, after.network->bar_count, before.network->bar_count);
-    if (scratch->failed)
+/* Where a cycle is. That of H0 is the two sides of its gap, either of which may be the smaller. */
+static const size_t *points_of(const topotip_bar *bar, size_t *count) {
+    *count = bar->dimension == 0 ? bar->simplex_count : bar->point_count;
+    return bar->dimension == 0 ? bar->simplices : bar->points;
+}
+
+/* The mean squared distance from each cycle's points to the nearest of the other's. `nearest` has
+ * room for a value per point of the later frame. */
+static double separation(const overlay *o, const topotip_bar *earlier, const topotip_bar *later,
+                         double *nearest) {
+    size_t a_count, b_count, followed = 0;
+    const size_t *a = points_of(earlier, &a_count), *b = points_of(later, &b_count);
+    double forwards = 0, backwards = 0;
+    for (size_t j = 0; j < b_count; j++)
+        nearest[j] = INFINITY;
+    for (size_t i = 0; i < a_count; i++) {
+        if (o->images[a[i]] == NO_IMAGE)
+            continue;
+        double least = INFINITY;
+        for (size_t j = 0; j < b_count; j++) {
+            const double square = tt_squared_between(&o->space, o->images[a[i]], b[j]);
+            least = square < least ? square : least;
+            nearest[j] = square < nearest[j] ? square : nearest[j];
+        }
+        forwards += least;
+        followed++;
+    }
+    for (size_t j = 0; j < b_count; j++)
+        backwards += nearest[j];
+    return (forwards / (double)tt_max(followed, 1) + backwards / (double)b_count) / 2;
+}
+
+static topotip_status find_partners(const tracker *t, size_t number, tt_arena *arena) {
+    const topotip_row *row = &t->rows[number];
+    const topotip_network *before = row[-1].network, *after = row->network;
+    overlay o;
+    TT_TRY(lay_over(t, row, arena, &o));
+    const tt_matrix gains = tt_new_matrix(arena, after->bar_count, before->bar_count);
+    double *nearest = TT_NEW(arena, double, after->cloud.count);
+    if (arena->failed)
         return TOPOTIP_NO_MEMORY;
     for (size_t v = 0; v < gains.rows; v++)
-        for (size_t u = 0; u < gains.columns; u++)
-            tt_row(gains, v)[u] = gain(before, u, after, v, scale);
-    return tt_match_cycles(gains, partners);
+        for (size_t u = 0; u < gains.columns; u++) {
+            const topotip_bar *a = &before->bars[u], *b = &after->bars[v];
+            const double saving = tt_bar_saving(a, b, t->scale);
+            const double reach = FARTHEST * (a->death / t->scale) * (b->death / t->scale);
+            if (saving > 0)
+                tt_row(gains, v)[u] = saving * fmax(1 - separation(&o, a, b, nearest) / reach, 0);
+        }
+    return tt_match_cycles(gains, t->partners[number]);
 }
 
-topotip_status tt_track_cycles(const tt_timeline *timeline, double scale, tt_arena *arena) {
-    size_t started = 0;
-    for (size_t i = 0; i < timeline->row_count; i++) {
-        topotip_row *row = &timeline->rows[i];
-        size_t *tracks = TT_NEW(arena, size_t, row->network->bar_count);
-        if (!tracks)
-            return TOPOTIP_NO_MEMORY;
-        tt_arena scratch = {0};
-        const topotip_status status =
-            i > 0 ? find_partners(row, scale, &scratch, tracks) : TOPOTIP_OK;
-        tt_release(scratch);
-        TT_TRY(status);
-        for (size_t v = 0; v < row->network->bar_count; v++)
-            tracks[v] =
-                i == 0 || tracks[v] == TOPOTIP_DIAGONAL ? started++ : row[-1].tracks[tracks[v]];
-        row->tracks = tracks;
-    }
+static topotip_status link_task(void *context, size_t gap, topotip_error *error) {
+    tt_arena arena = {0};
+    const topotip_status status = find_partners(context, gap + 1, &arena);
+    tt_release(arena);
+    return tt_explain(status, error);
+}
+
+topotip_status tt_track_cycles(const tt_timeline *timeline, const topotip_frame *frames,
+                               double scale, const topotip_settings *settings, tt_crew *crew,
+                               tt_arena *arena) {
+    tracker t = {timeline->rows, frames, settings, scale,
+                 TT_NEW(arena, size_t *, timeline->row_count)};
+    for (size_t i = 0; i < timeline->row_count && !arena->failed; i++)
+        t.rows[i].tracks = t.partners[i] = TT_NEW(arena, size_t, t.rows[i].network->bar_count);
+    if (arena->failed)
+        return TOPOTIP_NO_MEMORY;
+    TT_TRY(tt_run_tasks(crew, link_task, &t, timeline->row_count - 1, false, NULL));
+    for (size_t i = 0, started = 0; i < timeline->row_count; i++)
+        for (size_t v = 0; v < t.rows[i].network->bar_count; v++) {
+            const size_t partner = i > 0 ? t.partners[i][v] : TOPOTIP_DIAGONAL;
+            t.partners[i][v] = partner == TOPOTIP_DIAGONAL ? started++ : t.partners[i - 1][partner];
+        }
     return TOPOTIP_OK;
 }

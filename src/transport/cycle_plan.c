@@ -8,19 +8,6 @@
 static const double TOLERANCE = 1e-9;
 enum { MAX_NEWTON_STEPS = 60, MAX_HALVINGS = 30 };
 
-topotip_status tt_cycle_plan_init(tt_cycle_plan *plan, size_t rows, size_t columns,
-                                  tt_arena *arena) {
-    *plan = (tt_cycle_plan){0};
-    plan->gains = tt_new_matrix(arena, rows, columns);
-    plan->coupling = tt_new_matrix(arena, rows + 1, columns + 1);
-    plan->hessian = tt_new_matrix(arena, columns, columns);
-    plan->potentials = TT_NEW(arena, double, columns);
-    plan->trial = TT_NEW(arena, double, columns);
-    plan->gradient = TT_NEW(arena, double, columns);
-    plan->step = TT_NEW(arena, double, columns);
-    return arena->failed ? TOPOTIP_NO_MEMORY : TOPOTIP_OK;
-}
-
 double tt_bar_mass(const tt_cycle_plan *plan) {
     const size_t bars = plan->gains.rows + plan->gains.columns;
     return bars > 0 ? 1 / (double)bars : 0;
@@ -33,6 +20,26 @@ static double row_mass(const tt_cycle_plan *plan, size_t row) {
 
 static double column_mass(const tt_cycle_plan *plan, size_t column) {
     return tt_bar_mass(plan) * (column < plan->gains.columns ? 1 : (double)plan->gains.rows);
+}
+
+topotip_status tt_cycle_plan_init(tt_cycle_plan *plan, size_t rows, size_t columns,
+                                  tt_arena *arena) {
+    *plan = (tt_cycle_plan){0};
+    plan->gains = tt_new_matrix(arena, rows, columns);
+    plan->coupling = tt_new_matrix(arena, rows + 1, columns + 1);
+    plan->hessian = tt_new_matrix(arena, columns, columns);
+    plan->potentials = TT_NEW(arena, double, columns);
+    plan->trial = TT_NEW(arena, double, columns);
+    plan->gradient = TT_NEW(arena, double, columns);
+    plan->step = TT_NEW(arena, double, columns);
+    double *masses = TT_NEW(arena, double, rows + columns + 2);
+    if (arena->failed || rows == 0 || columns == 0)
+        return arena->failed ? TOPOTIP_NO_MEMORY : TOPOTIP_OK;
+    for (size_t i = 0; i < rows + columns + 2; i++)
+        masses[i] = i <= rows ? row_mass(plan, i) : column_mass(plan, i - rows - 1);
+    const tt_marginals marginals = {rows + 1, columns + 1, masses, masses + rows + 1,
+                                    rows + columns};
+    return tt_exact_plan_init(&plan->exact, marginals, arena);
 }
 
 /* Spreads the row's mass by the potentials, and returns the logarithm of its normaliser. */
@@ -123,9 +130,19 @@ static void anneal(tt_cycle_plan *plan, double eps) {
         run_newton(plan, ldexp(eps, halvings));
 }
 
+static void solve_exactly(tt_cycle_plan *plan) {
+    for (size_t u = 0; u <= plan->gains.rows; u++)
+        for (size_t v = 0; v <= plan->gains.columns; v++)
+            tt_row(plan->coupling, u)[v] =
+                u < plan->gains.rows && v < plan->gains.columns ? tt_row(plan->gains, u)[v] : 0;
+    tt_exact_plan_solve(&plan->exact, plan->coupling, plan->coupling);
+}
+
 void tt_cycle_plan_solve(tt_cycle_plan *plan, double eps) {
     const bool one_sided = plan->gains.rows == 0 || plan->gains.columns == 0;
-    if (!one_sided && !run_newton(plan, eps))
+    if (!one_sided && eps == 0)
+        solve_exactly(plan);
+    else if (!one_sided && !run_newton(plan, eps))
         anneal(plan, eps);
     plan->divergence = 0;
     for (size_t u = 0; u <= plan->gains.rows; u++)

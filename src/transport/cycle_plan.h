@@ -3,7 +3,7 @@
 #ifndef TT_CYCLE_PLAN_H
 #define TT_CYCLE_PLAN_H
 
-#include "base/linalg.h"
+#include "transport/exact_plan.h"
 
 typedef struct tt_cycle_plan {
     /* M x M': what a unit of mass saves by going from bar to bar instead of by the diagonal.
@@ -15,12 +15,13 @@ typedef struct tt_cycle_plan {
 
     double *potentials, *trial, *gradient, *step; /* per bar of the second diagram */
     tt_matrix hessian;
+    tt_exact_plan exact;
 } tt_cycle_plan;
 
 topotip_status tt_cycle_plan_init(tt_cycle_plan *plan, size_t rows, size_t columns,
                                   tt_arena *arena);
 
-/* Starts from the previous solution. */
+/* Starts from the previous solution. `eps` may be 0. */
 void tt_cycle_plan_solve(tt_cycle_plan *plan, double eps);
 
 /* The mass of one bar, 1 / (M + M'); 0 if there are none. */

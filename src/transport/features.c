@@ -1,135 +1,99 @@
 #include "transport/features.h"
 
-#include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/error.h"
-#include "base/numbers.h"
+#include "transport/factors.h"
 
-/* The mean diagonal entry that the factors may leave out. It bounds the error of `geom`. */
-static const double RESIDUAL_TOLERANCE = 1e-8;
+/* A mode of eigenvalue below this cannot move a coupling, nor one far below eps_points. */
+static const double LEAST_EIGENVALUE = 1e-6, LEAST_EIGENVALUE_PER_EPS = 1e-3, LEAST_EPS = 1e-6;
 
-/* A mode of eigenvalue (over N) below this cannot move a coupling, nor one far below eps_points. */
-static const double LEAST_EIGENVALUE = 1e-6, LEAST_EIGENVALUE_PER_EPS = 1e-3;
-
-static size_t outermost_point(tt_matrix points, double *centre) {
-    for (size_t i = 0; i < points.rows; i++)
-        for (size_t k = 0; k < points.columns; k++)
-            centre[k] += tt_row(points, i)[k] / (double)points.rows;
-    size_t outermost = 0;
-    for (size_t i = 1; i < points.rows; i++)
-        if (tt_squared_distance(tt_row(points, i), centre, points.columns) >
-
-            tt_squared_distance(tt_row(points, outermost), centre, points.columns))
-            outermost = i;
-    return outermost;
+static const tt_sorted_cloud *cloud_of(const tt_features *features) {
+    return &tt_network_of(features->network)->sorted;
 }
 
-/* Fills the last of `factors` from the kernel's column at `pivot`. */
-static void fill_factor(tt_matrix points, size_t pivot, tt_matrix factors) {
-    double *restrict factor = tt_row(factors, factors.rows - 1);
-    for (size_t i = 0; i < points.rows; i++)
-        factor[i] =
-            exp(-tt_squared_distance(tt_row(points, i), tt_row(points, pivot), points.columns));
-    for (size_t k = 0; k + 1 < factors.rows; k++) {
-        const double *earlier = tt_row(factors, k), weight = earlier[pivot];
-        for (size_t i = 0; weight != 0 && i < points.rows; i++)
-            factor[i] -= weight * earlier[i];
-    }
-    const double norm = 1 / sqrt(factor[pivot]);
-    for (size_t i = 0; i < points.rows; i++) /* products of tinier values would be subnormal */
-        factor[i] = fabs(factor[i]) > 1e-30 ? factor[i] * norm : 0;
+static double distance_between(const tt_features *features, size_t a, size_t b) {
+    const tt_sorted_cloud *cloud = cloud_of(features);
+    return tt_in_scales(sqrt(tt_squared_between(&cloud->space, a, b)) * cloud->unit,
+                        features->scale);
 }
 
-/* Pivoted Cholesky, which evaluates only the columns that it takes. Each item of `factors` is a
- * value per point. */
-static topotip_status factor_kernel(tt_features *features, tt_arena *scratch, tt_list *factors) {
-    const tt_sorted_cloud *cloud = &tt_network_of(features->network)->sorted;
-    const size_t n = cloud->points.rows;
-    const tt_matrix points = tt_new_matrix(scratch, n, cloud->points.columns);
-    double *captured = TT_NEW(scratch, double, n);
-    double *centre = TT_NEW(scratch, double, points.columns);
-    if (scratch->failed)
+/* From the most remote point, each time the farthest from those before. */
+static topotip_status spread_anchors(tt_features *features, tt_arena *scratch) {
+    const size_t n = features->all.rows;
+    double *remoteness = TT_NEW(scratch, double, n);
+    if (!remoteness)
         return TOPOTIP_NO_MEMORY;
-    for (size_t i = 0; i < n * points.columns; i++)
-        points.values[i] = tt_in_scales(cloud->points.values[i] * cloud->unit, features->scale);
-    size_t pivot = outermost_point(points, centre);
-    for (double residual = 1; residual > RESIDUAL_TOLERANCE && factors->count < n;) {
-        const double *factor = tt_append(factors, n * sizeof(double));
-        if (!factor)
-            return TOPOTIP_NO_MEMORY;
-        fill_factor(points, pivot, tt_view(factors->items, factors->count, n));
-        if (features->anchor_count < TT_ANCHORS)
-            features->anchors[features->anchor_count++] = pivot;
-        residual = 1;
-        pivot = 0;
-        for (size_t i = 0; i < n; i++) {
-            captured[i] += tt_square(factor[i]);
-            residual -= captured[i] / (double)n;
-            pivot = captured[i] < captured[pivot] ? i : pivot;
-        }
-    }
-    return TOPOTIP_OK;
-}
-
-static void centre_factors(tt_matrix factors, double *means) {
-    for (size_t k = 0; k < factors.rows; k++)
-        tt_centre_columns(tt_view(tt_row(factors, k), factors.columns, 1), &means[k]);
-}
-
-/* Rotates the factors to their principal axes, which leaves the fewest modes for an error. */
-static topotip_status compress(tt_matrix factors, double least_eigenvalue, tt_arena *scratch,
-                               tt_arena *arena, tt_features *features) {
-    const size_t count = factors.rows, n = factors.columns;
-    double *means = TT_NEW(scratch, double, count), *eigenvalues = TT_NEW(scratch, double, count);
-    const tt_matrix axes = tt_new_matrix(scratch, count, count);
-    if (scratch->failed)
-        return TOPOTIP_NO_MEMORY;
-    centre_factors(factors, means);
-    tt_product(1 / (double)n, factors, tt_transposed(factors), axes);
-    TT_TRY(tt_eigen(axes, true, eigenvalues));
-    while (features->rank < count && eigenvalues[count - 1 - features->rank] > least_eigenvalue)
-        features->rank++;
-
-    features->all = tt_new_matrix(arena, n, 1 + features->rank + features->cycles);
-    if (arena->failed)
-        return TOPOTIP_NO_MEMORY;
-    const tt_matrix kept = tt_view(tt_row(axes, count - features->rank), features->rank, count);
-    const tt_matrix centrality = tt_centrality(features->all);
-    tt_product(1, tt_transposed(factors), tt_transposed(kept), tt_modes(features, features->all));
-    tt_product(1, tt_transposed(factors), tt_view(means, count, 1), centrality);
-    features->mean = tt_dot(means, means, count);
-    features->energy = tt_dot(eigenvalues, eigenvalues, count);
     for (size_t i = 0; i < n; i++)
-        features->energy += 2 * tt_square(*tt_row(centrality, i)) / (double)n;
+        remoteness[i] = tt_in_scales(fabs(*tt_row(features->all, i)), 1);
+    while (features->anchor_count < tt_min(n, TT_ANCHORS)) {
+        size_t anchor = 0;
+        for (size_t i = 1; i < n; i++)
+            anchor = remoteness[i] > remoteness[anchor] ? i : anchor;
+        for (size_t i = 0; i < n; i++)
+            remoteness[i] = fmin(distance_between(features, anchor, i),
+                                 features->anchor_count > 0 ? remoteness[i] : INFINITY);
+        features->anchors[features->anchor_count++] = anchor;
+    }
     return TOPOTIP_OK;
+}
+
+static void fill_kernel(const tt_features *features, topotip_kernel kind, tt_matrix kernel) {
+    for (size_t i = 0; i < kernel.rows; i++)
+        for (size_t j = 0; j <= i; j++) {
+            const double d = distance_between(features, i, j);
+            tt_row(kernel, i)[j] = tt_row(kernel, j)[i] = kind == TOPOTIP_KERNEL_EUCLIDEAN ? d
+                                                          : kind == TOPOTIP_KERNEL_SQUARED
+                                                              ? d * d
+                                                              : exp(-d * d);
+        }
+}
+
+static topotip_status factor(tt_features *features, const topotip_settings *settings,
+                             tt_arena *scratch, tt_arena *arena) {
+    const tt_sorted_cloud *cloud = cloud_of(features);
+    const tt_matrix given = cloud->space.points;
+    const double least =
+        fmin(LEAST_EIGENVALUE, LEAST_EIGENVALUE_PER_EPS * fmax(settings->eps_points, LEAST_EPS));
+    const bool dense =
+        !tt_is_euclidean(&cloud->space) || settings->kernel == TOPOTIP_KERNEL_EUCLIDEAN;
+    const tt_matrix values = tt_new_matrix(scratch, given.rows, dense ? given.rows : given.columns);
+    if (scratch->failed)
+        return TOPOTIP_NO_MEMORY;
+    if (dense) {
+        fill_kernel(features, settings->kernel, values);
+        TT_TRY(tt_factor_dense(values, least, scratch, arena, features));
+        return spread_anchors(features, scratch);
+    }
+    for (size_t i = 0; i < given.rows * given.columns; i++)
+        values.values[i] = tt_in_scales(given.values[i] * cloud->unit, features->scale);
+    if (settings->kernel == TOPOTIP_KERNEL_GAUSSIAN)
+        return tt_factor_gaussian(values, least, scratch, arena, features);
+    TT_TRY(tt_factor_squares(values, least, scratch, arena, features));
+    return spread_anchors(features, scratch);
 }
 
 static void copy_incidence(tt_features *features) {
     const tt_matrix from = tt_network_of(features->network)->incidence;
     const tt_matrix to = tt_incidence(features, features->all);
-    for (size_t i = 0; i < from.rows; i++)
+    for (size_t i = 0; i < from.rows; i++) {
         memcpy(tt_row(to, i), tt_row(from, i), from.columns * sizeof(double));
-    tt_centre_columns(to, features->incidence_means);
-    features->incidence_energy =
-        tt_dot(from.values, from.values, from.rows * from.columns) / (double)from.rows;
+        features->incidence_energy +=
+            features->masses[i] * tt_dot(tt_row(to, i), tt_row(to, i), from.columns);
+    }
+    tt_centre_by_mass(to, features->masses, features->incidence_means);
 }
 
-topotip_status tt_extract_features(const topotip_network *network, double scale, double eps_points,
-                                   tt_arena *arena, tt_features *features) {
+topotip_status tt_extract_features(const topotip_network *network, double scale,
+                                   const topotip_settings *settings, tt_arena *arena,
+                                   tt_features *features) {
     *features = (tt_features){.network = network, .scale = scale, .cycles = network->bar_count};
+    features->masses = cloud_of(features)->masses;
     features->incidence_means = TT_NEW(arena, double, network->bar_count);
     tt_arena scratch = {0};
-    tt_list factors = {0};
-    topotip_status status = factor_kernel(features, &scratch, &factors);
-    if (status == TOPOTIP_OK)
-        status = compress(tt_view(factors.items, factors.count, network->cloud.count),
-                          fmin(LEAST_EIGENVALUE, LEAST_EIGENVALUE_PER_EPS * eps_points), &scratch,
-                          arena, features);
+    const topotip_status status = factor(features, settings, &scratch, arena);
     if (status == TOPOTIP_OK)
         copy_incidence(features);
-    free(factors.items);
     tt_release(scratch);
     return status;
 }

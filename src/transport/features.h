@@ -1,9 +1,10 @@
 /* A network as the solver sees it: a few numbers per point, in place of an N x N kernel.
  *
  * The kernel splits into orthogonal parts, k(i, j) = mean + centrality_i + centrality_j +
- * modes_i . modes_j, so that under any coupling
+ * sum of sign_a mode_ia mode_ja, so that under any coupling
  *
- *     geom = (mean - mean')^2 + energy + energy' - 4 <centrality, centrality'> - 2 |G|^2,
+ *     geom = (mean - mean')^2 + energy + energy' - 4 <centrality, centrality'>
+ *            - 2 sum of sign_a sign'_b G_ab^2,
  *
  * where G = modes^T coupling modes'. No large terms cancel, whatever the cloud's size. */
 #ifndef TT_FEATURES_H
@@ -19,7 +20,9 @@ typedef struct tt_features {
     const topotip_network *network;
     double scale;
     size_t rank, cycles;
-    tt_matrix all; /* sorted points x (centrality, modes, incidence), each column centred */
+    tt_matrix all;        /* sorted points x (centrality, modes, incidence), each column centred */
+    const double *masses; /* per sorted point */
+    double *eigenvalues;  /* per mode: its mean square, with its sign */
     double mean, energy;
     double *incidence_means; /* per cycle, the mean of its column before centring */
     double incidence_energy; /* the sum over cycles of their columns' mean squares */
@@ -28,8 +31,9 @@ typedef struct tt_features {
 } tt_features;
 
 /* The rank is chosen by error, and is full where the cloud is much larger than `scale`. */
-topotip_status tt_extract_features(const topotip_network *network, double scale, double eps_points,
-                                   tt_arena *arena, tt_features *features);
+topotip_status tt_extract_features(const topotip_network *network, double scale,
+                                   const topotip_settings *settings, tt_arena *arena,
+                                   tt_features *features);
 
 /* length / scale, rounded to 2^-32. The solver can magnify a last bit up to its tolerance, so the
  * bits that a change of unit disturbs are dropped before it sees them. */

@@ -26,7 +26,7 @@ topotip_status tt_match_cycles(tt_matrix gains, size_t *partners) {
 
 static double cycle_entropy(tt_matrix incidence, size_t cycle) {
     return tt_entropy(incidence.values + cycle, incidence.rows, incidence.stride) /
-           log((double)incidence.rows);
+           log((double)incidence.rows); /* a cloud with a bar has two points or more */
 }
 
 void tt_point_field(const topotip_network *reference, const topotip_network *target,
@@ -41,7 +41,7 @@ void tt_point_field(const topotip_network *reference, const topotip_network *tar
         double size = 0;
         for (size_t i = 0; i < after.rows; i++)
             size += tt_row(after, i)[v];
-        for (size_t i = 0; i < after.rows; i++)
+        for (size_t i = 0; size > 0 && i < after.rows; i++)
             field[rows[i]] += change * tt_row(after, i)[v] / size;
     }
 }

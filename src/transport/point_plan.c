@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/numbers.h"
+#include "network/entropy.h"
 
 /* Rows of scores made and exponentiated together, while they are in cache. */
 enum { STRIP_ROWS = 6 * TT_ROW_BLOCK };
@@ -17,12 +17,15 @@ static const double LEAST_CURVATURE = 1e-6;
 
 enum { SECANT_TRIES = 3 };
 
-topotip_status tt_point_plan_init(tt_point_plan *plan, size_t rows, tt_matrix features,
-                                  topotip_cpu cpu, tt_arena *arena) {
+topotip_status tt_point_plan_init(tt_point_plan *plan, const tt_features *left,
+                                  const tt_features *right, topotip_cpu cpu, tt_arena *arena) {
+    const size_t rows = left->all.rows;
+    const tt_matrix features = right->all;
     const size_t height = tt_round_up(rows, TT_ROW_BLOCK);
     const size_t length = tt_round_up(features.rows, TT_COLUMN_BLOCK);
     const size_t width = tt_round_up(features.columns, TT_COLUMN_BLOCK);
-    *plan = (tt_point_plan){.kernels = tt_select_kernels(cpu), .features = features};
+    *plan = (tt_point_plan){
+        .kernels = tt_select_kernels(cpu), .features = features, .column_masses = right->masses};
     plan->loadings = tt_new_matrix(arena, height, features.columns);
     plan->projection = tt_new_matrix(arena, height, width);
     plan->features_transposed = tt_new_matrix(arena, features.columns, length);
@@ -32,9 +35,10 @@ topotip_status tt_point_plan_init(tt_point_plan *plan, size_t rows, tt_matrix fe
     plan->residuals = TT_NEW(arena, double, features.rows);
     plan->step = TT_NEW(arena, double, features.rows);
     plan->change = TT_NEW(arena, double, features.rows);
-    plan->secants = tt_new_secants(arena, features.rows);
+    plan->secants = tt_new_secants(arena, right->masses, features.rows);
     plan->peaks = TT_NEW(arena, double, height);
     plan->scaling.rows = rows;
+    plan->scaling.row_masses = left->masses;
     plan->scaling.weights = tt_new_matrix(arena, height, length);
     plan->scaling.row_scales = TT_NEW(arena, double, height);
     plan->scaling.column_scales = TT_NEW(arena, double, length);
@@ -45,8 +49,10 @@ topotip_status tt_point_plan_init(tt_point_plan *plan, size_t rows, tt_matrix fe
     for (size_t j = 0; j < features.rows; j++)
         for (size_t k = 0; k < features.columns; k++)
             tt_row(plan->features_transposed, k)[j] = tt_row(features, j)[k];
-    for (size_t j = features.rows; j < length; j++)
-        plan->potentials[j] = -1e300; /* padding never holds a row's peak */
+    for (size_t j = 0; j < length; j++) /* padding never holds a row's peak */
+        plan->potentials[j] = j < features.rows ? log(right->masses[j]) : -1e300;
+    plan->mass_entropy =
+        tt_entropy(left->masses, rows, 1) + tt_entropy(right->masses, features.rows, 1);
     return TOPOTIP_OK;
 }
 
@@ -74,33 +80,33 @@ static void absorb_shifts(tt_point_plan *plan) {
     }
 }
 
-/* The mean logarithm of scales, two to a call. */
-static double mean_logarithm(const double *scales, size_t count) {
-    double sum = count % 2 ? log(scales[count - 1]) : 0;
-    for (size_t i = 0; i + 1 < count; i += 2)
-        sum += log(scales[i] * scales[i + 1]);
-    return sum / (double)count;
+/* The mean logarithm of the rows' scales, two to a call where their masses allow. */
+static double mean_logarithm(const tt_scaling *s) {
+    double sum = 0;
+    for (size_t i = 0; i < s->rows; i++) {
+        const double mass = s->row_masses[i], scale = s->row_scales[i];
+        const bool paired = i + 1 < s->rows && s->row_masses[i + 1] == mass;
+        sum += mass * log(paired ? scale * s->row_scales[++i] : scale);
+    }
+    return sum;
 }
 
 /* One pass over the weights at the current shifts: makes the rows exact, and measures the rest. */
 static void sweep(tt_point_plan *plan) {
     const tt_scaling *s = &plan->scaling;
     const size_t columns = plan->features.rows;
-    double shift = 0, error = 0;
-    for (size_t j = 0; j < columns; j++) {
+    for (size_t j = 0; j < columns; j++)
         s->column_scales[j] = exp(plan->shifts[j]);
-        shift += plan->shifts[j];
-    }
     plan->kernels->scale_rows(s);
+    plan->marginal_error = 0;
     for (size_t j = 0; j < columns; j++) {
-        const double fullness = s->column_scales[j] * s->column_sums[j] * (double)columns;
-        plan->residuals[j] = -log(fullness);
-        error += fabs(fullness - 1);
+        const double mass = s->column_scales[j] * s->column_sums[j];
+        plan->residuals[j] = log(plan->column_masses[j] / mass);
+        plan->marginal_error += fabs(mass - plan->column_masses[j]);
     }
     /* Shifting every column alike changes nothing, so no step should. */
-    tt_centre_columns(tt_view(plan->residuals, columns, 1), NULL);
-    plan->marginal_error = error / (double)columns;
-    plan->dual = shift / (double)columns + mean_logarithm(s->row_scales, s->rows);
+    tt_centre_by_mass(tt_view(plan->residuals, columns, 1), plan->column_masses, NULL);
+    plan->dual = tt_dot(plan->shifts, plan->column_masses, columns) + mean_logarithm(s);
 }
 
 static double largest_magnitude(const double *values, size_t count) {
@@ -164,14 +170,13 @@ static void project(tt_point_plan *plan) {
 
 /* log coupling is score + potentials, so its mean needs no pass over the plan. */
 static double divergence_of(const tt_point_plan *plan) {
-    const double rows = (double)plan->scaling.rows, columns = (double)plan->features.rows;
-    double sum = log(rows * columns) + mean_logarithm(plan->scaling.row_scales, plan->scaling.rows);
-    for (size_t i = 0; i < plan->scaling.rows; i++)
+    const tt_scaling *s = &plan->scaling;
+    double sum = plan->mass_entropy + mean_logarithm(s) -
+                 tt_dot(plan->peaks, s->row_masses, s->rows) +
+                 tt_dot(plan->potentials, plan->column_masses, plan->features.rows);
+    for (size_t i = 0; i < s->rows; i++)
         sum +=
-            tt_dot(tt_row(plan->loadings, i), tt_row(plan->projection, i), plan->features.columns) -
-            plan->peaks[i] / rows;
-    for (size_t j = 0; j < plan->features.rows; j++)
-        sum += plan->potentials[j] / columns;
+            tt_dot(tt_row(plan->loadings, i), tt_row(plan->projection, i), plan->features.columns);
     return sum;
 }
 

@@ -5,9 +5,10 @@
 #define TT_POINT_PLAN_H
 
 #include "kernels/kernels.h"
+#include "transport/features.h"
 #include "transport/secants.h"
 
-/* The coupling is exp(loadings features^T), with rows and columns scaled to uniform marginals. */
+/* The coupling is exp(loadings features^T), with rows and columns scaled to their masses. */
 typedef struct tt_point_plan {
     tt_matrix loadings;   /* rows x width; the caller writes it before each balance */
     double *potentials;   /* per column, the logarithm of its scale: the next balance starts here */
@@ -17,17 +18,19 @@ typedef struct tt_point_plan {
 
     const tt_kernels *kernels;
     tt_matrix features; /* columns x width, borrowed */
+    const double *column_masses;
     tt_matrix features_transposed, scaled_features;
     tt_scaling scaling;
     double *peaks;
-    double dual; /* the dual objective, less a constant of the weights */
+    double mass_entropy; /* of the rows, plus that of the columns */
+    double dual;         /* the dual objective, less a constant of the weights */
     /* Per column: its scale's logarithm, Sinkhorn's step in that, and the last change of each. */
     double *shifts, *residuals, *step, *change;
     tt_secants secants;
 } tt_point_plan;
 
-topotip_status tt_point_plan_init(tt_point_plan *plan, size_t rows, tt_matrix features,
-                                  topotip_cpu cpu, tt_arena *arena);
+topotip_status tt_point_plan_init(tt_point_plan *plan, const tt_features *left,
+                                  const tt_features *right, topotip_cpu cpu, tt_arena *arena);
 
 /* The rows always end exact. Scaling stops once the columns' summed error is within `tolerance`, or
  * `max_sweeps` are spent. */

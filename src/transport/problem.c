@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/error.h"
-#include "base/numbers.h"
+#include "transport/bars.h"
 
 /* Mass moved onto the first pair of anchors: far above rounding error, far below sampling noise. */
 static const double NUDGE = 1e-5;
@@ -18,29 +18,42 @@ static tt_matrix matches_in(const tt_problem *problem, const double *state) {
                    problem->left->cycles, problem->right->cycles);
 }
 
-static double birth_of(const tt_features *side, size_t cycle) {
-    return tt_in_scales(side->network->bars[cycle].birth, side->scale);
-}
-
-static double death_of(const tt_features *side, size_t cycle) {
-    return tt_in_scales(side->network->bars[cycle].death, side->scale);
-}
-
-static double diagonal_cost(const tt_features *side, size_t cycle) {
-    return tt_square(death_of(side, cycle) - birth_of(side, cycle)) / 2;
-}
-
 static void price_bars(tt_problem *problem) {
-    const tt_features *left = problem->left, *right = problem->right;
-    for (size_t u = 0; u < left->cycles; u++)
-        for (size_t v = 0; v < right->cycles; v++)
-            tt_row(problem->bar_savings, u)[v] = diagonal_cost(left, u) + diagonal_cost(right, v) -
-                                                 tt_square(birth_of(left, u) - birth_of(right, v)) -
-                                                 tt_square(death_of(left, u) - death_of(right, v));
-    for (size_t u = 0; u < left->cycles; u++)
-        problem->unmatched_topo += tt_bar_mass(&problem->cycles) * diagonal_cost(left, u);
-    for (size_t v = 0; v < right->cycles; v++)
-        problem->unmatched_topo += tt_bar_mass(&problem->cycles) * diagonal_cost(right, v);
+    const topotip_network *left = problem->left->network, *right = problem->right->network;
+    const double scale = problem->left->scale, mass = tt_bar_mass(&problem->cycles);
+    for (size_t u = 0; u < left->bar_count; u++)
+        for (size_t v = 0; v < right->bar_count; v++)
+            tt_row(problem->bar_savings, u)[v] =
+                tt_bar_saving(&left->bars[u], &right->bars[v], scale);
+    for (size_t u = 0; u < left->bar_count; u++)
+        problem->unmatched_topo += mass * tt_diagonal_cost(&left->bars[u], scale);
+    for (size_t v = 0; v < right->bar_count; v++)
+        problem->unmatched_topo += mass * tt_diagonal_cost(&right->bars[v], scale);
+}
+
+/* Of two modes' eigenvalues. Where it is negative, `geom` is convex in their correlation. */
+static double strength(const tt_problem *problem, size_t a, size_t b) {
+    return problem->left->eigenvalues[a] * problem->right->eigenvalues[b];
+}
+
+static void apply_signs(const tt_problem *problem, const double *state, tt_matrix signed_state) {
+    for (size_t a = 0; a < signed_state.rows; a++)
+        for (size_t b = 0; b < signed_state.columns; b++, state++)
+            tt_row(signed_state, a)[b] = strength(problem, a, b) > 0 ? *state : -*state;
+}
+
+bool tt_is_concave(const tt_problem *problem) {
+    for (size_t a = 0; a < problem->left->rank; a++)
+        for (size_t b = 0; b < problem->right->rank; b++)
+            if (strength(problem, a, b) < 0)
+                return false;
+    return true;
+}
+
+double tt_signed_square(tt_problem *problem, const double *state) {
+    const tt_matrix signs = problem->signed_correlations;
+    apply_signs(problem, state, signs);
+    return tt_dot(state, signs.values, signs.rows * signs.columns);
 }
 
 topotip_status tt_problem_init(tt_problem *problem, const tt_features *left,
@@ -55,10 +68,11 @@ topotip_status tt_problem_init(tt_problem *problem, const tt_features *left,
         .eps_cycles = settings->eps_cycles,
         .state_size = left->rank * right->rank + left->cycles * right->cycles,
     };
+    problem->signed_correlations = tt_new_matrix(arena, left->rank, right->rank);
     problem->overlaps = tt_new_matrix(arena, left->cycles, right->cycles);
     problem->bar_savings = tt_new_matrix(arena, left->cycles, right->cycles);
     TT_TRY(tt_cycle_plan_init(&problem->cycles, left->cycles, right->cycles, arena));
-    TT_TRY(tt_point_plan_init(&problem->points, left->all.rows, right->all, settings->cpu, arena));
+    TT_TRY(tt_point_plan_init(&problem->points, left, right, settings->cpu, arena));
     price_bars(problem);
     return TOPOTIP_OK;
 }
@@ -106,7 +120,7 @@ static void read_projection(tt_problem *problem, double *state) {
                correlations);
     tt_product(1, tt_transposed(tt_incidence(left, left->all)), tt_incidence(right, projection),
                problem->overlaps);
-    double shared = tt_dot(state, state, correlations.rows * correlations.columns);
+    double shared = tt_signed_square(problem, state);
     for (size_t i = 0; i < projection.rows; i++)
         shared += 2 * *tt_row(tt_centrality(left->all), i) * *tt_row(tt_centrality(projection), i);
     problem->geom =
@@ -130,18 +144,29 @@ void tt_starting_state(tt_problem *problem, double *state) {
         matches.values[i] = tt_square(tt_bar_mass(&problem->cycles));
 }
 
-void tt_step(tt_problem *problem, const double *state, tt_effort effort, bool simultaneous,
-             double *next) {
+void tt_load_gains(tt_problem *problem, const double *state, double eps) {
     const tt_features *left = problem->left, *right = problem->right;
     const tt_matrix loadings = problem->points.loadings;
-    /* Minus the objective's gradient over eps, less what depends on the row or column alone. */
-    const double geometric = 4 * problem->alpha / problem->eps_points;
+    const double geometric = 4 * problem->alpha / eps;
     for (size_t i = 0; i < loadings.rows; i++)
         *tt_row(tt_centrality(loadings), i) = geometric * *tt_row(tt_centrality(left->all), i);
-    tt_product(geometric, tt_modes(left, left->all), correlations_in(problem, state),
+    apply_signs(problem, state, problem->signed_correlations);
+    tt_product(geometric, tt_modes(left, left->all), problem->signed_correlations,
                tt_modes(right, loadings));
-    tt_product(problem->beta / problem->eps_points, tt_incidence(left, left->all),
-               matches_in(problem, state), tt_incidence(right, loadings));
+    tt_product(problem->beta / eps, tt_incidence(left, left->all), matches_in(problem, state),
+               tt_incidence(right, loadings));
+}
+
+void tt_adopt_coupling(tt_problem *problem, tt_matrix coupling, double *state) {
+    const tt_matrix features = problem->right->all;
+    tt_product(1, coupling, features, tt_columns(problem->points.projection, 0, features.columns));
+    read_projection(problem, state);
+    copy_matches(problem, state);
+}
+
+void tt_step(tt_problem *problem, const double *state, tt_effort effort, bool simultaneous,
+             double *next) {
+    tt_load_gains(problem, state, problem->eps_points);
     tt_point_plan_balance(&problem->points, effort);
     if (simultaneous)
         copy_matches(problem, next);

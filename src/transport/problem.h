@@ -16,10 +16,11 @@ typedef struct tt_problem {
     tt_cycle_plan cycles;
     size_t state_size;
 
-    tt_matrix overlaps;       /* of the centred incidences, under the point coupling */
-    tt_matrix bar_savings;    /* of bar to bar over both to the diagonal */
-    double unmatched_topo;    /* `topo` if every bar went to the diagonal */
-    double geom, topo, hyper; /* after the last step */
+    tt_matrix signed_correlations; /* scratch space */
+    tt_matrix overlaps;            /* of the centred incidences, under the point coupling */
+    tt_matrix bar_savings;         /* of bar to bar over both to the diagonal */
+    double unmatched_topo;         /* `topo` if every bar went to the diagonal */
+    double geom, topo, hyper;      /* after the last step */
 } tt_problem;
 
 topotip_status tt_problem_init(tt_problem *problem, const tt_features *left,
@@ -34,6 +35,20 @@ void tt_starting_state(tt_problem *problem, double *state);
  * point coupling instead, as if both had been solved at once. */
 void tt_step(tt_problem *problem, const double *state, tt_effort effort, bool simultaneous,
              double *next);
+
+/* Sets the point plan's loadings. Times the right side's features, they are minus the gradient of
+ * `total` at `state` over `eps`, less what depends on the row or the column alone. */
+void tt_load_gains(tt_problem *problem, const double *state, double eps);
+
+/* Takes a point coupling as given, solves for the cycle coupling, and writes their state. */
+void tt_adopt_coupling(tt_problem *problem, tt_matrix coupling, double *state);
+
+/* Whether `geom` is, in the point coupling. Only distances that are not Euclidean can spoil that.
+ */
+bool tt_is_concave(const tt_problem *problem);
+
+/* The sum of the squared correlations in `state`, each with its modes' signs. */
+double tt_signed_square(tt_problem *problem, const double *state);
 
 /* The inner product under which a move of the state has the size of the objective's fall. */
 double tt_state_product(const tt_problem *problem, const double *a, const double *b);

@@ -4,22 +4,30 @@
 
 #include "base/numbers.h"
 
-tt_secants tt_new_secants(tt_arena *arena, size_t size) {
-    tt_secants secants = {.steps = tt_new_matrix(arena, TT_SECANTS, size)};
+tt_secants tt_new_secants(tt_arena *arena, const double *masses, size_t size) {
+    tt_secants secants = {.masses = masses, .steps = tt_new_matrix(arena, TT_SECANTS, size)};
     secants.changes = tt_new_matrix(arena, TT_SECANTS, size);
+    secants.weighted_steps = tt_new_matrix(arena, TT_SECANTS, size);
+    secants.weighted_changes = tt_new_matrix(arena, TT_SECANTS, size);
     return secants;
 }
 
 void tt_remember_secant(tt_secants *secants, const double *step, const double *change) {
     const size_t size = secants->steps.columns;
-    const double product = tt_dot(step, change, size);
+    double product = 0;
+    for (size_t i = 0; i < size; i++)
+        product += secants->masses[i] * step[i] * change[i];
     if (!(product > 0))
         return;
-    secants->newest = (secants->newest + 1) % TT_SECANTS;
+    const size_t k = secants->newest = (secants->newest + 1) % TT_SECANTS;
     secants->count = tt_min(secants->count + 1, TT_SECANTS);
-    secants->products[secants->newest] = product;
-    memcpy(tt_row(secants->steps, secants->newest), step, size * sizeof *step);
-    memcpy(tt_row(secants->changes, secants->newest), change, size * sizeof *change);
+    secants->products[k] = product;
+    memcpy(tt_row(secants->steps, k), step, size * sizeof *step);
+    memcpy(tt_row(secants->changes, k), change, size * sizeof *change);
+    for (size_t i = 0; i < size; i++) {
+        tt_row(secants->weighted_steps, k)[i] = secants->masses[i] * step[i];
+        tt_row(secants->weighted_changes, k)[i] = secants->masses[i] * change[i];
+    }
 }
 
 static void add_multiple(double *restrict sum, double factor, const double *term, size_t size) {
@@ -32,19 +40,22 @@ void tt_secant_step(const tt_secants *secants, double *residual) {
     double weights[TT_SECANTS];
     for (size_t age = 0; age < secants->count; age++) {
         const size_t k = (secants->newest + TT_SECANTS - age) % TT_SECANTS;
-        weights[age] = tt_dot(tt_row(secants->steps, k), residual, size) / secants->products[k];
+        weights[age] =
+            tt_dot(tt_row(secants->weighted_steps, k), residual, size) / secants->products[k];
         add_multiple(residual, -weights[age], tt_row(secants->changes, k), size);
     }
     if (secants->count > 0) { /* the newest pair's curvature stands in for the unexplored ones */
-        const double *change = tt_row(secants->changes, secants->newest);
-        const double flatness = secants->products[secants->newest] / tt_dot(change, change, size);
+        const size_t k = secants->newest;
+        const double flatness =
+            secants->products[k] /
+            tt_dot(tt_row(secants->changes, k), tt_row(secants->weighted_changes, k), size);
         for (size_t i = 0; i < size; i++)
             residual[i] *= flatness;
     }
     for (size_t age = secants->count; age-- > 0;) {
         const size_t k = (secants->newest + TT_SECANTS - age) % TT_SECANTS;
         const double back =
-            tt_dot(tt_row(secants->changes, k), residual, size) / secants->products[k];
+            tt_dot(tt_row(secants->weighted_changes, k), residual, size) / secants->products[k];
         add_multiple(residual, weights[age] - back, tt_row(secants->steps, k), size);
     }
 }

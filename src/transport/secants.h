@@ -10,10 +10,12 @@ typedef struct tt_secants {
     tt_matrix steps, changes; /* a ring of pairs: a step, and how much it lowered the residual */
     double products[TT_SECANTS];
     size_t count, newest;
+    const double *masses; /* by which inner products are weighted; borrowed */
+    tt_matrix weighted_steps, weighted_changes;
 } tt_secants;
 
 /* Check arena->failed before use. */
-tt_secants tt_new_secants(tt_arena *arena, size_t size);
+tt_secants tt_new_secants(tt_arena *arena, const double *masses, size_t size);
 
 /* Ignores a pair that shows no positive curvature. */
 void tt_remember_secant(tt_secants *secants, const double *step, const double *change);

@@ -1,7 +1,10 @@
 /* A plain step, taken from the state of the current couplings, never raises the objective, but
  * crawls along flat valleys such as the rotations of a ring. So the solver takes plain steps until
  * it has settled into a basin, then adds momentum, and balances each plan only as well as its
- * progress warrants. It stops on plain, fully balanced steps alone. */
+ * progress warrants. It stops on plain, fully balanced steps alone.
+ *
+ * Where `geom` is not concave a whole step can overshoot, so the state goes only part of the way.
+ * That is mirror descent, and a short enough stride always descends. */
 #include "transport/solver.h"
 
 #include <math.h>
@@ -17,18 +20,24 @@ static const double SETTLED_PULL = 1e-3;
  * only a few times eps. */
 static const double FIRST_EPS = 0.003;
 
+/* A plan that misses its marginals by more than this points nowhere, so later ones get more sweeps.
+ */
+static const double LOST_BALANCE = 0.1;
+
 enum { OPENING_STEPS = 4, LOOSE_SWEEPS = 30, FULL_SWEEPS = 5000 };
 
 typedef struct descent {
     tt_problem *problem;
-    size_t steps_left;
+    size_t steps_left, loose_sweeps;
     double *state;    /* of the current couplings */
     double *velocity; /* how the last step changed it */
     double *residual; /* how much of that change was not momentum */
+    double stride;    /* the share of each step that is taken */
     double objective;
     double fall;   /* of the objective in the last step, as a share of what can change */
     double pull;   /* the residual's squared size, as the same share: about a plain step's fall */
     bool escaping; /* whether the residual grew, as it does near a saddle */
+    bool concave;
 } descent;
 
 static void assess(descent *d) {
@@ -51,15 +60,20 @@ static void take_step(descent *d, double momentum, tt_effort effort, bool simult
     memcpy(d->velocity, d->state, size * sizeof(double));
     tt_step(d->problem, launch, effort, simultaneous, d->state);
     for (size_t i = 0; i < size; i++) {
+        const double residual = d->state[i] - launch[i];
+        d->state[i] -= (1 - d->stride) * residual;
         d->velocity[i] = d->state[i] - d->velocity[i];
-        d->residual[i] = d->state[i] - launch[i];
+        d->residual[i] = residual;
     }
     d->steps_left--;
     assess(d);
+    if (!d->concave && momentum == 0)
+        d->stride = d->fall < -FALL_TOLERANCE / 10 ? d->stride / 2 : fmin(1.2 * d->stride, 1);
 }
 
 static tt_effort loose_effort(const descent *d) {
-    return (tt_effort){fmin(fmax(0.3 * sqrt(d->pull), MARGINAL_TOLERANCE / 2), 0.01), LOOSE_SWEEPS};
+    return (tt_effort){fmin(fmax(0.3 * sqrt(d->pull), MARGINAL_TOLERANCE / 2), 0.01),
+                       d->loose_sweeps};
 }
 
 /* The first steps choose the basin. Updating both couplings at once, as the method's published
@@ -74,9 +88,12 @@ static void open_like_the_paper(descent *d) {
 static void glide(descent *d, double goal) {
     for (double run = 0; d->steps_left > 1;) {
         take_step(d, run / (run + 3), loose_effort(d), false);
+        if (d->problem->points.marginal_error > LOST_BALANCE)
+            d->loose_sweeps = tt_min(2 * d->loose_sweeps, FULL_SWEEPS);
         if (d->pull < goal && !d->escaping)
             return;
-        const bool downhill = tt_state_product(d->problem, d->residual, d->velocity) > 0;
+        const bool downhill = tt_state_product(d->problem, d->residual, d->velocity) > 0 &&
+                              (d->concave || d->fall > 0);
         run = downhill && (run > 0 || d->pull < SETTLED_PULL) ? run + 1 : 0;
     }
 }
@@ -98,16 +115,22 @@ static topotip_stop converge(descent *d) {
         take_step(d, 0, full, false);
         if (marginal_error(d->problem) > MARGINAL_TOLERANCE)
             return TOPOTIP_STOP_MARGINALS;
-        if (d->fall < FALL_TOLERANCE / 2 && !d->escaping)
+        if (d->fall < d->stride * FALL_TOLERANCE / 2 && !d->escaping)
             return TOPOTIP_STOP_CONVERGED;
         goal *= 0.7;
     }
     return TOPOTIP_STOP_ITERATION_LIMIT;
 }
 
+double tt_gentle_eps(const tt_problem *problem) {
+    /* A Gaussian kernel's energy is under a quarter. The others' grows with the cloud. */
+    const double energy = sqrt(problem->left->energy) * sqrt(problem->right->energy);
+    return FIRST_EPS * fmax(fmax(problem->beta, 4 * energy), 1);
+}
+
 static topotip_stop descend(descent *d) {
     tt_problem *problem = d->problem;
-    int halvings = ilogb(fmax(FIRST_EPS * fmax(problem->beta, 1) / problem->eps_points, 1));
+    int halvings = ilogb(fmax(tt_gentle_eps(problem) / problem->eps_points, 1));
     problem->eps_points = ldexp(problem->eps_points, halvings);
     open_like_the_paper(d);
     for (; halvings > 0; halvings--) {
@@ -121,8 +144,13 @@ static topotip_stop descend(descent *d) {
 
 topotip_status tt_minimise(tt_problem *problem, size_t max_iterations, tt_arena *arena,
                            topotip_transport *result) {
-    descent d = {
-        .problem = problem, .steps_left = max_iterations, .objective = INFINITY, .pull = 1};
+    descent d = {.problem = problem,
+                 .steps_left = max_iterations,
+                 .loose_sweeps = LOOSE_SWEEPS,
+                 .objective = INFINITY,
+                 .pull = 1,
+                 .stride = 1,
+                 .concave = tt_is_concave(problem)};
     d.state = TT_NEW(arena, double, problem->state_size);
     d.velocity = TT_NEW(arena, double, problem->state_size);
     d.residual = TT_NEW(arena, double, problem->state_size);
@@ -132,11 +160,5 @@ topotip_status tt_minimise(tt_problem *problem, size_t max_iterations, tt_arena 
     result->stop = descend(&d);
     result->iterations = max_iterations - d.steps_left;
     result->marginal_error = marginal_error(problem);
-    result->geom = problem->geom;
-    result->topo = problem->topo;
-    result->hyper = problem->hyper;
-    result->total = tt_total(problem);
-    result->objective = d.objective;
-    result->scale = problem->left->scale;
     return TOPOTIP_OK;
 }

@@ -1,16 +1,10 @@
-#include "topotip/transport.h"
+#include "transport/transport.h"
 
 #include <math.h>
 
 #include "base/error.h"
+#include "transport/exact.h"
 #include "transport/field.h"
-#include "transport/solver.h"
-
-struct topotip_reference {
-    tt_features features;
-    topotip_settings settings;
-    tt_arena arena;
-};
 
 typedef struct transport {
     topotip_transport public;
@@ -20,8 +14,9 @@ typedef struct transport {
 /* A solved problem. The side with fewer features is put on the right, where they set the cost of a
  * step, so the reference may be on either. */
 typedef struct solution {
-    tt_features target;
+    const topotip_network *target;
     tt_problem problem;
+    tt_matrix exact; /* the point coupling, where it is not regularised */
     bool swapped;
 } solution;
 
@@ -37,12 +32,20 @@ const char *topotip_stop_name(topotip_stop stop) {
     return "unknown";
 }
 
+double tt_transport_bytes(topotip_cloud cloud, const topotip_settings *settings, bool rounding) {
+    const bool full_rank =
+        cloud.is_distances || cloud.box || settings->kernel == TOPOTIP_KERNEL_EUCLIDEAN;
+    const int squares =
+        1 + (rounding ? 2 : 0) + (full_rank ? 10 : 0) + (settings->eps_points == 0 ? 3 : 0);
+    return 8 * squares * tt_square((double)cloud.count);
+}
+
 static topotip_status check_scale(const topotip_network *network, double scale,
-                                  topotip_error *error) {
+                                  topotip_kernel kernel, topotip_error *error) {
     if (!(scale > 0 && isfinite(scale)))
         return TT_FAIL(error, TOPOTIP_BAD_SETTING, "the scale is %g, but must be positive", scale);
     const double own_scale = tt_network_of(network)->sorted.scale;
-    if (own_scale / scale > 1e100)
+    if (own_scale / scale > (kernel == TOPOTIP_KERNEL_SQUARED ? 1e30 : 1e100))
         return TT_FAIL(error, TOPOTIP_BAD_INPUT,
                        "a cloud of size %g cannot be measured at a scale of %g: the distortions "
                        "would overflow",
@@ -55,13 +58,12 @@ topotip_status topotip_reference_create(const topotip_network *network, double s
                                         topotip_reference **result, topotip_error *error) {
     *result = NULL;
     TT_TRY(topotip_check_settings(settings, error));
-    TT_TRY(check_scale(network, scale, error));
+    TT_TRY(check_scale(network, scale, settings->kernel, error));
     tt_arena arena = {0};
     topotip_reference *reference = TT_NEW(&arena, topotip_reference, 1);
-    const topotip_status status = reference
-                                      ? tt_extract_features(network, scale, settings->eps_points,
-                                                            &arena, &reference->features)
-                                      : TOPOTIP_NO_MEMORY;
+    const topotip_status status =
+        reference ? tt_extract_features(network, scale, settings, &arena, &reference->features)
+                  : TOPOTIP_NO_MEMORY;
     if (status != TOPOTIP_OK) {
         tt_release(arena);
         return tt_explain(status, error);
@@ -79,7 +81,7 @@ void topotip_reference_free(topotip_reference *reference) {
 
 static topotip_status localise(const solution *s, const topotip_network *reference,
                                transport *result) {
-    const topotip_network *target = s->target.network;
+    const topotip_network *target = s->target;
     size_t *partners = TT_NEW(&result->arena, size_t, target->bar_count);
     double *field = TT_NEW(&result->arena, double, target->cloud.count);
     if (result->arena.failed)
@@ -92,10 +94,15 @@ static topotip_status localise(const solution *s, const topotip_network *referen
     return TOPOTIP_OK;
 }
 
+static double mass_at(const solution *s, size_t row, size_t column) {
+    return s->exact.values ? tt_row(s->exact, row)[column]
+                           : tt_point_mass(&s->problem.points, row, column);
+}
+
 /* Copies the couplings out, with the reference's rows first and points in the caller's order. */
 static topotip_status export_couplings(const solution *s, const topotip_network *reference,
                                        transport *result) {
-    const topotip_network *target = s->target.network;
+    const topotip_network *target = s->target;
     const tt_matrix solved = s->problem.cycles.coupling;
     const tt_matrix oriented = s->swapped ? tt_transposed(solved) : solved;
     const tt_matrix cycles = tt_new_matrix(&result->arena, oriented.rows, oriented.columns);
@@ -110,44 +117,62 @@ static topotip_status export_couplings(const solution *s, const topotip_network 
     const size_t *columns = tt_network_of(target)->sorted.rows;
     for (size_t i = 0; i < points.rows; i++)
         for (size_t j = 0; j < points.columns; j++)
-            tt_row(points, rows[i])[columns[j]] = s->swapped
-                                                      ? tt_point_mass(&s->problem.points, j, i)
-                                                      : tt_point_mass(&s->problem.points, i, j);
+            tt_row(points, rows[i])[columns[j]] = s->swapped ? mass_at(s, j, i) : mass_at(s, i, j);
     result->public.cycle_coupling = cycles.values;
     result->public.point_coupling = points.values;
     return TOPOTIP_OK;
 }
 
-static topotip_status solve(const topotip_reference *reference, const topotip_network *target,
+static topotip_status solve(const topotip_reference *reference, const tt_features *target,
                             bool keep_couplings, tt_arena *scratch, transport *result) {
     const topotip_settings *settings = &reference->settings;
     const tt_features *source = &reference->features;
-    solution s;
-    TT_TRY(tt_extract_features(target, source->scale, settings->eps_points, scratch, &s.target));
-    s.swapped = source->all.columns < s.target.all.columns;
-    TT_TRY(tt_problem_init(&s.problem, s.swapped ? &s.target : source,
-                           s.swapped ? source : &s.target, settings, scratch));
-    TT_TRY(tt_minimise(&s.problem, settings->max_iterations, scratch, &result->public));
+    solution s = {.target = target->network, .swapped = source->all.columns < target->all.columns};
+    tt_problem *problem = &s.problem;
+    topotip_transport *public = &result->public;
+    TT_TRY(tt_problem_init(problem, s.swapped ? target : source, s.swapped ? source : target,
+                           settings, scratch));
+    TT_TRY(settings->eps_points > 0
+               ? tt_minimise(problem, settings->max_iterations, scratch, public)
+               : tt_minimise_exactly(problem, settings->max_iterations, scratch, public, &s.exact));
+    public->geom = problem->geom;
+    public->topo = problem->topo;
+    public->hyper = problem->hyper;
+    public->total = tt_total(problem);
+    public->objective = tt_objective(problem);
+    public->scale = source->scale;
     TT_TRY(localise(&s, source->network, result));
     return keep_couplings ? export_couplings(&s, source->network, result) : TOPOTIP_OK;
+}
+
+topotip_status tt_solve_prepared(const topotip_reference *reference,
+                                 const topotip_reference *target, bool keep_couplings,
+                                 topotip_transport **result) {
+    *result = NULL;
+    tt_arena arena = {0}, scratch = {0};
+    transport *solved = TT_NEW(&arena, transport, 1);
+    if (!solved)
+        return TOPOTIP_NO_MEMORY;
+    solved->arena = arena;
+    const topotip_status status =
+        solve(reference, &target->features, keep_couplings, &scratch, solved);
+    tt_release(scratch);
+    if (status == TOPOTIP_OK)
+        *result = &solved->public;
+    else
+        tt_release(solved->arena);
+    return status;
 }
 
 topotip_status topotip_transport_solve(const topotip_reference *reference,
                                        const topotip_network *target, bool keep_couplings,
                                        topotip_transport **result, topotip_error *error) {
     *result = NULL;
-    TT_TRY(check_scale(target, reference->features.scale, error));
-    tt_arena arena = {0}, scratch = {0};
-    transport *solved = TT_NEW(&arena, transport, 1);
-    if (!solved)
-        return tt_explain(TOPOTIP_NO_MEMORY, error);
-    solved->arena = arena;
-    const topotip_status status = solve(reference, target, keep_couplings, &scratch, solved);
-    tt_release(scratch);
-    if (status == TOPOTIP_OK)
-        *result = &solved->public;
-    else
-        tt_release(solved->arena);
+    topotip_reference *prepared;
+    TT_TRY(topotip_reference_create(target, reference->features.scale, &reference->settings,
+                                    &prepared, error));
+    const topotip_status status = tt_solve_prepared(reference, prepared, keep_couplings, result);
+    topotip_reference_free(prepared);
     return tt_explain(status, error);
 }
 

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from conftest import GOLDEN, answer
 
-HOMOLOGY, ENTROPY, TRANSPORT = (
+HOMOLOGY, ENTROPY, TRANSPORT, HARMONIC = (
     json.loads((GOLDEN / f"{name}.json").read_text())
-    for name in ("homology", "entropy", "transport")
+    for name in ("homology", "entropy", "transport", "harmonic")
 )
 
 
@@ -24,6 +24,30 @@ def test_bars_and_cycles(name, ties):
         assert bar["death"] == pytest.approx(expected["death"], rel=0, abs=1e-12)
         assert bar["points"] == expected[f"points_{ties}"]
         assert bar["points"] == np.unique(bar["simplices"]).tolist()
+
+
+@pytest.mark.parametrize("ties", ["geometric", "index"])
+def test_cavities(ties):
+    [bar] = answer("homology", cloud("sphere"), "--dim", 2, "--ties", ties)["bars"]
+    [expected] = HOMOLOGY["sphere"]["h2"]
+    assert (bar["birth"], bar["death"]) == pytest.approx(
+        (expected["birth"], expected["death"]), rel=0, abs=1e-12
+    )
+    assert bar["points"] == expected[f"points_{ties}"]
+
+
+@pytest.mark.parametrize("name", HOMOLOGY)
+def test_components(name):
+    bars = answer("homology", cloud(name), "--dim", 0, "--cycles", "all")["bars"]
+    expected = sorted(HOMOLOGY[name]["h0_deaths"], reverse=True)
+    assert [bar["death"] for bar in bars] == pytest.approx(expected, rel=0, abs=1e-12)
+
+
+@pytest.mark.parametrize("name", HARMONIC)
+def test_harmonic_weights(name):
+    expected = np.array(HARMONIC[name])
+    bars = answer("homology", cloud(name), "--incidence", "harmonic", "--cycles", len(expected))
+    assert np.abs([bar["weights"] for bar in bars["bars"]] - expected).max() < 1e-5
 
 
 @pytest.mark.parametrize("name", ENTROPY)

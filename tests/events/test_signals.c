@@ -59,15 +59,21 @@ TEST(an_exact_ramp_is_found_from_any_guess) {
 
 TEST(a_deal_keeps_pairs_apart_and_mixes_the_rest_evenly) {
     enum { DEALS = 6000 };
-    double numbers[7] = {0, 1, 2, 3, 4, 5, 6}, dealt[7], in_first[7] = {0};
-    const tt_pool pool = {tt_view(numbers, 7, 1), {3, 4}, 2}; /* pairs (0, 3) and (1, 4) */
+    double numbers[7] = {0, 1, 2, 3, 4, 5, 6}, in_first[7] = {0};
+    const tt_pool pool = {{.coordinates = numbers, .count = 7, .dimension = 1},
+                          {3, 4},
+                          2}; /* pairs (0, 3) and (1, 4) */
     tt_random random = tt_random_stream(0, 0);
     for (int deal = 0; deal < DEALS; deal++) {
-        tt_deal(&pool, &random, tt_view(dealt, 7, 1));
-        assert_near(dealt[0] + dealt[3], 3, 0);
-        assert_near(dealt[1] * dealt[4], 4, 0);
+        tt_arena arena = {0};
+        topotip_cloud dealt[2];
+        assert_ok(tt_deal(&pool, &random, &arena, dealt));
+        const double *first = dealt[0].coordinates, *second = dealt[1].coordinates;
+        assert_near(first[0] + second[0], 3, 0);
+        assert_near(first[1] * second[1], 4, 0);
         for (size_t i = 0; i < 3; i++)
-            in_first[(size_t)dealt[i]] += 1.0 / DEALS;
+            in_first[(size_t)first[i]] += 1.0 / DEALS;
+        tt_release(arena);
     }
     for (size_t i = 0; i < 7; i++)
         assert_near(in_first[i], i == 2 || i > 4 ? 1.0 / 3 : 0.5, 0.03);

@@ -26,6 +26,7 @@ static outputs run_kernels(const tt_kernels *kernels, uint64_t seed, tt_arena *a
     const tt_matrix b = random_matrix(arena, &seed, depth, columns, 0, 1);
     const tt_matrix offsets = random_matrix(arena, &seed, 1, columns, -range, 0);
     const tt_matrix column_scales = random_matrix(arena, &seed, 1, columns, 0.1, 10);
+    const tt_matrix masses = random_matrix(arena, &seed, 1, rows, 0.01, 0.1);
     outputs out = {.product = random_matrix(arena, &seed, rows, columns, 5, 6)};
     out.weights = random_matrix(arena, &seed, rows, columns, -range, range);
     out.column_sums = random_matrix(arena, &seed, 1, columns, 5, 6);
@@ -34,9 +35,9 @@ static outputs run_kernels(const tt_kernels *kernels, uint64_t seed, tt_arena *a
 
     kernels->multiply(a, b, out.product);
     kernels->exponentiate(out.weights, offsets.values, out.peaks.values);
-    const tt_scaling scaling = {out.weights, rows - below(&seed, TT_ROW_BLOCK),
-                                out.row_scales.values, column_scales.values,
-                                out.column_sums.values};
+    const tt_scaling scaling = {out.weights,          rows - below(&seed, TT_ROW_BLOCK),
+                                masses.values,        out.row_scales.values,
+                                column_scales.values, out.column_sums.values};
     kernels->scale_rows(&scaling);
     return out;
 }

@@ -1,7 +1,8 @@
 #include "support/clouds.h"
 
 static topotip_profile profile_of(const sample *cloud) {
-    const topotip_settings settings = topotip_default_settings();
+    topotip_settings settings = topotip_default_settings();
+    settings.dimensions = TOPOTIP_H0 | TOPOTIP_H1 | (cloud->dimension > 2 ? TOPOTIP_H2 : 0);
     topotip_network *network = network_of(cloud, &settings);
     topotip_profile profile;
     assert_ok(topotip_network_profile(network, &profile, NULL));
@@ -52,20 +53,36 @@ TEST(variances_are_those_between_samples) {
         }
         for (size_t k = 0; k < TOPOTIP_PROFILE_SIZE; k++)
             assert_between((squares[k] - sums[k] * sums[k]) / claimed[k],
-                           k == TOPOTIP_LOOPS ? 0 : 0.25, 1.25);
+                           k < TOPOTIP_SIZE ? 0 : 0.25, 1.25);
     }
 }
 
-TEST(noise_has_no_loops_at_any_size_or_dimension) {
+TEST(noise_has_no_features_at_any_size_or_dimension) {
     const size_t shapes[][2] = {{20, 2}, {60, 2}, {250, 2}, {60, 3}, {250, 4}, {100, 12}};
     uint64_t seed = 3;
     for (size_t k = 0; k < LENGTH(shapes); k++) {
-        double mean = 0;
+        double means[TOPOTIP_DIMENSIONS] = {-1};
         for (int i = 0; i < 20; i++) {
             const sample cloud = box(&seed, shapes[k][0], shapes[k][1]);
-            mean += profile_of(&cloud).values[TOPOTIP_LOOPS] / 20;
+            const topotip_profile profile = profile_of(&cloud);
+            for (size_t count = 0; count < TOPOTIP_DIMENSIONS; count++)
+                means[count] += profile.values[count] / 20;
         }
-        assert_between(mean, 0, 0.3);
+        for (size_t count = 0; count < TOPOTIP_DIMENSIONS; count++)
+            assert_between(means[count], -1e-12, 0.3);
+    }
+}
+
+TEST(clear_clusters_and_cavities_count_one_each) {
+    uint64_t seed = 5;
+    sample shells = {0, 3, {0}};
+    for (int count = 1; count <= 2; count++) {
+        const sample shell = moved(scaled(sphere(&seed, 150, 3), 1.0 / count), 0, 5 * count);
+        memcpy(shells.x + 3 * shells.count, shell.x, 3 * shell.count * sizeof(double));
+        shells.count += shell.count;
+        const topotip_profile profile = profile_of(&shells);
+        assert_near(profile.values[TOPOTIP_CLUSTERS], count, 0.01);
+        assert_near(profile.values[TOPOTIP_CAVITIES], count, 0.01);
     }
 }
 
@@ -80,6 +97,7 @@ TEST(clear_loops_count_one_each_at_any_size) {
     }
 }
 
-RUN_TESTS(CASE(shape_follows_its_definition), CASE(variances_are_those_between_samples),
-          CASE(noise_has_no_loops_at_any_size_or_dimension),
+RUN_TESTS(CASE(clear_clusters_and_cavities_count_one_each), CASE(shape_follows_its_definition),
+          CASE(variances_are_those_between_samples),
+          CASE(noise_has_no_features_at_any_size_or_dimension),
           CASE(clear_loops_count_one_each_at_any_size))

@@ -3,29 +3,37 @@
 #define EACH(index, count) for (size_t index = 0; (index) < (count); (index)++)
 
 static void fill_side(dense_side *side, const topotip_network *network, size_t other_bars,
-                      double scale) {
+                      double scale, topotip_kernel kernel) {
     const size_t bars = network->bar_count;
     assert_true(network->cloud.count <= MOST_POINTS && bars < MOST_POINTS);
     side->points = network->cloud.count;
     side->cycles = bars + 1;
+    const double *weights = network->cloud.weights;
+    double total = 0;
+    EACH(i, side->points)
+        total += weights ? weights[i] : 1;
     EACH(i, side->points) {
-        side->point_mass[i] = 1 / (double)side->points;
-        EACH(j, side->points)
-            side->kernel[i][j] = exp(-pow(distance_between(network->cloud, i, j) / scale, 2));
+        side->point_mass[i] = (weights ? weights[i] : 1) / total;
+        EACH(j, side->points) {
+            const double d = distance_between(network->cloud, i, j) / scale;
+            side->kernel[i][j] = (const double[]){exp(-d * d), d, d * d}[kernel];
+        }
     }
     EACH(u, bars) {
+        const topotip_bar *bar = &network->bars[u];
         side->cycle_mass[u] = 1 / (double)(bars + other_bars);
-        EACH(k, network->bars[u].point_count)
-            side->incidence[network->bars[u].points[k]][u] = 1;
+        EACH(k, bar->point_count)
+            side->incidence[bar->points[k]][u] = 1;
+        EACH(i, bar->weights ? side->points : 0)
+            side->incidence[i][u] = bar->weights[i];
     }
     side->cycle_mass[bars] = other_bars > 0 ? (double)other_bars / (double)(bars + other_bars) : 0;
 }
 
 static double bar_cost(const topotip_bar *a, const topotip_bar *b) {
-    if (a && b)
+    if (a && b && a->dimension == b->dimension)
         return pow(a->birth - b->birth, 2) + pow(a->death - b->death, 2);
-    const topotip_bar *only = a ? a : b;
-    return only ? pow(only->death - only->birth, 2) / 2 : 0;
+    return (a ? pow(a->death - a->birth, 2) / 2 : 0) + (b ? pow(b->death - b->birth, 2) / 2 : 0);
 }
 
 dense_problem *dense_create(solved_pair pair, const topotip_settings *settings) {
@@ -35,8 +43,8 @@ dense_problem *dense_create(solved_pair pair, const topotip_settings *settings) 
     const double scale = pair.transport->scale;
     const size_t m = pair.source->bar_count, m2 = pair.target->bar_count;
     p->settings = *settings;
-    fill_side(&p->left, pair.source, m2, scale);
-    fill_side(&p->right, pair.target, m, scale);
+    fill_side(&p->left, pair.source, m2, scale, settings->kernel);
+    fill_side(&p->right, pair.target, m, scale, settings->kernel);
     EACH(i, p->left.points)
         EACH(j, p->right.points)
             p->points[i][j] = p->left.point_mass[i] * p->right.point_mass[j];

@@ -1,18 +1,17 @@
 #include "oracles/reduction.h"
 
-enum { MOST_EDGES = MOST_VERTICES * (MOST_VERTICES - 1) / 2 };
+enum { MOST_COFACES = 20000, KEY = 7 };
 
 typedef struct simplex {
-    double key[4];      /* simplices enter in the lexicographic order of their keys */
-    size_t vertices[3]; /* descending */
+    double key[KEY];   /* simplices enter in the lexicographic order of their keys */
+    uint64_t vertices; /* a bit for each */
 } simplex;
 
 typedef struct complex {
     const sample *cloud;
-    size_t vertex_count, edge_count;
+    size_t vertex_count;
     size_t rows[MOST_VERTICES];     /* the first row that holds each vertex */
     uint64_t copies[MOST_VERTICES]; /* all of them */
-    simplex edges[MOST_EDGES];
     size_t ranks[MOST_VERTICES][MOST_VERTICES];
 } complex;
 
@@ -24,7 +23,7 @@ static int compare_tuples(const double *a, const double *b, size_t count) {
 }
 
 static int by_key(const void *a, const void *b) {
-    return compare_tuples(((const simplex *)a)->key, ((const simplex *)b)->key, 4);
+    return compare_tuples(((const simplex *)a)->key, ((const simplex *)b)->key, KEY);
 }
 
 static int compare_rows(const sample *cloud, size_t a, size_t b) {
@@ -52,39 +51,58 @@ static void list_vertices(complex *c, topotip_ties ties) {
     }
 }
 
-static void list_edges(complex *c) {
-    for (size_t a = 0; a < c->vertex_count; a++)
-        for (size_t b = 0; b < a; b++)
-            c->edges[c->edge_count++] = (simplex){
-                {distance_between(view(c->cloud), c->rows[a], c->rows[b]), -(double)a, -(double)b},
-                {a, b}};
-    qsort(c->edges, c->edge_count, sizeof(simplex), by_key);
-    for (size_t rank = 0; rank < c->edge_count; rank++)
-        c->ranks[c->edges[rank].vertices[0]][c->edges[rank].vertices[1]] = rank;
+static int descending(const void *a, const void *b) {
+    return compare_tuples(b, a, 1);
 }
 
-static simplex triangle(const complex *c, size_t a, size_t b, size_t d, topotip_ties ties) {
-    const double x = (double)c->ranks[a][b], y = (double)c->ranks[a][d], z = (double)c->ranks[b][d];
-    const double longest = fmax(x, fmax(y, z)), shortest = fmin(x, fmin(y, z));
-    const double diameter = c->edges[(size_t)longest].key[0];
-    if (ties == TOPOTIP_TIES_INDEX)
-        return (simplex){{diameter, -(double)a, -(double)b, -(double)d}, {a, b, d}};
-    return (simplex){{diameter, longest, x + y + z - longest - shortest, shortest}, {a, b, d}};
+static simplex make_simplex(const complex *c, uint64_t vertices, topotip_ties ties) {
+    simplex s = {.vertices = vertices};
+    size_t place = 1;
+    for (size_t a = c->vertex_count; a-- > 0;) {
+        if (!(vertices >> a & 1))
+            continue;
+        if (ties == TOPOTIP_TIES_INDEX)
+            s.key[place++] = -(double)a;
+        for (size_t b = 0; b < a; b++) {
+            if (!(vertices >> b & 1))
+                continue;
+            s.key[0] = fmax(s.key[0], distance_between(view(c->cloud), c->rows[a], c->rows[b]));
+            if (ties == TOPOTIP_TIES_GEOMETRIC)
+                s.key[place++] = (double)c->ranks[a][b];
+        }
+    }
+    if (ties == TOPOTIP_TIES_GEOMETRIC)
+        qsort(s.key + 1, place - 1, sizeof(double), descending);
+    return s;
 }
 
-/* Returns the column's lowest entry once reduced, or MOST_EDGES if it vanishes. */
-static size_t reduce(bool *column, bool (*reduced)[MOST_EDGES], size_t edge_count) {
-    for (size_t low = edge_count; low-- > 0;) {
+/* Every set of `size` vertices, in the order of entry. Returns their number. */
+static size_t list_simplices(const complex *c, int size, topotip_ties ties, simplex *list,
+                             size_t room) {
+    size_t count = 0;
+    for (uint64_t set = ((uint64_t)1 << size) - 1; set >> c->vertex_count == 0;) {
+        assert_true(count < room);
+        list[count++] = make_simplex(c, set, ties);
+        const uint64_t lowest = set & -set, carried = set + lowest; /* the next with as many bits */
+        set = carried | ((set ^ carried) >> 2) / lowest;
+    }
+    qsort(list, count, sizeof *list, by_key);
+    return count;
+}
+
+/* Returns the column's lowest entry once reduced, or MOST_FACES if it vanishes. */
+static size_t reduce(bool *column, bool (*reduced)[MOST_FACES], size_t face_count) {
+    for (size_t low = face_count; low-- > 0;) {
         if (!column[low])
             continue;
         if (!reduced[low][low]) {
-            memcpy(reduced[low], column, MOST_EDGES);
+            memcpy(reduced[low], column, MOST_FACES);
             return low;
         }
         for (size_t e = 0; e <= low; e++)
             column[e] ^= reduced[low][e];
     }
-    return MOST_EDGES;
+    return MOST_FACES;
 }
 
 static int longest_first(const void *left, const void *right) {
@@ -95,39 +113,33 @@ static int longest_first(const void *left, const void *right) {
     return a->death_order < b->death_order ? -1 : 1;
 }
 
-size_t textbook_bars(const sample *cloud, topotip_ties ties, textbook_bar *bars) {
-    static complex c;
-    static simplex triangles[MOST_EDGES * (MOST_VERTICES - 2) / 3];
-    static bool reduced[MOST_EDGES][MOST_EDGES]; /* by lowest entry */
+size_t textbook_bars(const sample *cloud, int dimension, topotip_ties ties, textbook_bar *bars) {
+    static simplex faces[MOST_FACES], cofaces[MOST_COFACES];
+    static bool reduced[MOST_FACES][MOST_FACES]; /* by lowest entry */
     assert_true(cloud->count <= MOST_VERTICES);
     memset(reduced, 0, sizeof reduced);
-    c = (complex){.cloud = cloud};
+    complex c = {.cloud = cloud};
     list_vertices(&c, ties);
-    list_edges(&c);
-    size_t triangle_count = 0, bar_count = 0;
-    for (size_t a = 0; a < c.vertex_count; a++)
-        for (size_t b = 0; b < a; b++)
-            for (size_t d = 0; d < b; d++)
-                triangles[triangle_count++] = triangle(&c, a, b, d, ties);
-    qsort(triangles, triangle_count, sizeof(simplex), by_key);
-
-    for (size_t t = 0; t < triangle_count; t++) {
-        const size_t *v = triangles[t].vertices;
-        bool column[MOST_EDGES] = {false};
-        column[c.ranks[v[0]][v[1]]] = column[c.ranks[v[0]][v[2]]] = column[c.ranks[v[1]][v[2]]] =
-            true;
-        const size_t low = reduce(column, reduced, c.edge_count);
-        if (low == MOST_EDGES || c.edges[low].key[0] == triangles[t].key[0])
+    for (size_t rank = list_simplices(&c, 2, TOPOTIP_TIES_INDEX, faces, MOST_FACES); rank-- > 0;)
+        c.ranks[(size_t)-faces[rank].key[1]][(size_t)-faces[rank].key[2]] = rank;
+    const size_t face_count = list_simplices(&c, dimension + 1, ties, faces, MOST_FACES),
+                 coface_count = list_simplices(&c, dimension + 2, ties, cofaces, MOST_COFACES);
+    size_t bar_count = 0;
+    for (size_t t = 0; t < coface_count; t++) {
+        bool column[MOST_FACES];
+        for (size_t e = 0; e < MOST_FACES; e++)
+            column[e] = e < face_count && (faces[e].vertices & ~cofaces[t].vertices) == 0;
+        const size_t low = reduce(column, reduced, face_count);
+        if (low == MOST_FACES || faces[low].key[0] == cofaces[t].key[0])
             continue;
-        textbook_bar bar = {c.edges[low].key[0], triangles[t].key[0], t, 0, 0};
-        for (size_t e = 0; e <= low; e++)
-            if (column[e]) {
-                bar.rows |= c.copies[c.edges[e].vertices[0]] | c.copies[c.edges[e].vertices[1]];
-                bar.edge_count++;
-            }
+        textbook_bar bar = {faces[low].key[0], cofaces[t].key[0], t, 0, 0};
+        for (size_t e = 0; e <= low; e++) {
+            bar.simplex_count += column[e];
+            for (size_t v = 0; column[e] && v < c.vertex_count; v++)
+                bar.rows |= faces[e].vertices >> v & 1 ? c.copies[v] : 0;
+        }
         bars[bar_count++] = bar;
     }
-    c.cloud = NULL;
     qsort(bars, bar_count, sizeof *bars, longest_first);
     return bar_count;
 }

@@ -27,6 +27,18 @@ sample noisy_ring(uint64_t *seed, size_t count, double noise) {
     return s;
 }
 
+sample sphere(uint64_t *seed, size_t count, size_t dimension) {
+    sample s = box(seed, count, dimension);
+    for (double *point = s.x; point < s.x + count * dimension; point += dimension) {
+        double radius = 0;
+        for (size_t k = 0; k < dimension; k++)
+            radius = hypot(radius, point[k] -= 0.5);
+        for (size_t k = 0; k < dimension; k++)
+            point[k] /= radius;
+    }
+    return s;
+}
+
 sample polygon(size_t sides) {
     sample s = {sides, 2, {0}};
     for (size_t i = 0; i < sides; i++) {
@@ -90,13 +102,32 @@ sample mirrored(sample s) {
     return s;
 }
 
+/* In a box, by trying every image up to six boxes away. */
 double distance_between(topotip_cloud cloud, size_t a, size_t b) {
-    double sum = 0;
-    for (size_t k = 0; k < cloud.dimension; k++)
-        sum += pow(cloud.coordinates[a * cloud.dimension + k] -
-                       cloud.coordinates[b * cloud.dimension + k],
-                   2);
-    return sqrt(sum);
+    const size_t d = cloud.dimension, images = cloud.box ? (size_t)pow(13, (double)d) : 1;
+    if (cloud.is_distances)
+        return cloud.coordinates[a * d + b];
+    double least = INFINITY;
+    for (size_t image = 0; image < images; image++) {
+        double sum = 0;
+        for (size_t k = 0; k < d; k++) {
+            double step = cloud.coordinates[a * d + k] - cloud.coordinates[b * d + k];
+            for (size_t edge = 0, rest = image; cloud.box && edge < d; edge++, rest /= 13)
+                step += ((double)(rest % 13) - 6) * cloud.box[edge * d + k];
+            sum += step * step;
+        }
+        least = fmin(least, sum);
+    }
+    return sqrt(least);
+}
+
+sample distances_of(topotip_cloud cloud) {
+    sample s = {cloud.count, cloud.count, {0}};
+    assert_true(cloud.count * cloud.count <= MOST_COORDINATES);
+    for (size_t i = 0; i < s.count; i++)
+        for (size_t j = 0; j < i; j++)
+            s.x[i * s.count + j] = s.x[j * s.count + i] = distance_between(cloud, i, j);
+    return s;
 }
 
 topotip_network *network_of(const sample *s, const topotip_settings *settings) {
@@ -107,8 +138,15 @@ topotip_network *network_of(const sample *s, const topotip_settings *settings) {
 
 solved_pair solve_pair(const sample *source, const sample *target,
                        const topotip_settings *settings) {
-    solved_pair pair = {network_of(source, settings), network_of(target, settings), NULL};
-    const topotip_frame frames[] = {{0, view(source), NULL}, {1, view(target), NULL}};
+    return solve_clouds(view(source), view(target), settings);
+}
+
+solved_pair solve_clouds(topotip_cloud source, topotip_cloud target,
+                         const topotip_settings *settings) {
+    solved_pair pair = {0};
+    assert_ok(topotip_network_create(source, settings, &pair.source, NULL));
+    assert_ok(topotip_network_create(target, settings, &pair.target, NULL));
+    const topotip_frame frames[] = {{0, source, NULL}, {1, target, NULL}};
     double scale;
     topotip_reference *reference;
     assert_ok(topotip_series_scale(frames, 2, 0, &scale, NULL));

@@ -14,7 +14,11 @@ typedef struct sample {
 } sample;
 
 static inline topotip_cloud view(const sample *s) {
-    return (topotip_cloud){s->x, s->count, s->dimension};
+    return (topotip_cloud){.coordinates = s->x, .count = s->count, .dimension = s->dimension};
+}
+
+static inline topotip_cloud matrix_view(const sample *s) {
+    return (topotip_cloud){s->x, s->count, s->count, NULL, NULL, true};
 }
 
 double uniform(uint64_t *seed);
@@ -22,6 +26,7 @@ size_t below(uint64_t *seed, size_t bound);
 
 sample box(uint64_t *seed, size_t count, size_t dimension);
 sample noisy_ring(uint64_t *seed, size_t count, double noise);
+sample sphere(uint64_t *seed, size_t count, size_t dimension);
 sample polygon(size_t sides);
 sample grid(size_t columns, size_t rows);
 
@@ -36,6 +41,7 @@ sample moved(sample s, double angle, double shift);
 sample mirrored(sample s);
 
 double distance_between(topotip_cloud cloud, size_t a, size_t b);
+sample distances_of(topotip_cloud cloud);
 
 topotip_network *network_of(const sample *s, const topotip_settings *settings);
 
@@ -47,6 +53,8 @@ typedef struct solved_pair {
 
 solved_pair solve_pair(const sample *source, const sample *target,
                        const topotip_settings *settings);
+solved_pair solve_clouds(topotip_cloud source, topotip_cloud target,
+                         const topotip_settings *settings);
 void free_pair(solved_pair pair);
 
 #endif

@@ -5,28 +5,73 @@ static sample draw_cloud(uint64_t *seed) {
     return uniform(seed) < 0.5 ? noisy_ring(seed, count, 0.4) : box(seed, count, dimension);
 }
 
+static void assert_no_better_step(dense_problem *dense, const topotip_transport *t, double slack) {
+    dense_step(dense);
+    const dense_values stepped = dense_evaluate(dense);
+    /* Where the oracle's Sinkhorn stalls, what it gains by missing the marginals does not count. */
+    const double missed = stepped.marginal_error * (1 + t->topo + t->geom);
+    assert_between(t->objective - stepped.objective, -slack - missed, 1e-5 * t->objective + missed);
+}
+
 /* The reported values are those of the reported couplings, and "converged" means what it says. */
-static void assert_true_minimum(const sample *a, const sample *b,
-                                const topotip_settings *settings) {
-    const solved_pair pair = solve_pair(a, b, settings);
+static void assert_minimum_between(topotip_cloud a, topotip_cloud b,
+                                   const topotip_settings *settings) {
+    const solved_pair pair = solve_clouds(a, b, settings);
     const topotip_transport *t = pair.transport;
     dense_problem *dense = dense_create(pair, settings);
     dense_adopt(dense, t);
     const dense_values values = dense_evaluate(dense);
     assert_int_equal(t->stop, TOPOTIP_STOP_CONVERGED);
     assert_between(values.marginal_error, 0, 1e-4);
-    assert_near(t->geom, values.geom, 1e-5);
+    /* The oracle sees the missed marginals, in proportion to the kernel's squares. */
+    const double slack = settings->kernel == TOPOTIP_KERNEL_GAUSSIAN ? 1e-5 : 1e-4 * (1 + t->geom);
+    assert_near(t->geom, values.geom, slack);
     assert_near(t->topo, values.topo, 1e-7 * (1 + values.topo));
     assert_near(t->hyper, values.hyper, 1e-5);
-    assert_near(t->total, values.total, 1e-5 + 1e-7 * values.total);
-    assert_near(t->objective, values.objective, 1e-5 + 1e-7 * values.objective);
-    dense_step(dense);
-    const dense_values stepped = dense_evaluate(dense);
-    /* Where the oracle's Sinkhorn stalls, what it gains by missing the marginals does not count. */
-    assert_between(t->objective - stepped.objective, -1e-5 - stepped.marginal_error * (1 + t->topo),
-                   1e-5 * t->objective + stepped.marginal_error * (1 + t->topo));
+    assert_near(t->total, values.total, slack + 1e-7 * values.total);
+    assert_near(t->objective, values.objective, slack + 1e-7 * values.objective);
+    if (settings->eps_points > 0 && settings->eps_cycles > 0)
+        assert_no_better_step(dense, t, slack);
     free(dense);
     free_pair(pair);
+}
+
+static void assert_true_minimum(const sample *a, const sample *b,
+                                const topotip_settings *settings) {
+    assert_minimum_between(view(a), view(b), settings);
+}
+
+TEST(so_they_are_under_any_kernel_weights_and_dimensions) {
+    topotip_settings settings = topotip_default_settings();
+    for (uint64_t trial = 0, seed = 7; trial < 36; trial++) {
+        const sample a = draw_cloud(&seed), b = draw_cloud(&seed), weights = box(&seed, 64, 1);
+        topotip_cloud from = view(&a), to = view(&b);
+        from.weights = trial % 2 ? weights.x : NULL;
+        to.weights = trial % 4 < 2 ? weights.x + 32 : NULL;
+        settings.kernel = (topotip_kernel)(trial % 3);
+        settings.dimensions = trial % 5 < 2 ? TOPOTIP_H0 | TOPOTIP_H1 | TOPOTIP_H2 : TOPOTIP_H1;
+        settings.incidence = trial % 5 == 4 ? TOPOTIP_INCIDENCE_HARMONIC : TOPOTIP_INCIDENCE_BINARY;
+        settings.eps_points = trial < 24 ? 0.003 : trial < 33 ? 0 : 1e-4;
+        settings.eps_cycles = trial > 20 && trial < 30 ? 0 : 0.01;
+        assert_minimum_between(from, to, &settings);
+    }
+}
+
+TEST(so_they_are_in_spaces_that_are_not_euclidean) {
+    topotip_settings settings = topotip_default_settings();
+    const double sides[] = {1, 0, 0.3, 0.9};
+    for (uint64_t trial = 0, seed = 8; trial < 24; trial++) {
+        const sample a = box(&seed, 20 + trial % 5, 2), b = box(&seed, 24, 2);
+        topotip_cloud from = view(&a), to = view(&b);
+        from.box = to.box = sides;
+        sample matrices[] = {distances_of(from), distances_of(to)};
+        for (size_t i = 0; i < 2 * MOST_COORDINATES && trial % 4 == 3; i++) /* no metric at all */
+            matrices[i % 2].x[i / 2] = fmod(7 * matrices[i % 2].x[i / 2], 1);
+        settings.kernel = (topotip_kernel)(trial % 3);
+        settings.eps_points = trial < 16 ? 0.003 : 0;
+        assert_minimum_between(trial % 2 ? matrix_view(&matrices[0]) : from,
+                               trial % 2 ? matrix_view(&matrices[1]) : to, &settings);
+    }
 }
 
 TEST(solutions_are_minima_of_the_objective_as_defined) {
@@ -149,7 +194,9 @@ TEST(an_iteration_limit_is_a_result_and_not_a_failure) {
     }
 }
 
-RUN_TESTS(CASE(solutions_are_minima_of_the_objective_as_defined),
+RUN_TESTS(CASE(so_they_are_under_any_kernel_weights_and_dimensions),
+          CASE(so_they_are_in_spaces_that_are_not_euclidean),
+          CASE(solutions_are_minima_of_the_objective_as_defined),
           CASE(so_they_are_under_other_settings), CASE(so_they_are_at_any_ratio_of_sizes),
           CASE(so_they_are_where_a_side_has_no_cycles),
           CASE(the_dense_solver_reaches_the_same_objective),

@@ -1,0 +1,112 @@
+#include "cloud/check.h"
+
+#include <math.h>
+
+#include "base/budget.h"
+#include "base/error.h"
+#include "cloud/space.h"
+
+/* What computing distances in single precision leaves, as a share of the largest. */
+static const double ROUNDING = 1e-6;
+
+static topotip_status check_distances(topotip_cloud cloud, topotip_error *error) {
+    const size_t n = cloud.count;
+    const double *entries = cloud.coordinates;
+    if (cloud.dimension != n)
+        return TT_FAIL(error, TOPOTIP_BAD_INPUT,
+                       "a distance matrix must be square, but this has %zu rows and %zu columns", n,
+                       cloud.dimension);
+    if (cloud.box)
+        return TT_FAIL(error, TOPOTIP_BAD_SETTING,
+                       "a box wraps coordinates, and a distance matrix has none");
+    double slack = 0;
+    for (size_t i = 0; i < n * n; i++)
+        slack = fmax(slack, ROUNDING * entries[i]);
+    for (size_t i = 0; i < n * n; i++)
+        if (entries[i] < -slack)
+            return TT_FAIL(error, TOPOTIP_BAD_INPUT,
+                           "entry (%zu, %zu) of the distance matrix, counting from 0, is %g, but "
+                           "cannot be negative",
+                           i / n, i % n, entries[i]);
+    for (size_t i = 0; i < n; i++)
+        for (size_t j = i; j < n; j++) {
+            const double mirrored = i == j ? 0 : entries[j * n + i];
+            if (fabs(entries[i * n + j] - mirrored) > slack)
+                return TT_FAIL(error, TOPOTIP_BAD_INPUT,
+                               "entry (%zu, %zu) of the distance matrix, counting from 0, is %.9g, "
+                               "but must be %.9g, %s",
+                               i, j, entries[i * n + j], mirrored,
+                               i == j ? "since it is on the diagonal" : "like its mirror image");
+        }
+    return TOPOTIP_OK;
+}
+
+static topotip_status check_weights(topotip_cloud cloud, topotip_error *error) {
+    bool any = false;
+    for (size_t i = 0; i < cloud.count; i++) {
+        if (!(cloud.weights[i] >= 0 && isfinite(cloud.weights[i])))
+            return TT_FAIL(error, TOPOTIP_BAD_INPUT,
+                           "the weight of point %zu is %g, but must be finite and not negative", i,
+                           cloud.weights[i]);
+        any |= cloud.weights[i] > 0;
+    }
+    return any ? TOPOTIP_OK : TT_FAIL(error, TOPOTIP_BAD_INPUT, "every point has a weight of 0");
+}
+
+/* The volume between a skew box's edges, as a share of what it would be at right angles. */
+static double squareness(const double *box, size_t d) {
+    double units[TT_SKEW_DIMENSIONS][TT_SKEW_DIMENSIONS] = {{0}};
+    for (size_t i = 0; i < d; i++) {
+        double length = 0;
+        for (size_t k = 0; k < d; k++)
+            length = hypot(length, box[i * d + k]);
+        for (size_t k = 0; k < d && length > 0; k++)
+            units[i][k] = box[i * d + k] / length;
+    }
+    const double a = tt_dot(units[0], units[1], d), b = tt_dot(units[0], units[2], d),
+                 c = tt_dot(units[1], units[2], d);
+    return sqrt(fmax(1 + 2 * a * b * c - a * a - b * b - c * c, 0));
+}
+
+static topotip_status check_box(topotip_cloud cloud, topotip_error *error) {
+    const size_t d = cloud.dimension;
+    for (size_t i = 0; i < d * d; i++)
+        if (!(fabs(cloud.box[i]) <= 1e300))
+            return TT_FAIL(error, TOPOTIP_BAD_INPUT, "the box has a side of %g", cloud.box[i]);
+    if (tt_is_diagonal(cloud.box, d))
+        return TOPOTIP_OK;
+    if (d > TT_SKEW_DIMENSIONS)
+        return TT_FAIL(error, TOPOTIP_BAD_INPUT,
+                       "a skew box can have at most %d dimensions, but this has %zu",
+                       TT_SKEW_DIMENSIONS, d);
+    return squareness(cloud.box, d) > 1e-3
+               ? TOPOTIP_OK
+               : TT_FAIL(error, TOPOTIP_BAD_INPUT, "the box is flat: its edges enclose no volume");
+}
+
+topotip_status tt_check_values(topotip_cloud cloud, topotip_error *error) {
+    if (!cloud.coordinates || cloud.count == 0 || cloud.dimension == 0)
+        return TT_FAIL(error, TOPOTIP_BAD_INPUT,
+                       "a cloud needs at least one point and one coordinate");
+    for (size_t i = 0; i < cloud.count * cloud.dimension; i++)
+        if (!(fabs(cloud.coordinates[i]) <= 1e300))
+            return TT_FAIL(error, TOPOTIP_BAD_INPUT,
+                           "%s %zu of point %zu is %g, but must be finite and at most 1e300 in "
+                           "magnitude",
+                           cloud.is_distances ? "distance" : "coordinate", i % cloud.dimension,
+                           i / cloud.dimension, cloud.coordinates[i]);
+    if (cloud.weights)
+        TT_TRY(check_weights(cloud, error));
+    if (cloud.is_distances)
+        return check_distances(cloud, error);
+    return cloud.box ? check_box(cloud, error) : TOPOTIP_OK;
+}
+
+topotip_status tt_check_cloud(topotip_cloud cloud, topotip_error *error) {
+    if (cloud.count > TOPOTIP_MAX_POINTS)
+        return TT_FAIL(error, TOPOTIP_TOO_LARGE,
+                       "a frame of %zu points is past the limit of %d, and would need about %.0f "
+                       "GB of memory; keep a sample of a few thousand with --max-points",
+                       cloud.count, TOPOTIP_MAX_POINTS, tt_homology_bytes(cloud.count) / 1e9);
+    return tt_check_values(cloud, error);
+}

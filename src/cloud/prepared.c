@@ -1,0 +1,113 @@
+#include "cloud/prepared.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/error.h"
+#include "cloud/cloud.h"
+#include "cloud/ids.h"
+
+typedef struct owner {
+    topotip_prepared public;
+    tt_arena arena;
+} owner;
+
+topotip_status tt_hand_over(topotip_status status, topotip_prepared frame, tt_arena arena,
+                            topotip_prepared **prepared, topotip_error *error) {
+    owner *o = TT_NEW(&arena, owner, 1);
+    if (status != TOPOTIP_OK || arena.failed) {
+        tt_release(arena);
+        return tt_explain(status != TOPOTIP_OK ? status : TOPOTIP_NO_MEMORY, error);
+    }
+    *o = (owner){frame, arena};
+    *prepared = &o->public;
+    return TOPOTIP_OK;
+}
+
+void topotip_prepared_free(topotip_prepared *prepared) {
+    if (prepared)
+        tt_release(((owner *)prepared)->arena);
+}
+
+static topotip_status check_standardisable(topotip_cloud cloud, topotip_error *error) {
+    if (cloud.is_distances || cloud.box)
+        return TT_FAIL(error, TOPOTIP_BAD_SETTING, "standardising rescales coordinates, and %s",
+                       cloud.box ? "periodic ones have no mean" : "a distance matrix has none");
+    return TOPOTIP_OK;
+}
+
+static topotip_status find_moments(topotip_cloud cloud, tt_arena *arena, double *means,
+                                   double *deviations) {
+    tt_sorted_cloud sorted;
+    TT_TRY(tt_sort_cloud(cloud, arena, &sorted));
+    const tt_matrix points = sorted.space.points;
+    tt_take_points(tt_points_of(cloud), false, sorted.rows, points); /* columns share no unit */
+    tt_centre_by_mass(points, sorted.masses, means);
+    for (size_t k = 0; k < points.columns; k++) {
+        deviations[k] = 0;
+        for (size_t i = 0; i < points.rows; i++)
+            deviations[k] = hypot(deviations[k], sqrt(sorted.masses[i]) * tt_row(points, i)[k]);
+    }
+    return TOPOTIP_OK;
+}
+
+topotip_status topotip_cloud_moments(topotip_cloud cloud, double *means, double *deviations,
+                                     topotip_error *error) {
+    TT_TRY(check_standardisable(cloud, error));
+    TT_TRY(tt_check_values(cloud, error));
+    tt_arena arena = {0};
+    const topotip_status status = find_moments(cloud, &arena, means, deviations);
+    tt_release(arena);
+    return tt_explain(status, error);
+}
+
+static topotip_status sample_rows(const topotip_frame *frame, uint64_t seed, size_t count,
+                                  tt_arena *scratch, size_t *rows) {
+    tt_sorted_cloud sorted;
+    TT_TRY(tt_sort_cloud(frame->cloud, scratch, &sorted));
+    const tt_keyed_row *drawn = tt_draw_rows(&sorted, frame->ids, seed, scratch);
+    if (!drawn)
+        return TOPOTIP_NO_MEMORY;
+    for (size_t i = 0; i < count; i++)
+        rows[i] = drawn[i].row;
+    qsort(rows, count, sizeof *rows, tt_ascending_sizes);
+    return TOPOTIP_OK;
+}
+
+static topotip_status prepare(const topotip_frame *frame, const topotip_preparation *how,
+                              tt_arena *scratch, tt_arena *arena, topotip_prepared *result) {
+    const size_t all = frame->cloud.count;
+    const size_t count = how->max_points > 0 ? tt_min(how->max_points, all) : all;
+    size_t *rows = TT_NEW(arena, size_t, count);
+    uint64_t *ids = frame->ids ? TT_NEW(arena, uint64_t, count) : NULL;
+    if (arena->failed)
+        return TOPOTIP_NO_MEMORY;
+    for (size_t i = 0; i < count; i++)
+        rows[i] = i;
+    if (count < all)
+        TT_TRY(sample_rows(frame, how->seed, count, scratch, rows));
+    for (size_t i = 0; ids && i < count; i++)
+        ids[i] = frame->ids[rows[i]];
+    *result = (topotip_prepared){{frame->time, tt_copy_rows(frame->cloud, rows, count, arena), ids},
+                                 rows};
+    const tt_matrix points = tt_points_of(result->frame.cloud);
+    for (size_t i = 0; how->means && !arena->failed && i < points.rows; i++)
+        for (size_t k = 0; k < points.columns; k++)
+            tt_row(points, i)[k] = (tt_row(points, i)[k] - how->means[k]) /
+                                   (how->deviations[k] > 0 ? how->deviations[k] : 1);
+    return TOPOTIP_OK;
+}
+
+topotip_status topotip_prepare_frame(const topotip_frame *frame,
+                                     const topotip_preparation *preparation,
+                                     topotip_prepared **prepared, topotip_error *error) {
+    *prepared = NULL;
+    TT_TRY(tt_check_values(frame->cloud, error));
+    if (preparation->means)
+        TT_TRY(check_standardisable(frame->cloud, error));
+    tt_arena arena = {0}, scratch = {0};
+    topotip_prepared result = {0};
+    const topotip_status status = prepare(frame, preparation, &scratch, &arena, &result);
+    tt_release(scratch);
+    return tt_hand_over(status, result, arena, prepared, error);
+}

@@ -1,0 +1,72 @@
+#include "cloud/scaling.h"
+
+#include <math.h>
+
+#include "base/error.h"
+
+topotip_status tt_scale_squares(tt_matrix squares, tt_arena *arena, tt_scaled *scaled) {
+    const size_t n = squares.rows;
+    *scaled = (tt_scaled){squares, TT_NEW(arena, double, n)};
+    if (arena->failed)
+        return TOPOTIP_NO_MEMORY;
+    tt_centre_columns(squares, NULL);
+    for (size_t i = 0; i < n; i++)
+        tt_centre_columns(tt_view(tt_row(squares, i), n, 1), NULL);
+    for (size_t i = 0; i < n * n; i++)
+        squares.values[i] /= -2;
+    return tt_eigen(squares, true, scaled->eigenvalues);
+}
+
+topotip_status tt_scale_cloud(const tt_sorted_cloud *cloud, double unit, tt_arena *arena,
+                              tt_scaled *scaled) {
+    const tt_matrix squares = tt_new_matrix(arena, cloud->count, cloud->count);
+    if (arena->failed)
+        return TOPOTIP_NO_MEMORY;
+    for (size_t i = 0; i < cloud->count; i++)
+        for (size_t j = 0; j < cloud->count; j++)
+            tt_row(squares, cloud->rows[i])[cloud->rows[j]] =
+                tt_squared_between(&cloud->space, i, j) * tt_square(cloud->unit / unit);
+    return tt_scale_squares(squares, arena, scaled);
+}
+
+size_t tt_significant_axes(const tt_scaled *scaled) {
+    const size_t n = scaled->axes.rows;
+    size_t count = 1;
+    while (count < n && scaled->eigenvalues[n - 1 - count] > 1e-4 * scaled->eigenvalues[n - 1])
+        count++;
+    return count;
+}
+
+void tt_place_points(const tt_scaled *scaled, tt_matrix places) {
+    const size_t n = scaled->axes.rows;
+    for (size_t k = 0; k < places.columns; k++) {
+        const size_t number = k < n ? n - 1 - k : 0;
+        const double *axis = tt_row(scaled->axes, number), variance = scaled->eigenvalues[number];
+        const bool empty = k >= n || variance <= 1e-12 * scaled->eigenvalues[n - 1];
+        double skew = 0;
+        for (size_t i = 0; i < n; i++)
+            skew += axis[i] * tt_square(axis[i]);
+        for (size_t i = 0; i < n; i++)
+            tt_row(places, i)[k] = empty ? 0 : copysign(sqrt(variance), skew) * axis[i];
+    }
+}
+
+static topotip_status place(topotip_cloud cloud, tt_matrix places, tt_arena *arena) {
+    tt_sorted_cloud sorted;
+    tt_scaled scaled;
+    TT_TRY(tt_sort_cloud(cloud, arena, &sorted));
+    TT_TRY(tt_scale_cloud(&sorted, sorted.unit, arena, &scaled));
+    tt_place_points(&scaled, places);
+    for (size_t i = 0; i < places.rows * places.columns; i++)
+        places.values[i] *= sorted.unit;
+    return TOPOTIP_OK;
+}
+
+topotip_status topotip_classical_scaling(topotip_cloud cloud, size_t axes, double *places,
+                                         topotip_error *error) {
+    TT_TRY(tt_check_cloud(cloud, error));
+    tt_arena arena = {0};
+    const topotip_status status = place(cloud, tt_view(places, cloud.count, axes), &arena);
+    tt_release(arena);
+    return tt_explain(status, error);
+}

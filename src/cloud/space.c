@@ -1,0 +1,117 @@
+#include "cloud/space.h"
+
+#include <math.h>
+#include <string.h>
+
+bool tt_is_diagonal(const double *box, size_t dimension) {
+    for (size_t i = 0; i < dimension * dimension; i++)
+        if (box[i] != 0 && i % (dimension + 1) != 0)
+            return false;
+    return true;
+}
+
+/* Every sum and difference of the edges, up to sign. */
+static void list_shifts(double edges[][TT_SKEW_DIMENSIONS], tt_lattice *lattice) {
+    lattice->shift_count = 0;
+    for (int code = TT_SKEW_SHIFTS + 1; code <= 2 * TT_SKEW_SHIFTS; code++) {
+        const int signs[] = {code % 3 - 1, code / 3 % 3 - 1, code / 9 - 1};
+        double *shift = lattice->shifts[lattice->shift_count];
+        for (size_t k = 0; k < TT_SKEW_DIMENSIONS; k++)
+            shift[k] = signs[0] * edges[0][k] + signs[1] * edges[1][k] + signs[2] * edges[2][k];
+        lattice->shift_count += tt_dot(shift, shift, TT_SKEW_DIMENSIONS) > 0;
+    }
+}
+
+/* Subtracts shifts while any shortens the vector, and returns whether one did. */
+static bool shorten(const tt_lattice *lattice, double *vector) {
+    size_t moves = 0;
+    for (size_t i = 0, idle = 0; idle < lattice->shift_count; i = (i + 1) % lattice->shift_count) {
+        const double *shift = lattice->shifts[i];
+        const double along =
+            tt_dot(vector, shift, TT_SKEW_DIMENSIONS) / tt_dot(shift, shift, TT_SKEW_DIMENSIONS);
+        idle++;
+        if (fabs(along) <= 0.5 + 1e-13) /* half-way, rounding could send it to and fro */
+            continue;
+        for (size_t k = 0; k < TT_SKEW_DIMENSIONS; k++)
+            vector[k] -= rint(along) * shift[k];
+        idle = 0;
+        moves++;
+    }
+    return moves > 0;
+}
+
+/* Once no edge can be shortened by the other two (Minkowski's reduction), the nearest image of any
+ * point is reached by the edges' sums and differences. */
+static void reduce_box(double edges[][TT_SKEW_DIMENSIONS], tt_lattice *lattice) {
+    for (size_t i = 0, idle = 0; idle < TT_SKEW_DIMENSIONS; i = (i + 1) % TT_SKEW_DIMENSIONS) {
+        double edge[TT_SKEW_DIMENSIONS];
+        memcpy(edge, edges[i], sizeof edge);
+        memset(edges[i], 0, sizeof edge);
+        list_shifts(edges, lattice);
+        idle = shorten(lattice, edge) ? 0 : idle + 1;
+        memcpy(edges[i], edge, sizeof edge);
+    }
+    list_shifts(edges, lattice);
+}
+
+const tt_lattice *tt_make_lattice(const double *box, size_t dimension, double unit,
+                                  tt_arena *arena) {
+    tt_lattice *lattice = TT_NEW(arena, tt_lattice, 1);
+    double *periods = TT_NEW(arena, double, dimension);
+    if (arena->failed)
+        return NULL;
+    if (tt_is_diagonal(box, dimension)) {
+        for (size_t k = 0; k < dimension; k++)
+            periods[k] = fabs(box[k * dimension + k]) / unit;
+        lattice->periods = periods;
+        return lattice;
+    }
+    double edges[TT_SKEW_DIMENSIONS][TT_SKEW_DIMENSIONS] = {{0}};
+    for (size_t i = 0; i < dimension * dimension; i++)
+        edges[i / dimension][i % dimension] = box[i] / unit;
+    reduce_box(edges, lattice);
+    return lattice;
+}
+
+double tt_squared_in_box(const tt_lattice *lattice, const double *a, const double *b,
+                         size_t dimension) {
+    if (!lattice)
+        return tt_squared_distance(a, b, dimension);
+    if (!lattice->periods) {
+        double vector[TT_SKEW_DIMENSIONS] = {0};
+        for (size_t k = 0; k < dimension; k++)
+            vector[k] = a[k] - b[k];
+        shorten(lattice, vector);
+        return tt_dot(vector, vector, TT_SKEW_DIMENSIONS);
+    }
+    double sum = 0;
+    for (size_t k = 0; k < dimension; k++) {
+        const double step = a[k] - b[k], period = lattice->periods[k];
+        sum += tt_square(period > 0 ? step - period * rint(step / period) : step);
+    }
+    return sum;
+}
+
+double tt_squared_between(const tt_space *space, size_t a, size_t b) {
+    const tt_matrix points = space->points;
+    return space->is_distances ? tt_square(tt_row(points, a)[b])
+                               : tt_squared_in_box(space->lattice, tt_row(points, a),
+                                                   tt_row(points, b), points.columns);
+}
+
+void tt_squared_row(const tt_space *space, size_t from, size_t count, double *squares) {
+    const tt_matrix points = space->points;
+    if (tt_is_euclidean(space))
+        for (size_t j = 0; j < count; j++)
+            squares[j] =
+                tt_squared_distance(tt_row(points, from), tt_row(points, j), points.columns);
+    else
+        for (size_t j = 0; j < count; j++)
+            squares[j] = tt_squared_between(space, from, j);
+}
+
+void tt_take_points(tt_matrix from, bool is_distances, const size_t *rows, tt_matrix to) {
+    for (size_t i = 0; i < to.rows; i++)
+        for (size_t k = 0; k < to.columns; k++)
+            tt_row(to, i)[k] = tt_row(from, rows[i])[is_distances ? rows[k] : k];
+}

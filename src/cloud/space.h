@@ -1,0 +1,45 @@
+/* How far apart points are: in open space, in a periodic box, or by a matrix. */
+#ifndef TT_SPACE_H
+#define TT_SPACE_H
+
+#include "base/linalg.h"
+#include "base/numbers.h"
+
+enum { TT_SKEW_DIMENSIONS = 3, TT_SKEW_SHIFTS = 13 };
+
+/* The translations of a periodic box. */
+typedef struct tt_lattice {
+    const double *periods; /* per axis, 0 where it is open; NULL if the box is skew */
+    size_t shift_count;    /* of a skew box: those that can bring a point nearer to the origin */
+    double shifts[TT_SKEW_SHIFTS][TT_SKEW_DIMENSIONS];
+} tt_lattice;
+
+typedef struct tt_space {
+    tt_matrix points; /* a row of coordinates per point, or of distances */
+    bool is_distances;
+    const tt_lattice *lattice; /* NULL in open space */
+} tt_space;
+
+/* Of a box that tt_check_cloud accepts, in multiples of `unit`. NULL if memory ran out. */
+const tt_lattice *tt_make_lattice(const double *box, size_t dimension, double unit,
+                                  tt_arena *arena);
+
+bool tt_is_diagonal(const double *box, size_t dimension);
+
+/* From `a` to the nearest image of `b`. `lattice` may be NULL. */
+double tt_squared_in_box(const tt_lattice *lattice, const double *a, const double *b,
+                         size_t dimension);
+
+static inline bool tt_is_euclidean(const tt_space *space) {
+    return !space->is_distances && !space->lattice;
+}
+
+double tt_squared_between(const tt_space *space, size_t a, size_t b);
+
+/* From point `from` to each of the first `count`. */
+void tt_squared_row(const tt_space *space, size_t from, size_t count, double *squares);
+
+/* Copies these rows of `from` to `to`, and of a distance matrix also just these columns. */
+void tt_take_points(tt_matrix from, bool is_distances, const size_t *rows, tt_matrix to);
+
+#endif

@@ -1,0 +1,15 @@
+/* The persistence pairs of H2, in one sweep over the edges. */
+#ifndef TT_CAVITIES_H
+#define TT_CAVITIES_H
+
+#include "homology/simplex.h"
+
+/* As tt_sweep, given its pairs as `loops`. Some pairs of length zero are left out. */
+topotip_status tt_sweep_cavities(const tt_filtration *filtration, const tt_list *loops,
+                                 tt_list *pairs);
+
+/* Writes the tetrahedron that kills a triangle whose pair is neither apparent nor listed. */
+topotip_status tt_unlisted_killer(const tt_filtration *filtration, tt_simplex triangle,
+                                  tt_simplex *killer);
+
+#endif

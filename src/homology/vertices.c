@@ -1,0 +1,137 @@
+#include "homology/vertices.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/error.h"
+
+typedef struct run {
+    size_t first_row, start, copies;
+} run;
+
+static size_t find_runs(const tt_sorted_cloud *cloud, run *runs) {
+    size_t count = 0;
+    for (size_t i = 0; i < cloud->count; i++) {
+        if (i == 0 || !cloud->repeats[i])
+            runs[count++] = (run){cloud->rows[i], i, 0};
+        runs[count - 1].first_row = tt_min(runs[count - 1].first_row, cloud->rows[i]);
+        runs[count - 1].copies++;
+    }
+    return count;
+}
+
+topotip_status tt_list_vertices(const tt_sorted_cloud *cloud, topotip_ties ties, tt_arena *arena,
+                                tt_vertices *v) {
+    run *runs = TT_NEW(arena, run, cloud->count);
+    if (!runs)
+        return TOPOTIP_NO_MEMORY;
+    const size_t count = find_runs(cloud, runs);
+    const tt_space *all = &cloud->space;
+    *v = (tt_vertices){.space = *all, .row_count = cloud->count};
+    v->space.points = tt_new_matrix(arena, count, all->is_distances ? count : all->points.columns);
+    v->places = TT_NEW(arena, size_t, count);
+    v->first_rows = TT_NEW(arena, size_t, count);
+    v->vertex_of_row = TT_NEW(arena, size_t, cloud->count);
+    v->marks = TT_NEW(arena, bool, count);
+    if (arena->failed)
+        return TOPOTIP_NO_MEMORY;
+    if (ties == TOPOTIP_TIES_INDEX)
+        qsort(runs, count, sizeof *runs, tt_ascending_sizes);
+    for (size_t i = 0; i < count; i++) {
+        v->places[i] = runs[i].start;
+        v->first_rows[i] = runs[i].first_row;
+        for (size_t copy = 0; copy < runs[i].copies; copy++)
+            v->vertex_of_row[cloud->rows[runs[i].start + copy]] = i;
+    }
+    tt_take_points(all->points, all->is_distances, v->places, v->space.points);
+    return TOPOTIP_OK;
+}
+
+/* The rows of the marked vertices, whose marks it clears. */
+static topotip_status attach_points(const tt_vertices *v, tt_arena *arena, topotip_bar *bar) {
+    for (size_t row = 0; row < v->row_count; row++)
+        bar->point_count += v->marks[v->vertex_of_row[row]];
+    size_t *points = TT_NEW(arena, size_t, bar->point_count);
+    bar->points = points;
+    for (size_t row = 0; points && row < v->row_count; row++)
+        if (v->marks[v->vertex_of_row[row]])
+            *points++ = row;
+    memset(v->marks, 0, v->space.points.rows * sizeof *v->marks);
+    return points ? TOPOTIP_OK : TOPOTIP_NO_MEMORY;
+}
+
+static int ascending_pairs(const void *a, const void *b) {
+    const int first = tt_ascending_sizes(a, b);
+    return first ? first : tt_ascending_sizes((const size_t *)a + 1, (const size_t *)b + 1);
+}
+
+static int ascending_triples(const void *a, const void *b) {
+    const int first = ascending_pairs(a, b);
+    return first ? first : tt_ascending_sizes((const size_t *)a + 2, (const size_t *)b + 2);
+}
+
+static void add_edge(size_t *edges, size_t *count, size_t a, size_t b) {
+    edges[2 * *count] = tt_min(a, b);
+    edges[2 * (*count)++ + 1] = tt_max(a, b);
+}
+
+/* Sorts the edges, and keeps each once. */
+static void attach_edges(size_t *edges, size_t count, topotip_bar *bar) {
+    qsort(edges, count, 2 * sizeof *edges, ascending_pairs);
+    bar->edges = edges;
+    for (const size_t *edge = edges; edge < edges + 2 * count; edge += 2)
+        if (edge == edges || ascending_pairs(edge, edges + 2 * bar->edge_count - 2) != 0)
+            add_edge(edges, &bar->edge_count, edge[0], edge[1]);
+}
+
+topotip_status tt_attach_cycle(const tt_vertices *v, const tt_list *terms, tt_arena *arena,
+                               topotip_bar *bar) {
+    const size_t size = (size_t)bar->dimension + 1;
+    size_t *simplices = TT_NEW(arena, size_t, size * terms->count);
+    size_t *edges = TT_NEW(arena, size_t, size * (size - 1) * terms->count), edge_count = 0;
+    if (arena->failed)
+        return TOPOTIP_NO_MEMORY;
+    for (size_t i = 0; i < terms->count; i++) {
+        const tt_term *term = tt_term_at(terms, i);
+        if (term->coefficient % 2 == 0)
+            continue;
+        size_t *rows = simplices + size * bar->simplex_count++;
+        for (size_t k = 0; k < size; k++) {
+            v->marks[term->simplex.vertices[k]] = true;
+            rows[k] = v->first_rows[term->simplex.vertices[k]];
+            for (size_t other = 0; other < k; other++)
+                add_edge(edges, &edge_count, rows[other], rows[k]);
+        }
+        qsort(rows, size, sizeof *rows, tt_ascending_sizes);
+    }
+    qsort(simplices, bar->simplex_count, size * sizeof *simplices,
+          size == 2 ? ascending_pairs : ascending_triples);
+    bar->simplices = simplices;
+    attach_edges(edges, edge_count, bar);
+    return attach_points(v, arena, bar);
+}
+
+topotip_status tt_attach_component(const tt_vertices *v, const tt_filtration *filtration,
+                                   const tt_components *components, const tt_merge *merge,
+                                   tt_arena *arena, topotip_bar *bar) {
+    const tt_component side = merge->smaller;
+    size_t *ends = TT_NEW(arena, size_t, 2), *edges = TT_NEW(arena, size_t, 2 * (size_t)side.size);
+    if (arena->failed)
+        return TOPOTIP_NO_MEMORY;
+    size_t edge_count = 0;
+    for (uint32_t i = 1, at = side.first; i <= side.size; i++, at = components->next[at]) {
+        const uint32_t rank = i < side.size ? components->joints[at] : merge->edge;
+        v->marks[at] = true;
+        if (rank != TT_NONE)
+            add_edge(edges, &edge_count, v->first_rows[filtration->edges[rank].high],
+                     v->first_rows[filtration->edges[rank].low]);
+    }
+    if (merge->edge == TT_NONE)
+        add_edge(ends, &(size_t){0}, v->first_rows[side.first], v->first_rows[merge->larger.first]);
+    else
+        memcpy(ends, edges + 2 * edge_count - 2, 2 * sizeof *ends);
+    bar->simplices = ends;
+    bar->simplex_count = 2;
+    attach_edges(edges, edge_count, bar);
+    return attach_points(v, arena, bar);
+}

@@ -1,0 +1,182 @@
+#include "transport/factors.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/error.h"
+
+/* The mean diagonal entry that Cholesky's factors may leave out. It bounds the error of `geom`. */
+static const double RESIDUAL_TOLERANCE = 1e-8;
+
+/* Keeps the eigenvalues past `least`, and moves their rows of `vectors` to the front. */
+static topotip_status keep_modes(tt_matrix vectors, double *eigenvalues, double least,
+                                 tt_arena *arena, tt_features *features) {
+    features->energy = tt_dot(eigenvalues, eigenvalues, vectors.rows);
+    features->eigenvalues = TT_NEW(arena, double, vectors.rows);
+    for (size_t k = 0; k < vectors.rows && !arena->failed; k++)
+        if (fabs(eigenvalues[k]) > least) {
+            memmove(tt_row(vectors, features->rank), tt_row(vectors, k),
+                    vectors.columns * sizeof(double));
+            features->eigenvalues[features->rank++] = eigenvalues[k];
+        }
+    features->all =
+        tt_new_matrix(arena, features->network->cloud.count, 1 + features->rank + features->cycles);
+    return arena->failed ? TOPOTIP_NO_MEMORY : TOPOTIP_OK;
+}
+
+/* Takes each point's mean over the kernel's row, which is in the centrality's place. */
+static void split_off_mean(tt_features *features) {
+    const tt_matrix centrality = tt_centrality(features->all);
+    double mean;
+    tt_centre_by_mass(centrality, features->masses, &mean);
+    features->mean += mean;
+    for (size_t i = 0; i < centrality.rows; i++)
+        features->energy += 2 * features->masses[i] * tt_square(*tt_row(centrality, i));
+}
+
+/* Centres the factors (any number x points) and rotates them to their principal axes, which leaves
+ * the fewest modes for an error. */
+static topotip_status compress(tt_matrix factors, double least, double *means, tt_arena *scratch,
+                               tt_arena *arena, tt_features *features) {
+    const size_t count = factors.rows, n = factors.columns;
+    double *eigenvalues = TT_NEW(scratch, double, count);
+    const tt_matrix axes = tt_new_matrix(scratch, count, count),
+                    weighted = tt_new_matrix(scratch, count, n);
+    if (scratch->failed)
+        return TOPOTIP_NO_MEMORY;
+    for (size_t k = 0; k < count; k++) {
+        tt_centre_by_mass(tt_view(tt_row(factors, k), n, 1), features->masses,
+                          means ? &means[k] : NULL);
+        for (size_t i = 0; i < n; i++)
+            tt_row(weighted, k)[i] = features->masses[i] * tt_row(factors, k)[i];
+    }
+    tt_product(1, weighted, tt_transposed(factors), axes);
+    TT_TRY(tt_eigen(axes, true, eigenvalues));
+    TT_TRY(keep_modes(axes, eigenvalues, least, arena, features));
+    tt_product(1, tt_transposed(factors),
+               tt_transposed(tt_view(axes.values, features->rank, count)),
+               tt_modes(features, features->all));
+    return TOPOTIP_OK;
+}
+
+static size_t outermost_point(tt_matrix points, double *centre) {
+    for (size_t i = 0; i < points.rows; i++)
+        for (size_t k = 0; k < points.columns; k++)
+            centre[k] += tt_row(points, i)[k] / (double)points.rows;
+    size_t outermost = 0;
+    for (size_t i = 1; i < points.rows; i++)
+        if (tt_squared_distance(tt_row(points, i), centre, points.columns) >
+            tt_squared_distance(tt_row(points, outermost), centre, points.columns))
+            outermost = i;
+    return outermost;
+}
+
+/* Fills the last of `factors` from the kernel's column at `pivot`. */
+static void fill_factor(tt_matrix points, size_t pivot, tt_matrix factors) {
+    double *restrict factor = tt_row(factors, factors.rows - 1);
+    for (size_t i = 0; i < points.rows; i++)
+        factor[i] =
+            exp(-tt_squared_distance(tt_row(points, i), tt_row(points, pivot), points.columns));
+    for (size_t k = 0; k + 1 < factors.rows; k++) {
+        const double *earlier = tt_row(factors, k), weight = earlier[pivot];
+        for (size_t i = 0; weight != 0 && i < points.rows; i++)
+            factor[i] -= weight * earlier[i];
+    }
+    const double norm = 1 / sqrt(factor[pivot]);
+    for (size_t i = 0; i < points.rows; i++) /* products of tinier values would be subnormal */
+        factor[i] = fabs(factor[i]) > 1e-30 ? factor[i] * norm : 0;
+}
+
+/* Each item of `factors` is a value per point. */
+static topotip_status run_cholesky(tt_matrix points, tt_arena *scratch, tt_features *features,
+                                   tt_list *factors) {
+    const size_t n = points.rows;
+    double *captured = TT_NEW(scratch, double, n);
+    double *centre = TT_NEW(scratch, double, points.columns);
+    if (scratch->failed)
+        return TOPOTIP_NO_MEMORY;
+    size_t pivot = outermost_point(points, centre);
+    for (double residual = 1; residual > RESIDUAL_TOLERANCE && factors->count < n;) {
+        const double *factor = tt_append(factors, n * sizeof(double));
+        if (!factor)
+            return TOPOTIP_NO_MEMORY;
+        fill_factor(points, pivot, tt_view(factors->items, factors->count, n));
+        if (features->anchor_count < TT_ANCHORS)
+            features->anchors[features->anchor_count++] = pivot;
+        pivot = 0;
+        for (size_t i = 0; i < n; i++) {
+            captured[i] += tt_square(factor[i]);
+            pivot = captured[i] < captured[pivot] ? i : pivot;
+        }
+        residual = 1 - tt_dot(captured, features->masses, n);
+    }
+    return TOPOTIP_OK;
+}
+
+static topotip_status adopt_cholesky(tt_matrix factors, double least, tt_arena *scratch,
+                                     tt_arena *arena, tt_features *features) {
+    double *means = TT_NEW(scratch, double, factors.rows);
+    TT_TRY(compress(factors, least, means, scratch, arena, features));
+    tt_product(1, tt_transposed(factors), tt_view(means, factors.rows, 1),
+               tt_centrality(features->all));
+    features->mean = tt_dot(means, means, factors.rows);
+    split_off_mean(features);
+    return TOPOTIP_OK;
+}
+
+topotip_status tt_factor_gaussian(tt_matrix points, double least, tt_arena *scratch,
+                                  tt_arena *arena, tt_features *features) {
+    tt_list factors = {0};
+    topotip_status status = run_cholesky(points, scratch, features, &factors);
+    if (status == TOPOTIP_OK)
+        status = adopt_cholesky(tt_view(factors.items, factors.count, points.rows), least, scratch,
+                                arena, features);
+    free(factors.items);
+    return status;
+}
+
+topotip_status tt_factor_squares(tt_matrix points, double least, tt_arena *scratch, tt_arena *arena,
+                                 tt_features *features) {
+    const tt_matrix factors = tt_new_matrix(scratch, points.columns, points.rows);
+    if (scratch->failed)
+        return TOPOTIP_NO_MEMORY;
+    tt_centre_by_mass(points, features->masses, NULL);
+    for (size_t i = 0; i < points.rows; i++)
+        for (size_t k = 0; k < points.columns; k++)
+            tt_row(factors, k)[i] = sqrt(2) * tt_row(points, i)[k];
+    TT_TRY(compress(factors, least, NULL, scratch, arena, features));
+    for (size_t k = 0; k < features->rank; k++)
+        features->eigenvalues[k] *= -1;
+    for (size_t i = 0; i < points.rows; i++)
+        *tt_row(features->all, i) = tt_dot(tt_row(points, i), tt_row(points, i), points.columns);
+    split_off_mean(features);
+    features->mean *= 2; /* each end of a pair adds its squared norm */
+    return TOPOTIP_OK;
+}
+
+topotip_status tt_factor_dense(tt_matrix kernel, double least, tt_arena *scratch, tt_arena *arena,
+                               tt_features *features) {
+    const size_t n = kernel.rows;
+    const double *masses = features->masses;
+    double *means = TT_NEW(scratch, double, n), *eigenvalues = TT_NEW(scratch, double, n);
+    if (scratch->failed)
+        return TOPOTIP_NO_MEMORY;
+    for (size_t i = 0; i < n; i++)
+        means[i] = tt_dot(tt_row(kernel, i), masses, n);
+    const double mean = tt_dot(means, masses, n);
+    for (size_t i = 0; i < n; i++)
+        for (size_t j = 0; j < n; j++)
+            tt_row(kernel, i)[j] =
+                sqrt(masses[i] * masses[j]) * (tt_row(kernel, i)[j] - means[i] - means[j] + mean);
+    TT_TRY(tt_eigen(kernel, true, eigenvalues));
+    const double rounding = 1e-14 * fmax(-eigenvalues[0], eigenvalues[n - 1]);
+    TT_TRY(keep_modes(kernel, eigenvalues, fmax(least, rounding), arena, features));
+    for (size_t i = 0; i < n; i++) {
+        *tt_row(features->all, i) = means[i];
+        for (size_t k = 0; k < features->rank; k++)
+            tt_row(tt_modes(features, features->all), i)[k] =
+                tt_row(kernel, k)[i] * sqrt(fabs(features->eigenvalues[k]) / masses[i]);
+    }
+    split_off_mean(features);
+    return TOPOTIP_OK;
+}

@@ -1,0 +1,22 @@
+/* What the library keeps behind a topotip_reference. */
+#ifndef TT_TRANSPORT_H
+#define TT_TRANSPORT_H
+
+#include "topotip/transport.h"
+#include "transport/features.h"
+
+struct topotip_reference {
+    tt_features features;
+    topotip_settings settings;
+    tt_arena arena;
+};
+
+/* As topotip_transport_solve, for a target that has been prepared at the same scale. */
+topotip_status tt_solve_prepared(const topotip_reference *reference,
+                                 const topotip_reference *target, bool keep_couplings,
+                                 topotip_transport **transport);
+
+/* Peak memory of a solve between two clouds like this one, and of `rounding` its coupling. */
+double tt_transport_bytes(topotip_cloud cloud, const topotip_settings *settings, bool rounding);
+
+#endif
