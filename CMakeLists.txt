@@ -3,7 +3,7 @@ project(topotip VERSION 0.1.0 LANGUAGES C)
 
 option(TOPOTIP_TESTS "Build the tests, which need cmocka" OFF)
 option(TOPOTIP_WERROR "Treat warnings as errors" OFF)
-option(TOPOTIP_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+set(TOPOTIP_SANITIZE "" CACHE STRING "With clang: address (which adds undefined, and the fuzzers) or thread")
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
@@ -17,8 +17,9 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes -Wvla
                     -fno-math-errno -ffp-contract=off $<$<BOOL:${TOPOTIP_WERROR}>:-Werror>)
 if(TOPOTIP_SANITIZE)
-  add_compile_options(-g -fsanitize=address,undefined -fno-sanitize-recover=all)
-  add_link_options(-fsanitize=address,undefined)
+  string(REPLACE address address,undefined sanitizers ${TOPOTIP_SANITIZE})
+  add_compile_options(-gline-tables-only -fsanitize=${sanitizers} -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=${sanitizers})
 endif()
 
 include(cmake/Dependencies.cmake)
@@ -53,7 +54,11 @@ add_custom_command(
 add_library(topotip_io STATIC ${io_sources} page_assets.c)
 target_include_directories(topotip_io PUBLIC . include)
 target_compile_definitions(topotip_io PUBLIC _GNU_SOURCE)
-target_link_libraries(topotip_io PUBLIC PkgConfig::JANSSON ${CSV_LIBRARY} m)
+target_link_libraries(topotip_io PUBLIC PkgConfig::JANSSON PkgConfig::FORMATS ${CSV_LIBRARY} m)
+
+if(TOPOTIP_SANITIZE STREQUAL address)
+  target_compile_options(topotip_io PRIVATE -fsanitize=fuzzer-no-link)
+endif()
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.c)
 add_executable(topotip_cli ${cli_sources})

@@ -16,7 +16,11 @@ MAKEFLAGS += --no-print-directory
 export TOPOTIP := $(abspath $(BUILD))/topotip
 export TOPOTIP_DATA := $(abspath $(DATA))
 
-.PHONY: all demo test test-browser bench validate experiments lint format clean
+CLANG := -DCMAKE_C_COMPILER=clang -DCMAKE_BUILD_TYPE=None -DTOPOTIP_WERROR=ON
+SANITIZED := $(CLANG) -DCMAKE_C_FLAGS=-O2 -DTOPOTIP_SANITIZE=address -DTOPOTIP_TESTS=ON
+FUZZ_SECONDS ?= 120
+
+.PHONY: all demo test test-browser test-sanitized test-races fuzz bench validate experiments lint format clean
 
 all:
 	@scripts/require build
@@ -36,6 +40,24 @@ test-browser: all $(VENV)/installed
 	@scripts/require browser
 	$(PYTHON) -m pytest -q -p no:cacheprovider tests/command/browser
 
+test-sanitized:
+	@scripts/require clang
+	@$(MAKE) test BUILD=build/sanitized CMAKE_FLAGS="$(SANITIZED) -UTOPOTIP_FUZZ_OPTIONS"
+
+# Archer tells the sanitiser how OpenMP orders its threads.
+test-races: $(VENV)/installed
+	@scripts/require clang
+	@$(MAKE) all BUILD=build/races CMAKE_FLAGS="$(CLANG) -DCMAKE_C_FLAGS=-O1 -DTOPOTIP_SANITIZE=thread"
+	TOPOTIP=build/races/topotip TSAN_OPTIONS=ignore_noninstrumented_modules=1 \
+	    OMP_TOOL_LIBRARIES=$$(clang -print-resource-dir)/../../libarcher.so \
+	    $(PYTHON) -m pytest -q -p no:cacheprovider tests/command/test_threads.py
+
+fuzz:
+	@scripts/require test clang
+	@$(MAKE) all BUILD=build/sanitized \
+	    CMAKE_FLAGS="$(SANITIZED) -DTOPOTIP_FUZZ_OPTIONS=-max_total_time=$(FUZZ_SECONDS)"
+	cd build/sanitized && ctest --output-on-failure -j $(JOBS) -R fuzz
+
 bench: all $(VENV)/installed
 	@scripts/require bench
 	$(BUILD)/detection_cost
@@ -50,13 +72,12 @@ experiments: all $(VENV)/installed
 	@if [ -f $(SWARM) ]; then $(PYTHON) examples/experiment3_swarm.py $(BUILD)/experiments $(SWARM); fi
 
 lint: $(VENV)/installed
-	@scripts/require build test lint
+	@scripts/require build test clang lint
 	@echo clang-format
 	@clang-format --dry-run --Werror $(C_FILES)
-	@CC=clang cmake -S . -B build/clang $(QUIET) -DTOPOTIP_TESTS=ON -DTOPOTIP_WERROR=ON >/dev/null
-	@cmake --build build/clang -j $(JOBS)
+	@cmake -S . -B build/sanitized $(QUIET) $(SANITIZED) >/dev/null
 	@echo clang-tidy
-	@printf '%s\n' $(filter %.c,$(C_FILES)) | xargs -P $(JOBS) -n 4 clang-tidy --quiet -p build/clang \
+	@printf '%s\n' $(filter %.c,$(C_FILES)) | xargs -P $(JOBS) -n 4 clang-tidy --quiet -p build/sanitized \
 	    --extra-arg=-fno-caret-diagnostics
 	NODE_PATH=/usr/share/nodejs:/usr/lib/nodejs eslint --format unix $(ASSETS)
 	tidy -quiet -errors $(ASSETS)/page.html

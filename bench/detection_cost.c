@@ -21,13 +21,13 @@ static double added_share(size_t frames, size_t points) {
 
     bool failed = topotip_simulate(&experiment, &input, NULL);
     const double start = omp_get_wtime();
-    failed = failed || topotip_series_run(input->frames, frames, &(topotip_schedule){0}, &settings,
-                                          &series, NULL);
+    failed = failed || topotip_series_run(topotip_array_source(input->frames, frames),
+                                          &(topotip_schedule){0}, &settings, &series, NULL);
     const double measured = omp_get_wtime();
     for (size_t i = 0; i < frames && !failed; i++) /* again, since the run includes them */
         failed = topotip_network_profile(series->rows[i].network, &profile, NULL);
     const double profiled = omp_get_wtime();
-    failed = failed || topotip_find_events(series, input->frames, &settings, &findings, NULL);
+    failed = failed || topotip_find_events(series, &settings, &findings, NULL);
     const double added = omp_get_wtime() - measured;
 
     topotip_findings_free(findings);

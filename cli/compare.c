@@ -1,38 +1,23 @@
 #include "cli/commands.h"
 #include "cli/process.h"
 #include "cli/terminal.h"
-#include "io/couplings.h"
 #include "io/json.h"
+#include "io/results/clouds.h"
+#include "io/results/couplings.h"
 
 typedef struct pair {
     input_series inputs[2];
-    topotip_network *networks[2];
-    topotip_reference *reference;
+    described_cloud clouds[2];
     topotip_transport *transport;
+    output_folder folder;
 } pair;
 
-static topotip_status solve(const options *o, pair *p, topotip_error *error) {
-    const topotip_frame frames[2] = {p->inputs[0].frames[0], p->inputs[1].frames[0]};
-    double scale;
-    topotip_status status = topotip_series_scale(frames, 2, 0, &scale, error);
-    for (size_t i = 0; i < 2 && status == TOPOTIP_OK; i++)
-        status = topotip_network_create(frames[i].cloud, &o->settings, &p->networks[i], error);
-    if (status == TOPOTIP_OK)
-        status =
-            topotip_reference_create(p->networks[0], scale, &o->settings, &p->reference, error);
-    if (status == TOPOTIP_OK)
-        status = topotip_transport_solve(p->reference, p->networks[1], o->output != NULL,
-                                         &p->transport, error);
-    return status;
-}
-
-static int report(const options *o, const pair *p, const output_folder *folder,
-                  topotip_error *error) {
-    json_t *json = comparison_json(p->transport, p->networks[1], p->inputs[1].points);
-    const comparison content = {p->networks[0], p->networks[1], p->transport, json};
-    if (o->output)
+static int report(const options *o, pair *p, topotip_error *error) {
+    json_t *json = comparison_json(p->transport, p->clouds[1].network, &p->clouds[1].names);
+    const comparison content = {p->clouds[0].network, p->clouds[1].network, p->transport, json};
+    if (o->run.output)
         finish_uninterrupted();
-    const bool written = (!o->output || write_folder(folder, &content, error)) &&
+    const bool written = (!o->run.output || write_couplings(&p->folder, &content, error)) &&
                          write_file(NULL, write_json, json, error);
     json_decref(json);
     if (p->transport->stop != TOPOTIP_STOP_CONVERGED)
@@ -41,23 +26,34 @@ static int report(const options *o, const pair *p, const output_folder *folder,
     return written ? DONE : FAILED;
 }
 
-int compare_command(const options *o, topotip_error *error) {
-    const output_folder folder = couplings_folder(o->output, o->force);
-    pair p = {0};
-    bool ready = true;
-    for (size_t i = 0; i < 2 && ready; i++) {
-        ready = read_cloud(o->operands[i], &o->input, &p.inputs[i], error) &&
-                (!o->output || check_folder(&folder, &p.inputs[i].files, error));
-        if (ready)
-            print_input(&p.inputs[i], o->quiet);
-    }
-    int status = ready ? exit_status(solve(o, &p, error)) : FAILED;
-    if (status == DONE)
-        status = report(o, &p, &folder, error);
-    topotip_transport_free(p.transport);
-    topotip_reference_free(p.reference);
+static int compare(const options *o, pair *p, topotip_error *error) {
+    const run_request *request = &o->run;
     for (size_t i = 0; i < 2; i++) {
-        topotip_network_free(p.networks[i]);
+        if (!read_cloud(o->operands[i], &o->input, &p->inputs[i], error))
+            return FAILED;
+        print_input(&p->inputs[i], o->quiet);
+    }
+    const path_list files[] = {p->inputs[0].files, p->inputs[1].files};
+    if (request->output &&
+        !claim_couplings_folder(request->output, request->force, files, &p->folder, error))
+        return FAILED;
+    topotip_status status = TOPOTIP_OK;
+    for (size_t i = 0; i < 2 && status == TOPOTIP_OK; i++)
+        status = describe_cloud(&p->inputs[i], i ? p->clouds : NULL, &request->settings,
+                                &p->clouds[i], error);
+    if (status == TOPOTIP_OK)
+        status = compare_clouds(p->clouds, &request->settings, request->output != NULL,
+                                &p->transport, error);
+    return status == TOPOTIP_OK ? report(o, p, error) : exit_status(status);
+}
+
+int compare_command(const options *o, topotip_error *error) {
+    pair p = {0};
+    const int status = compare(o, &p, error);
+    release_folder(&p.folder, false);
+    topotip_transport_free(p.transport);
+    for (size_t i = 0; i < 2; i++) {
+        free_cloud(&p.clouds[i]);
         free_series(&p.inputs[i]);
     }
     return status;

@@ -6,8 +6,13 @@
 
 enum { MOST_SHOWN = 8 };
 
+/* By the flags of the dimensions, from 1. */
+static const char *const FEATURES[] = {
+    "cluster",           "loop",           "cluster or loop",        "cavity",
+    "cluster or cavity", "loop or cavity", "cluster, loop or cavity"};
+
 static void print_event(const run_results *run, const topotip_event *event) {
-    fprintf(stderr, "%s\n", describe_event(run->input, event).text);
+    fprintf(stderr, "%s\n", describe_event(run->group.input, event).text);
     fprintf(stderr, "  %s went from %.3g to %.3g, by %.1f times one frame's noise. Moved:",
             topotip_indicator_name(event->evidence), event->before, event->after, event->effect);
     for (size_t i = 0; i < event->moved_count; i++)
@@ -22,7 +27,7 @@ static void print_first_alarm(const run_results *run) {
     if (row == run->series->row_count)
         return;
     fprintf(stderr, "Watching frame by frame, the first alarm came at %s%s.\n",
-            describe_time(run->input, run->series->rows[row].time).text,
+            describe_time(run->group.input, run->series->rows[row].time).text,
             run->findings->event_count == 0 ? ", but the whole series does not bear it out" : "");
 }
 
@@ -33,7 +38,8 @@ static int in_reading_order(const void *left, const void *right) {
 }
 
 /* The strongest few, topological first, and each kind in the order of time. */
-void print_findings(const run_results *run) {
+void print_findings(const all_results *all) {
+    const run_results *run = all->groups;
     const topotip_findings *findings = run->findings;
     topotip_event shown[MOST_SHOWN];
     size_t count = 0;
@@ -51,7 +57,8 @@ void print_findings(const run_results *run) {
         fprintf(stderr, "No event: no lasting change of shape beyond noise, at the %.0f%% level.\n",
                 100 * TOPOTIP_EVENT_LEVEL);
     else if (shown[0].kind != TOPOTIP_TOPOLOGICAL)
-        fputs("No loop was seen to appear or vanish.\n", stderr);
+        fprintf(stderr, "No %s was seen to appear or vanish.\n",
+                FEATURES[all->request.settings.dimensions - 1]);
     print_first_alarm(run);
 }
 
@@ -63,8 +70,8 @@ void print_group_findings(const all_results *all) {
         if (count == 0)
             continue;
         changed++;
-        fprintf(stderr, "%s: %s", group_name(run->input),
-                describe_event(run->input, run->findings->events).text);
+        fprintf(stderr, "%s: %s", run->group.name,
+                describe_event(run->group.input, run->findings->events).text);
         if (count > 1)
             fprintf(stderr, " And %zu more.", count - 1);
         fputc('\n', stderr);

@@ -2,9 +2,9 @@
 #ifndef CLI_FINDINGS_H
 #define CLI_FINDINGS_H
 
-#include "io/results.h"
+#include "io/results/results.h"
 
-void print_findings(const run_results *run);
+void print_findings(const all_results *all);
 
 /* A line for each group that has an event. */
 void print_group_findings(const all_results *all);

@@ -2,6 +2,7 @@
 
 #include "cli/commands.h"
 #include "cli/process.h"
+#include "io/machine.h"
 
 typedef struct command {
     const char *name, *operands, *purpose, *details;
@@ -12,17 +13,19 @@ typedef struct command {
 
 static const command COMMANDS[] = {
     {"run", "INPUT... -o DIR", "whether, when and where a series of frames tips",
-     "INPUT is a table with a time column, or several tables or a folder with a frame each.", RUN,
-     1, SIZE_MAX, run_command},
+     "INPUT is a table with a time column, an NPY, NPZ, XYZ or LAMMPS file, or several files or "
+     "a\nfolder with a frame each. The same command resumes a stopped run, or extends a finished "
+     "one.",
+     RUN, 1, SIZE_MAX, run_command},
     {"report", "DIR", "redraw the page and the figures of a results folder",
-     "It reads the folder alone, and replaces its report.html and the three figures.", REPORT, 1, 1,
+     "It reads the folder alone, and replaces its report.html and figures.", REPORT, 1, 1,
      report_command},
     {"homology", "CLOUD", "the bars and cycles of one cloud, as JSON",
-     "CLOUD is a table with a point per row, or - for standard input.", HOMOLOGY, 1, 1,
+     "CLOUD is a table or an array with a point per row, or - for standard input.", HOMOLOGY, 1, 1,
      homology_command},
     {"compare", "A B", "the transport from one cloud to another, as JSON",
-     "A and B are tables with a point per row. A is the reference, and sets the scale.", COMPARE, 2,
-     2, compare_command},
+     "A and B are tables or arrays with a point per row. A is the reference, and sets the scale.",
+     COMPARE, 2, 2, compare_command},
     {"simulate", "MODEL", "a series from one of the paper's systems, as CSV",
      "MODEL        what happens          points  frames  from  to\n"
      "rvp          a ring collapses         200      51    -1   1\n"
@@ -53,11 +56,12 @@ static int execute(const command *c, int count, char **arguments, topotip_error 
         return DONE;
     }
     if (o.operand_count < c->least_operands || o.operand_count > c->most_operands ||
-        (c->flag == RUN && !o.output)) {
+        (c->flag == RUN && !o.run.output)) {
         describe_failure(error, "usage: topotip %s %s [options]", c->name, c->operands);
         return BAD_USAGE;
     }
-    o.settings.memory_limit = memory_at_hand();
+    fit_to_machine(&o.run.settings);
+    o.input.memory_limit = o.run.settings.memory_limit;
     exit_on_interrupt();
     return c->execute(&o, error);
 }

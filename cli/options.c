@@ -17,7 +17,8 @@ typedef enum value_type {
     POSITIVE,
     POSITIVE_OR_ALL,
     CHOICE,
-    DIMENSIONS
+    DIMENSIONS,
+    PAIR
 } value_type;
 
 typedef struct option_entry {
@@ -37,38 +38,49 @@ enum { SOLVING = RUN | COMPARE, READING = SOLVING | HOMOLOGY, WORKING = READING 
 
 /* clang-format off */
 static const option_entry OPTIONS[] = {
-    {"output", 'o', RUN, TEXT, AT(output), "DIR", "the results folder (required)", NULL},
-    {"output", 'o', COMPARE, TEXT, AT(output), "DIR", "also write both couplings there, as NumPy arrays", NULL},
-    {"output", 'o', HOMOLOGY | SIMULATE, TEXT, AT(output), "FILE", "write there instead of to standard output", NULL},
-    {"force", 0, WORKING, FLAG, AT(force), "", "replace existing results", NULL},
+    {"output", 'o', RUN, TEXT, AT(run.output), "DIR", "the results folder (required)", NULL},
+    {"output", 'o', COMPARE, TEXT, AT(run.output), "DIR", "also write both couplings there, as NumPy arrays", NULL},
+    {"output", 'o', HOMOLOGY | SIMULATE, TEXT, AT(run.output), "FILE", "write there instead of to standard output", NULL},
+    {"force", 0, WORKING, FLAG, AT(run.force), "", "replace existing results", NULL},
 
     {"time", 0, READING, TEXT, AT(input.columns.time), "COL", "the time column (default: time, t, date or frame)", NULL},
     {"columns", 0, READING, TEXT, AT(input.columns.coordinates), "A,B", "the coordinates, by name or by number from 1", NULL},
     {"id", 0, READING, TEXT, AT(input.columns.id), "COL", "the column that tracks each point between frames", NULL},
     {"group", 0, RUN, TEXT, AT(input.columns.groups), "COL,...", "analyse each group of rows as its own series", NULL},
+    {"weights", 0, READING, TEXT, AT(input.columns.weights), "COL", "the column of the points' masses (default: equal)", NULL},
+    {"array", 0, READING, TEXT, AT(input.array), "NAME", "the array of an NPZ file that holds the points", NULL},
     {"drop-missing", 0, READING, FLAG, AT(input.drop_missing), "", "leave out rows with a missing value, and count them", NULL},
 
-    {"dim", 0, READING, DIMENSIONS, AT(settings.dimensions), "K,...", "0 for clusters, 1 for loops, 2 for cavities (default: 1)", NULL},
-    {"cycles", 0, READING, POSITIVE_OR_ALL, AT(settings.cycles), "N|all", "how many of the longest bars to keep, per dimension", NULL},
-    {"ties", 0, READING, CHOICE, AT(settings.ties), "RULE", "geometric, or index for Ripserer's cycles", TIES_NAMES},
-    {"incidence", 0, READING, CHOICE, AT(settings.incidence), "KIND", "binary, or harmonic for graded weights", INCIDENCE_NAMES},
-    {"threshold", 0, READING, REAL, AT(settings.threshold), "R", "the longest edge; bars alive there are cut off", NULL},
+    {"distances", 0, READING, FLAG, AT(input.distances), "", "each frame is a square matrix of distances", NULL},
+    {"box", 0, READING, TEXT, AT(input.box), "LX,LY", "periodic sides, 0 if open; none ignores a file's box", NULL},
+    {"delay", 0, READING, PAIR, AT(input.delay), "DIM,LAG", "a point is DIM samples of each signal, LAG apart", NULL},
+    {"window", 0, RUN, POSITIVE, AT(input.window), "N", "cut signals into frames of N points", NULL},
+    {"every", 0, RUN, POSITIVE, AT(input.every), "N", "keep every Nth frame; windows move by N (default: half)", NULL},
+    {"standardize", 0, READING, FLAG, AT(input.standardize), "", "give each coordinate the reference's unit spread", NULL},
+    {"max-points", 0, READING, POSITIVE, AT(input.max_points), "N", "keep a seeded sample of N points of larger frames", NULL},
 
-    {"alpha", 0, SOLVING, REAL, AT(settings.alpha), "X", "weight of geom against topo", NULL},
-    {"beta", 0, SOLVING, REAL, AT(settings.beta), "X", "weight of hyper", NULL},
-    {"gamma", 0, READING, REAL, AT(settings.gamma), "X", "weight of he_v in he_sym", NULL},
-    {"eps-points", 0, SOLVING, REAL, AT(settings.eps_points), "X", "regularisation of the point coupling; 0 is exact", NULL},
-    {"eps-cycles", 0, SOLVING, REAL, AT(settings.eps_cycles), "X", "regularisation of the cycle coupling; 0 is exact", NULL},
-    {"kernel", 0, SOLVING, CHOICE, AT(settings.kernel), "NAME", "gaussian, euclidean or squared", KERNEL_NAMES},
-    {"max-iterations", 0, SOLVING, POSITIVE, AT(settings.max_iterations), "N", "outer steps of one solve", NULL},
-    {"reference", 0, RUN, TEXT, AT(reference), "TIME", "the frame to compare with (default: the first)", NULL},
+    {"dim", 0, READING, DIMENSIONS, AT(run.settings.dimensions), "K,...", "0 for clusters, 1 for loops, 2 for cavities (default: 1)", NULL},
+    {"cycles", 0, READING, POSITIVE_OR_ALL, AT(run.settings.cycles), "N|all", "how many of the longest bars to keep, per dimension", NULL},
+    {"ties", 0, READING, CHOICE, AT(run.settings.ties), "RULE", "geometric, or index for Ripserer's cycles", TIES_NAMES},
+    {"incidence", 0, READING, CHOICE, AT(run.settings.incidence), "KIND", "binary, or harmonic for graded weights", INCIDENCE_NAMES},
+    {"threshold", 0, READING, REAL, AT(run.settings.threshold), "R", "the longest edge; bars alive there are cut off", NULL},
 
-    {"steps", 0, RUN, COUNT, AT(schedule.steps), "L", "reconstruct L frames between each two observed ones", NULL},
-    {"keyframes", 0, RUN, POSITIVE, AT(schedule.keyframes), "K", "keep K evenly spaced frames and reconstruct the rest", NULL},
-    {"geodesic", 0, RUN, CHOICE, AT(settings.geodesic), "HOW", "mds, or lifted to keep distances exact", EMBEDDING_NAMES},
-    {"match", 0, RUN, CHOICE, AT(settings.match), "HOW", "pair points by transport, or by their --id", MATCH_NAMES},
-    {"pace", 0, RUN, CHOICE, AT(settings.pace), "HOW", "even, or at the rates of the neighbours", PACE_NAMES},
-    {"bootstrap", 0, RUN, COUNT, AT(replicates), "B", "add 95% bands to the curves, from B more runs", NULL},
+    {"alpha", 0, SOLVING, REAL, AT(run.settings.alpha), "X", "weight of geom against topo", NULL},
+    {"beta", 0, SOLVING, REAL, AT(run.settings.beta), "X", "weight of hyper", NULL},
+    {"gamma", 0, READING, REAL, AT(run.settings.gamma), "X", "weight of he_v in he_sym", NULL},
+    {"eps-points", 0, SOLVING, REAL, AT(run.settings.eps_points), "X", "regularisation of the point coupling; 0 is exact", NULL},
+    {"eps-cycles", 0, SOLVING, REAL, AT(run.settings.eps_cycles), "X", "regularisation of the cycle coupling; 0 is exact", NULL},
+    {"kernel", 0, SOLVING, CHOICE, AT(run.settings.kernel), "NAME", "gaussian, euclidean or squared", KERNEL_NAMES},
+    {"max-iterations", 0, SOLVING, POSITIVE, AT(run.settings.max_iterations), "N", "outer steps of one solve", NULL},
+    {"reference", 0, RUN, TEXT, AT(run.reference), "TIME", "the frame to compare with (default: the first)", NULL},
+
+    {"steps", 0, RUN, COUNT, AT(run.schedule.steps), "L", "reconstruct L frames between each two observed ones", NULL},
+    {"keyframes", 0, RUN, POSITIVE, AT(run.schedule.keyframes), "K", "keep K evenly spaced frames and reconstruct the rest", NULL},
+    {"geodesic", 0, RUN, CHOICE, AT(run.settings.geodesic), "HOW", "mds, or lifted to keep distances exact", EMBEDDING_NAMES},
+    {"match", 0, RUN, CHOICE, AT(run.settings.match), "HOW", "pair points by transport, or by their --id", MATCH_NAMES},
+    {"pace", 0, RUN, CHOICE, AT(run.settings.pace), "HOW", "even, or at the rates of the neighbours", PACE_NAMES},
+    {"all-pairs", 0, RUN, FLAG, AT(run.all_pairs), "", "also compare every frame with every other", NULL},
+    {"bootstrap", 0, RUN, COUNT, AT(run.replicates), "B", "add 95% bands to the curves, from B more runs", NULL},
 
     {"points", 0, SIMULATE, POSITIVE, AT(points), "N", "points per frame", NULL},
     {"frames", 0, SIMULATE, POSITIVE, AT(frames), "N", "how many frames", NULL},
@@ -77,8 +89,8 @@ static const option_entry OPTIONS[] = {
     {"sampler", 0, SIMULATE, CHOICE, AT(sampler), "NAME", "exact or metropolis", CHOICES("exact", "metropolis")},
 
     {"seed", 0, WORKING, COUNT, AT(seed), "N", "seeds all random numbers (default: 0)", NULL},
-    {"threads", 0, WORKING, POSITIVE, AT(settings.threads), "N", "the most threads to use (default: one per core)", NULL},
-    {"cpu", 0, SOLVING, CHOICE, AT(settings.cpu), "LEVEL", "the widest instructions: plain, avx2 or avx512", CHOICES("plain", "avx2", "avx512")},
+    {"threads", 0, WORKING, POSITIVE, AT(run.settings.threads), "N", "the most threads to use (default: one per core)", NULL},
+    {"cpu", 0, SOLVING, CHOICE, AT(run.settings.cpu), "LEVEL", "the widest instructions: plain, avx2 or avx512", CHOICES("plain", "avx2", "avx512")},
     {"quiet", 'q', WORKING | REPORT, FLAG, AT(quiet), "", "print only errors and warnings", NULL},
     {"help", 'h', WORKING | REPORT, FLAG, AT(help), "", "show this help", NULL},
 };
@@ -89,7 +101,7 @@ enum { OPTION_COUNT = sizeof OPTIONS / sizeof *OPTIONS, FIRST_CODE = 256 };
 _Static_assert(sizeof(topotip_ties) == sizeof(int), "a choice is stored as an int");
 
 static options default_options(void) {
-    return (options){.settings = topotip_default_settings(), .from = NAN, .to = NAN};
+    return (options){.run.settings = topotip_default_settings(), .from = NAN, .to = NAN};
 }
 
 bool parse_choice(const char *subject, const char *word, const char *const *choices, int *place,
@@ -134,6 +146,20 @@ static bool parse_dimensions(const char *text, unsigned *flags, topotip_error *e
            FAIL(error, "--dim is \"%s\", but must be 0, 1 or 2, or several, as in 0,1", text);
 }
 
+/* The second is 1 if it is left out. */
+static bool parse_pair(const option_entry *entry, const char *text, size_t *pair,
+                       topotip_error *error) {
+    char first[24];
+    const size_t length = strcspn(text, ",");
+    snprintf(first, sizeof first, "%.*s", (int)length, text);
+    pair[1] = 1;
+    return (parse_count(entry, first, &pair[0], error) &&
+            (!text[length] || parse_count(entry, text + length + 1 + strspn(text + length + 1, " "),
+                                          &pair[1], error))) ||
+           FAIL(error, "--%s is \"%s\", but must be %s: whole numbers from 1, as in 3,1",
+                entry->name, text, entry->placeholder);
+}
+
 static bool store(const option_entry *entry, const char *text, options *parsed,
                   topotip_error *error) {
     void *place = (char *)parsed + entry->offset;
@@ -151,6 +177,8 @@ static bool store(const option_entry *entry, const char *text, options *parsed,
                FAIL(error, "%s is \"%s\", but must be a number such as 0.5", subject, text);
     case DIMENSIONS:
         return parse_dimensions(text, place, error);
+    case PAIR:
+        return parse_pair(entry, text, place, error);
     case CHOICE:
         return parse_choice(subject, text, entry->choices, place, error);
     default:
@@ -185,15 +213,14 @@ bool parse_options(int command, int count, char **arguments, options *parsed,
         if (!store(entry, optarg, parsed, error))
             return false;
     }
-    if (parsed->settings.match == TOPOTIP_MATCH_ID && !parsed->input.columns.id)
-        return FAIL(error, "--match id needs --id, to say which column holds the ids");
-    if (parsed->replicates == 1 || parsed->replicates > TOPOTIP_MOST_REPLICATES)
-        return FAIL(error, "--bootstrap is %zu, but must be between 2 and %d", parsed->replicates,
-                    TOPOTIP_MOST_REPLICATES);
-    parsed->settings.seed = parsed->seed;
+    if (parsed->run.replicates == 1 || parsed->run.replicates > TOPOTIP_MOST_REPLICATES)
+        return FAIL(error, "--bootstrap is %zu, but must be between 2 and %d",
+                    parsed->run.replicates, TOPOTIP_MOST_REPLICATES);
+    parsed->run.settings.seed = parsed->seed;
     parsed->operands = arguments + optind;
     parsed->operand_count = (size_t)(count - optind);
-    return topotip_check_settings(&parsed->settings, error) == TOPOTIP_OK;
+    return check_request(&parsed->input, error) &&
+           topotip_check_settings(&parsed->run.settings, error) == TOPOTIP_OK;
 }
 
 static void print_default(const option_entry *entry, FILE *file) {

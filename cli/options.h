@@ -2,8 +2,7 @@
 #ifndef CLI_OPTIONS_H
 #define CLI_OPTIONS_H
 
-#include "io/input.h"
-#include "topotip/topotip.h"
+#include "io/results/results.h"
 
 /* Flags, so that an option can name the commands that take it. */
 enum { RUN = 1, HOMOLOGY = 2, COMPARE = 4, SIMULATE = 8, REPORT = 16 };
@@ -11,12 +10,10 @@ enum { RUN = 1, HOMOLOGY = 2, COMPARE = 4, SIMULATE = 8, REPORT = 16 };
 typedef struct options {
     char **operands;
     size_t operand_count;
-    const char *output, *reference;
-    bool help, quiet, force;
+    bool help, quiet;
     input_request input;
-    topotip_settings settings;
-    topotip_schedule schedule;
-    size_t seed, replicates;
+    run_request run; /* whose output, settings and force serve every command */
+    size_t seed;
     /* Of `simulate`; 0 or NaN where the model's default stands. */
     size_t points, frames;
     double from, to;

@@ -2,16 +2,12 @@
 #ifndef CLI_PROCESS_H
 #define CLI_PROCESS_H
 
-#include <stddef.h>
-
-/* From now on Ctrl-C ends the process at once. Nothing is on disk yet, so nothing is left. */
+/* From now on Ctrl-C ends the process at once. What a run has solved is already on disk. */
 void exit_on_interrupt(void);
+void say_on_interrupt(const char *words);
 
 /* From now on Ctrl-C and requests to terminate are ignored, so that writing finishes. */
 void finish_uninterrupted(void);
-
-/* The least of the machine's memory, the container's limit and the process's; 0 if unknown. */
-size_t memory_at_hand(void);
 
 double seconds_now(void);
 

@@ -3,7 +3,7 @@
 #include "cli/commands.h"
 #include "cli/process.h"
 #include "io/output.h"
-#include "io/tables.h"
+#include "io/results/tables.h"
 
 static topotip_experiment experiment_from(const options *o, topotip_model model) {
     topotip_experiment experiment = topotip_default_experiment(model);
@@ -21,19 +21,19 @@ int simulate_command(const options *o, topotip_error *error) {
     int model;
     if (!parse_choice("the model", o->operands[0], models, &model, error))
         return BAD_USAGE;
-    if (!check_file(o->output, o->force, NULL, error))
+    if (!check_file(o->run.output, o->run.force, NULL, error))
         return FAILED;
     const topotip_experiment experiment = experiment_from(o, (topotip_model)model);
     topotip_simulation *simulation;
     const topotip_status status = topotip_simulate(&experiment, &simulation, error);
     if (status != TOPOTIP_OK)
         return exit_status(status);
-    if (o->output)
+    if (o->run.output)
         finish_uninterrupted();
-    const bool written = write_file(o->output, write_simulation, simulation, error);
+    const bool written = write_file(o->run.output, write_simulation, simulation, error);
     topotip_simulation_free(simulation);
-    if (written && o->output && !o->quiet)
+    if (written && o->run.output && !o->quiet)
         fprintf(stderr, "Wrote %zu frames of %zu points to %s\n", experiment.frames,
-                experiment.points, o->output);
+                experiment.points, o->run.output);
     return written ? DONE : FAILED;
 }

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "cli/process.h"
+#include "io/input/signals.h"
 #include "io/sentences.h"
 
 static const char *plural(size_t count) {
@@ -12,35 +13,60 @@ static const char *plural(size_t count) {
 
 static void print_frames(const input_series *input) {
     size_t fewest = SIZE_MAX, most = 0;
-    for (size_t i = 0; i < input->frame_count; i++) {
-        const size_t count = input->frames[i].cloud.count;
+    for (size_t i = 0; i < input->store.frame_count; i++) {
+        const size_t count = input->store.frames[i]->count;
         fewest = count < fewest ? count : fewest;
         most = count > most ? count : most;
     }
-    if (input->frame_count > 1)
-        fprintf(stderr, "%zu frames of ", input->frame_count);
+    if (input->store.frame_count > 1)
+        fprintf(stderr, "%zu frames of ", input->store.frame_count);
     if (fewest < most)
         fprintf(stderr, "%zu to ", fewest);
     fprintf(stderr, "%zu point%s", most, plural(most));
 }
 
+static void print_columns(const input_series *input) {
+    const input_request *request = input->request;
+    fputs("  ", stderr);
+    if (input->time_name)
+        fprintf(stderr, "time: %s   ", input->time_name);
+    else if (input->frames_found > 1)
+        fprintf(stderr, "time: the %ss' order   ", unnamed_time(input));
+    const char *const roles[][2] = {{"group", request->columns.groups},
+                                    {"id", input->id_name},
+                                    {"weights", input->weight_name}};
+    for (size_t i = 0; i < sizeof roles / sizeof *roles; i++)
+        if (roles[i][1])
+            fprintf(stderr, "%s: %s   ", roles[i][0], roles[i][1]);
+    if (request->distances)
+        fputs("distances\n", stderr);
+    else
+        fprintf(stderr, "coordinates: %s\n", list_names(input->axes.names, input->axes.width).text);
+    if (*input->passed_over.text)
+        fprintf(stderr, "  not used: %s\n", input->passed_over.text);
+    if (request->window > 0)
+        fprintf(stderr, "  windows move by %zu, and are timed by their last sample\n",
+                window_stride(request));
+    if (input->store.frames[0]->box)
+        fputs("  periodic, in the file's box; --box none leaves it out\n", stderr);
+}
+
 void print_input(const input_series *input, bool quiet) {
+    const path_list *files = &input->files;
     if (!quiet) {
-        const path_list *files = &input->files;
         fputs("Read ", stderr);
         print_frames(input);
-        fprintf(stderr, " from %s", files->paths[0]);
-        if (files->count > 1)
-            fprintf(stderr, " to %s", files->paths[files->count - 1]);
-        fputs("\n  ", stderr);
-        if (input->time_name || files->count > 1)
-            fprintf(stderr, "time: %s   ",
-                    input->time_name ? input->time_name : "the files' order");
-        if (input->id_name)
-            fprintf(stderr, "id: %s   ", input->id_name);
-        fprintf(stderr, "coordinates: %s\n",
-                list_names(input->coordinate_names, input->dimension).text);
+        fprintf(stderr, " from %s%s%s\n", files->paths[0], files->count > 1 ? " to " : "",
+                files->count > 1 ? files->paths[files->count - 1] : "");
+        print_columns(input);
     }
+    const size_t sampled = count_sampled(input);
+    if (input->frames_found > input->store.frame_count)
+        fprintf(stderr, "Kept %zu of %zu frames (--every).\n", input->store.frame_count,
+                input->frames_found);
+    if (sampled > 0)
+        fprintf(stderr, "Subsampled %zu frame%s to %zu points (--max-points).\n", sampled,
+                plural(sampled), input->request->max_points);
     if (input->dropped > 0)
         fprintf(stderr, "Dropped %zu row%s with a missing value.\n", input->dropped,
                 plural(input->dropped));
@@ -53,6 +79,9 @@ bool draw_progress(void *context, size_t done, size_t total) {
     enum { WIDTH = 30 };
     progress_bar *bar = context;
     const double now = seconds_now();
+    bar->started = done <= bar->done ? bar->called : bar->started; /* a new piece of work */
+    bar->called = now;
+    bar->done = done;
     if (now - bar->drawn < 0.1)
         return true;
     bar->drawn = now;
@@ -75,18 +104,20 @@ void warn_of_unconverged(const run_results *run) {
     for (const topotip_row *row = series->rows; row < series->rows + series->row_count; row++)
         if (!topotip_row_converged(row) && count++ == 0)
             first = row;
+    if (run->group.name && (first || run->unconverged_pairs > 0))
+        fprintf(stderr, "Group %s. ", run->group.name);
+    if (run->unconverged_pairs > 0)
+        fprintf(stderr, "Warning: %zu of the solves in pairs.csv did not converge.\n",
+                run->unconverged_pairs);
     if (!first)
         return;
-    if (run->input->grouped)
-        fprintf(stderr, "Group %s. ", group_name(run->input));
-    const topotip_stop stop = first->transport->stop != TOPOTIP_STOP_CONVERGED
-                                  ? first->transport->stop
-                                  : first->matching_stop;
+    const topotip_stop stop =
+        first->stop != TOPOTIP_STOP_CONVERGED ? first->stop : first->matching_stop;
     fprintf(stderr,
             "Warning: %zu of %zu frames did not converge, the first at %s (%s).\n"
             "  They have converged = 0 in curves.csv, and their reasons in run.json. Try a larger "
             "%s.\n",
-            count, series->row_count, describe_time(run->input, first->time).text,
+            count, series->row_count, describe_time(run->group.input, first->time).text,
             topotip_stop_name(stop),
             stop == TOPOTIP_STOP_ITERATION_LIMIT ? "--max-iterations" : "--eps-points");
 }
@@ -101,31 +132,35 @@ static void print_sparkline(const topotip_series *series, topotip_indicator indi
                      end = (i + 1) * series->row_count / width;
         double share = 0;
         for (size_t row = start; row < end && highest > lowest; row++)
-            share +=
-                (topotip_row_value(&series->rows[row], indicator) - lowest) / (highest - lowest);
+            share += (series->rows[row].values[indicator] - lowest) / (highest - lowest);
         fputs(marks[lround(7 * share / (double)(end - start))], stderr);
     }
 }
 
-void print_indicators(const run_results *run) {
-    const topotip_indicator shown[] = {TOPOTIP_LOOPS, TOPOTIP_GEOM, TOPOTIP_TOPO,
-                                       TOPOTIP_HYPER, TOPOTIP_PE,   TOPOTIP_HE_SYM};
+void print_indicators(const all_results *all) {
+    const run_results *run = all->groups;
+    const topotip_indicator shown[] = {TOPOTIP_CLUSTERS, TOPOTIP_LOOPS, TOPOTIP_CAVITIES,
+                                       TOPOTIP_GEOM,     TOPOTIP_TOPO,  TOPOTIP_HYPER,
+                                       TOPOTIP_PE,       TOPOTIP_HE_SYM};
     fputc('\n', stderr);
     for (size_t i = 0; i < sizeof shown / sizeof *shown; i++) {
+        if (!topotip_is_measured(shown[i], &all->request.settings))
+            continue;
         double lowest = INFINITY, highest = -INFINITY;
         for (size_t row = 0; row < run->series->row_count; row++) {
-            lowest = fmin(lowest, topotip_row_value(&run->series->rows[row], shown[i]));
-            highest = fmax(highest, topotip_row_value(&run->series->rows[row], shown[i]));
+            lowest = fmin(lowest, run->series->rows[row].values[shown[i]]);
+            highest = fmax(highest, run->series->rows[row].values[shown[i]]);
         }
-        fprintf(stderr, "  %-7s", topotip_indicator_name(shown[i]));
+        fprintf(stderr, "  %-9s", topotip_indicator_name(shown[i]));
         print_sparkline(run->series, shown[i], lowest, highest);
         fprintf(stderr, "  %.3g to %.3g\n", lowest, highest);
     }
 }
 
-void print_outcome(const all_results *all, const char *folder, double seconds) {
-    size_t rows = 0, reconstructed = 0, converged = 0;
-    for (const run_results *run = all->groups; run < all->groups + all->group_count; run++)
+void print_outcome(const all_results *all, double seconds) {
+    size_t rows = 0, reconstructed = 0, converged = 0, recalled = 0;
+    for (const run_results *run = all->groups; run < all->groups + all->group_count;
+         recalled += run++->series->recalled)
         for (size_t i = 0; i < run->series->row_count; i++, rows++) {
             reconstructed += !run->series->rows[i].observed;
             converged += topotip_row_converged(&run->series->rows[i]);
@@ -138,8 +173,12 @@ void print_outcome(const all_results *all, const char *folder, double seconds) {
         fprintf(stderr, " in %zu groups", all->group_count);
     else
         fprintf(stderr, " against the one at %s",
-                describe_time(all->groups[0].input, first->rows[first->reference_row].time).text);
-    fprintf(stderr, "; %zu converged.\nWrote %s in %.2f s (%zu thread%s, %s kernels).\n", converged,
-            folder, seconds, first->threads, plural(first->threads),
-            topotip_kernels_name(all->settings));
+                describe_time(all->input, first->rows[first->reference_row].time).text);
+    fprintf(stderr, "; %zu converged.\n", converged);
+    if (recalled > 0)
+        fprintf(stderr, "Resumed: %zu were already solved, and %zu %s new.\n", recalled,
+                rows - recalled, rows - recalled == 1 ? "is" : "are");
+    fprintf(stderr, "Wrote %s in %.2f s (%zu thread%s, %s kernels).\n", all->request.output,
+            seconds, first->threads, plural(first->threads),
+            topotip_kernels_name(&all->request.settings));
 }

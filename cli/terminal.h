@@ -2,13 +2,15 @@
 #ifndef CLI_TERMINAL_H
 #define CLI_TERMINAL_H
 
-#include "io/results.h"
+#include "io/results/results.h"
 
-/* Which columns were taken, and how many rows were dropped. With `quiet`, only the latter. */
+/* Which columns were taken, and what was dropped or sampled. With `quiet`, only the latter. */
 void print_input(const input_series *input, bool quiet);
 
 typedef struct progress_bar {
     double started, drawn; /* seconds; `drawn` is 0 until it has been */
+    double called;
+    size_t done;
 } progress_bar;
 
 /* A topotip_progress whose context is a progress_bar. */
@@ -17,7 +19,7 @@ void clear_progress(const progress_bar *bar);
 
 /* Says nothing if every frame converged. */
 void warn_of_unconverged(const run_results *run);
-void print_indicators(const run_results *run);
-void print_outcome(const all_results *all, const char *folder, double seconds);
+void print_indicators(const all_results *all);
+void print_outcome(const all_results *all, double seconds);
 
 #endif

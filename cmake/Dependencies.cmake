@@ -8,6 +8,7 @@ set(ENV{PKG_CONFIG_PATH}
     "$ENV{PKG_CONFIG_PATH}:/usr/lib/${CMAKE_LIBRARY_ARCHITECTURE}/openblas-openmp/pkgconfig")
 pkg_check_modules(OPENBLAS REQUIRED IMPORTED_TARGET openblas)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson>=2.13)
+pkg_check_modules(FORMATS REQUIRED IMPORTED_TARGET zlib libzip libxxhash>=0.8)
 find_library(LAPACKE_LIBRARY lapacke REQUIRED)
 find_library(CSV_LIBRARY csv REQUIRED)
 

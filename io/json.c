@@ -1,5 +1,6 @@
 #include "io/json.h"
 
+#include <errno.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -58,42 +59,42 @@ json_t *settings_json(const topotip_settings *s) {
         "seed", (json_int_t)s->seed, "cpu", topotip_kernels_name(s));
 }
 
-static json_t *rows_json(const size_t *indices, size_t count, const input_point *points) {
+static json_t *rows_json(const size_t *indices, size_t count, const point_names *names) {
     json_t *rows = json_array();
     for (size_t i = 0; i < count; i++)
-        rows = appended(rows, json_integer((json_int_t)points[indices[i]].row));
+        rows = appended(rows, json_integer((json_int_t)number_of(names, indices[i])));
     return rows;
 }
 
 /* With null for a row that was left out. */
-static json_t *by_row_json(const double *values, size_t count, const input_point *points) {
+static json_t *by_row_json(const double *values, size_t count, const point_names *names) {
     json_t *list = json_array();
     for (size_t i = 0; i < count; i++) {
-        while (list && json_array_size(list) < points[i].row)
+        while (list && json_array_size(list) < number_of(names, i))
             list = appended(list, json_null());
         list = appended(list, json_real(values[i]));
     }
     return list;
 }
 
-static json_t *bar_json(const topotip_bar *bar, size_t point_count, const input_point *points) {
+static json_t *bar_json(const topotip_bar *bar, size_t point_count, const point_names *names) {
     const size_t vertices = (size_t)bar->dimension + 1;
     json_t *simplices = json_array();
     for (size_t i = 0; i < bar->simplex_count; i++)
-        simplices = appended(simplices, rows_json(bar->simplices + i * vertices, vertices, points));
+        simplices = appended(simplices, rows_json(bar->simplices + i * vertices, vertices, names));
     json_t *json = json_pack(
         "{s:i, s:f, s:o, s:f, s:o, s:o}", "dim", bar->dimension, "birth", bar->birth, "death",
         bar->cut_off ? json_null() : json_real(bar->death), "prominence", bar->prominence, "points",
-        rows_json(bar->points, bar->point_count, points), "simplices", simplices);
+        rows_json(bar->points, bar->point_count, names), "simplices", simplices);
     return bar->weights
-               ? with_member(json, "weights", by_row_json(bar->weights, point_count, points))
+               ? with_member(json, "weights", by_row_json(bar->weights, point_count, names))
                : json;
 }
 
-json_t *homology_json(const topotip_network *network, const input_point *points) {
+json_t *homology_json(const topotip_network *network, const point_names *names) {
     json_t *bars = json_array();
     for (size_t i = 0; i < network->bar_count; i++)
-        bars = appended(bars, bar_json(&network->bars[i], network->cloud.count, points));
+        bars = appended(bars, bar_json(&network->bars[i], network->cloud.count, names));
     const topotip_entropies *e = &network->entropies;
     return json_pack("{s:o, s:{s:f, s:f, s:f, s:f, s:f}}", "bars", bars, "entropies", "pe", e->pe,
                      "he_v", e->he_v, "he_e", e->he_e, "he_sym", e->he_sym, "he_spectral",
@@ -116,8 +117,8 @@ static json_t *matching_json(const size_t *partners, size_t count) {
 }
 
 json_t *comparison_json(const topotip_transport *t, const topotip_network *target,
-                        const input_point *points) {
-    json_t *field = by_row_json(t->field, target->cloud.count, points);
+                        const point_names *names) {
+    json_t *field = by_row_json(t->field, target->cloud.count, names);
     return json_pack(
         "{s:s, s:f, s:f, s:f, s:f, s:f, s:f, s:f, s:b, s:s, s:I, s:f, s:o, s:o}",                //
         "program", "topotip", "geom", t->geom, "topo", t->topo, "hyper", t->hyper,               //
@@ -125,6 +126,12 @@ json_t *comparison_json(const topotip_transport *t, const topotip_network *targe
         "converged", t->stop == TOPOTIP_STOP_CONVERGED, "stop", topotip_stop_name(t->stop),      //
         "iterations", (json_int_t)t->iterations, "marginal_error", t->marginal_error,            //
         "cycle_matching", matching_json(t->partners, target->bar_count), "field", field);
+}
+
+bool load_json(const char *path, json_t **json, topotip_error *error) {
+    errno = 0;
+    *json = json_load_file(path, 0, NULL);
+    return *json || errno != ENOMEM || OUT_OF_MEMORY(error);
 }
 
 bool write_json(FILE *file, const void *json) {

@@ -5,7 +5,7 @@
 
 #include <jansson.h>
 
-#include "io/input.h"
+#include "io/input/groups.h"
 
 /* These take over both references. */
 json_t *appended(json_t *array, json_t *item);
@@ -17,10 +17,13 @@ json_t *text_json(const char *text);
 /* The settings that can change a result. */
 json_t *settings_json(const topotip_settings *settings);
 
-/* `points` gives the row numbers of the network's cloud. */
-json_t *homology_json(const topotip_network *network, const input_point *points);
+/* `names` gives the row numbers of the network's cloud. */
+json_t *homology_json(const topotip_network *network, const point_names *names);
 json_t *comparison_json(const topotip_transport *transport, const topotip_network *target,
-                        const input_point *points);
+                        const point_names *names);
+
+/* Writes NULL where the file is absent or is not JSON, and fails only for lack of memory. */
+bool load_json(const char *path, json_t **json, topotip_error *error);
 
 /* A file_writer whose content is a json_t. */
 bool write_json(FILE *file, const void *json);

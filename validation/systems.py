@@ -94,3 +94,17 @@ def simulated(arguments: str, seed: int) -> Series:
     table = np.loadtxt(io.BytesIO(subprocess.check_output(command)), delimiter=",", skiprows=1)
     times = np.unique(table[:, 0])
     return Series(times, [table[table[:, 0] == time, 1:] for time in times])
+
+
+def sphere_points(random: np.random.Generator, count: int) -> Array:
+    deviates = random.normal(size=(count, 3))
+    points: Array = deviates / np.linalg.norm(deviates, axis=1, keepdims=True)
+    return points + random.normal(0, 0.05, (count, 3))
+
+
+def filling_sphere(filled_from: int, seed: int) -> Series:
+    """Thirty frames. From `filled_from` on, a ball of the same size."""
+    random = np.random.default_rng(seed)
+    clouds = np.array([sphere_points(random, 150) for _ in range(30)])
+    clouds[filled_from:] *= 1.29 * random.uniform(size=(30 - filled_from, 150, 1)) ** (1 / 3)
+    return as_series(clouds)

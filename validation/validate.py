@@ -5,12 +5,14 @@ import sys
 from pathlib import Path
 
 import detection
+import dimensions
 import ordering
 import reconstruction
 import resampling
+import signals
 from command import Results, print_table, run_file
 
-PARTS = ["detection", "resampling", "reconstruction"]
+PARTS = ["detection", "resampling", "reconstruction", "dimensions", "signals"]
 
 
 def describe(name: str, results: Results) -> list[list[str]]:
@@ -61,6 +63,10 @@ def main() -> int:
         resampling.validate_bands(options.seeds)
     if "reconstruction" in parts:
         reconstruction.validate(few_seeds)
+    if "dimensions" in parts:
+        met &= dimensions.validate(options.seeds, few_seeds)
+    if "signals" in parts:
+        met &= signals.validate(options.seeds, options.data)
     print("\nEvery target was met." if met else "\nA target was missed.")
     return 0 if met else 1
 

@@ -12,11 +12,10 @@ typedef struct topotip_band {
 } topotip_band;
 
 /* Runs the series `replicates` times more, at least 2, on points drawn with replacement from
- * settings->seed. Points with the same id are drawn together in every frame. `frames`, `schedule`
+ * settings->seed. Points with the same id are drawn together in every frame. `source`, `schedule`
  * and `settings` are those that made `series`. Writes a band per row, and reports progress per
  * replicate. */
-TOPOTIP_API topotip_status topotip_bootstrap(const topotip_series *series,
-                                             const topotip_frame *frames, size_t frame_count,
+TOPOTIP_API topotip_status topotip_bootstrap(const topotip_series *series, topotip_source source,
                                              const topotip_schedule *schedule,
                                              const topotip_settings *settings, size_t replicates,
                                              topotip_band *bands, topotip_error *error);

@@ -23,6 +23,9 @@ typedef struct topotip_cloud {
     const double *box;
     /* Whether `coordinates` is the symmetric matrix of distances, with dimension = count. */
     bool is_distances;
+    /* Whether the rows are successive states of one trajectory. They then tell less than as many
+     * independent points, which the search for events allows for. */
+    bool is_trajectory;
 } topotip_cloud;
 
 typedef struct topotip_frame {

@@ -40,10 +40,9 @@ typedef struct topotip_findings {
     const double *warnings;
 } topotip_findings;
 
-/* Uses the observed rows alone. `frames` are those that the series was run on. With five observed
+/* Uses the observed rows alone. With five observed
  * frames or fewer it resamples their points, from settings->seed, which can take seconds. */
 TOPOTIP_API topotip_status topotip_find_events(const topotip_series *series,
-                                               const topotip_frame *frames,
                                                const topotip_settings *settings,
                                                topotip_findings **findings, topotip_error *error);
 TOPOTIP_API void topotip_findings_free(topotip_findings *findings);

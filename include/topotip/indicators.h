@@ -36,10 +36,12 @@ TOPOTIP_API const char *topotip_indicator_name(topotip_indicator indicator);
 /* False for the count of a dimension that the settings leave out. */
 TOPOTIP_API bool topotip_is_measured(topotip_indicator indicator, const topotip_settings *settings);
 
-/* By indicator. The variances are those between samples of as many independent points; that of the
- * size is of its logarithm. */
+/* By indicator. The variances are those between samples of as many points; that of the size is of
+ * its logarithm. */
 typedef struct topotip_profile {
     double values[TOPOTIP_PROFILE_SIZE], variances[TOPOTIP_PROFILE_SIZE];
+    double
+        dependence; /* how many of a trajectory's points tell as much as one independent; else 1 */
 } topotip_profile;
 
 /* One pass over the pairs of points. */

@@ -2,7 +2,7 @@
 #ifndef TOPOTIP_MODELS_H
 #define TOPOTIP_MODELS_H
 
-#include "topotip/series.h"
+#include "topotip/cloud.h"
 
 typedef enum topotip_model {
     TOPOTIP_MODEL_RVP,         /* the Rayleigh-Van der Pol oscillator: a ring collapses at h = 0 */

@@ -16,6 +16,7 @@ typedef enum topotip_status {
     TOPOTIP_NO_MEMORY,
     TOPOTIP_NUMERICAL, /* LAPACK gave up */
     TOPOTIP_CANCELLED,
+    TOPOTIP_CALLBACK_FAILED, /* for the caller's own functions to return, such as on a full disk */
 } topotip_status;
 
 /* Filled by a call that fails. Pass NULL where the status is enough. */

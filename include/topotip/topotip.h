@@ -11,6 +11,7 @@
 #include "topotip/events.h"
 #include "topotip/geodesic.h"
 #include "topotip/indicators.h"
+#include "topotip/memo.h"
 #include "topotip/models.h"
 #include "topotip/network.h"
 #include "topotip/pairs.h"

@@ -1,21 +1,16 @@
 #include "io/report/figures.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "io/dates.h"
 #include "io/report/svg.h"
 
-enum { STRIP_FRAMES = 5, STRIP_CELL = 230, STRIP_PANEL = 155 };
+enum { STRIP_FRAMES = 5, STRIP_CELL = 230, STRIP_PANEL = 155, MOST_DOTS = 20000 };
 
 /* Square, with one scale on both axes. */
-static panel cloud_panel(FILE *file, const scene *s, row_range rows, double left, double top,
-                         double side) {
-    range x = EMPTY_RANGE, y = EMPTY_RANGE;
-    for (size_t row = rows.start; row < rows.end; row++) {
-        include(&x, position(s, row, 0));
-        include(&y, position(s, row, 1));
-    }
+static panel cloud_panel(FILE *file, range x, range y, double left, double top, double side) {
     const double reach = fmax(x.high - x.low, y.high - y.low) / 2, across = (x.low + x.high) / 2,
                  up = (y.low + y.high) / 2;
     return (panel){file,
@@ -42,97 +37,91 @@ static void draw_title(const panel *p, const scene *s, size_t frame) {
     draw_text(p->file, p->left + p->width / 2, p->top - 10, TITLE, title);
 }
 
-static void draw_longest_loop(const panel *p, const scene *s, size_t frame) {
-    const stored_results *r = &s->results;
+/* Large frames are thinned evenly, so that the figure still opens. */
+static size_t step_through(const stored_frame *frame) {
+    return 1 + frame->point_count / MOST_DOTS;
+}
+
+static void draw_cloud(const panel *p, const scene *s, const stored_frame *frame) {
+    for (size_t i = 0; i < frame->point_count; i += step_through(frame))
+        draw_dot(p, position(s, frame, i, 0), position(s, frame, i, 1), 1.2, BLUE);
     fputs("<path fill=\"none\" stroke=\"" VERMILION
           "\" stroke-width=\"1.5\" stroke-linecap=\"round\" d=\"M0 0",
           p->file);
-    for (size_t edge = r->frames[frame].edges.start; edge < r->frames[frame].edges.end; edge++)
-        for (size_t end = EDGE_FROM; end <= EDGE_TO && number_at(&r->edges, edge, EDGE_CYCLE) == 0;
-             end++) {
-            const size_t row = find_point(r, frame, number_at(&r->edges, edge, end));
-            fprintf(p->file, "%c%.1f %.1f", end == EDGE_FROM ? 'M' : 'L',
-                    x_of(p, position(s, row, 0)), y_of(p, position(s, row, 1)));
-        }
+    for (const stored_edge *edge = frame->edges; edge < frame->edges + frame->edge_count; edge++)
+        for (size_t k = 0; k < 2 && edge->cycle == 0; k++)
+            fprintf(p->file, "%c%.1f %.1f", "ML"[k], x_of(p, position(s, frame, edge->ends[k], 0)),
+                    y_of(p, position(s, frame, edge->ends[k], 1)));
     fputs("\"/>\n", p->file);
+    draw_axes(p, axis_name(s, 0), axis_name(s, 1));
 }
 
-static void draw_diagram(const panel *p, const stored_table *bars, row_range rows) {
+static void draw_diagram(const panel *p, const stored_frame *frame) {
     fprintf(p->file, "<path d=\"M%.1f %.1fl%.1f %.1f\" stroke=\"" GREY "\"/>\n", p->left,
             p->top + p->height, p->width, -p->height);
-    for (size_t row = rows.end; row-- > rows.start;)
-        draw_dot(p, number_at(bars, row, BAR_BIRTH), number_at(bars, row, BAR_DEATH), 3,
-                 row == rows.start ? VERMILION : BLUE);
+    for (size_t i = frame->bar_count; i-- > 0;)
+        draw_dot(p, frame->bars[i].birth, frame->bars[i].death, 3, i == 0 ? VERMILION : BLUE);
     draw_axes(p, "birth", "death");
 }
 
 bool write_frames_figure(FILE *file, const void *content) {
     const scene *s = ((const album *)content)->lead;
-    const stored_results *r = &s->results;
-    const size_t count = r->curves.rows < STRIP_FRAMES ? r->curves.rows : STRIP_FRAMES;
-    range radii = {0, 0};
-    for (size_t row = 0; row < r->bars.rows; row++)
-        include(&radii, number_at(&r->bars, row, BAR_DEATH));
+    const size_t rows = s->results.curves.rows, count = rows < STRIP_FRAMES ? rows : STRIP_FRAMES;
     begin_figure(file, (double)count * STRIP_CELL + 10, 470);
-    panel cloud = cloud_panel(file, s, (row_range){0, r->points.rows}, 0, 30, STRIP_PANEL);
-    for (size_t i = 0; i < count; i++) {
-        const size_t frame = count > 1 ? i * (r->curves.rows - 1) / (count - 1) : 0;
+    panel cloud = cloud_panel(file, s->extents[0], s->extents[1], 0, 30, STRIP_PANEL);
+    bool ok = true;
+    for (size_t i = 0; ok && i < count; i++) {
+        const size_t number = count > 1 ? i * (rows - 1) / (count - 1) : 0;
         cloud.left = 65 + (double)i * STRIP_CELL;
-        for (size_t row = r->frames[frame].points.start; row < r->frames[frame].points.end; row++)
-            draw_dot(&cloud, position(s, row, 0), position(s, row, 1), 1.2, BLUE);
-        draw_longest_loop(&cloud, s, frame);
-        draw_axes(&cloud, axis_name(s, 0), axis_name(s, 1));
-        draw_title(&cloud, s, frame);
-        const panel diagram = {file,        cloud.left,    245,           STRIP_PANEL,
-                               STRIP_PANEL, padded(radii), padded(radii), false};
-        draw_diagram(&diagram, &r->bars, r->frames[frame].bars);
+        const panel diagram = {
+            file, cloud.left, 245, STRIP_PANEL, STRIP_PANEL, padded(s->deaths), padded(s->deaths),
+            false};
+        stored_frame frame;
+        ok = load_stored_frame(&s->results, number, &frame);
+        if (ok) {
+            draw_cloud(&cloud, s, &frame);
+            draw_title(&cloud, s, number);
+            draw_diagram(&diagram, &frame);
+        }
+        free(frame.points);
     }
     draw_text(file, (double)count * STRIP_CELL / 2, 460, CENTRED,
-              "Red: the most persistent loop, and its bar.");
+              "Red: the longest bar, and its cycle.");
     draw_group_name(file, s);
     end_figure(file);
-    return true;
+    return ok;
 }
 
-static double field_of(const scene *s, size_t row) {
-    return number_at(&s->results.points, row, s->results.field_column);
-}
-
-static size_t strongest_frame(const scene *s) {
-    size_t strongest = 0;
-    double most = 0;
-    for (size_t frame = 0; frame < s->results.curves.rows; frame++) {
-        double sum = 0;
-        for (size_t row = s->results.frames[frame].points.start;
-             row < s->results.frames[frame].points.end; row++)
-            sum += field_of(s, row);
-        strongest = sum > most ? frame : strongest;
-        most = fmax(sum, most);
+static void draw_field(FILE *file, const scene *s, const stored_frame *frame) {
+    range x = EMPTY_RANGE, y = EMPTY_RANGE, field = {0, 0};
+    for (size_t i = 0; i < frame->point_count; i++) {
+        include(&x, position(s, frame, i, 0));
+        include(&y, position(s, frame, i, 1));
+        include(&field, field_at(s, frame, i));
     }
-    return strongest;
+    const panel p = cloud_panel(file, x, y, 70, 35, 330);
+    begin_figure(file, 490, 410);
+    for (size_t i = 0; i < frame->point_count; i += step_through(frame))
+        if (field_at(s, frame, i) <= 0)
+            draw_dot(&p, position(s, frame, i, 0), position(s, frame, i, 1), 1.8, "#c4c8ce");
+    for (size_t i = 0; i < frame->point_count; i += step_through(frame))
+        if (field_at(s, frame, i) > 0)
+            draw_dot(&p, position(s, frame, i, 0), position(s, frame, i, 1), 3.5,
+                     heat(field_at(s, frame, i) / field.high).text);
+    draw_axes(&p, axis_name(s, 0), axis_name(s, 1));
+    draw_title(&p, s, s->strongest);
+    draw_colour_bar(file, 420, 35, 330, field);
+    draw_text(file, 456, 200, UPRIGHT_LABEL, "change in cycle entropy (grey: none)");
+    draw_group_name(file, s);
+    end_figure(file);
 }
 
 bool write_field_figure(FILE *file, const void *content) {
     const scene *s = ((const album *)content)->lead;
-    const size_t frame = strongest_frame(s);
-    const row_range rows = s->results.frames[frame].points;
-    const panel p = cloud_panel(file, s, rows, 70, 35, 330);
-    double highest = 0;
-    begin_figure(file, 490, 410);
-    for (size_t row = rows.start; row < rows.end; row++) {
-        highest = fmax(highest, field_of(s, row));
-        if (field_of(s, row) <= 0)
-            draw_dot(&p, position(s, row, 0), position(s, row, 1), 1.8, "#c4c8ce");
-    }
-    for (size_t row = rows.start; row < rows.end; row++)
-        if (field_of(s, row) > 0)
-            draw_dot(&p, position(s, row, 0), position(s, row, 1), 3.5,
-                     heat(field_of(s, row) / highest).text);
-    draw_axes(&p, axis_name(s, 0), axis_name(s, 1));
-    draw_title(&p, s, frame);
-    draw_colour_bar(file, 420, 35, 330, (range){0, highest});
-    draw_text(file, 456, 200, UPRIGHT_LABEL, "change in cycle entropy (grey: none)");
-    draw_group_name(file, s);
-    end_figure(file);
-    return true;
+    stored_frame frame;
+    const bool loaded = load_stored_frame(&s->results, s->strongest, &frame);
+    if (loaded)
+        draw_field(file, s, &frame);
+    free(frame.points);
+    return loaded;
 }

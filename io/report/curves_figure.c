@@ -6,11 +6,12 @@
 #include "io/report/svg.h"
 
 static const char *const CURVES[][2] = {
-    {"geom", "geometric distortion"},  {"topo", "topological distortion"},
-    {"hyper", "incidence distortion"}, {"pe", "persistence entropy"},
-    {"he_sym", "hypergraph entropy"},  {"loops", "loops above noise"},
+    {"geom", "geometric distortion"},     {"topo", "topological distortion"},
+    {"hyper", "incidence distortion"},    {"pe", "persistence entropy"},
+    {"he_sym", "hypergraph entropy"},     {"loops", "loops above noise"},
+    {"cavities", "cavities above noise"}, {"clusters", "clusters"},
 };
-enum { COLUMNS = 3, CELL_WIDTH = 320, CELL_HEIGHT = 205 };
+enum { PANELS = 6, COLUMNS = 3, CELL_WIDTH = 320, CELL_HEIGHT = 205 };
 
 static double time_of(const stored_table *curves, size_t row) {
     return number_at(curves, row, TIME_COLUMN);
@@ -70,17 +71,31 @@ static bool draw_line(const panel *p, const stored_table *curves, size_t column)
     return dashed;
 }
 
+/* That of the strongest topological event, or else the first that was measured. */
+static const char *const *count_to_draw(const stored_results *r) {
+    enum { COUNT = sizeof CURVES / sizeof *CURVES };
+    for (size_t row = 0; row <= r->events.rows; row++)
+        for (size_t i = PANELS - 1; i < COUNT; i++)
+            if (row < r->events.rows
+                    ? strcmp(text_at(&r->events, row, column_named(&r->events, "evidence")),
+                             CURVES[i][0]) == 0
+                    : column_named(&r->curves, CURVES[i][0]) < r->curves.columns)
+                return CURVES[i];
+    return CURVES[PANELS - 1];
+}
+
 bool write_curves_figure(FILE *file, const void *content) {
     const scene *s = ((const album *)content)->lead;
     const stored_table *curves = &s->results.curves;
     const range times = padded((range){time_of(curves, 0), time_of(curves, curves->rows - 1)});
     bool dashed = false, banded = false;
     begin_figure(file, COLUMNS * CELL_WIDTH, 2 * CELL_HEIGHT + 30);
-    for (size_t i = 0; i < sizeof CURVES / sizeof *CURVES; i++) {
-        const char *name = CURVES[i][0];
+    for (size_t i = 0; i < PANELS; i++) {
+        const char *const *curve = i + 1 < PANELS ? CURVES[i] : count_to_draw(&s->results);
+        const char *name = curve[0];
         const size_t columns[] = {column_named(curves, name), band_column(curves, name, "low"),
                                   band_column(curves, name, "high")};
-        range values = strcmp(name, "loops") == 0 ? (range){0, 1} : EMPTY_RANGE;
+        range values = i + 1 == PANELS ? (range){0, 1} : EMPTY_RANGE;
         for (size_t row = 0; row < curves->rows; row++)
             for (size_t k = 0; k < 3; k++)
                 include(&values, number_at(curves, row, columns[k]));
@@ -98,7 +113,7 @@ bool write_curves_figure(FILE *file, const void *content) {
         if (banded)
             draw_band(&p, curves, columns[1], columns[2]);
         dashed = draw_line(&p, curves, columns[0]);
-        draw_axes(&p, time_name(s), CURVES[i][1]);
+        draw_axes(&p, time_name(s), curve[1]);
     }
     char key[256];
     snprintf(key, sizeof key, "%s%s%s",

@@ -16,4 +16,7 @@ bool write_field_figure(FILE *file, const void *content);
 /* Of a grouped run: a row per group. */
 bool write_heat_maps_figure(FILE *file, const void *content);
 
+/* Of a run with all pairs. */
+bool write_pairs_figure(FILE *file, const void *content);
+
 #endif

@@ -57,3 +57,31 @@ bool write_heat_maps_figure(FILE *file, const void *content) {
     end_figure(file);
     return true;
 }
+
+bool write_pairs_figure(FILE *file, const void *content) {
+    const scene *s = ((const album *)content)->lead;
+    const stored_results *r = &s->results;
+    const size_t cells = r->paired < MOST_CELLS ? r->paired : MOST_CELLS;
+    const range frames = {-0.5, (double)r->curves.rows - 0.5};
+    const panel p = {file, 70, 35, 330, 330, frames, frames, false};
+    const double side = p.width / (double)cells;
+    range values = {0, 0};
+    for (size_t i = 0; i < r->paired * r->paired; i++)
+        include(&values, r->pairs[i]);
+    begin_figure(file, 490, 410);
+    for (size_t i = 0; i < cells; i++)
+        for (size_t j = 0; j < cells; j++) {
+            const double value =
+                r->pairs[i * r->paired / cells * r->paired + j * r->paired / cells];
+            fprintf(file,
+                    "<rect x=\"%.1f\" y=\"%.1f\" width=\"%.1f\" height=\"%.1f\" fill=\"%s\"/>\n",
+                    p.left + side * (double)j, p.top + p.height - side * (double)(i + 1),
+                    side + 0.4, side + 0.4, heat(value / values.high).text);
+        }
+    draw_axes(&p, "frame number", "frame number");
+    draw_colour_bar(file, 420, 35, 330, values);
+    draw_text(file, p.left + p.width / 2, p.top - 10, TITLE, "TpOT between frames");
+    draw_group_name(file, s);
+    end_figure(file);
+    return true;
+}

@@ -2,10 +2,12 @@
 #ifndef IO_REPORT_H
 #define IO_REPORT_H
 
-#include "io/output.h"
+#include <jansson.h>
 
-/* What draw_report writes, ending in a NULL name. The content of each is an album. */
-extern const output_file REPORT_FILES[];
+#include "io/failure.h"
+
+/* Appends the names of what draw_report writes to a JSON array, which it takes over. */
+json_t *with_report_names(json_t *names, bool grouped, bool paired);
 
 bool draw_report(const char *folder, topotip_error *error);
 

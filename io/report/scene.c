@@ -6,18 +6,23 @@
 
 #include "topotip/cloud.h"
 
-enum { SAMPLED_POINTS = 20000 };
+/* The principal axes are those of a sample, which is smaller in many dimensions. */
+enum { MOST_SAMPLED = 10000, LEAST_SAMPLED = 100, SAMPLED_VALUES = 200000 };
 
 void include(range *r, double value) {
     *r = (range){fmin(r->low, value), fmax(r->high, value)};
 }
 
-static const double *coordinates_of(const scene *s, size_t row) {
-    return s->results.points.numbers + row * s->results.points.columns + POINT_COORDINATES;
+static const double *coordinates_of(const scene *s, const stored_frame *frame, size_t point) {
+    return frame->points + point * (s->results.dimension + 1);
 }
 
-double position(const scene *s, size_t row, size_t axis) {
-    const double *point = coordinates_of(s, row);
+double field_at(const scene *s, const stored_frame *frame, size_t point) {
+    return coordinates_of(s, frame, point)[s->results.dimension];
+}
+
+double position(const scene *s, const stored_frame *frame, size_t number, size_t axis) {
+    const double *point = coordinates_of(s, frame, number);
     if (axis >= s->principal_count)
         return axis < s->axis_count ? point[axis - s->principal_count] : 0;
     double sum = 0;
@@ -38,25 +43,57 @@ const char *axis_name(const scene *s, size_t axis) {
 }
 
 const char *time_name(const scene *s) {
-    const char *name =
-        json_string_value(json_object_get(json_object_get(s->results.record, "columns"), "time"));
-    return name ? name : "file";
+    const json_t *columns = json_object_get(s->results.record, "columns");
+    const char *name = json_string_value(json_object_get(columns, "time")),
+               *unit = json_string_value(json_object_get(columns, "time_unit"));
+    return name ? name : unit ? unit : "";
+}
+
+/* Every so many points, through all the frames. */
+static bool draw_sample(const scene *s, size_t count, double *sample) {
+    const size_t d = s->results.dimension;
+    for (size_t number = 0, passed = 0, taken = 0; taken < count; number++) {
+        stored_frame frame;
+        const bool loaded = load_stored_frame(&s->results, number, &frame);
+        for (size_t point; loaded && taken < count &&
+                           (point = taken * s->point_count / count - passed) < frame.point_count;)
+            memcpy(sample + d * taken++, coordinates_of(s, &frame, point), d * sizeof *sample);
+        passed += frame.point_count;
+        free(frame.points);
+        if (!loaded)
+            return false;
+    }
+    return true;
 }
 
 /* One set for the whole series, so that the picture holds still. */
 static bool find_principal_axes(scene *s, topotip_error *error) {
-    const size_t d = s->results.dimension, rows = s->results.points.rows;
-    const size_t count = rows < SAMPLED_POINTS ? rows : SAMPLED_POINTS;
+    const size_t d = s->results.dimension;
+    const size_t count =
+        (size_t)fmin((double)s->point_count,
+                     fmin(fmax(SAMPLED_VALUES / (double)d, LEAST_SAMPLED), MOST_SAMPLED));
     double *sample = calloc(count, d * sizeof *sample);
     s->principal = calloc(s->principal_count, d * sizeof *sample);
-    bool ok = (sample && s->principal) || OUT_OF_MEMORY(error);
-    for (size_t i = 0; ok && i < count; i++)
-        memcpy(sample + i * d, coordinates_of(s, i * rows / count), d * sizeof *sample);
-    ok = ok && topotip_principal_axes(
-                   (topotip_cloud){.coordinates = sample, .count = count, .dimension = d},
-                   s->principal_count, s->principal, error) == TOPOTIP_OK;
+    const topotip_cloud cloud = {.coordinates = sample, .count = count, .dimension = d};
+    const bool ok =
+        ((sample && s->principal && draw_sample(s, count, sample)) || OUT_OF_MEMORY(error)) &&
+        topotip_principal_axes(cloud, s->principal_count, s->principal, error) == TOPOTIP_OK;
     free(sample);
     return ok;
+}
+
+/* Returns the frame's summed field. */
+static double take_in(scene *s, const stored_frame *frame) {
+    double sum = 0;
+    for (size_t point = 0; point < frame->point_count; point++) {
+        for (size_t axis = 0; axis < s->axis_count; axis++)
+            include(&s->extents[axis], position(s, frame, point, axis));
+        include(&s->field, field_at(s, frame, point));
+        sum += field_at(s, frame, point);
+    }
+    for (size_t bar = 0; bar < frame->bar_count; bar++)
+        include(&s->deaths, frame->bars[bar].death);
+    return sum;
 }
 
 static bool set_scene(const stored_results *results, scene *s, topotip_error *error) {
@@ -64,15 +101,25 @@ static bool set_scene(const stored_results *results, scene *s, topotip_error *er
     const size_t d = s->results.dimension;
     s->principal_count = d > 2 ? MOST_PRINCIPAL_AXES : 0;
     s->axis_count = s->principal_count + (d < MOST_COLUMN_AXES ? d : MOST_COLUMN_AXES);
+    for (size_t number = 0; number < results->curves.rows; number++) {
+        s->point_count += results->frames[number].point_count;
+        s->edge_count += results->frames[number].edge_count;
+    }
     if (s->principal_count > 0 && !find_principal_axes(s, error))
         return false;
-    for (size_t axis = 0; axis < s->axis_count; axis++) {
+    for (size_t axis = 0; axis < s->axis_count; axis++)
         s->extents[axis] = EMPTY_RANGE;
-        for (size_t row = 0; row < s->results.points.rows; row++)
-            include(&s->extents[axis], position(s, row, axis));
+    double most = 0;
+    for (size_t number = 0; number < results->curves.rows; number++) {
+        stored_frame frame;
+        const bool loaded = load_stored_frame(results, number, &frame);
+        const double field = loaded ? take_in(s, &frame) : 0;
+        free(frame.points);
+        if (!loaded)
+            return OUT_OF_MEMORY(error);
+        s->strongest = field > most ? number : s->strongest;
+        most = fmax(field, most);
     }
-    for (size_t row = 0; row < s->results.points.rows; row++)
-        include(&s->field, number_at(&s->results.points, row, s->results.field_column));
     return true;
 }
 

@@ -16,7 +16,9 @@ typedef struct scene {
     size_t axis_count, principal_count;
     double *principal;                                     /* principal_count x dimension */
     range extents[MOST_PRINCIPAL_AXES + MOST_COLUMN_AXES]; /* per axis, over all frames */
-    range field;
+    range field, deaths;
+    size_t point_count, edge_count; /* over all frames */
+    size_t strongest;               /* the frame with the most field */
 } scene;
 
 /* A scene per group. */
@@ -31,8 +33,9 @@ typedef struct album {
 bool open_album(const char *path, album *a, topotip_error *error);
 void close_album(album *a);
 
-/* Of a row of the points. 0 along an axis that there is not. */
-double position(const scene *s, size_t row, size_t axis);
+/* Of a point of a loaded frame. 0 along an axis that there is not. */
+double position(const scene *s, const stored_frame *frame, size_t point, size_t axis);
+double field_at(const scene *s, const stored_frame *frame, size_t point);
 const char *axis_name(const scene *s, size_t axis);
 
 /* What the time axis is called. */

@@ -4,9 +4,10 @@
 
 #include <jansson.h>
 
-#include "io/cells.h"
+#include "io/report/rows.h"
+#include "io/scratch.h"
 
-/* One group's rows of a table, without the group's own column. */
+/* One group's rows of a table that is held whole, without the group's own column. */
 typedef struct stored_table {
     size_t rows, columns;
     double *numbers; /* rows x columns; NaN where a cell is not a number */
@@ -14,46 +15,63 @@ typedef struct stored_table {
     const text_row *body;
 } stored_table;
 
-/* The rows from `start` up to `end` of a table. */
-typedef struct row_range {
-    size_t start, end;
-} row_range;
-
-typedef struct stored_frame {
-    row_range points, bars, edges;
-} stored_frame;
-
-/* The leading columns of these tables, which opening a folder checks. */
-enum { TIME_COLUMN };
-enum { CURVE_TAU = 1, CURVE_OBSERVED };
-enum { POINT_NUMBER = 1, POINT_COORDINATES };
-enum { BAR_BIRTH = 3, BAR_DEATH, BAR_TRACK };
-enum { EDGE_CYCLE = 1, EDGE_FROM, EDGE_TO };
+/* The leading columns of those tables, which opening a folder checks. */
+enum { TIME_COLUMN, CURVE_TAU, CURVE_OBSERVED };
 enum { EVENT_KIND, EVENT_TIME, EVENT_EARLIEST, EVENT_LATEST, EVENT_P_VALUE };
+
+typedef struct stored_bar {
+    double dimension, birth, death, track;
+} stored_bar;
+
+typedef struct stored_edge {
+    size_t cycle, ends[2]; /* which are places among the frame's points */
+} stored_edge;
+
+/* A frame waits in a scratch file. Its arrays are NULL until it is loaded. */
+typedef struct stored_frame {
+    off_t offset;
+    size_t point_count, bar_count, edge_count;
+    double *points; /* per point: its coordinates, and then its field */
+    stored_bar *bars;
+    stored_edge *edges;
+} stored_frame;
 
 /* A view of one group. */
 typedef struct stored_results {
     const json_t *record;
     const char *name; /* NULL without groups */
-    stored_table curves, events, bars, edges, points;
+    stored_table curves, events;
     stored_frame *frames; /* per row of the curves */
-    size_t dimension, field_column;
+    const scratch_file *scratch;
+    size_t dimension;
+    /* The matrix of all pairs, at so many evenly spaced rows; 0 without it. */
+    size_t paired;
+    double *pairs;
 } stored_results;
 
-enum { STORED_TABLES = 5 };
+enum { WHOLE_TABLES = 2 };
 
 typedef struct stored_folder {
     json_t *record;
     stored_results *groups; /* one, where the run had none */
     size_t group_count;
-    text_grid grids[STORED_TABLES];
-    stored_table tables[STORED_TABLES];
+    stored_rows files[WHOLE_TABLES];
+    stored_table tables[WHOLE_TABLES];
     stored_frame *frames;
+    scratch_file scratch;
 } stored_folder;
 
 /* Close the folder on failure too. */
 bool open_folder(const char *path, stored_folder *folder, topotip_error *error);
 void close_folder(stored_folder *folder);
+
+/* Free frame->points afterwards, which holds all the arrays. Fails only for lack of memory. */
+bool load_stored_frame(const stored_results *results, size_t number, stored_frame *frame);
+
+/* The row of the curves that a row of `pairs` belongs to. */
+static inline size_t paired_row(const stored_results *results, size_t number) {
+    return results->paired > 1 ? number * (results->curves.rows - 1) / (results->paired - 1) : 0;
+}
 
 /* table->columns if there is none of that name. */
 size_t column_named(const stored_table *table, const char *name);
@@ -61,8 +79,5 @@ size_t column_named(const stored_table *table, const char *name);
 /* NaN for a column that the table does not have. */
 double number_at(const stored_table *table, size_t row, size_t column);
 const char *text_at(const stored_table *table, size_t row, size_t column);
-
-/* The row of `points` that holds a frame's point, or the frame's end if none does. */
-size_t find_point(const stored_results *results, size_t frame, double number);
 
 #endif

@@ -1,22 +1,24 @@
 #include <math.h>
+#include <string.h>
 
 #include "base/error.h"
 #include "base/numbers.h"
 #include "cloud/cloud.h"
 
 static topotip_status find_axes(topotip_cloud cloud, size_t count, tt_arena *arena, double *axes) {
-    const size_t d = cloud.dimension;
+    const size_t d = cloud.dimension, rows = tt_max(cloud.count, count), rank = tt_min(rows, d);
     tt_sorted_cloud sorted;
     TT_TRY(tt_sort_cloud(cloud, arena, &sorted));
-    const tt_matrix scatter = tt_new_matrix(arena, d, d);
-    double *variances = TT_NEW(arena, double, d);
+    const tt_matrix padded = tt_new_matrix(arena, rows, d), left = tt_new_matrix(arena, rows, rank),
+                    right = tt_new_matrix(arena, rank, d);
+    double *singular = TT_NEW(arena, double, rank);
     if (arena->failed)
         return TOPOTIP_NO_MEMORY;
     tt_centre_columns(sorted.space.points, NULL);
-    tt_product(1, tt_transposed(sorted.space.points), sorted.space.points, scatter);
-    TT_TRY(tt_eigen(scatter, true, variances));
+    memcpy(padded.values, sorted.space.points.values, cloud.count * d * sizeof(double));
+    TT_TRY(tt_svd(padded, left, singular, right));
     for (size_t i = 0; i < count; i++) {
-        const double *axis = tt_row(scatter, d - 1 - i);
+        const double *axis = tt_row(right, i);
         size_t largest = 0;
         for (size_t k = 1; k < d; k++)
             largest = fabs(axis[k]) > fabs(axis[largest]) ? k : largest;

@@ -120,7 +120,8 @@ static topotip_status sort(topotip_cloud cloud, tt_arena *scratch, tt_arena *are
     const size_t n = cloud.count;
     point *points = TT_NEW(scratch, point, n);
     double *spare = TT_NEW(scratch, double, n);
-    *sorted = (tt_sorted_cloud){.count = n, .space.is_distances = cloud.is_distances};
+    *sorted = (tt_sorted_cloud){
+        .count = n, .space.is_distances = cloud.is_distances, .is_trajectory = cloud.is_trajectory};
     sorted->space.points = tt_new_matrix(arena, n, cloud.dimension);
     sorted->rows = TT_NEW(arena, size_t, n);
     sorted->repeats = TT_NEW(arena, bool, n);

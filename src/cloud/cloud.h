@@ -16,6 +16,7 @@ typedef struct tt_sorted_cloud {
     bool *repeats;  /* whether each sorted point is a copy of the one before it */
     double *masses; /* positive, with a sum of 1 */
     double scale;   /* as topotip_cloud_scale */
+    bool is_trajectory;
 } tt_sorted_cloud;
 
 topotip_status tt_sort_cloud(topotip_cloud cloud, tt_arena *arena, tt_sorted_cloud *sorted);

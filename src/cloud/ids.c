@@ -46,3 +46,12 @@ size_t tt_pair_rows(const tt_keyed_row *a, size_t a_count, const tt_keyed_row *b
     }
     return count;
 }
+
+size_t *tt_pair_by_id(const topotip_frame *a, const topotip_frame *b, tt_arena *arena,
+                      size_t *count) {
+    const tt_keyed_row *from = tt_rows_by_id(a->ids, a->cloud.count, arena),
+                       *to = tt_rows_by_id(b->ids, b->cloud.count, arena);
+    size_t *pairs = TT_NEW(arena, size_t, 2 * a->cloud.count);
+    *count = arena->failed ? 0 : tt_pair_rows(from, a->cloud.count, to, b->cloud.count, pairs);
+    return arena->failed ? NULL : pairs;
+}

@@ -24,4 +24,8 @@ tt_keyed_row *tt_rows_by_id(const uint64_t *ids, size_t count, tt_arena *arena);
 size_t tt_pair_rows(const tt_keyed_row *a, size_t a_count, const tt_keyed_row *b, size_t b_count,
                     size_t *pairs);
 
+/* Those pairs for two frames with ids, in `arena`. NULL if memory ran out. */
+size_t *tt_pair_by_id(const topotip_frame *a, const topotip_frame *b, tt_arena *arena,
+                      size_t *count);
+
 #endif

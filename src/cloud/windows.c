@@ -49,6 +49,7 @@ topotip_status topotip_window_frame(topotip_signal signal, topotip_windows windo
     }
     const topotip_frame frame = {
         .time = signal.times ? signal.times[last] : (double)last,
-        .cloud = {.coordinates = points, .count = kept, .dimension = dimension}};
+        .cloud = {
+            .coordinates = points, .count = kept, .dimension = dimension, .is_trajectory = true}};
     return tt_hand_over(TOPOTIP_OK, (topotip_prepared){frame, rows}, arena, prepared, error);
 }

@@ -7,17 +7,18 @@
 #include <string.h>
 
 #include "base/error.h"
-#include "base/numbers.h"
 #include "base/random.h"
-#include "network/network.h"
+#include "cloud/cloud.h"
+#include "cloud/prepared.h"
+#include "series/recall.h"
 
 typedef struct bootstrap {
     const topotip_series *series;
-    const topotip_frame *frames;
-    size_t frame_count;
-    topotip_schedule schedule;
-    topotip_settings settings;
-    topotip_frame *drawn;
+    topotip_source source;
+    uint64_t seed;          /* of this replicate */
+    size_t row;             /* the next that it will make */
+    uint64_t fingerprint;   /* of the frames */
+    double *values;         /* per row and indicator, of this replicate */
     double *sums, *squares; /* per row and indicator, of the replicates' relative deviations */
 } bootstrap;
 
@@ -30,17 +31,17 @@ static size_t poisson(tt_random random) {
 }
 
 /* A copy's id is made from its original's, so that matching by id still works. */
-static topotip_status redraw(const bootstrap *b, const topotip_row *row, uint64_t seed,
-                             tt_arena *arena) {
-    const topotip_frame *frame = &b->frames[row->frame];
+static topotip_status redraw(const topotip_frame *frame, size_t number, uint64_t seed,
+                             tt_arena *arena, topotip_prepared *drawn) {
     const size_t count = frame->cloud.count;
-    const size_t *order = tt_network_of(row->network)->sorted.rows;
+    tt_sorted_cloud sorted;
+    TT_TRY(tt_sort_cloud(frame->cloud, arena, &sorted));
+    const size_t *order = sorted.rows;
     size_t *copies = TT_NEW(arena, size_t, count), total = 0;
     if (!copies)
         return TOPOTIP_NO_MEMORY;
     for (size_t i = 0; i < count; i++) {
-        const uint64_t key =
-            frame->ids ? frame->ids[order[i]] : row->frame * TOPOTIP_MAX_POINTS + i;
+        const uint64_t key = frame->ids ? frame->ids[order[i]] : number * TOPOTIP_MAX_POINTS + i;
         total += copies[i] = poisson(tt_random_stream(seed, key));
     }
     size_t heaviest = 0;
@@ -60,9 +61,21 @@ static topotip_status redraw(const bootstrap *b, const topotip_row *row, uint64_
             ids[place] = frame->ids ? tt_random_stream(copy, frame->ids[order[i]]).state : 0;
         }
     if (!arena->failed)
-        b->drawn[row->frame] = (topotip_frame){
-            frame->time, tt_copy_rows(frame->cloud, rows, total, arena), frame->ids ? ids : NULL};
-    return arena->failed ? TOPOTIP_NO_MEMORY : TOPOTIP_OK;
+        *drawn = (topotip_prepared){
+            {frame->time, tt_copy_rows(frame->cloud, rows, total, arena), frame->ids ? ids : NULL},
+            rows};
+    return TOPOTIP_OK;
+}
+
+static topotip_status load_redrawn(const void *context, size_t number, topotip_prepared **frame,
+                                   topotip_error *error) {
+    const bootstrap *b = context;
+    topotip_prepared *original, drawn = {0};
+    TT_TRY(b->source.load(b->source.context, number, &original, error));
+    tt_arena arena = {0};
+    const topotip_status status = redraw(&original->frame, number, b->seed, &arena, &drawn);
+    topotip_prepared_free(original);
+    return tt_hand_over(status, drawn, arena, frame, error);
 }
 
 /* Lengths are measured in scales, so that their squares stay in range. */
@@ -70,23 +83,57 @@ static double unit_of(const bootstrap *b, topotip_indicator indicator) {
     return indicator == TOPOTIP_SIZE || indicator == TOPOTIP_LONGEST_BAR ? b->series->scale : 1;
 }
 
-static topotip_status replicate(const bootstrap *b, size_t number, tt_arena *arena,
-                                topotip_error *error) {
-    const uint64_t seed = tt_random_stream(b->settings.seed, number).state;
-    for (size_t i = 0; i < b->series->row_count; i++)
-        if (b->series->rows[i].observed)
-            TT_TRY(redraw(b, &b->series->rows[i], seed, arena));
+static topotip_status keep_row(void *context, const topotip_row *row, topotip_error *error) {
+    (void)error;
+    bootstrap *b = context;
+    memcpy(b->values + b->row++ * TOPOTIP_INDICATORS, row->values, sizeof row->values);
+    return TOPOTIP_OK;
+}
+
+static void transcribe(tt_tape *tape, void *context) {
+    const bootstrap *b = context;
+    tt_transfer(tape, b->values, b->series->row_count * TOPOTIP_INDICATORS * sizeof(double));
+}
+
+static topotip_status replicate(bootstrap *b, const topotip_schedule *schedule,
+                                const topotip_settings *settings, topotip_error *error) {
+    const uint64_t identity[] = {b->fingerprint,      b->seed,
+                                 schedule->reference, schedule->steps,
+                                 schedule->keyframes, settings->geodesic,
+                                 settings->match,     settings->pace};
+    tt_question question;
+    tt_ask(&question, schedule->memo, "replicate", settings, b->series->scale);
+    tt_add_bytes(&question, identity, sizeof identity);
+    if (tt_recall(&question, transcribe, b, &(tt_arena){0}))
+        return TOPOTIP_OK;
+    const topotip_schedule quietly = {schedule->reference, schedule->steps, schedule->keyframes,
+                                      .sink = keep_row, .sink_context = b};
+    b->row = 0;
     topotip_series *again;
-    TT_TRY(topotip_series_run(b->drawn, b->frame_count, &b->schedule, &b->settings, &again, error));
-    for (size_t i = 0; i < again->row_count; i++)
-        for (topotip_indicator k = 0; k < TOPOTIP_INDICATORS; k++) {
-            const double deviation = (topotip_row_value(&again->rows[i], k) -
-                                      topotip_row_value(&b->series->rows[i], k)) /
-                                     unit_of(b, k);
-            b->sums[i * TOPOTIP_INDICATORS + k] += deviation;
-            b->squares[i * TOPOTIP_INDICATORS + k] += deviation * deviation;
-        }
+    TT_TRY(topotip_series_run((topotip_source){b->source.frame_count, load_redrawn, b}, &quietly,
+                              settings, &again, error));
     topotip_series_free(again);
+    return tt_remember(&question, transcribe, b, error);
+}
+
+static topotip_status resample(bootstrap *b, const topotip_schedule *schedule,
+                               const topotip_settings *settings, size_t replicates,
+                               topotip_error *error) {
+    if (schedule->memo)
+        TT_TRY(tt_fingerprint(b->source, &b->fingerprint, error));
+    for (size_t done = 0; done < replicates;) {
+        b->seed = tt_random_stream(settings->seed, done++).state;
+        TT_TRY(replicate(b, schedule, settings, error));
+        for (size_t i = 0; i < b->series->row_count * TOPOTIP_INDICATORS; i++) {
+            const topotip_indicator k = (topotip_indicator)(i % TOPOTIP_INDICATORS);
+            const double deviation =
+                (b->values[i] - b->series->rows[i / TOPOTIP_INDICATORS].values[k]) / unit_of(b, k);
+            b->sums[i] += deviation;
+            b->squares[i] += deviation * deviation;
+        }
+        if (schedule->progress && !schedule->progress(schedule->context, done, replicates))
+            return TT_FAIL(error, TOPOTIP_CANCELLED, "cancelled");
+    }
     return TOPOTIP_OK;
 }
 
@@ -99,8 +146,10 @@ static void draw_bands(const bootstrap *b, double replicates, topotip_band *band
             const size_t place = i * TOPOTIP_INDICATORS + k;
             const double scatter =
                 fmax(b->squares[place] - tt_square(b->sums[place]) / replicates, 0);
-            const double reach = quantile * sqrt(scatter / freedom) * unit_of(b, k);
-            const double value = topotip_row_value(&b->series->rows[i], k);
+            const double reach = quantile *
+                                 sqrt(scatter / freedom * b->series->rows[i].profile.dependence) *
+                                 unit_of(b, k);
+            const double value = b->series->rows[i].values[k];
             const bool is_share = k == TOPOTIP_COMPACTNESS || k == TOPOTIP_CLUMPING ||
                                   (k >= TOPOTIP_HE_V && k <= TOPOTIP_HE_SYM);
             bands[i].low[k] = fmax(value - reach, 0);
@@ -108,31 +157,19 @@ static void draw_bands(const bootstrap *b, double replicates, topotip_band *band
         }
 }
 
-topotip_status topotip_bootstrap(const topotip_series *series, const topotip_frame *frames,
-                                 size_t frame_count, const topotip_schedule *schedule,
-                                 const topotip_settings *settings, size_t replicates,
-                                 topotip_band *bands, topotip_error *error) {
+topotip_status topotip_bootstrap(const topotip_series *series, topotip_source source,
+                                 const topotip_schedule *schedule, const topotip_settings *settings,
+                                 size_t replicates, topotip_band *bands, topotip_error *error) {
     if (replicates < 2 || replicates > TOPOTIP_MOST_REPLICATES)
         return TT_FAIL(error, TOPOTIP_BAD_SETTING, "bootstrap is %zu, but must be between 2 and %d",
                        replicates, TOPOTIP_MOST_REPLICATES);
     tt_arena arena = {0};
-    bootstrap b = {series,    frames,    frame_count,
-                   *schedule, *settings, .drawn = TT_NEW(&arena, topotip_frame, frame_count)};
-    b.schedule.progress = NULL;
+    bootstrap b = {.series = series, .source = source};
     b.sums = TT_NEW(&arena, double, series->row_count *TOPOTIP_INDICATORS);
     b.squares = TT_NEW(&arena, double, series->row_count *TOPOTIP_INDICATORS);
-    topotip_status status = arena.failed ? TOPOTIP_NO_MEMORY : TOPOTIP_OK;
-    if (status ==
-        TOPOTIP_OK) /* frames that keyframes hide are not redrawn, and give only their times */
-        memcpy(b.drawn, frames, frame_count * sizeof *frames);
-    for (size_t done = 0; done < replicates && status == TOPOTIP_OK;) {
-        tt_arena scratch = {0};
-        status = replicate(&b, done++, &scratch, error);
-        tt_release(scratch);
-        if (status == TOPOTIP_OK && schedule->progress &&
-            !schedule->progress(schedule->context, done, replicates))
-            status = TT_FAIL(error, TOPOTIP_CANCELLED, "cancelled");
-    }
+    b.values = TT_NEW(&arena, double, series->row_count *TOPOTIP_INDICATORS);
+    const topotip_status status =
+        arena.failed ? TOPOTIP_NO_MEMORY : resample(&b, schedule, settings, replicates, error);
     if (status == TOPOTIP_OK)
         draw_bands(&b, (double)replicates, bands);
     tt_release(arena);

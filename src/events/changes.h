@@ -4,8 +4,6 @@
 
 #include "events/record.h"
 
-enum { TT_SHORTEST_SERIES = 6 };
-
 /* Appends to `events` (topotip_event). */
 topotip_status tt_find_changes(const tt_record *record, tt_arena *scratch, tt_list *events);
 

@@ -7,6 +7,7 @@
 #include "events/changes.h"
 #include "events/few_frames.h"
 #include "events/warning.h"
+#include "series/timeline.h"
 
 typedef struct findings {
     topotip_findings public;
@@ -23,12 +24,12 @@ static int strongest_first(const void *left, const void *right) {
     return a->effect != b->effect ? TT_COMPARE(b->effect, a->effect) : TT_COMPARE(a->time, b->time);
 }
 
-static topotip_status search(const topotip_series *series, const topotip_frame *frames,
-                             const topotip_settings *settings, tt_arena *scratch, findings *f) {
+static topotip_status search(const topotip_series *series, const topotip_settings *settings,
+                             tt_arena *scratch, findings *f) {
     tt_record record;
     TT_TRY(tt_gather_record(series, settings, scratch, &record));
     TT_TRY(record.frames >= TT_SHORTEST_SERIES ? tt_find_changes(&record, scratch, &f->events)
-                                               : tt_compare_frames(&record, frames, &f->events));
+                                               : tt_compare_frames(&record, &f->events));
     if (f->events.count > 1)
         qsort(f->events.items, f->events.count, sizeof(topotip_event), strongest_first);
     double *warnings = TT_NEW(&f->arena, double, series->row_count);
@@ -40,9 +41,8 @@ static topotip_status search(const topotip_series *series, const topotip_frame *
     return TOPOTIP_OK;
 }
 
-topotip_status topotip_find_events(const topotip_series *series, const topotip_frame *frames,
-                                   const topotip_settings *settings, topotip_findings **result,
-                                   topotip_error *error) {
+topotip_status topotip_find_events(const topotip_series *series, const topotip_settings *settings,
+                                   topotip_findings **result, topotip_error *error) {
     *result = NULL;
     TT_TRY(topotip_check_settings(settings, error));
     tt_arena arena = {0}, scratch = {0};
@@ -50,7 +50,7 @@ topotip_status topotip_find_events(const topotip_series *series, const topotip_f
     if (!f)
         return tt_explain(TOPOTIP_NO_MEMORY, error);
     f->arena = arena;
-    const topotip_status status = search(series, frames, settings, &scratch, f);
+    const topotip_status status = search(series, settings, &scratch, f);
     tt_release(scratch);
     if (status == TOPOTIP_OK)
         *result = &f->public;

@@ -9,7 +9,6 @@
 
 typedef struct job {
     const tt_record *record;
-    const topotip_frame *frames;
     tt_list *events;
 } job;
 
@@ -45,7 +44,7 @@ static topotip_status compare(const job *j, size_t from, size_t to) {
     const topotip_row *a = j->record->rows[from], *b = j->record->rows[to];
     const size_t pairs = j->record->frames > 2 ? j->record->frames : 1;
     tt_pair_test test = {{a, b},
-                         {j->frames[a->frame].ids, j->frames[b->frame].ids},
+
                          TOPOTIP_CLUSTERS,
                          (j->record->counts + 1) * pairs * j->record->settings->groups};
     topotip_event event = {.p_value = 1};
@@ -67,9 +66,8 @@ static topotip_status compare(const job *j, size_t from, size_t to) {
     return last ? TOPOTIP_OK : TOPOTIP_NO_MEMORY;
 }
 
-topotip_status tt_compare_frames(const tt_record *record, const topotip_frame *frames,
-                                 tt_list *events) {
-    const job j = {record, frames, events};
+topotip_status tt_compare_frames(const tt_record *record, tt_list *events) {
+    const job j = {record, events};
     for (size_t t = 1; t < record->frames; t++)
         TT_TRY(compare(&j, t - 1, t));
     return record->frames > 2 && events->count == 0 ? compare(&j, 0, record->frames - 1)

@@ -5,7 +5,6 @@
 #include "events/record.h"
 
 /* Appends to `events` (topotip_event). */
-topotip_status tt_compare_frames(const tt_record *record, const topotip_frame *frames,
-                                 tt_list *events);
+topotip_status tt_compare_frames(const tt_record *record, tt_list *events);
 
 #endif

@@ -17,7 +17,7 @@ static tt_signal read_window(const tt_record *record, topotip_indicator indicato
         const topotip_row *const *row = &record->rows[window.start + i];
         if (*row == record->reference && tt_is_distortion(indicator))
             row += i + 1 < count ? 1 : -1;
-        values[i] = topotip_row_value(*row, indicator);
+        values[i] = (*row)->values[indicator];
         largest = fmax(largest, values[i]);
     }
     for (size_t i = 0; i < count; i++)

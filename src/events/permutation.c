@@ -74,15 +74,20 @@ static topotip_status measure_deal(const trial *t, size_t number, tt_arena *aren
     topotip_profile profiles[2];
     for (size_t side = 0; side < 2; side++)
         TT_TRY(profile_of(t, dealt[side], arena, &profiles[side]));
+    /* Dealing makes a trajectory's points independent, so the frames' own difference is discounted.
+     */
+    const topotip_row *const *rows = t->test->rows;
+    const double discount =
+        number > 0 ? 1 : sqrt(fmax(rows[0]->profile.dependence, rows[1]->profile.dependence));
     for (topotip_indicator k = t->test->family; k < tt_family_end(t->test->family); k++)
-        tt_row(t->deviates, number)[k] = deviate(&profiles[0], &profiles[1], k);
+        tt_row(t->deviates, number)[k] = deviate(&profiles[0], &profiles[1], k) / discount;
     return TOPOTIP_OK;
 }
 
 static topotip_status deal_task(void *context, size_t number, topotip_error *error) {
     const trial *t = context;
     tt_arena arena = {0};
-    const topotip_status status = measure_deal(t, t->done + number, &arena);
+    const topotip_status status = measure_deal(t, number, &arena);
     tt_release(arena);
     return tt_explain(status, error);
 }
@@ -120,8 +125,7 @@ static void describe(const tt_pair_test *test, const double *scores, topotip_eve
     event->after = b->values[event->evidence];
     event->effect = sqrt(2) * deviate(a, b, event->evidence);
     for (topotip_indicator k = 0; k < TOPOTIP_INDICATORS; k++) {
-        const double x = topotip_row_value(test->rows[0], k),
-                     y = topotip_row_value(test->rows[1], k);
+        const double x = test->rows[0]->values[k], y = test->rows[1]->values[k];
         const bool moved =
             k < TOPOTIP_LONGEST_BAR ? deviate(a, b, k) > 3 : fabs(y - x) > fmax(x, y) / 3;
         if (k == event->evidence || (moved && tt_is_listed(k)))
@@ -133,12 +137,13 @@ static topotip_status run_trial(trial *t, tt_arena *arena, topotip_event *event)
     const tt_pair_test *test = t->test;
     const size_t deals = DEALS_PER_LOOK * test->looks;
     t->deviates = tt_new_matrix(arena, deals, TOPOTIP_PROFILE_SIZE);
-    TT_TRY(tt_make_pool(test->rows, test->ids, test->family, t->settings->seed, arena, &t->pool));
+    TT_TRY(tt_make_pool(test->rows, test->family, t->settings->seed, arena, &t->pool));
     tt_crew crew = {.threads =
                         tt_affordable_threads(t->settings, tt_homology_bytes(TT_POOL_FRAME))};
     double scores[TOPOTIP_PROFILE_SIZE] = {0}, p_value = 0;
     while (t->done < deals && p_value <= TOPOTIP_EVENT_LEVEL) {
-        TT_TRY(tt_run_tasks(&crew, deal_task, t, ROUND, false, NULL));
+        TT_TRY(tt_run_tasks(&crew, (tt_tasks){deal_task, NULL, t, t->done, t->done + ROUND, false},
+                            NULL));
         t->done += ROUND;
         p_value = (double)rank_frames(t, scores) / DEALS_PER_LOOK;
     }

@@ -6,7 +6,6 @@
 
 typedef struct tt_pair_test {
     const topotip_row *rows[2];
-    const uint64_t *ids[2]; /* or NULL */
     topotip_indicator family;
     size_t looks; /* how many such tests the p-value must allow for */
 } tt_pair_test;

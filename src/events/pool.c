@@ -49,10 +49,10 @@ static void pour(topotip_cloud sample, const double *box, double divisor, tt_mat
     double total = 0;
     for (size_t i = 0; i < points.rows; i++) {
         for (size_t k = 0; k < d; k++) {
-            const double side = box ? sample.box[k * d + k] : 0;
+            const double side = box && sample.box ? sample.box[k * d + k] : 0,
+                         wanted = box ? box[k * d + k] : 0;
             tt_row(points, i)[k] = sample.coordinates[i * d + k] /
-                                   (side != 0 && box[k * d + k] != 0 ? side / box[k * d + k] : 1) /
-                                   divisor;
+                                   (side != 0 && wanted != 0 ? side / wanted : 1) / divisor;
         }
         total += weights[i] = sample.weights ? sample.weights[i] : 1;
     }
@@ -69,7 +69,7 @@ static topotip_status merge(const topotip_row *const rows[2], const topotip_clou
     double *weights = TT_NEW(arena, double, count);
     if (arena->failed)
         return TOPOTIP_NO_MEMORY;
-    pool->cloud = (topotip_cloud){points.values, count, d, weights, samples[0].box, false};
+    pool->cloud = (topotip_cloud){points.values, count, d, weights, samples[0].box, false, false};
     for (size_t side = 0; side < 2; side++) {
         const size_t first = side * pool->counts[0];
         const double size = rows[side]->profile.values[TOPOTIP_SIZE];
@@ -79,9 +79,9 @@ static topotip_status merge(const topotip_row *const rows[2], const topotip_clou
     return TOPOTIP_OK;
 }
 
-topotip_status tt_make_pool(const topotip_row *const rows[2], const uint64_t *const ids[2],
-                            topotip_indicator family, uint64_t seed, tt_arena *arena,
-                            tt_pool *pool) {
+topotip_status tt_make_pool(const topotip_row *const rows[2], topotip_indicator family,
+                            uint64_t seed, tt_arena *arena, tt_pool *pool) {
+    const uint64_t *const ids[] = {rows[0]->input->frame.ids, rows[1]->input->frame.ids};
     const tt_keyed_row *drawn[2];
     for (size_t side = 0; side < 2; side++) {
         const tt_sorted_cloud *cloud = &tt_network_of(rows[side]->network)->sorted;

@@ -10,6 +10,9 @@
 #include "geodesic/rigid.h"
 #include "network/network.h"
 
+/* Aligning two frames costs the cube of this. */
+enum { MOST_DIMENSIONS = 2048 };
+
 static double shared_scale(const topotip_network *from, const topotip_network *to) {
     const double scale = fmax(tt_network_of(from)->sorted.scale, tt_network_of(to)->sorted.scale);
     return scale > 0 ? scale : 1;
@@ -82,6 +85,11 @@ topotip_status tt_check_ends(topotip_cloud from, topotip_cloud to, topotip_error
         return TT_FAIL(error, TOPOTIP_BAD_SETTING,
                        "cannot reconstruct frames in a periodic box: they are embedded in open "
                        "space, where nothing wraps round");
+    if (!from.is_distances && from.dimension > MOST_DIMENSIONS)
+        return TT_FAIL(error, TOPOTIP_TOO_LARGE,
+                       "cannot reconstruct frames of %zu coordinates, past the limit of %d; keep "
+                       "their leading principal components",
+                       from.dimension, MOST_DIMENSIONS);
     if (from.is_distances != to.is_distances)
         return TT_FAIL(error, TOPOTIP_BAD_INPUT,
                        "cannot reconstruct between coordinates and a distance matrix");

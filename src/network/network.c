@@ -36,7 +36,9 @@ static topotip_status build(tt_network *network, topotip_cloud cloud,
     topotip_network *public = &network->public;
     tt_arena *arena = &network->arena;
     TT_TRY(tt_sort_cloud(cloud, arena, &network->sorted));
-    TT_TRY(tt_longest_bars(&network->sorted, settings, arena, &public->bars, &public->bar_count));
+    if (!public->bars)
+        TT_TRY(
+            tt_longest_bars(&network->sorted, settings, arena, &public->bars, &public->bar_count));
 
     public->cloud = tt_copy_rows(cloud, NULL, cloud.count, arena);
     network->incidence = tt_new_matrix(arena, cloud.count, public->bar_count);
@@ -52,6 +54,25 @@ static topotip_status build(tt_network *network, topotip_cloud cloud,
     return topotip_hypergraph_entropies(hypergraph, settings->gamma, &public->entropies, error);
 }
 
+topotip_status tt_network_with_bars(topotip_cloud cloud, const topotip_settings *settings,
+                                    const topotip_bar *bars, size_t bar_count, tt_arena arena,
+                                    topotip_network **result, topotip_error *error) {
+    tt_arena scratch = {0};
+    tt_network *network = TT_NEW(&arena, tt_network, 1);
+    if (!network) {
+        tt_release(arena);
+        return tt_explain(TOPOTIP_NO_MEMORY, error);
+    }
+    *network = (tt_network){.public = {.bars = bars, .bar_count = bar_count}, .arena = arena};
+    const topotip_status status = build(network, cloud, settings, &scratch, error);
+    tt_release(scratch);
+    if (status == TOPOTIP_OK)
+        *result = &network->public;
+    else
+        tt_release(network->arena);
+    return tt_explain(status, error);
+}
+
 topotip_status topotip_network_create(topotip_cloud cloud, const topotip_settings *settings,
                                       topotip_network **result, topotip_error *error) {
     *result = NULL;
@@ -60,18 +81,7 @@ topotip_status topotip_network_create(topotip_cloud cloud, const topotip_setting
     double bytes;
     TT_TRY(tt_network_bytes(cloud, settings, &bytes, error));
     TT_TRY(tt_check_budget(bytes, cloud.count, settings, error));
-    tt_arena arena = {0}, scratch = {0};
-    tt_network *network = TT_NEW(&arena, tt_network, 1);
-    if (!network)
-        return tt_explain(TOPOTIP_NO_MEMORY, error);
-    network->arena = arena;
-    const topotip_status status = build(network, cloud, settings, &scratch, error);
-    tt_release(scratch);
-    if (status == TOPOTIP_OK)
-        *result = &network->public;
-    else
-        tt_release(network->arena);
-    return tt_explain(status, error);
+    return tt_network_with_bars(cloud, settings, NULL, 0, (tt_arena){0}, result, error);
 }
 
 void topotip_network_free(topotip_network *network) {

@@ -16,6 +16,12 @@ static inline const tt_network *tt_network_of(const topotip_network *network) {
     return (const tt_network *)network;
 }
 
+/* As topotip_network_create for a cloud that has been checked, with its bars if they are known.
+ * Takes over `arena`, which holds them. */
+topotip_status tt_network_with_bars(topotip_cloud cloud, const topotip_settings *settings,
+                                    const topotip_bar *bars, size_t bar_count, tt_arena arena,
+                                    topotip_network **network, topotip_error *error);
+
 /* Writes the peak memory of topotip_network_create. Fails on a cloud too large for these settings.
  */
 topotip_status tt_network_bytes(topotip_cloud cloud, const topotip_settings *settings,

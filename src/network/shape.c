@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-#include "base/numbers.h"
+#include "network/dependence.h"
 
 /* With u a pair's squared distance over the mean of all, compactness and clumping are the means of
  * 1 / (1 + sharpness u). */
@@ -19,8 +19,9 @@ typedef struct moments {
 
 typedef struct sample {
     const tt_sorted_cloud *cloud;
-    double pairs;     /* the mass of the pairs of distinct rows */
-    double effective; /* as many points of equal mass would tell as much */
+    double pairs;       /* the mass of the pairs of distinct rows */
+    double effective;   /* as many points of equal mass would tell as much */
+    double *influences; /* room for a value per row */
 } sample;
 
 /* `weighted` is room for a row. */
@@ -35,20 +36,27 @@ static void add_row(moments *m, const tt_sorted_cloud *cloud, size_t i, const do
     m->products += cloud->masses[i] * tt_dot(weighted, squares, n);
 }
 
-/* The variance of the mean of f - slope u, where `distances` has the moments of u. */
-static double variance_of_mean(const moments *f, const moments *distances, double slope,
-                               const sample *s) {
-    const double *masses = s->cloud->masses;
+/* Adds to the indicator's variance that of the mean of f - slope u, times `factor`. `distances` has
+ * the moments of u. */
+static void add_variance(const moments *f, const moments *distances, double slope, const sample *s,
+                         double factor, topotip_indicator indicator, topotip_profile *profile) {
+    const tt_sorted_cloud *cloud = s->cloud;
     const double mean = (f->total - slope * distances->total) / s->pairs;
     const double square =
         (f->squares - 2 * slope * f->products + slope * slope * distances->squares) / s->pairs;
     double between_points = 0;
-    for (size_t i = 0; i < s->cloud->count; i++)
-        between_points +=
-            tt_square(masses[i] *
-                      ((f->by_point[i] - slope * distances->by_point[i]) / (1 - masses[i]) - mean));
-    return (4 * between_points + 2 * fmax(square - mean * mean, 0) / tt_square(s->effective)) /
-           s->pairs;
+    for (size_t i = 0; i < cloud->count; i++) {
+        const double mass = cloud->masses[i];
+        between_points += tt_square(
+            s->influences[cloud->rows[i]] =
+                mass * ((f->by_point[i] - slope * distances->by_point[i]) / (1 - mass) - mean));
+    }
+    profile->variances[indicator] +=
+        factor *
+        (4 * between_points + 2 * fmax(square - mean * mean, 0) / tt_square(s->effective)) /
+        s->pairs;
+    if (cloud->is_trajectory)
+        profile->dependence = fmax(profile->dependence, tt_dependence(s->influences, cloud->count));
 }
 
 /* Levina and Bickel's statistic: the mean log ratio of the farthest of the nearest neighbours'
@@ -96,7 +104,7 @@ static double sum_pairs(const tt_sorted_cloud *cloud, double mean_square, tt_mat
 topotip_status tt_measure_shape(const tt_sorted_cloud *cloud, topotip_profile *profile,
                                 double *local_dimension) {
     const double repeated = tt_dot(cloud->masses, cloud->masses, cloud->count);
-    const sample s = {cloud, 1 - repeated, 1 / repeated};
+    profile->dependence = 1;
     /* A handful of points cannot show their own variance. */
     for (int k = TOPOTIP_SIZE; k < TOPOTIP_PROFILE_SIZE; k++) {
         profile->values[k] = k != TOPOTIP_SIZE;
@@ -109,6 +117,7 @@ topotip_status tt_measure_shape(const tt_sorted_cloud *cloud, topotip_profile *p
     const tt_matrix rows = tt_new_matrix(&arena, 3 + 1 + AFFINITIES, cloud->count);
     if (arena.failed)
         return TOPOTIP_NO_MEMORY;
+    const sample s = {cloud, 1 - repeated, 1 / repeated, tt_row(rows, 0)};
     moments sums[1 + AFFINITIES];
     for (size_t k = 0; k <= AFFINITIES; k++)
         sums[k] = (moments){.by_point = tt_row(rows, 3 + k)};
@@ -118,14 +127,17 @@ topotip_status tt_measure_shape(const tt_sorted_cloud *cloud, topotip_profile *p
     if (spread > 0 && local_dimension)
         *local_dimension = fmin(1 / spread, (double)cloud->space.points.columns);
     profile->values[TOPOTIP_SIZE] = size;
-    profile->variances[TOPOTIP_SIZE] += variance_of_mean(&sums[0], &sums[0], 0, &s) / 4;
+    add_variance(&sums[0], &sums[0], 0, &s, 0.25, TOPOTIP_SIZE, profile);
     for (size_t k = 0; k < AFFINITIES; k++) {
         const moments *f = &sums[1 + k];
         /* The size is estimated from the same points; u df/du = f^2 - f carries its error over. */
         const double slope = (f->squares - f->total) / s.pairs;
         profile->values[TOPOTIP_COMPACTNESS + k] = f->total / s.pairs;
-        profile->variances[TOPOTIP_COMPACTNESS + k] += variance_of_mean(f, &sums[0], slope, &s);
+        add_variance(f, &sums[0], slope, &s, 1, (topotip_indicator)(TOPOTIP_COMPACTNESS + k),
+                     profile);
     }
+    for (int k = TOPOTIP_SIZE; k < TOPOTIP_PROFILE_SIZE; k++)
+        profile->variances[k] *= profile->dependence;
     tt_release(arena);
     return TOPOTIP_OK;
 }

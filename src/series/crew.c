@@ -4,6 +4,7 @@
 #include <omp.h>
 #include <stdatomic.h>
 
+#include "base/arena.h"
 #include "base/error.h"
 #include "base/numbers.h"
 
@@ -14,28 +15,68 @@ size_t tt_affordable_threads(const topotip_settings *settings, double bytes_per_
     return (size_t)fmax(1, fmin((double)wanted, (double)settings->memory_limit / bytes_per_thread));
 }
 
-topotip_status tt_run_tasks(tt_crew *crew, tt_task task, void *context, size_t count, bool counted,
-                            topotip_error *error) {
-    topotip_status status = TOPOTIP_OK;
-    atomic_size_t first_failure = count;
+typedef struct shift {
+    tt_crew *crew;
+    tt_tasks tasks;
     omp_lock_t lock; /* a critical section would be shared with every other run in the process */
-    omp_init_lock(&lock);
-#pragma omp parallel for schedule(dynamic) num_threads((int)tt_max(1, tt_min(crew->threads, count)))
-    for (size_t number = 0; number < count; number++) {
-        if (number > atomic_load(&first_failure))
-            continue;
+    atomic_size_t first_failure;
+    topotip_status status;
+    topotip_error *error;
+    bool *finished; /* per task */
+    size_t next;    /* to be followed up */
+    bool following; /* whether a thread is at that */
+} shift;
+
+static void note_failure(shift *s, size_t number, topotip_status status,
+                         const topotip_error *cause) {
+    if (status == TOPOTIP_OK || number >= s->first_failure)
+        return;
+    s->first_failure = number;
+    s->status = tt_explain(TT_FAIL(s->error, status, "%s", cause->message), s->error);
+}
+
+/* Entered and left with the lock. */
+static void follow_up(shift *s) {
+    s->following = true;
+    for (; s->next < s->first_failure && s->finished[s->next - s->tasks.first]; s->next++) {
         topotip_error cause = {""};
-        topotip_status outcome = task(context, number, &cause);
-        omp_set_lock(&lock);
-        if (outcome == TOPOTIP_OK && status == TOPOTIP_OK && counted && crew->progress &&
-            !crew->progress(crew->progress_context, ++crew->done, crew->total))
-            outcome = TT_FAIL(&cause, TOPOTIP_CANCELLED, "cancelled");
-        if (outcome != TOPOTIP_OK && number < atomic_load(&first_failure)) {
-            atomic_store(&first_failure, number);
-            status = TT_FAIL(error, outcome, "%s", cause.message);
-        }
-        omp_unset_lock(&lock);
+        const size_t number = s->next;
+        omp_unset_lock(&s->lock);
+        const topotip_status status = s->tasks.follow_up(s->tasks.context, number, &cause);
+        omp_set_lock(&s->lock);
+        note_failure(s, number, status, &cause);
     }
-    omp_destroy_lock(&lock);
-    return status;
+    s->following = false;
+}
+
+static void run_task(shift *s, size_t number) {
+    tt_crew *crew = s->crew;
+    topotip_error cause = {""};
+    topotip_status status = s->tasks.work(s->tasks.context, number, &cause);
+    omp_set_lock(&s->lock);
+    if (status == TOPOTIP_OK && s->status == TOPOTIP_OK && s->tasks.counted && crew->progress &&
+        !crew->progress(crew->progress_context, ++crew->done, crew->total))
+        status = TT_FAIL(&cause, TOPOTIP_CANCELLED, "cancelled");
+    note_failure(s, number, status, &cause);
+    s->finished[number - s->tasks.first] = true;
+    if (s->tasks.follow_up && !s->following)
+        follow_up(s);
+    omp_unset_lock(&s->lock);
+}
+
+topotip_status tt_run_tasks(tt_crew *crew, tt_tasks tasks, topotip_error *error) {
+    const size_t count = tasks.end - tasks.first;
+    tt_arena arena = {0};
+    shift s = {crew, tasks, .first_failure = tasks.end, .error = error, .next = tasks.first};
+    s.finished = TT_NEW(&arena, bool, count);
+    if (!s.finished)
+        return tt_explain(TOPOTIP_NO_MEMORY, error);
+    omp_init_lock(&s.lock);
+#pragma omp parallel for schedule(dynamic) num_threads((int)tt_max(1, tt_min(crew->threads, count)))
+    for (size_t number = tasks.first; number < tasks.end; number++)
+        if (number < s.first_failure)
+            run_task(&s, number);
+    omp_destroy_lock(&s.lock);
+    tt_release(arena);
+    return s.status;
 }

@@ -1,4 +1,6 @@
-#include "topotip/series.h"
+#include "series/indicators.h"
+
+#include <string.h>
 
 const char *topotip_indicator_name(topotip_indicator indicator) {
     static const char *const names[TOPOTIP_INDICATORS] = {
@@ -12,14 +14,23 @@ bool topotip_is_measured(topotip_indicator indicator, const topotip_settings *se
     return indicator >= TOPOTIP_SIZE || settings->dimensions >> indicator & 1;
 }
 
-double topotip_row_value(const topotip_row *row, topotip_indicator indicator) {
-    if (indicator < TOPOTIP_LONGEST_BAR)
-        return row->profile.values[indicator];
+bool topotip_row_converged(const topotip_row *row) {
+    return row->stop == TOPOTIP_STOP_CONVERGED && row->matching_stop == TOPOTIP_STOP_CONVERGED;
+}
+
+void tt_summarise_row(topotip_row *row) {
     const topotip_network *n = row->network;
     const topotip_transport *t = row->transport;
     const topotip_entropies *e = &n->entropies;
     const double longest = n->bar_count > 0 ? n->bars[0].death - n->bars[0].birth : 0;
-    const double values[] = {longest, t->geom, t->topo, t->hyper,  t->total,      t->objective,
-                             e->pe,   e->he_v, e->he_e, e->he_sym, e->he_spectral};
-    return values[indicator - TOPOTIP_LONGEST_BAR];
+    const double papers[TOPOTIP_INDICATORS - TOPOTIP_PROFILE_SIZE] = {
+        longest, t->geom, t->topo, t->hyper,  t->total,      t->objective,
+        e->pe,   e->he_v, e->he_e, e->he_sym, e->he_spectral};
+    memcpy(row->values, row->profile.values, sizeof row->profile.values);
+    memcpy(row->values + TOPOTIP_PROFILE_SIZE, papers, sizeof papers);
+    row->points = n->cloud.count;
+    row->cycles = n->bar_count;
+    row->stop = t->stop;
+    row->iterations = t->iterations;
+    row->marginal_error = t->marginal_error;
 }

@@ -1,17 +1,23 @@
+/* Rows are made a batch at a time, in four rounds: the observed frames' networks, the matchings
+ * between them, the reconstructed frames' networks, and the transport from the reference. */
 #include "topotip/series.h"
 
 #include <math.h>
+#include <stdatomic.h>
+#include <stdlib.h>
 
-#include "base/budget.h"
 #include "base/error.h"
 #include "base/numbers.h"
 #include "cloud/ids.h"
 #include "series/crew.h"
+#include "series/indicators.h"
 #include "series/pace.h"
-#include "series/timeline.h"
+#include "series/survey.h"
 #include "series/tracks.h"
-#include "topotip/geodesic.h"
-#include "transport/transport.h"
+
+/* A batch is long enough that threads seldom wait at its end, unless its details would be large. */
+enum { LEAST_ROWS_PER_THREAD = 2, MOST_ROWS_PER_THREAD = 32 };
+static const double BATCH_BYTES = 32e6;
 
 typedef struct series {
     topotip_series public;
@@ -20,67 +26,50 @@ typedef struct series {
 } series;
 
 typedef struct job {
-    const topotip_frame *frames;
-    const topotip_settings *settings;
+    topotip_source source;
+    const topotip_schedule *schedule;
     const tt_timeline *timeline;
+    tt_workshop workshop;
+    tt_crew crew;
     topotip_reference *reference;
-    size_t gap_count; /* 0 where nothing is reconstructed */
-    topotip_geodesic **geodesics;
+    topotip_geodesic **geodesics; /* per gap */
+    size_t gap_count;             /* 0 where nothing is reconstructed */
+    size_t observed, bridged;     /* how many frames and gaps have been */
+    size_t tracks_started;
+    atomic_size_t recalled;
 } job;
-
-topotip_status topotip_series_scale(const topotip_frame *frames, size_t frame_count,
-                                    size_t reference, double *scale, topotip_error *error) {
-    if (reference >= frame_count)
-        return TT_FAIL(error, TOPOTIP_BAD_SETTING, "the reference is frame %zu of only %zu",
-                       reference, frame_count);
-    TT_TRY(topotip_cloud_scale(frames[reference].cloud, scale, error));
-    for (size_t i = 0; i < frame_count && *scale == 0; i++)
-        TT_TRY(topotip_cloud_scale(frames[i].cloud, scale, error));
-    *scale = *scale > 0 ? *scale : 1;
-    return TOPOTIP_OK;
-}
-
-bool topotip_row_converged(const topotip_row *row) {
-    return row->transport->stop == TOPOTIP_STOP_CONVERGED &&
-           row->matching_stop == TOPOTIP_STOP_CONVERGED;
-}
 
 static topotip_row *observed_row(const job *j, size_t number) {
     return &j->timeline->rows[j->timeline->observed_rows[number]];
 }
 
-static topotip_status describe(const job *j, topotip_cloud cloud, topotip_row *row,
-                               topotip_error *error) {
-    TT_TRY(topotip_network_create(cloud, j->settings, &row->network, error));
-    return topotip_network_profile(row->network, &row->profile, error);
-}
-
-static topotip_status observe(void *context, size_t number, topotip_error *error) {
+/* Task 0 is the reference, wherever it lies, and task k + 1 is observed frame k. */
+static topotip_status observe(void *context, size_t task, topotip_error *error) {
     const job *j = context;
-    topotip_row *row = observed_row(j, number);
-    return describe(j, j->frames[row->frame].cloud, row, error);
+    topotip_row *reference = &j->timeline->rows[j->timeline->reference_row];
+    topotip_row *row = task == 0 ? reference : observed_row(j, task - 1);
+    if (task > 0 && row == reference)
+        return TOPOTIP_OK;
+    TT_TRY(j->source.load(j->source.context, row->frame, &row->input, error));
+    return tt_describe_cloud(&j->workshop, row->input->frame.cloud, row, error);
 }
 
 /* Points that only one of the two frames has are left out, as long as they are the minority. */
 static topotip_status bridge_by_id(const job *j, size_t gap, tt_arena *arena,
                                    topotip_error *error) {
     const topotip_row *before = observed_row(j, gap), *after = observed_row(j, gap + 1);
-    const topotip_frame *a = &j->frames[before->frame], *b = &j->frames[after->frame];
-    if (!a->ids || !b->ids)
-        return TT_FAIL(error, TOPOTIP_BAD_SETTING, "matching by id needs the points' ids");
-    const tt_keyed_row *from = tt_rows_by_id(a->ids, a->cloud.count, arena),
-                       *to = tt_rows_by_id(b->ids, b->cloud.count, arena);
-    size_t *pairs = TT_NEW(arena, size_t, 2 * a->cloud.count);
-    if (arena->failed)
+    const topotip_frame *a = &before->input->frame, *b = &after->input->frame;
+    size_t count;
+    const size_t *pairs = tt_pair_by_id(a, b, arena, &count);
+    if (!pairs)
         return TOPOTIP_NO_MEMORY;
-    const size_t count = tt_pair_rows(from, a->cloud.count, to, b->cloud.count, pairs);
     if (2 * count < tt_min(a->cloud.count, b->cloud.count))
         return TT_FAIL(error, TOPOTIP_BAD_INPUT,
                        "the frames at %g and %g share only %zu ids, fewer than half of either's "
                        "points; match by transport instead",
                        a->time, b->time, count);
-    return topotip_geodesic_from_pairs(before->network, after->network, pairs, count, j->settings,
-                                       &j->geodesics[gap], error);
+    return topotip_geodesic_from_pairs(before->network, after->network, pairs, count,
+                                       j->workshop.settings, &j->geodesics[gap], error);
 }
 
 static topotip_status bridge(void *context, size_t gap, topotip_error *error) {
@@ -88,102 +77,159 @@ static topotip_status bridge(void *context, size_t gap, topotip_error *error) {
     const topotip_row *before = observed_row(j, gap), *after = observed_row(j, gap + 1);
     if (after == before + 1)
         return TOPOTIP_OK;
-    if (j->settings->match == TOPOTIP_MATCH_TRANSPORT)
-        return topotip_geodesic_create(before->network, after->network, j->settings,
-                                       &j->geodesics[gap], error);
+    if (j->workshop.settings->match == TOPOTIP_MATCH_TRANSPORT)
+        return tt_bridge(&j->workshop, before->network, after->network, &j->geodesics[gap], error);
     tt_arena arena = {0};
     const topotip_status status = bridge_by_id(j, gap, &arena, error);
     tt_release(arena);
     return status;
 }
 
-static topotip_status reconstruct(const job *j, tt_place place, topotip_row *row,
-                                  topotip_error *error) {
+static topotip_status reconstruct(void *context, size_t number, topotip_error *error) {
+    const job *j = context;
+    topotip_row *row = &j->timeline->rows[number];
+    if (row->observed)
+        return TOPOTIP_OK;
+    const tt_place place = j->timeline->places[number];
     const topotip_geodesic *geodesic = j->geodesics[place.gap];
-    tt_arena arena = {0};
-    double *coordinates = TT_NEW(&arena, double, geodesic->count * geodesic->dimension);
+    double *coordinates = calloc(geodesic->count, geodesic->dimension * sizeof(double));
     if (!coordinates)
         return TOPOTIP_NO_MEMORY;
     row->matching_stop = geodesic->stop;
     const topotip_cloud cloud = {.coordinates = coordinates,
                                  .count = geodesic->count,
                                  .dimension = geodesic->dimension,
-                                 .is_distances = j->frames[row->frame].cloud.is_distances};
+                                 .is_distances =
+                                     observed_row(j, place.gap + 1)->network->cloud.is_distances};
+    const double share = tt_paced_share(j->timeline, place, j->workshop.settings->pace);
     topotip_status status =
-        topotip_geodesic_frame(geodesic, tt_paced_share(j->timeline, place, j->settings->pace),
-                               coordinates, &row->dropped_variance, error);
+        topotip_geodesic_frame(geodesic, share, coordinates, &row->dropped_variance, error);
     if (status == TOPOTIP_OK)
-        status = describe(j, cloud, row, error);
-    tt_release(arena);
+        status = tt_describe_cloud(&j->workshop, cloud, row, error);
+    free(coordinates);
     return status;
 }
 
 static topotip_status measure(void *context, size_t number, topotip_error *error) {
-    const job *j = context;
+    job *j = context;
     topotip_row *row = &j->timeline->rows[number];
-    if (!row->observed)
-        TT_TRY(reconstruct(j, j->timeline->places[number], row, error));
-    return topotip_transport_solve(j->reference, row->network, false, &row->transport, error);
+    bool recalled;
+    TT_TRY(tt_transport_to(&j->workshop, j->reference, row->network, &row->transport, &recalled,
+                           error));
+    j->recalled += recalled;
+    tt_summarise_row(row);
+    row->tracks = calloc(row->cycles + 1, sizeof *row->tracks);
+    if (!row->tracks)
+        return TOPOTIP_NO_MEMORY;
+    return number > 0 ? tt_link_cycles(&j->workshop, row - 1, row, error) : TOPOTIP_OK;
 }
 
-/* Refuses a series that one thread could not work, and otherwise says how many can. */
-static topotip_status afford(const job *j, size_t *threads, topotip_error *error) {
-    topotip_cloud largest = {0};
-    for (size_t k = 0; k < j->timeline->observed_count; k++) {
-        const topotip_cloud cloud = j->frames[observed_row(j, k)->frame].cloud;
-        largest = cloud.count > largest.count ? cloud : largest;
+static void release_details(topotip_row *row) {
+    topotip_prepared_free(row->input);
+    topotip_network_free(row->network);
+    topotip_transport_free(row->transport);
+    free(row->tracks);
+    row->input = NULL;
+    row->network = NULL;
+    row->transport = NULL;
+    row->tracks = NULL;
+}
+
+static topotip_status hand_over(void *context, size_t number, topotip_error *error) {
+    job *j = context;
+    const tt_timeline *timeline = j->timeline;
+    topotip_row *row = &timeline->rows[number], *before = number > 0 ? row - 1 : NULL;
+    tt_number_tracks(before, row, &j->tracks_started);
+    if (before && row->observed && j->gap_count > 0) {
+        topotip_geodesic **passed = &j->geodesics[timeline->places[number].gap - 1];
+        topotip_geodesic_free(*passed);
+        *passed = NULL;
     }
-    const size_t points = largest.count;
-    double bytes;
-    TT_TRY(tt_network_bytes(largest, j->settings, &bytes, error));
-    bytes = fmax(bytes, tt_transport_bytes(largest, j->settings, j->gap_count > 0));
-    *threads = tt_min(tt_affordable_threads(j->settings, bytes), j->timeline->row_count);
-    return tt_check_budget(bytes, points, j->settings, error);
+    if (!j->schedule->sink)
+        return TOPOTIP_OK;
+    if (before && !j->schedule->keep_details && number - 1 != timeline->reference_row &&
+        !(before->observed && timeline->observed_count < TT_SHORTEST_SERIES))
+        release_details(before);
+    return j->schedule->sink(j->schedule->sink_context, row, error);
 }
 
-static topotip_status work(job *j, size_t frame_count, const topotip_schedule *schedule, series *s,
-                           topotip_error *error) {
+static topotip_status run_batch(job *j, size_t first, size_t end, topotip_error *error) {
+    const tt_timeline *timeline = j->timeline;
+    const size_t last_gap = timeline->places[end - 1].gap;
+    /* A gap's pace looks at the frame after its end. */
+    const size_t observed = tt_min(last_gap + (j->gap_count > 0 ? 3 : 1), timeline->observed_count);
+    const size_t bridged = tt_min(last_gap + 1, j->gap_count);
+    const size_t unobserved = first > 0 ? j->observed + 1 : 0;
+    TT_TRY(tt_run_tasks(&j->crew, (tt_tasks){observe, NULL, j, unobserved, observed + 1, false},
+                        error));
+    if (first == 0)
+        TT_TRY(topotip_reference_create(timeline->rows[timeline->reference_row].network,
+                                        j->workshop.scale, j->workshop.settings, &j->reference,
+                                        error));
+    if (j->gap_count > 0) {
+        TT_TRY(
+            tt_run_tasks(&j->crew, (tt_tasks){bridge, NULL, j, j->bridged, bridged, true}, error));
+        TT_TRY(tt_run_tasks(&j->crew, (tt_tasks){reconstruct, NULL, j, first, end, false}, error));
+    }
+    j->observed = observed;
+    j->bridged = bridged;
+    return tt_run_tasks(&j->crew, (tt_tasks){measure, hand_over, j, first, end, true}, error);
+}
+
+static topotip_status work(job *j, series *s, topotip_error *error) {
+    const topotip_settings *settings = j->workshop.settings;
+    const topotip_schedule *schedule = j->schedule;
     const tt_timeline *timeline = &s->timeline;
-    TT_TRY(tt_plan_timeline(j->frames, frame_count, schedule, &s->arena, &s->timeline, error));
-    s->public = (topotip_series){.row_count = timeline->row_count,
-                                 .rows = timeline->rows,
-                                 .reference_row = timeline->reference_row};
+    tt_survey survey;
+    TT_TRY(tt_survey_frames(j->source, schedule, settings, &s->arena, &survey, error));
+    TT_TRY(tt_plan_timeline(survey.times, j->source.frame_count, schedule, &s->arena, &s->timeline,
+                            error));
+    TT_TRY(topotip_series_scale(j->source, schedule->reference, &j->workshop.scale, error));
+    const size_t rows = timeline->row_count;
+    const size_t threads = tt_min(tt_affordable_threads(settings, survey.working_bytes), rows);
+    s->public = (topotip_series){
+        rows, timeline->rows, timeline->reference_row, j->workshop.scale, threads, 0};
     j->geodesics = TT_NEW(&s->arena, topotip_geodesic *, timeline->observed_count);
     if (!j->geodesics)
         return TOPOTIP_NO_MEMORY;
-    if (timeline->row_count > timeline->observed_count)
-        j->gap_count = timeline->observed_count - 1;
-    TT_TRY(afford(j, &s->public.threads, error));
-    TT_TRY(
-        topotip_series_scale(j->frames, frame_count, schedule->reference, &s->public.scale, error));
-
-    tt_crew crew = {.threads = s->public.threads,
-                    .progress = schedule->progress,
-                    .progress_context = schedule->context,
-                    .total = j->gap_count + timeline->row_count};
-    TT_TRY(tt_run_tasks(&crew, observe, j, timeline->observed_count, false, error));
-    TT_TRY(topotip_reference_create(timeline->rows[timeline->reference_row].network,
-                                    s->public.scale, j->settings, &j->reference, error));
-    TT_TRY(tt_run_tasks(&crew, bridge, j, j->gap_count, true, error));
-    TT_TRY(tt_run_tasks(&crew, measure, j, timeline->row_count, true, error));
-    return tt_explain(
-        tt_track_cycles(timeline, j->frames, s->public.scale, j->settings, &crew, &s->arena),
-        error);
+    j->gap_count = rows > timeline->observed_count ? timeline->observed_count - 1 : 0;
+    j->crew = (tt_crew){threads, schedule->progress, schedule->context, 0, j->gap_count + rows};
+    const size_t batch =
+        threads *
+        (size_t)fmax(fmin(BATCH_BYTES / (double)threads / survey.kept_bytes, MOST_ROWS_PER_THREAD),
+                     LEAST_ROWS_PER_THREAD);
+    for (size_t first = 0; first < rows; first += batch)
+        TT_TRY(run_batch(j, first, tt_min(first + batch, rows), error));
+    s->public.recalled = j->recalled;
+    return TOPOTIP_OK;
 }
 
-topotip_status topotip_series_run(const topotip_frame *frames, size_t frame_count,
-                                  const topotip_schedule *schedule,
+topotip_status topotip_check_series(topotip_source source, const topotip_schedule *schedule,
+                                    const topotip_settings *settings, size_t *row_count,
+                                    topotip_error *error) {
+    tt_arena arena = {0};
+    tt_survey survey;
+    tt_timeline timeline = {0};
+    topotip_status status = tt_survey_frames(source, schedule, settings, &arena, &survey, error);
+    if (status == TOPOTIP_OK)
+        status =
+            tt_plan_timeline(survey.times, source.frame_count, schedule, &arena, &timeline, error);
+    *row_count = timeline.row_count;
+    tt_release(arena);
+    return tt_explain(status, error);
+}
+
+topotip_status topotip_series_run(topotip_source source, const topotip_schedule *schedule,
                                   const topotip_settings *settings, topotip_series **result,
                                   topotip_error *error) {
     *result = NULL;
-    TT_TRY(topotip_check_settings(settings, error));
     tt_arena arena = {0};
     series *s = TT_NEW(&arena, series, 1);
     if (!s)
         return tt_explain(TOPOTIP_NO_MEMORY, error);
     s->arena = arena;
-    job j = {.frames = frames, .settings = settings, .timeline = &s->timeline};
-    const topotip_status status = work(&j, frame_count, schedule, s, error);
+    job j = {source, schedule, &s->timeline, .workshop = {settings, schedule->memo, 0}};
+    const topotip_status status = work(&j, s, error);
     for (size_t gap = 0; gap < j.gap_count; gap++)
         topotip_geodesic_free(j.geodesics[gap]);
     topotip_reference_free(j.reference);
@@ -197,9 +243,7 @@ topotip_status topotip_series_run(const topotip_frame *frames, size_t frame_coun
 void topotip_series_free(topotip_series *result) {
     if (!result)
         return;
-    for (size_t i = 0; i < result->row_count; i++) {
-        topotip_transport_free(result->rows[i].transport);
-        topotip_network_free(result->rows[i].network);
-    }
+    for (size_t i = 0; i < result->row_count; i++)
+        release_details(&((series *)result)->timeline.rows[i]);
     tt_release(((series *)result)->arena);
 }

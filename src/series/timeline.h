@@ -5,6 +5,10 @@
 #include "base/arena.h"
 #include "topotip/series.h"
 
+/* Fewer observed frames cannot show their own noise. Their events are found by resampling their
+ * points, so their details are kept. */
+enum { TT_SHORTEST_SERIES = 6 };
+
 /* Where a row lies: `share` of the way along the gap after observed frame number `gap`. */
 typedef struct tt_place {
     size_t gap;
@@ -18,8 +22,8 @@ typedef struct tt_timeline {
     size_t *observed_rows; /* per observed frame */
 } tt_timeline;
 
-/* Checks the frames and the schedule too. */
-topotip_status tt_plan_timeline(const topotip_frame *frames, size_t frame_count,
+/* For a schedule that a survey has accepted. */
+topotip_status tt_plan_timeline(const double *times, size_t frame_count,
                                 const topotip_schedule *schedule, tt_arena *arena,
                                 tt_timeline *timeline, topotip_error *error);
 

@@ -16,14 +16,6 @@
 /* Cycles whose mean squared distance is this share of their deaths' product are different ones. */
 static const double FARTHEST = 0.5;
 
-typedef struct tracker {
-    topotip_row *rows;
-    const topotip_frame *frames;
-    const topotip_settings *settings;
-    double scale;
-    size_t **partners; /* per row and bar, the bar before it or TOPOTIP_DIAGONAL */
-} tracker;
-
 /* Two frames in one space, in multiples of the scale. The later one's points come first. */
 typedef struct overlay {
     tt_space space;
@@ -42,57 +34,35 @@ static void copy_points(topotip_cloud cloud, double scale, tt_matrix points) {
 /* Returns how many points the two frames share. */
 static size_t follow_ids(const topotip_frame *before, const topotip_frame *after, tt_arena *arena,
                          size_t *images) {
-    const tt_keyed_row *from = tt_rows_by_id(before->ids, before->cloud.count, arena),
-                       *to = tt_rows_by_id(after->ids, after->cloud.count, arena);
-    size_t *pairs = TT_NEW(arena, size_t, 2 * before->cloud.count);
-    if (arena->failed)
-        return 0;
-    const size_t count = tt_pair_rows(from, before->cloud.count, to, after->cloud.count, pairs);
+    size_t count;
+    const size_t *pairs = tt_pair_by_id(before, after, arena, &count);
     memset(images, 0xff, before->cloud.count * sizeof *images);
     for (size_t i = 0; i < count; i++)
         images[pairs[2 * i]] = pairs[2 * i + 1];
     return count;
 }
 
-/* Each point goes where most of its mass does. */
-static topotip_status follow_transport(const tracker *t, const topotip_row *row, size_t *images) {
-    topotip_reference *reference;
-    topotip_transport *transport;
-    TT_TRY(topotip_reference_create(row[-1].network, t->scale, t->settings, &reference, NULL));
-    const topotip_status status =
-        topotip_transport_solve(reference, row->network, true, &transport, NULL);
-    const size_t columns = row->network->cloud.count;
-    for (size_t i = 0; transport && i < row[-1].network->cloud.count; i++) {
-        const double *masses = transport->point_coupling + i * columns;
-        images[i] = 0;
-        for (size_t j = 1; j < columns; j++)
-            images[i] = masses[j] > masses[images[i]] ? j : images[i];
-    }
-    topotip_transport_free(transport);
-    topotip_reference_free(reference);
-    return status;
-}
-
 /* By ids where the frames share most, and otherwise by position, or for distances by transport. */
-static topotip_status lay_over(const tracker *t, const topotip_row *row, tt_arena *arena,
-                               overlay *o) {
-    const topotip_cloud before = row[-1].network->cloud, after = row->network->cloud;
+static topotip_status lay_over(const tt_workshop *w, const topotip_row *earlier,
+                               const topotip_row *row, tt_arena *arena, overlay *o,
+                               topotip_error *error) {
+    const topotip_cloud before = earlier->network->cloud, after = row->network->cloud;
     const size_t d = after.is_distances ? after.count : tt_min(before.dimension, after.dimension);
     const tt_matrix points =
         tt_new_matrix(arena, after.count + (after.is_distances ? 0 : before.count), d);
     o->space = (tt_space){points, after.is_distances,
-                          after.box ? tt_make_lattice(after.box, d, t->scale, arena) : NULL};
+                          after.box ? tt_make_lattice(after.box, d, w->scale, arena) : NULL};
     o->images = TT_NEW(arena, size_t, before.count);
     if (arena->failed)
         return TOPOTIP_NO_MEMORY;
-    copy_points(after, t->scale, tt_view(points.values, after.count, d));
-    const topotip_frame *a = &t->frames[row[-1].frame], *b = &t->frames[row->frame];
-    if (row[-1].observed && row->observed && a->ids && b->ids &&
-        2 * follow_ids(a, b, arena, o->images) >= before.count)
+    copy_points(after, w->scale, tt_view(points.values, after.count, d));
+    if (earlier->input && earlier->input->frame.ids && row->input && row->input->frame.ids &&
+        2 * follow_ids(&earlier->input->frame, &row->input->frame, arena, o->images) >=
+            before.count)
         return TOPOTIP_OK;
     if (after.is_distances)
-        return follow_transport(t, row, o->images);
-    copy_points(before, t->scale, tt_view(tt_row(points, after.count), before.count, d));
+        return tt_follow_transport(w, earlier->network, row->network, arena, &o->images, error);
+    copy_points(before, w->scale, tt_view(tt_row(points, after.count), before.count, d));
     for (size_t i = 0; i < before.count; i++)
         o->images[i] = after.count + i;
     return TOPOTIP_OK;
@@ -130,11 +100,11 @@ static double separation(const overlay *o, const topotip_bar *earlier, const top
     return (forwards / (double)tt_max(followed, 1) + backwards / (double)b_count) / 2;
 }
 
-static topotip_status find_partners(const tracker *t, size_t number, tt_arena *arena) {
-    const topotip_row *row = &t->rows[number];
-    const topotip_network *before = row[-1].network, *after = row->network;
+static topotip_status link(const tt_workshop *w, const topotip_row *earlier, const topotip_row *row,
+                           tt_arena *arena, topotip_error *error) {
+    const topotip_network *before = earlier->network, *after = row->network;
     overlay o;
-    TT_TRY(lay_over(t, row, arena, &o));
+    TT_TRY(lay_over(w, earlier, row, arena, &o, error));
     const tt_matrix gains = tt_new_matrix(arena, after->bar_count, before->bar_count);
     double *nearest = TT_NEW(arena, double, after->cloud.count);
     if (arena->failed)
@@ -142,35 +112,25 @@ static topotip_status find_partners(const tracker *t, size_t number, tt_arena *a
     for (size_t v = 0; v < gains.rows; v++)
         for (size_t u = 0; u < gains.columns; u++) {
             const topotip_bar *a = &before->bars[u], *b = &after->bars[v];
-            const double saving = tt_bar_saving(a, b, t->scale);
-            const double reach = FARTHEST * (a->death / t->scale) * (b->death / t->scale);
+            const double saving = tt_bar_saving(a, b, w->scale);
+            const double reach = FARTHEST * (a->death / w->scale) * (b->death / w->scale);
             if (saving > 0)
                 tt_row(gains, v)[u] = saving * fmax(1 - separation(&o, a, b, nearest) / reach, 0);
         }
-    return tt_match_cycles(gains, t->partners[number]);
+    return tt_match_cycles(gains, row->tracks);
 }
 
-static topotip_status link_task(void *context, size_t gap, topotip_error *error) {
+topotip_status tt_link_cycles(const tt_workshop *w, const topotip_row *before,
+                              const topotip_row *row, topotip_error *error) {
     tt_arena arena = {0};
-    const topotip_status status = find_partners(context, gap + 1, &arena);
+    const topotip_status status = link(w, before, row, &arena, error);
     tt_release(arena);
-    return tt_explain(status, error);
+    return status;
 }
 
-topotip_status tt_track_cycles(const tt_timeline *timeline, const topotip_frame *frames,
-                               double scale, const topotip_settings *settings, tt_crew *crew,
-                               tt_arena *arena) {
-    tracker t = {timeline->rows, frames, settings, scale,
-                 TT_NEW(arena, size_t *, timeline->row_count)};
-    for (size_t i = 0; i < timeline->row_count && !arena->failed; i++)
-        t.rows[i].tracks = t.partners[i] = TT_NEW(arena, size_t, t.rows[i].network->bar_count);
-    if (arena->failed)
-        return TOPOTIP_NO_MEMORY;
-    TT_TRY(tt_run_tasks(crew, link_task, &t, timeline->row_count - 1, false, NULL));
-    for (size_t i = 0, started = 0; i < timeline->row_count; i++)
-        for (size_t v = 0; v < t.rows[i].network->bar_count; v++) {
-            const size_t partner = i > 0 ? t.partners[i][v] : TOPOTIP_DIAGONAL;
-            t.partners[i][v] = partner == TOPOTIP_DIAGONAL ? started++ : t.partners[i - 1][partner];
-        }
-    return TOPOTIP_OK;
+void tt_number_tracks(const topotip_row *before, const topotip_row *row, size_t *started) {
+    for (size_t v = 0; v < row->network->bar_count; v++)
+        row->tracks[v] = !before || row->tracks[v] == TOPOTIP_DIAGONAL
+                             ? (*started)++
+                             : before->tracks[row->tracks[v]];
 }

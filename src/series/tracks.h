@@ -2,12 +2,13 @@
 #ifndef TT_TRACKS_H
 #define TT_TRACKS_H
 
-#include "series/crew.h"
-#include "series/timeline.h"
+#include "series/stages.h"
 
-/* Gives every row its `tracks`, which are allocated in `arena`. */
-topotip_status tt_track_cycles(const tt_timeline *timeline, const topotip_frame *frames,
-                               double scale, const topotip_settings *settings, tt_crew *crew,
-                               tt_arena *arena);
+/* Writes to row->tracks, per bar, the bar of `before` that it continues, or TOPOTIP_DIAGONAL. */
+topotip_status tt_link_cycles(const tt_workshop *w, const topotip_row *before,
+                              const topotip_row *row, topotip_error *error);
+
+/* Turns those links into track numbers, once `before` has its own. It is NULL for the first row. */
+void tt_number_tracks(const topotip_row *before, const topotip_row *row, size_t *started);
 
 #endif

@@ -6,11 +6,6 @@
 #include "transport/exact.h"
 #include "transport/field.h"
 
-typedef struct transport {
-    topotip_transport public;
-    tt_arena arena;
-} transport;
-
 /* A solved problem. The side with fewer features is put on the right, where they set the cost of a
  * step, so the reference may be on either. */
 typedef struct solution {
@@ -66,7 +61,8 @@ topotip_status topotip_reference_create(const topotip_network *network, double s
                   : TOPOTIP_NO_MEMORY;
     if (status != TOPOTIP_OK) {
         tt_release(arena);
-        return tt_explain(status, error);
+        tt_explain(status, error);
+        return status;
     }
     reference->settings = *settings;
     reference->arena = arena;
@@ -80,7 +76,7 @@ void topotip_reference_free(topotip_reference *reference) {
 }
 
 static topotip_status localise(const solution *s, const topotip_network *reference,
-                               transport *result) {
+                               tt_transport *result) {
     const topotip_network *target = s->target;
     size_t *partners = TT_NEW(&result->arena, size_t, target->bar_count);
     double *field = TT_NEW(&result->arena, double, target->cloud.count);
@@ -101,7 +97,7 @@ static double mass_at(const solution *s, size_t row, size_t column) {
 
 /* Copies the couplings out, with the reference's rows first and points in the caller's order. */
 static topotip_status export_couplings(const solution *s, const topotip_network *reference,
-                                       transport *result) {
+                                       tt_transport *result) {
     const topotip_network *target = s->target;
     const tt_matrix solved = s->problem.cycles.coupling;
     const tt_matrix oriented = s->swapped ? tt_transposed(solved) : solved;
@@ -124,7 +120,7 @@ static topotip_status export_couplings(const solution *s, const topotip_network 
 }
 
 static topotip_status solve(const topotip_reference *reference, const tt_features *target,
-                            bool keep_couplings, tt_arena *scratch, transport *result) {
+                            bool keep_couplings, tt_arena *scratch, tt_transport *result) {
     const topotip_settings *settings = &reference->settings;
     const tt_features *source = &reference->features;
     solution s = {.target = target->network, .swapped = source->all.columns < target->all.columns};
@@ -150,7 +146,7 @@ topotip_status tt_solve_prepared(const topotip_reference *reference,
                                  topotip_transport **result) {
     *result = NULL;
     tt_arena arena = {0}, scratch = {0};
-    transport *solved = TT_NEW(&arena, transport, 1);
+    tt_transport *solved = TT_NEW(&arena, tt_transport, 1);
     if (!solved)
         return TOPOTIP_NO_MEMORY;
     solved->arena = arena;
@@ -178,5 +174,5 @@ topotip_status topotip_transport_solve(const topotip_reference *reference,
 
 void topotip_transport_free(topotip_transport *result) {
     if (result)
-        tt_release(((transport *)result)->arena);
+        tt_release(((tt_transport *)result)->arena);
 }

@@ -1,4 +1,4 @@
-/* What the library keeps behind a topotip_reference. */
+/* What the library keeps behind a topotip_reference and a topotip_transport. */
 #ifndef TT_TRANSPORT_H
 #define TT_TRANSPORT_H
 
@@ -10,6 +10,11 @@ struct topotip_reference {
     topotip_settings settings;
     tt_arena arena;
 };
+
+typedef struct tt_transport {
+    topotip_transport public;
+    tt_arena arena;
+} tt_transport;
 
 /* As topotip_transport_solve, for a target that has been prepared at the same scale. */
 topotip_status tt_solve_prepared(const topotip_reference *reference,

@@ -68,6 +68,25 @@ def ring(random, count, noise=0.05):
     return np.column_stack([np.cos(angles), np.sin(angles)]) + random.normal(0, noise, (count, 2))
 
 
+def sphere(random, count, noise=0.03):
+    directions = random.normal(size=(count, 3))
+    radii = 1 + random.normal(0, noise, (count, 1))
+    return radii * directions / np.linalg.norm(directions, axis=1, keepdims=True)
+
+
+def distances(points):
+    return np.linalg.norm(points[:, None] - points, axis=2)
+
+
+def saved(name, array):
+    np.save(name, array)
+    return name
+
+
+def record(folder):
+    return json.loads(Path(folder, "run.json").read_text())
+
+
 @pytest.fixture(autouse=True)
 def _work_in_a_scratch_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

@@ -41,7 +41,7 @@ def test_matching_by_id_needs_shared_ids():
     with open("in.csv", "w") as file:
         print("time,name,x\n0,a,1\n0,b,2\n1,c,1\n1,d,3", file=file)
     arguments = ["run", "in.csv", "-o", "out", "--match", "id", "--steps", 1]
-    assert "needs --id" in refusal(*arguments, status=2)
+    assert "with --id" in refusal(*arguments, status=2)
     assert "share only 0 ids" in refusal(*arguments, "--id", "name")
 
 

@@ -1,4 +1,4 @@
-"""The report's files, and the tracks in it. browser/ tests the page itself."""
+"""The report's files. browser/ tests the page itself."""
 
 import json
 import shutil
@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from conftest import call, contents, refusal, ring, table, write_series
+from conftest import call, contents, refusal, write_series
 
 FIGURES = ["curves", "frames", "field"]
 
@@ -100,20 +100,3 @@ def test_a_report_that_is_not_ours_stays(series):
     assert "report.html" in refusal("run", series, "-o", ".", "--force")
     assert "no finished results" in refusal("report", ".")
     assert Path("report.html").read_text() == "mine"
-
-
-def test_tracks_follow_two_rings_whose_bars_cross():
-    shape = ring(np.random.default_rng(0), 60, 0.02)
-    apart = np.array([5, 0])
-    sizes = np.linspace(0.85, 1.15, 6)
-    write_series(
-        "in.csv", [np.vstack([size * shape, (2 - size) * shape + apart]) for size in sizes]
-    )
-    call("run", "in.csv", "-o", "out", "--cycles", 2)
-    bars, edges = table("out/bars.csv"), table("out/edges.csv")
-    on_the_left = [
-        edges[(edges["time"] == bar["time"]) & (edges["cycle"] == bar["cycle"])]["to"].max() < 60
-        for bar in bars
-    ]
-    assert bars["track"].tolist() == on_the_left
-    assert bars["track"][[0, -2]].tolist() == [0, 1]

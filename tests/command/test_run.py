@@ -1,15 +1,23 @@
 import contextlib
-import json
 import os
 import pty
-import resource
-import signal
 import subprocess
 from pathlib import Path
 
 import numpy as np
 import pytest
-from conftest import PROGRAM, answer, call, contents, refusal, ring, rows, table, write_series
+from conftest import (
+    PROGRAM,
+    answer,
+    call,
+    contents,
+    record,
+    refusal,
+    ring,
+    rows,
+    table,
+    write_series,
+)
 
 INDICATORS = [
     "geom",
@@ -23,10 +31,6 @@ INDICATORS = [
     "he_sym",
     "he_spectral",
 ]
-
-
-def record(folder):
-    return json.loads(Path(folder, "run.json").read_text())
 
 
 def test_the_tables_agree_with_homology_and_compare(series):
@@ -144,30 +148,6 @@ def test_force_spares_files_that_are_not_ours(series):
     assert Path("points.csv").read_text() == "mine"
 
 
-def test_a_failed_write_leaves_things_as_they_were(series):
-    def limit_file_size():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (3000, 3000))
-
-    call("run", series, "-o", "old")
-    before = contents("old")
-    for folder in ("old", "new"):
-        message = refusal(
-            "run", series, "-o", folder, "--force", "--cycles", 1, preexec_fn=limit_file_size
-        )
-        assert f"cannot write {folder}/points.csv" in message
-    assert contents("old") == before
-    assert not Path("new").exists()
-
-
-def test_an_interrupt_leaves_nothing(series):
-    command = [PROGRAM, "run", series, "-o", "out", "--steps", "100000"]
-    with subprocess.Popen(command, stderr=subprocess.PIPE) as process:
-        process.stderr.readline()
-        process.send_signal(signal.SIGINT)
-        assert process.wait() == 130
-    assert os.listdir() == [series]
-
-
 def test_only_a_terminal_gets_a_progress_bar(series):
     ours, theirs = pty.openpty()
     subprocess.run([PROGRAM, "run", series, "-o", "out"], stderr=theirs, check=True)
@@ -179,13 +159,6 @@ def test_only_a_terminal_gets_a_progress_bar(series):
     os.close(ours)
     assert b"] 1/3" in shown
     assert "1/3" not in call("run", series, "-o", "piped").stderr
-
-
-def test_too_many_points_are_refused_with_the_size_needed():
-    write_series("in.csv", np.random.default_rng(3).normal(size=(2, 70000, 2)))
-    message = refusal("run", "in.csv", "-o", "out")
-    assert "78 GB" in message
-    assert "sample" in message
 
 
 def test_column_names_stay_text():
@@ -213,6 +186,17 @@ def test_column_names_stay_text():
         ("run series.csv -o out --bootstrap 1", "--bootstrap"),
         ("run series.csv -o out --colour", "--colour"),
         ("run series.csv -o out --beta", "needs a value"),
+        ("run series.csv -o out --dim 3", "--dim"),
+        ("run series.csv -o out --dim 0,1 --incidence harmonic", "dimension 1 alone"),
+        ("run series.csv -o out --eps-points 1e-9", "0 for exact"),
+        ("run series.csv -o out --threshold 0", "positive"),
+        ("run series.csv -o out --box 1,x", "--box"),
+        ("run series.csv -o out --box 9 --steps 1", "periodic box"),
+        ("run series.csv -o out --box 9 --standardize", "--standardize"),
+        ("run series.csv -o out --distances --box 1", "--distances"),
+        ("run series.csv -o out --distances --delay 2", "--distances"),
+        ("run series.csv -o out --delay 2,0", "DIM,LAG"),
+        ("run series.csv -o out --window 9 --id x", "--group"),
         ("homology series.csv --steps 2", "--steps"),
         ("compare series.csv", "A B"),
         ("simulate lorenz", "rvp, double-well, dorsogna"),

@@ -1,110 +1,87 @@
-/* Fails each of the library's allocations in turn. The linker routes them through here, and the
- * sanitised build finds any leak. */
 #include <limits.h>
 
 #include "support/clouds.h"
+#include "support/scarcity.h"
 
-static long allocations_left = -1;
-
-static bool may_allocate(void) {
-    return allocations_left-- != 0;
-}
-
-// NOLINTBEGIN(bugprone-reserved-identifier): the linker chooses these names
-void *__real_malloc(size_t size);
-void *__real_calloc(size_t count, size_t size);
-void *__real_realloc(void *block, size_t size);
-
-void *__wrap_malloc(size_t size) {
-    return may_allocate() ? __real_malloc(size) : NULL;
-}
-
-void *__wrap_calloc(size_t count, size_t size) {
-    return may_allocate() ? __real_calloc(count, size) : NULL;
-}
-
-void *__wrap_realloc(void *block, size_t size) {
-    return may_allocate() ? __real_realloc(block, size) : NULL;
-}
-// NOLINTEND(bugprone-reserved-identifier)
-
-typedef topotip_status (*work)(const void *context, topotip_error *error);
-
-/* With long work, only the first `most` allocations are failed. */
-static void fail_each_allocation(work run, const void *context, long most) {
-    for (long failing = 0; failing < most; failing++) {
-        topotip_error error = {""};
-        allocations_left = failing;
-        const topotip_status status = run(context, &error);
-        const bool failed = allocations_left < 0;
-        allocations_left = -1;
-        assert_int_equal(status, failed ? TOPOTIP_NO_MEMORY : TOPOTIP_OK);
-        if (!failed) {
-            assert_true(failing > 20);
-            return;
-        }
-        assert_contains(error.message, "out of memory");
-    }
-}
-
-static topotip_settings one_thread(void) {
-    topotip_settings settings = topotip_default_settings();
-    settings.threads = 1;
-    return settings;
-}
-
-static topotip_status run_two_frames(const void *frames, topotip_error *error) {
-    const topotip_settings settings = one_thread();
+typedef struct job {
+    topotip_frame frames[6];
+    size_t count;
+    topotip_schedule schedule;
+    topotip_settings settings;
     topotip_series *series;
-    const topotip_status status =
-        topotip_series_run(frames, 2, &(topotip_schedule){.steps = 1}, &settings, &series, error);
+} job;
+
+static job job_for(topotip_cloud first, topotip_cloud last, size_t count) {
+    job j = {.count = count, .settings = topotip_default_settings()};
+    j.settings.threads = 1;
+    j.settings.max_iterations = 6;
+    for (size_t i = 0; i < count; i++)
+        j.frames[i] = (topotip_frame){(double)i, i < count / 2 ? first : last, NULL};
+    return j;
+}
+
+static bool run_series(const void *context, topotip_error *error) {
+    const job *j = context;
+    topotip_series *series;
+    const topotip_status status = topotip_series_run(topotip_array_source(j->frames, j->count),
+                                                     &j->schedule, &j->settings, &series, error);
     topotip_series_free(series);
-    return status;
+    assert_true(status == TOPOTIP_OK || status == TOPOTIP_NO_MEMORY);
+    return status == TOPOTIP_OK;
 }
 
 TEST(a_series_reports_every_failed_allocation) {
     uint64_t seed = 1;
-    const sample a = box(&seed, 20, 3), b = mirrored(a);
-    const topotip_frame frames[] = {{0, view(&a), NULL}, {1, view(&b), NULL}};
-    fail_each_allocation(run_two_frames, frames, LONG_MAX);
+    const sample a = sphere(&seed, 16, 3), b = mirrored(a), matrix = distances_of(view(&a));
+    job jobs[] = {job_for(view(&a), view(&b), 2), job_for(view(&a), view(&b), 1),
+                  job_for(view(&a), view(&b), 1),
+                  job_for(matrix_view(&matrix), matrix_view(&matrix), 2)};
+    jobs[0].schedule.steps = jobs[3].schedule.steps = 1;
+    jobs[1].settings.dimensions = TOPOTIP_H0 | TOPOTIP_H1 | TOPOTIP_H2;
+    jobs[1].settings.threshold = 1.7;
+    jobs[1].settings.kernel = TOPOTIP_KERNEL_SQUARED;
+    jobs[2].settings.incidence = TOPOTIP_INCIDENCE_HARMONIC;
+    jobs[2].settings.threshold = 1.2;
+    jobs[2].settings.eps_points = jobs[2].settings.eps_cycles = 0;
+    jobs[2].frames[0].cloud.box = (const double[]){3, 0, 0, 1, 3, 0, 0, 0, 3};
+    for (size_t i = 0; i < LENGTH(jobs); i++)
+        assert_int_equal(fail_each_allocation(run_series, &jobs[i], LONG_MAX), 0);
 }
 
-typedef struct measured {
-    topotip_frame frames[6];
-    topotip_series *series;
-} measured;
-
-static topotip_status find_events(const void *context, topotip_error *error) {
-    const measured *m = context;
-    const topotip_settings settings = one_thread();
+static bool find_events(const void *context, topotip_error *error) {
+    const job *j = context;
     topotip_findings *findings;
-    const topotip_status status =
-        topotip_find_events(m->series, m->frames, &settings, &findings, error);
+    const topotip_status status = topotip_find_events(j->series, &j->settings, &findings, error);
     topotip_findings_free(findings);
-    return status;
+    return status == TOPOTIP_OK;
 }
 
-static topotip_status draw_bands(const void *context, topotip_error *error) {
-    const measured *m = context;
-    const topotip_settings settings = one_thread();
+static bool draw_bands(const void *context, topotip_error *error) {
+    const job *j = context;
     topotip_band bands[6];
-    return topotip_bootstrap(m->series, m->frames, m->series->row_count, &(topotip_schedule){0},
-                             &settings, 2, bands, error);
+    return topotip_bootstrap(j->series, topotip_array_source(j->frames, j->count), &j->schedule,
+                             &j->settings, 2, bands, error) == TOPOTIP_OK;
 }
 
-TEST(so_do_events_and_bands) {
-    const topotip_settings settings = one_thread();
+static bool pair_all(const void *context, topotip_error *error) {
+    const job *j = context;
+    double values[36];
+    return topotip_all_pairs(j->series, &j->schedule, &j->settings, values, &(size_t){0}, error) ==
+           TOPOTIP_OK;
+}
+
+TEST(so_do_events_bands_and_pairs) {
     const sample loop = polygon(12), line = grid(12, 1);
     for (size_t count = 2; count <= 6; count += 4) {
-        measured m;
-        for (size_t i = 0; i < count; i++)
-            m.frames[i] = (topotip_frame){(double)i, view(i < count / 2 ? &loop : &line), NULL};
-        assert_ok(topotip_series_run(m.frames, count, &(topotip_schedule){0}, &settings, &m.series,
-                                     NULL));
-        fail_each_allocation(find_events, &m, 300);
-        fail_each_allocation(draw_bands, &m, 100);
-        topotip_series_free(m.series);
+        job j = job_for(view(&loop), view(&line), count);
+        assert_ok(topotip_series_run(topotip_array_source(j.frames, count), &j.schedule,
+                                     &j.settings, &j.series, NULL));
+        assert_int_equal(fail_each_allocation(find_events, &j, 300) +
+                             fail_each_allocation(draw_bands, &j, 100) +
+                             fail_each_allocation(pair_all, &j, 200),
+                         0);
+        topotip_series_free(j.series);
     }
 }
 
-RUN_TESTS(CASE(a_series_reports_every_failed_allocation), CASE(so_do_events_and_bands))
+RUN_TESTS(CASE(a_series_reports_every_failed_allocation), CASE(so_do_events_bands_and_pairs))

@@ -18,7 +18,8 @@ static topotip_series *run(size_t count, topotip_schedule schedule, size_t threa
     topotip_settings settings = topotip_default_settings();
     settings.threads = threads;
     topotip_series *series;
-    assert_ok(topotip_series_run(frames, count, &schedule, &settings, &series, NULL));
+    assert_ok(topotip_series_run(topotip_array_source(frames, count), &schedule, &settings, &series,
+                                 NULL));
     return series;
 }
 
@@ -91,9 +92,9 @@ TEST(a_reference_without_spread_borrows_the_first_scale) {
     const sample point = {3, 2, {0.1, 0.7, 0.1, 0.7, 0.1, 0.7}}, two = {2, 2, {0, 0, 3, 4}};
     const topotip_frame series[] = {{0, view(&point), NULL}, {1, view(&two), NULL}};
     double scale;
-    assert_ok(topotip_series_scale(series, 2, 0, &scale, NULL));
+    assert_ok(topotip_series_scale(topotip_array_source(series, 2), 0, &scale, NULL));
     assert_near(scale, 5 / sqrt(2), 1e-15);
-    assert_ok(topotip_series_scale(series, 1, 0, &scale, NULL));
+    assert_ok(topotip_series_scale(topotip_array_source(series, 1), 0, &scale, NULL));
     assert_near(scale, 1, 0);
 }
 
@@ -105,7 +106,8 @@ static void assert_refused(topotip_schedule schedule, topotip_status status, con
     const topotip_settings settings = topotip_default_settings();
     topotip_series *series;
     topotip_error error;
-    assert_int_equal(topotip_series_run(frames, FRAMES, &schedule, &settings, &series, &error),
+    assert_int_equal(topotip_series_run(topotip_array_source(frames, FRAMES), &schedule, &settings,
+                                        &series, &error),
                      status);
     assert_contains(error.message, cause);
     assert_null(series);

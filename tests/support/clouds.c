@@ -149,7 +149,7 @@ solved_pair solve_clouds(topotip_cloud source, topotip_cloud target,
     const topotip_frame frames[] = {{0, source, NULL}, {1, target, NULL}};
     double scale;
     topotip_reference *reference;
-    assert_ok(topotip_series_scale(frames, 2, 0, &scale, NULL));
+    assert_ok(topotip_series_scale(topotip_array_source(frames, 2), 0, &scale, NULL));
     assert_ok(topotip_reference_create(pair.source, scale, settings, &reference, NULL));
     assert_ok(topotip_transport_solve(reference, pair.target, true, &pair.transport, NULL));
     topotip_reference_free(reference);

@@ -18,7 +18,7 @@ static inline topotip_cloud view(const sample *s) {
 }
 
 static inline topotip_cloud matrix_view(const sample *s) {
-    return (topotip_cloud){s->x, s->count, s->count, NULL, NULL, true};
+    return (topotip_cloud){s->x, s->count, s->count, NULL, NULL, true, false};
 }
 
 double uniform(uint64_t *seed);

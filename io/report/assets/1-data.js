@@ -1,5 +1,5 @@
 /* The results, as io/report/page.c packs them, and how their values are written. */
-/* exported DATA, TIMES, EVENTS, byId, element, unpackFrame, nearestFrame, shortNumber, timeText, trackColour */
+/* exported DATA, TIMES, EVENTS, byId, element, unpackFrame, unpackWords, NOUNS, nearestFrame, shortNumber, timeText, trackColour */
 "use strict";
 
 const byId = (id) => document.getElementById(id);
@@ -10,9 +10,11 @@ const TIMES = DATA.curves.time;
 const EVENTS = DATA.events.kind.map((_, row) =>
   Object.fromEntries(Object.entries(DATA.events).map(([name, column]) => [name, column[row]])));
 
+const NOUNS = ["cluster", "loop", "cavity"]; /* by dimension */
+
 /* Children that are strings become text, never markup. */
 function element(tag, attributes, ...children) {
-  const drawn = ["svg", "g", "path", "rect", "circle", "text"].includes(tag);
+  const drawn = ["svg", "g", "path", "rect", "circle", "text", "title"].includes(tag);
   const node = drawn ? document.createElementNS("http://www.w3.org/2000/svg", tag) : document.createElement(tag);
   Object.entries(attributes).forEach(([name, value]) => node.setAttribute(name, value));
   node.append(...children);
@@ -37,7 +39,7 @@ function unpackFrame(number) {
     positions: DATA.axes.map((axis, k) => column(k, axis.low, axis.high)),
     field: column(width - 1, 0, DATA.highestField),
     edges: unpackWords(edges),
-    bars: bars.map(([birth, death, track]) => ({ birth, death, track })),
+    bars: bars.map(([birth, death, track, dim]) => ({ birth, death, track, dim })),
   };
 }
 

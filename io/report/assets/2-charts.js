@@ -1,5 +1,5 @@
 /* Everything drawn on axes: the curves, the tracks and the persistence diagram. */
-/* global DATA, TIMES, EVENTS, element, nearestFrame, shortNumber, timeText, trackColour */
+/* global DATA, TIMES, EVENTS, NOUNS, element, nearestFrame, shortNumber, timeText, trackColour */
 /* exported drawCurve, drawTracks, drawDiagram, extent, ticks */
 
 function extent(values) {
@@ -69,7 +69,7 @@ function timeChart(container, height, yRange, choose) {
 /* Returns the function that moves its cursor. */
 function drawCurve(container, name, choose) {
   const { observed, converged, [name]: values, [`${name}_low`]: low, [`${name}_high`]: high } = DATA.curves;
-  const floor = { loops: [0, 1], warning: [0, 4] }[name] || [];
+  const floor = { clusters: [1, 2], loops: [0, 1], cavities: [0, 1], warning: [0, 4] }[name] || [];
   const c = timeChart(container, 130, widened(extent(values.concat(low || [], high || [], floor))), choose);
   const places = (column) => column.map((value, i) => `${c.x(TIMES[i]).toFixed(1)} ${c.y(value).toFixed(1)}`);
   const marks = (wanted, shape) => places(values).map((place, i) => (wanted(i) ? `M${place}${shape}` : "")).join("");
@@ -120,8 +120,9 @@ function drawDiagram(container, frame, zoomed, light) {
   for (const [cycle, bar] of [...frame.bars.entries()].reverse()) {
     const dot = c.add("circle", {
       class: "bar", cx: c.x(bar.birth), cy: c.y(bar.death), r: 5, fill: trackColour(bar.track), tabindex: 0,
-      "data-cycle": cycle, "aria-label": `loop from ${shortNumber(bar.birth)} to ${shortNumber(bar.death)}`,
+      "data-cycle": cycle, "aria-label": `${NOUNS[bar.dim]} from ${shortNumber(bar.birth)} to ${shortNumber(bar.death)}`,
     });
+    dot.append(element("title", {}, dot.getAttribute("aria-label")));
     for (const [event, lit] of [["pointerenter", true], ["focus", true], ["pointerleave", false], ["blur", false]]) {
       dot.addEventListener(event, () => {
         dot.classList.toggle("lit", lit);

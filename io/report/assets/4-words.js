@@ -1,6 +1,6 @@
 /* What the page says. */
-/* global DATA, TIMES, EVENTS, byId, element, nearestFrame, shortNumber, timeText */
-/* exported MAIN_CURVES, MORE_CURVES, writeHeader, writeKey, writeEvents, writeCommand */
+/* global DATA, TIMES, EVENTS, NOUNS, byId, element, nearestFrame, shortNumber, timeText */
+/* exported MAIN_CURVES, MORE_CURVES, reworded, writeHeader, writeKey, writeEvents, writeCommand */
 
 const MAIN_CURVES = {
   geom: "Change of shape since the reference.",
@@ -8,7 +8,9 @@ const MAIN_CURVES = {
   hyper: "Change in which points are on loops.",
   pe: "Bar entropy: low if one loop dominates.",
   he_sym: "How evenly points and loops interlock.",
+  clusters: "How many clusters stand apart.",
   loops: "How many loops stand out from noise.",
+  cavities: "How many cavities stand out from noise.",
 };
 
 const MORE_CURVES = {
@@ -24,6 +26,28 @@ const MORE_CURVES = {
   warning: "Surprise, given earlier frames only. 3 is an alarm.",
 };
 
+/* The texts speak of loops, which in other dimensions are something else. */
+function reworded(text) {
+  const { dim } = DATA.run.settings;
+  const one = dim.length > 1 ? "feature" : NOUNS[dim[0]];
+  return text.replace(/\b(l)oop(s?)\b/gi, (_, initial, plural) => {
+    const noun = plural ? `${one}s`.replace("ys", "ies") : one;
+    return initial === "L" ? noun[0].toUpperCase() + noun.slice(1) : noun;
+  });
+}
+
+function preparationNote() {
+  const { settings, sampled_frames: sampled, dropped_rows: dropped, periodic } = DATA.run;
+  return [
+    sampled && `${sampled} sampled down to ${settings.max_points} points`,
+    dropped && `${dropped} rows dropped`,
+    settings.standardize && "standardised",
+    periodic && "periodic box",
+    settings.distances && "distances, drawn by classical scaling",
+    settings.threshold && `bars cut off at ${settings.threshold}`,
+  ].filter(Boolean).map((note) => ` · ${note}`).join("");
+}
+
 function showText(id, text) {
   byId(id).textContent = text;
   byId(id).hidden = !text;
@@ -37,12 +61,13 @@ function writeHeader() {
   const others = EVENTS.filter((event) => event !== lead);
   const unconverged = DATA.curves.converged.filter((flag) => !flag).length;
   document.title = `topotip: ${names}`;
-  showText("source", `${names} · ${TIMES.length} frames, against the one at ${timeText(settings.reference === null ? TIMES[0] : settings.reference)}`);
+  showText("source", `${names} · ${TIMES.length} frames, against the one at ${timeText(settings.reference === null ? TIMES[0] : settings.reference)}${preparationNote()}`);
+  document.querySelectorAll(".worded").forEach((node) => node.replaceChildren(reworded(node.textContent)));
   const sentence = lead ? lead.sentence : "No event: no lasting change of shape beyond noise.";
   showText("finding", DATA.name === null ? sentence : `Group ${DATA.name}. ${sentence}`);
   showText("more-findings", [
     others.length === 1 ? others[0].sentence : others.length ? `${others.length} more events are listed below.` : "",
-    lead && !loopEvent ? "No loop was seen to appear or vanish." : "",
+    lead && !loopEvent ? reworded("No loop was seen to appear or vanish.") : "",
   ].join(" ").trim());
   showText("unconverged", unconverged ? `${unconverged} of ${TIMES.length} frames did not converge. Do not rely on their distortions.` : "");
   return lead ? nearestFrame(lead.after > lead.before ? lead.latest : lead.earliest) : 0;
@@ -79,13 +104,13 @@ function writeEvents(choose) {
 
 /* Every setting is spelt out, so that the command outlives a change of defaults. */
 function writeCommand() {
-  const { inputs, columns, settings, version } = DATA.run;
+  const { inputs, column_options: columns, settings, version } = DATA.run;
   const quoted = (word) => (/^[\w./,:+=-]+$/.test(word) ? word : `'${word.replace(/'/g, "'\\''")}'`);
-  const options = { time: columns.time, id: columns.id, group: columns.group, columns: columns.coordinates, ...settings };
+  const options = { ...columns, ...settings };
   const parts = [["topotip", "run"], ...inputs.map((path) => [/^-./.test(path) ? `./${path}` : path])];
   for (const [name, value] of Object.entries(options)) {
     const unused = value === null || value === false || (value === 0 && ["steps", "keyframes", "bootstrap"].includes(name));
-    if (!unused && !(name === "columns" && value.some((column) => column.includes(",")))) {
+    if (!unused && !(name === "columns" && Array.isArray(value) && value.some((column) => column.includes(",")))) {
       parts.push([`--${name.replace("_", "-")}`, ...(value === true ? [] : [String(value)])]);
     }
   }

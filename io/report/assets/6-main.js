@@ -1,6 +1,6 @@
 /* The page's state, and what changes it. */
 /* global DATA, TIMES, MAIN_CURVES, MORE_CURVES, byId, element, unpackFrame, shortNumber, timeText */
-/* global drawGroups, drawCurve, drawTracks, drawDiagram, drawCloud, writeHeader, writeKey, writeEvents, writeCommand */
+/* global reworded, drawPairs, drawGroups, drawCurve, drawTracks, drawDiagram, drawCloud, writeHeader, writeKey, writeEvents, writeCommand */
 
 const view = { axes: [0, 1, 2], yaw: 0, pitch: 0, zoomed: false, byField: false, lit: null };
 let frame = null;
@@ -21,9 +21,9 @@ function cloudNote() {
   const cycles = DATA.curves.cycles[frame.number];
   return [
     shown < all ? `Thinned for display: ${shown} of ${all} points. The results use them all.` : `${all} points.`,
-    frame.bars.length < cycles ? `The ${frame.bars.length} longest of ${cycles} loops are drawn.` : "",
+    frame.bars.length < cycles ? `The ${frame.bars.length} longest of ${cycles} bars are drawn.` : "",
     DATA.axes.length === 2 ? `Across: ${DATA.axes[0].name}. Up: ${DATA.axes[1].name}.` : "",
-    view.byField ? "Darker points lie on loops whose entropy has changed more since the reference." : "",
+    view.byField ? reworded("Darker points lie on loops whose entropy has changed more since the reference.") : "",
   ].join(" ");
 }
 
@@ -43,7 +43,8 @@ function choose(number) {
 }
 
 function drawCurves(container, explanations) {
-  const cards = Object.entries(explanations).map(([name, explanation]) => {
+  const cards = Object.entries(explanations).filter(([name]) => DATA.curves[name]).map(([name, text]) => {
+    const explanation = text.startsWith("How many") ? text : reworded(text);
     const [value, plot] = [element("output", {}), element("div", {})];
     const card = element("div", {}, element("h3", {}, name, value), element("p", { class: "quiet" }, explanation), plot);
     return { name, value, plot, card };
@@ -114,6 +115,9 @@ if (DATA.axes.length > 2) {
 }
 if (DATA.name !== null) {
   drawGroups();
+}
+if (DATA.pairs) {
+  drawPairs(choose);
 }
 writeKey();
 writeEvents(choose);

@@ -1,0 +1,12 @@
+/* A whole run: from an input to a results folder, resuming what the folder has begun. */
+#ifndef IO_ANALYSIS_H
+#define IO_ANALYSIS_H
+
+#include "io/results/results.h"
+
+/* The input must outlive the results. Free them on failure too. */
+topotip_status analyse(const input_series *input, const run_request *request, all_results *all,
+                       topotip_error *error);
+void free_results(all_results *all);
+
+#endif

@@ -1,0 +1,162 @@
+#include "io/results/details.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "io/json.h"
+#include "io/numbers.h"
+#include "io/results/csv.h"
+
+static const char *const NAMES[DETAIL_TABLES][2] = {
+    {"bars.csv", "cycle,dim,birth,death,track,reference_cycle,cut_off,prominence"},
+    {"cycles.csv", "cycle,point,weight"},
+    {"edges.csv", "cycle,from,to"},
+    {"points.csv", "point"},
+    {"triangles.csv", "cycle,a,b,c"},
+};
+
+static size_t count_tables(const all_results *all) {
+    return all->request.settings.dimensions & TOPOTIP_H2 ? DETAIL_TABLES : TRIANGLES;
+}
+
+json_t *with_detail_names(json_t *names, const all_results *all) {
+    for (size_t k = 0; k < count_tables(all); k++)
+        names = appended(names, json_string(NAMES[k][0]));
+    return names;
+}
+
+/* A coordinate must not pass for one of our columns. */
+static void put_coordinate_name(FILE *file, const char *name, const char *suffix) {
+    static const char *const ours[] = {"time", "point", "field", "id", "group", "weight", ""};
+    bool taken = is_whole_number(name);
+    for (size_t i = 0; i < sizeof ours / sizeof *ours; i++)
+        taken |= strcmp(name, ours[i]) == 0;
+    fputc(',', file);
+    put_text(file, taken ? "x_" : "", name, suffix);
+}
+
+bool open_details(const output_folder *folder, const all_results *all, detail_tables *tables,
+                  topotip_error *error) {
+    const input_series *input = all->input;
+    const run_request *request = &all->request;
+    const size_t d = input->axes.width;
+    const bool lifted = request->settings.geodesic == TOPOTIP_EMBED_LIFTED &&
+                        !input->request->distances &&
+                        (request->schedule.steps > 0 || request->schedule.keyframes > 0);
+    *tables = (detail_tables){.folder = folder->path, .coordinate_columns = lifted ? 2 * d : d};
+    for (size_t k = 0; k < count_tables(all); k++) {
+        FILE *file = tables->files[k] = fopen(inside(folder->stage.text, NAMES[k][0]).text, "wbe");
+        if (!file)
+            return cannot_write(inside(folder->path, NAMES[k][0]).text, error);
+        fprintf(file, "%stime,%s%s", has_groups(all) ? "group," : "", NAMES[k][1],
+                k == POINTS ? "" : "\n");
+    }
+    for (size_t k = 0; k < tables->coordinate_columns; k++)
+        put_coordinate_name(tables->files[POINTS], input->axes.names[k % d],
+                            k < d ? "" : "_lifted");
+    fprintf(tables->files[POINTS], ",field%s%s\n", input->weight_name ? ",weight" : "",
+            input->id_name ? ",id" : "");
+    return true;
+}
+
+bool close_details(detail_tables *tables, topotip_error *error) {
+    bool ok = true;
+    for (size_t k = 0; k < DETAIL_TABLES; k++) {
+        if (tables->files[k] && fclose(tables->files[k]) != 0 && ok)
+            ok = cannot_write(inside(tables->folder, NAMES[k][0]).text, error);
+        tables->files[k] = NULL;
+    }
+    return ok;
+}
+
+typedef struct frame_writer {
+    const detail_tables *tables;
+    const topotip_row *row;
+    point_names names;
+    number_text time;
+} frame_writer;
+
+/* Writes the group, the time and a number, and returns the table's stream. */
+static FILE *start_row(const frame_writer *w, size_t table, size_t number) {
+    FILE *file = w->tables->files[table];
+    put_group(file, w->tables->group->name);
+    fprintf(file, "%s,%zu", w->time.text, number);
+    return file;
+}
+
+static void put_simplices(const frame_writer *w, size_t table, size_t cycle, const size_t *points,
+                          size_t count, size_t size) {
+    for (size_t i = 0; i < count; i++) {
+        FILE *file = start_row(w, table, cycle);
+        for (size_t k = 0; k < size; k++)
+            fprintf(file, ",%zu", number_of(&w->names, *points++));
+        fputc('\n', file);
+    }
+}
+
+static void put_cycle(const frame_writer *w, size_t cycle) {
+    const topotip_bar *bar = &w->row->network->bars[cycle];
+    const size_t partner = w->row->transport->partners[cycle];
+    FILE *file = start_row(w, BARS, cycle);
+    put_numbers(file, (const double[]){bar->dimension, bar->birth, bar->death}, 3);
+    fprintf(file, ",%zu,", w->row->tracks[cycle]);
+    if (partner != TOPOTIP_DIAGONAL)
+        fprintf(file, "%zu", partner);
+    fprintf(file, ",%d,%.6g\n", bar->cut_off, bar->prominence);
+    for (size_t i = 0; i < (bar->weights ? w->row->points : bar->point_count); i++)
+        if (!bar->weights || bar->weights[i] > 0)
+            fprintf(start_row(w, CYCLES, cycle), ",%zu,%s\n",
+                    number_of(&w->names, bar->weights ? i : bar->points[i]),
+                    bar->weights ? format_number(bar->weights[i]).text : "1");
+    put_simplices(w, EDGES, cycle, bar->edges, bar->edge_count, 2);
+    if (bar->dimension == 2)
+        put_simplices(w, TRIANGLES, cycle, bar->simplices, bar->simplex_count, 3);
+}
+
+static void put_points(const frame_writer *w, const double *coordinates, size_t dimension) {
+    const input_series *input = w->tables->group->input;
+    for (size_t i = 0; i < w->row->points; i++) {
+        FILE *file = start_row(w, POINTS, number_of(&w->names, i));
+        put_numbers(file, coordinates + i * dimension, dimension);
+        for (size_t k = dimension; k < w->tables->coordinate_columns; k++)
+            fputs(",0", file);
+        put_numbers(file, &w->row->transport->field[i], 1);
+        if (input->weight_name)
+            put_numbers(file, &w->row->network->cloud.weights[i], 1);
+        if (input->id_name) {
+            fputc(',', file);
+            put_text(file, "", label_of(&w->names, i), "");
+        }
+        fputc('\n', file);
+    }
+}
+
+static bool put_frame(const frame_writer *w, topotip_error *error) {
+    const topotip_cloud cloud = w->row->network->cloud;
+    for (size_t cycle = 0; cycle < w->row->cycles; cycle++)
+        put_cycle(w, cycle);
+    if (!cloud.is_distances) {
+        put_points(w, cloud.coordinates, cloud.dimension);
+        return true;
+    }
+    const size_t axes = w->tables->coordinate_columns;
+    double *places = calloc(cloud.count, axes * sizeof *places);
+    const bool ok = (places || OUT_OF_MEMORY(error)) &&
+                    topotip_classical_scaling(cloud, axes, places, error) == TOPOTIP_OK;
+    if (ok)
+        put_points(w, places, axes);
+    free(places);
+    return ok;
+}
+
+topotip_status write_details(void *context, const topotip_row *row, topotip_error *error) {
+    const detail_tables *tables = context;
+    frame_writer w = {.tables = tables, .row = row, .time = format_number(row->time)};
+    bool ok =
+        name_points(tables->group, row->frame, row->input, &w.names, error) && put_frame(&w, error);
+    for (size_t k = 0; ok && k < DETAIL_TABLES; k++)
+        if (tables->files[k] && ferror(tables->files[k]))
+            ok = cannot_write(inside(tables->folder, NAMES[k][0]).text, error);
+    free_loaded(&w.names.loaded);
+    return ok ? TOPOTIP_OK : TOPOTIP_CALLBACK_FAILED;
+}

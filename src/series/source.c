@@ -1,0 +1,39 @@
+#include "topotip/series.h"
+
+#include "base/error.h"
+
+static topotip_status load_from_array(const void *frames, size_t number, topotip_prepared **frame,
+                                      topotip_error *error) {
+    const topotip_frame *given = (const topotip_frame *)frames + number;
+    topotip_error cause;
+    const topotip_status status =
+        topotip_prepare_frame(given, &(topotip_preparation){0}, frame, &cause);
+    return status == TOPOTIP_OK
+               ? status
+               : TT_FAIL(error, status, "at time %g: %s", given->time, cause.message);
+}
+
+topotip_source topotip_array_source(const topotip_frame *frames, size_t frame_count) {
+    return (topotip_source){frame_count, load_from_array, frames};
+}
+
+static topotip_status scale_of(topotip_source source, size_t number, double *scale,
+                               topotip_error *error) {
+    topotip_prepared *prepared;
+    TT_TRY(source.load(source.context, number, &prepared, error));
+    const topotip_status status = topotip_cloud_scale(prepared->frame.cloud, scale, error);
+    topotip_prepared_free(prepared);
+    return status;
+}
+
+topotip_status topotip_series_scale(topotip_source source, size_t reference, double *scale,
+                                    topotip_error *error) {
+    if (reference >= source.frame_count)
+        return TT_FAIL(error, TOPOTIP_BAD_SETTING, "the reference is frame %zu of only %zu",
+                       reference, source.frame_count);
+    TT_TRY(scale_of(source, reference, scale, error));
+    for (size_t i = 0; i < source.frame_count && *scale == 0; i++)
+        TT_TRY(scale_of(source, i, scale, error));
+    *scale = *scale > 0 ? *scale : 1;
+    return TOPOTIP_OK;
+}

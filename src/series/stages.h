@@ -1,0 +1,35 @@
+/* The costly steps of a series, each taken from a memo where it has been done before. */
+#ifndef TT_STAGES_H
+#define TT_STAGES_H
+
+#include "base/arena.h"
+#include "topotip/geodesic.h"
+#include "topotip/series.h"
+
+typedef struct tt_workshop {
+    const topotip_settings *settings;
+    const topotip_memo *memo; /* may be NULL */
+    double scale;
+} tt_workshop;
+
+/* Gives the row its network and its profile. */
+topotip_status tt_describe_cloud(const tt_workshop *w, topotip_cloud cloud, topotip_row *row,
+                                 topotip_error *error);
+
+/* As topotip_transport_solve, without couplings. */
+topotip_status tt_transport_to(const tt_workshop *w, const topotip_reference *reference,
+                               const topotip_network *target, topotip_transport **transport,
+                               bool *recalled, topotip_error *error);
+
+/* As topotip_geodesic_create. */
+topotip_status tt_bridge(const tt_workshop *w, const topotip_network *from,
+                         const topotip_network *to, topotip_geodesic **geodesic,
+                         topotip_error *error);
+
+/* Writes, per point of `from`, the point of `to` that gets most of its mass. They are in `arena`.
+ */
+topotip_status tt_follow_transport(const tt_workshop *w, const topotip_network *from,
+                                   const topotip_network *to, tt_arena *arena, size_t **images,
+                                   topotip_error *error);
+
+#endif

@@ -1,0 +1,116 @@
+#include "series/survey.h"
+
+#include <math.h>
+
+#include "base/budget.h"
+#include "base/error.h"
+#include "cloud/ids.h"
+#include "geodesic/geodesic.h"
+#include "transport/transport.h"
+
+static topotip_status check_schedule(const topotip_schedule *schedule, size_t frame_count,
+                                     topotip_error *error) {
+    if (schedule->reference >= frame_count)
+        return TT_FAIL(error, TOPOTIP_BAD_SETTING, "the reference is frame %zu of only %zu",
+                       schedule->reference, frame_count);
+    if (schedule->steps > 0 && schedule->keyframes > 0)
+        return TT_FAIL(error, TOPOTIP_BAD_SETTING,
+                       "steps and keyframes both say where to reconstruct; give one of them");
+    if (schedule->keyframes == 1 || schedule->keyframes > frame_count)
+        return TT_FAIL(error, TOPOTIP_BAD_SETTING,
+                       "keyframes is %zu, but must be between 2 and the number of frames, %zu",
+                       schedule->keyframes, frame_count);
+    const double rows = (double)(frame_count - 1) * ((double)schedule->steps + 1) + 1;
+    if (rows > TOPOTIP_MAX_ROWS)
+        return TT_FAIL(error, TOPOTIP_TOO_LARGE,
+                       "the series would have %.0f frames, past the limit of %d; use fewer frames "
+                       "or steps",
+                       rows, TOPOTIP_MAX_ROWS);
+    return TOPOTIP_OK;
+}
+
+static topotip_status check_ids(const topotip_frame *frame, topotip_error *error) {
+    if (!frame->ids)
+        return TOPOTIP_OK;
+    tt_arena arena = {0};
+    const tt_keyed_row *rows = tt_rows_by_id(frame->ids, frame->cloud.count, &arena);
+    topotip_status status = rows ? TOPOTIP_OK : TOPOTIP_NO_MEMORY;
+    for (size_t i = 1; i < frame->cloud.count && status == TOPOTIP_OK; i++)
+        if (rows[i].key == rows[i - 1].key)
+            status =
+                TT_FAIL(error, TOPOTIP_BAD_INPUT, "at time %g, points %zu and %zu have the same id",
+                        frame->time, rows[i - 1].row, rows[i].row);
+    tt_release(arena);
+    return status;
+}
+
+/* `before` is the frame before it, or itself if it is the first. */
+static topotip_status check_frame(const topotip_frame *frame, const topotip_frame *before,
+                                  size_t number, topotip_error *error) {
+    const topotip_cloud cloud = frame->cloud;
+    topotip_error cause;
+    const topotip_status status = tt_check_cloud(cloud, &cause);
+    if (status != TOPOTIP_OK)
+        return TT_FAIL(error, status, "at time %g: %s", frame->time, cause.message);
+    TT_TRY(check_ids(frame, error));
+    if (!isfinite(frame->time) || (number > 0 && frame->time <= before->time))
+        return TT_FAIL(error, TOPOTIP_BAD_INPUT,
+                       "frame %zu has time %g, but times must be finite and ascend", number,
+                       frame->time);
+    if (cloud.is_distances != before->cloud.is_distances || !cloud.box != !before->cloud.box)
+        return TT_FAIL(error, TOPOTIP_BAD_INPUT,
+                       "the frames at %g and %g differ in kind: all must be distances, or points "
+                       "in a box, or points in open space",
+                       before->time, frame->time);
+    if (!cloud.is_distances && cloud.dimension != before->cloud.dimension)
+        return TT_FAIL(error, TOPOTIP_BAD_INPUT,
+                       "frame %zu has %zu coordinates, but the first has %zu", number,
+                       cloud.dimension, before->cloud.dimension);
+    return TOPOTIP_OK;
+}
+
+static topotip_status take_in(const topotip_frame *frame, const topotip_frame *before,
+                              size_t number, const topotip_schedule *schedule,
+                              const topotip_settings *settings, tt_survey *survey,
+                              topotip_error *error) {
+    const topotip_cloud cloud = frame->cloud;
+    const bool reconstructs = schedule->steps > 0 || schedule->keyframes > 0;
+    TT_TRY(check_frame(frame, before, number, error));
+    if (reconstructs)
+        TT_TRY(tt_check_ends(before->cloud, cloud, error));
+    if (reconstructs && settings->match == TOPOTIP_MATCH_ID && !frame->ids)
+        return TT_FAIL(error, TOPOTIP_BAD_SETTING,
+                       "--match id needs the points' ids; name their column with --id");
+    double bytes;
+    TT_TRY(tt_network_bytes(cloud, settings, &bytes, error));
+    bytes = fmax(bytes, tt_transport_bytes(cloud, settings, reconstructs));
+    TT_TRY(tt_check_budget(bytes, cloud.count, settings, error));
+    const size_t width = 3 * cloud.dimension + 2 * tt_min(settings->cycles, cloud.count);
+    survey->times[number] = frame->time;
+    survey->working_bytes = fmax(survey->working_bytes, bytes);
+    survey->kept_bytes = fmax(survey->kept_bytes, 8 * (double)cloud.count * (double)width);
+    return TOPOTIP_OK;
+}
+
+topotip_status tt_survey_frames(topotip_source source, const topotip_schedule *schedule,
+                                const topotip_settings *settings, tt_arena *arena,
+                                tt_survey *survey, topotip_error *error) {
+    TT_TRY(topotip_check_settings(settings, error));
+    if (source.frame_count == 0)
+        return TT_FAIL(error, TOPOTIP_BAD_INPUT, "a series needs at least one frame");
+    TT_TRY(check_schedule(schedule, source.frame_count, error));
+    *survey = (tt_survey){.times = TT_NEW(arena, double, source.frame_count)};
+    topotip_status status = survey->times ? TOPOTIP_OK : TOPOTIP_NO_MEMORY;
+    topotip_prepared *before = NULL;
+    for (size_t i = 0; i < source.frame_count && status == TOPOTIP_OK; i++) {
+        topotip_prepared *loaded = NULL;
+        status = source.load(source.context, i, &loaded, error);
+        if (status == TOPOTIP_OK)
+            status = take_in(&loaded->frame, before ? &before->frame : &loaded->frame, i, schedule,
+                             settings, survey, error);
+        topotip_prepared_free(before);
+        before = loaded;
+    }
+    topotip_prepared_free(before);
+    return status;
+}

@@ -1,0 +1,34 @@
+"""Every path that uses threads. `make test-races` runs this under ThreadSanitizer."""
+
+import numpy as np
+import pytest
+from conftest import call, contents, distances, ring, saved, write_series
+
+
+@pytest.mark.parametrize(
+    ("count", "options"),
+    [
+        (2, ""),
+        (80, "--dim 0,1"),
+        (7, "--steps 2 --pace neighbours"),
+        (6, "--all-pairs --bootstrap 2"),
+    ],
+)
+def test_threads_change_no_byte(count, options):
+    random = np.random.default_rng(0)
+    frames = [ring(random, 24) if n % 2 else random.normal(size=(24, 2)) for n in range(count + 1)]
+    command = ["run", "in.csv", "--eps-points", 0.05, *options.split(), "--threads"]
+    write_series("in.csv", frames[:-1])
+    call(*command, 2, "-o", "shared")
+    write_series("in.csv", frames)
+    call(*command, 2, "-o", "shared")
+    call(*command, 1, "-o", "alone")
+    assert contents("shared") == contents("alone")
+
+
+def test_nor_between_distance_matrices():
+    random = np.random.default_rng(1)
+    saved("in.npy", [distances(ring(random, 20)) for _ in range(6)])
+    for threads in (1, 3):
+        call("run", "in.npy", "--distances", "--steps", 1, "--threads", threads, "-o", threads)
+    assert contents("1") == contents("3")

@@ -1,0 +1,26 @@
+/* What the fuzzers share. */
+#ifndef FUZZ_INPUT_H
+#define FUZZ_INPUT_H
+
+#include <stdint.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "io/paths.h"
+#include "io/scratch.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+/* The path of a file in memory that now holds these bytes. */
+static inline short_path file_of(const uint8_t *data, size_t size) {
+    static int descriptor = -1;
+    descriptor = descriptor < 0 ? memfd_create("input", 0) : descriptor;
+    if (ftruncate(descriptor, 0) != 0 || !write_at(descriptor, 0, data, size))
+        abort();
+    short_path path;
+    snprintf(path.text, sizeof path.text, "/proc/self/fd/%d", descriptor);
+    return path;
+}
+
+#endif
