@@ -54,7 +54,9 @@ add_custom_command(
 add_library(topotip_io STATIC ${io_sources} page_assets.c)
 target_include_directories(topotip_io PUBLIC . include)
 target_compile_definitions(topotip_io PUBLIC _GNU_SOURCE)
-target_link_libraries(topotip_io PUBLIC PkgConfig::JANSSON PkgConfig::FORMATS ${CSV_LIBRARY} m)
+target_link_libraries(topotip_io PUBLIC PkgConfig::JANSSON PkgConfig::FORMATS ${CSV_LIBRARY}
+                      ${NIFTI_LIBRARY} OpenMP::OpenMP_C m)
+target_include_directories(topotip_io SYSTEM PUBLIC ${NIFTI_INCLUDE})
 
 if(TOPOTIP_SANITIZE STREQUAL address)
   target_compile_options(topotip_io PRIVATE -fsanitize=fuzzer-no-link)

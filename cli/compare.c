@@ -2,6 +2,7 @@
 #include "cli/process.h"
 #include "cli/terminal.h"
 #include "io/json.h"
+#include "io/notices.h"
 #include "io/results/clouds.h"
 #include "io/results/couplings.h"
 
@@ -20,9 +21,7 @@ static int report(const options *o, pair *p, topotip_error *error) {
     const bool written = (!o->run.output || write_couplings(&p->folder, &content, error)) &&
                          write_file(NULL, write_json, json, error);
     json_decref(json);
-    if (p->transport->stop != TOPOTIP_STOP_CONVERGED)
-        fprintf(stderr, "Warning: the solve did not converge (%s).\n",
-                topotip_stop_name(p->transport->stop));
+    warn_of_stop(p->transport, stderr);
     return written ? DONE : FAILED;
 }
 

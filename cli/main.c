@@ -17,6 +17,9 @@ static const command COMMANDS[] = {
      "a\nfolder with a frame each. The same command resumes a stopped run, or extends a finished "
      "one.",
      RUN, 1, SIZE_MAX, run_command},
+    {"fmri", "SCAN... -o DIR", "which regions of a brain changed between scans",
+     "Two or more NIfTI scans, earliest first, and an --atlas. By default there are 51 frames in all.\n"
+     "This is a research tool, validated on phantoms, and no clinical one.", FMRI, 2, SIZE_MAX, fmri_command},
     {"report", "DIR", "redraw the page and the figures of a results folder",
      "It reads the folder alone, and replaces its report.html and figures.", REPORT, 1, 1,
      report_command},
@@ -26,11 +29,12 @@ static const command COMMANDS[] = {
     {"compare", "A B", "the transport from one cloud to another, as JSON",
      "A and B are tables or arrays with a point per row. A is the reference, and sets the scale.",
      COMPARE, 2, 2, compare_command},
-    {"simulate", "MODEL", "a series from one of the paper's systems, as CSV",
+    {"simulate", "MODEL", "a series from one of the paper's systems",
      "MODEL        what happens          points  frames  from  to\n"
      "rvp          a ring collapses         200      51    -1   1\n"
      "double-well  two clusters merge       300      51     1  -1\n"
-     "dorsogna     a swarm forms a mill     500      61     1  60",
+     "dorsogna     a swarm forms a mill     500      61     1  60\n"
+     "stroke       a folder (-o) with two fMRI scans, an atlas, and a lesion in a known place",
      SIMULATE, 1, 1, simulate_command},
 };
 enum { COMMAND_COUNT = sizeof COMMANDS / sizeof *COMMANDS };
@@ -56,11 +60,12 @@ static int execute(const command *c, int count, char **arguments, topotip_error 
         return DONE;
     }
     if (o.operand_count < c->least_operands || o.operand_count > c->most_operands ||
-        (c->flag == RUN && !o.run.output)) {
+        ((c->flag & (RUN | FMRI)) && !o.run.output)) {
         describe_failure(error, "usage: topotip %s %s [options]", c->name, c->operands);
         return BAD_USAGE;
     }
     fit_to_machine(&o.run.settings);
+    o.input.threads = o.run.settings.threads;
     o.input.memory_limit = o.run.settings.memory_limit;
     exit_on_interrupt();
     return c->execute(&o, error);

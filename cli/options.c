@@ -31,17 +31,28 @@ typedef struct option_entry {
     const char *const *choices;
 } option_entry;
 
-enum { SOLVING = RUN | COMPARE, READING = SOLVING | HOMOLOGY, WORKING = READING | SIMULATE };
+enum {
+    SERIES = RUN | FMRI,
+    SOLVING = SERIES | COMPARE,
+    DESCRIBING = SOLVING | HOMOLOGY,
+    READING = DESCRIBING & ~FMRI,
+    WORKING = DESCRIBING | SIMULATE,
+};
 
 #define AT(member) offsetof(options, member)
 #define CHOICES(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 /* clang-format off */
 static const option_entry OPTIONS[] = {
-    {"output", 'o', RUN, TEXT, AT(run.output), "DIR", "the results folder (required)", NULL},
+    {"output", 'o', SERIES, TEXT, AT(run.output), "DIR", "the results folder (required)", NULL},
     {"output", 'o', COMPARE, TEXT, AT(run.output), "DIR", "also write both couplings there, as NumPy arrays", NULL},
     {"output", 'o', HOMOLOGY | SIMULATE, TEXT, AT(run.output), "FILE", "write there instead of to standard output", NULL},
     {"force", 0, WORKING, FLAG, AT(run.force), "", "replace existing results", NULL},
+
+    {"atlas", 0, FMRI, TEXT, AT(atlas.image), "FILE", "an image of the regions' labels (required)", NULL},
+    {"names", 0, FMRI, TEXT, AT(atlas.names), "FILE", "a table of labels and their names", NULL},
+    {"transform", 0, FMRI, TEXT, AT(atlas.transform), "FILE", "a 4x4 matrix from the atlas's mm to the scans'", NULL},
+    {"transform-kind", 0, FMRI, CHOICE, AT(atlas.kind), "K", "world, or flirt for a matrix of FSL's", CHOICES("auto", "world", "flirt")},
 
     {"time", 0, READING, TEXT, AT(input.columns.time), "COL", "the time column (default: time, t, date or frame)", NULL},
     {"columns", 0, READING, TEXT, AT(input.columns.coordinates), "A,B", "the coordinates, by name or by number from 1", NULL},
@@ -57,35 +68,39 @@ static const option_entry OPTIONS[] = {
     {"window", 0, RUN, POSITIVE, AT(input.window), "N", "cut signals into frames of N points", NULL},
     {"every", 0, RUN, POSITIVE, AT(input.every), "N", "keep every Nth frame; windows move by N (default: half)", NULL},
     {"standardize", 0, READING, FLAG, AT(input.standardize), "", "give each coordinate the reference's unit spread", NULL},
-    {"max-points", 0, READING, POSITIVE, AT(input.max_points), "N", "keep a seeded sample of N points of larger frames", NULL},
+    {"embed", 0, SERIES, CHOICE, AT(input.embed), "HOW", "none, umap for one of all frames, or separate for one each", EMBED_NAMES},
+    {"max-points", 0, DESCRIBING, POSITIVE, AT(input.max_points), "N", "keep a seeded sample of N points of larger frames", NULL},
 
-    {"dim", 0, READING, DIMENSIONS, AT(run.settings.dimensions), "K,...", "0 for clusters, 1 for loops, 2 for cavities (default: 1)", NULL},
-    {"cycles", 0, READING, POSITIVE_OR_ALL, AT(run.settings.cycles), "N|all", "how many of the longest bars to keep, per dimension", NULL},
-    {"ties", 0, READING, CHOICE, AT(run.settings.ties), "RULE", "geometric, or index for Ripserer's cycles", TIES_NAMES},
-    {"incidence", 0, READING, CHOICE, AT(run.settings.incidence), "KIND", "binary, or harmonic for graded weights", INCIDENCE_NAMES},
-    {"threshold", 0, READING, REAL, AT(run.settings.threshold), "R", "the longest edge; bars alive there are cut off", NULL},
+    {"dim", 0, DESCRIBING, DIMENSIONS, AT(run.settings.dimensions), "K,...", "0 for clusters, 1 for loops, 2 for cavities (default: 1)", NULL},
+    {"cycles", 0, DESCRIBING, POSITIVE_OR_ALL, AT(run.settings.cycles), "N|all", "how many of the longest bars to keep, per dimension", NULL},
+    {"ties", 0, DESCRIBING, CHOICE, AT(run.settings.ties), "RULE", "geometric, or index for Ripserer's cycles", TIES_NAMES},
+    {"incidence", 0, DESCRIBING, CHOICE, AT(run.settings.incidence), "KIND", "binary, or harmonic for graded weights", INCIDENCE_NAMES},
+    {"threshold", 0, DESCRIBING, REAL, AT(run.settings.threshold), "R", "the longest edge; bars alive there are cut off", NULL},
 
     {"alpha", 0, SOLVING, REAL, AT(run.settings.alpha), "X", "weight of geom against topo", NULL},
     {"beta", 0, SOLVING, REAL, AT(run.settings.beta), "X", "weight of hyper", NULL},
-    {"gamma", 0, READING, REAL, AT(run.settings.gamma), "X", "weight of he_v in he_sym", NULL},
+    {"gamma", 0, DESCRIBING, REAL, AT(run.settings.gamma), "X", "weight of he_v in he_sym", NULL},
     {"eps-points", 0, SOLVING, REAL, AT(run.settings.eps_points), "X", "regularisation of the point coupling; 0 is exact", NULL},
     {"eps-cycles", 0, SOLVING, REAL, AT(run.settings.eps_cycles), "X", "regularisation of the cycle coupling; 0 is exact", NULL},
     {"kernel", 0, SOLVING, CHOICE, AT(run.settings.kernel), "NAME", "gaussian, euclidean or squared", KERNEL_NAMES},
+    {"field", 0, SOLVING, CHOICE, AT(run.settings.field), "KIND", "entropy of a point's cycles, or its share of geom", FIELD_NAMES},
     {"max-iterations", 0, SOLVING, POSITIVE, AT(run.settings.max_iterations), "N", "outer steps of one solve", NULL},
     {"reference", 0, RUN, TEXT, AT(run.reference), "TIME", "the frame to compare with (default: the first)", NULL},
 
-    {"steps", 0, RUN, COUNT, AT(run.schedule.steps), "L", "reconstruct L frames between each two observed ones", NULL},
+    {"steps", 0, SERIES, COUNT, AT(run.schedule.steps), "L", "reconstruct L frames between each two observed ones", NULL},
     {"keyframes", 0, RUN, POSITIVE, AT(run.schedule.keyframes), "K", "keep K evenly spaced frames and reconstruct the rest", NULL},
-    {"geodesic", 0, RUN, CHOICE, AT(run.settings.geodesic), "HOW", "mds, or lifted to keep distances exact", EMBEDDING_NAMES},
-    {"match", 0, RUN, CHOICE, AT(run.settings.match), "HOW", "pair points by transport, or by their --id", MATCH_NAMES},
-    {"pace", 0, RUN, CHOICE, AT(run.settings.pace), "HOW", "even, or at the rates of the neighbours", PACE_NAMES},
-    {"all-pairs", 0, RUN, FLAG, AT(run.all_pairs), "", "also compare every frame with every other", NULL},
-    {"bootstrap", 0, RUN, COUNT, AT(run.replicates), "B", "add 95% bands to the curves, from B more runs", NULL},
+    {"geodesic", 0, SERIES, CHOICE, AT(run.settings.geodesic), "HOW", "mds, or lifted to keep distances exact", GEODESIC_NAMES},
+    {"match", 0, SERIES, CHOICE, AT(run.settings.match), "HOW", "pair points by transport, or by their --id", MATCH_NAMES},
+    {"pace", 0, SERIES, CHOICE, AT(run.settings.pace), "HOW", "even, or at the rates of the neighbours", PACE_NAMES},
+    {"unpaired", 0, SERIES, FLAG, AT(run.settings.unpaired), "", "in 2 to 5 frames, report only change past sampling noise", NULL},
+    {"all-pairs", 0, SERIES, FLAG, AT(run.all_pairs), "", "also compare every frame with every other", NULL},
+    {"bootstrap", 0, SERIES, COUNT, AT(run.replicates), "B", "add 95% bands to the curves, from B more runs", NULL},
 
     {"points", 0, SIMULATE, POSITIVE, AT(points), "N", "points per frame", NULL},
     {"frames", 0, SIMULATE, POSITIVE, AT(frames), "N", "how many frames", NULL},
     {"from", 0, SIMULATE, REAL, AT(from), "X", "the first h; for dorsogna, the first time", NULL},
     {"to", 0, SIMULATE, REAL, AT(to), "X", "the last h or time", NULL},
+    {"lesion", 0, SIMULATE, REAL, AT(lesion), "X", "the signal that stroke's lesion loses; 0 for a rescan", NULL},
     {"sampler", 0, SIMULATE, CHOICE, AT(sampler), "NAME", "exact or metropolis", CHOICES("exact", "metropolis")},
 
     {"seed", 0, WORKING, COUNT, AT(seed), "N", "seeds all random numbers (default: 0)", NULL},
@@ -100,8 +115,11 @@ enum { OPTION_COUNT = sizeof OPTIONS / sizeof *OPTIONS, FIRST_CODE = 256 };
 
 _Static_assert(sizeof(topotip_ties) == sizeof(int), "a choice is stored as an int");
 
-static options default_options(void) {
-    return (options){.run.settings = topotip_default_settings(), .from = NAN, .to = NAN};
+static options default_options(int command) {
+    options defaults = {.run.settings = topotip_default_settings(), .from = NAN, .to = NAN, .lesion = 0.5};
+    if (command == FMRI)
+        set_fmri_defaults(&defaults.input, &defaults.run);
+    return defaults;
 }
 
 bool parse_choice(const char *subject, const char *word, const char *const *choices, int *place,
@@ -201,7 +219,7 @@ bool parse_options(int command, int count, char **arguments, options *parsed,
         if (OPTIONS[i].commands & command)
             *next++ =
                 (struct option){OPTIONS[i].name, OPTIONS[i].type != FLAG, NULL, FIRST_CODE + i};
-    *parsed = default_options();
+    *parsed = default_options(command);
     for (int code; (code = getopt_long(count, arguments, ":o:qh", accepted, NULL)) != -1;) {
         const option_entry *entry = entry_for(code, command);
         if (code == ':')
@@ -216,15 +234,15 @@ bool parse_options(int command, int count, char **arguments, options *parsed,
     if (parsed->run.replicates == 1 || parsed->run.replicates > TOPOTIP_MOST_REPLICATES)
         return FAIL(error, "--bootstrap is %zu, but must be between 2 and %d",
                     parsed->run.replicates, TOPOTIP_MOST_REPLICATES);
-    parsed->run.settings.seed = parsed->seed;
+    parsed->input.seed = parsed->run.settings.seed = parsed->seed;
     parsed->operands = arguments + optind;
     parsed->operand_count = (size_t)(count - optind);
     return check_request(&parsed->input, error) &&
            topotip_check_settings(&parsed->run.settings, error) == TOPOTIP_OK;
 }
 
-static void print_default(const option_entry *entry, FILE *file) {
-    const options defaults = default_options();
+static void print_default(const option_entry *entry, int command, FILE *file) {
+    const options defaults = default_options(command);
     const void *place = (const char *)&defaults + entry->offset;
     if (entry->type == REAL && isfinite(*(const double *)place))
         fprintf(file, " (default: %g)", *(const double *)place);
@@ -244,7 +262,7 @@ void print_options(int command, FILE *file) {
             fprintf(file, "  -%c, %-20s %s", entry->letter, usage, entry->help);
         else
             fprintf(file, "      %-20s %s", usage, entry->help);
-        print_default(entry, file);
+        print_default(entry, command, file);
         fputc('\n', file);
     }
 }

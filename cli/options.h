@@ -2,10 +2,10 @@
 #ifndef CLI_OPTIONS_H
 #define CLI_OPTIONS_H
 
-#include "io/results/results.h"
+#include "io/fmri/fmri.h"
 
 /* Flags, so that an option can name the commands that take it. */
-enum { RUN = 1, HOMOLOGY = 2, COMPARE = 4, SIMULATE = 8, REPORT = 16 };
+enum { RUN = 1, HOMOLOGY = 2, COMPARE = 4, SIMULATE = 8, REPORT = 16, FMRI = 32 };
 
 typedef struct options {
     char **operands;
@@ -13,10 +13,11 @@ typedef struct options {
     bool help, quiet;
     input_request input;
     run_request run; /* whose output, settings and force serve every command */
+    atlas_files atlas;
     size_t seed;
     /* Of `simulate`; 0 or NaN where the model's default stands. */
     size_t points, frames;
-    double from, to;
+    double from, to, lesion;
     topotip_sampler sampler;
 } options;
 

@@ -4,9 +4,10 @@
 #include "cli/findings.h"
 #include "cli/process.h"
 #include "cli/terminal.h"
+#include "io/notices.h"
 #include "io/results/analysis.h"
 
-static void report(const options *o, const all_results *all, double seconds) {
+static void report(const options *o, const all_results *all, void (*say_more)(const all_results *all), double seconds) {
     const char *folder = o->run.output;
     if (all->up_to_date && !o->quiet)
         fprintf(
@@ -20,18 +21,20 @@ static void report(const options *o, const all_results *all, double seconds) {
             print_indicators(all);
             print_findings(all);
         }
+        if (say_more)
+            say_more(all);
         print_outcome(all, seconds);
     }
     for (size_t g = 0; g < all->group_count && !all->up_to_date; g++)
-        warn_of_unconverged(&all->groups[g]);
+        warn_of_doubts(&all->groups[g], stderr);
     if (!o->quiet)
         fprintf(stderr, "Open %s\n", inside(folder, "report.html").text);
 }
 
-static int run_series(const options *o, const input_series *input, double started,
+int run_series(const options *o, const run_request *given, const input_series *input, void (*say_more)(const all_results *all), double started,
                       topotip_error *error) {
     progress_bar bar = {.started = seconds_now()};
-    run_request request = o->run;
+    run_request request = *given;
     request.schedule.progress = !o->quiet && isatty(STDERR_FILENO) ? draw_progress : NULL;
     request.schedule.context = &bar;
     say_on_interrupt("; the same command resumes");
@@ -41,7 +44,7 @@ static int run_series(const options *o, const input_series *input, double starte
     clear_progress(&bar);
     const topotip_error cause = *error;
     if (status == TOPOTIP_OK)
-        report(o, &all, seconds_now() - started);
+        report(o, &all, say_more, seconds_now() - started);
     else if (all.resumable)
         describe_failure(error, "%s\n%s is incomplete, and the same command resumes it.",
                          cause.message, request.output);
@@ -53,7 +56,7 @@ int run_command(const options *o, topotip_error *error) {
     const double started = seconds_now();
     input_series input;
     const int status = read_series(o->operands, o->operand_count, &o->input, &input, error)
-                           ? run_series(o, &input, started, error)
+                           ? run_series(o, &o->run, &input, NULL, started, error)
                            : FAILED;
     free_series(&input);
     return status;

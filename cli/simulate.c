@@ -2,6 +2,7 @@
 
 #include "cli/commands.h"
 #include "cli/process.h"
+#include "io/fmri/phantom.h"
 #include "io/output.h"
 #include "io/results/tables.h"
 
@@ -16,11 +17,30 @@ static topotip_experiment experiment_from(const options *o, topotip_model model)
     return experiment;
 }
 
+static int simulate_stroke(const options *o, topotip_error *error) {
+    const char *folder = o->run.output;
+    if (!folder || !(o->lesion >= 0 && o->lesion <= 1) || o->points || o->frames || !isnan(o->from) || !isnan(o->to)) {
+        describe_failure(error, "stroke needs -o DIR, and takes only --seed and a --lesion from 0 to 1");
+        return BAD_USAGE;
+    }
+    finish_uninterrupted();
+    if (!write_phantom(folder, o->lesion, o->seed, o->run.force, error))
+        return FAILED;
+    if (!o->quiet)
+        fprintf(stderr,
+                "Wrote a phantom to %s. Its lesion is in region %d of the second scan, and phantom.json says where. There, try:\n"
+                "  topotip fmri month3.nii.gz month12.nii.gz --atlas atlas.nii.gz -o recovery\n",
+                folder, topotip_describe_phantom().lesioned_region);
+    return DONE;
+}
+
 int simulate_command(const options *o, topotip_error *error) {
-    static const char *const models[] = {"rvp", "double-well", "dorsogna", NULL};
+    static const char *const models[] = {"rvp", "double-well", "dorsogna", "stroke", NULL};
     int model;
     if (!parse_choice("the model", o->operands[0], models, &model, error))
         return BAD_USAGE;
+    if (model > TOPOTIP_MODEL_DORSOGNA)
+        return simulate_stroke(o, error);
     if (!check_file(o->run.output, o->run.force, NULL, error))
         return FAILED;
     const topotip_experiment experiment = experiment_from(o, (topotip_model)model);

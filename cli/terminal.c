@@ -5,11 +5,8 @@
 
 #include "cli/process.h"
 #include "io/input/signals.h"
+#include "io/notices.h"
 #include "io/sentences.h"
-
-static const char *plural(size_t count) {
-    return count == 1 ? "" : "s";
-}
 
 static void print_frames(const input_series *input) {
     size_t fewest = SIZE_MAX, most = 0;
@@ -60,19 +57,7 @@ void print_input(const input_series *input, bool quiet) {
                 files->count > 1 ? files->paths[files->count - 1] : "");
         print_columns(input);
     }
-    const size_t sampled = count_sampled(input);
-    if (input->frames_found > input->store.frame_count)
-        fprintf(stderr, "Kept %zu of %zu frames (--every).\n", input->store.frame_count,
-                input->frames_found);
-    if (sampled > 0)
-        fprintf(stderr, "Subsampled %zu frame%s to %zu points (--max-points).\n", sampled,
-                plural(sampled), input->request->max_points);
-    if (input->dropped > 0)
-        fprintf(stderr, "Dropped %zu row%s with a missing value.\n", input->dropped,
-                plural(input->dropped));
-    if (input->dropped_frames > 0)
-        fprintf(stderr, "That removed %zu whole frame%s.\n", input->dropped_frames,
-                plural(input->dropped_frames));
+    tell_of_omissions(input, stderr);
 }
 
 bool draw_progress(void *context, size_t done, size_t total) {
@@ -95,31 +80,6 @@ bool draw_progress(void *context, size_t done, size_t total) {
 void clear_progress(const progress_bar *bar) {
     if (bar->drawn > 0)
         fputs("\r\033[K", stderr);
-}
-
-void warn_of_unconverged(const run_results *run) {
-    const topotip_series *series = run->series;
-    const topotip_row *first = NULL;
-    size_t count = 0;
-    for (const topotip_row *row = series->rows; row < series->rows + series->row_count; row++)
-        if (!topotip_row_converged(row) && count++ == 0)
-            first = row;
-    if (run->group.name && (first || run->unconverged_pairs > 0))
-        fprintf(stderr, "Group %s. ", run->group.name);
-    if (run->unconverged_pairs > 0)
-        fprintf(stderr, "Warning: %zu of the solves in pairs.csv did not converge.\n",
-                run->unconverged_pairs);
-    if (!first)
-        return;
-    const topotip_stop stop =
-        first->stop != TOPOTIP_STOP_CONVERGED ? first->stop : first->matching_stop;
-    fprintf(stderr,
-            "Warning: %zu of %zu frames did not converge, the first at %s (%s).\n"
-            "  They have converged = 0 in curves.csv, and their reasons in run.json. Try a larger "
-            "%s.\n",
-            count, series->row_count, describe_time(run->group.input, first->time).text,
-            topotip_stop_name(stop),
-            stop == TOPOTIP_STOP_ITERATION_LIMIT ? "--max-iterations" : "--eps-points");
 }
 
 /* Each mark is the mean of its frames. */
@@ -179,6 +139,6 @@ void print_outcome(const all_results *all, double seconds) {
         fprintf(stderr, "Resumed: %zu were already solved, and %zu %s new.\n", recalled,
                 rows - recalled, rows - recalled == 1 ? "is" : "are");
     fprintf(stderr, "Wrote %s in %.2f s (%zu thread%s, %s kernels).\n", all->request.output,
-            seconds, first->threads, plural(first->threads),
+            seconds, all->threads, plural(all->threads),
             topotip_kernels_name(&all->request.settings));
 }

@@ -17,8 +17,6 @@ typedef struct progress_bar {
 bool draw_progress(void *context, size_t done, size_t total);
 void clear_progress(const progress_bar *bar);
 
-/* Says nothing if every frame converged. */
-void warn_of_unconverged(const run_results *run);
 void print_indicators(const all_results *all);
 void print_outcome(const all_results *all, double seconds);
 

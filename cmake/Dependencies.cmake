@@ -10,6 +10,9 @@ pkg_check_modules(OPENBLAS REQUIRED IMPORTED_TARGET openblas)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson>=2.13)
 pkg_check_modules(FORMATS REQUIRED IMPORTED_TARGET zlib libzip libxxhash>=0.8)
 find_library(LAPACKE_LIBRARY lapacke REQUIRED)
+# nifti_clib's own CMake package is broken on Debian, and its older niftiio has no NIfTI-2.
+find_path(NIFTI_INCLUDE nifti2_io.h PATH_SUFFIXES nifti REQUIRED)
+find_library(NIFTI_LIBRARY nifti2 REQUIRED)
 find_library(CSV_LIBRARY csv REQUIRED)
 
 # LAPACKE loads LAPACK in its turn. The older kind of search path reaches that too, so both come

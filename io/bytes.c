@@ -51,7 +51,7 @@ static bool read_onwards(byte_source *source, char *data, size_t size, size_t *c
                     strchr(message, '>') ? strchr(message, '>') + 1 : "");
     *count = (size_t)got;
     const double packed = (double)gzoffset(source->file); /* -1 for a pipe, whose sender chose it */
-    return (packed < 0 || gzdirect(source->file) ||
+    return (packed < 0 || source->unpacks_freely || gzdirect(source->file) ||
             check_unpacking(source->path, packed, (double)source->place + got, error)) &&
            (!source->is_pipe || append_scratch(&source->past, data, *count, error));
 }

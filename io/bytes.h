@@ -11,6 +11,7 @@ typedef struct byte_source {
     gzFile file;
     off_t place;
     bool is_pipe;
+    bool unpacks_freely; /* for a reader that has limited the size itself */
     scratch_file past; /* what a pipe has given so far */
 } byte_source;
 

@@ -8,9 +8,11 @@
 const char *const TIES_NAMES[] = {"geometric", "index", NULL};
 const char *const INCIDENCE_NAMES[] = {"binary", "harmonic", NULL};
 const char *const KERNEL_NAMES[] = {"gaussian", "euclidean", "squared", NULL};
+const char *const FIELD_NAMES[] = {"entropy", "geom", NULL};
+const char *const EMBED_NAMES[] = {"none", "umap", "separate", NULL};
 const char *const MATCH_NAMES[] = {"transport", "id", NULL};
 const char *const PACE_NAMES[] = {"even", "neighbours", NULL};
-const char *const EMBEDDING_NAMES[] = {"mds", "lifted", NULL};
+const char *const GEODESIC_NAMES[] = {"mds", "lifted", NULL};
 
 json_t *appended(json_t *array, json_t *item) {
     if (json_array_append_new(array, item) == 0)
@@ -47,15 +49,16 @@ json_t *settings_json(const topotip_settings *s) {
         if (s->dimensions >> dimension & 1)
             dimensions = appended(dimensions, json_integer(dimension));
     return json_pack(
-        "{s:o, s:o, s:s, s:o, s:s, s:s, s:f, s:f, s:f, s:f, s:f, s:I, s:s, s:s, s:s, s:I, s:s}", //
+        "{s:o, s:o, s:s, s:o, s:s, s:s, s:f, s:f, s:f, s:f, s:f, s:I, s:s, s:s, s:s, s:s, s:b, s:I, s:s}", //
         "dim", dimensions, "cycles", cycles, "ties", TIES_NAMES[s->ties],                        //
         "threshold", isfinite(s->threshold) ? json_real(s->threshold) : json_null(),             //
         "incidence", INCIDENCE_NAMES[s->incidence], "kernel", KERNEL_NAMES[s->kernel],           //
         "alpha", s->alpha, "beta", s->beta, "gamma", s->gamma,                                   //
         "eps_points", s->eps_points, "eps_cycles", s->eps_cycles,                                //
         "max_iterations", (json_int_t)s->max_iterations,                                         //
-        "geodesic", EMBEDDING_NAMES[s->geodesic],                                                //
+        "geodesic", GEODESIC_NAMES[s->geodesic],                                                //
         "match", MATCH_NAMES[s->match], "pace", PACE_NAMES[s->pace],                             //
+        "field", FIELD_NAMES[s->field], "unpaired", s->unpaired, //
         "seed", (json_int_t)s->seed, "cpu", topotip_kernels_name(s));
 }
 

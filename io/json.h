@@ -32,8 +32,10 @@ bool write_json(FILE *file, const void *json);
 extern const char *const TIES_NAMES[];
 extern const char *const INCIDENCE_NAMES[];
 extern const char *const KERNEL_NAMES[];
-extern const char *const EMBEDDING_NAMES[];
+extern const char *const GEODESIC_NAMES[];
 extern const char *const MATCH_NAMES[];
+extern const char *const FIELD_NAMES[];
+extern const char *const EMBED_NAMES[];
 extern const char *const PACE_NAMES[];
 
 #endif

@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <dirent.h>
 #include <errno.h>
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -16,8 +17,8 @@ short_path inside(const char *folder, const char *name) {
     return joined;
 }
 
-/* Takes ownership of `path`, which is NULL if memory ran out. */
-static bool add_path(path_list *list, char *path, topotip_error *error) {
+bool add_path(path_list *list, const char *name, topotip_error *error) {
+    char *path = strdup(name);
     char **paths = path ? reallocarray(list->paths, list->count + 1, sizeof *paths) : NULL;
     if (!paths) {
         free(path);
@@ -33,18 +34,33 @@ static bool is_folder(const char *path) {
     return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
+static bool is_hidden_or_backup(const char *name) {
+    return fnmatch(".*", name, 0) == 0 || fnmatch("*~", name, 0) == 0 || fnmatch("*.bak", name, FNM_CASEFOLD) == 0;
+}
+
+static bool check_has_no_twin(const char *path, topotip_error *error) {
+    char packed[PATH_MAX + sizeof ".gz"];
+    struct stat status;
+    snprintf(packed, sizeof packed, "%s.gz", path);
+    return stat(packed, &status) != 0 || FAIL(error, "%s is there both as it is and as .gz; remove one, or name the files", path);
+}
+
 static bool add_folder(path_list *list, const char *folder, topotip_error *error) {
+    if (!list->folders && !(list->folders = calloc(1, sizeof *list->folders)))
+        return OUT_OF_MEMORY(error);
+    if (!add_path(list->folders, folder, error))
+        return false;
     DIR *entries = opendir(folder);
     if (!entries)
         return FAIL(error, "%s: %s", folder, strerror(errno));
     const size_t before = list->count;
     bool ok = true;
     for (const struct dirent *entry; ok && (entry = readdir(entries));) {
-        if (entry->d_name[0] == '.')
+        if (is_hidden_or_backup(entry->d_name))
             continue;
         const short_path path = inside(folder, entry->d_name);
         if (!is_folder(path.text))
-            ok = add_path(list, strdup(path.text), error);
+            ok = check_has_no_twin(path.text, error) && add_path(list, path.text, error);
     }
     closedir(entries);
     return ok && (list->count > before || FAIL(error, "the folder %s has no files", folder));
@@ -104,27 +120,35 @@ int compare_naturally(const char *a, const char *b) {
     return strcmp(a, b) == 0 ? 0 : naturally(&a, &b, &(size_t){0});
 }
 
-static void sort_naturally(path_list *list) {
-    size_t shared = strlen(list->paths[0]);
-    for (size_t i = 1; i < list->count; i++)
-        while (strncmp(list->paths[0], list->paths[i], shared) != 0)
+void sort_naturally(void *items, size_t count, size_t size) {
+    const char *first = count > 0 ? *(char **)items : "";
+    size_t shared = strlen(first);
+    for (size_t i = 1; i < count; i++)
+        while (strncmp(first, *(char **)((char *)items + i * size), shared) != 0)
             shared--;
-    qsort_r(list->paths, list->count, sizeof *list->paths, naturally, &shared);
+    qsort_r(items, count, size, naturally, &shared);
 }
 
 bool expand_paths(char *const *paths, size_t count, path_list *list, topotip_error *error) {
     *list = (path_list){0};
     for (size_t i = 0; i < count; i++)
         if (!(is_folder(paths[i]) ? add_folder(list, paths[i], error)
-                                  : add_path(list, strdup(paths[i]), error)))
+                                  : add_path(list, paths[i], error)))
             return false;
     if (list->count > 1)
-        sort_naturally(list);
+        sort_naturally(list->paths, list->count, sizeof *list->paths);
     return true;
 }
 
-void free_paths(path_list *list) {
+static void free_entries(path_list *list) {
     for (size_t i = 0; i < list->count; i++)
         free(list->paths[i]);
     free(list->paths);
+}
+
+void free_paths(path_list *list) {
+    if (list->folders)
+        free_entries(list->folders);
+    free(list->folders);
+    free_entries(list);
 }

@@ -16,14 +16,21 @@ short_path inside(const char *folder, const char *name);
 typedef struct path_list {
     char **paths;
     size_t count;
+    struct path_list *folders; /* that were expanded, or NULL */
 } path_list;
 
 /* A folder stands for the files in it that are not hidden. The result is in natural order, with
  * "2" before "10". Free the list on failure too. */
 bool expand_paths(char *const *paths, size_t count, path_list *list, topotip_error *error);
+
+/* Appends a copy. */
+bool add_path(path_list *list, const char *path, topotip_error *error);
 void free_paths(path_list *list);
 
 /* As strcmp, in natural order. */
 int compare_naturally(const char *a, const char *b);
+
+/* Sorts items of `size` bytes, each of which begins with a pointer to its name. */
+void sort_naturally(void *items, size_t count, size_t size);
 
 #endif

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "io/dates.h"
+#include "io/numbers.h"
 
 const char *unnamed_time(const input_series *input) {
     return input->request->window > 0             ? "sample"
@@ -61,7 +62,7 @@ sentence describe_event(const input_series *input, const topotip_event *event) {
     if (event->p_value >= 0.001)
         snprintf(certainty, sizeof certainty, "p = %.2g", event->p_value);
     const char *name = input->kind != TIME_NUMBER ? ""
-                       : input->time_name         ? input->time_name
+                       : input->time_name ? (is_whole_number(input->time_name) ? "time" : input->time_name)
                                                   : unnamed_time(input);
     sentence result;
     snprintf(result.text, sizeof result.text, "%s %s%s between %.200s%s%s and %s (%s).",

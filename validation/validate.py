@@ -4,6 +4,7 @@ import argparse
 import sys
 from pathlib import Path
 
+import brains
 import detection
 import dimensions
 import ordering
@@ -12,7 +13,7 @@ import resampling
 import signals
 from command import Results, print_table, run_file
 
-PARTS = ["detection", "resampling", "reconstruction", "dimensions", "signals"]
+PARTS = ["detection", "resampling", "reconstruction", "dimensions", "signals", "brains"]
 
 
 def describe(name: str, results: Results) -> list[list[str]]:
@@ -67,6 +68,8 @@ def main() -> int:
         met &= dimensions.validate(options.seeds, few_seeds)
     if "signals" in parts:
         met &= signals.validate(options.seeds, options.data)
+    if "brains" in parts:
+        met &= brains.validate(7, options.data)
     print("\nEvery target was met." if met else "\nA target was missed.")
     return 0 if met else 1
 

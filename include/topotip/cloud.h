@@ -43,6 +43,11 @@ TOPOTIP_API topotip_status topotip_cloud_scale(topotip_cloud cloud, double *scal
 TOPOTIP_API topotip_status topotip_classical_scaling(topotip_cloud cloud, size_t axes,
                                                      double *places, topotip_error *error);
 
+/* Writes, for each of `count` places (count x dimension), the row of the cloud's nearest point. The
+ * cloud is coordinates in open space, of any number. */
+TOPOTIP_API topotip_status topotip_nearest_rows(topotip_cloud cloud, const double *places,
+                                                size_t count, size_t *rows, topotip_error *error);
+
 /* Writes the `count` unit vectors (count x dimension) along which the cloud spreads most, each with
  * its largest entry positive. */
 TOPOTIP_API topotip_status topotip_principal_axes(topotip_cloud cloud, size_t count, double *axes,

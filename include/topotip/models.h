@@ -1,4 +1,4 @@
-/* The paper's three systems, simulated from a seed. */
+/* The paper's three systems, and a phantom for its fourth, simulated from a seed. */
 #ifndef TOPOTIP_MODELS_H
 #define TOPOTIP_MODELS_H
 
@@ -37,5 +37,24 @@ TOPOTIP_API topotip_experiment topotip_default_experiment(topotip_model model);
 TOPOTIP_API topotip_status topotip_simulate(const topotip_experiment *experiment,
                                             topotip_simulation **simulation, topotip_error *error);
 TOPOTIP_API void topotip_simulation_free(topotip_simulation *simulation);
+
+/* A made-up head for trying the fMRI pipeline. It is no model of a real brain or a real stroke.
+ * Volumes have their first axis fastest, as in NIfTI. */
+typedef struct topotip_phantom {
+    size_t size[3], volumes; /* of a scan */
+    double affine[4][4];     /* from voxels to millimetres */
+    int lesioned_region;
+    double lesion_centre[3], lesion_radius; /* in millimetres */
+} topotip_phantom;
+
+TOPOTIP_API topotip_phantom topotip_describe_phantom(void);
+
+/* Writes a volume of regions from 1 to 7, with 0 elsewhere. */
+TOPOTIP_API void topotip_phantom_atlas(double *labels);
+
+/* Writes one volume of a scan, in which the lesion has lost `lesion` of its signal, from 0 to 1.
+ * Each number of a scan has its own noise and gain. */
+TOPOTIP_API void topotip_phantom_volume(size_t scan, size_t volume, double lesion, uint64_t seed,
+                                        double *signal);
 
 #endif

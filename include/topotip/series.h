@@ -42,7 +42,7 @@ typedef struct topotip_row {
     double marginal_error;
 
     /* The details. Where a sink takes the rows, they may be NULL once it has returned. */
-    topotip_prepared *input; /* NULL if reconstructed */
+    topotip_prepared *input; /* if reconstructed: NULL, unless by id from the frame before */
     topotip_network *network;
     topotip_transport *transport; /* from the reference, without couplings */
     size_t *tracks;               /* per bar, a number that its cycle keeps from row to row */
@@ -82,11 +82,10 @@ typedef struct topotip_series {
 TOPOTIP_API topotip_status topotip_series_scale(topotip_source source, size_t reference,
                                                 double *scale, topotip_error *error);
 
-/* Refuses what topotip_series_run would refuse before any work, and otherwise writes how many rows
- * it would make. */
+/* Refuses what topotip_series_run would refuse before any work, and otherwise writes how many rows it would make, which is the reference, and how many threads memory allows. */
 TOPOTIP_API topotip_status topotip_check_series(topotip_source source,
                                                 const topotip_schedule *schedule,
-                                                const topotip_settings *settings, size_t *row_count,
+                                                const topotip_settings *settings, topotip_series *outline,
                                                 topotip_error *error);
 
 /* The result is the same, bit for bit, at any number of threads and with or without a memo. */

@@ -2,6 +2,7 @@
 #ifndef TOPOTIP_SETTINGS_H
 #define TOPOTIP_SETTINGS_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -27,6 +28,12 @@ typedef enum topotip_kernel {
     TOPOTIP_KERNEL_EUCLIDEAN, /* d / s */
     TOPOTIP_KERNEL_SQUARED,   /* d^2 / s^2 */
 } topotip_kernel;
+
+/* What a point's `field` measures. */
+typedef enum topotip_field {
+    TOPOTIP_FIELD_ENTROPY, /* the change in the entropy of its cycles, equation (20) */
+    TOPOTIP_FIELD_GEOM,    /* how far its affinities to the others are from its counterpart's */
+} topotip_field;
 
 /* The order of simplices of equal diameter, which decides the cycle that represents a bar. */
 typedef enum topotip_ties {
@@ -75,6 +82,8 @@ typedef struct topotip_settings {
     topotip_embedding geodesic;
     topotip_match match;
     topotip_pace pace;
+    topotip_field field;
+    bool unpaired; /* whether a few frames must differ by more than sampling noise, even with ids */
     size_t groups;   /* how many series are searched for events together; p-values allow for all */
     uint64_t seed;   /* of all resampling */
     topotip_cpu cpu; /* the widest instruction set allowed */

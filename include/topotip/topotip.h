@@ -20,5 +20,6 @@
 #include "topotip/settings.h"
 #include "topotip/status.h"
 #include "topotip/transport.h"
+#include "topotip/umap.h"
 
 #endif

@@ -30,7 +30,7 @@ typedef struct topotip_transport {
 
     /* Per cycle of the target, the reference's cycle that it continues, or TOPOTIP_DIAGONAL. */
     const size_t *partners;
-    const double *field; /* per point of the target, equation (20) */
+    const double *field; /* per point of the target, of the kind in the settings */
 
     /* NULL unless asked for. Rows belong to the reference and columns to the target. */
     const double *point_coupling;

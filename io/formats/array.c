@@ -7,6 +7,10 @@
 
 enum { LONGEST_HEADER = 1 << 16, LARGEST_ITEM = 16, ITEMS_AT_ONCE = 512 };
 
+bool read_from_bytes(void *source, void *data, size_t size, size_t *count, topotip_error *error) {
+    return read_bytes(source, data, size, count, error);
+}
+
 static bool read_exactly(const numpy_array *a, void *data, size_t size, topotip_error *error) {
     size_t count;
     return a->read(a->source, data, size, &count, error) &&

@@ -8,6 +8,9 @@
 typedef bool (*byte_reader)(void *source, void *data, size_t size, size_t *count,
                             topotip_error *error);
 
+/* That of a byte_source. */
+bool read_from_bytes(void *source, void *data, size_t size, size_t *count, topotip_error *error);
+
 typedef struct numpy_array {
     const char *name; /* for messages */
     byte_reader read;

@@ -2,6 +2,14 @@
 
 #include "io/formats/formats.h"
 
+static bool collect_cells(row_reader *reader, const text_row *cells, double number, input_series *series, topotip_error *error) {
+    input_row row;
+    if (!read_row(reader, cells, &row, error))
+        return false;
+    row.time += number;
+    return collect_row(series, &row, NULL, error);
+}
+
 static bool collect_rows(input_table *t, row_reader *reader, input_series *series,
                          topotip_error *error) {
     const double number = series->time_name ? 0 : number_frame(series);
@@ -11,13 +19,14 @@ static bool collect_rows(input_table *t, row_reader *reader, input_series *serie
                     series->files.paths[0], t->columns.path);
     series->kind = reader->kind;
     series->spelling = reader->adds_day ? reader->day_spelling : reader->spelling;
+    /* Where a sample's place is its time, a row of empty cells is a missing sample. */
+    const bool counted = reads_signals(series->request) && !series->time_name;
     const text_row *cells;
     for (size_t i = 0; (cells = row_of(t, i)); i++) {
-        input_row row;
-        if (!read_row(reader, cells, &row, error))
-            return false;
-        row.time += number;
-        if (!collect_row(series, &row, NULL, error))
+        for (size_t above = counted && i > 0 ? cells->voids_before : 0; above > 0; above--)
+            if (!collect_cells(reader, &(text_row){.line = cells->line - above}, number, series, error))
+                return false;
+        if (!collect_cells(reader, cells, number, series, error))
             return false;
     }
     return is_sound(t, error);

@@ -78,12 +78,7 @@ bool collect_array(const numpy_array *a, const double *times, const char *time_n
     return ok;
 }
 
-static bool read_from_file(void *source, void *data, size_t size, size_t *count,
-                           topotip_error *error) {
-    return read_bytes(source, data, size, count, error);
-}
-
 bool read_npy(byte_source *source, input_series *series, topotip_error *error) {
-    numpy_array a = {.name = source->path, .read = read_from_file, .source = source};
+    numpy_array a = {.name = source->path, .read = read_from_bytes, .source = source};
     return open_array(&a, error) && collect_array(&a, NULL, NULL, series, error);
 }

@@ -62,8 +62,17 @@ static bool close_member(open_member *m, bool finished, topotip_error *error) {
     return ok;
 }
 
-static int by_key(const void *a, const void *b) {
-    return compare_naturally(((const member *)a)->key, ((const member *)b)->key);
+/* By rank and then by name, so that a time array does not blur what the frames' names share. */
+static void sort_members(archive *a) {
+    size_t flat = 0;
+    for (size_t i = 0; i < a->count; i++)
+        if (a->members[i].rank < 2) {
+            const member moved = a->members[i];
+            a->members[i] = a->members[flat];
+            a->members[flat++] = moved;
+        }
+    sort_naturally(a->members, flat, sizeof *a->members);
+    sort_naturally(a->members + flat, a->count - flat, sizeof *a->members);
 }
 
 static bool list_members(archive *a, topotip_error *error) {
@@ -87,7 +96,7 @@ static bool list_members(archive *a, topotip_error *error) {
         entry->rank = m.array.type[0] && m.array.type[1] == 'O' && m.array.rank ? 4 : m.array.rank;
         entry->length = m.array.shape[0];
     }
-    qsort(a->members, a->count, sizeof *a->members, by_key);
+    sort_members(a);
     return a->count > 0 ||
            FAIL(
                error,

@@ -10,13 +10,8 @@ bool open_numeric_rows(const char *path, const char *const *names, size_t width,
                        const char *time_name, input_series *series, numeric_rows *rows,
                        topotip_error *error) {
     *rows = (numeric_rows){.series = series, .columns.path = path};
-    if (!number_columns(&rows->columns, width, error))
+    if (!copy_names(&rows->columns, names, width, error))
         return false;
-    for (size_t i = 0; names && i < width; i++) {
-        free(rows->columns.names[i]);
-        if (!(rows->columns.names[i] = strdup(names[i])))
-            return OUT_OF_MEMORY(error);
-    }
     if (!find_named_columns(&rows->columns, series->request->columns, &rows->roles, error))
         return false;
     if (!series->request->columns.coordinates)

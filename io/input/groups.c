@@ -83,7 +83,7 @@ static topotip_status measure(const input_group *group, size_t number, double *m
 /* A column without spread in the reference takes its deviation from the first frame that has some,
  * so that its unit still does not matter. */
 topotip_status fit_group(input_group *group, size_t reference, topotip_error *error) {
-    if (!group->input->request->standardize)
+    if (!group->input->request->standardize || group->input->request->embed != NOT_EMBEDDED)
         return TOPOTIP_OK;
     const size_t d = group->input->axes.width;
     double *moments = group->moments = calloc(4 * d, sizeof *moments);

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "io/formats/formats.h"
+#include "io/input/embedding.h"
 #include "io/input/signals.h"
 #include "io/numbers.h"
 
@@ -46,6 +47,7 @@ bool check_request(const input_request *r, topotip_error *error) {
                                    "use --group"},
         {signals && r->columns.weights,
          "--weights are per row, and a point of --delay or --window is made from a run of rows"},
+        {r->embed != NOT_EMBEDDED && (r->distances || boxed), "--embed needs coordinates in open space, without --distances or --box"},
         {r->window == 1, "--window is 1, but a frame needs at least 2 points to have a shape"},
     };
     for (size_t i = 0; i < sizeof conflicts / sizeof *conflicts; i++)
@@ -101,15 +103,9 @@ static bool check_are_points(const input_series *series, topotip_error *error) {
 /* A distance matrix is shown by classical scaling. */
 static bool name_axes(input_series *series, topotip_error *error) {
     static const char *const scaled[] = {"mds1", "mds2", "mds3"};
-    const bool distances = series->request->distances;
-    const size_t count = distances ? sizeof scaled / sizeof *scaled : series->chosen.width;
-    column_list *axes = &series->axes;
-    axes->names = calloc(count, sizeof *axes->names);
-    for (; axes->names && axes->width < count; axes->width++)
-        if (!(axes->names[axes->width] =
-                  strdup(distances ? scaled[axes->width] : series->chosen.names[axes->width])))
-            return OUT_OF_MEMORY(error);
-    return axes->names || OUT_OF_MEMORY(error);
+    return series->request->distances
+               ? copy_names(&series->axes, scaled, sizeof scaled / sizeof *scaled, error)
+               : copy_names(&series->axes, (const char *const *)series->chosen.names, series->chosen.width, error);
 }
 
 static bool check_has_rows(const input_series *series, topotip_error *error) {
@@ -130,6 +126,8 @@ bool finish_series(input_series *series, topotip_error *error) {
     series->frames_found = series->store.frame_count;
     if (request->every > 1 && request->window == 0)
         thin_store(&series->store, request->every);
+    if (request->embed != NOT_EMBEDDED)
+        return embed_frames(series, error);
     return !has_box(request) || make_box(series, error);
 }
 

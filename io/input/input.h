@@ -6,6 +6,8 @@
 #include "io/paths.h"
 #include "io/table/values.h"
 
+typedef enum embedding { NOT_EMBEDDED, JOINT_UMAP, SEPARATE_UMAP } embedding;
+
 /* The counts are 0 where they were not given. */
 typedef struct input_request {
     column_request columns;
@@ -13,7 +15,9 @@ typedef struct input_request {
     const char *box;   /* its sides between commas, or "none" */
     size_t delay[2];   /* how many samples, and how far apart */
     size_t window, every, max_points;
-    size_t memory_limit;
+    size_t memory_limit, threads;
+    uint64_t seed;
+    embedding embed;
     bool drop_missing, distances, standardize;
 } input_request;
 

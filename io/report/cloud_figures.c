@@ -9,20 +9,6 @@
 
 enum { STRIP_FRAMES = 5, STRIP_CELL = 230, STRIP_PANEL = 155, MOST_DOTS = 20000 };
 
-/* Square, with one scale on both axes. */
-static panel cloud_panel(FILE *file, range x, range y, double left, double top, double side) {
-    const double reach = fmax(x.high - x.low, y.high - y.low) / 2, across = (x.low + x.high) / 2,
-                 up = (y.low + y.high) / 2;
-    return (panel){file,
-                   left,
-                   top,
-                   side,
-                   side,
-                   padded((range){across - reach, across + reach}),
-                   padded((range){up - reach, up + reach}),
-                   false};
-}
-
 static void draw_title(const panel *p, const scene *s, size_t frame) {
     const stored_table *curves = &s->results.curves;
     const double time = number_at(curves, frame, TIME_COLUMN);
@@ -68,7 +54,7 @@ bool write_frames_figure(FILE *file, const void *content) {
     const scene *s = ((const album *)content)->lead;
     const size_t rows = s->results.curves.rows, count = rows < STRIP_FRAMES ? rows : STRIP_FRAMES;
     begin_figure(file, (double)count * STRIP_CELL + 10, 470);
-    panel cloud = cloud_panel(file, s->extents[0], s->extents[1], 0, 30, STRIP_PANEL);
+    panel cloud = square_panel(file, s->extents[0], s->extents[1], 0, 30, STRIP_PANEL);
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++) {
         const size_t number = count > 1 ? i * (rows - 1) / (count - 1) : 0;
@@ -99,7 +85,7 @@ static void draw_field(FILE *file, const scene *s, const stored_frame *frame) {
         include(&y, position(s, frame, i, 1));
         include(&field, field_at(s, frame, i));
     }
-    const panel p = cloud_panel(file, x, y, 70, 35, 330);
+    const panel p = square_panel(file, x, y, 70, 35, 330);
     begin_figure(file, 490, 410);
     for (size_t i = 0; i < frame->point_count; i += step_through(frame))
         if (field_at(s, frame, i) <= 0)
@@ -111,7 +97,8 @@ static void draw_field(FILE *file, const scene *s, const stored_frame *frame) {
     draw_axes(&p, axis_name(s, 0), axis_name(s, 1));
     draw_title(&p, s, s->strongest);
     draw_colour_bar(file, 420, 35, 330, field);
-    draw_text(file, 456, 200, UPRIGHT_LABEL, "change in cycle entropy (grey: none)");
+    const char *kind = json_string_value(json_object_get(json_object_get(s->results.record, "settings"), "field"));
+    draw_text(file, 456, 200, UPRIGHT_LABEL, kind && strcmp(kind, "geom") == 0 ? "share of geom" : "change in cycle entropy (grey: none)");
     draw_group_name(file, s);
     end_figure(file);
 }

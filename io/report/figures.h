@@ -16,6 +16,10 @@ bool write_field_figure(FILE *file, const void *content);
 /* Of a grouped run: a row per group. */
 bool write_heat_maps_figure(FILE *file, const void *content);
 
+/* Of a grouped run: every group's first and last frame, and every group's curves. */
+bool write_group_clouds_figure(FILE *file, const void *content);
+bool write_group_curves_figure(FILE *file, const void *content);
+
 /* Of a run with all pairs. */
 bool write_pairs_figure(FILE *file, const void *content);
 

@@ -5,7 +5,7 @@
 #include "io/report/svg.h"
 
 static const char *const MAPPED[] = {"he_sym", "he_v", "he_e", "pe", "topo", "geom"};
-enum { COLUMNS = 3, CELL_WIDTH = 400, ROW_HEIGHT = 16, MOST_CELLS = 120 };
+enum { COLUMNS = 3, CELL_WIDTH = 470, ROW_HEIGHT = 16, MOST_CELLS = 120 };
 
 /* Each cell shows the frame nearest in tau. */
 static void draw_row(const panel *p, const stored_table *curves, size_t column, double top,
@@ -18,9 +18,7 @@ static void draw_row(const panel *p, const stored_table *curves, size_t column, 
             row++;
         const double share =
             (number_at(curves, row, column) - values.low) / (values.high - values.low);
-        fprintf(p->file, "<rect x=\"%.1f\" y=\"%.1f\" width=\"%.1f\" height=\"%d\" fill=\"%s\"/>\n",
-                p->left + p->width * (double)cell / (double)cells, top,
-                p->width / (double)cells + 0.4, ROW_HEIGHT - 1, heat(share).text);
+        draw_cell(p->file, p->left + p->width * (double)cell / (double)cells, top, p->width / (double)cells, ROW_HEIGHT - 1.4, heat(share));
     }
 }
 
@@ -32,12 +30,9 @@ bool write_heat_maps_figure(FILE *file, const void *content) {
     for (size_t i = 0; i < sizeof MAPPED / sizeof *MAPPED; i++) {
         const size_t column = column_named(&a->scenes[0].results.curves, MAPPED[i]),
                      across = i % COLUMNS, down = i / COLUMNS;
-        range values = EMPTY_RANGE;
-        for (size_t g = 0; g < groups; g++)
-            for (size_t row = 0; row < a->scenes[g].results.curves.rows; row++)
-                include(&values, number_at(&a->scenes[g].results.curves, row, column));
+        const range values = range_over_groups(a, column);
         const panel p = {file,
-                         105.0 + CELL_WIDTH * (double)across,
+                         175.0 + CELL_WIDTH * (double)across,
                          28 + cell_height * (double)down,
                          220,
                          height,
@@ -73,10 +68,7 @@ bool write_pairs_figure(FILE *file, const void *content) {
         for (size_t j = 0; j < cells; j++) {
             const double value =
                 r->pairs[i * r->paired / cells * r->paired + j * r->paired / cells];
-            fprintf(file,
-                    "<rect x=\"%.1f\" y=\"%.1f\" width=\"%.1f\" height=\"%.1f\" fill=\"%s\"/>\n",
-                    p.left + side * (double)j, p.top + p.height - side * (double)(i + 1),
-                    side + 0.4, side + 0.4, heat(value / values.high).text);
+            draw_cell(file, p.left + side * (double)j, p.top + p.height - side * (double)(i + 1), side, side, heat(value / values.high));
         }
     draw_axes(&p, "frame number", "frame number");
     draw_colour_bar(file, 420, 35, 330, values);

@@ -18,6 +18,8 @@ static const picture PICTURES[] = {
     {"figures/frames.svg", write_frames_figure, false, false},
     {"figures/field.svg", write_field_figure, false, false},
     {"figures/heat_maps.svg", write_heat_maps_figure, true, false},
+    {"figures/group_clouds.svg", write_group_clouds_figure, true, false},
+    {"figures/group_curves.svg", write_group_curves_figure, true, false},
     {"figures/pairs.svg", write_pairs_figure, false, true},
 };
 enum { PICTURE_COUNT = sizeof PICTURES / sizeof *PICTURES };

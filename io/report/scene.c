@@ -123,6 +123,19 @@ static bool set_scene(const stored_results *results, scene *s, topotip_error *er
     return true;
 }
 
+range range_over_groups(const album *a, size_t column) {
+    range values = EMPTY_RANGE;
+    for (size_t g = 0; g < a->folder.group_count; g++)
+        for (size_t row = 0; row < a->scenes[g].results.curves.rows; row++)
+            include(&values, number_at(&a->scenes[g].results.curves, row, column));
+    return values;
+}
+
+static double last_geom(const scene *s) {
+    const stored_table *curves = &s->results.curves;
+    return number_at(curves, curves->rows - 1, column_named(curves, "geom"));
+}
+
 static double least_p_value(const scene *s) {
     return s->results.events.rows > 0 ? number_at(&s->results.events, 0, EVENT_P_VALUE) : 1;
 }
@@ -137,7 +150,10 @@ bool open_album(const char *path, album *a, topotip_error *error) {
     for (size_t g = 0; g < a->folder.group_count; g++) {
         if (!set_scene(&a->folder.groups[g], &a->scenes[g], error))
             return false;
-        a->lead = least_p_value(&a->scenes[g]) < least_p_value(a->lead) ? &a->scenes[g] : a->lead;
+        const scene *s = &a->scenes[g];
+        if (least_p_value(s) < least_p_value(a->lead) ||
+            (least_p_value(s) == least_p_value(a->lead) && last_geom(s) > last_geom(a->lead)))
+            a->lead = s;
     }
     return true;
 }

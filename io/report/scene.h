@@ -38,6 +38,9 @@ double position(const scene *s, const stored_frame *frame, size_t point, size_t 
 double field_at(const scene *s, const stored_frame *frame, size_t point);
 const char *axis_name(const scene *s, size_t axis);
 
+/* Of a column of the curves. */
+range range_over_groups(const album *a, size_t column);
+
 /* What the time axis is called. */
 const char *time_name(const scene *s);
 

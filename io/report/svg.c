@@ -1,6 +1,7 @@
 #include "io/report/svg.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 #include "io/dates.h"
 
@@ -132,3 +133,47 @@ void draw_colour_bar(FILE *file, double left, double top, double height, range v
         draw_text(file, left + 18, end ? top + 9 : top + height, LEFT_ALIGNED, number);
     }
 }
+
+colour blend(colour below, colour above, double opacity) {
+    const unsigned long a = strtoul(below.text + 1, NULL, 16), b = strtoul(above.text + 1, NULL, 16);
+    unsigned long mixed = 0;
+    opacity = opacity > 0 ? fmin(opacity, 1) : 0;
+    for (int shift = 0; shift < 24; shift += 8)
+        mixed |= (unsigned long)lround((1 - opacity) * (double)(a >> shift & 255) + opacity * (double)(b >> shift & 255)) << shift;
+    colour result;
+    snprintf(result.text, sizeof result.text, "#%06lx", mixed & 0xffffff);
+    return result;
+}
+
+colour shade(double share) {
+    return blend((colour){"#000000"}, (colour){"#ffffff"}, share);
+}
+
+colour group_colour(size_t number) {
+    static const colour palette[] = {{BLUE}, {VERMILION}, {"#009e73"}, {"#cc79a7"}, {ORANGE}, {"#56b4e9"}, {"#f0e442"}, {GREY}};
+    return palette[number % (sizeof palette / sizeof *palette)];
+}
+
+void draw_cell(FILE *file, double left, double top, double width, double height, colour fill) {
+    fprintf(file, "<rect x=\"%.1f\" y=\"%.1f\" width=\"%.1f\" height=\"%.1f\" fill=\"%s\"/>\n", left,
+            top, width + 0.4, height + 0.4, fill.text);
+}
+
+void draw_key(FILE *file, double right, double top, size_t number, const char *name) {
+    draw_cell(file, right - 10, top + 16 * (double)number, 10, 10, group_colour(number));
+    draw_text(file, right - 15, top + 16 * (double)number + 9, RIGHT_ALIGNED, name);
+}
+
+panel square_panel(FILE *file, range x, range y, double left, double top, double side) {
+    const double reach = fmax(x.high - x.low, y.high - y.low) / 2, across = (x.low + x.high) / 2,
+                 up = (y.low + y.high) / 2;
+    return (panel){file,
+                   left,
+                   top,
+                   side,
+                   side,
+                   padded((range){across - reach, across + reach}),
+                   padded((range){up - reach, up + reach}),
+                   false};
+}
+

@@ -23,6 +23,9 @@ void end_figure(FILE *file);
 /* A little wider, and never empty. */
 range padded(range r);
 
+/* With one scale on both axes. */
+panel square_panel(FILE *file, range x, range y, double left, double top, double side);
+
 double x_of(const panel *p, double value);
 double y_of(const panel *p, double value);
 
@@ -50,6 +53,17 @@ typedef struct colour {
 
 /* From pale yellow at 0 to dark red at 1, darkening all the way. */
 colour heat(double share);
+colour shade(double share); /* from black to white */
+colour blend(colour below, colour above, double opacity);
+
+/* They repeat after eight. */
+colour group_colour(size_t number);
+
+/* A line of a key that ends at `right`: a group's name and its colour. */
+void draw_key(FILE *file, double right, double top, size_t number, const char *name);
+
+/* A little too large, so that no seam shows between neighbours. */
+void draw_cell(FILE *file, double left, double top, double width, double height, colour fill);
 void draw_colour_bar(FILE *file, double left, double top, double height, range values);
 
 #endif

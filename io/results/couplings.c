@@ -41,14 +41,9 @@ static json_t *files_json(void) {
 bool claim_couplings_folder(const char *path, bool force, const path_list inputs[2],
                             output_folder *folder, topotip_error *error) {
     json_t *files = files_json();
-    const bool ok = claim_folder(path, RECORD_NAME, folder, error) &&
-                    (files || OUT_OF_MEMORY(error)) &&
-                    (!folder->unfinished ||
-                     FAIL(error, "%s holds an incomplete run; choose another folder", path)) &&
-                    check_names(folder, files, &inputs[0], error) &&
-                    check_names(folder, files, &inputs[1], error) &&
-                    (force || !folder->finished ||
-                     FAIL(error, "%s already holds results; add --force to replace them", path));
+    const bool ok = (files || OUT_OF_MEMORY(error)) &&
+                    claim_for_files(path, RECORD_NAME, files, force, &inputs[0], folder, error) &&
+                    check_names(folder, files, &inputs[1], error);
     json_decref(files);
     return ok;
 }

@@ -149,14 +149,40 @@ static bool put_frame(const frame_writer *w, topotip_error *error) {
     return ok;
 }
 
-topotip_status write_details(void *context, const topotip_row *row, topotip_error *error) {
-    const detail_tables *tables = context;
-    frame_writer w = {.tables = tables, .row = row, .time = format_number(row->time)};
-    bool ok =
-        name_points(tables->group, row->frame, row->input, &w.names, error) && put_frame(&w, error);
-    for (size_t k = 0; ok && k < DETAIL_TABLES; k++)
+static bool check_streams(const detail_tables *tables, topotip_error *error) {
+    for (size_t k = 0; k < DETAIL_TABLES; k++)
         if (tables->files[k] && ferror(tables->files[k]))
-            ok = cannot_write(inside(tables->folder, NAMES[k][0]).text, error);
+            return cannot_write(inside(tables->folder, NAMES[k][0]).text, error);
+    return true;
+}
+
+bool write_details(const detail_tables *tables, const topotip_row *row, topotip_error *error) {
+    frame_writer w = {.tables = tables, .row = row, .time = format_number(row->time)};
+    const bool ok = name_points(tables->group, row->frame, row->input, &w.names, error) &&
+                    put_frame(&w, error) && check_streams(tables, error);
     free_loaded(&w.names.loaded);
-    return ok ? TOPOTIP_OK : TOPOTIP_CALLBACK_FAILED;
+    return ok;
+}
+
+bool hold_details(const detail_tables *like, held_details *held, topotip_error *error) {
+    held->tables = (detail_tables){.folder = like->folder, .coordinate_columns = like->coordinate_columns};
+    for (size_t k = 0; k < DETAIL_TABLES; k++)
+        if (like->files[k] && !(held->tables.files[k] = open_memstream(&held->texts[k], &held->sizes[k])))
+            return OUT_OF_MEMORY(error);
+    return true;
+}
+
+bool pass_on_details(held_details *held, const detail_tables *tables, topotip_error *error) {
+    if (!close_details(&held->tables, error))
+        return false;
+    for (size_t k = 0; k < DETAIL_TABLES; k++)
+        if (tables->files[k])
+            fwrite(held->texts[k], 1, held->sizes[k], tables->files[k]);
+    return check_streams(tables, error);
+}
+
+void free_held(held_details *held) {
+    close_details(&held->tables, &(topotip_error){""});
+    for (size_t k = 0; k < DETAIL_TABLES; k++)
+        free(held->texts[k]);
 }

@@ -22,7 +22,18 @@ bool open_details(const output_folder *folder, const all_results *all, detail_ta
                   topotip_error *error);
 bool close_details(detail_tables *tables, topotip_error *error);
 
-/* A topotip_sink whose context is a detail_tables. */
-topotip_status write_details(void *context, const topotip_row *row, topotip_error *error);
+bool write_details(const detail_tables *tables, const topotip_row *row, topotip_error *error);
+
+/* Tables like those of `like`, in memory and without headers. They must not move. */
+typedef struct held_details {
+    detail_tables tables;
+    char *texts[DETAIL_TABLES];
+    size_t sizes[DETAIL_TABLES];
+} held_details;
+
+/* Start from all zeros, and free them on failure too. */
+bool hold_details(const detail_tables *like, held_details *held, topotip_error *error);
+bool pass_on_details(held_details *held, const detail_tables *tables, topotip_error *error);
+void free_held(held_details *held);
 
 #endif

@@ -119,6 +119,14 @@ bool check_names(const output_folder *folder, const json_t *names, const path_li
     return ok;
 }
 
+bool claim_for_files(const char *path, const char *record_name, const json_t *names, bool force,
+                     const path_list *inputs, output_folder *folder, topotip_error *error) {
+    return claim_folder(path, record_name, folder, error) &&
+           (!folder->unfinished || FAIL(error, "%s holds an incomplete run; choose another folder", path)) &&
+           check_names(folder, names, inputs, error) &&
+           (force || !folder->finished || FAIL(error, "%s already holds results; add --force to replace them", path));
+}
+
 bool is_whole(const output_folder *folder) {
     for (size_t i = 0; i < json_array_size(folder->owned); i++)
         if (!path_exists(

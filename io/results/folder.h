@@ -33,6 +33,10 @@ bool claim_folder(const char *path, const char *record_name, output_folder *fold
 bool check_names(const output_folder *folder, const json_t *names, const path_list *inputs,
                  topotip_error *error);
 
+/* Both of those, for work that is not resumed and replaces finished results only by `force`. */
+bool claim_for_files(const char *path, const char *record_name, const json_t *names, bool force,
+                     const path_list *inputs, output_folder *folder, topotip_error *error);
+
 /* Whether the finished results still have all their files. */
 bool is_whole(const output_folder *folder);
 

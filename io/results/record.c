@@ -47,12 +47,12 @@ static json_t *preparation_json(const input_request *r) {
     json_t *delay = r->delay[0] > 0
                         ? json_pack("[I, I]", (json_int_t)r->delay[0], (json_int_t)r->delay[1])
                         : json_null();
-    return json_pack("{s:b, s:b, s:o, s:o, s:o, s:o, s:b, s:o}",                   //
+    return json_pack("{s:b, s:b, s:o, s:o, s:o, s:o, s:b, s:s, s:o}", //
                      "drop_missing", r->drop_missing, "distances", r->distances,   //
                      "box", text_json(r->box), "delay", delay,                     //
                      "window", count_json(r->window),                              //
                      "every", count_json(r->window ? window_stride(r) : r->every), //
-                     "standardize", r->standardize, "max_points", count_json(r->max_points));
+                     "standardize", r->standardize, "embed", EMBED_NAMES[r->embed], "max_points", count_json(r->max_points));
 }
 
 /* Takes over both. */
@@ -103,7 +103,8 @@ static json_t *fingerprints_json(const all_results *all) {
 
 json_t *plan_json(const all_results *all, const json_t *files) {
     const input_series *input = all->input;
-    return json_pack(
+    const run_extension *extension = all->request.extension;
+    json_t *plan = json_pack(
         "{s:s, s:s, s:i, s:o, s:o, s:o, s:I, s:I, s:b, s:o, s:o, s:O}",                       //
         "program", "topotip", "version", topotip_version(), "format_version", RESULTS_FORMAT, //
         "inputs", texts_json(input->files.paths, input->files.count),                         //
@@ -112,6 +113,7 @@ json_t *plan_json(const all_results *all, const json_t *files) {
         "sampled_frames", (json_int_t)count_sampled(input),                                   //
         "periodic", input->box || input->store.frames[0]->box,                                //
         "settings", run_settings_json(all), "fingerprints", fingerprints_json(all), "files", files);
+    return extension ? merged(plan, json_incref(extension->record)) : plan;
 }
 
 json_t *incomplete_json(const json_t *plan) {

@@ -3,16 +3,32 @@
 #define IO_RESULTS_H
 
 #include "io/input/groups.h"
+#include "io/results/folder.h"
 #include "topotip/topotip.h"
 
 /* Raised whenever a reader of the earlier format would misread the new one. */
 enum { RESULTS_FORMAT = 1 };
+
+struct all_results;
+
+/* What a front end adds to a run. */
+typedef struct run_extension {
+    json_t *record; /* members of run.json */
+    json_t *files;  /* the names of what `stage` writes */
+    /* Sees each row with its details. Groups may come at once. */
+    bool (*observe)(void *context, const input_group *group, const topotip_row *row,
+                    topotip_error *error);
+    bool (*stage)(void *context, const struct all_results *all, const output_folder *folder,
+                  topotip_error *error);
+    void *context;
+} run_extension;
 
 typedef struct run_request {
     topotip_settings settings;
     topotip_schedule schedule; /* its steps, keyframes and progress */
     const char *output;
     const char *reference; /* a time as the user wrote it, or NULL */
+    const run_extension *extension; /* or NULL */
     size_t replicates;
     bool all_pairs, force;
 } run_request;
@@ -26,6 +42,7 @@ typedef struct run_results {
     topotip_band *bands; /* per row; NULL without replicates */
     double *pairs;       /* rows x rows, or NULL */
     size_t unconverged_pairs;
+    size_t cut_off_rows; /* with a bar that outlives the threshold */
 } run_results;
 
 typedef struct all_results {
@@ -33,6 +50,8 @@ typedef struct all_results {
     run_request request;
     run_results *groups;
     size_t group_count;
+    size_t threads; /* that memory allows for every group */
+    size_t most_rows; /* of a group */
     bool up_to_date; /* the folder already held these results, so nothing was computed */
     bool resumable;  /* after a failure: whether the folder keeps what was done */
 } all_results;

@@ -52,8 +52,13 @@ static void take_cell(void *characters, size_t length, void *context) {
 static void take_row(int terminator, void *context) {
     (void)terminator;
     splitter *s = context;
-    if (s->row.malformed || count_filled(&s->row) > 0)
+    if (s->row.malformed || count_filled(&s->row) > 0) {
+        s->row.voids_before = s->grid->voids;
         s->grid->rows[s->grid->row_count++] = s->row;
+        s->grid->voids = 0;
+    } else {
+        s->grid->voids += s->row.count > 0 && !s->row.comment;
+    }
     s->row = (text_row){.cells = s->row.cells + s->row.count};
     s->row_open = false;
 }
@@ -233,12 +238,12 @@ bool read_whole_grid(text_stream *text, text_grid *grid, topotip_error *error) {
     while (!text->exhausted)
         if (!read_more_text(text, error))
             return false;
-    return read_grid(text, grid, error);
+    return (grid->separator || find_separator(text, grid) || OUT_OF_MEMORY(error)) && read_grid(text, grid, error);
 }
 
 void free_grid(text_grid *grid) {
     free(grid->rows);
     free(grid->cells);
     free(grid->characters);
-    *grid = (text_grid){.usual_width = grid->usual_width, .separator = grid->separator};
+    *grid = (text_grid){.usual_width = grid->usual_width, .separator = grid->separator, .voids = grid->voids};
 }

@@ -11,6 +11,7 @@ typedef struct text_row {
     bool comment;       /* it began with '#', which is not among its cells */
     bool hash_attached; /* that '#' touches the first cell, and is stored just before it */
     bool malformed;     /* it has a stray quote, so its cells mean nothing */
+    size_t voids_before; /* how many rows of empty cells were skipped just above it */
 } text_row;
 
 /* Rows with nothing in them are left out. */
@@ -21,6 +22,7 @@ typedef struct text_grid {
     char separator;
     char **cells;
     char *characters;
+    size_t voids; /* since the last row */
 } text_grid;
 
 /* Replaces the grid by the next block of rows, which has none only at the end. Start from all

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <xxhash.h>
 
 #include "io/numbers.h"
 
@@ -145,6 +146,53 @@ static bool find_time(const column_list *t, column_roles *roles, topotip_error *
     return true;
 }
 
+/* Whether from one row to another the rival moves while the time stands, or moves against it. */
+static bool contradicts(const double before[2], const double after[2], bool ordered) {
+    const double step = after[0] - before[0], rival_step = after[1] - before[1];
+    return (step == 0 && fabs(rival_step) > 0) || (ordered && step * rival_step < 0);
+}
+
+/* The cell's number, NaN if it is missing, or else a hash, which has no order. */
+static double key_of(const char *cell, bool *ordered) {
+    double value;
+    if (parse_number(cell, '.', &value) || parse_number(cell, ',', &value))
+        return value;
+    *ordered = false;
+    return is_missing(cell) ? NAN : (double)(XXH3_64bits(cell, strlen(cell)) >> 12);
+}
+
+static bool disagree(input_table *t, size_t time, size_t rival) {
+    double first[2], last[2], now[2];
+    const text_row *row;
+    for (size_t i = 0; i < ROWS_OF_TEXT && (row = row_of(t, i)); i++) {
+        bool ordered = true;
+        now[0] = key_of(cell_of(row, time), &ordered);
+        now[1] = key_of(cell_of(row, rival), &ordered);
+        if (i == 0)
+            memcpy(first, now, sizeof now);
+        else if (contradicts(first, now, ordered) || contradicts(last, now, ordered))
+            return true;
+        memcpy(last, now, sizeof now);
+    }
+    return false;
+}
+
+/* A time that was chosen by its name must agree with the other columns that could be one. Beside
+ * "time", a "T" is something else, and a date gives a clock time its day. */
+static bool check_rival_times(input_table *t, const column_roles *roles, topotip_error *error) {
+    char *const *names = t->columns.names;
+    const bool numeric = row_of(t, 0) && looks_like_number(cell_of(row_of(t, 0), roles->time));
+    for (size_t rival = 0; rival < t->columns.width; rival++)
+        if (is_among(names[rival], TIME_NAMES) && !has_role(roles, rival) &&
+            !has_stem(names[rival], "t") && (numeric || rival != roles->date) &&
+            disagree(t, roles->time, rival))
+            return FAIL(error,
+                        "%s: columns \"%s\" and \"%s\" could each be the time, and they divide or "
+                        "order the rows differently; choose with --time",
+                        t->columns.path, names[roles->time], names[rival]);
+    return true;
+}
+
 typedef enum content { NO_NUMBERS, ONE_VALUE, WHOLE_NUMBERS, ROW_NUMBERS, FRACTIONS } content;
 
 /* By value, since pandas writes whole numbers as "189.0" once their column has had a gap. */
@@ -281,5 +329,6 @@ bool choose_columns(input_table *t, column_request request, bool square, column_
     leading.width = square ? 1 : leading.width;
     return find_named_columns(&t->columns, request, roles, error) &&
            find_time(&leading, roles, error) && look_up(&leading, "date", &roles->date, error) &&
+ (request.time || square || roles->time == NO_COLUMN || check_rival_times(t, roles, error)) &&
            (request.coordinates || take_the_rest(t, square, roles, error));
 }

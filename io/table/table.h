@@ -42,8 +42,8 @@ const text_row *row_of(input_table *t, size_t number);
 /* Whether reading has not failed. */
 bool is_sound(const input_table *t, topotip_error *error);
 
-/* Names `width` columns by their numbers. */
-bool number_columns(column_list *columns, size_t width, topotip_error *error);
+/* Names `width` columns, by their numbers if `names` is NULL. */
+bool copy_names(column_list *columns, const char *const *names, size_t width, topotip_error *error);
 void free_names(column_list *columns);
 
 #endif

@@ -152,10 +152,19 @@ static bool add_date(const row_reader *r, const text_row *row, size_t column, si
     return present || accept_missing(r, row, column, error);
 }
 
+/* Nanoseconds since 1970 have more digits than a double. */
+static bool check_is_distinct(row_reader *r, const text_row *row, double time, topotip_error *error) {
+    const long long whole = fabs(time) > 0x1p53 ? strtoll(cell_of(row, r->roles->time), NULL, 10) : 0;
+    const bool merged = time == r->last_time && whole != r->last_whole;
+    r->last_time = time;
+    r->last_whole = whole;
+    return !merged || reject(r, row, r->roles->time, "has too many digits to be told from the time before it; subtract the first time", error);
+}
+
 static bool read_time(row_reader *r, const text_row *row, double *time, topotip_error *error) {
     const size_t column = r->roles->time;
     if (r->kind == TIME_NUMBER)
-        return read_number(r, row, column, time, error);
+        return read_number(r, row, column, time, error) && check_is_distinct(r, row, *time, error);
     if (!add_date(r, row, column, r->spelling, time, error) ||
         (r->adds_day && !add_date(r, row, r->roles->date, r->day_spelling, time, error)))
         return false;
@@ -169,13 +178,19 @@ static bool read_time(row_reader *r, const text_row *row, double *time, topotip_
     return true;
 }
 
+/* Sodium is a species, and a treatment may be none. */
+static bool is_missing_label(const char *cell, bool is_group) {
+    return is_missing(cell) && strcmp(cell, "Na") != 0 &&
+           !(is_group && (!strcasecmp(cell, "none") || !strcmp(cell, "-")));
+}
+
 /* Joins the cells with '/'. "7.0" becomes "7", as pandas writes both. */
 static bool read_label(const row_reader *r, const text_row *row, const size_t *columns,
                        size_t count, buffer *text, const char **label, topotip_error *error) {
     text->size = 0;
     for (size_t k = 0; k < count; k++) {
         const char *cell = cell_of(row, columns[k]), *fraction = cell + strspn(cell, "-0123456789");
-        if (is_missing(cell))
+        if (is_missing_label(cell, columns == r->roles->groups))
             return accept_missing(r, row, columns[k], error);
         const size_t length =
             strcmp(fraction, ".0") == 0 ? (size_t)(fraction - cell) : strlen(cell);

@@ -24,6 +24,7 @@ typedef struct row_reader {
     size_t spelling, day_spelling; /* of the time column, and of the date column if that is added */
     bool adds_day;
     double first_time, last_time;
+    long long last_whole;
     double *values;
     buffer id, group;
 } row_reader;

@@ -2,6 +2,7 @@
 #ifndef TT_RANDOM_H
 #define TT_RANDOM_H
 
+#include <stddef.h>
 #include <stdint.h>
 
 typedef struct tt_random {
@@ -14,5 +15,11 @@ tt_random tt_random_stream(uint64_t seed, uint64_t key);
 /* In the open interval (0, 1). */
 double tt_uniform(tt_random *random);
 double tt_normal(tt_random *random);
+
+/* A whole number under `bound`, which is at most 2^32. Quick, by Knuth's MMIX congruence. */
+static inline size_t tt_below(tt_random *random, size_t bound) {
+    random->state = random->state * UINT64_C(6364136223846793005) + UINT64_C(1442695040888963407);
+    return (size_t)((random->state >> 32) * bound >> 32);
+}
 
 #endif

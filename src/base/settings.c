@@ -65,6 +65,7 @@ topotip_status topotip_check_settings(const topotip_settings *settings, topotip_
         {"geodesic", settings->geodesic, 0, TOPOTIP_EMBED_LIFTED},
         {"match", settings->match, 0, TOPOTIP_MATCH_ID},
         {"pace", settings->pace, 0, TOPOTIP_PACE_NEIGHBOURS},
+        {"field", settings->field, 0, TOPOTIP_FIELD_GEOM},
         {"cpu", settings->cpu, 0, TOPOTIP_CPU_AVX512},
     };
     for (size_t i = 0; i < sizeof ranges / sizeof *ranges; i++)

@@ -30,9 +30,7 @@ static topotip_status find_axes(topotip_cloud cloud, size_t count, tt_arena *are
 
 topotip_status topotip_principal_axes(topotip_cloud cloud, size_t count, double *axes,
                                       topotip_error *error) {
-    TT_TRY(tt_check_cloud(cloud, error));
-    if (cloud.is_distances)
-        return TT_FAIL(error, TOPOTIP_BAD_INPUT, "a distance matrix has no axes");
+    TT_TRY(tt_check_open_space(cloud, "finding axes", error));
     if (count > cloud.dimension)
         return TT_FAIL(error, TOPOTIP_BAD_SETTING, "a cloud of %zu coordinates has no %zu axes",
                        cloud.dimension, count);

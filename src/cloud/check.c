@@ -110,3 +110,10 @@ topotip_status tt_check_cloud(topotip_cloud cloud, topotip_error *error) {
                        cloud.count, TOPOTIP_MAX_POINTS, tt_homology_bytes(cloud.count) / 1e9);
     return tt_check_values(cloud, error);
 }
+
+topotip_status tt_check_open_space(topotip_cloud cloud, const char *work, topotip_error *error) {
+    if (cloud.is_distances || cloud.box)
+        return TT_FAIL(error, TOPOTIP_BAD_SETTING, "%s needs coordinates in open space, and not %s",
+                       work, cloud.box ? "a periodic box" : "a distance matrix");
+    return tt_check_values(cloud, error);
+}

@@ -100,7 +100,7 @@ static double mean_square(const tt_sorted_cloud *cloud, double *spare) {
     double sum = 0;
     if (!tt_is_euclidean(&cloud->space)) {
         for (size_t i = 0; i < cloud->count; i++) {
-            tt_squared_row(&cloud->space, i, i, spare);
+            tt_squared_row(&cloud->space, i, 0, i, spare);
             sum += cloud->masses[i] * tt_dot(spare, cloud->masses, i);
         }
         return 2 * sum;

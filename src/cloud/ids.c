@@ -55,3 +55,16 @@ size_t *tt_pair_by_id(const topotip_frame *a, const topotip_frame *b, tt_arena *
     *count = arena->failed ? 0 : tt_pair_rows(from, a->cloud.count, to, b->cloud.count, pairs);
     return arena->failed ? NULL : pairs;
 }
+
+size_t *tt_follow_ids(const topotip_frame *from, const topotip_frame *to, tt_arena *arena,
+                      size_t *count) {
+    size_t *images = TT_NEW(arena, size_t, from->cloud.count);
+    const size_t *pairs = tt_pair_by_id(from, to, arena, count);
+    if (arena->failed)
+        return NULL;
+    for (size_t i = 0; i < from->cloud.count; i++)
+        images[i] = SIZE_MAX;
+    for (size_t i = 0; i < *count; i++)
+        images[pairs[2 * i]] = pairs[2 * i + 1];
+    return images;
+}

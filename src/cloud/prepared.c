@@ -1,5 +1,6 @@
 #include "cloud/prepared.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -29,13 +30,6 @@ void topotip_prepared_free(topotip_prepared *prepared) {
         tt_release(((owner *)prepared)->arena);
 }
 
-static topotip_status check_standardisable(topotip_cloud cloud, topotip_error *error) {
-    if (cloud.is_distances || cloud.box)
-        return TT_FAIL(error, TOPOTIP_BAD_SETTING, "standardising rescales coordinates, and %s",
-                       cloud.box ? "periodic ones have no mean" : "a distance matrix has none");
-    return TOPOTIP_OK;
-}
-
 static topotip_status find_moments(topotip_cloud cloud, tt_arena *arena, double *means,
                                    double *deviations) {
     tt_sorted_cloud sorted;
@@ -47,14 +41,15 @@ static topotip_status find_moments(topotip_cloud cloud, tt_arena *arena, double 
         deviations[k] = 0;
         for (size_t i = 0; i < points.rows; i++)
             deviations[k] = hypot(deviations[k], sqrt(sorted.masses[i]) * tt_row(points, i)[k]);
+        if (deviations[k] < 16 * DBL_EPSILON * fabs(means[k])) /* only rounding */
+            deviations[k] = 0;
     }
     return TOPOTIP_OK;
 }
 
 topotip_status topotip_cloud_moments(topotip_cloud cloud, double *means, double *deviations,
                                      topotip_error *error) {
-    TT_TRY(check_standardisable(cloud, error));
-    TT_TRY(tt_check_values(cloud, error));
+    TT_TRY(tt_check_open_space(cloud, "standardising", error));
     tt_arena arena = {0};
     const topotip_status status = find_moments(cloud, &arena, means, deviations);
     tt_release(arena);
@@ -102,9 +97,7 @@ topotip_status topotip_prepare_frame(const topotip_frame *frame,
                                      const topotip_preparation *preparation,
                                      topotip_prepared **prepared, topotip_error *error) {
     *prepared = NULL;
-    TT_TRY(tt_check_values(frame->cloud, error));
-    if (preparation->means)
-        TT_TRY(check_standardisable(frame->cloud, error));
+    TT_TRY(preparation->means ? tt_check_open_space(frame->cloud, "standardising", error) : tt_check_values(frame->cloud, error));
     tt_arena arena = {0}, scratch = {0};
     topotip_prepared result = {0};
     const topotip_status status = prepare(frame, preparation, &scratch, &arena, &result);

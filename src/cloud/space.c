@@ -3,6 +3,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/lanes.h"
+
 bool tt_is_diagonal(const double *box, size_t dimension) {
     for (size_t i = 0; i < dimension * dimension; i++)
         if (box[i] != 0 && i % (dimension + 1) != 0)
@@ -99,14 +101,41 @@ double tt_squared_between(const tt_space *space, size_t a, size_t b) {
                                                    tt_row(points, b), points.columns);
 }
 
-void tt_squared_row(const tt_space *space, size_t from, size_t count, double *squares) {
+void tt_list_columns(tt_space *space, tt_arena *arena) {
     const tt_matrix points = space->points;
+    if (!tt_is_euclidean(space))
+        return;
+    space->columns = tt_new_matrix(arena, points.columns, points.rows);
+    for (size_t i = 0; i < points.rows && !arena->failed; i++)
+        for (size_t k = 0; k < points.columns; k++)
+            tt_row(space->columns, k)[i] = tt_row(points, i)[k];
+}
+
+/* Takes whole tiles of points, and returns the first that is left. */
+TT_CLONED static size_t square_tiles(tt_matrix columns, const double *point, size_t first, size_t end, double *squares) {
+    enum { TILE = 4, WIDTH = TILE * TT_LANES };
+    for (; first + WIDTH <= end; first += WIDTH) {
+        tt_lanes sums[TILE] = {0};
+        for (size_t k = 0; k < columns.rows; k++)
+            for (size_t t = 0; t < TILE; t++) {
+                const tt_lanes step = point[k] - TT_LANES_AT(tt_row(columns, k) + first + t * TT_LANES);
+                sums[t] += step * step;
+            }
+        for (size_t t = 0; t < TILE; t++)
+            TT_LANES_AT(squares + first + t * TT_LANES) = sums[t];
+    }
+    return first;
+}
+
+void tt_squared_row(const tt_space *space, size_t from, size_t first, size_t end, double *squares) {
+    const tt_matrix points = space->points;
+    if (space->columns.values)
+        first = square_tiles(space->columns, tt_row(points, from), first, end, squares);
     if (tt_is_euclidean(space))
-        for (size_t j = 0; j < count; j++)
-            squares[j] =
-                tt_squared_distance(tt_row(points, from), tt_row(points, j), points.columns);
+        for (size_t j = first; j < end; j++)
+            squares[j] = tt_squared_distance(tt_row(points, from), tt_row(points, j), points.columns);
     else
-        for (size_t j = 0; j < count; j++)
+        for (size_t j = first; j < end; j++)
             squares[j] = tt_squared_between(space, from, j);
 }
 

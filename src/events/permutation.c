@@ -137,7 +137,7 @@ static topotip_status run_trial(trial *t, tt_arena *arena, topotip_event *event)
     const tt_pair_test *test = t->test;
     const size_t deals = DEALS_PER_LOOK * test->looks;
     t->deviates = tt_new_matrix(arena, deals, TOPOTIP_PROFILE_SIZE);
-    TT_TRY(tt_make_pool(test->rows, test->family, t->settings->seed, arena, &t->pool));
+    TT_TRY(tt_make_pool(test->rows, test->family, t->settings, arena, &t->pool));
     tt_crew crew = {.threads =
                         tt_affordable_threads(t->settings, tt_homology_bytes(TT_POOL_FRAME))};
     double scores[TOPOTIP_PROFILE_SIZE] = {0}, p_value = 0;

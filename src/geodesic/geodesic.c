@@ -84,7 +84,7 @@ topotip_status tt_check_ends(topotip_cloud from, topotip_cloud to, topotip_error
     if (from.box || to.box)
         return TT_FAIL(error, TOPOTIP_BAD_SETTING,
                        "cannot reconstruct frames in a periodic box: they are embedded in open "
-                       "space, where nothing wraps round");
+                       "space, where nothing wraps round; --box none ignores the box");
     if (!from.is_distances && from.dimension > MOST_DIMENSIONS)
         return TT_FAIL(error, TOPOTIP_TOO_LARGE,
                        "cannot reconstruct frames of %zu coordinates, past the limit of %d; keep "

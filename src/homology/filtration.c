@@ -16,7 +16,7 @@ static size_t list_edges(const tt_space *vertices, double radius, tt_matrix spar
     size_t count = 0;
     for (uint32_t high = 1; high < spare.columns; high++) {
         double reach = 0;
-        tt_squared_row(vertices, high, high, squares);
+        tt_squared_row(vertices, high, 0, high, squares);
         for (uint32_t low = 0; low < high; low++) {
             const double length = sqrt(squares[low]);
             edges[count++] = (tt_edge){length, high, low};

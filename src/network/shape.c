@@ -4,6 +4,7 @@
 
 #include <math.h>
 
+#include "base/lanes.h"
 #include "network/dependence.h"
 
 /* With u a pair's squared distance over the mean of all, compactness and clumping are the means of
@@ -24,16 +25,30 @@ typedef struct sample {
     double *influences; /* room for a value per row */
 } sample;
 
-/* `weighted` is room for a row. */
-static void add_row(moments *m, const tt_sorted_cloud *cloud, size_t i, const double *values,
-                    const double *squares, double *restrict weighted) {
-    const size_t n = cloud->count;
-    for (size_t j = 0; j < n; j++)
-        weighted[j] = values[j] * cloud->masses[j];
-    m->by_point[i] = tt_dot(values, cloud->masses, n);
-    m->total += cloud->masses[i] * m->by_point[i];
-    m->squares += cloud->masses[i] * tt_dot(weighted, values, n);
-    m->products += cloud->masses[i] * tt_dot(weighted, squares, n);
+/* Adds the pairs of point i with those before it. `masses` is 0 from i on, which pads them, and
+ * what the padding adds to a later point is overwritten in its turn. */
+TT_CLONED static void add_row(moments *sums, size_t i, double mass, const double *squares, const double *masses, double inverse) {
+    tt_lanes totals[1 + AFFINITIES] = {0}, seconds[1 + AFFINITIES] = {0}, products[1 + AFFINITIES] = {0};
+    double *by_point[] = {sums[0].by_point, sums[1].by_point, sums[2].by_point};
+    for (size_t j = 0; j < i; j += TT_LANES) {
+        const tt_lanes u = TT_LANES_AT(squares + j) * inverse;
+        const tt_lanes wide = 1 + SHARPNESS[0] * u, narrow = 1 + SHARPNESS[1] * u, both = 1 / (wide * narrow);
+        const tt_lanes values[] = {u, narrow * both, wide * both};
+#pragma GCC unroll 3
+        for (size_t k = 0; k <= AFFINITIES; k++) {
+            const tt_lanes weighted = values[k] * TT_LANES_AT(masses + j);
+            TT_LANES_AT(by_point[k] + j) += mass * values[k];
+            totals[k] += weighted;
+            seconds[k] += weighted * values[k];
+            products[k] += weighted * u;
+        }
+    }
+    for (size_t k = 0; k <= AFFINITIES; k++) {
+        sums[k].by_point[i] = TT_SUM_OF(totals[k]);
+        sums[k].total += 2 * mass * TT_SUM_OF(totals[k]);
+        sums[k].squares += 2 * mass * TT_SUM_OF(seconds[k]);
+        sums[k].products += 2 * mass * TT_SUM_OF(products[k]);
+    }
 }
 
 /* Adds to the indicator's variance that of the mean of f - slope u, times `factor`. `distances` has
@@ -79,24 +94,15 @@ static double neighbour_spread(const double *squares, size_t n) {
 }
 
 /* `sums` are of u, then of each affinity. Returns the mean neighbour spread, if asked. */
-static double sum_pairs(const tt_sorted_cloud *cloud, double mean_square, tt_matrix rows,
+static double sum_pairs(const tt_sorted_cloud *cloud, const tt_space *space, double mean_square, tt_matrix rows,
                         bool neighbours, moments *sums) {
     const size_t n = cloud->count;
-    double *restrict squares = tt_row(rows, 0), *restrict affinities = tt_row(rows, 1);
-    const double inverse = 1 / mean_square;
-    double spread = 0;
+    double *squares = tt_row(rows, 0), *masses = tt_row(rows, 1), spread = 0;
     for (size_t i = 0; i < n; i++) {
-        tt_squared_row(&cloud->space, i, n, squares);
-        for (size_t j = 0; j < n; j++)
-            squares[j] *= inverse;
+        tt_squared_row(space, i, 0, neighbours ? n : i, squares);
         spread += neighbours ? neighbour_spread(squares, n) / (double)n : 0;
-        add_row(&sums[0], cloud, i, squares, squares, tt_row(rows, 2));
-        for (size_t k = 0; k < AFFINITIES; k++) {
-            for (size_t j = 0; j < n; j++)
-                affinities[j] = 1 / (1 + SHARPNESS[k] * squares[j]);
-            affinities[i] = 0;
-            add_row(&sums[1 + k], cloud, i, affinities, squares, tt_row(rows, 2));
-        }
+        add_row(sums, i, cloud->masses[i], squares, masses, 1 / mean_square);
+        masses[i] = cloud->masses[i];
     }
     return spread;
 }
@@ -114,16 +120,20 @@ topotip_status tt_measure_shape(const tt_sorted_cloud *cloud, topotip_profile *p
         return TOPOTIP_OK;
 
     tt_arena arena = {0};
-    const tt_matrix rows = tt_new_matrix(&arena, 3 + 1 + AFFINITIES, cloud->count);
-    if (arena.failed)
+    const tt_matrix rows = tt_new_matrix(&arena, 2 + 1 + AFFINITIES, cloud->count + TT_LANES);
+    tt_space space = cloud->space;
+    tt_list_columns(&space, &arena);
+    if (arena.failed) {
+        tt_release(arena);
         return TOPOTIP_NO_MEMORY;
+    }
     const sample s = {cloud, 1 - repeated, 1 / repeated, tt_row(rows, 0)};
     moments sums[1 + AFFINITIES];
     for (size_t k = 0; k <= AFFINITIES; k++)
-        sums[k] = (moments){.by_point = tt_row(rows, 3 + k)};
+        sums[k] = (moments){.by_point = tt_row(rows, 2 + k)};
     const double size = cloud->scale / sqrt(s.pairs);
     const double spread =
-        sum_pairs(cloud, tt_square(size / cloud->unit), rows, local_dimension != NULL, sums);
+        sum_pairs(cloud, &space, tt_square(size / cloud->unit), rows, local_dimension != NULL, sums);
     if (spread > 0 && local_dimension)
         *local_dimension = fmin(1 / spread, (double)cloud->space.points.columns);
     profile->values[TOPOTIP_SIZE] = size;

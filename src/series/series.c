@@ -8,8 +8,8 @@
 
 #include "base/error.h"
 #include "base/numbers.h"
-#include "cloud/ids.h"
 #include "series/crew.h"
+#include "series/identity.h"
 #include "series/indicators.h"
 #include "series/pace.h"
 #include "series/survey.h"
@@ -54,35 +54,14 @@ static topotip_status observe(void *context, size_t task, topotip_error *error) 
     return tt_describe_cloud(&j->workshop, row->input->frame.cloud, row, error);
 }
 
-/* Points that only one of the two frames has are left out, as long as they are the minority. */
-static topotip_status bridge_by_id(const job *j, size_t gap, tt_arena *arena,
-                                   topotip_error *error) {
-    const topotip_row *before = observed_row(j, gap), *after = observed_row(j, gap + 1);
-    const topotip_frame *a = &before->input->frame, *b = &after->input->frame;
-    size_t count;
-    const size_t *pairs = tt_pair_by_id(a, b, arena, &count);
-    if (!pairs)
-        return TOPOTIP_NO_MEMORY;
-    if (2 * count < tt_min(a->cloud.count, b->cloud.count))
-        return TT_FAIL(error, TOPOTIP_BAD_INPUT,
-                       "the frames at %g and %g share only %zu ids, fewer than half of either's "
-                       "points; match by transport instead",
-                       a->time, b->time, count);
-    return topotip_geodesic_from_pairs(before->network, after->network, pairs, count,
-                                       j->workshop.settings, &j->geodesics[gap], error);
-}
-
 static topotip_status bridge(void *context, size_t gap, topotip_error *error) {
     const job *j = context;
     const topotip_row *before = observed_row(j, gap), *after = observed_row(j, gap + 1);
     if (after == before + 1)
         return TOPOTIP_OK;
-    if (j->workshop.settings->match == TOPOTIP_MATCH_TRANSPORT)
-        return tt_bridge(&j->workshop, before->network, after->network, &j->geodesics[gap], error);
-    tt_arena arena = {0};
-    const topotip_status status = bridge_by_id(j, gap, &arena, error);
-    tt_release(arena);
-    return status;
+    return j->workshop.settings->match == TOPOTIP_MATCH_ID
+               ? tt_bridge_by_id(&j->workshop, before, after, &j->geodesics[gap], error)
+               : tt_bridge(&j->workshop, before->network, after->network, &j->geodesics[gap], error);
 }
 
 static topotip_status reconstruct(void *context, size_t number, topotip_error *error) {
@@ -107,7 +86,9 @@ static topotip_status reconstruct(void *context, size_t number, topotip_error *e
     if (status == TOPOTIP_OK)
         status = tt_describe_cloud(&j->workshop, cloud, row, error);
     free(coordinates);
-    return status;
+    return status == TOPOTIP_OK && j->workshop.settings->match == TOPOTIP_MATCH_ID
+               ? tt_inherit_ids(observed_row(j, place.gap)->input, geodesic, row)
+               : status;
 }
 
 static topotip_status measure(void *context, size_t number, topotip_error *error) {
@@ -118,6 +99,7 @@ static topotip_status measure(void *context, size_t number, topotip_error *error
                            error));
     j->recalled += recalled;
     tt_summarise_row(row);
+    TT_TRY(tt_field_by_id(&j->workshop, &j->timeline->rows[j->timeline->reference_row], row));
     row->tracks = calloc(row->cycles + 1, sizeof *row->tracks);
     if (!row->tracks)
         return TOPOTIP_NO_MEMORY;
@@ -135,22 +117,28 @@ static void release_details(topotip_row *row) {
     row->tracks = NULL;
 }
 
+static void retire(const job *j, topotip_row *row) {
+    const tt_timeline *timeline = j->timeline;
+    if (j->schedule->sink && !j->schedule->keep_details &&
+        row != &timeline->rows[timeline->reference_row] &&
+        !(row->observed && timeline->observed_count < TT_SHORTEST_SERIES))
+        release_details(row);
+}
+
+/* An observed row's details serve to the end of its gap, and another's until the next row. */
 static topotip_status hand_over(void *context, size_t number, topotip_error *error) {
     job *j = context;
-    const tt_timeline *timeline = j->timeline;
-    topotip_row *row = &timeline->rows[number], *before = number > 0 ? row - 1 : NULL;
+    topotip_row *row = &j->timeline->rows[number], *before = number > 0 ? row - 1 : NULL;
     tt_number_tracks(before, row, &j->tracks_started);
-    if (before && row->observed && j->gap_count > 0) {
-        topotip_geodesic **passed = &j->geodesics[timeline->places[number].gap - 1];
-        topotip_geodesic_free(*passed);
-        *passed = NULL;
+    if (before && !before->observed)
+        retire(j, before);
+    if (before && row->observed) {
+        const size_t gap = j->timeline->places[number].gap - 1;
+        retire(j, observed_row(j, gap));
+        topotip_geodesic_free(j->geodesics[gap]);
+        j->geodesics[gap] = NULL;
     }
-    if (!j->schedule->sink)
-        return TOPOTIP_OK;
-    if (before && !j->schedule->keep_details && number - 1 != timeline->reference_row &&
-        !(before->observed && timeline->observed_count < TT_SHORTEST_SERIES))
-        release_details(before);
-    return j->schedule->sink(j->schedule->sink_context, row, error);
+    return j->schedule->sink ? j->schedule->sink(j->schedule->sink_context, row, error) : TOPOTIP_OK;
 }
 
 static topotip_status run_batch(job *j, size_t first, size_t end, topotip_error *error) {
@@ -205,16 +193,16 @@ static topotip_status work(job *j, series *s, topotip_error *error) {
 }
 
 topotip_status topotip_check_series(topotip_source source, const topotip_schedule *schedule,
-                                    const topotip_settings *settings, size_t *row_count,
+                                    const topotip_settings *settings, topotip_series *outline,
                                     topotip_error *error) {
     tt_arena arena = {0};
-    tt_survey survey;
+    tt_survey survey = {.working_bytes = 1};
     tt_timeline timeline = {0};
     topotip_status status = tt_survey_frames(source, schedule, settings, &arena, &survey, error);
     if (status == TOPOTIP_OK)
         status =
             tt_plan_timeline(survey.times, source.frame_count, schedule, &arena, &timeline, error);
-    *row_count = timeline.row_count;
+    *outline = (topotip_series){.row_count = timeline.row_count, .reference_row = timeline.reference_row, .threads = tt_affordable_threads(settings, fmax(survey.working_bytes, 1))};
     tt_release(arena);
     return tt_explain(status, error);
 }

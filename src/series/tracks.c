@@ -4,7 +4,6 @@
 #include "series/tracks.h"
 
 #include <math.h>
-#include <string.h>
 
 #include "base/error.h"
 #include "cloud/ids.h"
@@ -31,17 +30,6 @@ static void copy_points(topotip_cloud cloud, double scale, tt_matrix points) {
         tt_centre_columns(points, NULL);
 }
 
-/* Returns how many points the two frames share. */
-static size_t follow_ids(const topotip_frame *before, const topotip_frame *after, tt_arena *arena,
-                         size_t *images) {
-    size_t count;
-    const size_t *pairs = tt_pair_by_id(before, after, arena, &count);
-    memset(images, 0xff, before->cloud.count * sizeof *images);
-    for (size_t i = 0; i < count; i++)
-        images[pairs[2 * i]] = pairs[2 * i + 1];
-    return count;
-}
-
 /* By ids where the frames share most, and otherwise by position, or for distances by transport. */
 static topotip_status lay_over(const tt_workshop *w, const topotip_row *earlier,
                                const topotip_row *row, tt_arena *arena, overlay *o,
@@ -50,15 +38,16 @@ static topotip_status lay_over(const tt_workshop *w, const topotip_row *earlier,
     const size_t d = after.is_distances ? after.count : tt_min(before.dimension, after.dimension);
     const tt_matrix points =
         tt_new_matrix(arena, after.count + (after.is_distances ? 0 : before.count), d);
-    o->space = (tt_space){points, after.is_distances,
+    o->space = (tt_space){.points = points, .is_distances = after.is_distances, .lattice =
                           after.box ? tt_make_lattice(after.box, d, w->scale, arena) : NULL};
-    o->images = TT_NEW(arena, size_t, before.count);
+    size_t shared = 0;
+    o->images = earlier->input && earlier->input->frame.ids && row->input && row->input->frame.ids
+                    ? tt_follow_ids(&earlier->input->frame, &row->input->frame, arena, &shared)
+                    : TT_NEW(arena, size_t, before.count);
     if (arena->failed)
         return TOPOTIP_NO_MEMORY;
     copy_points(after, w->scale, tt_view(points.values, after.count, d));
-    if (earlier->input && earlier->input->frame.ids && row->input && row->input->frame.ids &&
-        2 * follow_ids(&earlier->input->frame, &row->input->frame, arena, o->images) >=
-            before.count)
+    if (2 * shared >= before.count)
         return TOPOTIP_OK;
     if (after.is_distances)
         return tt_follow_transport(w, earlier->network, row->network, arena, &o->images, error);

@@ -41,6 +41,13 @@ static inline double tt_in_scales(double length, double scale) {
     return rint(length / scale * 0x1p32) * 0x1p-32;
 }
 
+/* `distance` is in scales. */
+static inline double tt_affinity(topotip_kernel kernel, double distance) {
+    return kernel == TOPOTIP_KERNEL_EUCLIDEAN ? distance
+           : kernel == TOPOTIP_KERNEL_SQUARED ? distance * distance
+                                              : exp(-distance * distance);
+}
+
 /* The parts of a matrix whose columns are laid out as `features->all`. */
 static inline tt_matrix tt_centrality(tt_matrix laid_out) {
     return tt_columns(laid_out, 0, 1);

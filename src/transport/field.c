@@ -6,6 +6,7 @@
 #include "network/entropy.h"
 #include "network/network.h"
 #include "transport/assignment.h"
+#include "transport/features.h"
 
 topotip_status tt_match_cycles(tt_matrix gains, size_t *partners) {
     /* A pair that would lose is as good as none, so a gain of 0 stands for the diagonal. */
@@ -44,4 +45,39 @@ void tt_point_field(const topotip_network *reference, const topotip_network *tar
         for (size_t i = 0; size > 0 && i < after.rows; i++)
             field[rows[i]] += change * tt_row(after, i)[v] / size;
     }
+}
+
+static double affinity_between(const tt_sorted_cloud *cloud, size_t a, size_t b,
+                               topotip_kernel kernel, double scale) {
+    return tt_affinity(kernel, sqrt(tt_squared_between(&cloud->space, a, b)) * cloud->unit / scale);
+}
+
+topotip_status tt_geom_field(const topotip_network *reference, const topotip_network *target,
+                             const size_t *origins, topotip_kernel kernel, double scale,
+                             double *field) {
+    enum { MOST_OTHERS = 2048 }; /* of a larger frame, evenly through its sorted order */
+    const tt_sorted_cloud *before = &tt_network_of(reference)->sorted,
+                          *after = &tt_network_of(target)->sorted;
+    tt_arena arena = {0};
+    size_t *places = TT_NEW(&arena, size_t, before->count);
+    if (!places)
+        return TOPOTIP_NO_MEMORY;
+    for (size_t i = 0; i < before->count; i++)
+        places[before->rows[i]] = i;
+    for (size_t i = 0; i < after->count; i++) {
+        const size_t origin = origins[after->rows[i]];
+        double sum = 0, mass = 0;
+        for (size_t j = 0; j < after->count && origin != SIZE_MAX; j += 1 + after->count / MOST_OTHERS) {
+            const size_t other = origins[after->rows[j]];
+            if (other == SIZE_MAX)
+                continue;
+            mass += after->masses[j];
+            sum += after->masses[j] *
+                   tt_square(affinity_between(after, i, j, kernel, scale) -
+                             affinity_between(before, places[origin], places[other], kernel, scale));
+        }
+        field[after->rows[i]] = mass > 0 ? sum / mass : 0;
+    }
+    tt_release(arena);
+    return TOPOTIP_OK;
 }

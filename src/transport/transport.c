@@ -75,7 +75,27 @@ void topotip_reference_free(topotip_reference *reference) {
         tt_release(reference->arena);
 }
 
-static topotip_status localise(const solution *s, const topotip_network *reference,
+/* Between sorted points of the reference and of the target. */
+static double mass_at(const solution *s, size_t from, size_t to) {
+    const size_t row = s->swapped ? to : from, column = s->swapped ? from : to;
+    return s->exact.values ? tt_row(s->exact, row)[column]
+                           : tt_point_mass(&s->problem.points, row, column);
+}
+
+/* Per row of the target, the reference's that sends it most mass. */
+static size_t *find_origins(const solution *s, const topotip_network *reference, tt_arena *arena) {
+    const tt_sorted_cloud *from = &tt_network_of(reference)->sorted, *to = &tt_network_of(s->target)->sorted;
+    size_t *origins = TT_NEW(arena, size_t, to->count);
+    for (size_t j = 0; origins && j < to->count; j++) {
+        size_t best = 0;
+        for (size_t i = 1; i < from->count; i++)
+            best = mass_at(s, i, j) > mass_at(s, best, j) ? i : best;
+        origins[to->rows[j]] = from->rows[best];
+    }
+    return origins;
+}
+
+static topotip_status localise(const solution *s, const topotip_network *reference, const topotip_settings *settings, tt_arena *scratch,
                                tt_transport *result) {
     const topotip_network *target = s->target;
     size_t *partners = TT_NEW(&result->arena, size_t, target->bar_count);
@@ -84,15 +104,15 @@ static topotip_status localise(const solution *s, const topotip_network *referen
         return TOPOTIP_NO_MEMORY;
     const tt_matrix gains = s->problem.cycles.gains;
     TT_TRY(tt_match_cycles(s->swapped ? gains : tt_transposed(gains), partners));
-    tt_point_field(reference, target, partners, field);
     result->public.partners = partners;
     result->public.field = field;
-    return TOPOTIP_OK;
-}
-
-static double mass_at(const solution *s, size_t row, size_t column) {
-    return s->exact.values ? tt_row(s->exact, row)[column]
-                           : tt_point_mass(&s->problem.points, row, column);
+    if (settings->field == TOPOTIP_FIELD_ENTROPY) {
+        tt_point_field(reference, target, partners, field);
+        return TOPOTIP_OK;
+    }
+    const size_t *origins = find_origins(s, reference, scratch);
+    return origins ? tt_geom_field(reference, target, origins, settings->kernel, result->public.scale, field)
+                   : TOPOTIP_NO_MEMORY;
 }
 
 /* Copies the couplings out, with the reference's rows first and points in the caller's order. */
@@ -113,7 +133,7 @@ static topotip_status export_couplings(const solution *s, const topotip_network 
     const size_t *columns = tt_network_of(target)->sorted.rows;
     for (size_t i = 0; i < points.rows; i++)
         for (size_t j = 0; j < points.columns; j++)
-            tt_row(points, rows[i])[columns[j]] = s->swapped ? mass_at(s, j, i) : mass_at(s, i, j);
+            tt_row(points, rows[i])[columns[j]] = mass_at(s, i, j);
     result->public.cycle_coupling = cycles.values;
     result->public.point_coupling = points.values;
     return TOPOTIP_OK;
@@ -137,7 +157,7 @@ static topotip_status solve(const topotip_reference *reference, const tt_feature
     public->total = tt_total(problem);
     public->objective = tt_objective(problem);
     public->scale = source->scale;
-    TT_TRY(localise(&s, source->network, result));
+    TT_TRY(localise(&s, source->network, settings, scratch, result));
     return keep_couplings ? export_couplings(&s, source->network, result) : TOPOTIP_OK;
 }
 

@@ -233,3 +233,86 @@ def test_files_are_frames_in_natural_order(names):
     assert table("folder/curves.csv")["points"].tolist() == [3, 4, 5]
     assert table("folder/points.csv")["x"][3] == POINTS[0][0]
     assert contents("folder") == contents("listed")
+
+
+def written(text, name="in.csv"):
+    Path(name).write_text(text.replace(" ", "\n"))
+    return name
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "frame,x,y,T 0,.5,.5,300 0,1.5,.5,300 1,.5,.5,300 1,2.5,.5,300 2,.5,.5,290 2,3.5,.5,290",
+        "frame,x,y,T 0,.5,.5,300 0,1.5,.5,300 1,.5,.5,295 1,2.5,.5,295",
+        "date,time,x,y 2024-01-01,0,.5,.5 2024-01-01,1,1.5,.5 2024-01-02,0,.5,2 2024-01-02,1,1,2",
+        "date,frame,x,y 2024-01-01,0,.5,.5 2024-01-01,1,1.5,.5 2024-01-02,2,.5,2 2024-01-02,3,1,2",
+    ],
+)
+def test_times_that_disagree_are_not_chosen_between(text):
+    assert "could each be the time" in refusal("run", written(text), "-o", "out")
+
+
+def test_times_that_agree_are():
+    text = "frame,t,x,y 0,0,.5,.5 0,0,1.5,.5 1,.1,.5,.5 1,.1,2.5,.5"
+    call("run", written(text), "-o", "out")
+    assert table("out/curves.csv")["time"].tolist() == [0, 0.1]
+
+
+def test_times_too_long_for_a_double_are_not_merged():
+    lines = [f"{17 * 10**17 + 100 * (n // 2)},{n}.5,.5" for n in range(8)]
+    assert "too many digits" in refusal("run", written(" ".join(["time,x,y", *lines])), "-o", "out")
+
+
+def test_sodium_and_no_treatment_are_labels():
+    lines = [f"{t},{g},{x}.5,.5" for t in (0, 1) for g in ("Na", "None") for x in range(3)]
+    call("run", written(" ".join(["time,g,x,y", *lines])), "--group", "g", "-o", "out")
+    assert {row["group"] for row in rows("out/curves.csv")} == {"Na", "None"}
+
+
+@pytest.mark.parametrize("text", ['v .1 .5 "" .2 .9', "a,b .1,.2 .5,.1 , .2,.3 .9,.4"])
+def test_an_empty_sample_of_a_signal_is_missing(text):
+    assert "line 4" in refusal("homology", written(text), "--delay", "2,1")
+    assert "Read 2 points" in call("homology", "in.csv", "--delay", "2,1", "--drop-missing").stderr
+
+
+def test_a_row_of_failed_formulas_is_no_comment():
+    assert "line 3" in refusal("homology", written("x,y 1.5,2.5 #N/A,#N/A 3.5,1.5"))
+
+
+def test_column_numbers_are_no_point_beside_a_time():
+    text = "0,1,2 0,.5,.5 0,1.5,.5 1,.5,.5 1,2.5,.5"
+    assert "column numbers" in refusal("run", written(text), "--time", 1, "-o", "out")
+
+
+def test_rounding_is_not_standardised_into_an_axis():
+    text = "x,y,z .5,.5,.3 1.5,.5,.30000000000000004 .5,1.5,.3"
+    bars = answer("homology", written(text), "--dim", 0, "--standardize")["bars"]
+    assert [bar["death"] for bar in bars] == pytest.approx([4.5**0.5] * 2)
+
+
+def test_stacked_matrices_may_have_numbers_as_labels():
+    text = "time,0,1,2 0,0,1,2 0,1,0,2 0,2,2,0 1,0,3,4 1,3,0,5 1,4,5,0"
+    call("run", written(text), "--distances", "-o", "out")
+    assert table("out/curves.csv")["points"].tolist() == [3, 3]
+
+
+def test_arrays_are_ordered_by_signed_numbers():
+    sizes = {"h-1.0": 3, "h-0.5": 4, "h0.0": 5, "h0.5": 6}
+    np.savez("in.npz", **{name: np.eye(size, 2) for name, size in sizes.items()}, t=np.arange(4))
+    call("run", "in.npz", "-o", "out")
+    assert table("out/curves.csv")["points"].tolist() == [3, 4, 5, 6]
+
+
+def test_a_folder_of_frames_has_no_backups_twins_or_results():
+    Path("in").mkdir()
+    for name in ("a1.csv", "a2.csv", "a1.csv~", "a1.csv.bak"):
+        written("x,y .5,.5 1.5,.5", f"in/{name}")
+    assert "Read 2 frames" in call("run", "in", "-o", "out").stderr
+    assert "would pass for frames" in refusal("run", "in", "-o", "in")
+    Path("in/a1.csv.gz").touch()
+    assert "both as it is and as .gz" in refusal("run", "in", "-o", "other")
+
+
+def test_bars_cut_off_are_warned_of(series):
+    assert "cut off bars in 3 of 3" in call("run", series, "--threshold", 1, "-q", "-o", "o").stderr

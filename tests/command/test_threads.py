@@ -32,3 +32,10 @@ def test_nor_between_distance_matrices():
     for threads in (1, 3):
         call("run", "in.npy", "--distances", "--steps", 1, "--threads", threads, "-o", threads)
     assert contents("1") == contents("3")
+
+
+@pytest.mark.parametrize("options", ["--group region", "--group region --embed umap"])
+def test_nor_between_groups_side_by_side(groups, options):
+    for threads in (1, 2):
+        call("run", groups, *options.split(), "--every", 6, "--threads", threads, "-o", threads)
+    assert contents("1") == contents("2")

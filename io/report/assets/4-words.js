@@ -41,6 +41,9 @@ function preparationNote() {
   return [
     sampled && `${sampled} sampled down to ${settings.max_points} points`,
     dropped && `${dropped} rows dropped`,
+    DATA.run.command === "fmri" && "a research tool, and no clinical one",
+    settings.embed === "umap" && "joint UMAP",
+    settings.embed === "separate" && "separate UMAPs, whose randomness shows as change",
     settings.standardize && "standardised",
     periodic && "periodic box",
     settings.distances && "distances, drawn by classical scaling",
@@ -104,12 +107,12 @@ function writeEvents(choose) {
 
 /* Every setting is spelt out, so that the command outlives a change of defaults. */
 function writeCommand() {
-  const { inputs, column_options: columns, settings, version } = DATA.run;
+  const { inputs, column_options: columns, settings, version, command = "run" } = DATA.run;
   const quoted = (word) => (/^[\w./,:+=-]+$/.test(word) ? word : `'${word.replace(/'/g, "'\\''")}'`);
-  const options = { ...columns, ...settings };
-  const parts = [["topotip", "run"], ...inputs.map((path) => [/^-./.test(path) ? `./${path}` : path])];
+  const options = { ...columns, ...settings, ...(command === "fmri" && { reference: null }) };
+  const parts = [["topotip", command], ...inputs.map((path) => [/^-./.test(path) ? `./${path}` : path])];
   for (const [name, value] of Object.entries(options)) {
-    const unused = value === null || value === false || (value === 0 && ["steps", "keyframes", "bootstrap"].includes(name));
+    const unused = value === null || value === false || (value === 0 && ["keyframes", "bootstrap"].includes(name));
     if (!unused && !(name === "columns" && Array.isArray(value) && value.some((column) => column.includes(",")))) {
       parts.push([`--${name.replace("_", "-")}`, ...(value === true ? [] : [String(value)])]);
     }

@@ -16,6 +16,9 @@ function light(cycle) {
   redrawCloud();
 }
 
+const FIELD_NOTE = DATA.run.settings.field === "geom" ? "Darker points have moved more against the others since the reference."
+  : reworded("Darker points lie on loops whose entropy has changed more since the reference.");
+
 function cloudNote() {
   const [shown, all] = [frame.field.length, DATA.curves.points[frame.number]];
   const cycles = DATA.curves.cycles[frame.number];
@@ -23,7 +26,7 @@ function cloudNote() {
     shown < all ? `Thinned for display: ${shown} of ${all} points. The results use them all.` : `${all} points.`,
     frame.bars.length < cycles ? `The ${frame.bars.length} longest of ${cycles} bars are drawn.` : "",
     DATA.axes.length === 2 ? `Across: ${DATA.axes[0].name}. Up: ${DATA.axes[1].name}.` : "",
-    view.byField ? reworded("Darker points lie on loops whose entropy has changed more since the reference.") : "",
+    view.byField ? FIELD_NOTE : "",
   ].join(" ");
 }
 

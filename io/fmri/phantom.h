@@ -1,0 +1,13 @@
+/* The folder that `simulate stroke` writes. */
+#ifndef IO_PHANTOM_H
+#define IO_PHANTOM_H
+
+#include <stdint.h>
+
+#include "io/failure.h"
+
+/* Two scans, of which the second has a lesion that has lost `lesion` of its signal; an atlas; and a
+ * record of where the lesion is. */
+bool write_phantom(const char *path, double lesion, uint64_t seed, bool force, topotip_error *error);
+
+#endif

@@ -1,0 +1,18 @@
+/* What a user must be told even in a quiet run, a line each. */
+#ifndef IO_NOTICES_H
+#define IO_NOTICES_H
+
+#include "io/results/results.h"
+
+static inline const char *plural(size_t count) {
+    return count == 1 ? "" : "s";
+}
+
+/* The rows and frames that were left out. */
+void tell_of_omissions(const input_series *input, FILE *file);
+
+/* Solves that did not converge, and bars that a threshold cut off. */
+void warn_of_doubts(const run_results *run, FILE *file);
+void warn_of_stop(const topotip_transport *transport, FILE *file);
+
+#endif

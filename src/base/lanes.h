@@ -1,0 +1,23 @@
+/* Four doubles at a time, for loops whose bits must not depend on the CPU. */
+#ifndef TT_LANES_H
+#define TT_LANES_H
+
+#include <stdlib.h>
+
+enum { TT_LANES = 4 };
+
+/* May point anywhere in an array of doubles. */
+typedef double tt_lanes __attribute__((vector_size(TT_LANES * sizeof(double)), may_alias, aligned(8)));
+
+#define TT_LANES_AT(values) (*(tt_lanes *)(values))
+#define TT_SUM_OF(lanes) (((lanes)[0] + (lanes)[1]) + ((lanes)[2] + (lanes)[3]))
+
+/* Compiles a function for AVX2 as well, and lets the loader choose. Neither fuses a product with a
+ * sum, so the two agree exactly. */
+#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__)
+#define TT_CLONED __attribute__((target_clones("avx2", "default")))
+#else
+#define TT_CLONED
+#endif
+
+#endif

@@ -1,0 +1,59 @@
+#include "series/identity.h"
+
+#include <stdlib.h>
+
+#include "base/error.h"
+#include "cloud/ids.h"
+#include "cloud/prepared.h"
+#include "transport/field.h"
+
+topotip_status tt_bridge_by_id(const tt_workshop *w, const topotip_row *before,
+                               const topotip_row *after, topotip_geodesic **geodesic,
+                               topotip_error *error) {
+    const topotip_frame *a = &before->input->frame, *b = &after->input->frame;
+    tt_arena arena = {0};
+    size_t count;
+    size_t *pairs = tt_pair_by_id(a, b, &arena, &count);
+    topotip_status status = pairs ? TOPOTIP_OK : TOPOTIP_NO_MEMORY;
+    if (pairs && 2 * count < tt_min(a->cloud.count, b->cloud.count))
+        status = TT_FAIL(error, TOPOTIP_BAD_INPUT,
+                         "the frames at %g and %g share only %zu ids, fewer than half of either's "
+                         "points; match by transport instead",
+                         a->time, b->time, count);
+    if (status == TOPOTIP_OK) /* so that the frames between keep the order of the rows before */
+        qsort(pairs, count, 2 * sizeof *pairs, tt_ascending_sizes);
+    if (status == TOPOTIP_OK)
+        status = topotip_geodesic_from_pairs(before->network, after->network, pairs, count,
+                                             w->settings, geodesic, error);
+    tt_release(arena);
+    return status;
+}
+
+topotip_status tt_inherit_ids(const topotip_prepared *before, const topotip_geodesic *geodesic,
+                              topotip_row *row) {
+    tt_arena arena = {0};
+    size_t *rows = TT_NEW(&arena, size_t, geodesic->count);
+    uint64_t *ids = TT_NEW(&arena, uint64_t, geodesic->count);
+    for (size_t i = 0; i < geodesic->count && !arena.failed; i++) {
+        rows[i] = before->rows[geodesic->pairs[2 * i]];
+        ids[i] = before->frame.ids[geodesic->pairs[2 * i]];
+    }
+    const topotip_prepared frame = {{row->time, row->network->cloud, ids}, rows};
+    return tt_hand_over(TOPOTIP_OK, frame, arena, &row->input, NULL);
+}
+
+topotip_status tt_field_by_id(const tt_workshop *w, const topotip_row *reference,
+                              const topotip_row *row) {
+    if (w->settings->field != TOPOTIP_FIELD_GEOM || !row->input || !row->input->frame.ids ||
+        !reference->input->frame.ids)
+        return TOPOTIP_OK;
+    tt_arena arena = {0};
+    size_t count;
+    const size_t *origins = tt_follow_ids(&row->input->frame, &reference->input->frame, &arena, &count);
+    topotip_status status = origins ? TOPOTIP_OK : TOPOTIP_NO_MEMORY;
+    if (origins && 2 * count >= row->points)
+        status = tt_geom_field(reference->network, row->network, origins, w->settings->kernel,
+                               w->scale, (double *)row->transport->field);
+    tt_release(arena);
+    return status;
+}

@@ -1,0 +1,24 @@
+/* UMAP's fuzzy graph: how surely each point is a neighbour of each other. */
+#ifndef TT_UMAP_GRAPH_H
+#define TT_UMAP_GRAPH_H
+
+#include <stdint.h>
+
+#include "base/linalg.h"
+
+typedef struct tt_link {
+    uint32_t from, to;
+    float strength; /* in (0, 1] */
+} tt_link;
+
+/* Each link stands in both directions, and they are in the order of `from`. */
+typedef struct tt_fuzzy_graph {
+    size_t point_count, link_count;
+    tt_link *links;
+} tt_fuzzy_graph;
+
+/* There must be at least two points. */
+topotip_status tt_link_neighbours(tt_matrix points, size_t threads, tt_arena *arena,
+                                  tt_fuzzy_graph *graph);
+
+#endif

@@ -1,0 +1,16 @@
+#include "io/fmri/nifti.h"
+
+#include "fuzz/input.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    const short_path path = file_of(data, size);
+    volume image;
+    size_t times;
+    topotip_error error;
+    nifti_dmat44 map;
+    if (read_volume(path.text, 1 << 24, &image, &times, &error) &&
+        map_between(&image, &image, NULL, &map, &error))
+        nearest_voxel(&image, &map, 0, &image);
+    free(image.values);
+    return 0;
+}
