@@ -12,6 +12,7 @@ set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON) # so that the chosen OpenBLAS is the one loaded
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes -Wvla
@@ -41,9 +42,11 @@ target_compile_definitions(topotip_core PRIVATE TOPOTIP_VERSION="${PROJECT_VERSI
 target_link_libraries(topotip_core PUBLIC PkgConfig::OPENBLAS ${LAPACKE_LIBRARY} OpenMP::OpenMP_C m)
 
 add_library(topotip SHARED)
-target_link_libraries(topotip PUBLIC topotip_core)
+target_link_libraries(topotip PRIVATE topotip_core)
+set_target_properties(topotip PROPERTIES VERSION ${PROJECT_VERSION}
+                                         SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 
-# io/ and cli/ do not have src/ on their include path: they use the public API alone.
+# io/, cli/ and python/ do not have src/ on their include path: they use the public API alone.
 file(GLOB_RECURSE io_sources CONFIGURE_DEPENDS io/*.c)
 file(GLOB page_assets CONFIGURE_DEPENDS io/report/assets/*)
 add_custom_command(
@@ -67,8 +70,21 @@ add_executable(topotip_cli ${cli_sources})
 set_target_properties(topotip_cli PROPERTIES OUTPUT_NAME topotip)
 target_link_libraries(topotip_cli PRIVATE topotip_io topotip_core)
 
+# With links to the sources beside it, python/ in the build folder can go on PYTHONPATH.
+add_library(topotip_python MODULE python/binding.c)
+target_link_libraries(topotip_python PRIVATE topotip_io topotip_core)
+set_target_properties(topotip_python PROPERTIES OUTPUT_NAME topotip-binding
+                                                LIBRARY_OUTPUT_DIRECTORY python/topotip)
+file(GLOB modules CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} python/topotip/*.py)
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/python/topotip)
+foreach(module ${modules})
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${module} ${PROJECT_BINARY_DIR}/${module} SYMBOLIC)
+endforeach()
+
 add_executable(detection_cost bench/detection_cost.c)
 target_link_libraries(detection_cost PRIVATE topotip_core)
+
+include(cmake/Install.cmake)
 
 if(TOPOTIP_TESTS)
   enable_testing()

@@ -10,17 +10,18 @@ VENV := build/venv
 PYTHON := $(abspath $(VENV))/bin/python
 SYSTEM_PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)
 ASSETS := io/report/assets
-C_FILES = $(shell find include src io cli bench examples tests -name '*.[ch]')
+C_FILES = $(shell find include src io cli python packaging bench examples tests -name '*.[ch]')
 
 MAKEFLAGS += --no-print-directory
 export TOPOTIP := $(abspath $(BUILD))/topotip
+export PYTHONPATH := $(abspath $(BUILD))/python
 export TOPOTIP_DATA := $(abspath $(DATA))
 
 CLANG := -DCMAKE_C_COMPILER=clang -DCMAKE_BUILD_TYPE=None -DTOPOTIP_WERROR=ON
 SANITIZED := $(CLANG) -DCMAKE_C_FLAGS=-O2 -DTOPOTIP_SANITIZE=address -DTOPOTIP_TESTS=ON
 FUZZ_SECONDS ?= 120
 
-.PHONY: all demo test test-browser test-sanitized test-races fuzz bench validate experiments lint format clean
+.PHONY: all demo test test-browser test-sanitized test-races test-install wheel fuzz bench validate experiments lint format clean
 
 all:
 	@scripts/require build
@@ -51,6 +52,17 @@ test-races: $(VENV)/installed
 	TOPOTIP=build/races/topotip TSAN_OPTIONS=ignore_noninstrumented_modules=1 \
 	    OMP_TOOL_LIBRARIES=$$(clang -print-resource-dir)/../../libarcher.so \
 	    $(PYTHON) -m pytest -q -p no:cacheprovider tests/command/test_threads.py
+
+# auditwheel copies in the libraries, under names that no other package's can clash with.
+wheel: $(VENV)/installed
+	@scripts/require build
+	@rm -rf build/wheel
+	$(PYTHON) -m pip wheel --quiet --no-deps -w build/wheel/bare .
+	PATH=$(abspath $(VENV))/bin:$$PATH auditwheel repair -w build/wheel build/wheel/bare/*.whl 2>&1 | tail -1
+
+test-install: all wheel
+	@scripts/require git
+	tests/install $(SYSTEM_PYTHON) $(BUILD) build/wheel/*.whl
 
 fuzz:
 	@scripts/require test clang

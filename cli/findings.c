@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "io/fmri/maps.h"
 #include "io/sentences.h"
 
 enum { MOST_SHOWN = 8 };
@@ -78,4 +79,13 @@ void print_group_findings(const all_results *all) {
     }
     fprintf(stderr, "Groups with an event: %zu of %zu, at the %.0f%% level for all together.\n",
             changed, all->group_count, 100 * TOPOTIP_EVENT_LEVEL);
+}
+
+void print_ranking(const all_results *all) {
+    ranked_region *ranked = rank_regions(all);
+    fputs("\nRegions by the rise in geom from the first scan to the last:\n", stderr);
+    for (size_t i = 0; ranked && i < all->group_count && i < MOST_SHOWN; i++)
+        fprintf(stderr, "  %8.4f  %s\n", ranked[i].geom, ranked[i].run->group.name);
+    fputs("This is a research tool, validated on phantoms, and no clinical one.\n", stderr);
+    free(ranked);
 }

@@ -9,4 +9,7 @@ void print_findings(const all_results *all);
 /* A line for each group that has an event. */
 void print_group_findings(const all_results *all);
 
+/* Of a brain's regions. */
+void print_ranking(const all_results *all);
+
 #endif

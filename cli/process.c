@@ -5,8 +5,6 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "cli/commands.h"
-
 static const char *_Atomic parting_words = "";
 
 static void stop_now(int signal_number) {

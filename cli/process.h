@@ -2,6 +2,8 @@
 #ifndef CLI_PROCESS_H
 #define CLI_PROCESS_H
 
+enum { DONE = 0, FAILED = 1, BAD_USAGE = 2, INTERRUPTED = 130 };
+
 /* From now on Ctrl-C ends the process at once. What a run has solved is already on disk. */
 void exit_on_interrupt(void);
 void say_on_interrupt(const char *words);

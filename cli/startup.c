@@ -7,7 +7,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include "cli/commands.h"
+#include "cli/process.h"
 
 static cpu_set_t allowed;
 static bool narrowed;

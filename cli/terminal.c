@@ -48,16 +48,13 @@ static void print_columns(const input_series *input) {
         fputs("  periodic, in the file's box; --box none leaves it out\n", stderr);
 }
 
-void print_input(const input_series *input, bool quiet) {
+void print_input(const input_series *input) {
     const path_list *files = &input->files;
-    if (!quiet) {
-        fputs("Read ", stderr);
-        print_frames(input);
-        fprintf(stderr, " from %s%s%s\n", files->paths[0], files->count > 1 ? " to " : "",
-                files->count > 1 ? files->paths[files->count - 1] : "");
-        print_columns(input);
-    }
-    tell_of_omissions(input, stderr);
+    fputs("Read ", stderr);
+    print_frames(input);
+    fprintf(stderr, " from %s%s%s\n", files->paths[0], files->count > 1 ? " to " : "",
+            files->count > 1 ? files->paths[files->count - 1] : "");
+    print_columns(input);
 }
 
 bool draw_progress(void *context, size_t done, size_t total) {

@@ -4,8 +4,8 @@
 
 #include "io/results/results.h"
 
-/* Which columns were taken, and what was dropped or sampled. With `quiet`, only the latter. */
-void print_input(const input_series *input, bool quiet);
+/* Which frames and columns were taken. */
+void print_input(const input_series *input);
 
 typedef struct progress_bar {
     double started, drawn; /* seconds; `drawn` is 0 until it has been */

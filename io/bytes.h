@@ -12,7 +12,7 @@ typedef struct byte_source {
     off_t place;
     bool is_pipe;
     bool unpacks_freely; /* for a reader that has limited the size itself */
-    scratch_file past; /* what a pipe has given so far */
+    scratch_file past;   /* what a pipe has given so far */
 } byte_source;
 
 /* `path` may be "-" for standard input. Close the source on failure too. */

@@ -48,18 +48,19 @@ json_t *settings_json(const topotip_settings *s) {
     for (int dimension = 0; dimension < TOPOTIP_DIMENSIONS; dimension++)
         if (s->dimensions >> dimension & 1)
             dimensions = appended(dimensions, json_integer(dimension));
-    return json_pack(
-        "{s:o, s:o, s:s, s:o, s:s, s:s, s:f, s:f, s:f, s:f, s:f, s:I, s:s, s:s, s:s, s:s, s:b, s:I, s:s}", //
-        "dim", dimensions, "cycles", cycles, "ties", TIES_NAMES[s->ties],                        //
-        "threshold", isfinite(s->threshold) ? json_real(s->threshold) : json_null(),             //
-        "incidence", INCIDENCE_NAMES[s->incidence], "kernel", KERNEL_NAMES[s->kernel],           //
-        "alpha", s->alpha, "beta", s->beta, "gamma", s->gamma,                                   //
-        "eps_points", s->eps_points, "eps_cycles", s->eps_cycles,                                //
-        "max_iterations", (json_int_t)s->max_iterations,                                         //
-        "geodesic", GEODESIC_NAMES[s->geodesic],                                                //
-        "match", MATCH_NAMES[s->match], "pace", PACE_NAMES[s->pace],                             //
-        "field", FIELD_NAMES[s->field], "unpaired", s->unpaired, //
-        "seed", (json_int_t)s->seed, "cpu", topotip_kernels_name(s));
+    return json_pack("{s:o, s:o, s:s, s:o, s:s, s:s, s:f, s:f, s:f, s:f, s:f, s:I, s:s, s:s, s:s, "
+                     "s:s, s:b, s:I, s:s}",                                                       //
+                     "dim", dimensions, "cycles", cycles, "ties", TIES_NAMES[s->ties],            //
+                     "threshold", isfinite(s->threshold) ? json_real(s->threshold) : json_null(), //
+                     "incidence", INCIDENCE_NAMES[s->incidence], "kernel",
+                     KERNEL_NAMES[s->kernel],                                     //
+                     "alpha", s->alpha, "beta", s->beta, "gamma", s->gamma,       //
+                     "eps_points", s->eps_points, "eps_cycles", s->eps_cycles,    //
+                     "max_iterations", (json_int_t)s->max_iterations,             //
+                     "geodesic", GEODESIC_NAMES[s->geodesic],                     //
+                     "match", MATCH_NAMES[s->match], "pace", PACE_NAMES[s->pace], //
+                     "field", FIELD_NAMES[s->field], "unpaired", s->unpaired,     //
+                     "seed", (json_int_t)s->seed, "cpu", topotip_kernels_name(s));
 }
 
 static json_t *rows_json(const size_t *indices, size_t count, const point_names *names) {

@@ -33,7 +33,10 @@ void warn_of_doubts(const run_results *run, FILE *file) {
             first = row;
     if (run->cut_off_rows > 0) {
         begin_warning(run, file);
-        fprintf(file, "--threshold cut off bars in %zu of %zu frames, so their lengths and counts are too low, and an event may be missed.\n", run->cut_off_rows, series->row_count);
+        fprintf(file,
+                "--threshold cut off bars in %zu of %zu frames, so their lengths and counts are "
+                "too low, and an event may be missed.\n",
+                run->cut_off_rows, series->row_count);
     }
     if (run->unconverged_pairs > 0) {
         begin_warning(run, file);
@@ -55,5 +58,6 @@ void warn_of_doubts(const run_results *run, FILE *file) {
 
 void warn_of_stop(const topotip_transport *transport, FILE *file) {
     if (transport->stop != TOPOTIP_STOP_CONVERGED)
-        fprintf(file, "Warning: the solve did not converge (%s).\n", topotip_stop_name(transport->stop));
+        fprintf(file, "Warning: the solve did not converge (%s).\n",
+                topotip_stop_name(transport->stop));
 }

@@ -1,5 +1,6 @@
 #include "io/numbers.h"
 
+#include <locale.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -95,4 +96,10 @@ number_text format_number(double value) {
     if (strtod(number.text, NULL) != value)
         snprintf(number.text, sizeof number.text, "%.17g", value);
     return number;
+}
+
+void use_plain_numbers(void) {
+    static _Thread_local locale_t plain; /* glibc has this one ready, and allocates nothing */
+    plain = plain ? plain : newlocale(LC_ALL_MASK, "C", NULL);
+    uselocale(plain);
 }

@@ -26,4 +26,7 @@ typedef struct number_text {
 /* With 15 digits where those read back as the same double, and otherwise with 17. */
 number_text format_number(double value);
 
+/* Makes this thread read and write numbers with a point, whatever the host program chose. */
+void use_plain_numbers(void);
+
 #endif

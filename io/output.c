@@ -61,9 +61,10 @@ bool fill_stream(FILE *stream, const char *name, file_writer write, const void *
     if (!stream)
         return cannot_write(name, error);
     errno = 0;
-    const bool written = write(stream, content) ||
-                         (errno == ENOSPC || errno == EFBIG || errno == EDQUOT ? cannot_write(name, error)
-                                                                               : OUT_OF_MEMORY(error));
+    const bool written =
+        write(stream, content) ||
+        (errno == ENOSPC || errno == EFBIG || errno == EDQUOT ? cannot_write(name, error)
+                                                              : OUT_OF_MEMORY(error));
     const bool ok = (fflush(stream) == 0 && !ferror(stream)) || cannot_write(name, error);
     const bool closed = stream == stdout || fclose(stream) == 0;
     return ok && (closed || cannot_write(name, error)) && written;

@@ -35,14 +35,16 @@ static bool is_folder(const char *path) {
 }
 
 static bool is_hidden_or_backup(const char *name) {
-    return fnmatch(".*", name, 0) == 0 || fnmatch("*~", name, 0) == 0 || fnmatch("*.bak", name, FNM_CASEFOLD) == 0;
+    return fnmatch(".*", name, 0) == 0 || fnmatch("*~", name, 0) == 0 ||
+           fnmatch("*.bak", name, FNM_CASEFOLD) == 0;
 }
 
 static bool check_has_no_twin(const char *path, topotip_error *error) {
     char packed[PATH_MAX + sizeof ".gz"];
     struct stat status;
     snprintf(packed, sizeof packed, "%s.gz", path);
-    return stat(packed, &status) != 0 || FAIL(error, "%s is there both as it is and as .gz; remove one, or name the files", path);
+    return stat(packed, &status) != 0 ||
+           FAIL(error, "%s is there both as it is and as .gz; remove one, or name the files", path);
 }
 
 static bool add_folder(path_list *list, const char *folder, topotip_error *error) {
@@ -151,4 +153,9 @@ void free_paths(path_list *list) {
         free_entries(list->folders);
     free(list->folders);
     free_entries(list);
+}
+
+const char *lasting_name(const char *path) {
+    const char *staging = path ? strstr(path, STAGING_NAME) : NULL;
+    return staging ? staging + strlen(STAGING_NAME) : path;
 }

@@ -33,4 +33,9 @@ int compare_naturally(const char *a, const char *b);
 /* Sorts items of `size` bytes, each of which begins with a pointer to its name. */
 void sort_naturally(void *items, size_t count, size_t size);
 
+/* Python passes arrays through files in a folder of this name. Where that lay is no part of a
+ * result, so it is left out. */
+#define STAGING_NAME ".topotip-input/"
+const char *lasting_name(const char *path);
+
 #endif

@@ -62,8 +62,9 @@ sentence describe_event(const input_series *input, const topotip_event *event) {
     if (event->p_value >= 0.001)
         snprintf(certainty, sizeof certainty, "p = %.2g", event->p_value);
     const char *name = input->kind != TIME_NUMBER ? ""
-                       : input->time_name ? (is_whole_number(input->time_name) ? "time" : input->time_name)
-                                                  : unnamed_time(input);
+                       : input->time_name
+                           ? (is_whole_number(input->time_name) ? "time" : input->time_name)
+                           : unnamed_time(input);
     sentence result;
     snprintf(result.text, sizeof result.text, "%s %s%s between %.200s%s%s and %s (%s).",
              change.subject, event->gradual ? "gradually " : "", change.verb, name,

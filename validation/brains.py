@@ -46,7 +46,9 @@ def phantom(folder: Path, loss: float, seed: int) -> Lesion:
 
 def template(data: Path, folder: Path, loss: float, seed: int) -> Lesion:
     """With 1% noise. The lesion is the quarter of a network that is nearest to one of its voxels."""
-    brain, atlas = (nib.Nifti1Image.load(next(data.glob(f"brain/{name}*.gz"))) for name in ("MNI", "Yeo"))
+    brain, atlas = (
+        nib.Nifti1Image.load(next(data.glob(f"brain/{name}*.gz"))) for name in ("MNI", "Yeo")
+    )
     atlas.to_filename(folder / "atlas.nii.gz")
     labels = resample_from_to(nib.squeeze_image(atlas), brain, order=0).get_fdata()
     random, region = np.random.default_rng(seed), (seed - FIRST_SEED) % 7 + 1
@@ -110,8 +112,16 @@ def validate(seeds: int, data: Path) -> bool:
             ]
             met &= k > 0 or (ratios[0] > 2 and counts[:2] == [seeds] * 2 and counts[3] == 0)
             largest = max(o.change for o in rescans)
-            rows.append([name, f"`{embedding}`", f"{largest:.2g}", *(f"{r:.1f}" for r in ratios), *counts])
-    header = ["scans", "`--embed`", "largest rescan", "least lesion over that", "the same in `total`"]
+            rows.append(
+                [name, f"`{embedding}`", f"{largest:.2g}", *(f"{r:.1f}" for r in ratios), *counts]
+            )
+    header = [
+        "scans",
+        "`--embed`",
+        "largest rescan",
+        "least lesion over that",
+        "the same in `total`",
+    ]
     header += ["ranks first", "peak is near", "event in a lesion", "event in a rescan"]
     print_table(f"Brains, {seeds} lesions and {seeds} rescans each", header, rows)
     return met

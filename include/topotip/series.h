@@ -82,11 +82,12 @@ typedef struct topotip_series {
 TOPOTIP_API topotip_status topotip_series_scale(topotip_source source, size_t reference,
                                                 double *scale, topotip_error *error);
 
-/* Refuses what topotip_series_run would refuse before any work, and otherwise writes how many rows it would make, which is the reference, and how many threads memory allows. */
+/* Refuses what topotip_series_run would refuse before any work, and otherwise writes how many rows
+ * it would make, which is the reference, and how many threads memory allows. */
 TOPOTIP_API topotip_status topotip_check_series(topotip_source source,
                                                 const topotip_schedule *schedule,
-                                                const topotip_settings *settings, topotip_series *outline,
-                                                topotip_error *error);
+                                                const topotip_settings *settings,
+                                                topotip_series *outline, topotip_error *error);
 
 /* The result is the same, bit for bit, at any number of threads and with or without a memo. */
 TOPOTIP_API topotip_status topotip_series_run(topotip_source source,

@@ -84,11 +84,13 @@ typedef struct topotip_settings {
     topotip_pace pace;
     topotip_field field;
     bool unpaired; /* whether a few frames must differ by more than sampling noise, even with ids */
-    size_t groups;   /* how many series are searched for events together; p-values allow for all */
-    uint64_t seed;   /* of all resampling */
-    topotip_cpu cpu; /* the widest instruction set allowed */
-    size_t threads;  /* frames worked at once; 0 for OpenMP's default */
+    size_t groups; /* how many series are searched for events together; p-values allow for all */
+    uint64_t seed; /* of all resampling */
+    topotip_cpu cpu;     /* the widest instruction set allowed */
+    size_t threads;      /* frames worked at once; 0 for OpenMP's default */
     size_t memory_limit; /* bytes; work that needs more is refused. 0 for no limit */
+    /* If not NULL, setting this from any thread makes work end soon with TOPOTIP_CANCELLED. */
+    const volatile int *cancel;
 } topotip_settings;
 
 TOPOTIP_API topotip_settings topotip_default_settings(void);

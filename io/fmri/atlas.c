@@ -11,8 +11,8 @@
 /* A voxel has signal above this share of the mean of those above the mean. */
 static const double LEAST_SIGNAL = 0.125;
 
-/* An atlas fits if so many of its voxels in the scan have signal, and those are so much of the atlas
- * or of the brain. */
+/* An atlas fits if so many of its voxels in the scan have signal, and those are so much of the
+ * atlas or of the brain. */
 static const double LEAST_OVERLAP = 0.85, LEAST_COVER = 0.1;
 
 static bool read_matrix(const char *path, nifti_dmat44 *matrix, topotip_error *error) {
@@ -30,9 +30,13 @@ static bool read_matrix(const char *path, nifti_dmat44 *matrix, topotip_error *e
     close_bytes(&source);
     free(text.held.data);
     const double *last = matrix->m[3];
-    return ok && ((sound && rows == 4 && fabs(last[0]) + fabs(last[1]) + fabs(last[2]) + fabs(last[3] - 1) < 1e-6 &&
+    return ok && ((sound && rows == 4 &&
+                   fabs(last[0]) + fabs(last[1]) + fabs(last[2]) + fabs(last[3] - 1) < 1e-6 &&
                    fabs(determinant_of(matrix)) > 1e-9) ||
-                  FAIL(error, "%s is not an affine that can be inverted: four rows of four numbers, the last 0 0 0 1", path));
+                  FAIL(error,
+                       "%s is not an affine that can be inverted: four rows of four numbers, the "
+                       "last 0 0 0 1",
+                       path));
 }
 
 /* FSL measures from the first voxel's corner, in millimetres, and always left-handed. */
@@ -79,7 +83,9 @@ bool resample_atlas(const volume *atlas, const atlas_files *files, const volume 
         return false;
     for (size_t voxel = 0; voxel < count_voxels(scan); voxel++) {
         const size_t nearest = nearest_voxel(scan, &map, voxel, atlas);
-        labels[voxel] = nearest != NO_VOXEL && atlas->values[nearest] > 0 ? (int32_t)lround(atlas->values[nearest]) : 0;
+        labels[voxel] = nearest != NO_VOXEL && atlas->values[nearest] > 0
+                            ? (int32_t)lround(atlas->values[nearest])
+                            : 0;
     }
     return true;
 }
@@ -109,10 +115,12 @@ bool check_overlap(const volume *atlas, const volume *scan, const int32_t *label
     whole_atlas *= fabs(determinant_of(&atlas->affine) / determinant_of(&scan->affine));
     *overlap = both / fmax(labelled, 1);
     return (*overlap >= LEAST_OVERLAP && both >= LEAST_COVER * fmin(whole_atlas, brain)) ||
-           FAIL(error,
-                "the atlas %s misses the brain in %s: %.0f%% of it lies within the scan, and %.0f%% "
-                "of that has signal. Register the two, and give the result as --atlas or --transform",
-                atlas->name, name, 100 * fmin(labelled / fmax(whole_atlas, 1), 1), 100 * *overlap);
+           FAIL(
+               error,
+               "the atlas %s misses the brain in %s: %.0f%% of it lies within the scan, and %.0f%% "
+               "of that has signal. Register the two, and give the result as --atlas or "
+               "--transform",
+               atlas->name, name, 100 * fmin(labelled / fmax(whole_atlas, 1), 1), 100 * *overlap);
 }
 
 /* A row has a label and then a name, or a name and then a label. Colours may follow. */
@@ -132,7 +140,9 @@ static void take_name(const text_row *row, char separator, const int32_t *labels
     snprintf(text, sizeof names->text, "%d ", labels[region]);
     if (strtoll(row->cells[start], &rest, 10) == labels[region] && strchr("_ ", *rest))
         *text = '\0'; /* the name has the number already */
-    for (size_t k = start; k == start || (separator == ' ' && k < row->count && !looks_like_number(row->cells[k])); k++)
+    for (size_t k = start;
+         k == start || (separator == ' ' && k < row->count && !looks_like_number(row->cells[k]));
+         k++)
         if (strlen(text) + strlen(row->cells[k]) + 2 < sizeof names->text)
             sprintf(text + strlen(text), "%s%s", k > start ? " " : "", row->cells[k]);
 }
@@ -155,5 +165,10 @@ bool name_regions(const char *path, const int32_t *labels, size_t count, region_
     free_grid(&grid);
     free(text.held.data);
     close_bytes(&source);
-    return ok && (any || FAIL(error, "%s names none of the atlas's regions; give each a row with its label and its name", path));
+    return ok &&
+           (any ||
+            FAIL(
+                error,
+                "%s names none of the atlas's regions; give each a row with its label and its name",
+                path));
 }

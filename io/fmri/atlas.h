@@ -15,8 +15,8 @@ typedef struct atlas_files {
 bool resample_atlas(const volume *atlas, const atlas_files *files, const volume *scan,
                     int32_t *labels, topotip_error *error);
 
-/* Writes the share of the labelled voxels that have signal in `signal`, which is on the scan's grid,
- * and fails if the atlas plainly misses the brain. */
+/* Writes the share of the labelled voxels that have signal in `signal`, which is on the scan's
+ * grid, and fails if the atlas plainly misses the brain. */
 bool check_overlap(const volume *atlas, const volume *scan, const int32_t *labels,
                    const double *signal, const char *name, double *overlap, topotip_error *error);
 
@@ -24,7 +24,8 @@ typedef struct region_name {
     char text[160];
 } region_name;
 
-/* Writes a name for each of the ascending `labels`: the number, and after it any name in the file. */
+/* Writes a name for each of the ascending `labels`: the number, and after it any name in the file.
+ */
 bool name_regions(const char *path, const int32_t *labels, size_t count, region_name *names,
                   topotip_error *error);
 

@@ -29,9 +29,11 @@ bool read_images(char *const *paths, size_t scan_count, const char *atlas, size_
     job->scan_count = scan_count;
     size_t times = 1;
     for (size_t i = 0; i <= scan_count; i++)
-        if (!read_volume(i < scan_count ? paths[i] : atlas, memory_limit / scan_count, &job->images[i], &times, error))
+        if (!read_volume(i < scan_count ? paths[i] : atlas, memory_limit / scan_count,
+                         &job->images[i], &times, error))
             return false;
-    return times == 1 || FAIL(error, "%s has %zu volumes, but an atlas is one image of labels", atlas, times);
+    return times == 1 ||
+           FAIL(error, "%s has %zu volumes, but an atlas is one image of labels", atlas, times);
 }
 
 bool prepare_fmri(const atlas_files *files, const input_request *input, const run_request *request,
@@ -42,7 +44,8 @@ bool prepare_fmri(const atlas_files *files, const input_request *input, const ru
         job->request.schedule.steps = steps_for(job->scan_count);
     if (input->embed == SEPARATE_UMAP) /* whose scans share no voxels */
         job->request.settings.match = TOPOTIP_MATCH_TRANSPORT;
-    return make_study(job->images, job->scan_count, &job->images[job->scan_count], files, &job->study, error) &&
+    return make_study(job->images, job->scan_count, &job->images[job->scan_count], files,
+                      &job->study, error) &&
            open_maps(&job->study, &job->maps, error) &&
            collect_study(&job->study, job->images, input, &job->input, error);
 }

@@ -36,21 +36,27 @@ static bool stage_images(const output_folder *folder, const topotip_phantom *p, 
     const scan scans[] = {{0, 0, seed}, {1, lesion, seed}};
     const char *const names[] = {"month3.nii.gz", "month12.nii.gz", "atlas.nii.gz"};
     for (size_t i = 0; i < 3; i++) {
-        const image_to_write image = {&grid, i < 2 ? p->volumes : 1, true, "topotip phantom: simulated",
-                                      i < 2 ? fill_scan : fill_atlas, scans + i};
+        const image_to_write image = {&grid,
+                                      i < 2 ? p->volumes : 1,
+                                      true,
+                                      "topotip phantom: simulated",
+                                      i < 2 ? fill_scan : fill_atlas,
+                                      scans + i};
         if (!stage_file(folder, names[i], write_image, &image, error))
             return false;
     }
     return true;
 }
 
-bool write_phantom(const char *path, double lesion, uint64_t seed, bool force, topotip_error *error) {
+bool write_phantom(const char *path, double lesion, uint64_t seed, bool force,
+                   topotip_error *error) {
     const topotip_phantom p = topotip_describe_phantom();
     json_t *record = json_pack(
         "{s:s, s:I, s:{s:s, s:i, s:[f, f, f], s:f, s:f}, s:[s, s, s, s]}", "program", "topotip", //
-        "seed", (json_int_t)seed, "lesion", "scan", "month12.nii.gz", "region", p.lesioned_region, //
-        "centre_mm", p.lesion_centre[0], p.lesion_centre[1], p.lesion_centre[2],                 //
-        "radius_mm", p.lesion_radius, "signal_lost", lesion,                                     //
+        "seed", (json_int_t)seed, "lesion", "scan", "month12.nii.gz", "region",
+        p.lesioned_region,                                                       //
+        "centre_mm", p.lesion_centre[0], p.lesion_centre[1], p.lesion_centre[2], //
+        "radius_mm", p.lesion_radius, "signal_lost", lesion,                     //
         "files", "month3.nii.gz", "month12.nii.gz", "atlas.nii.gz", RECORD_NAME);
     const json_t *files = json_object_get(record, "files");
     output_folder folder = {0};

@@ -8,6 +8,7 @@
 
 /* Two scans, of which the second has a lesion that has lost `lesion` of its signal; an atlas; and a
  * record of where the lesion is. */
-bool write_phantom(const char *path, double lesion, uint64_t seed, bool force, topotip_error *error);
+bool write_phantom(const char *path, double lesion, uint64_t seed, bool force,
+                   topotip_error *error);
 
 #endif

@@ -11,10 +11,10 @@ typedef struct slice {
     const brain_maps *maps;
     const double *field;
     size_t peak;
-    size_t axes[2];      /* of the voxels, that run rightwards and forwards */
+    size_t axes[2]; /* of the voxels, that run rightwards and forwards */
     size_t strides[3];
-    size_t corner;       /* the slice's first voxel */
-    double millimetre;   /* on the page */
+    size_t corner;     /* the slice's first voxel */
+    double millimetre; /* on the page */
 } slice;
 
 static slice choose_slice(const brain_maps *maps) {
@@ -31,7 +31,8 @@ static slice choose_slice(const brain_maps *maps) {
     s.axes[0] = fabs(m[0][a]) / voxel_side(grid, a) > fabs(m[0][b]) / voxel_side(grid, b) ? a : b;
     s.axes[1] = a + b - s.axes[0];
     s.corner = s.peak / s.strides[up] % grid->size[up] * s.strides[up];
-    s.millimetre = SIDE / fmax((double)grid->size[a] * voxel_side(grid, a), (double)grid->size[b] * voxel_side(grid, b));
+    s.millimetre = SIDE / fmax((double)grid->size[a] * voxel_side(grid, a),
+                               (double)grid->size[b] * voxel_side(grid, b));
     return s;
 }
 
@@ -66,7 +67,8 @@ static colour paint(const slice *s, size_t voxel, double grey, bool with_field) 
 
 static void draw_panel(FILE *file, const slice *s, double left, bool with_field) {
     const study *st = s->maps->study;
-    const double *signal = st->signals + (with_field ? st->scan_count - 1 : 0) * count_voxels(st->grid);
+    const double *signal =
+        st->signals + (with_field ? st->scan_count - 1 : 0) * count_voxels(st->grid);
     range values = {0, 0};
     for (size_t voxel = 0; voxel < count_voxels(st->grid); voxel++)
         include(&values, isfinite(signal[voxel]) ? signal[voxel] : 0);
@@ -75,13 +77,18 @@ static void draw_panel(FILE *file, const slice *s, double left, bool with_field)
     for (size_t k = 0; k < 2; k++) {
         const size_t size = st->grid->size[s->axes[k]];
         cells[k] = size < MOST_CELLS ? size : MOST_CELLS;
-        steps[k] = s->millimetre * voxel_side(st->grid, s->axes[k]) * (double)size / (double)cells[k];
+        steps[k] =
+            s->millimetre * voxel_side(st->grid, s->axes[k]) * (double)size / (double)cells[k];
     }
     for (size_t i = 0; i < cells[0]; i++)
         for (size_t j = 0; j < cells[1]; j++) {
-            const size_t voxel = voxel_at(s, (const double[]){((double)i + 0.5) / (double)cells[0], ((double)j + 0.5) / (double)cells[1]});
-            draw_cell(file, left + steps[0] * (double)i, 35 + steps[1] * (double)(cells[1] - 1 - j), steps[0], steps[1],
-                      paint(s, voxel, (signal[voxel] - values.low) / (values.high - values.low), with_field));
+            const size_t voxel =
+                voxel_at(s, (const double[]){((double)i + 0.5) / (double)cells[0],
+                                             ((double)j + 0.5) / (double)cells[1]});
+            draw_cell(file, left + steps[0] * (double)i, 35 + steps[1] * (double)(cells[1] - 1 - j),
+                      steps[0], steps[1],
+                      paint(s, voxel, (signal[voxel] - values.low) / (values.high - values.low),
+                            with_field));
         }
     draw_text(file, left + steps[0] * (double)cells[0] / 2, 25, TITLE,
               with_field ? "last scan, with the field" : "first scan, with the atlas");
@@ -99,8 +106,10 @@ bool write_slice_figure(FILE *file, const void *content) {
     double place[3];
     char note[160];
     map_voxel(st->grid, &st->grid->affine, s.peak, place);
-    snprintf(note, sizeof note, "The field peaks at (%.0f, %.0f, %.0f) mm. %s", place[0], place[1], place[2],
-             is_oriented(st->grid) ? "Seen from above: the subject's left is on the left." : "The scan has no orientation.");
+    snprintf(note, sizeof note, "The field peaks at (%.0f, %.0f, %.0f) mm. %s", place[0], place[1],
+             place[2],
+             is_oriented(st->grid) ? "Seen from above: the subject's left is on the left."
+                                   : "The scan has no orientation.");
     draw_text(file, 210 + SIDE, SIDE + 58, CENTRED, note);
     end_figure(file);
     return true;

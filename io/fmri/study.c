@@ -15,7 +15,8 @@ static double *signal_of(const study *s, size_t scan) {
 }
 
 /* By nearest neighbour, since interpolating would smooth one scan and not the other. */
-static bool resample_scan(const study *s, const volume *scan, double *signal, topotip_error *error) {
+static bool resample_scan(const study *s, const volume *scan, double *signal,
+                          topotip_error *error) {
     nifti_dmat44 map;
     if (!map_between(s->grid, scan, NULL, &map, error))
         return false;
@@ -64,8 +65,10 @@ static bool find_regions(study *s, const char *atlas, size_t *used, topotip_erro
     for (size_t i = 0; ok && i < *used; i++) {
         s->voxels[i] = list[i].voxel;
         if (i == 0 || list[i].label != list[i - 1].label) {
-            ok = s->region_count < MOST_REGIONS ||
-                 FAIL(error, "%s has more than %d labels, which is the limit; is it a scan and not an atlas?", atlas, MOST_REGIONS);
+            ok = s->region_count < MOST_REGIONS || FAIL(error,
+                                                        "%s has more than %d labels, which is the "
+                                                        "limit; is it a scan and not an atlas?",
+                                                        atlas, MOST_REGIONS);
             s->region_count += ok;
             labels[s->region_count - 1] = list[i].label;
             s->regions[s->region_count - 1] = (region){list[i].label, 0, s->voxels + i};
@@ -84,8 +87,8 @@ static int ascending(const void *left, const void *right) {
     return (a > b) - (a < b);
 }
 
-/* A scanner's gain is arbitrary. The median ratio to the first scan finds it, whatever a lesion does
- * to a minority of the voxels. */
+/* A scanner's gain is arbitrary. The median ratio to the first scan finds it, whatever a lesion
+ * does to a minority of the voxels. */
 static bool remove_gains(study *s, size_t used, topotip_error *error) {
     double *ratios = calloc(used, sizeof *ratios);
     for (size_t scan = 0; ratios && scan < s->scan_count; scan++) {
@@ -97,15 +100,16 @@ static bool remove_gains(study *s, size_t used, topotip_error *error) {
         qsort(ratios, count, sizeof *ratios, ascending);
         s->gains[scan] = count > 0 ? ratios[count / 2] : 1;
         if (count > 0)
-            s->mismatch = fmax(s->mismatch, (ratios[3 * count / 4] - ratios[count / 4]) / (2 * s->gains[scan]));
+            s->mismatch = fmax(s->mismatch,
+                               (ratios[3 * count / 4] - ratios[count / 4]) / (2 * s->gains[scan]));
     }
     const bool ok = ratios || OUT_OF_MEMORY(error);
     free(ratios);
     return ok;
 }
 
-bool make_study(const volume *scans, size_t scan_count, const volume *atlas, const atlas_files *files,
-                study *s, topotip_error *error) {
+bool make_study(const volume *scans, size_t scan_count, const volume *atlas,
+                const atlas_files *files, study *s, topotip_error *error) {
     *s = (study){.files = files, .grid = scans, .scan_count = scan_count, .overlap = 1};
     s->signals = calloc(scan_count, count_voxels(scans) * sizeof *s->signals);
     s->gains = calloc(scan_count, sizeof *s->gains);
@@ -115,7 +119,8 @@ bool make_study(const volume *scans, size_t scan_count, const volume *atlas, con
     for (size_t scan = 0; ok && scan < scan_count; scan++) {
         double overlap = 0;
         ok = resample_scan(s, &scans[scan], signal_of(s, scan), error) &&
-             check_overlap(atlas, scans, s->labels, signal_of(s, scan), scans[scan].name, &overlap, error);
+             check_overlap(atlas, scans, s->labels, signal_of(s, scan), scans[scan].name, &overlap,
+                           error);
         s->overlap = fmin(s->overlap, overlap);
     }
     size_t used = 0;
@@ -124,9 +129,13 @@ bool make_study(const volume *scans, size_t scan_count, const volume *atlas, con
 
 void warn_of_study(const study *s, FILE *file) {
     if (s->left_out > 0)
-        fprintf(file, "Left out %zu labelled voxels that are NaN in a scan, or outside it.\n", s->left_out);
+        fprintf(file, "Left out %zu labelled voxels that are NaN in a scan, or outside it.\n",
+                s->left_out);
     if (s->mismatch > 0.05)
-        fprintf(file, "Warning: the usual voxel differs by %.0f%% between scans. If the head moved, register the scans first, or the movement will pass for change.\n", 100 * s->mismatch);
+        fprintf(file,
+                "Warning: the usual voxel differs by %.0f%% between scans. If the head moved, "
+                "register the scans first, or the movement will pass for change.\n",
+                100 * s->mismatch);
 }
 
 void free_study(study *s) {
@@ -154,17 +163,23 @@ static bool collect_scan(const study *s, size_t scan, double *moments, input_ser
     if (!features)
         return OUT_OF_MEMORY(error);
     list_features(s, scan, count, features);
-    const topotip_frame frame = {.cloud = {.coordinates = features, .count = count, .dimension = FEATURES}};
+    const topotip_frame frame = {
+        .cloud = {.coordinates = features, .count = count, .dimension = FEATURES}};
     const topotip_preparation how = {.means = moments, .deviations = moments + FEATURES};
     topotip_prepared *standard = NULL;
-    bool ok = ((scan > 0 && series->request->embed != SEPARATE_UMAP) ||
-               topotip_cloud_moments(frame.cloud, moments, moments + FEATURES, error) == TOPOTIP_OK) &&
-              topotip_prepare_frame(&frame, &how, &standard, error) == TOPOTIP_OK;
+    bool ok =
+        ((scan > 0 && series->request->embed != SEPARATE_UMAP) ||
+         topotip_cloud_moments(frame.cloud, moments, moments + FEATURES, error) == TOPOTIP_OK) &&
+        topotip_prepare_frame(&frame, &how, &standard, error) == TOPOTIP_OK;
     for (size_t i = 0, r = 0; ok && i < count; i++) {
         r += s->voxels + i == s->regions[r].voxels + s->regions[r].count;
         const number_text voxel = format_number((double)s->voxels[i]);
-        const input_row row = {(double)scan, 1, standard->frame.cloud.coordinates + i * FEATURES, FEATURES,
-                               series->id_name ? voxel.text : NULL, s->names[r].text};
+        const input_row row = {(double)scan,
+                               1,
+                               standard->frame.cloud.coordinates + i * FEATURES,
+                               FEATURES,
+                               series->id_name ? voxel.text : NULL,
+                               s->names[r].text};
         ok = collect_row(series, &row, NULL, error);
     }
     topotip_prepared_free(standard);
@@ -178,8 +193,14 @@ bool collect_study(const study *s, const volume *scans, const input_request *req
     *series = (input_series){.request = request, .format = "NIfTI"};
     const bool tracked = request->embed != SEPARATE_UMAP;
     const column_list columns = {scans->name, FEATURES + tracked, (char **)names};
-    column_roles roles = {NO_COLUMN, tracked ? FEATURES : NO_COLUMN, NO_COLUMN, NO_COLUMN,
-                          (size_t[]){0, 1, 2, 3}, FEATURES, NULL, 0};
+    column_roles roles = {NO_COLUMN,
+                          tracked ? FEATURES : NO_COLUMN,
+                          NO_COLUMN,
+                          NO_COLUMN,
+                          (size_t[]){0, 1, 2, 3},
+                          FEATURES,
+                          NULL,
+                          0};
     double moments[2 * FEATURES];
     bool ok = true;
     for (size_t scan = 0; ok && scan < s->scan_count; scan++)

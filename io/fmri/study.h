@@ -18,11 +18,11 @@ typedef struct study {
     const atlas_files *files;
     const volume *grid;
     size_t scan_count;
-    double *signals;  /* scans x voxels */
-    double *gains;    /* per scan, that it was divided by */
-    int32_t *labels;  /* per voxel; 0 where it is not used */
-    size_t left_out;  /* labelled voxels that a scan lacks */
-    double overlap;   /* the least share of labelled voxels with signal */
+    double *signals; /* scans x voxels */
+    double *gains;   /* per scan, that it was divided by */
+    int32_t *labels; /* per voxel; 0 where it is not used */
+    size_t left_out; /* labelled voxels that a scan lacks */
+    double overlap;  /* the least share of labelled voxels with signal */
     size_t region_count;
     region *regions;
     region_name *names;
@@ -31,8 +31,8 @@ typedef struct study {
 } study;
 
 /* It borrows the first scan and `files`. Free the study on failure too. */
-bool make_study(const volume *scans, size_t scan_count, const volume *atlas, const atlas_files *files,
-                study *s, topotip_error *error);
+bool make_study(const volume *scans, size_t scan_count, const volume *atlas,
+                const atlas_files *files, study *s, topotip_error *error);
 /* The voxels left out, and scans that do not seem aligned. */
 void warn_of_study(const study *s, FILE *file);
 void free_study(study *s);

@@ -47,8 +47,9 @@ static bool have_one_grid(const volume *a, const volume *b) {
 bool map_between(const volume *from, const volume *to, const nifti_dmat44 *world, nifti_dmat44 *map,
                  topotip_error *error) {
     if (is_oriented(from) && is_oriented(to)) {
-        *map = nifti_dmat44_mul(nifti_dmat44_inverse(world ? nifti_dmat44_mul(*world, to->affine) : to->affine),
-                                from->affine);
+        *map = nifti_dmat44_mul(
+            nifti_dmat44_inverse(world ? nifti_dmat44_mul(*world, to->affine) : to->affine),
+            from->affine);
         return true;
     }
     *map = (nifti_dmat44){{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}, {0, 0, 0, 1}}};

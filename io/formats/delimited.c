@@ -2,7 +2,8 @@
 
 #include "io/formats/formats.h"
 
-static bool collect_cells(row_reader *reader, const text_row *cells, double number, input_series *series, topotip_error *error) {
+static bool collect_cells(row_reader *reader, const text_row *cells, double number,
+                          input_series *series, topotip_error *error) {
     input_row row;
     if (!read_row(reader, cells, &row, error))
         return false;
@@ -24,7 +25,8 @@ static bool collect_rows(input_table *t, row_reader *reader, input_series *serie
     const text_row *cells;
     for (size_t i = 0; (cells = row_of(t, i)); i++) {
         for (size_t above = counted && i > 0 ? cells->voids_before : 0; above > 0; above--)
-            if (!collect_cells(reader, &(text_row){.line = cells->line - above}, number, series, error))
+            if (!collect_cells(reader, &(text_row){.line = cells->line - above}, number, series,
+                               error))
                 return false;
         if (!collect_cells(reader, cells, number, series, error))
             return false;

@@ -5,7 +5,8 @@
 #include "topotip/preparation.h"
 #include "topotip/umap.h"
 
-static bool is_with(const input_series *series, const input_frame *frame, const input_frame *first) {
+static bool is_with(const input_series *series, const input_frame *frame,
+                    const input_frame *first) {
     return series->request->embed == JOINT_UMAP || frame->time == first->time;
 }
 
@@ -13,7 +14,8 @@ static bool gather(const input_series *series, const input_frame *first, buffer 
                    topotip_error *error) {
     size_t count = 0;
     for (size_t i = 0; i < series->store.frame_count; i++)
-        count += is_with(series, series->store.frames[i], first) ? series->store.frames[i]->count : 0;
+        count +=
+            is_with(series, series->store.frames[i], first) ? series->store.frames[i]->count : 0;
     const double bytes = (double)count * (40 * (double)first->width + 800);
     if (count > TOPOTIP_MAX_UMAP_POINTS ||
         (series->request->memory_limit > 0 && bytes > (double)series->request->memory_limit))
@@ -33,20 +35,24 @@ static bool gather(const input_series *series, const input_frame *first, buffer 
     return ok;
 }
 
-static bool lay_out(const input_request *request, topotip_cloud cloud, uint64_t seed, double *places,
-                    topotip_error *error) {
+static bool lay_out(const input_request *request, topotip_cloud cloud, uint64_t seed,
+                    double *places, topotip_error *error) {
     topotip_settings settings = topotip_default_settings();
     settings.seed = seed;
     settings.threads = request->threads;
+    settings.cancel = request->cancel;
     topotip_prepared *prepared = NULL;
     double *moments = calloc(2, cloud.dimension * sizeof *moments);
     bool ok = moments || OUT_OF_MEMORY(error);
     if (ok && request->standardize) {
         const topotip_preparation how = {.means = moments, .deviations = moments + cloud.dimension};
-        ok = topotip_cloud_moments(cloud, moments, moments + cloud.dimension, error) == TOPOTIP_OK &&
-             topotip_prepare_frame(&(topotip_frame){0, cloud, NULL}, &how, &prepared, error) == TOPOTIP_OK;
+        ok =
+            topotip_cloud_moments(cloud, moments, moments + cloud.dimension, error) == TOPOTIP_OK &&
+            topotip_prepare_frame(&(topotip_frame){0, cloud, NULL}, &how, &prepared, error) ==
+                TOPOTIP_OK;
     }
-    ok = ok && topotip_umap(prepared ? prepared->frame.cloud : cloud, &settings, places, error) == TOPOTIP_OK;
+    ok = ok && topotip_umap(prepared ? prepared->frame.cloud : cloud, &settings, places, error) ==
+                   TOPOTIP_OK;
     topotip_prepared_free(prepared);
     free(moments);
     return ok;
@@ -78,7 +84,8 @@ static bool embed_with(const input_series *series, const input_frame *first, uin
                                  .dimension = first->width,
                                  .box = first->box};
     double *places = calloc(cloud.count + 1, 2 * sizeof *places);
-    ok = ok && (places || OUT_OF_MEMORY(error)) && lay_out(series->request, cloud, seed, places, error);
+    ok = ok && (places || OUT_OF_MEMORY(error)) &&
+         lay_out(series->request, cloud, seed, places, error);
     for (size_t i = 0, done = 0; ok && i < series->store.frame_count; i++) {
         const input_frame *frame = series->store.frames[i];
         if (!is_with(series, frame, first))

@@ -47,7 +47,8 @@ bool check_request(const input_request *r, topotip_error *error) {
                                    "use --group"},
         {signals && r->columns.weights,
          "--weights are per row, and a point of --delay or --window is made from a run of rows"},
-        {r->embed != NOT_EMBEDDED && (r->distances || boxed), "--embed needs coordinates in open space, without --distances or --box"},
+        {r->embed != NOT_EMBEDDED && (r->distances || boxed),
+         "--embed needs coordinates in open space, without --distances or --box"},
         {r->window == 1, "--window is 1, but a frame needs at least 2 points to have a shape"},
     };
     for (size_t i = 0; i < sizeof conflicts / sizeof *conflicts; i++)
@@ -105,7 +106,8 @@ static bool name_axes(input_series *series, topotip_error *error) {
     static const char *const scaled[] = {"mds1", "mds2", "mds3"};
     return series->request->distances
                ? copy_names(&series->axes, scaled, sizeof scaled / sizeof *scaled, error)
-               : copy_names(&series->axes, (const char *const *)series->chosen.names, series->chosen.width, error);
+               : copy_names(&series->axes, (const char *const *)series->chosen.names,
+                            series->chosen.width, error);
 }
 
 static bool check_has_rows(const input_series *series, topotip_error *error) {

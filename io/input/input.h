@@ -16,6 +16,7 @@ typedef struct input_request {
     size_t delay[2];   /* how many samples, and how far apart */
     size_t window, every, max_points;
     size_t memory_limit, threads;
+    const volatile int *cancel;
     uint64_t seed;
     embedding embed;
     bool drop_missing, distances, standardize;

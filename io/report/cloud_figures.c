@@ -97,8 +97,11 @@ static void draw_field(FILE *file, const scene *s, const stored_frame *frame) {
     draw_axes(&p, axis_name(s, 0), axis_name(s, 1));
     draw_title(&p, s, s->strongest);
     draw_colour_bar(file, 420, 35, 330, field);
-    const char *kind = json_string_value(json_object_get(json_object_get(s->results.record, "settings"), "field"));
-    draw_text(file, 456, 200, UPRIGHT_LABEL, kind && strcmp(kind, "geom") == 0 ? "share of geom" : "change in cycle entropy (grey: none)");
+    const char *kind =
+        json_string_value(json_object_get(json_object_get(s->results.record, "settings"), "field"));
+    draw_text(file, 456, 200, UPRIGHT_LABEL,
+              kind && strcmp(kind, "geom") == 0 ? "share of geom"
+                                                : "change in cycle entropy (grey: none)");
     draw_group_name(file, s);
     end_figure(file);
 }

@@ -40,10 +40,12 @@ bool write_group_clouds_figure(FILE *file, const void *content) {
     begin_figure(file, KEY_WIDTH + 2 * (SIDE + 80), SIDE + 100);
     draw_keys(file, a);
     for (int last = 0; ok && last < 2; last++) {
-        const panel p = square_panel(file, extents[0], extents[1], KEY_WIDTH + 60 + last * (SIDE + 80), 35, SIDE);
+        const panel p = square_panel(file, extents[0], extents[1],
+                                     KEY_WIDTH + 60 + last * (SIDE + 80), 35, SIDE);
         ok = visit_ends(a, last, &p, extents);
         draw_axes(&p, axis_name(a->lead, 0), axis_name(a->lead, 1));
-        draw_text(file, p.left + p.width / 2, p.top - 10, TITLE, last ? "last frame" : "first frame");
+        draw_text(file, p.left + p.width / 2, p.top - 10, TITLE,
+                  last ? "last frame" : "first frame");
     }
     end_figure(file);
     return ok;
@@ -56,14 +58,23 @@ bool write_group_curves_figure(FILE *file, const void *content) {
     begin_figure(file, KEY_WIDTH + COLUMNS * WIDTH, 2 * HEIGHT + 10);
     draw_keys(file, a);
     for (size_t i = 0; i < sizeof drawn / sizeof *drawn; i++) {
-        const size_t column = column_named(&a->lead->results.curves, drawn[i]), across = i % COLUMNS, down = i / COLUMNS;
-        const panel p = {file, KEY_WIDTH + 65.0 + WIDTH * (double)across, 20.0 + HEIGHT * (double)down, 240, 150,
-                         padded((range){0, 1}), padded(range_over_groups(a, column)), false};
+        const size_t column = column_named(&a->lead->results.curves, drawn[i]),
+                     across = i % COLUMNS, down = i / COLUMNS;
+        const panel p = {file,
+                         KEY_WIDTH + 65.0 + WIDTH * (double)across,
+                         20.0 + HEIGHT * (double)down,
+                         240,
+                         150,
+                         padded((range){0, 1}),
+                         padded(range_over_groups(a, column)),
+                         false};
         for (size_t g = 0; g < a->folder.group_count; g++) {
             const stored_table *curves = &a->scenes[g].results.curves;
-            fprintf(file, "<polyline fill=\"none\" stroke=\"%s\" stroke-width=\"1.3\" points=\"", group_colour(g).text);
+            fprintf(file, "<polyline fill=\"none\" stroke=\"%s\" stroke-width=\"1.3\" points=\"",
+                    group_colour(g).text);
             for (size_t row = 0; row < curves->rows; row++)
-                fprintf(file, "%.1f,%.1f ", x_of(&p, number_at(curves, row, CURVE_TAU)), y_of(&p, number_at(curves, row, column)));
+                fprintf(file, "%.1f,%.1f ", x_of(&p, number_at(curves, row, CURVE_TAU)),
+                        y_of(&p, number_at(curves, row, column)));
             fputs("\"/>\n", file);
         }
         draw_axes(&p, "tau", drawn[i]);

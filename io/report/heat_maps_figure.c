@@ -18,7 +18,8 @@ static void draw_row(const panel *p, const stored_table *curves, size_t column, 
             row++;
         const double share =
             (number_at(curves, row, column) - values.low) / (values.high - values.low);
-        draw_cell(p->file, p->left + p->width * (double)cell / (double)cells, top, p->width / (double)cells, ROW_HEIGHT - 1.4, heat(share));
+        draw_cell(p->file, p->left + p->width * (double)cell / (double)cells, top,
+                  p->width / (double)cells, ROW_HEIGHT - 1.4, heat(share));
     }
 }
 
@@ -68,7 +69,8 @@ bool write_pairs_figure(FILE *file, const void *content) {
         for (size_t j = 0; j < cells; j++) {
             const double value =
                 r->pairs[i * r->paired / cells * r->paired + j * r->paired / cells];
-            draw_cell(file, p.left + side * (double)j, p.top + p.height - side * (double)(i + 1), side, side, heat(value / values.high));
+            draw_cell(file, p.left + side * (double)j, p.top + p.height - side * (double)(i + 1),
+                      side, side, heat(value / values.high));
         }
     draw_axes(&p, "frame number", "frame number");
     draw_colour_bar(file, 420, 35, 330, values);

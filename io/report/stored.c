@@ -54,7 +54,7 @@ static bool hold_table(const char *path, size_t number, bool grouped, stored_fol
     return OUT_OF_MEMORY(error);
 }
 
-static bool open_record(const char *path, stored_folder *folder, topotip_error *error) {
+bool open_record(const char *path, stored_folder *folder, topotip_error *error) {
     if (!load_json(inside(path, "run.json").text, &folder->record, error))
         return false;
     const json_int_t format = json_integer_value(json_object_get(folder->record, "format_version"));

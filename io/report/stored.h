@@ -63,6 +63,9 @@ typedef struct stored_folder {
 
 /* Close the folder on failure too. */
 bool open_folder(const char *path, stored_folder *folder, topotip_error *error);
+
+/* Only its record. */
+bool open_record(const char *path, stored_folder *folder, topotip_error *error);
 void close_folder(stored_folder *folder);
 
 /* Free frame->points afterwards, which holds all the arrays. Fails only for lack of memory. */

@@ -135,11 +135,14 @@ void draw_colour_bar(FILE *file, double left, double top, double height, range v
 }
 
 colour blend(colour below, colour above, double opacity) {
-    const unsigned long a = strtoul(below.text + 1, NULL, 16), b = strtoul(above.text + 1, NULL, 16);
+    const unsigned long a = strtoul(below.text + 1, NULL, 16),
+                        b = strtoul(above.text + 1, NULL, 16);
     unsigned long mixed = 0;
     opacity = opacity > 0 ? fmin(opacity, 1) : 0;
     for (int shift = 0; shift < 24; shift += 8)
-        mixed |= (unsigned long)lround((1 - opacity) * (double)(a >> shift & 255) + opacity * (double)(b >> shift & 255)) << shift;
+        mixed |= (unsigned long)lround((1 - opacity) * (double)(a >> shift & 255) +
+                                       opacity * (double)(b >> shift & 255))
+                 << shift;
     colour result;
     snprintf(result.text, sizeof result.text, "#%06lx", mixed & 0xffffff);
     return result;
@@ -150,13 +153,14 @@ colour shade(double share) {
 }
 
 colour group_colour(size_t number) {
-    static const colour palette[] = {{BLUE}, {VERMILION}, {"#009e73"}, {"#cc79a7"}, {ORANGE}, {"#56b4e9"}, {"#f0e442"}, {GREY}};
+    static const colour palette[] = {{BLUE},   {VERMILION}, {"#009e73"}, {"#cc79a7"},
+                                     {ORANGE}, {"#56b4e9"}, {"#f0e442"}, {GREY}};
     return palette[number % (sizeof palette / sizeof *palette)];
 }
 
 void draw_cell(FILE *file, double left, double top, double width, double height, colour fill) {
-    fprintf(file, "<rect x=\"%.1f\" y=\"%.1f\" width=\"%.1f\" height=\"%.1f\" fill=\"%s\"/>\n", left,
-            top, width + 0.4, height + 0.4, fill.text);
+    fprintf(file, "<rect x=\"%.1f\" y=\"%.1f\" width=\"%.1f\" height=\"%.1f\" fill=\"%s\"/>\n",
+            left, top, width + 0.4, height + 0.4, fill.text);
 }
 
 void draw_key(FILE *file, double right, double top, size_t number, const char *name) {
@@ -176,4 +180,3 @@ panel square_panel(FILE *file, range x, range y, double left, double top, double
                    padded((range){up - reach, up + reach}),
                    false};
 }
-

@@ -25,7 +25,8 @@ static json_t *files_json(const all_results *all) {
     json_t *names = with_detail_names(json_pack("[s, s]", "curves.csv", "events.csv"), all);
     if (all->request.all_pairs)
         names = appended(names, json_string("pairs.csv"));
-    for (size_t i = 0; all->request.extension && i < json_array_size(all->request.extension->files); i++)
+    for (size_t i = 0; all->request.extension && i < json_array_size(all->request.extension->files);
+         i++)
         names = appended(names, json_incref(json_array_get(all->request.extension->files, i)));
     names = with_report_names(names, has_groups(all), all->request.all_pairs);
     return appended(appended(names, json_string(SOLVED_NAME)), json_string(RECORD_NAME));
@@ -47,7 +48,10 @@ static bool check_kinship(const analysis *a, const json_t *earlier, kinship *fou
 
 static bool check_is_not_read(const char *output, const path_list *inputs, topotip_error *error) {
     return !inputs->folders || !is_input(output, inputs->folders) ||
-           FAIL(error, "%s is read as a folder of frames, so results there would pass for frames; choose another folder", output);
+           FAIL(error,
+                "%s is read as a folder of frames, so results there would pass for frames; choose "
+                "another folder",
+                output);
 }
 
 /* Repeating a finished run does nothing, and with --force does everything anew. */
@@ -57,7 +61,8 @@ static bool begin(analysis *a, topotip_error *error) {
     a->files = files_json(all);
     a->plan = plan_json(all, a->files);
     kinship finished, unfinished;
-    if (!(a->plan || OUT_OF_MEMORY(error)) || !check_is_not_read(all->request.output, &all->input->files, error) ||
+    if (!(a->plan || OUT_OF_MEMORY(error)) ||
+        !check_is_not_read(all->request.output, &all->input->files, error) ||
         !claim_folder(all->request.output, RECORD_NAME, folder, error) ||
         !check_names(folder, a->files, &all->input->files, error) ||
         !check_kinship(a, folder->unfinished, &unfinished, error) ||
@@ -75,8 +80,9 @@ static bool begin(analysis *a, topotip_error *error) {
     const bool reuses = folder->finished && !(repeats && all->request.force);
     return marked &&
            open_journal(inside(folder->stage.text, JOURNAL_NAME).text,
-                        reuses ? inside(folder->path, SOLVED_NAME).text : NULL, folder->path,
-                        &a->journal, error) &&
+                        (const char *[]){reuses ? inside(folder->path, SOLVED_NAME).text : NULL,
+                                         all->request.solved},
+                        folder->path, &a->journal, error) &&
            open_details(folder, all, &a->details, error);
 }
 
@@ -92,7 +98,8 @@ static bool finish(analysis *a, topotip_error *error) {
                         stage_file(folder, RECORD_NAME, write_json, record, error);
     json_decref(record);
     const run_extension *extension = a->all->request.extension;
-    return staged && draw_report(folder->stage.text, error) && (!extension || extension->stage(extension->context, a->all, folder, error)) &&
+    return staged && draw_report(folder->stage.text, error) &&
+           (!extension || extension->stage(extension->context, a->all, folder, error)) &&
            commit_folder(folder, a->files, error);
 }
 

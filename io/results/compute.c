@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "io/numbers.h"
+
 /* A group with fewer rows per thread than this would leave threads waiting. */
 enum { ROWS_PER_THREAD = 8 };
 
@@ -31,12 +33,14 @@ static topotip_status check_group(all_results *all, run_results *run, topotip_er
     topotip_series outline = {0};
     topotip_status status = fit_group(&run->group, run->reference, error);
     if (status == TOPOTIP_OK)
-        status = topotip_check_series(source_of(&run->group), &schedule, &request->settings, &outline,
-                                      error);
-    all->threads = run == all->groups || outline.threads < all->threads ? outline.threads : all->threads;
+        status = topotip_check_series(source_of(&run->group), &schedule, &request->settings,
+                                      &outline, error);
+    all->threads =
+        run == all->groups || outline.threads < all->threads ? outline.threads : all->threads;
     all->most_rows = outline.row_count > all->most_rows ? outline.row_count : all->most_rows;
-    return status == TOPOTIP_OK && request->all_pairs ? topotip_check_all_pairs(outline.row_count, error)
-                                                      : status;
+    return status == TOPOTIP_OK && request->all_pairs
+               ? topotip_check_all_pairs(outline.row_count, error)
+               : status;
 }
 
 static bool check_is_series(const input_series *input, topotip_error *error) {
@@ -108,6 +112,7 @@ typedef struct group_sink {
 static topotip_status take_row(void *context, const topotip_row *row, topotip_error *error) {
     const group_sink *sink = context;
     const run_extension *e = sink->extension;
+    use_plain_numbers();
     bool cut_off = false;
     for (size_t i = 0; i < row->network->bar_count; i++)
         cut_off |= row->network->bars[i].cut_off;

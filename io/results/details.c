@@ -165,9 +165,11 @@ bool write_details(const detail_tables *tables, const topotip_row *row, topotip_
 }
 
 bool hold_details(const detail_tables *like, held_details *held, topotip_error *error) {
-    held->tables = (detail_tables){.folder = like->folder, .coordinate_columns = like->coordinate_columns};
+    held->tables =
+        (detail_tables){.folder = like->folder, .coordinate_columns = like->coordinate_columns};
     for (size_t k = 0; k < DETAIL_TABLES; k++)
-        if (like->files[k] && !(held->tables.files[k] = open_memstream(&held->texts[k], &held->sizes[k])))
+        if (like->files[k] &&
+            !(held->tables.files[k] = open_memstream(&held->texts[k], &held->sizes[k])))
             return OUT_OF_MEMORY(error);
     return true;
 }

@@ -61,8 +61,7 @@ static bool is_listed(const json_t *names, const char *name) {
     return false;
 }
 
-/* A record may have been edited, so only plain names within the folder count. */
-static json_t *with_files_of(json_t *owned, const json_t *record) {
+json_t *with_files_of(json_t *owned, const json_t *record) {
     const json_t *files = json_object_get(record, "files");
     for (size_t i = 0; i < json_array_size(files); i++) {
         const char *name = json_string_value(json_array_get(files, i));
@@ -122,9 +121,11 @@ bool check_names(const output_folder *folder, const json_t *names, const path_li
 bool claim_for_files(const char *path, const char *record_name, const json_t *names, bool force,
                      const path_list *inputs, output_folder *folder, topotip_error *error) {
     return claim_folder(path, record_name, folder, error) &&
-           (!folder->unfinished || FAIL(error, "%s holds an incomplete run; choose another folder", path)) &&
+           (!folder->unfinished ||
+            FAIL(error, "%s holds an incomplete run; choose another folder", path)) &&
            check_names(folder, names, inputs, error) &&
-           (force || !folder->finished || FAIL(error, "%s already holds results; add --force to replace them", path));
+           (force || !folder->finished ||
+            FAIL(error, "%s already holds results; add --force to replace them", path));
 }
 
 bool is_whole(const output_folder *folder) {

@@ -24,6 +24,9 @@ typedef struct output_folder {
     bool created, marked, committed;
 } output_folder;
 
+/* Appends the files that a record lists. It may have been edited, so only plain names count. */
+json_t *with_files_of(json_t *owned, const json_t *record);
+
 /* Makes the folder if need be, and locks it. Release it on failure too. */
 bool claim_folder(const char *path, const char *record_name, output_folder *folder,
                   topotip_error *error);

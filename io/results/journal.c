@@ -98,16 +98,18 @@ static bool scan(journal *j, int descriptor, off_t *end, topotip_error *error) {
     return true;
 }
 
-bool open_journal(const char *path, const char *earlier, const char *name, journal *j,
+bool open_journal(const char *path, const char *const *earlier, const char *name, journal *j,
                   topotip_error *error) {
     *j = (journal){.memo = {recall, remember, j}, .name = name, .lock = PTHREAD_MUTEX_INITIALIZER};
-    j->descriptors[1] = earlier ? open(earlier, O_RDONLY | O_CLOEXEC) : -1;
+    for (size_t i = 1; i < MOST_JOURNAL_FILES; i++)
+        j->descriptors[i] = earlier[i - 1] ? open(earlier[i - 1], O_RDONLY | O_CLOEXEC) : -1;
     j->descriptors[0] = open(path, O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0666);
     if (j->descriptors[0] < 0)
         return cannot_write(name, error);
-    if (!scan(j, j->descriptors[0], &j->end, error) ||
-        (j->descriptors[1] >= 0 && !scan(j, j->descriptors[1], &(off_t){0}, error)))
-        return false;
+    for (size_t i = 0; i < MOST_JOURNAL_FILES; i++)
+        if (j->descriptors[i] >= 0 &&
+            !scan(j, j->descriptors[i], i == 0 ? &j->end : &(off_t){0}, error))
+            return false;
     if (j->found.size > 0)
         qsort(j->found.data, j->found.size / sizeof(entry), sizeof(entry), by_key);
     return ftruncate(j->descriptors[0], j->end) == 0 || cannot_write(name, error);

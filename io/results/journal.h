@@ -9,20 +9,20 @@
 #include "io/buffer.h"
 #include "topotip/memo.h"
 
-enum { MOST_JOURNAL_FILES = 2 };
+enum { MOST_JOURNAL_FILES = 3 };
 
 typedef struct journal {
     topotip_memo memo;
     const char *name;                    /* for messages */
-    int descriptors[MOST_JOURNAL_FILES]; /* the journal's, and then the earlier results'; or -1 */
+    int descriptors[MOST_JOURNAL_FILES]; /* the journal's, and then the earlier ones'; or -1 */
     off_t end;                           /* of the journal */
     buffer found, added;                 /* of entries; those found are sorted by key */
     pthread_mutex_t lock;
 } journal;
 
-/* `earlier` is a file that write_journal made, and may be NULL or absent. What is damaged in either
+/* `earlier` are two other journals, and each may be NULL or absent. What is damaged in any
  * file is passed over. The journal must not move. Close it on failure too. */
-bool open_journal(const char *path, const char *earlier, const char *name, journal *j,
+bool open_journal(const char *path, const char *const *earlier, const char *name, journal *j,
                   topotip_error *error);
 void close_journal(journal *j);
 

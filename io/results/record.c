@@ -10,7 +10,7 @@
 static json_t *texts_json(char *const *texts, size_t count) {
     json_t *array = json_array();
     for (size_t i = 0; i < count; i++)
-        array = appended(array, text_json(texts[i]));
+        array = appended(array, text_json(lasting_name(texts[i])));
     return array;
 }
 
@@ -47,12 +47,13 @@ static json_t *preparation_json(const input_request *r) {
     json_t *delay = r->delay[0] > 0
                         ? json_pack("[I, I]", (json_int_t)r->delay[0], (json_int_t)r->delay[1])
                         : json_null();
-    return json_pack("{s:b, s:b, s:o, s:o, s:o, s:o, s:b, s:s, s:o}", //
+    return json_pack("{s:b, s:b, s:o, s:o, s:o, s:o, s:b, s:s, s:o}",              //
                      "drop_missing", r->drop_missing, "distances", r->distances,   //
                      "box", text_json(r->box), "delay", delay,                     //
                      "window", count_json(r->window),                              //
                      "every", count_json(r->window ? window_stride(r) : r->every), //
-                     "standardize", r->standardize, "embed", EMBED_NAMES[r->embed], "max_points", count_json(r->max_points));
+                     "standardize", r->standardize, "embed", EMBED_NAMES[r->embed], "max_points",
+                     count_json(r->max_points));
 }
 
 /* Takes over both. */

@@ -27,8 +27,9 @@ typedef struct run_request {
     topotip_settings settings;
     topotip_schedule schedule; /* its steps, keyframes and progress */
     const char *output;
-    const char *reference; /* a time as the user wrote it, or NULL */
+    const char *reference;          /* a time as the user wrote it, or NULL */
     const run_extension *extension; /* or NULL */
+    const char *solved;             /* a journal of work done elsewhere, or NULL */
     size_t replicates;
     bool all_pairs, force;
 } run_request;
@@ -50,10 +51,10 @@ typedef struct all_results {
     run_request request;
     run_results *groups;
     size_t group_count;
-    size_t threads; /* that memory allows for every group */
+    size_t threads;   /* that memory allows for every group */
     size_t most_rows; /* of a group */
-    bool up_to_date; /* the folder already held these results, so nothing was computed */
-    bool resumable;  /* after a failure: whether the folder keeps what was done */
+    bool up_to_date;  /* the folder already held these results, so nothing was computed */
+    bool resumable;   /* after a failure: whether the folder keeps what was done */
 } all_results;
 
 static inline bool has_groups(const all_results *all) {

@@ -238,12 +238,14 @@ bool read_whole_grid(text_stream *text, text_grid *grid, topotip_error *error) {
     while (!text->exhausted)
         if (!read_more_text(text, error))
             return false;
-    return (grid->separator || find_separator(text, grid) || OUT_OF_MEMORY(error)) && read_grid(text, grid, error);
+    return (grid->separator || find_separator(text, grid) || OUT_OF_MEMORY(error)) &&
+           read_grid(text, grid, error);
 }
 
 void free_grid(text_grid *grid) {
     free(grid->rows);
     free(grid->cells);
     free(grid->characters);
-    *grid = (text_grid){.usual_width = grid->usual_width, .separator = grid->separator, .voids = grid->voids};
+    *grid = (text_grid){
+        .usual_width = grid->usual_width, .separator = grid->separator, .voids = grid->voids};
 }

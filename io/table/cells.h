@@ -7,10 +7,10 @@
 typedef struct text_row {
     char **cells;
     size_t count;
-    size_t line;        /* from 1 */
-    bool comment;       /* it began with '#', which is not among its cells */
-    bool hash_attached; /* that '#' touches the first cell, and is stored just before it */
-    bool malformed;     /* it has a stray quote, so its cells mean nothing */
+    size_t line;         /* from 1 */
+    bool comment;        /* it began with '#', which is not among its cells */
+    bool hash_attached;  /* that '#' touches the first cell, and is stored just before it */
+    bool malformed;      /* it has a stray quote, so its cells mean nothing */
     size_t voids_before; /* how many rows of empty cells were skipped just above it */
 } text_row;
 

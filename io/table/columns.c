@@ -329,6 +329,7 @@ bool choose_columns(input_table *t, column_request request, bool square, column_
     leading.width = square ? 1 : leading.width;
     return find_named_columns(&t->columns, request, roles, error) &&
            find_time(&leading, roles, error) && look_up(&leading, "date", &roles->date, error) &&
- (request.time || square || roles->time == NO_COLUMN || check_rival_times(t, roles, error)) &&
+           (request.time || square || roles->time == NO_COLUMN ||
+            check_rival_times(t, roles, error)) &&
            (request.coordinates || take_the_rest(t, square, roles, error));
 }

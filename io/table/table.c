@@ -128,9 +128,10 @@ static void reclaim_hashed_row(const table_layout *layout, text_row *row) {
         return;
     const size_t values = count_values(row);
     const char *first = row->cells[0];
-    const bool failed_formula = !strcmp(first, "N/A") || (!strpbrk(first, " aeiou") && strpbrk(first, "!?"));
+    const bool failed_formula =
+        !strcmp(first, "N/A") || (!strpbrk(first, " aeiou") && strpbrk(first, "!?"));
     if (failed_formula || (values > 0 && values + 1 >= layout->values &&
-        (layout->labelled || values < layout->values))) {
+                           (layout->labelled || values < layout->values))) {
         row->comment = false;
         row->cells[0]--;
     }
@@ -145,7 +146,8 @@ static bool repeats_header(const input_table *t, const text_row *row) {
     return t->layout.header_line > 0 && !is_whole_number(cell_of(row, 0));
 }
 
-bool copy_names(column_list *columns, const char *const *names, size_t width, topotip_error *error) {
+bool copy_names(column_list *columns, const char *const *names, size_t width,
+                topotip_error *error) {
     if (width > MOST_COLUMNS)
         return FAIL(error,
                     "%s has %zu columns, past the limit of %d; give each point a row, and keep "
@@ -155,7 +157,8 @@ bool copy_names(column_list *columns, const char *const *names, size_t width, to
     if (!columns->names)
         return OUT_OF_MEMORY(error);
     for (size_t i = 0; i < width; columns->width = ++i)
-        if (!(columns->names[i] = names ? strdup(names[i]) : strdup(format_number((double)i + 1).text)))
+        if (!(columns->names[i] =
+                  names ? strdup(names[i]) : strdup(format_number((double)i + 1).text)))
             return OUT_OF_MEMORY(error);
     return true;
 }
@@ -178,7 +181,7 @@ static bool name_columns(input_table *t, const text_row *header, const text_row 
                        count_values(data),
                        !looks_like_number(data->cells[0]) && !looks_like_date(data->cells[0])};
     if (!copy_names(&t->columns, NULL, header ? used_width(header) + offset : used_width(data),
-                        error))
+                    error))
         return false;
     for (size_t i = 0; header && i < t->columns.width; i++) {
         free(t->columns.names[i]);
@@ -195,7 +198,8 @@ static bool check_row(const input_table *t, const text_row *row, topotip_error *
                     row->line);
     /* Between spaces there is no telling which cell of a short row is the absent one. */
     if (used_width(row) > width || (row->count < width && row->count != t->grid.usual_width))
-        return FAIL(error, "%s, line %zu: has %zu cell%s, but the table has %zu columns", t->columns.path, row->line, row->count, row->count == 1 ? "" : "s", width);
+        return FAIL(error, "%s, line %zu: has %zu cell%s, but the table has %zu columns",
+                    t->columns.path, row->line, row->count, row->count == 1 ? "" : "s", width);
     return true;
 }
 
@@ -240,7 +244,9 @@ static bool check_first_row(input_table *t, topotip_error *error) {
     if (t->layout.header_line || !counts_from_zero(row) || !row_of(t, 3))
         return true;
     for (size_t i = 1; (row = row_of(t, i)); i++)
-        for (size_t column = 0; column < t->columns.width && is_whole_number(cell_of(row, t->columns.width - 1)); column++)
+        for (size_t column = 0;
+             column < t->columns.width && is_whole_number(cell_of(row, t->columns.width - 1));
+             column++)
             if (!strcmp(cell_of(row, column), "0") || !strcmp(cell_of(row, column), "1"))
                 return true;
     return is_sound(t, error) &&
@@ -256,7 +262,8 @@ static bool labels_matrix(const text_row *row, const text_row *next) {
     double first;
     return !row->comment && !row->malformed && !next->comment && !next->malformed &&
            row->count > 1 && !has_words(next) &&
-           (row->cells[0][0] == '\0' || omits_row_names(row, next) || (has_words(row) && row->count == next->count) ||
+           (row->cells[0][0] == '\0' || omits_row_names(row, next) ||
+            (has_words(row) && row->count == next->count) ||
             (row->count == next->count && parse_number(next->cells[0], '.', &first) && first == 0 &&
              is_whole_number(row->cells[1]) && strcmp(row->cells[1], "0") != 0));
 }

@@ -153,12 +153,17 @@ static bool add_date(const row_reader *r, const text_row *row, size_t column, si
 }
 
 /* Nanoseconds since 1970 have more digits than a double. */
-static bool check_is_distinct(row_reader *r, const text_row *row, double time, topotip_error *error) {
-    const long long whole = fabs(time) > 0x1p53 ? strtoll(cell_of(row, r->roles->time), NULL, 10) : 0;
+static bool check_is_distinct(row_reader *r, const text_row *row, double time,
+                              topotip_error *error) {
+    const long long whole =
+        fabs(time) > 0x1p53 ? strtoll(cell_of(row, r->roles->time), NULL, 10) : 0;
     const bool merged = time == r->last_time && whole != r->last_whole;
     r->last_time = time;
     r->last_whole = whole;
-    return !merged || reject(r, row, r->roles->time, "has too many digits to be told from the time before it; subtract the first time", error);
+    return !merged ||
+           reject(r, row, r->roles->time,
+                  "has too many digits to be told from the time before it; subtract the first time",
+                  error);
 }
 
 static bool read_time(row_reader *r, const text_row *row, double *time, topotip_error *error) {

@@ -7,7 +7,8 @@
 enum { TT_LANES = 4 };
 
 /* May point anywhere in an array of doubles. */
-typedef double tt_lanes __attribute__((vector_size(TT_LANES * sizeof(double)), may_alias, aligned(8)));
+typedef double tt_lanes
+    __attribute__((vector_size(TT_LANES * sizeof(double)), may_alias, aligned(8)));
 
 #define TT_LANES_AT(values) (*(tt_lanes *)(values))
 #define TT_SUM_OF(lanes) (((lanes)[0] + (lanes)[1]) + ((lanes)[2] + (lanes)[3]))

@@ -83,7 +83,8 @@ static void offer(tt_neighbour candidate, size_t count, tt_neighbour *nearest) {
         nearest[place] = candidate;
 }
 
-void tt_find_nearest(const tt_tree *tree, const double *point, size_t count, tt_neighbour *nearest) {
+void tt_find_nearest(const tt_tree *tree, const double *point, size_t count,
+                     tt_neighbour *nearest) {
     for (size_t k = 0; k < count; k++)
         nearest[k] = (tt_neighbour){INFINITY, SIZE_MAX};
     node stack[DEEPEST];

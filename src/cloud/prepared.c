@@ -97,7 +97,8 @@ topotip_status topotip_prepare_frame(const topotip_frame *frame,
                                      const topotip_preparation *preparation,
                                      topotip_prepared **prepared, topotip_error *error) {
     *prepared = NULL;
-    TT_TRY(preparation->means ? tt_check_open_space(frame->cloud, "standardising", error) : tt_check_values(frame->cloud, error));
+    TT_TRY(preparation->means ? tt_check_open_space(frame->cloud, "standardising", error)
+                              : tt_check_values(frame->cloud, error));
     tt_arena arena = {0}, scratch = {0};
     topotip_prepared result = {0};
     const topotip_status status = prepare(frame, preparation, &scratch, &arena, &result);

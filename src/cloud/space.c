@@ -112,13 +112,15 @@ void tt_list_columns(tt_space *space, tt_arena *arena) {
 }
 
 /* Takes whole tiles of points, and returns the first that is left. */
-TT_CLONED static size_t square_tiles(tt_matrix columns, const double *point, size_t first, size_t end, double *squares) {
+TT_CLONED static size_t square_tiles(tt_matrix columns, const double *point, size_t first,
+                                     size_t end, double *squares) {
     enum { TILE = 4, WIDTH = TILE * TT_LANES };
     for (; first + WIDTH <= end; first += WIDTH) {
         tt_lanes sums[TILE] = {0};
         for (size_t k = 0; k < columns.rows; k++)
             for (size_t t = 0; t < TILE; t++) {
-                const tt_lanes step = point[k] - TT_LANES_AT(tt_row(columns, k) + first + t * TT_LANES);
+                const tt_lanes step =
+                    point[k] - TT_LANES_AT(tt_row(columns, k) + first + t * TT_LANES);
                 sums[t] += step * step;
             }
         for (size_t t = 0; t < TILE; t++)
@@ -133,7 +135,8 @@ void tt_squared_row(const tt_space *space, size_t from, size_t first, size_t end
         first = square_tiles(space->columns, tt_row(points, from), first, end, squares);
     if (tt_is_euclidean(space))
         for (size_t j = first; j < end; j++)
-            squares[j] = tt_squared_distance(tt_row(points, from), tt_row(points, j), points.columns);
+            squares[j] =
+                tt_squared_distance(tt_row(points, from), tt_row(points, j), points.columns);
     else
         for (size_t j = first; j < end; j++)
             squares[j] = tt_squared_between(space, from, j);

@@ -79,7 +79,8 @@ static topotip_status merge(const topotip_row *const rows[2], const topotip_clou
     return TOPOTIP_OK;
 }
 
-topotip_status tt_make_pool(const topotip_row *const rows[2], topotip_indicator family, const topotip_settings *settings, tt_arena *arena, tt_pool *pool) {
+topotip_status tt_make_pool(const topotip_row *const rows[2], topotip_indicator family,
+                            const topotip_settings *settings, tt_arena *arena, tt_pool *pool) {
     const uint64_t *const ids[] = {rows[0]->input->frame.ids, rows[1]->input->frame.ids};
     const uint64_t seed = settings->seed;
     const tt_keyed_row *drawn[2];
@@ -92,7 +93,8 @@ topotip_status tt_make_pool(const topotip_row *const rows[2], topotip_indicator 
     size_t *pairs = TT_NEW(arena, size_t, 2 * pool->counts[0]);
     if (arena->failed)
         return TOPOTIP_NO_MEMORY;
-    pool->paired = ids[0] && ids[1] && !settings->unpaired ? tt_pair_rows(drawn[0], pool->counts[0], drawn[1], pool->counts[1], pairs)
+    pool->paired = ids[0] && ids[1] && !settings->unpaired
+                       ? tt_pair_rows(drawn[0], pool->counts[0], drawn[1], pool->counts[1], pairs)
                        : 0;
     topotip_cloud samples[2];
     for (size_t side = 0; side < 2; side++)

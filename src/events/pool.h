@@ -18,7 +18,8 @@ typedef struct tt_pool {
 /* Each frame is centred, since no indicator sees a shift. For the `family` of a count each is also
  * divided by its size, so that two rings pool into one. Distance matrices are embedded first, and a
  * second box is stretched onto the first. */
-topotip_status tt_make_pool(const topotip_row *const rows[2], topotip_indicator family, const topotip_settings *settings, tt_arena *arena, tt_pool *pool);
+topotip_status tt_make_pool(const topotip_row *const rows[2], topotip_indicator family,
+                            const topotip_settings *settings, tt_arena *arena, tt_pool *pool);
 
 /* Swaps each pair or not, and shuffles the other points among themselves. Without `random`, leaves
  * every point in its own frame. */

@@ -60,8 +60,9 @@ void topotip_phantom_volume(size_t scan, size_t volume, double lesion, uint64_t 
         if (s.depth >= 1)
             continue;
         const double ripple = sin(s.place[0] / 9) * sin(s.place[1] / 11) + sin(s.place[2] / 7) / 2;
-        const bool hurt = s.region == p.lesioned_region &&
-                          tt_squared_distance(s.place, p.lesion_centre, 3) < tt_square(p.lesion_radius);
+        const bool hurt =
+            s.region == p.lesioned_region &&
+            tt_squared_distance(s.place, p.lesion_centre, 3) < tt_square(p.lesion_radius);
         signal[voxel] = gain * (levels[s.region] * (1 + 0.15 * ripple) * (hurt ? 1 - lesion : 1) +
                                 NOISE * tt_normal(&random));
     }

@@ -27,12 +27,15 @@ typedef struct sample {
 
 /* Adds the pairs of point i with those before it. `masses` is 0 from i on, which pads them, and
  * what the padding adds to a later point is overwritten in its turn. */
-TT_CLONED static void add_row(moments *sums, size_t i, double mass, const double *squares, const double *masses, double inverse) {
-    tt_lanes totals[1 + AFFINITIES] = {0}, seconds[1 + AFFINITIES] = {0}, products[1 + AFFINITIES] = {0};
+TT_CLONED static void add_row(moments *sums, size_t i, double mass, const double *squares,
+                              const double *masses, double inverse) {
+    tt_lanes totals[1 + AFFINITIES] = {0}, seconds[1 + AFFINITIES] = {0},
+                        products[1 + AFFINITIES] = {0};
     double *by_point[] = {sums[0].by_point, sums[1].by_point, sums[2].by_point};
     for (size_t j = 0; j < i; j += TT_LANES) {
         const tt_lanes u = TT_LANES_AT(squares + j) * inverse;
-        const tt_lanes wide = 1 + SHARPNESS[0] * u, narrow = 1 + SHARPNESS[1] * u, both = 1 / (wide * narrow);
+        const tt_lanes wide = 1 + SHARPNESS[0] * u, narrow = 1 + SHARPNESS[1] * u,
+                       both = 1 / (wide * narrow);
         const tt_lanes values[] = {u, narrow * both, wide * both};
 #pragma GCC unroll 3
         for (size_t k = 0; k <= AFFINITIES; k++) {
@@ -94,8 +97,8 @@ static double neighbour_spread(const double *squares, size_t n) {
 }
 
 /* `sums` are of u, then of each affinity. Returns the mean neighbour spread, if asked. */
-static double sum_pairs(const tt_sorted_cloud *cloud, const tt_space *space, double mean_square, tt_matrix rows,
-                        bool neighbours, moments *sums) {
+static double sum_pairs(const tt_sorted_cloud *cloud, const tt_space *space, double mean_square,
+                        tt_matrix rows, bool neighbours, moments *sums) {
     const size_t n = cloud->count;
     double *squares = tt_row(rows, 0), *masses = tt_row(rows, 1), spread = 0;
     for (size_t i = 0; i < n; i++) {
@@ -132,8 +135,8 @@ topotip_status tt_measure_shape(const tt_sorted_cloud *cloud, topotip_profile *p
     for (size_t k = 0; k <= AFFINITIES; k++)
         sums[k] = (moments){.by_point = tt_row(rows, 2 + k)};
     const double size = cloud->scale / sqrt(s.pairs);
-    const double spread =
-        sum_pairs(cloud, &space, tt_square(size / cloud->unit), rows, local_dimension != NULL, sums);
+    const double spread = sum_pairs(cloud, &space, tt_square(size / cloud->unit), rows,
+                                    local_dimension != NULL, sums);
     if (spread > 0 && local_dimension)
         *local_dimension = fmin(1 / spread, (double)cloud->space.points.columns);
     profile->values[TOPOTIP_SIZE] = size;

@@ -49,7 +49,8 @@ topotip_status tt_field_by_id(const tt_workshop *w, const topotip_row *reference
         return TOPOTIP_OK;
     tt_arena arena = {0};
     size_t count;
-    const size_t *origins = tt_follow_ids(&row->input->frame, &reference->input->frame, &arena, &count);
+    const size_t *origins =
+        tt_follow_ids(&row->input->frame, &reference->input->frame, &arena, &count);
     topotip_status status = origins ? TOPOTIP_OK : TOPOTIP_NO_MEMORY;
     if (origins && 2 * count >= row->points)
         status = tt_geom_field(reference->network, row->network, origins, w->settings->kernel,

@@ -16,7 +16,8 @@ void tt_ask(tt_question *q, const topotip_memo *memo, const char *stage, const t
     *q = (tt_question){.memo = memo,
                        .numbers = {scale, (double)s->cycles, s->threshold, s->dimensions, s->ties,
                                    s->incidence, s->kernel, s->alpha, s->beta, s->gamma,
-                                   s->eps_points, s->eps_cycles, (double)s->max_iterations, s->field},
+                                   s->eps_points, s->eps_cycles, (double)s->max_iterations,
+                                   s->field},
                        .number_count = SETTINGS};
     const char *const names[] = {topotip_version(), topotip_kernels_name(s), stage};
     for (size_t i = 0; i < sizeof names / sizeof *names; i++)

@@ -61,7 +61,8 @@ static topotip_status bridge(void *context, size_t gap, topotip_error *error) {
         return TOPOTIP_OK;
     return j->workshop.settings->match == TOPOTIP_MATCH_ID
                ? tt_bridge_by_id(&j->workshop, before, after, &j->geodesics[gap], error)
-               : tt_bridge(&j->workshop, before->network, after->network, &j->geodesics[gap], error);
+               : tt_bridge(&j->workshop, before->network, after->network, &j->geodesics[gap],
+                           error);
 }
 
 static topotip_status reconstruct(void *context, size_t number, topotip_error *error) {
@@ -138,7 +139,8 @@ static topotip_status hand_over(void *context, size_t number, topotip_error *err
         topotip_geodesic_free(j->geodesics[gap]);
         j->geodesics[gap] = NULL;
     }
-    return j->schedule->sink ? j->schedule->sink(j->schedule->sink_context, row, error) : TOPOTIP_OK;
+    return j->schedule->sink ? j->schedule->sink(j->schedule->sink_context, row, error)
+                             : TOPOTIP_OK;
 }
 
 static topotip_status run_batch(job *j, size_t first, size_t end, topotip_error *error) {
@@ -202,7 +204,10 @@ topotip_status topotip_check_series(topotip_source source, const topotip_schedul
     if (status == TOPOTIP_OK)
         status =
             tt_plan_timeline(survey.times, source.frame_count, schedule, &arena, &timeline, error);
-    *outline = (topotip_series){.row_count = timeline.row_count, .reference_row = timeline.reference_row, .threads = tt_affordable_threads(settings, fmax(survey.working_bytes, 1))};
+    *outline =
+        (topotip_series){.row_count = timeline.row_count,
+                         .reference_row = timeline.reference_row,
+                         .threads = tt_affordable_threads(settings, fmax(survey.working_bytes, 1))};
     tt_release(arena);
     return tt_explain(status, error);
 }

@@ -38,8 +38,10 @@ static topotip_status lay_over(const tt_workshop *w, const topotip_row *earlier,
     const size_t d = after.is_distances ? after.count : tt_min(before.dimension, after.dimension);
     const tt_matrix points =
         tt_new_matrix(arena, after.count + (after.is_distances ? 0 : before.count), d);
-    o->space = (tt_space){.points = points, .is_distances = after.is_distances, .lattice =
-                          after.box ? tt_make_lattice(after.box, d, w->scale, arena) : NULL};
+    o->space =
+        (tt_space){.points = points,
+                   .is_distances = after.is_distances,
+                   .lattice = after.box ? tt_make_lattice(after.box, d, w->scale, arena) : NULL};
     size_t shared = 0;
     o->images = earlier->input && earlier->input->frame.ids && row->input && row->input->frame.ids
                     ? tt_follow_ids(&earlier->input->frame, &row->input->frame, arena, &shared)

@@ -41,7 +41,8 @@ static topotip_status spread_anchors(tt_features *features, tt_arena *scratch) {
 static void fill_kernel(const tt_features *features, topotip_kernel kind, tt_matrix kernel) {
     for (size_t i = 0; i < kernel.rows; i++)
         for (size_t j = 0; j <= i; j++)
-            tt_row(kernel, i)[j] = tt_row(kernel, j)[i] = tt_affinity(kind, distance_between(features, i, j));
+            tt_row(kernel, i)[j] = tt_row(kernel, j)[i] =
+                tt_affinity(kind, distance_between(features, i, j));
 }
 
 static topotip_status factor(tt_features *features, const topotip_settings *settings,

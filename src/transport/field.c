@@ -67,14 +67,15 @@ topotip_status tt_geom_field(const topotip_network *reference, const topotip_net
     for (size_t i = 0; i < after->count; i++) {
         const size_t origin = origins[after->rows[i]];
         double sum = 0, mass = 0;
-        for (size_t j = 0; j < after->count && origin != SIZE_MAX; j += 1 + after->count / MOST_OTHERS) {
+        for (size_t j = 0; j < after->count && origin != SIZE_MAX;
+             j += 1 + after->count / MOST_OTHERS) {
             const size_t other = origins[after->rows[j]];
             if (other == SIZE_MAX)
                 continue;
             mass += after->masses[j];
-            sum += after->masses[j] *
-                   tt_square(affinity_between(after, i, j, kernel, scale) -
-                             affinity_between(before, places[origin], places[other], kernel, scale));
+            sum += after->masses[j] * tt_square(affinity_between(after, i, j, kernel, scale) -
+                                                affinity_between(before, places[origin],
+                                                                 places[other], kernel, scale));
         }
         field[after->rows[i]] = mass > 0 ? sum / mass : 0;
     }

@@ -13,8 +13,8 @@ topotip_status tt_match_cycles(tt_matrix gains, size_t *partners);
 void tt_point_field(const topotip_network *reference, const topotip_network *target,
                     const size_t *partners, double *field);
 
-/* Each target point's share of `geom`, if it stems from the reference's row `origins[row]`: the mean,
- * over the others, of the squared change in their affinity. An origin of SIZE_MAX gives 0. */
+/* Each target point's share of `geom`, if it stems from the reference's row `origins[row]`: the
+ * mean, over the others, of the squared change in their affinity. An origin of SIZE_MAX gives 0. */
 topotip_status tt_geom_field(const topotip_network *reference, const topotip_network *target,
                              const size_t *origins, topotip_kernel kernel, double scale,
                              double *field);

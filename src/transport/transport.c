@@ -84,7 +84,8 @@ static double mass_at(const solution *s, size_t from, size_t to) {
 
 /* Per row of the target, the reference's that sends it most mass. */
 static size_t *find_origins(const solution *s, const topotip_network *reference, tt_arena *arena) {
-    const tt_sorted_cloud *from = &tt_network_of(reference)->sorted, *to = &tt_network_of(s->target)->sorted;
+    const tt_sorted_cloud *from = &tt_network_of(reference)->sorted,
+                          *to = &tt_network_of(s->target)->sorted;
     size_t *origins = TT_NEW(arena, size_t, to->count);
     for (size_t j = 0; origins && j < to->count; j++) {
         size_t best = 0;
@@ -95,7 +96,8 @@ static size_t *find_origins(const solution *s, const topotip_network *reference,
     return origins;
 }
 
-static topotip_status localise(const solution *s, const topotip_network *reference, const topotip_settings *settings, tt_arena *scratch,
+static topotip_status localise(const solution *s, const topotip_network *reference,
+                               const topotip_settings *settings, tt_arena *scratch,
                                tt_transport *result) {
     const topotip_network *target = s->target;
     size_t *partners = TT_NEW(&result->arena, size_t, target->bar_count);
@@ -111,7 +113,8 @@ static topotip_status localise(const solution *s, const topotip_network *referen
         return TOPOTIP_OK;
     }
     const size_t *origins = find_origins(s, reference, scratch);
-    return origins ? tt_geom_field(reference, target, origins, settings->kernel, result->public.scale, field)
+    return origins ? tt_geom_field(reference, target, origins, settings->kernel,
+                                   result->public.scale, field)
                    : TOPOTIP_NO_MEMORY;
 }
 

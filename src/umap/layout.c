@@ -109,7 +109,8 @@ static void visit(tt_link link, const forces *f, float rate, size_t count, tt_ra
     place moved = here;
     for (int k = 0; k < REPULSIONS; k++) { /* all from one place, so that none waits for another */
         const size_t other = tt_below(random, count);
-        const place pushed = move_from(here, other == link.from ? here : places[other], f->push, rate);
+        const place pushed =
+            move_from(here, other == link.from ? here : places[other], f->push, rate);
         moved = (place){moved.x + pushed.x, moved.y + pushed.y};
     }
     places[link.from] = moved;

@@ -54,7 +54,8 @@ static void clusters_stay_apart_and_the_seed_decides_the_rest(void **state) {
         assert_int_equal(topotip_umap(clusters(), &settings, *places[run], NULL), TOPOTIP_OK);
     }
     for (size_t i = 0; i < COUNT; i++)
-        assert_int_equal(nearest_by_search(*places[0], 2, places[0][i], i) % CLUSTERS, i % CLUSTERS);
+        assert_int_equal(nearest_by_search(*places[0], 2, places[0][i], i) % CLUSTERS,
+                         i % CLUSTERS);
     assert_memory_equal(places[0], places[1], sizeof *places);
     assert_memory_not_equal(places[0], places[2], sizeof *places);
 }
@@ -66,7 +67,9 @@ static void few_or_identical_points_get_finite_places(void **state) {
     double places[40];
     for (size_t count = 2; count <= 20; count++)
         for (size_t same = 0; same < 2; same++) {
-            const topotip_cloud cloud = {.coordinates = same ? zeros : clusters().coordinates, .count = count, .dimension = 2};
+            const topotip_cloud cloud = {.coordinates = same ? zeros : clusters().coordinates,
+                                         .count = count,
+                                         .dimension = 2};
             assert_int_equal(topotip_umap(cloud, &settings, places, NULL), TOPOTIP_OK);
             for (size_t i = 0; i < 2 * count; i++)
                 assert_true(isfinite(places[i]));

@@ -77,8 +77,15 @@ def test_the_field_lies_on_the_scan_and_within_the_atlas(labels):
     )
 
 
+def test_big_endian_files_are_the_same(labels):
+    nib.Nifti1Image(labels, AFFINE, nib.Nifti1Header(endianness=">")).to_filename("big.nii")
+    assert fmri(atlas="big.nii", out="big") == fmri()
+
+
 def test_three_scans_make_51_frames(labels):
-    call("fmri", "a.nii", "a.nii", "b.nii.gz", "--atlas", "atlas.nii", "--max-points", 20, "-o", "o")
+    call(
+        "fmri", "a.nii", "a.nii", "b.nii.gz", "--atlas", "atlas.nii", "--max-points", 20, "-o", "o"
+    )
     assert [row["observed"] for row in rows("o/curves.csv")] == (["1", *"0" * 24] * 2 + ["1"]) * 2
 
 
@@ -102,7 +109,8 @@ def test_the_atlas_may_be_flipped_finer_or_moved(labels):
 
 
 @pytest.mark.parametrize(
-    "text", ["3,left\n5,right\n", "index\tname\n5\tright\n3\tleft\n", "3 left 1 2 3 0\n5 right 4 5 6 0"]
+    "text",
+    ["3,left\n5,right\n", "index\tname\n5\tright\n3\tleft\n", "3 left 1 2 3 0\n5 right 4 5 6 0"],
 )
 def test_regions_take_their_names(labels, text):
     Path("names.txt").write_text(text)

@@ -1,35 +1,12 @@
-#include "cli/options.h"
+#include "io/commands/options.h"
 
 #include <errno.h>
-#include <getopt.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "io/json.h"
 #include "io/numbers.h"
-
-typedef enum value_type {
-    FLAG,
-    TEXT,
-    REAL,
-    COUNT,
-    POSITIVE,
-    POSITIVE_OR_ALL,
-    CHOICE,
-    DIMENSIONS,
-    PAIR
-} value_type;
-
-typedef struct option_entry {
-    const char *name;
-    char letter;
-    int commands;
-    value_type type;
-    size_t offset;
-    const char *placeholder, *help;
-    const char *const *choices;
-} option_entry;
 
 enum {
     SERIES = RUN | FMRI,
@@ -43,11 +20,14 @@ enum {
 #define CHOICES(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 /* clang-format off */
-static const option_entry OPTIONS[] = {
+const option_entry OPTIONS[] = {
     {"output", 'o', SERIES, TEXT, AT(run.output), "DIR", "the results folder (required)", NULL},
     {"output", 'o', COMPARE, TEXT, AT(run.output), "DIR", "also write both couplings there, as NumPy arrays", NULL},
     {"output", 'o', HOMOLOGY | SIMULATE, TEXT, AT(run.output), "FILE", "write there instead of to standard output", NULL},
-    {"force", 0, WORKING, FLAG, AT(run.force), "", "replace existing results", NULL},
+    {"force", 0, WORKING | COPY, FLAG, AT(run.force), "", "replace existing results", NULL},
+    {"output", 'o', PART, TEXT, AT(run.output), "FILE", "the file for the solved frames", NULL},
+    {"part", 0, PART, PAIR, AT(part), "I,N", "which of N runs of frames to solve, from 1", NULL},
+    {"solved", 0, PYTHON_ONLY | RUN, TEXT, AT(run.solved), "FILE", "parts of this run, end to end", NULL},
 
     {"atlas", 0, FMRI, TEXT, AT(atlas.image), "FILE", "an image of the regions' labels (required)", NULL},
     {"names", 0, FMRI, TEXT, AT(atlas.names), "FILE", "a table of labels and their names", NULL},
@@ -108,15 +88,17 @@ static const option_entry OPTIONS[] = {
     {"cpu", 0, SOLVING, CHOICE, AT(run.settings.cpu), "LEVEL", "the widest instructions: plain, avx2 or avx512", CHOICES("plain", "avx2", "avx512")},
     {"quiet", 'q', WORKING | REPORT, FLAG, AT(quiet), "", "print only errors and warnings", NULL},
     {"help", 'h', WORKING | REPORT, FLAG, AT(help), "", "show this help", NULL},
+    {0},
 };
 /* clang-format on */
 
-enum { OPTION_COUNT = sizeof OPTIONS / sizeof *OPTIONS, FIRST_CODE = 256 };
+_Static_assert(sizeof OPTIONS / sizeof *OPTIONS <= MOST_OPTIONS, "front ends make room for all");
 
 _Static_assert(sizeof(topotip_ties) == sizeof(int), "a choice is stored as an int");
 
-static options default_options(int command) {
-    options defaults = {.run.settings = topotip_default_settings(), .from = NAN, .to = NAN, .lesion = 0.5};
+options default_options(int command) {
+    options defaults = {
+        .run.settings = topotip_default_settings(), .from = NAN, .to = NAN, .lesion = 0.5};
     if (command == FMRI)
         set_fmri_defaults(&defaults.input, &defaults.run);
     return defaults;
@@ -178,7 +160,7 @@ static bool parse_pair(const option_entry *entry, const char *text, size_t *pair
                 entry->name, text, entry->placeholder);
 }
 
-static bool store(const option_entry *entry, const char *text, options *parsed,
+bool store_option(const option_entry *entry, const char *text, options *parsed,
                   topotip_error *error) {
     void *place = (char *)parsed + entry->offset;
     char subject[32];
@@ -204,44 +186,16 @@ static bool store(const option_entry *entry, const char *text, options *parsed,
     }
 }
 
-static const option_entry *entry_for(int code, int command) {
-    for (int i = 0; i < OPTION_COUNT; i++)
-        if ((OPTIONS[i].commands & command) &&
-            (code == FIRST_CODE + i || code == OPTIONS[i].letter))
-            return &OPTIONS[i];
-    return NULL;
-}
-
-bool parse_options(int command, int count, char **arguments, options *parsed,
-                   topotip_error *error) {
-    struct option accepted[OPTION_COUNT + 1] = {0}, *next = accepted;
-    for (int i = 0; i < OPTION_COUNT; i++)
-        if (OPTIONS[i].commands & command)
-            *next++ =
-                (struct option){OPTIONS[i].name, OPTIONS[i].type != FLAG, NULL, FIRST_CODE + i};
-    *parsed = default_options(command);
-    for (int code; (code = getopt_long(count, arguments, ":o:qh", accepted, NULL)) != -1;) {
-        const option_entry *entry = entry_for(code, command);
-        if (code == ':')
-            return FAIL(error, "%s needs a value", arguments[optind - 1]);
-        if (!entry && optopt > 0 && optopt < FIRST_CODE)
-            return FAIL(error, "`%s` has no option -%c", arguments[0], optopt);
-        if (!entry)
-            return FAIL(error, "`%s` has no option %s", arguments[0], arguments[optind - 1]);
-        if (!store(entry, optarg, parsed, error))
-            return false;
-    }
+bool finish_options(options *parsed, topotip_error *error) {
     if (parsed->run.replicates == 1 || parsed->run.replicates > TOPOTIP_MOST_REPLICATES)
         return FAIL(error, "--bootstrap is %zu, but must be between 2 and %d",
                     parsed->run.replicates, TOPOTIP_MOST_REPLICATES);
     parsed->input.seed = parsed->run.settings.seed = parsed->seed;
-    parsed->operands = arguments + optind;
-    parsed->operand_count = (size_t)(count - optind);
     return check_request(&parsed->input, error) &&
            topotip_check_settings(&parsed->run.settings, error) == TOPOTIP_OK;
 }
 
-static void print_default(const option_entry *entry, int command, FILE *file) {
+void print_default(const option_entry *entry, int command, FILE *file) {
     const options defaults = default_options(command);
     const void *place = (const char *)&defaults + entry->offset;
     if (entry->type == REAL && isfinite(*(const double *)place))
@@ -250,19 +204,4 @@ static void print_default(const option_entry *entry, int command, FILE *file) {
         fprintf(file, " (default: %zu)", *(const size_t *)place);
     if (entry->type == CHOICE && entry->choices[1])
         fprintf(file, " (default: %s)", entry->choices[*(const int *)place]);
-}
-
-void print_options(int command, FILE *file) {
-    for (const option_entry *entry = OPTIONS; entry < OPTIONS + OPTION_COUNT; entry++) {
-        if (!(entry->commands & command))
-            continue;
-        char usage[48];
-        snprintf(usage, sizeof usage, "--%s %s", entry->name, entry->placeholder);
-        if (entry->letter)
-            fprintf(file, "  -%c, %-20s %s", entry->letter, usage, entry->help);
-        else
-            fprintf(file, "      %-20s %s", usage, entry->help);
-        print_default(entry, command, file);
-        fputc('\n', file);
-    }
 }

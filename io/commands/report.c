@@ -1,20 +1,19 @@
 #include "io/report/report.h"
-#include "cli/commands.h"
-#include "cli/process.h"
+#include "io/commands/commands.h"
 #include "io/results/folder.h"
 
-int report_command(const options *o, topotip_error *error) {
+topotip_status report_command(const options *o, const front_end *front, topotip_error *error) {
     const char *path = o->operands[0];
     output_folder folder = {0};
-    finish_uninterrupted();
+    announce_writing(front);
     const bool drawn = (!path_exists(path) || claim_folder(path, "run.json", &folder, error)) &&
                        draw_report(path, error);
     if (drawn && folder.unfinished)
-        fprintf(stderr,
+        fprintf(front->notices,
                 "Warning: a later run in %s is incomplete. These are the results before it.\n",
                 path);
     release_folder(&folder, true);
-    if (drawn && !o->quiet)
-        fprintf(stderr, "Open %s\n", inside(path, "report.html").text);
-    return drawn ? DONE : FAILED;
+    if (drawn)
+        say(front, "Open %s", inside(path, "report.html").text);
+    return drawn ? TOPOTIP_OK : TOPOTIP_CALLBACK_FAILED;
 }

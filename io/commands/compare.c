@@ -1,6 +1,4 @@
-#include "cli/commands.h"
-#include "cli/process.h"
-#include "cli/terminal.h"
+#include "io/commands/commands.h"
 #include "io/json.h"
 #include "io/notices.h"
 #include "io/results/clouds.h"
@@ -13,29 +11,31 @@ typedef struct pair {
     output_folder folder;
 } pair;
 
-static int report(const options *o, pair *p, topotip_error *error) {
+static topotip_status report(const options *o, const front_end *front, pair *p,
+                             topotip_error *error) {
     json_t *json = comparison_json(p->transport, p->clouds[1].network, &p->clouds[1].names);
     const comparison content = {p->clouds[0].network, p->clouds[1].network, p->transport, json};
     if (o->run.output)
-        finish_uninterrupted();
+        announce_writing(front);
     const bool written = (!o->run.output || write_couplings(&p->folder, &content, error)) &&
-                         write_file(NULL, write_json, json, error);
+                         give_answer(NULL, front, write_json, json, error) == TOPOTIP_OK;
     json_decref(json);
-    warn_of_stop(p->transport, stderr);
-    return written ? DONE : FAILED;
+    warn_of_stop(p->transport, front->notices);
+    return written ? TOPOTIP_OK : TOPOTIP_CALLBACK_FAILED;
 }
 
-static int compare(const options *o, pair *p, topotip_error *error) {
+static topotip_status compare(const options *o, const front_end *front, pair *p,
+                              topotip_error *error) {
     const run_request *request = &o->run;
     for (size_t i = 0; i < 2; i++) {
         if (!read_cloud(o->operands[i], &o->input, &p->inputs[i], error))
-            return FAILED;
-        print_input(&p->inputs[i], o->quiet);
+            return TOPOTIP_BAD_INPUT;
+        announce_input(&p->inputs[i], front);
     }
     const path_list files[] = {p->inputs[0].files, p->inputs[1].files};
     if (request->output &&
         !claim_couplings_folder(request->output, request->force, files, &p->folder, error))
-        return FAILED;
+        return TOPOTIP_CALLBACK_FAILED;
     topotip_status status = TOPOTIP_OK;
     for (size_t i = 0; i < 2 && status == TOPOTIP_OK; i++)
         status = describe_cloud(&p->inputs[i], i ? p->clouds : NULL, &request->settings,
@@ -43,12 +43,12 @@ static int compare(const options *o, pair *p, topotip_error *error) {
     if (status == TOPOTIP_OK)
         status = compare_clouds(p->clouds, &request->settings, request->output != NULL,
                                 &p->transport, error);
-    return status == TOPOTIP_OK ? report(o, p, error) : exit_status(status);
+    return status == TOPOTIP_OK ? report(o, front, p, error) : status;
 }
 
-int compare_command(const options *o, topotip_error *error) {
+topotip_status compare_command(const options *o, const front_end *front, topotip_error *error) {
     pair p = {0};
-    const int status = compare(o, &p, error);
+    const topotip_status status = compare(o, front, &p, error);
     release_folder(&p.folder, false);
     topotip_transport_free(p.transport);
     for (size_t i = 0; i < 2; i++) {

@@ -1,0 +1,18 @@
+/* The command line as a front end: what is printed, and when. */
+#ifndef CLI_CONSOLE_H
+#define CLI_CONSOLE_H
+
+#include "cli/terminal.h"
+#include "io/commands/commands.h"
+
+typedef struct console {
+    const command *command;
+    bool quiet;
+    double started;
+    progress_bar bar;
+} console;
+
+/* It borrows the console. */
+front_end front_end_of(console *c);
+
+#endif

@@ -1,0 +1,72 @@
+/* Prints the manual page, or the completion script for bash and zsh, from the table of options. */
+#include <string.h>
+
+#include "io/commands/commands.h"
+
+static void put_roff(const char *text) {
+    for (; *text; text++)
+        printf("%s%c", *text == '-' ? "\\" : "", *text);
+}
+
+static void print_manual(void) {
+    printf(".TH TOPOTIP 1 \"\" \"topotip %s\"\n.SH NAME\ntopotip \\- whether, when and where the "
+           "shape of a changing point cloud tips\n"
+           ".SH SYNOPSIS\n.B topotip\n.I COMMAND OPERAND...\n.RI [ options ]\n.SH COMMANDS\n",
+           topotip_version());
+    for (const command *c = COMMANDS; is_shown(c); c++) {
+        printf(".SS topotip %s ", c->name);
+        put_roff(c->operands);
+        printf("\n%s\n.PP\n.nf\n", c->purpose);
+        put_roff(c->details);
+        puts("\n.fi");
+        for (const option_entry *entry = OPTIONS; entry->name; entry++) {
+            if (!offers(c, entry))
+                continue;
+            fputs(".TP\n\\fB", stdout);
+            if (entry->letter)
+                printf("\\-%c, ", entry->letter);
+            fputs("\\-\\-", stdout);
+            put_roff(entry->name);
+            printf("\\fR \\fI%s\\fR\n", entry->placeholder);
+            put_roff(entry->help);
+            print_default(entry, c->flags, stdout);
+            putchar('\n');
+        }
+    }
+    puts(".SH EXIT STATUS\n0 when done, 1 for bad input or a failure, 2 for bad usage, and 130 "
+         "when interrupted.");
+}
+
+static void print_completion(void) {
+    puts("_topotip() {\n    local words= this=${COMP_WORDS[COMP_CWORD]}\n"
+         "    case $COMP_CWORD:${COMP_WORDS[1]}:${COMP_WORDS[COMP_CWORD-1]}:$this in");
+    fputs("    1:*) words='--help --version", stdout);
+    for (const command *c = COMMANDS; is_shown(c); c++)
+        printf(" %s", c->name);
+    puts("' ;;\n    2:simulate:*) words='rvp double-well dorsogna stroke' ;;");
+    for (const option_entry *entry = OPTIONS; entry->name; entry++) {
+        if (!entry->choices)
+            continue;
+        printf("    *:--%s:*) words='", entry->name);
+        for (const char *const *choice = entry->choices; *choice; choice++)
+            printf(" %s", *choice);
+        puts("' ;;");
+    }
+    for (const command *c = COMMANDS; is_shown(c); c++) {
+        printf("    *:%s:*:-*) words='", c->name);
+        for (const option_entry *entry = OPTIONS; entry->name; entry++)
+            if (offers(c, entry))
+                printf(" --%s", entry->name);
+        puts("' ;;");
+    }
+    puts("    esac\n    COMPREPLY=($(compgen -W \"$words\" -- \"$this\"))\n}\ncomplete -o default "
+         "-F _topotip topotip");
+}
+
+int main(int count, char **arguments) {
+    if (count > 1 && strcmp(arguments[1], "manual") == 0)
+        print_manual();
+    else
+        print_completion();
+    return fflush(stdout) != 0;
+}

@@ -1,0 +1,206 @@
+"""A results folder, as tables."""
+
+import html
+import json
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from topotip._inputs import EXACTLY, Array
+from topotip._library import PathLike, call
+from topotip.errors import FileError, InputError
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+    from nibabel.nifti1 import Nifti1Image
+
+TEXT_COLUMNS = ["group", "id", "kind", "indicators", "course", "evidence", "sentence"]
+GUARD = r"^'(?=[=+\-@\t\r])"  # which keeps a spreadsheet from running text as a formula
+USUAL_CURVES = ["clusters", "loops", "cavities", "geom", "topo", "hyper", "pe", "he_sym"]
+
+
+class Result:
+    """What a run found. docs/outputs.md describes the columns.
+
+    `curves` and `events` are in memory. The longer tables are read from `folder` when first used.
+    """
+
+    def __init__(self, folder: PathLike, scratch: "TemporaryDirectory[str] | None" = None) -> None:
+        call("check", [folder], {})
+        self.folder = Path(folder).absolute()
+        self._scratch = scratch  # which holds the folder for as long as the result lives
+        self._written = (self.folder / "run.json").read_bytes()
+        self.record: dict[str, Any] = json.loads(self._written)
+        self.curves = self._read("curves")
+        self.events = self._read("events")
+
+    def _path(self, name: str) -> Path:
+        record = self.folder / "run.json"
+        if not record.exists() or record.read_bytes() != self._written:
+            raise FileError(f"{self.folder} no longer holds these results")
+        if not (self.folder / name).exists():
+            raise FileError(f"these results have no {name}")
+        return self.folder / name
+
+    def _read(self, name: str) -> pd.DataFrame:
+        table = pd.read_csv(
+            self._path(f"{name}.csv"),
+            dtype={column: str for column in TEXT_COLUMNS}
+            | {"time": float, "reference_cycle": "Int64"},
+            keep_default_na=False,
+            na_values=[""],
+            encoding_errors="replace",
+            **EXACTLY,
+        )
+        for column in {"group", "id"}.intersection(table):
+            table[column] = table[column].str.replace(GUARD, "", regex=True)
+        return table
+
+    @cached_property
+    def bars(self) -> pd.DataFrame:
+        return self._read("bars")
+
+    @cached_property
+    def cycles(self) -> pd.DataFrame:
+        return self._read("cycles")
+
+    @cached_property
+    def edges(self) -> pd.DataFrame:
+        return self._read("edges")
+
+    @cached_property
+    def points(self) -> pd.DataFrame:
+        return self._read("points")
+
+    @cached_property
+    def pairs(self) -> pd.DataFrame:
+        """With `all_pairs=True`."""
+        return self._read("pairs")
+
+    @cached_property
+    def regions(self) -> pd.DataFrame:
+        """From `fmri`: the regions, most changed first."""
+        return self._read("regions")
+
+    @cached_property
+    def field_image(self) -> "Nifti1Image":
+        """From `fmri`: the field on the first scan's grid."""
+        from nibabel.nifti1 import Nifti1Image
+
+        stored = Nifti1Image.from_filename(self._path("field.nii.gz"))
+        return Nifti1Image.from_bytes(stored.to_bytes())
+
+    @property
+    def report(self) -> Path:
+        """The page, to open in a browser."""
+        return self._path("report.html")
+
+    def _at(self, table: pd.DataFrame, time: float, group: object) -> pd.DataFrame:
+        curves = self.curves
+        if "group" in curves:
+            curves, table = (rows[rows["group"] == str(group)] for rows in (curves, table))
+        if curves.empty:
+            raise InputError(
+                f"group is {group!r}, but must be one of {list(self.curves['group'].unique())}"
+            )
+        times = curves["time"].to_numpy()
+        rows: pd.DataFrame = table[table["time"] == times[np.abs(times - time).argmin()]]
+        return rows
+
+    def _coordinates(self) -> pd.DataFrame:
+        return self.points.loc[:, "point":"field"].iloc[:, 1:-1]  # type: ignore[misc]
+
+    def frame(self, time: float, group: object = None) -> Array:
+        """The points of the frame nearest to `time`, whether observed or reconstructed."""
+        return self._at(self.points, time, group)[self._coordinates().columns].to_numpy(float)
+
+    def field(self, time: float, group: object = None) -> Array:
+        """Each of those points' share of the change."""
+        return self._at(self.points, time, group)["field"].to_numpy(float)
+
+    def diagram(self, time: float, dim: int = 1, group: object = None) -> Array:
+        """That frame's births and deaths as an (n, 2) array, which GUDHI and persim take."""
+        bars = self._at(self.bars, time, group)
+        return bars[bars["dim"] == dim][["birth", "death"]].to_numpy(float)
+
+    def plot(self, indicators: Sequence[str] | str | None = None) -> "Figure":
+        """The curves, with each event's interval shaded."""
+        from topotip._plots import draw_curves
+
+        usual = [name for name in USUAL_CURVES if name in self.curves]
+        names = [indicators] if isinstance(indicators, str) else indicators or usual
+        return draw_curves(
+            self.curves, self.events, names, self.record["columns"]["time"] or "frame"
+        )
+
+    def plot_field(self, time: float, group: object = None, ax: "Axes | None" = None) -> "Axes":
+        """A frame's first two coordinates, coloured by the field."""
+        from topotip._plots import draw_field
+
+        return draw_field(
+            self.frame(time, group), self.field(time, group), list(self._coordinates().columns), ax
+        )
+
+    def save(self, folder: PathLike, *, force: bool = False) -> Path:
+        """Writes the folder that the command would have, with its report."""
+        call("copy", [self._path("run.json").parent, folder], {"force": force})
+        return Path(folder)
+
+    def _summary(self) -> list[str]:
+        groups = f" in {self.curves['group'].nunique()} groups" if "group" in self.curves else ""
+        found = [
+            f"{event['group']}: {event['sentence']}" if groups else event["sentence"]
+            for event in self.events.to_dict("records")
+        ]
+        head = f"topotip: {len(self.curves)} frames{groups}; {self.curves['converged'].sum()} converged."
+        return [head, *(found or ["No event: no lasting change of shape beyond noise."])]
+
+    def __repr__(self) -> str:
+        return "\n  ".join(self._summary())
+
+    def _repr_html_(self) -> str:
+        head, *lines = map(html.escape, self._summary())
+        return f'<div class="tex2jax_ignore"><b>{head}</b><ul><li>{"</li><li>".join(lines)}</li></ul></div>'
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        if not self._scratch:
+            return load, (self.folder,)
+        return unpack, ({name: self._path(name).read_bytes() for name in self.record["files"]},)
+
+
+def unpack(files: dict[str, bytes]) -> Result:
+    scratch = TemporaryDirectory(prefix="topotip-")
+    for name, content in files.items():
+        Path(scratch.name, name).parent.mkdir(exist_ok=True)
+        Path(scratch.name, name).write_bytes(content)
+    return Result(scratch.name, scratch)
+
+
+def load(folder: PathLike) -> Result:
+    """Opens a folder that the command or `Result.save` wrote."""
+    return Result(folder)
+
+
+def analyse(
+    command: str,
+    paths: Sequence[PathLike],
+    options: dict[str, Any],
+    output: PathLike | None,
+    progress: bool | None,
+) -> Result:
+    if output is not None:
+        call(command, paths, options | {"output": output}, progress)
+        return Result(output)
+    scratch = TemporaryDirectory(prefix="topotip-", ignore_cleanup_errors=True)
+    try:
+        call(command, paths, options | {"output": scratch.name}, progress)
+    except BaseException:
+        scratch.cleanup()
+        raise
+    return Result(scratch.name, scratch)

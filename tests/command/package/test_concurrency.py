@@ -1,0 +1,126 @@
+import os
+import signal
+import threading
+import time
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+import topotip
+from conftest import contents, ring, write_series
+from distributed import Client, LocalCluster
+from pandas.testing import assert_frame_equal
+
+
+def frames_of(seed, count=6, points=40):
+    random = np.random.default_rng(seed)
+    return [ring(random, points) for _ in range(count)]
+
+
+def wait_for(path):
+    while not list(Path().glob(path)):
+        time.sleep(0.005)
+
+
+def test_an_interrupt_stops_the_work_and_leaves_the_library_usable():
+    """The other thread could not send it unless the GIL were released."""
+    endless = np.random.default_rng(0).normal(size=(400, 700, 6))
+
+    def interrupt():
+        wait_for("out/incomplete.json")
+        os.kill(os.getpid(), signal.SIGINT)
+
+    threading.Thread(target=interrupt).start()
+    with pytest.raises(KeyboardInterrupt):
+        topotip.run(endless, output="out", progress=True)
+    for thread in threading.enumerate():
+        if thread.name == "topotip":
+            thread.join()
+    assert not Path("out/curves.csv").exists()
+    assert len(topotip.run(frames_of(0), output="out", force=True).curves) == 6
+
+
+@pytest.mark.parametrize(
+    "options", [{}, {"steps": 2, "reference": 4}, {"group": "region", "standardize": True}]
+)
+def test_a_series_in_parts_has_the_same_bytes(groups, options):
+    frames = pd.read_csv(groups) if "group" in options else frames_of(0, 9)
+    topotip.run(frames, output="whole", **options)
+    with ProcessPoolExecutor(2) as pool:
+        topotip.run(frames, output="parts", executor=pool, parts=4, **options)
+    assert contents("parts") == contents("whole")
+
+
+def test_the_parts_do_all_of_the_solving():
+    class Recording(ThreadPoolExecutor):
+        def submit(self, *arguments):
+            futures.append(super().submit(*arguments))
+            return futures[-1]
+
+    futures = []
+    with Recording(2) as pool:
+        topotip.run(frames_of(0, 9), output="out", executor=pool, parts=3, steps=1, reference=4)
+    parts, solved = (
+        b"".join(future.result() for future in futures),
+        Path("out/solved.bin").read_bytes(),
+    )
+    while solved:  # an entry has a key of 16 bytes, a size, a checksum and its value
+        assert solved[:16] in parts
+        solved = solved[32 + int.from_bytes(solved[16:24], "little") :]
+
+
+@pytest.mark.parametrize(
+    "manifest",
+    [
+        "subject,path,arm\n007,a.csv,x\n../b,b.csv,y\n",
+        "\ufeffMy cohort\n\nSubject; File; arm\n007; a.csv; x\n;;\n../b; b.csv; y",
+    ],
+)
+def test_a_manifest(manifest):
+    Path("data").mkdir()
+    for seed, name in enumerate("ab"):
+        write_series(f"data/{name}.csv", frames_of(seed))
+    Path("data/cohort.csv").write_text(manifest)
+    table = topotip.run_many("data/cohort.csv", "out")
+    assert table[["subject", "arm"]].drop_duplicates().to_numpy().tolist() == [
+        ["007", "x"],
+        ["../b", "y"],
+    ]
+    assert table["total"][6:].tolist() == topotip.run(frames_of(1)).curves["total"].tolist()
+    assert sorted(os.listdir("out")) == ["%2E.%2Fb", "007"]
+    assert (
+        topotip.run_many("data/cohort.csv", "out", table="events")["kind"].isna().tolist()
+        == [True] * 2
+    )
+
+
+def test_a_cluster_outlives_a_killed_worker_and_a_bad_subject():
+    subjects = {f"s{seed}": frames_of(seed, 20, 120) for seed in range(8)}
+    subjects["bad"] = [np.full((5, 2), np.nan)] * 2
+    with (
+        LocalCluster(n_workers=2, threads_per_worker=1, dashboard_address=None) as cluster,
+        Client(cluster) as client,
+    ):
+        victim = next(iter(client.run(os.getpid).values()))
+
+        def kill():
+            wait_for("out/*/run.json")
+            wait_for("out/*/incomplete.json")
+            os.kill(victim, signal.SIGKILL)
+
+        killer = threading.Thread(target=kill, daemon=True)
+        killer.start()
+        with pytest.warns(topotip.TopotipWarning, match="subject bad failed.*missing value"):
+            table = topotip.run_many(subjects, "out", executor=client)
+        assert not killer.is_alive()
+        written = {path: path.stat().st_mtime_ns for path in Path("out").glob("*/*.csv")}
+        with pytest.warns(topotip.TopotipWarning):
+            again = topotip.run_many(subjects, "out", executor=client.get_executor(pure=False))
+    assert written == {path: path.stat().st_mtime_ns for path in written}
+    assert table.dropna(subset="error")["subject"].tolist() == ["bad"]
+    with pytest.warns(topotip.TopotipWarning):
+        alone = topotip.run_many(subjects)
+    assert_frame_equal(table, alone, check_exact=True)
+    assert_frame_equal(again, alone, check_exact=True)
