@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
-from numpy.typing import EXACTLY, ArrayLike
+from numpy.typing import ArrayLike
 
 from topotip._executors import outcomes
 from topotip._inputs import EXACTLY, Array, Frames, Options, stage_series, staging
