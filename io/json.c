@@ -70,13 +70,14 @@ static json_t *rows_json(const size_t *indices, size_t count, const point_names 
     return rows;
 }
 
-/* With null for a row that was left out. */
+/* With null for a row that was left out. A row that has a landmark takes its value. */
 static json_t *by_row_json(const double *values, size_t count, const point_names *names) {
     json_t *list = json_array();
-    for (size_t i = 0; i < count; i++) {
-        while (list && json_array_size(list) < number_of(names, i))
+    const size_t *owners = names->landmark_of_row;
+    for (size_t i = 0; i < (owners ? names->source_rows : count); i++) {
+        while (list && json_array_size(list) < (owners ? names->loaded.numbers[i] : number_of(names, i)))
             list = appended(list, json_null());
-        list = appended(list, json_real(values[i]));
+        list = appended(list, json_real(values[owners ? owners[i] : i]));
     }
     return list;
 }

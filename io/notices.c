@@ -18,6 +18,11 @@ void tell_of_omissions(const input_series *input, FILE *file) {
                 plural(input->dropped_frames));
 }
 
+void tell_of_cover(double radius, FILE *file) {
+    if (radius > 0)
+        fprintf(file, "Every point is within %.3g of a landmark, so births and deaths are within %.3g of the whole cloud's.\n", radius, 2 * radius);
+}
+
 static void begin_warning(const run_results *run, FILE *file) {
     if (run->group.name)
         fprintf(file, "Group %s. ", run->group.name);
@@ -31,6 +36,9 @@ void warn_of_doubts(const run_results *run, FILE *file) {
     for (const topotip_row *row = series->rows; row < series->rows + series->row_count; row++)
         if (!topotip_row_converged(row) && count++ == 0)
             first = row;
+    if (run->covering_radius > 0 && run->group.name)
+        fprintf(file, "Group %s. ", run->group.name);
+    tell_of_cover(run->covering_radius, file);
     if (run->cut_off_rows > 0) {
         begin_warning(run, file);
         fprintf(file,

@@ -11,6 +11,9 @@ static inline const char *plural(size_t count) {
 /* The rows and frames that were left out. */
 void tell_of_omissions(const input_series *input, FILE *file);
 
+/* Nothing, where the landmarks' covering radius is 0. */
+void tell_of_cover(double radius, FILE *file);
+
 /* Solves that did not converge, and bars that a threshold cut off. */
 void warn_of_doubts(const run_results *run, FILE *file);
 void warn_of_stop(const topotip_transport *transport, FILE *file);

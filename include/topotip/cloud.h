@@ -9,7 +9,11 @@
 #include "topotip/status.h"
 
 /* The most points in one cloud: edges are numbered in 32 bits. */
-#define TOPOTIP_MAX_POINTS 65536
+#define TOPOTIP_MAX_POINTS 262144
+
+/* That holds for up to 8 coordinates in open space, with geometric ties and binary incidence. Any
+ * other cloud has every pair of its points listed, and this limit. */
+#define TOPOTIP_MAX_DENSE_POINTS 65536
 
 /* A view of `count` points. It owns nothing. The members after `dimension` may be left as zeros. */
 typedef struct topotip_cloud {

@@ -9,6 +9,12 @@
 typedef struct topotip_prepared {
     topotip_frame frame;
     const size_t *rows; /* per point, ascending: its row in the source frame or window */
+
+    /* Where the points are landmarks; else NULL and 0. Each of the source's rows is within the radius
+     * of its landmark, so no birth or death has moved by more than twice that. */
+    const size_t *landmark_of_row;
+    size_t source_rows;
+    double covering_radius;
 } topotip_prepared;
 
 TOPOTIP_API void topotip_prepared_free(topotip_prepared *prepared);
@@ -21,6 +27,9 @@ typedef struct topotip_preparation {
      * and the ids, so frames keep the same tracked points, or else from the sorted order. */
     size_t max_points;
     uint64_t seed;
+    /* If not 0, a larger frame keeps this many points instead, each the farthest from those before and
+     * with the mass of the points that are nearest to it. */
+    size_t landmarks;
 } topotip_preparation;
 
 /* The frame may have more than TOPOTIP_MAX_POINTS. A deviation of 0 leaves its column unscaled. */

@@ -1,3 +1,5 @@
+#include <math.h>
+
 #include "io/commands/commands.h"
 #include "io/json.h"
 #include "io/notices.h"
@@ -14,6 +16,10 @@ typedef struct pair {
 static topotip_status report(const options *o, const front_end *front, pair *p,
                              topotip_error *error) {
     json_t *json = comparison_json(p->transport, p->clouds[1].network, &p->clouds[1].names);
+    const double radius = fmax(p->clouds[0].prepared->covering_radius, p->clouds[1].prepared->covering_radius);
+    if (o->input.landmarks > 0)
+        json = with_member(json, "covering_radius", json_real(radius));
+    tell_of_cover(radius, front->notices);
     const comparison content = {p->clouds[0].network, p->clouds[1].network, p->transport, json};
     if (o->run.output)
         announce_writing(front);
@@ -36,10 +42,7 @@ static topotip_status compare(const options *o, const front_end *front, pair *p,
     if (request->output &&
         !claim_couplings_folder(request->output, request->force, files, &p->folder, error))
         return TOPOTIP_CALLBACK_FAILED;
-    topotip_status status = TOPOTIP_OK;
-    for (size_t i = 0; i < 2 && status == TOPOTIP_OK; i++)
-        status = describe_cloud(&p->inputs[i], i ? p->clouds : NULL, &request->settings,
-                                &p->clouds[i], error);
+    topotip_status status = describe_clouds(p->inputs, 2, &request->settings, p->clouds, error);
     if (status == TOPOTIP_OK)
         status = compare_clouds(p->clouds, &request->settings, request->output != NULL,
                                 &p->transport, error);

@@ -50,6 +50,7 @@ const option_entry OPTIONS[] = {
     {"standardize", 0, READING, FLAG, AT(input.standardize), "", "give each coordinate the reference's unit spread", NULL},
     {"embed", 0, SERIES, CHOICE, AT(input.embed), "HOW", "none, umap for one of all frames, or separate for one each", EMBED_NAMES},
     {"max-points", 0, DESCRIBING, POSITIVE, AT(input.max_points), "N", "keep a seeded sample of N points of larger frames", NULL},
+    {"landmarks", 0, READING, POSITIVE, AT(input.landmarks), "N", "cover larger frames by N points, with a bound on the error", NULL},
 
     {"dim", 0, DESCRIBING, DIMENSIONS, AT(run.settings.dimensions), "K,...", "0 for clusters, 1 for loops, 2 for cavities (default: 1)", NULL},
     {"cycles", 0, DESCRIBING, POSITIVE_OR_ALL, AT(run.settings.cycles), "N|all", "how many of the longest bars to keep, per dimension", NULL},
@@ -190,6 +191,8 @@ bool finish_options(options *parsed, topotip_error *error) {
     if (parsed->run.replicates == 1 || parsed->run.replicates > TOPOTIP_MOST_REPLICATES)
         return FAIL(error, "--bootstrap is %zu, but must be between 2 and %d",
                     parsed->run.replicates, TOPOTIP_MOST_REPLICATES);
+    if (parsed->input.landmarks > 0 && (parsed->run.schedule.steps > 0 || parsed->run.schedule.keyframes > 0))
+        return FAIL(error, "--landmarks have unequal masses, so frames cannot be reconstructed between them; use --max-points");
     parsed->input.seed = parsed->run.settings.seed = parsed->seed;
     return check_request(&parsed->input, error) &&
            topotip_check_settings(&parsed->run.settings, error) == TOPOTIP_OK;

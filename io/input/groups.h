@@ -36,6 +36,8 @@ uint64_t fingerprint_of(const input_group *group, size_t frame_count);
 typedef struct point_names {
     loaded_frame loaded;
     const size_t *rows; /* NULL for a reconstructed frame, whose points have only their places */
+    const size_t *landmark_of_row; /* NULL unless the points are landmarks */
+    size_t source_rows;
 } point_names;
 
 /* `prepared` may be NULL. Free names->loaded, on failure too. */

@@ -14,7 +14,7 @@ typedef struct input_request {
     const char *array; /* the member of an NPZ file */
     const char *box;   /* its sides between commas, or "none" */
     size_t delay[2];   /* how many samples, and how far apart */
-    size_t window, every, max_points;
+    size_t window, every, max_points, landmarks;
     size_t memory_limit, threads;
     const volatile int *cancel;
     uint64_t seed;

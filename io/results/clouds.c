@@ -15,7 +15,7 @@ static topotip_status standardise_like(const input_group *reference, input_group
     return TOPOTIP_BAD_INPUT;
 }
 
-topotip_status describe_cloud(const input_series *input, const described_cloud *reference,
+static topotip_status load_cloud(const input_series *input, const described_cloud *reference,
                               const topotip_settings *settings, described_cloud *cloud,
                               topotip_error *error) {
     *cloud = (described_cloud){.group = group_from(input, 0, settings->seed)};
@@ -26,9 +26,24 @@ topotip_status describe_cloud(const input_series *input, const described_cloud *
     if (status == TOPOTIP_OK &&
         !name_points(&cloud->group, 0, cloud->prepared, &cloud->names, error))
         status = TOPOTIP_CALLBACK_FAILED;
-    return status == TOPOTIP_OK ? topotip_network_create(cloud->prepared->frame.cloud, settings,
-                                                         &cloud->network, error)
-                                : status;
+    return status;
+}
+
+topotip_status describe_clouds(const input_series *inputs, size_t count, const topotip_settings *settings, described_cloud *clouds, topotip_error *error) {
+    topotip_status status = TOPOTIP_OK;
+    for (size_t i = 0; i < count && status == TOPOTIP_OK; i++)
+        status = load_cloud(&inputs[i], i > 0 ? clouds : NULL, settings, &clouds[i], error);
+    topotip_settings half = *settings;
+    half.memory_limit /= 2;
+    if (status == TOPOTIP_OK && count == 2 && settings->threads != 1) {
+#pragma omp parallel for num_threads(2)
+        for (size_t i = 0; i < count; i++)
+            topotip_network_create(clouds[i].prepared->frame.cloud, &half, &clouds[i].network, NULL);
+    }
+    for (size_t i = 0; i < count && status == TOPOTIP_OK; i++)
+        if (!clouds[i].network) /* what did not fit beside the other is tried alone */
+            status = topotip_network_create(clouds[i].prepared->frame.cloud, settings, &clouds[i].network, error);
+    return status;
 }
 
 void free_cloud(described_cloud *cloud) {

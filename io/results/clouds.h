@@ -13,9 +13,9 @@ typedef struct described_cloud {
     topotip_network *network;
 } described_cloud;
 
-/* It is standardised as `reference` was, or by itself if that is NULL. Free it on failure too. */
-topotip_status describe_cloud(const input_series *input, const described_cloud *reference,
-                              const topotip_settings *settings, described_cloud *cloud,
+/* Of one input or two, side by side. Both are standardised as the first is. Start from all zeros, and free them on failure too. */
+topotip_status describe_clouds(const input_series *inputs, size_t count,
+                              const topotip_settings *settings, described_cloud *clouds,
                               topotip_error *error);
 void free_cloud(described_cloud *cloud);
 

@@ -13,15 +13,16 @@ static const char *const NAMES[DETAIL_TABLES][2] = {
     {"edges.csv", "cycle,from,to"},
     {"points.csv", "point"},
     {"triangles.csv", "cycle,a,b,c"},
+    {"field.csv", "point,landmark,field"},
 };
 
-static size_t count_tables(const all_results *all) {
-    return all->request.settings.dimensions & TOPOTIP_H2 ? DETAIL_TABLES : TRIANGLES;
+static bool is_wanted(const all_results *all, size_t table) {
+    return table == TRIANGLES ? all->request.settings.dimensions & TOPOTIP_H2 : table != FIELD || all->input->request->landmarks > 0;
 }
 
 json_t *with_detail_names(json_t *names, const all_results *all) {
-    for (size_t k = 0; k < count_tables(all); k++)
-        names = appended(names, json_string(NAMES[k][0]));
+    for (size_t k = 0; k < DETAIL_TABLES; k++)
+ if (is_wanted(all, k)) names = appended(names, json_string(NAMES[k][0]));
     return names;
 }
 
@@ -44,7 +45,9 @@ bool open_details(const output_folder *folder, const all_results *all, detail_ta
                         !input->request->distances &&
                         (request->schedule.steps > 0 || request->schedule.keyframes > 0);
     *tables = (detail_tables){.folder = folder->path, .coordinate_columns = lifted ? 2 * d : d};
-    for (size_t k = 0; k < count_tables(all); k++) {
+    for (size_t k = 0; k < DETAIL_TABLES; k++) {
+ if (!is_wanted(all, k))
+ continue;
         FILE *file = tables->files[k] = fopen(inside(folder->stage.text, NAMES[k][0]).text, "wbe");
         if (!file)
             return cannot_write(inside(folder->path, NAMES[k][0]).text, error);
@@ -131,10 +134,21 @@ static void put_points(const frame_writer *w, const double *coordinates, size_t 
     }
 }
 
+/* Every point of the input takes its landmark's value. */
+static void put_field(const frame_writer *w) {
+    const size_t *owners = w->row->input->landmark_of_row;
+    for (size_t row = 0; row < (owners ? w->row->input->source_rows : w->row->points); row++) {
+        const size_t landmark = owners ? owners[row] : row;
+        fprintf(start_row(w, FIELD, w->names.loaded.numbers[row]), ",%zu,%s\n", number_of(&w->names, landmark), format_number(w->row->transport->field[landmark]).text);
+    }
+}
+
 static bool put_frame(const frame_writer *w, topotip_error *error) {
     const topotip_cloud cloud = w->row->network->cloud;
     for (size_t cycle = 0; cycle < w->row->cycles; cycle++)
         put_cycle(w, cycle);
+    if (w->tables->files[FIELD])
+ put_field(w);
     if (!cloud.is_distances) {
         put_points(w, cloud.coordinates, cloud.dimension);
         return true;

@@ -5,7 +5,7 @@
 #include "io/results/folder.h"
 #include "io/results/results.h"
 
-enum { BARS, CYCLES, EDGES, POINTS, TRIANGLES, DETAIL_TABLES };
+enum { BARS, CYCLES, EDGES, POINTS, TRIANGLES, FIELD, DETAIL_TABLES };
 
 typedef struct detail_tables {
     const char *folder;         /* for messages */

@@ -43,6 +43,7 @@ typedef struct run_results {
     topotip_band *bands; /* per row; NULL without replicates */
     double *pairs;       /* rows x rows, or NULL */
     size_t unconverged_pairs;
+    double covering_radius; /* the largest of any frame's landmarks */
     size_t cut_off_rows; /* with a bar that outlives the threshold */
 } run_results;
 

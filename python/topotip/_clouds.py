@@ -37,6 +37,7 @@ class Homology:
 
     bars: list[Bar]
     entropies: dict[str, float]
+    covering_radius: float  # of the landmarks; 0 without them
 
     def diagram(self, dim: int = 1) -> Array:
         """Births and deaths as an (n, 2) array, which GUDHI and persim take."""
@@ -68,6 +69,7 @@ class Comparison:
     stop: str
     iterations: int
     marginal_error: float
+    covering_radius: float
     cycle_matching: Indices = field(repr=False)
     point_coupling: Array | None = field(repr=False)
     cycle_coupling: Array | None = field(repr=False)
@@ -91,7 +93,7 @@ def homology(points: Cloud, **options: Any) -> Homology:
     with staging() as folder:
         path = stage_cloud(points, "points", folder, options)
         found = json.loads(call("homology", [path], options))
-    return Homology([bar_from(bar) for bar in found["bars"]], found["entropies"])
+    return Homology([bar_from(bar) for bar in found["bars"]], found["entropies"], found.get("covering_radius", 0.0))
 
 
 def compare(a: Cloud, b: Cloud, *, couplings: bool = True, **options: Any) -> Comparison:
@@ -112,6 +114,7 @@ def compare(a: Cloud, b: Cloud, *, couplings: bool = True, **options: Any) -> Co
         for name in ("point", "cycle"):
             found[f"{name}_coupling"] = np.load(f"{output}/{name}s.npy") if couplings else None
     found["cycle_matching"] = np.array(found["cycle_matching"], np.intp).reshape(-1, 2)
+    found.setdefault("covering_radius", 0.0)
     found["field"] = np.array(found["field"], float)
     return Comparison(**{name: found[name] for name in Comparison.__dataclass_fields__})
 

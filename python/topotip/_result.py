@@ -79,6 +79,11 @@ class Result:
         return self._read("points")
 
     @cached_property
+    def landmarks(self) -> pd.DataFrame:
+        """With `landmarks=N`: every point's landmark and field."""
+        return self._read("field")
+
+    @cached_property
     def pairs(self) -> pd.DataFrame:
         """With `all_pairs=True`."""
         return self._read("pairs")

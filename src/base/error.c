@@ -17,5 +17,7 @@ topotip_status tt_explain(topotip_status status, topotip_error *error) {
         tt_describe(error, "out of memory; use fewer points per frame, or fewer threads");
     if (status == TOPOTIP_NUMERICAL)
         tt_describe(error, "a matrix decomposition did not converge");
+    if (status == TOPOTIP_CANCELLED)
+        tt_describe(error, "cancelled");
     return status;
 }

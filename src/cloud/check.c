@@ -2,7 +2,6 @@
 
 #include <math.h>
 
-#include "base/budget.h"
 #include "base/error.h"
 #include "cloud/space.h"
 
@@ -105,9 +104,7 @@ topotip_status tt_check_values(topotip_cloud cloud, topotip_error *error) {
 topotip_status tt_check_cloud(topotip_cloud cloud, topotip_error *error) {
     if (cloud.count > TOPOTIP_MAX_POINTS)
         return TT_FAIL(error, TOPOTIP_TOO_LARGE,
-                       "a frame of %zu points is past the limit of %d, and would need about %.0f "
-                       "GB of memory; keep a sample of a few thousand with --max-points",
-                       cloud.count, TOPOTIP_MAX_POINTS, tt_homology_bytes(cloud.count) / 1e9);
+                       "a frame of %zu points is past the limit of %d; keep a few thousand with --landmarks or --max-points", cloud.count, TOPOTIP_MAX_POINTS);
     return tt_check_values(cloud, error);
 }
 

@@ -7,10 +7,26 @@
 typedef struct tt_tree {
     tt_matrix points; /* a copy, in the tree's order */
     size_t *rows;     /* the original row of each */
+    size_t leaf; /* a node of more points has two halves */
     struct tt_split *splits;
+    tt_matrix boxes; /* per node, its points' least coordinates and then their greatest */
 } tt_tree;
 
-topotip_status tt_build_tree(tt_matrix points, tt_arena *arena, tt_tree *tree);
+topotip_status tt_build_tree(tt_matrix points, size_t leaf, tt_arena *arena, tt_tree *tree);
+
+/* A range of the tree's points. A stack of TT_DEEPEST serves any walk. */
+typedef struct tt_node {
+    size_t number, start, end;
+    double square; /* no point in it is nearer to the one sought */
+} tt_node;
+enum { TT_DEEPEST = 64, TT_USUAL_LEAF = 16 };
+
+static inline tt_node tt_root_of(const tt_tree *tree) {
+    return (tt_node){0, 0, tree->points.rows, 0};
+}
+
+/* Writes the half farther from `point`, and then the nearer. */
+void tt_split_node(const tt_tree *tree, tt_node node, const double *point, tt_node *halves);
 
 typedef struct tt_neighbour {
     double square; /* of the distance */

@@ -6,6 +6,7 @@
 #include "base/budget.h"
 #include "base/error.h"
 #include "base/numbers.h"
+#include "base/work.h"
 #include "events/pool.h"
 #include "network/shape.h"
 #include "series/crew.h"
@@ -144,7 +145,9 @@ static topotip_status run_trial(trial *t, tt_arena *arena, topotip_event *event)
     while (t->done < deals && p_value <= TOPOTIP_EVENT_LEVEL) {
         TT_TRY(tt_run_tasks(&crew, (tt_tasks){deal_task, NULL, t, t->done, t->done + ROUND, false},
                             NULL));
-        t->done += ROUND;
+        if (tt_is_cancelled(t->settings))
+ return TOPOTIP_CANCELLED;
+ t->done += ROUND;
         p_value = (double)rank_frames(t, scores) / DEALS_PER_LOOK;
     }
     if (p_value <= TOPOTIP_EVENT_LEVEL) {

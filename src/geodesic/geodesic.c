@@ -6,9 +6,9 @@
 
 #include "base/error.h"
 #include "base/numbers.h"
-#include "geodesic/matching.h"
 #include "geodesic/rigid.h"
 #include "network/network.h"
+#include "transport/transport.h"
 
 /* Aligning two frames costs the cube of this. */
 enum { MOST_DIMENSIONS = 2048 };
@@ -147,9 +147,7 @@ topotip_status topotip_geodesic_create(const topotip_network *from, const topoti
         pairs ? topotip_reference_create(from, shared_scale(from, to), settings, &reference, error)
               : TOPOTIP_NO_MEMORY;
     if (status == TOPOTIP_OK)
-        status = topotip_transport_solve(reference, to, true, &transport, error);
-    if (status == TOPOTIP_OK)
-        status = tt_round_coupling(from, to, transport->point_coupling, pairs);
+        status = tt_solve(reference, to, (tt_wishes){.pairs = pairs}, &transport, error);
     if (status == TOPOTIP_OK)
         status = topotip_geodesic_from_pairs(from, to, pairs, count, settings, result, error);
     if (*result)

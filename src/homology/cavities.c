@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/work.h"
 #include "homology/shells.h"
 
 typedef struct sweep {
@@ -130,7 +131,7 @@ static void list_triangles(sweep *s) {
         qsort(s->triangles.items, s->triangles.count, sizeof(tt_simplex), tt_oldest_first);
 }
 
-static bool is_odd_on(const tt_shell *shell, const uint16_t *v) {
+static bool is_odd_on(const tt_shell *shell, const uint32_t *v) {
     const tt_word *first = tt_shell_row(shell, v[0], v[1]), *last = tt_shell_row(shell, v[2], v[3]);
     return tt_bit(first, v[2]) ^ tt_bit(first, v[3]) ^ tt_bit(last, v[0]) ^ tt_bit(last, v[1]);
 }
@@ -242,7 +243,7 @@ topotip_status tt_sweep_cavities(const tt_filtration *filtration, const tt_list 
     s.values = TT_NEW(&arena, tt_word, s.graph.words);
     s.empty_row = TT_NEW(&arena, tt_word, s.graph.words);
     s.failed = arena.failed;
-    for (; s.first < filtration->edge_count && !s.failed; s.first = s.end) {
+    for (; s.first < filtration->edge_count && !s.failed && !tt_is_cancelled(filtration->settings); s.first = s.end) {
         s.end = tt_batch_end(filtration, s.first);
         enter_batch(&s);
     }
@@ -264,7 +265,7 @@ topotip_status tt_unlisted_killer(const tt_filtration *filtration, tt_simplex tr
     tt_arena arena = {0};
     tt_simplex *links = TT_NEW(&arena, tt_simplex, n);
     bool *reached = TT_NEW(&arena, bool, n);
-    const uint16_t *v = triangle.vertices;
+    const uint32_t *v = triangle.vertices;
     uint32_t newest = (uint32_t)(v[0] + v[1] + v[2]) - edge.high - edge.low;
     *killer = (tt_simplex){0};
     for (tt_simplex face = triangle; !arena.failed && !tt_is_older(face, triangle);) {

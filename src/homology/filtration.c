@@ -5,124 +5,83 @@
 #include <string.h>
 
 #include "base/error.h"
-#include "base/numbers.h"
+#include "base/lanes.h"
 
-enum { DIGIT_BITS = 11, DIGITS = 3, RADIX = 1 << DIGIT_BITS };
-
-/* Lists every edge up to the enclosing radius or `radius`, and returns their number. `spare` has
- * two rows of zeros. */
-static size_t list_edges(const tt_space *vertices, double radius, tt_matrix spare, tt_edge *edges) {
-    double *farthest = tt_row(spare, 0), *squares = tt_row(spare, 1);
-    size_t count = 0;
-    for (uint32_t high = 1; high < spare.columns; high++) {
+/* Keeps the edges up to the enclosing radius or `radius`, and returns their number. `farthest` has
+ * a 0 per vertex. */
+static size_t keep_near_edges(tt_edge *edges, size_t n, double radius, double *farthest) {
+    const tt_edge *edge = edges;
+    for (size_t high = 1; high < n; high++) {
         double reach = 0;
-        tt_squared_row(vertices, high, 0, high, squares);
-        for (uint32_t low = 0; low < high; low++) {
-            const double length = sqrt(squares[low]);
-            edges[count++] = (tt_edge){length, high, low};
-            reach = length > reach ? length : reach;
-            farthest[low] = length > farthest[low] ? length : farthest[low];
+        for (size_t low = 0; low < high; low++, edge++) {
+            reach = edge->length > reach ? edge->length : reach;
+            farthest[low] = edge->length > farthest[low] ? edge->length : farthest[low];
         }
         farthest[high] = reach;
     }
-    for (size_t i = 0; i < spare.columns; i++)
+    for (size_t i = 0; i < n; i++)
         radius = fmin(radius, farthest[i]);
     radius *= 1 + 2 * TT_TIE_TOLERANCE; /* keeps the edges that tie with it */
 
     size_t kept = 0;
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < n * (n - 1) / 2; i++) {
         edges[kept] = edges[i];
         kept += edges[i].length <= radius;
     }
     return kept;
 }
 
-/* The leading bits of a length, which order as the lengths do. */
-static uint64_t leading_bits(tt_edge edge) {
-    uint64_t bits;
-    memcpy(&bits, &edge.length, sizeof bits);
-    return bits >> (63 - DIGITS * DIGIT_BITS);
-}
-
-static void sort_by_digit(const tt_edge *from, tt_edge *to, size_t count, int digit) {
-    const int shift = digit * DIGIT_BITS;
-    uint32_t starts[RADIX + 1] = {0};
-    for (size_t i = 0; i < count; i++)
-        starts[(leading_bits(from[i]) >> shift) % RADIX + 1]++;
-    for (size_t value = 1; value < RADIX; value++)
-        starts[value] += starts[value - 1];
-    for (size_t i = 0; i < count; i++)
-        to[starts[(leading_bits(from[i]) >> shift) % RADIX]++] = from[i];
-}
-
-/* Equal lengths go in descending colexicographic order. */
-static int by_entry(const void *left, const void *right) {
-    const tt_edge *a = left, *b = right;
-    if (a->length != b->length)
-        return TT_COMPARE(a->length, b->length);
-    return a->high != b->high ? TT_COMPARE(b->high, a->high) : TT_COMPARE(b->low, a->low);
-}
-
-/* A radix sort on the leading bits leaves only short runs to compare. Overwrites `unsorted`. */
-static void sort_edges(tt_edge *unsorted, tt_edge *edges, size_t count) {
-    sort_by_digit(unsorted, edges, count, 0);
-    sort_by_digit(edges, unsorted, count, 1);
-    sort_by_digit(unsorted, edges, count, 2);
-    for (size_t start = 0, end = 0; start < count; start = end) {
-        while (end < count && leading_bits(edges[end]) == leading_bits(edges[start]))
-            end++;
-        if (end - start > 1)
-            qsort(edges + start, end - start, sizeof *edges, by_entry);
-    }
-}
-
-static void level_ties(tt_edge *edges, size_t count) {
-    for (size_t start = 0, end = 0; start < count; start = end) {
-        const double length = edges[start].length;
-        bool levelled = false;
-        for (; end < count && edges[end].length <= length * (1 + TT_TIE_TOLERANCE); end++) {
-            levelled |= edges[end].length != length;
-            edges[end].length = length;
-        }
-        if (levelled)
-            qsort(edges + start, end - start, sizeof *edges, by_entry);
-    }
-}
-
-static topotip_status order_edges(const tt_space *vertices, double threshold, tt_arena *arena,
-                                  tt_filtration *filtration) {
-    const size_t n = filtration->vertex_count;
-    tt_arena scratch = {0};
-    tt_edge *unsorted = TT_NEW(&scratch, tt_edge, n * (n - 1) / 2);
-    const tt_matrix spare = tt_new_matrix(&scratch, 2, n);
-    const size_t count = scratch.failed ? 0 : list_edges(vertices, threshold, spare, unsorted);
-    tt_edge *edges = TT_NEW(arena, tt_edge, count);
-    const bool failed = scratch.failed || arena->failed;
-    if (!failed) {
-        sort_edges(unsorted, edges, count);
-        level_ties(edges, count);
-        filtration->edges = edges;
-        filtration->edge_count = count;
-    }
-    tt_release(scratch);
-    return failed ? TOPOTIP_NO_MEMORY : TOPOTIP_OK;
-}
-
-topotip_status tt_build_filtration(const tt_space *vertices, double threshold, topotip_ties ties,
-                                   tt_arena *arena, tt_filtration *filtration) {
+topotip_status tt_build_filtration(const tt_space *vertices, double threshold, const topotip_settings *settings,
+                                   tt_arena *arena, tt_filtration *f) {
     const size_t n = vertices->points.rows;
-    *filtration = (tt_filtration){.vertex_count = n, .ties = ties};
-    TT_TRY(order_edges(vertices, threshold, arena, filtration));
+    *f = (tt_filtration){.vertex_count = n, .ties = settings->ties, .settings = settings, .complete = true, .last_birth = INFINITY};
+    double *farthest = TT_NEW(arena, double, n);
+    if (!farthest || !(f->edges = malloc((n * (n - 1) / 2 + 1) * sizeof *f->edges)))
+        return TOPOTIP_NO_MEMORY;
+    TT_TRY(tt_list_all_edges(vertices, f->edges));
+    f->edge_count = keep_near_edges(f->edges, n, threshold, farthest);
+    TT_TRY(tt_order_edges(f->edges, f->edge_count));
     uint32_t *ranks = TT_NEW(arena, uint32_t, n * n);
     if (!ranks)
         return TOPOTIP_NO_MEMORY;
     memset(ranks, 0xff, n * n * sizeof *ranks);
-    for (uint32_t rank = 0; rank < filtration->edge_count; rank++) {
-        const tt_edge edge = filtration->edges[rank];
+    for (uint32_t rank = 0; rank < f->edge_count; rank++) {
+        const tt_edge edge = f->edges[rank];
         ranks[edge.high * n + edge.low] = ranks[edge.low * n + edge.high] = rank;
     }
-    filtration->ranks = ranks;
+    f->ranks = ranks;
     return TOPOTIP_OK;
+}
+
+/* How many of the ascending values, `stride` bytes apart, are at most `bound`. */
+static size_t count_up_to(const double *values, size_t stride, size_t count, double bound) {
+    size_t low = 0;
+    while (low < count) {
+        const size_t middle = low + (count - low) / 2;
+        if (*(const double *)((const char *)values + middle * stride) <= bound)
+            low = middle + 1;
+        else
+            count = middle;
+    }
+    return low;
+}
+
+tt_span tt_band_of(const tt_filtration *f, size_t vertex, double length) {
+    const double *x = f->vertices.columns.values, reach = length * (1 + 1e-9) + 1e-15 * fabs(x[vertex]);
+    return (tt_span){count_up_to(x, sizeof *x, vertex, x[vertex] - reach), count_up_to(x, sizeof *x, f->vertex_count, x[vertex] + reach)};
+}
+
+/* The edge has the length of the last that is no longer than it, since ties take the least. */
+uint32_t tt_search_rank(const tt_filtration *f, uint32_t a, uint32_t b) {
+    const double length = sqrt(tt_squared_between(&f->vertices, a, b));
+    const size_t end = length > f->radius || f->edge_count == 0 ? 0 : count_up_to(&f->edges->length, sizeof *f->edges, f->edge_count, length);
+    if (end == 0)
+        return TT_NONE;
+    const tt_edge wanted = {f->edges[end - 1].length, a > b ? a : b, a > b ? b : a};
+    if (tt_by_entry(&wanted, &f->edges[end - 1]) == 0)
+        return (uint32_t)(end - 1);
+    const tt_edge *found = bsearch(&wanted, f->edges, end, sizeof wanted, tt_by_entry);
+    return found ? (uint32_t)(found - f->edges) : TT_NONE;
 }
 
 uint32_t tt_batch_end(const tt_filtration *filtration, uint32_t rank) {
@@ -150,13 +109,39 @@ uint64_t tt_triangle_order(const tt_filtration *filtration, uint32_t rank, uint3
     return ~(top << 42 | middle << 21 | bottom);
 }
 
-static uint32_t nearest_apex(const tt_filtration *filtration, uint32_t rank) {
+TT_CLONED static uint32_t least_side_by_rank(const tt_filtration *filtration, uint32_t rank) {
+    const size_t n = filtration->vertex_count;
     const tt_edge edge = filtration->edges[rank];
+    const uint32_t *a = filtration->ranks + edge.high * n, *b = filtration->ranks + edge.low * n;
     uint32_t side = rank;
-    for (uint32_t apex = 0; apex < filtration->vertex_count; apex++) {
-        const uint32_t candidate = younger_side(filtration, edge, apex);
+    for (size_t apex = 0; apex < n; apex++) {
+        const uint32_t candidate = a[apex] > b[apex] ? a[apex] : b[apex];
         side = candidate < side ? candidate : side;
     }
+    return side;
+}
+
+/* Ranks are searched for only where lengths cannot decide. */
+static uint32_t least_side_by_length(const tt_filtration *filtration, uint32_t rank) {
+    const tt_edge edge = filtration->edges[rank];
+    const tt_span band = {tt_band_of(filtration, edge.high, edge.length).first, tt_band_of(filtration, edge.low, edge.length).end};
+    double *a = tt_row(filtration->spare, 0), *b = tt_row(filtration->spare, 1), least = INFINITY;
+    tt_squared_row(&filtration->vertices, edge.high, band.first, band.end, a);
+    tt_squared_row(&filtration->vertices, edge.low, band.first, band.end, b);
+    for (size_t apex = band.first; apex < band.end; apex++) {
+        a[apex] = a[apex] > b[apex] ? a[apex] : b[apex];
+        least = a[apex] < least ? a[apex] : least;
+    }
+    uint32_t side = rank;
+    for (size_t apex = band.first; apex < band.end; apex++)
+        if (a[apex] <= least * (1 + 8 * TT_TIE_TOLERANCE))
+            side = (uint32_t)tt_min(side, younger_side(filtration, edge, (uint32_t)apex));
+    return side;
+}
+
+static uint32_t nearest_apex(const tt_filtration *filtration, uint32_t rank) {
+    const tt_edge edge = filtration->edges[rank];
+    const uint32_t side = filtration->ranks ? least_side_by_rank(filtration, rank) : least_side_by_length(filtration, rank);
     if (side == rank)
         return TT_NONE;
     const tt_edge joining = filtration->edges[side];

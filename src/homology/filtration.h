@@ -2,36 +2,44 @@
 #ifndef TT_FILTRATION_H
 #define TT_FILTRATION_H
 
-#include <stdint.h>
-
-#include "cloud/space.h"
+#include "homology/edges.h"
 #include "topotip/settings.h"
 
 /* No vertex, or the rank of an edge that never enters. */
 #define TT_NONE UINT32_MAX
 
-/* Lengths that agree to this relative tolerance are equal, so a rescaled grid keeps its ties. */
-#define TT_TIE_TOLERANCE 1e-12
-
-typedef struct tt_edge {
-    double length; /* the same double for all edges that tie */
-    uint32_t high, low;
-} tt_edge;
-
 typedef struct tt_filtration {
     size_t vertex_count, edge_count;
     topotip_ties ties;
-    const tt_edge *edges;  /* in the order of entry; an edge's place here is its rank */
-    const uint32_t *ranks; /* vertex_count x vertex_count */
+    const topotip_settings *settings;
+    tt_edge *edges; /* in the order of entry; an edge's place here is its rank */
+    bool complete;  /* whether no more can be added */
+    const uint32_t *ranks; /* vertex_count x vertex_count; NULL in one that grows */
+
+    /* Of one that grows (growth.h). */
+    tt_space vertices;
+    double radius, threshold; /* it has the edges up to the first, and may reach the second */
+    double last_birth;        /* no longer edge joins two components or bears a class */
+    tt_matrix spare;          /* two values per vertex */
 } tt_filtration;
 
-/* `vertices` are distinct. Edges past `threshold` are left out, as are those past the enclosing
- * radius: from there on the complex is a cone, and has no homology. */
-topotip_status tt_build_filtration(const tt_space *vertices, double threshold, topotip_ties ties,
+/* All at once. `vertices` are distinct. Edges past `threshold` are left out, as are those past the
+ * enclosing radius: from there on the complex is a cone, and has no homology. Free `edges`, on
+ * failure too. */
+topotip_status tt_build_filtration(const tt_space *vertices, double threshold, const topotip_settings *settings,
                                    tt_arena *arena, tt_filtration *filtration);
 
+typedef struct tt_span {
+    size_t first, end;
+} tt_span;
+
+/* The vertices that may lie within `length` of one, in a filtration that grows. */
+tt_span tt_band_of(const tt_filtration *filtration, size_t vertex, double length);
+
+uint32_t tt_search_rank(const tt_filtration *filtration, uint32_t a, uint32_t b);
+
 static inline uint32_t tt_rank(const tt_filtration *filtration, uint32_t a, uint32_t b) {
-    return filtration->ranks[a * filtration->vertex_count + b];
+    return filtration->ranks ? filtration->ranks[a * filtration->vertex_count + b] : tt_search_rank(filtration, a, b);
 }
 
 /* Triangles enter after a batch of edges: one edge under geometric ties, and all that are equally

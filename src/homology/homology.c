@@ -4,7 +4,9 @@
 #include <stdlib.h>
 
 #include "base/error.h"
+#include "base/work.h"
 #include "homology/cavities.h"
+#include "homology/growth.h"
 #include "homology/harmonic.h"
 #include "homology/paths.h"
 #include "homology/sweep.h"
@@ -41,14 +43,18 @@ static bool wants(const homology *h, int dimension) {
 }
 
 static topotip_status find_pairs(homology *h) {
-    const tt_filtration *filtration = &h->filtration;
+    tt_filtration *filtration = &h->filtration;
+    while (wants(h, 0) && !filtration->complete && filtration->radius < filtration->last_birth)
+        TT_TRY(tt_grow_filtration(filtration));
     if (wants(h, 0))
         TT_TRY(tt_find_components(filtration, h->vertices.places, &h->scratch, &h->components));
     if (wants(h, 1) || wants(h, 2))
         TT_TRY(tt_sweep(filtration, &h->pairs[1]));
     if (wants(h, 2)) {
         TT_TRY(tt_sweep_cavities(filtration, &h->pairs[1], &h->pairs[2]));
-        TT_TRY(tt_cycles_init(&h->fillings, filtration, &h->pairs[1], &h->scratch));
+        if (tt_is_cancelled(h->settings))
+ return TOPOTIP_CANCELLED;
+ TT_TRY(tt_cycles_init(&h->fillings, filtration, &h->pairs[1], &h->scratch));
         h->fillings.keep_fillings = true;
     }
     for (int dimension = 1; dimension < TOPOTIP_DIMENSIONS; dimension++)
@@ -161,8 +167,8 @@ static topotip_status find_bars(homology *h, const tt_sorted_cloud *cloud, tt_ar
                                 const topotip_bar **result, size_t *bar_count) {
     const topotip_ties ties = h->settings->ties;
     TT_TRY(tt_list_vertices(cloud, ties, &h->scratch, &h->vertices));
-    TT_TRY(
-        tt_build_filtration(&h->vertices.space, h->threshold, ties, &h->scratch, &h->filtration));
+    const tt_space *space = &h->vertices.space;
+    TT_TRY((tt_grows(cloud->count, space->points.columns, tt_is_euclidean(space), h->settings) ? tt_start_filtration : tt_build_filtration)(space, h->threshold, h->settings, &h->scratch, &h->filtration));
     TT_TRY(find_pairs(h));
     candidate *chosen =
         TT_NEW(&h->scratch, candidate, cloud->count + h->pairs[1].count + h->pairs[2].count);
@@ -189,6 +195,7 @@ topotip_status tt_longest_bars(const tt_sorted_cloud *cloud, const topotip_setti
         free(h.pairs[dimension].items);
     }
     tt_cycles_clear(&h.fillings);
+    free(h.filtration.edges);
     tt_release(h.scratch);
     return status;
 }

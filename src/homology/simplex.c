@@ -35,14 +35,14 @@ static tt_simplex ranked(const tt_filtration *filtration, tt_simplex s) {
 tt_simplex tt_edge_simplex(const tt_filtration *filtration, uint32_t rank) {
     const tt_edge edge = filtration->edges[rank];
     return ranked(filtration,
-                  (tt_simplex){.vertices = {(uint16_t)edge.low, (uint16_t)edge.high}, .size = 2});
+                  (tt_simplex){.vertices = {edge.low, edge.high}, .size = 2});
 }
 
 tt_simplex tt_cone(const tt_filtration *filtration, tt_simplex base, uint32_t apex) {
     uint32_t place = base.size++;
     for (; place > 0 && base.vertices[place - 1] > apex; place--)
         base.vertices[place] = base.vertices[place - 1];
-    base.vertices[place] = (uint16_t)apex;
+    base.vertices[place] = apex;
     return ranked(filtration, base);
 }
 
@@ -54,7 +54,7 @@ tt_simplex tt_facet(const tt_filtration *filtration, tt_simplex simplex, uint32_
 
 /* Only cofacets that enter with the triangle's own batch can have it as their youngest facet. */
 static tt_simplex first_tetrahedron(const tt_filtration *filtration, tt_simplex triangle) {
-    const uint16_t *v = triangle.vertices;
+    const uint32_t *v = triangle.vertices;
     const uint32_t end = tt_batch_end(filtration, triangle.edge);
     tt_simplex first = {0};
     for (uint32_t apex = 0; apex < filtration->vertex_count; apex++) {

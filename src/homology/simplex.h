@@ -10,7 +10,7 @@ typedef struct tt_order {
 
 typedef struct tt_simplex {
     tt_order order;       /* among the simplices of its dimension; no two share it */
-    uint16_t vertices[4]; /* ascending */
+    uint32_t vertices[4]; /* ascending */
     uint32_t size;        /* how many vertices; 0 for no simplex */
     uint32_t edge;        /* the rank of its youngest edge */
 } tt_simplex;

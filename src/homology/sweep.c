@@ -5,7 +5,13 @@
 
 #include <stdlib.h>
 
+#include "base/error.h"
+#include "base/lanes.h"
+#include "base/work.h"
 #include "homology/cocycles.h"
+#include "homology/growth.h"
+
+typedef tt_word words __attribute__((vector_size(TT_WORDS_AT_ONCE * sizeof(tt_word)), may_alias, aligned(8)));
 
 /* A class, and the first triangle of the batch on which it does not vanish. */
 typedef struct conflict {
@@ -15,9 +21,8 @@ typedef struct conflict {
 } conflict;
 
 typedef struct sweep {
-    const tt_filtration *filtration;
+    tt_filtration *filtration;
     uint32_t first, end; /* the batch */
-    tt_graph graph;
     uint32_t *parents; /* a union-find forest of the components */
     tt_cocycles living;
     tt_list conflicts;
@@ -40,33 +45,56 @@ static bool joins_components(sweep *s, tt_edge edge) {
 /* The classes with a row at either end of the edge, by number, and NULL after the last. One that
  * touches both ends comes twice, which no caller minds. */
 static tt_cocycle *class_near(const sweep *s, tt_edge edge, size_t number) {
-    const tt_list *list = &s->living.touching[edge.high];
+    const tt_list *list = &s->living.at[edge.high].touching;
     if (number >= list->count) {
         number -= list->count;
-        list = &s->living.touching[edge.low];
+        list = &s->living.at[edge.low].touching;
     }
     return number < list->count ? ((tt_cocycle **)list->items)[number] : NULL;
 }
 
+/* The words that the windows of an edge's ends share, and so all of its lune. */
+typedef struct overlap {
+    size_t first, count, skipped; /* the last, of the low end's row; the high end's begins there */
+    const tt_word *high, *low;    /* the ends' neighbours */
+} overlap;
+
+static overlap overlap_of(const sweep *s, tt_edge edge) {
+    const tt_vertex_rows *high = &s->living.at[edge.high], *low = &s->living.at[edge.low];
+    const size_t skipped = high->window.first - low->window.first;
+    return (overlap){high->window.first, low->window.end - high->window.first, skipped, high->neighbours, low->neighbours + skipped};
+}
+
+static inline bool has_lune(overlap o) {
+    words any = {0};
+    for (size_t w = 0; w < o.count; w += TT_WORDS_AT_ONCE)
+        any |= *(const words *)(o.high + w) & *(const words *)(o.low + w);
+    return any[0] | any[1] | any[2] | any[3];
+}
+
 /* The common case, which needs no order among triangles: a lone edge whose lune agrees for every
  * class. Returns false, having done no harm, otherwise. */
-static bool extend_by_agreement(sweep *s, tt_edge edge) {
-    if (!tt_find_lune(&s->graph, edge))
+TT_CLONED static bool extend_by_agreement(sweep *s, tt_edge edge) {
+    const overlap o = overlap_of(s, edge);
+    if (edge.length <= s->filtration->last_birth && !has_lune(o))
         return false;
     tt_cocycle *cocycle;
     for (size_t i = 0; (cocycle = class_near(s, edge, i)); i++) {
         if (cocycle->checked == s->end)
             continue;
-        const tt_word *a = cocycle->rows[edge.high], *b = cocycle->rows[edge.low];
-        tt_word ones = 0, zeros = 0;
-        for (size_t w = 0; w < s->living.words; w++) {
-            ones |= s->graph.lune[w] & (a[w] ^ b[w]);
-            zeros |= s->graph.lune[w] & ~(a[w] ^ b[w]);
+        const tt_word *a = tt_row_of(cocycle, edge.high), *b = tt_row_of(cocycle, edge.low) + o.skipped;
+        words ones = {0}, zeros = {0};
+        for (size_t w = 0; w < o.count; w += TT_WORDS_AT_ONCE) {
+            const words lune = *(const words *)(o.high + w) & *(const words *)(o.low + w);
+            const words sums = *(const words *)(a + w) ^ *(const words *)(b + w);
+            ones |= lune & sums;
+            zeros |= lune & ~sums;
         }
-        if (ones && zeros)
+        const bool one = ones[0] | ones[1] | ones[2] | ones[3];
+        if (one && (zeros[0] | zeros[1] | zeros[2] | zeros[3]))
             return false;
         cocycle->checked = s->end;
-        if (ones)
+        if (one)
             s->failed |= !tt_cocycle_set(&s->living, cocycle, edge.high, edge.low);
     }
     return true;
@@ -85,7 +113,7 @@ static void admit(sweep *s, uint32_t rank) {
     }
     tt_cocycle *cocycle;
     for (size_t i = 0; (cocycle = class_near(s, edge, i)); i++)
-        if (tt_bit(cocycle->rows[edge.high], apex) != tt_bit(cocycle->rows[edge.low], apex))
+        if (tt_value_on(&s->living, cocycle, edge.high, apex) != tt_value_on(&s->living, cocycle, edge.low, apex))
             s->failed |= !tt_cocycle_set(&s->living, cocycle, edge.high, edge.low);
 }
 
@@ -94,13 +122,14 @@ static conflict first_conflict(sweep *s, tt_cocycle *cocycle) {
     conflict first = {.cocycle = cocycle, .apex = TT_NONE};
     for (uint32_t rank = s->first; rank < s->end; rank++) {
         const tt_edge edge = s->filtration->edges[rank];
-        const tt_word *a = cocycle->rows[edge.high], *b = cocycle->rows[edge.low];
-        if (a == b || !tt_find_lune(&s->graph, edge)) /* only the empty row is shared */
+        const tt_word *a = tt_row_of(cocycle, edge.high), *b = tt_row_of(cocycle, edge.low);
+        if (a == b) /* only the empty row is shared */
             continue;
-        const tt_word value = tt_bit(a, edge.low) ? ~(tt_word)0 : 0;
-        for (size_t w = 0; w < s->living.words; w++)
-            for (tt_word odd = s->graph.lune[w] & (a[w] ^ b[w] ^ value); odd; odd &= odd - 1) {
-                const uint32_t apex = tt_lowest_bit(w, odd);
+        const overlap o = overlap_of(s, edge);
+        const tt_word value = tt_value_on(&s->living, cocycle, edge.high, edge.low) ? ~(tt_word)0 : 0;
+        for (size_t w = 0; w < o.count; w++)
+            for (tt_word odd = o.high[w] & o.low[w] & (a[w] ^ b[o.skipped + w] ^ value); odd; odd &= odd - 1) {
+                const uint32_t apex = tt_lowest_bit(o.first + w, odd);
                 const uint64_t order = tt_triangle_order(s->filtration, rank, apex);
                 if (first.apex == TT_NONE || order < first.order)
                     first = (conflict){cocycle, order, rank, apex};
@@ -162,11 +191,17 @@ static void kill_one_class(sweep *s) {
               tt_cone(s->filtration, tt_edge_simplex(s->filtration, victim.edge), victim.apex));
 }
 
+static void join(const tt_cocycles *all, tt_edge edge) {
+    tt_set_bit(all->at[edge.high].neighbours, tt_place_in(all, edge.high, edge.low));
+    tt_set_bit(all->at[edge.low].neighbours, tt_place_in(all, edge.low, edge.high));
+}
+
 static void enter_batch(sweep *s) {
     const tt_edge *edges = s->filtration->edges;
+    const bool agreed = s->end == s->first + 1 && extend_by_agreement(s, edges[s->first]);
     for (uint32_t rank = s->first; rank < s->end; rank++)
-        tt_join(&s->graph, edges[rank]);
-    if (s->end == s->first + 1 && extend_by_agreement(s, edges[s->first]))
+        join(&s->living, edges[rank]);
+    if (agreed)
         return;
     for (uint32_t rank = s->first; rank < s->end; rank++)
         admit(s, rank);
@@ -175,25 +210,49 @@ static void enter_batch(sweep *s) {
         kill_one_class(s);
 }
 
-topotip_status tt_sweep(const tt_filtration *filtration, tt_list *pairs) {
-    const size_t n = filtration->vertex_count;
+static bool is_over(const sweep *s, double length) {
+    return s->living.count == 0 && length > s->filtration->last_birth;
+}
+
+/* Enters the edges that the filtration has so far. */
+static topotip_status catch_up(sweep *s) {
+    const tt_filtration *f = s->filtration;
+    for (size_t vertex = 0; vertex < f->vertex_count && s->first < f->edge_count; vertex++)
+        if (!tt_widen_window(&s->living, vertex, f->ranks ? (tt_span){0, f->vertex_count} : tt_band_of(f, vertex, f->radius)))
+            return TOPOTIP_NO_MEMORY;
+    for (; s->first < f->edge_count && !is_over(s, f->edges[s->first].length); s->first = s->end) {
+        s->end = f->ties == TOPOTIP_TIES_INDEX ? tt_batch_end(f, s->first) : s->first + 1;
+        enter_batch(s);
+        if (s->failed || tt_is_cancelled(f->settings))
+            return s->failed ? TOPOTIP_NO_MEMORY : TOPOTIP_CANCELLED;
+    }
+    return TOPOTIP_OK;
+}
+
+static topotip_status run_sweep(sweep *s, tt_arena *arena) {
+    tt_filtration *f = s->filtration;
+    s->parents = TT_NEW(arena, uint32_t, f->vertex_count);
+    if (!tt_cocycles_init(&s->living, f->vertex_count, arena))
+        return TOPOTIP_NO_MEMORY;
+    for (uint32_t vertex = 0; vertex < f->vertex_count; vertex++)
+        s->parents[vertex] = vertex;
+    TT_TRY(catch_up(s));
+    while (!f->complete && !is_over(s, f->radius)) {
+        TT_TRY(tt_grow_filtration(f));
+        TT_TRY(catch_up(s));
+    }
+    for (const tt_vertex_rows *v = s->living.at; v < s->living.at + f->vertex_count; v++)
+        while (v->touching.count > 0)
+            end_class(s, *(tt_cocycle **)v->touching.items, (tt_simplex){0});
+    return s->failed ? TOPOTIP_NO_MEMORY : TOPOTIP_OK;
+}
+
+topotip_status tt_sweep(tt_filtration *filtration, tt_list *pairs) {
     tt_arena arena = {0};
     sweep s = {.filtration = filtration, .pairs = pairs};
-    tt_cocycles_init(&s.living, n, &arena);
-    s.graph = tt_new_graph(n, &arena);
-    s.parents = TT_NEW(&arena, uint32_t, n);
-    s.failed = arena.failed;
-    for (uint32_t vertex = 0; vertex < n && !s.failed; vertex++)
-        s.parents[vertex] = vertex;
-    for (; s.first < filtration->edge_count && !s.failed; s.first = s.end) {
-        s.end = tt_batch_end(filtration, s.first);
-        enter_batch(&s);
-    }
-    for (size_t vertex = 0; vertex < n && !s.failed; vertex++)
-        while (s.living.touching[vertex].count > 0)
-            end_class(&s, *(tt_cocycle **)s.living.touching[vertex].items, (tt_simplex){0});
+    const topotip_status status = run_sweep(&s, &arena);
     tt_cocycles_clear(&s.living);
     free(s.conflicts.items);
     tt_release(arena);
-    return s.failed ? TOPOTIP_NO_MEMORY : TOPOTIP_OK;
+    return status;
 }

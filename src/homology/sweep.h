@@ -7,6 +7,6 @@
 /* Appends every pair that is not apparent to `pairs` (tt_pair), in the order of their deaths, and
  * then those cut off. Pairs of length zero are among them, since other cycles are built from
  * theirs. */
-topotip_status tt_sweep(const tt_filtration *filtration, tt_list *pairs);
+topotip_status tt_sweep(tt_filtration *filtration, tt_list *pairs);
 
 #endif

@@ -33,7 +33,7 @@ typedef struct tt_kernels {
     void (*exponentiate)(tt_matrix scores, const double *offsets, double *peaks);
 
     /* Half a Sinkhorn step and the sums for the other half, in one pass over the weights: rescales
-     * the rows to their mass, then fills column_sums. */
+     * the rows to their mass, then adds to column_sums. */
     void (*scale_rows)(const tt_scaling *scaling);
 } tt_kernels;
 

@@ -33,7 +33,6 @@ static void exponentiate(tt_matrix scores, const double *offsets, double *peaks)
 
 static void scale_rows(const tt_scaling *scaling) {
     const size_t columns = scaling->weights.columns;
-    memset(scaling->column_sums, 0, columns * sizeof(double));
     for (size_t i = 0; i < scaling->rows; i++) {
         const double *row = tt_row(scaling->weights, i);
         const double scale = scaling->row_masses[i] / tt_dot(row, scaling->column_scales, columns);

@@ -4,7 +4,6 @@
 #include "kernels/kernels.h"
 
 #include <math.h>
-#include <string.h>
 
 #define INLINE static inline __attribute__((always_inline))
 
@@ -13,6 +12,9 @@ typedef uint64_t vector_bits __attribute__((vector_size(LANES * sizeof(double)))
 
 /* A tile of TT_ROW_BLOCK x TILE_VECTORS sums, and its operands, fill AVX2's sixteen registers. */
 enum { TILE_VECTORS = 3 };
+
+/* Rows of the right factor taken at a time, so that a tile's columns of them stay in cache. */
+enum { DEPTH = 256 };
 
 INLINE vector broadcast(double value) {
     return value - (vector){0};
@@ -44,10 +46,10 @@ INLINE vector exponential(vector x) {
     return (vector)((vector_bits)series + ((vector_bits)shifted << 52));
 }
 
-INLINE void multiply_tile(tt_matrix a, tt_matrix b, tt_matrix product, size_t row, size_t column,
+INLINE void multiply_tile(tt_matrix a, tt_matrix b, tt_matrix product, size_t row, size_t column, size_t first,
                           int width) {
     vector sums[TT_ROW_BLOCK][TILE_VECTORS] = {0};
-    for (size_t k = 0; k < a.columns; k++) {
+    for (size_t k = first, end = a.columns - first < DEPTH ? a.columns : first + DEPTH; k < end; k++) {
         const vector *terms = (const vector *)(tt_row(b, k) + column);
         for (size_t i = 0; i < TT_ROW_BLOCK; i++) {
             const vector factor = broadcast(tt_row(a, row + i)[k]);
@@ -56,25 +58,33 @@ INLINE void multiply_tile(tt_matrix a, tt_matrix b, tt_matrix product, size_t ro
         }
     }
     for (size_t i = 0; i < TT_ROW_BLOCK; i++)
-        for (int j = 0; j < width; j++)
-            ((vector *)(tt_row(product, row + i) + column))[j] = sums[i][j];
+        for (int j = 0; j < width; j++) {
+            vector *sum = (vector *)(tt_row(product, row + i) + column) + j;
+            *sum = sums[i][j] + (first > 0 ? *sum : broadcast(0));
+        }
 }
 
-static void multiply(tt_matrix a, tt_matrix b, tt_matrix product) {
+INLINE void multiply_layer(tt_matrix a, tt_matrix b, tt_matrix product, size_t first) {
     for (size_t column = 0; column < product.columns;) {
         const size_t left = (product.columns - column) / LANES;
         const size_t width = left == 4 ? 2 : left < TILE_VECTORS ? left : TILE_VECTORS;
         for (size_t row = 0; row < product.rows; row += TT_ROW_BLOCK) {
             /* A constant width lets each tile live in registers. */
             if (width == 3)
-                multiply_tile(a, b, product, row, column, 3);
+                multiply_tile(a, b, product, row, column, first, 3);
             else if (width == 2)
-                multiply_tile(a, b, product, row, column, 2);
+                multiply_tile(a, b, product, row, column, first, 2);
             else
-                multiply_tile(a, b, product, row, column, 1);
+                multiply_tile(a, b, product, row, column, first, 1);
         }
         column += width * LANES;
     }
+}
+
+static void multiply(tt_matrix a, tt_matrix b, tt_matrix product) {
+    multiply_layer(a, b, product, 0);
+    for (size_t first = DEPTH; first < a.columns; first += DEPTH)
+        multiply_layer(a, b, product, first);
 }
 
 static void exponentiate_block(tt_matrix scores, size_t first, const vector *offsets,
@@ -129,7 +139,6 @@ static void scale_block(const tt_scaling *scaling, size_t first) {
 }
 
 static void scale_rows(const tt_scaling *scaling) {
-    memset(scaling->column_sums, 0, scaling->weights.columns * sizeof(double));
     for (size_t first = 0; first < scaling->weights.rows; first += TT_ROW_BLOCK)
         scale_block(scaling, first);
 }

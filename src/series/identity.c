@@ -38,7 +38,7 @@ topotip_status tt_inherit_ids(const topotip_prepared *before, const topotip_geod
         rows[i] = before->rows[geodesic->pairs[2 * i]];
         ids[i] = before->frame.ids[geodesic->pairs[2 * i]];
     }
-    const topotip_prepared frame = {{row->time, row->network->cloud, ids}, rows};
+    const topotip_prepared frame = {.frame = {row->time, row->network->cloud, ids}, .rows = rows};
     return tt_hand_over(TOPOTIP_OK, frame, arena, &row->input, NULL);
 }
 

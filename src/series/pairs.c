@@ -41,7 +41,7 @@ static topotip_status solve(const job *j, size_t a, size_t b, outcome *o, topoti
     if (tt_recall(&question, transcribe, o, &(tt_arena){0}))
         return TOPOTIP_OK;
     topotip_transport *transport;
-    TT_TRY(tt_solve_prepared(j->prepared[a], j->prepared[b], false, &transport));
+    TT_TRY(tt_solve_prepared(j->prepared[a], j->prepared[b], (tt_wishes){0}, &transport));
     *o = (outcome){transport->total, transport->stop};
     topotip_transport_free(transport);
     return tt_remember(&question, transcribe, o, error);

@@ -163,13 +163,7 @@ static topotip_status find_images(const tt_workshop *w, const pairing *p, size_t
     topotip_transport *transport;
     TT_TRY(topotip_reference_create(p->from, w->scale, w->settings, &reference, error));
     const topotip_status status =
-        topotip_transport_solve(reference, p->to, true, &transport, error);
-    const size_t columns = p->to->cloud.count;
-    for (size_t i = 0; transport && i < p->from->cloud.count; i++) {
-        const double *masses = transport->point_coupling + i * columns;
-        for (size_t j = 1; j < columns; j++)
-            images[i] = masses[j] > masses[images[i]] ? j : images[i];
-    }
+ tt_solve(reference, p->to, (tt_wishes){.images = images}, &transport, error);
     topotip_transport_free(transport);
     topotip_reference_free(reference);
     return status;

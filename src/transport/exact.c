@@ -8,6 +8,7 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "base/work.h"
 
 /* As shares of the objective. Steps to a vertex run out, and shorter ones only dwindle. */
 static const double LEAST_FULL_FALL = 1e-10, LEAST_SHORT_FALL = 1e-6;
@@ -15,7 +16,7 @@ static const double LEAST_FULL_FALL = 1e-10, LEAST_SHORT_FALL = 1e-6;
 typedef struct descent {
     tt_problem *problem;
     tt_exact_plan plan;
-    tt_matrix coupling, vertex;
+    tt_matrix coupling, vertex, gains;
     double *state, *move;
     topotip_stop stop;
     size_t steps;
@@ -24,10 +25,9 @@ typedef struct descent {
 /* Finds the vertex, and returns how fast the objective falls on setting out for it. */
 static double find_vertex(descent *d) {
     tt_point_plan *points = &d->problem->points;
-    const tt_matrix gains = {points->scaling.weights.values, d->vertex.rows, d->vertex.columns,
-                             points->scaling.weights.stride, false};
+    const tt_matrix gains = d->gains;
     tt_load_gains(d->problem, d->state, 1);
-    tt_product(1, points->loadings, tt_transposed(points->features), gains);
+    tt_product(1, points->weights.loadings, tt_transposed(points->features), gains);
     tt_exact_plan_solve(&d->plan, gains, d->vertex);
     double slope = 0;
     for (size_t i = 0; i < gains.rows; i++)
@@ -58,7 +58,7 @@ static bool take_step(descent *d) {
 static double descend(descent *d, size_t max_steps) {
     tt_adopt_coupling(d->problem, d->coupling, d->state);
     d->stop = TOPOTIP_STOP_ITERATION_LIMIT;
-    for (d->steps = 0; d->steps < max_steps && d->stop != TOPOTIP_STOP_CONVERGED; d->steps++)
+    for (d->steps = 0; d->steps < max_steps && d->stop != TOPOTIP_STOP_CONVERGED && !tt_is_cancelled(d->problem->settings); d->steps++)
         d->stop = take_step(d) ? d->stop : TOPOTIP_STOP_CONVERGED;
     return tt_objective(d->problem);
 }
@@ -69,10 +69,11 @@ static topotip_status start_near_regularised(descent *d, size_t max_steps, tt_ar
     topotip_transport outcome;
     problem->eps_points = tt_gentle_eps(problem);
     TT_TRY(tt_minimise(problem, max_steps, arena, &outcome));
-    problem->eps_points = 0;
+    if (tt_is_cancelled(problem->settings))
+ return TOPOTIP_CANCELLED;
+ problem->eps_points = 0;
     for (size_t i = 0; i < d->coupling.rows; i++)
-        for (size_t j = 0; j < d->coupling.columns; j++)
-            tt_row(d->coupling, i)[j] = tt_point_mass(&problem->points, i, j);
+        tt_coupling_row(&problem->points, i, tt_row(d->coupling, i));
     tt_adopt_coupling(problem, d->coupling, d->state);
     find_vertex(d);
     memcpy(d->coupling.values, d->vertex.values,
@@ -87,6 +88,7 @@ topotip_status tt_minimise_exactly(tt_problem *problem, size_t max_iterations, t
                             rows * columns};
     descent d = {.problem = problem, .coupling = tt_new_matrix(arena, rows, columns)};
     d.vertex = tt_new_matrix(arena, rows, columns);
+ d.gains = tt_new_matrix(arena, rows, columns);
     d.state = TT_NEW(arena, double, problem->state_size);
     d.move = TT_NEW(arena, double, problem->state_size);
     const tt_matrix product = tt_new_matrix(arena, rows, columns);

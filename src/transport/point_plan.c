@@ -3,10 +3,9 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/error.h"
+#include "base/work.h"
 #include "network/entropy.h"
-
-/* Rows of scores made and exponentiated together, while they are in cache. */
-enum { STRIP_ROWS = 6 * TT_ROW_BLOCK };
 
 /* Past this logarithm, a scale could lift weights floored at TT_LEAST_EXPONENT into view. */
 static const double LARGEST_SHIFT = 60, LONGEST_STEP = 20;
@@ -18,89 +17,50 @@ static const double LEAST_CURVATURE = 1e-6;
 enum { SECANT_TRIES = 3 };
 
 topotip_status tt_point_plan_init(tt_point_plan *plan, const tt_features *left,
-                                  const tt_features *right, topotip_cpu cpu, tt_arena *arena) {
-    const size_t rows = left->all.rows;
+                                  const tt_features *right, const topotip_settings *settings, tt_arena *arena) {
     const tt_matrix features = right->all;
-    const size_t height = tt_round_up(rows, TT_ROW_BLOCK);
-    const size_t length = tt_round_up(features.rows, TT_COLUMN_BLOCK);
-    const size_t width = tt_round_up(features.columns, TT_COLUMN_BLOCK);
-    *plan = (tt_point_plan){
-        .kernels = tt_select_kernels(cpu), .features = features, .column_masses = right->masses};
-    plan->loadings = tt_new_matrix(arena, height, features.columns);
-    plan->projection = tt_new_matrix(arena, height, width);
-    plan->features_transposed = tt_new_matrix(arena, features.columns, length);
-    plan->scaled_features = tt_new_matrix(arena, length, width);
-    plan->potentials = TT_NEW(arena, double, length);
+    *plan = (tt_point_plan){.features = features, .column_masses = right->masses};
     plan->shifts = TT_NEW(arena, double, features.rows);
     plan->residuals = TT_NEW(arena, double, features.rows);
     plan->step = TT_NEW(arena, double, features.rows);
     plan->change = TT_NEW(arena, double, features.rows);
     plan->secants = tt_new_secants(arena, right->masses, features.rows);
-    plan->peaks = TT_NEW(arena, double, height);
-    plan->scaling.rows = rows;
-    plan->scaling.row_masses = left->masses;
-    plan->scaling.weights = tt_new_matrix(arena, height, length);
-    plan->scaling.row_scales = TT_NEW(arena, double, height);
-    plan->scaling.column_scales = TT_NEW(arena, double, length);
-    plan->scaling.column_sums = TT_NEW(arena, double, length);
-    if (arena->failed)
-        return TOPOTIP_NO_MEMORY;
-    plan->loadings.rows = plan->projection.rows = rows;
+    TT_TRY(tt_weights_init(&plan->weights, left->all.rows, left->masses, features, settings, arena));
     for (size_t j = 0; j < features.rows; j++)
-        for (size_t k = 0; k < features.columns; k++)
-            tt_row(plan->features_transposed, k)[j] = tt_row(features, j)[k];
-    for (size_t j = 0; j < length; j++) /* padding never holds a row's peak */
-        plan->potentials[j] = j < features.rows ? log(right->masses[j]) : -1e300;
+        plan->weights.potentials[j] = log(right->masses[j]);
     plan->mass_entropy =
-        tt_entropy(left->masses, rows, 1) + tt_entropy(right->masses, features.rows, 1);
+        tt_entropy(left->masses, left->all.rows, 1) + tt_entropy(right->masses, features.rows, 1);
     return TOPOTIP_OK;
 }
 
-/* Rows may reach into the padding that tt_point_plan_init allocated. */
-static tt_matrix strip_of(tt_matrix matrix, size_t first, size_t count) {
-    return (tt_matrix){tt_row(matrix, first), count, matrix.columns, matrix.stride, false};
-}
-
-/* Each row's largest weight is 1, so nothing overflows and no row vanishes, at any cost. */
-static void fill_weights(tt_point_plan *plan) {
-    const tt_matrix weights = plan->scaling.weights;
-    for (size_t first = 0; first < weights.rows; first += STRIP_ROWS) {
-        const size_t count = tt_min(STRIP_ROWS, weights.rows - first);
-        const tt_matrix strip = strip_of(weights, first, count);
-        plan->kernels->multiply(strip_of(plan->loadings, first, count), plan->features_transposed,
-                                strip);
-        plan->kernels->exponentiate(strip, plan->potentials, plan->peaks + first);
-    }
-}
-
-static void absorb_shifts(tt_point_plan *plan) {
+void tt_absorb_shifts(tt_point_plan *plan) {
     for (size_t j = 0; j < plan->features.rows; j++) {
-        plan->potentials[j] += plan->shifts[j];
+        plan->weights.potentials[j] += plan->shifts[j];
         plan->shifts[j] = 0;
     }
 }
 
 /* The mean logarithm of the rows' scales, two to a call where their masses allow. */
-static double mean_logarithm(const tt_scaling *s) {
+static double mean_logarithm(const tt_weights *s) {
     double sum = 0;
-    for (size_t i = 0; i < s->rows; i++) {
+    for (size_t i = 0; i < s->loadings.rows; i++) {
         const double mass = s->row_masses[i], scale = s->row_scales[i];
-        const bool paired = i + 1 < s->rows && s->row_masses[i + 1] == mass;
+        const bool paired = i + 1 < s->loadings.rows && s->row_masses[i + 1] == mass;
         sum += mass * log(paired ? scale * s->row_scales[++i] : scale);
     }
     return sum;
 }
 
 /* One pass over the weights at the current shifts: makes the rows exact, and measures the rest. */
-static void sweep(tt_point_plan *plan) {
-    const tt_scaling *s = &plan->scaling;
+static void sweep(tt_point_plan *plan, bool fill) {
+    const tt_weights *s = &plan->weights;
     const size_t columns = plan->features.rows;
     for (size_t j = 0; j < columns; j++)
         s->column_scales[j] = exp(plan->shifts[j]);
-    plan->kernels->scale_rows(s);
+    tt_pass(s, TT_SCALE | (fill ? TT_FILL : 0));
     plan->marginal_error = 0;
     for (size_t j = 0; j < columns; j++) {
-        const double mass = s->column_scales[j] * s->column_sums[j];
+        const double mass = s->column_scales[j] * s->sums.values[j];
         plan->residuals[j] = log(plan->column_masses[j] / mass);
         plan->marginal_error += fabs(mass - plan->column_masses[j]);
     }
@@ -132,7 +92,7 @@ static size_t improve(tt_point_plan *plan) {
     double share = fmin(1, LONGEST_STEP / largest_magnitude(plan->step, columns));
     size_t sweeps = 1;
     shift_by(plan, share);
-    sweep(plan);
+    sweep(plan, false);
     for (; plan->dual < dual && plan->secants.count > 0; sweeps++) {
         shift_by(plan, -share);
         share /= 4;
@@ -142,7 +102,7 @@ static size_t improve(tt_point_plan *plan) {
             share = fmin(1, LONGEST_STEP / largest_magnitude(plan->step, columns));
         }
         shift_by(plan, share);
-        sweep(plan);
+        sweep(plan, false);
     }
     for (size_t j = 0; j < columns; j++) {
         plan->step[j] *= share;
@@ -153,46 +113,53 @@ static size_t improve(tt_point_plan *plan) {
 }
 
 static void project(tt_point_plan *plan) {
-    const tt_scaling *s = &plan->scaling;
+    const tt_weights *s = &plan->weights;
     for (size_t j = 0; j < plan->features.rows; j++)
         for (size_t k = 0; k < plan->features.columns; k++)
-            tt_row(plan->scaled_features, j)[k] =
+            tt_row(s->scaled_features, j)[k] =
                 s->column_scales[j] * tt_row(plan->features, j)[k];
-    for (size_t first = 0; first < s->weights.rows; first += STRIP_ROWS) {
-        const size_t count = tt_min(STRIP_ROWS, s->weights.rows - first);
-        plan->kernels->multiply(strip_of(s->weights, first, count), plan->scaled_features,
-                                strip_of(plan->projection, first, count));
-    }
-    for (size_t i = 0; i < s->rows; i++)
+    tt_pass(s, TT_PROJECT);
+    for (size_t i = 0; i < s->loadings.rows; i++)
         for (size_t k = 0; k < plan->features.columns; k++)
-            tt_row(plan->projection, i)[k] *= s->row_scales[i];
+            tt_row(s->projection, i)[k] *= s->row_scales[i];
 }
 
 /* log coupling is score + potentials, so its mean needs no pass over the plan. */
 static double divergence_of(const tt_point_plan *plan) {
-    const tt_scaling *s = &plan->scaling;
+    const tt_weights *s = &plan->weights;
     double sum = plan->mass_entropy + mean_logarithm(s) -
-                 tt_dot(plan->peaks, s->row_masses, s->rows) +
-                 tt_dot(plan->potentials, plan->column_masses, plan->features.rows);
-    for (size_t i = 0; i < s->rows; i++)
+                 tt_dot(s->peaks, s->row_masses, s->loadings.rows) +
+                 tt_dot(s->potentials, plan->column_masses, plan->features.rows) + tt_dot(plan->shifts, plan->column_masses, plan->features.rows);
+    for (size_t i = 0; i < s->loadings.rows; i++)
         sum +=
-            tt_dot(tt_row(plan->loadings, i), tt_row(plan->projection, i), plan->features.columns);
+            tt_dot(tt_row(s->loadings, i), tt_row(s->projection, i), plan->features.columns);
     return sum;
 }
 
 void tt_point_plan_balance(tt_point_plan *plan, tt_effort effort) {
-    fill_weights(plan);
-    sweep(plan);
+    tt_absorb_shifts(plan);
+    sweep(plan, true);
     for (size_t sweeps = 1;
-         plan->marginal_error > effort.tolerance && sweeps < effort.max_sweeps;) {
+         plan->marginal_error > effort.tolerance && sweeps < effort.max_sweeps && !tt_is_cancelled(plan->weights.settings);) {
         sweeps += improve(plan);
         if (largest_magnitude(plan->shifts, plan->features.rows) > LARGEST_SHIFT) {
-            absorb_shifts(plan);
-            fill_weights(plan);
-            sweep(plan);
+            tt_absorb_shifts(plan);
+            sweep(plan, true);
         }
     }
-    absorb_shifts(plan);
     project(plan);
     plan->divergence = divergence_of(plan);
+}
+
+void tt_coupling_row(const tt_point_plan *plan, size_t row, double *masses) {
+    const tt_weights *w = &plan->weights;
+    const double *weights = tt_weights_row(w, row);
+    for (size_t j = 0; j < plan->features.rows; j++)
+        masses[j] = w->row_scales[row] * weights[j] * w->column_scales[j];
+}
+
+double tt_point_mass(const tt_point_plan *plan, size_t row, size_t column) {
+    const tt_weights *w = &plan->weights;
+    const double score = tt_dot(tt_row(w->loadings, row), tt_row(plan->features, column), plan->features.columns);
+    return w->row_scales[row] * exp(score + w->potentials[column] - w->peaks[row]) * w->column_scales[column];
 }

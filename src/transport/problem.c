@@ -60,6 +60,7 @@ topotip_status tt_problem_init(tt_problem *problem, const tt_features *left,
                                const tt_features *right, const topotip_settings *settings,
                                tt_arena *arena) {
     *problem = (tt_problem){
+        .settings = settings,
         .left = left,
         .right = right,
         .alpha = settings->alpha,
@@ -72,7 +73,7 @@ topotip_status tt_problem_init(tt_problem *problem, const tt_features *left,
     problem->overlaps = tt_new_matrix(arena, left->cycles, right->cycles);
     problem->bar_savings = tt_new_matrix(arena, left->cycles, right->cycles);
     TT_TRY(tt_cycle_plan_init(&problem->cycles, left->cycles, right->cycles, arena));
-    TT_TRY(tt_point_plan_init(&problem->points, left, right, settings->cpu, arena));
+    TT_TRY(tt_point_plan_init(&problem->points, left, right, settings, arena));
     price_bars(problem);
     return TOPOTIP_OK;
 }
@@ -114,7 +115,7 @@ static void copy_matches(const tt_problem *problem, double *state) {
 /* From the point coupling's projection to G, the cycle coupling and the three distortions. */
 static void read_projection(tt_problem *problem, double *state) {
     const tt_features *left = problem->left, *right = problem->right;
-    const tt_matrix projection = problem->points.projection;
+    const tt_matrix projection = problem->points.weights.projection;
     const tt_matrix correlations = correlations_in(problem, state);
     tt_product(1, tt_transposed(tt_modes(left, left->all)), tt_modes(right, projection),
                correlations);
@@ -134,7 +135,7 @@ static void read_projection(tt_problem *problem, double *state) {
 void tt_starting_state(tt_problem *problem, double *state) {
     const tt_features *left = problem->left, *right = problem->right;
     for (size_t k = 0; k < tt_min(left->anchor_count, right->anchor_count); k++) {
-        double *projected = tt_row(problem->points.projection, left->anchors[k]);
+        double *projected = tt_row(problem->points.weights.projection, left->anchors[k]);
         for (size_t c = 0; c < right->all.columns; c++)
             projected[c] = NUDGE / (double)(k + 1) * tt_row(right->all, right->anchors[k])[c];
     }
@@ -146,7 +147,7 @@ void tt_starting_state(tt_problem *problem, double *state) {
 
 void tt_load_gains(tt_problem *problem, const double *state, double eps) {
     const tt_features *left = problem->left, *right = problem->right;
-    const tt_matrix loadings = problem->points.loadings;
+    const tt_matrix loadings = problem->points.weights.loadings;
     const double geometric = 4 * problem->alpha / eps;
     for (size_t i = 0; i < loadings.rows; i++)
         *tt_row(tt_centrality(loadings), i) = geometric * *tt_row(tt_centrality(left->all), i);
@@ -159,7 +160,7 @@ void tt_load_gains(tt_problem *problem, const double *state, double eps) {
 
 void tt_adopt_coupling(tt_problem *problem, tt_matrix coupling, double *state) {
     const tt_matrix features = problem->right->all;
-    tt_product(1, coupling, features, tt_columns(problem->points.projection, 0, features.columns));
+    tt_product(1, coupling, features, tt_columns(problem->points.weights.projection, 0, features.columns));
     read_projection(problem, state);
     copy_matches(problem, state);
 }

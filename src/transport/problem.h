@@ -11,6 +11,7 @@
 
 typedef struct tt_problem {
     const tt_features *left, *right; /* the couplings' rows and columns */
+    const topotip_settings *settings;
     double alpha, beta, eps_points, eps_cycles;
     tt_point_plan points;
     tt_cycle_plan cycles;

@@ -10,6 +10,10 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/error.h"
+#include "base/work.h"
+#include "transport/cells.h"
+
 /* What "converged" means. */
 static const double MARGINAL_TOLERANCE = 1e-4, FALL_TOLERANCE = 1e-5;
 
@@ -65,7 +69,7 @@ static void take_step(descent *d, double momentum, tt_effort effort, bool simult
         d->velocity[i] = d->state[i] - d->velocity[i];
         d->residual[i] = residual;
     }
-    d->steps_left--;
+    d->steps_left = tt_is_cancelled(d->problem->settings) && d->steps_left > 1 ? 1 : d->steps_left - 1;
     assess(d);
     if (!d->concave && momentum == 0)
         d->stride = d->fall < -FALL_TOLERANCE / 10 ? d->stride / 2 : fmin(1.2 * d->stride, 1);
@@ -136,28 +140,78 @@ static topotip_stop descend(descent *d) {
     for (; halvings > 0; halvings--) {
         glide(d, FALL_TOLERANCE);
         problem->eps_points /= 2;
+ tt_absorb_shifts(&problem->points);
         for (size_t j = 0; j < problem->right->all.rows; j++)
-            problem->points.potentials[j] *= 2;
+            problem->points.weights.potentials[j] *= 2;
     }
     return converge(d);
 }
 
-topotip_status tt_minimise(tt_problem *problem, size_t max_iterations, tt_arena *arena,
-                           topotip_transport *result) {
-    descent d = {.problem = problem,
+static topotip_status begin_descent(tt_problem *problem, size_t max_iterations, tt_arena *arena, descent *d) {
+    *d = (descent){.problem = problem,
                  .steps_left = max_iterations,
                  .loose_sweeps = LOOSE_SWEEPS,
                  .objective = INFINITY,
                  .pull = 1,
                  .stride = 1,
                  .concave = tt_is_concave(problem)};
-    d.state = TT_NEW(arena, double, problem->state_size);
-    d.velocity = TT_NEW(arena, double, problem->state_size);
-    d.residual = TT_NEW(arena, double, problem->state_size);
-    if (arena->failed)
-        return TOPOTIP_NO_MEMORY;
-    tt_starting_state(problem, d.state);
-    result->stop = descend(&d);
+    d->state = TT_NEW(arena, double, problem->state_size);
+    d->velocity = TT_NEW(arena, double, problem->state_size);
+    d->residual = TT_NEW(arena, double, problem->state_size);
+    return arena->failed ? TOPOTIP_NO_MEMORY : TOPOTIP_OK;
+}
+
+/* Balances the points of the right side against the cells of the left, which is cheap, and hands on
+ * the potentials and the curvature that this finds. */
+static topotip_status refine_potentials(tt_problem *coarse, const tt_cells *cells, const descent *d, tt_arena *scratch) {
+    tt_problem half, *fine = d->problem;
+    const size_t count = fine->right->all.rows;
+    TT_TRY(tt_problem_init(&half, coarse->left, fine->right, fine->settings, scratch));
+    tt_absorb_shifts(&coarse->points);
+    for (size_t j = 0; j < count; j++)
+        half.points.weights.potentials[j] += coarse->points.weights.potentials[cells->of_point[j]] - log(cells->features.masses[cells->of_point[j]]);
+    half.points.secants = fine->points.secants;
+    tt_load_gains(&half, d->state, fine->eps_points);
+    tt_point_plan_balance(&half.points, (tt_effort){10 * MARGINAL_TOLERANCE, 10 * (size_t)LOOSE_SWEEPS});
+    tt_absorb_shifts(&half.points);
+    fine->points.secants = half.points.secants;
+    memcpy(fine->points.weights.potentials, half.points.weights.potentials, count * sizeof(double));
+    return TOPOTIP_OK;
+}
+
+/* The state has nothing per point, so large clouds can find their basin as a few hundred cells each.
+ * Leaves the pull as it was where that would not pay. */
+static topotip_status start_from_cells(descent *d, tt_arena *scratch) {
+    const tt_problem *fine = d->problem;
+    tt_cells left, right;
+    TT_TRY(tt_merge_into_cells(fine->left, scratch, &left));
+    TT_TRY(tt_merge_into_cells(fine->right, scratch, &right));
+    if (4 * left.features.all.rows * right.features.all.rows > fine->left->all.rows * fine->right->all.rows)
+        return TOPOTIP_OK;
+    tt_problem coarse;
+    descent rough;
+    TT_TRY(tt_problem_init(&coarse, &left.features, &right.features, fine->settings, scratch));
+    TT_TRY(begin_descent(&coarse, d->steps_left, scratch, &rough));
+    coarse.eps_points = fine->eps_points;
+ tt_starting_state(&coarse, rough.state);
+    descend(&rough);
+    memcpy(d->state, rough.state, fine->state_size * sizeof(double));
+    d->pull = SETTLED_PULL;
+    return refine_potentials(&coarse, &right, d, scratch);
+}
+
+topotip_status tt_minimise(tt_problem *problem, size_t max_iterations, tt_arena *arena,
+                           topotip_transport *result) {
+    descent d;
+    TT_TRY(begin_descent(problem, max_iterations, arena, &d));
+    tt_arena scratch = {0};
+    const topotip_status status = start_from_cells(&d, &scratch);
+    tt_release(scratch);
+    TT_TRY(status);
+    const bool started = d.pull < 1;
+    if (!started)
+        tt_starting_state(problem, d.state);
+    result->stop = started ? converge(&d) : descend(&d);
     result->iterations = max_iterations - d.steps_left;
     result->marginal_error = marginal_error(problem);
     return TOPOTIP_OK;

@@ -2,18 +2,12 @@
 
 #include <math.h>
 
+#include "base/budget.h"
 #include "base/error.h"
+#include "base/work.h"
 #include "transport/exact.h"
 #include "transport/field.h"
-
-/* A solved problem. The side with fewer features is put on the right, where they set the cost of a
- * step, so the reference may be on either. */
-typedef struct solution {
-    const topotip_network *target;
-    tt_problem problem;
-    tt_matrix exact; /* the point coupling, where it is not regularised */
-    bool swapped;
-} solution;
+#include "transport/solution.h"
 
 const char *topotip_stop_name(topotip_stop stop) {
     switch (stop) {
@@ -30,9 +24,9 @@ const char *topotip_stop_name(topotip_stop stop) {
 double tt_transport_bytes(topotip_cloud cloud, const topotip_settings *settings, bool rounding) {
     const bool full_rank =
         cloud.is_distances || cloud.box || settings->kernel == TOPOTIP_KERNEL_EUCLIDEAN;
-    const int squares =
-        1 + (rounding ? 2 : 0) + (full_rank ? 10 : 0) + (settings->eps_points == 0 ? 3 : 0);
-    return 8 * squares * tt_square((double)cloud.count);
+    const double n = (double)cloud.count, stored = fmin(n * n, TT_STORED_WEIGHTS);
+    const int squares = (full_rank ? 10 : 0) + (settings->eps_points == 0 ? 6 : 0);
+    return 8 * (squares * n * n + stored * (rounding ? 2 : 1) + n * fmin(4 * n, 1500));
 }
 
 static topotip_status check_scale(const topotip_network *network, double scale,
@@ -54,6 +48,7 @@ topotip_status topotip_reference_create(const topotip_network *network, double s
     *result = NULL;
     TT_TRY(topotip_check_settings(settings, error));
     TT_TRY(check_scale(network, scale, settings->kernel, error));
+    TT_TRY(tt_check_budget(tt_transport_bytes(network->cloud, settings, false), network->cloud.count, settings, error));
     tt_arena arena = {0};
     topotip_reference *reference = TT_NEW(&arena, topotip_reference, 1);
     const topotip_status status =
@@ -75,31 +70,7 @@ void topotip_reference_free(topotip_reference *reference) {
         tt_release(reference->arena);
 }
 
-/* Between sorted points of the reference and of the target. */
-static double mass_at(const solution *s, size_t from, size_t to) {
-    const size_t row = s->swapped ? to : from, column = s->swapped ? from : to;
-    return s->exact.values ? tt_row(s->exact, row)[column]
-                           : tt_point_mass(&s->problem.points, row, column);
-}
-
-/* Per row of the target, the reference's that sends it most mass. */
-static size_t *find_origins(const solution *s, const topotip_network *reference, tt_arena *arena) {
-    const tt_sorted_cloud *from = &tt_network_of(reference)->sorted,
-                          *to = &tt_network_of(s->target)->sorted;
-    size_t *origins = TT_NEW(arena, size_t, to->count);
-    for (size_t j = 0; origins && j < to->count; j++) {
-        size_t best = 0;
-        for (size_t i = 1; i < from->count; i++)
-            best = mass_at(s, i, j) > mass_at(s, best, j) ? i : best;
-        origins[to->rows[j]] = from->rows[best];
-    }
-    return origins;
-}
-
-static topotip_status localise(const solution *s, const topotip_network *reference,
-                               const topotip_settings *settings, tt_arena *scratch,
-                               tt_transport *result) {
-    const topotip_network *target = s->target;
+static topotip_status localise(const tt_solution *s, const topotip_network *reference, const topotip_network *target, const size_t *origins, tt_transport *result) {
     size_t *partners = TT_NEW(&result->arena, size_t, target->bar_count);
     double *field = TT_NEW(&result->arena, double, target->cloud.count);
     if (result->arena.failed)
@@ -108,64 +79,58 @@ static topotip_status localise(const solution *s, const topotip_network *referen
     TT_TRY(tt_match_cycles(s->swapped ? gains : tt_transposed(gains), partners));
     result->public.partners = partners;
     result->public.field = field;
-    if (settings->field == TOPOTIP_FIELD_ENTROPY) {
-        tt_point_field(reference, target, partners, field);
-        return TOPOTIP_OK;
-    }
-    const size_t *origins = find_origins(s, reference, scratch);
-    return origins ? tt_geom_field(reference, target, origins, settings->kernel,
-                                   result->public.scale, field)
-                   : TOPOTIP_NO_MEMORY;
-}
-
-/* Copies the couplings out, with the reference's rows first and points in the caller's order. */
-static topotip_status export_couplings(const solution *s, const topotip_network *reference,
-                                       tt_transport *result) {
-    const topotip_network *target = s->target;
-    const tt_matrix solved = s->problem.cycles.coupling;
-    const tt_matrix oriented = s->swapped ? tt_transposed(solved) : solved;
-    const tt_matrix cycles = tt_new_matrix(&result->arena, oriented.rows, oriented.columns);
-    const tt_matrix points =
-        tt_new_matrix(&result->arena, reference->cloud.count, target->cloud.count);
-    if (result->arena.failed)
-        return TOPOTIP_NO_MEMORY;
-    for (size_t u = 0; u < cycles.rows; u++)
-        for (size_t v = 0; v < cycles.columns; v++)
-            tt_row(cycles, u)[v] = tt_entry(oriented, u, v);
-    const size_t *rows = tt_network_of(reference)->sorted.rows;
-    const size_t *columns = tt_network_of(target)->sorted.rows;
-    for (size_t i = 0; i < points.rows; i++)
-        for (size_t j = 0; j < points.columns; j++)
-            tt_row(points, rows[i])[columns[j]] = mass_at(s, i, j);
-    result->public.cycle_coupling = cycles.values;
-    result->public.point_coupling = points.values;
+    if (origins)
+        return tt_geom_field(reference, target, origins, s->problem.settings->kernel, result->public.scale, field);
+    tt_point_field(reference, target, partners, field);
     return TOPOTIP_OK;
 }
 
+/* With the reference's rows first. */
+static const double *copy_cycle_coupling(const tt_solution *s, tt_arena *arena) {
+    const tt_matrix solved = s->problem.cycles.coupling;
+    const tt_matrix oriented = s->swapped ? tt_transposed(solved) : solved;
+    const tt_matrix cycles = tt_new_matrix(arena, oriented.rows, oriented.columns);
+    for (size_t u = 0; u < cycles.rows && cycles.values; u++)
+        for (size_t v = 0; v < cycles.columns; v++)
+            tt_row(cycles, u)[v] = tt_entry(oriented, u, v);
+    return cycles.values;
+}
+
 static topotip_status solve(const topotip_reference *reference, const tt_features *target,
-                            bool keep_couplings, tt_arena *scratch, tt_transport *result) {
+                            tt_wishes wishes, tt_arena *scratch, tt_transport *result) {
     const topotip_settings *settings = &reference->settings;
     const tt_features *source = &reference->features;
-    solution s = {.target = target->network, .swapped = source->all.columns < target->all.columns};
+    tt_solution s = {.swapped = source->all.columns < target->all.columns};
     tt_problem *problem = &s.problem;
     topotip_transport *public = &result->public;
+    tt_readings readings = {.images = wishes.images, .pairs = wishes.pairs};
+    if (wishes.couplings)
+        public->point_coupling = readings.coupling = TT_NEW(&result->arena, double, source->all.rows * target->all.rows);
+    if (settings->field == TOPOTIP_FIELD_GEOM)
+        readings.origins = TT_NEW(scratch, size_t, target->all.rows);
+    if (result->arena.failed)
+        return TOPOTIP_NO_MEMORY;
     TT_TRY(tt_problem_init(problem, s.swapped ? target : source, s.swapped ? source : target,
                            settings, scratch));
     TT_TRY(settings->eps_points > 0
                ? tt_minimise(problem, settings->max_iterations, scratch, public)
                : tt_minimise_exactly(problem, settings->max_iterations, scratch, public, &s.exact));
+    if (!tt_is_cancelled(settings))
+        TT_TRY(tt_read_coupling(&s, readings));
+    if (tt_is_cancelled(settings))
+        return TOPOTIP_CANCELLED;
     public->geom = problem->geom;
     public->topo = problem->topo;
     public->hyper = problem->hyper;
     public->total = tt_total(problem);
     public->objective = tt_objective(problem);
     public->scale = source->scale;
-    TT_TRY(localise(&s, source->network, settings, scratch, result));
-    return keep_couplings ? export_couplings(&s, source->network, result) : TOPOTIP_OK;
+    public->cycle_coupling = wishes.couplings ? copy_cycle_coupling(&s, &result->arena) : NULL;
+    return localise(&s, source->network, target->network, readings.origins, result);
 }
 
 topotip_status tt_solve_prepared(const topotip_reference *reference,
-                                 const topotip_reference *target, bool keep_couplings,
+                                 const topotip_reference *target, tt_wishes wishes,
                                  topotip_transport **result) {
     *result = NULL;
     tt_arena arena = {0}, scratch = {0};
@@ -174,7 +139,7 @@ topotip_status tt_solve_prepared(const topotip_reference *reference,
         return TOPOTIP_NO_MEMORY;
     solved->arena = arena;
     const topotip_status status =
-        solve(reference, &target->features, keep_couplings, &scratch, solved);
+        solve(reference, &target->features, wishes, &scratch, solved);
     tt_release(scratch);
     if (status == TOPOTIP_OK)
         *result = &solved->public;
@@ -183,16 +148,26 @@ topotip_status tt_solve_prepared(const topotip_reference *reference,
     return status;
 }
 
-topotip_status topotip_transport_solve(const topotip_reference *reference,
-                                       const topotip_network *target, bool keep_couplings,
-                                       topotip_transport **result, topotip_error *error) {
+topotip_status tt_solve(const topotip_reference *reference, const topotip_network *target, tt_wishes wishes,
+                        topotip_transport **result, topotip_error *error) {
     *result = NULL;
     topotip_reference *prepared;
     TT_TRY(topotip_reference_create(target, reference->features.scale, &reference->settings,
                                     &prepared, error));
-    const topotip_status status = tt_solve_prepared(reference, prepared, keep_couplings, result);
+    const topotip_status status = tt_solve_prepared(reference, prepared, wishes, result);
     topotip_reference_free(prepared);
     return tt_explain(status, error);
+}
+
+topotip_status topotip_transport_solve(const topotip_reference *reference,
+                                       const topotip_network *target, bool keep_couplings,
+                                       topotip_transport **result, topotip_error *error) {
+    *result = NULL;
+    const size_t limit = reference->settings.memory_limit;
+    const double bytes = 8 * (double)reference->features.all.rows * (double)target->cloud.count;
+    if (keep_couplings && limit > 0 && bytes > (double)limit)
+        return TT_FAIL(error, TOPOTIP_TOO_LARGE, "the point coupling needs %.3g GB of memory, and %.3g GB is available; leave the couplings out", bytes / 1e9, (double)limit / 1e9);
+    return tt_solve(reference, target, (tt_wishes){.couplings = keep_couplings}, result, error);
 }
 
 void topotip_transport_free(topotip_transport *result) {

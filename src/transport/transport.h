@@ -16,9 +16,19 @@ typedef struct tt_transport {
     tt_arena arena;
 } tt_transport;
 
-/* As topotip_transport_solve, for a target that has been prepared at the same scale. */
+/* What is wanted of the point coupling. The arrays are as in tt_readings, or NULL. */
+typedef struct tt_wishes {
+    bool couplings;
+    size_t *images, *pairs;
+} tt_wishes;
+
+/* As topotip_transport_solve. */
+topotip_status tt_solve(const topotip_reference *reference, const topotip_network *target, tt_wishes wishes,
+                        topotip_transport **transport, topotip_error *error);
+
+/* The same for a target that has been prepared at the same scale. */
 topotip_status tt_solve_prepared(const topotip_reference *reference,
-                                 const topotip_reference *target, bool keep_couplings,
+                                 const topotip_reference *target, tt_wishes wishes,
                                  topotip_transport **transport);
 
 /* Peak memory of a solve between two clouds like this one, and of `rounding` its coupling. */

@@ -62,7 +62,7 @@ topotip_status tt_link_neighbours(tt_matrix points, size_t threads, tt_arena *ar
     const size_t n = points.rows, count = tt_min(NEIGHBOURS, n) - 1;
     tt_link *links = TT_NEW(arena, tt_link, 2 * n * count);
     tt_tree tree;
-    TT_TRY(tt_build_tree(points, arena, &tree));
+    TT_TRY(tt_build_tree(points, TT_USUAL_LEAF, arena, &tree));
 #pragma omp parallel for schedule(dynamic, 256) num_threads((int)threads)
     for (size_t row = 0; row < n; row++)
         link_point(&tree, points, row, count, links + row * count);

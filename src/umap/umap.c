@@ -1,9 +1,9 @@
 #include "topotip/umap.h"
 
-#include <omp.h>
 #include <string.h>
 
 #include "base/error.h"
+#include "base/work.h"
 #include "cloud/cloud.h"
 #include "umap/layout.h"
 
@@ -30,7 +30,7 @@ static topotip_status embed(topotip_cloud cloud, const topotip_settings *setting
     const tt_matrix places = tt_new_matrix(arena, cloud.count, 2);
     TT_TRY(tt_sort_cloud(cloud, arena, &sorted));
     TT_TRY(project(sorted.space.points, arena, places));
-    const size_t threads = settings->threads ? settings->threads : (size_t)omp_get_max_threads();
+    const size_t threads = tt_threads_of(settings);
     TT_TRY(tt_link_neighbours(sorted.space.points, threads, arena, &graph));
     TT_TRY(tt_lay_out(&graph, settings->seed, arena, places));
     for (size_t i = 0, first = 0; i < cloud.count; i++) {

@@ -1,0 +1,11 @@
+/* A few points that cover a cloud: each is the farthest from those before it. */
+#ifndef TT_LANDMARKS_H
+#define TT_LANDMARKS_H
+
+#include "cloud/cloud.h"
+#include "topotip/preparation.h"
+
+/* Replaces a frame, which has all of its source's rows, by at most `count` landmarks in `arena`. */
+topotip_status tt_keep_landmarks(size_t count, tt_arena *scratch, tt_arena *arena, topotip_prepared *prepared);
+
+#endif

@@ -1,0 +1,155 @@
+#include "homology/edges.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/lanes.h"
+
+enum { MOST_DIGIT_BITS = 13, SHORT_RUN = 24, TILE_HIGHS = 4, TILE_LOWS = 2 * TT_LANES };
+
+int tt_by_entry(const void *left, const void *right) {
+    const tt_edge *a = left, *b = right;
+    if (a->length != b->length)
+        return TT_COMPARE(a->length, b->length);
+    return a->high != b->high ? TT_COMPARE(b->high, a->high) : TT_COMPARE(b->low, a->low);
+}
+
+/* A length's bits order as it does. Those past `least`, shifted, are a key of two digits. */
+typedef struct radix {
+    uint64_t least;
+    int shift, digit_bits;
+} radix;
+
+static uint64_t bits_of(tt_edge edge) {
+    uint64_t bits;
+    memcpy(&bits, &edge.length, sizeof bits);
+    return bits;
+}
+
+static uint64_t key_of(radix r, tt_edge edge) {
+    return (bits_of(edge) - r.least) >> r.shift;
+}
+
+static radix choose_radix(const tt_edge *edges, size_t count) {
+    radix r = {.least = UINT64_MAX, .digit_bits = 4};
+    uint64_t most = 0;
+    for (size_t i = 0; i < count; i++) {
+        r.least = bits_of(edges[i]) < r.least ? bits_of(edges[i]) : r.least;
+        most = bits_of(edges[i]) > most ? bits_of(edges[i]) : most;
+    }
+    while (r.digit_bits < MOST_DIGIT_BITS && (size_t)1 << 2 * r.digit_bits < 4 * count)
+        r.digit_bits++;
+    while ((most - r.least) >> r.shift >> 2 * r.digit_bits)
+        r.shift++;
+    return r;
+}
+
+static void sort_by_digit(const tt_edge *from, tt_edge *to, size_t count, radix r, int digit) {
+    const uint64_t mask = ((uint64_t)1 << r.digit_bits) - 1;
+    uint32_t starts[(1 << MOST_DIGIT_BITS) + 1];
+    memset(starts, 0, (mask + 2) * sizeof *starts);
+    r.shift += digit * r.digit_bits;
+    for (size_t i = 0; i < count; i++)
+        starts[(key_of(r, from[i]) & mask) + 1]++;
+    for (size_t value = 1; value <= mask; value++)
+        starts[value] += starts[value - 1];
+    for (size_t i = 0; i < count; i++)
+        to[starts[key_of(r, from[i]) & mask]++] = from[i];
+}
+
+static void sort_run(tt_edge *edges, size_t count) {
+    if (count > SHORT_RUN) {
+        qsort(edges, count, sizeof *edges, tt_by_entry);
+        return;
+    }
+    for (size_t i = 1; i < count; i++) {
+        const tt_edge edge = edges[i];
+        size_t place = i;
+        for (; place > 0 && tt_by_entry(&edge, &edges[place - 1]) < 0; place--)
+            edges[place] = edges[place - 1];
+        edges[place] = edge;
+    }
+}
+
+static void level_ties(tt_edge *edges, size_t count) {
+    for (size_t start = 0, end = 0; start < count; start = end) {
+        const double length = edges[start].length;
+        bool levelled = false;
+        for (; end < count && edges[end].length <= length * (1 + TT_TIE_TOLERANCE); end++) {
+            levelled |= edges[end].length != length;
+            edges[end].length = length;
+        }
+        if (levelled)
+            sort_run(edges + start, end - start);
+    }
+}
+
+/* The radix sort leaves only short runs to compare. */
+topotip_status tt_order_edges(tt_edge *edges, size_t count) {
+    if (count == 0)
+        return TOPOTIP_OK;
+    tt_edge *spare = malloc(count * sizeof *spare);
+    if (!spare)
+        return TOPOTIP_NO_MEMORY;
+    const radix r = choose_radix(edges, count);
+    sort_by_digit(edges, spare, count, r, 0);
+    sort_by_digit(spare, edges, count, r, 1);
+    free(spare);
+    for (size_t start = 0, end = 0; start < count; start = end) {
+        while (end < count && key_of(r, edges[end]) == key_of(r, edges[start]))
+            end++;
+        if (end - start > 1)
+            sort_run(edges + start, end - start);
+    }
+    level_ties(edges, count);
+    return TOPOTIP_OK;
+}
+
+static void put_edge(tt_edge *edges, size_t high, size_t low, double square) {
+    edges[high * (high - 1) / 2 + low] = (tt_edge){sqrt(square), (uint32_t)high, (uint32_t)low};
+}
+
+/* `lows` has TILE_LOWS points from `low` on, a coordinate to a row, so that in high dimension they
+ * stay in cache and each coordinate that is fetched serves many edges. */
+TT_CLONED static void list_tile(tt_matrix points, const double *lows, size_t low, size_t high, tt_edge *edges) {
+    const double *highs[TILE_HIGHS];
+    tt_lanes sums[TILE_HIGHS][TILE_LOWS / TT_LANES] = {0};
+    for (size_t i = 0; i < TILE_HIGHS; i++)
+        highs[i] = tt_row(points, tt_min(high + i, points.rows - 1));
+    for (size_t k = 0; k < points.columns; k++, lows += TILE_LOWS)
+        for (size_t i = 0; i < TILE_HIGHS; i++)
+            for (size_t t = 0; t < TILE_LOWS / TT_LANES; t++) {
+                const tt_lanes step = highs[i][k] - TT_LANES_AT(lows + t * TT_LANES);
+                sums[i][t] += step * step;
+            }
+    double squares[TILE_HIGHS][TILE_LOWS];
+    for (size_t i = 0; i < TILE_HIGHS; i++)
+        for (size_t t = 0; t < TILE_LOWS / TT_LANES; t++)
+            TT_LANES_AT(squares[i] + t * TT_LANES) = sums[i][t];
+    for (size_t i = 0; i < TILE_HIGHS && high + i < points.rows; i++)
+        for (size_t j = 0; j < TILE_LOWS && low + j < high + i; j++)
+            put_edge(edges, high + i, low + j, squares[i][j]);
+}
+
+topotip_status tt_list_all_edges(const tt_space *vertices, tt_edge *edges) {
+    const tt_matrix points = vertices->points;
+    if (!tt_is_euclidean(vertices)) {
+        for (size_t high = 1; high < points.rows; high++)
+            for (size_t low = 0; low < high; low++)
+                put_edge(edges, high, low, tt_squared_between(vertices, high, low));
+        return TOPOTIP_OK;
+    }
+    double *lows = calloc(points.columns, TILE_LOWS * sizeof *lows);
+    if (!lows)
+        return TOPOTIP_NO_MEMORY;
+    for (size_t low = 0; low < points.rows; low += TILE_LOWS) {
+        for (size_t j = 0; j < TILE_LOWS && low + j < points.rows; j++)
+            for (size_t k = 0; k < points.columns; k++)
+                lows[k * TILE_LOWS + j] = tt_row(points, low + j)[k];
+        for (size_t high = low; high < points.rows; high += TILE_HIGHS)
+            list_tile(points, lows, low, high, edges);
+    }
+    free(lows);
+    return TOPOTIP_OK;
+}

@@ -1,0 +1,84 @@
+#include "transport/cells.h"
+
+#include "base/error.h"
+#include "cloud/neighbours.h"
+
+enum { FEWEST_POINTS = 1000, FEWEST_CELLS = 256, LEAF = 2 };
+
+/* The share of the modes' variance that the cells' means must have. */
+static const double KEPT_VARIANCE = 0.99;
+
+static bool lie_on_the_same_cycles(const tt_features *f, size_t a, size_t b) {
+    const tt_matrix incidence = tt_incidence(f, f->all);
+    for (size_t k = 0; k < incidence.columns; k++)
+        if (fabs(tt_row(incidence, a)[k] - tt_row(incidence, b)[k]) > 0.25)
+            return false;
+    return true;
+}
+
+/* A cell is the points of a node that lie on the same cycles. `founders` has room for a point per
+ * cell. Returns how many there are. */
+static size_t assign_cells(const tt_features *f, const tt_tree *tree, size_t largest, size_t *founders, size_t *of_point) {
+    size_t count = 0;
+    for (size_t start = 0; start < f->all.rows;) {
+        size_t low = 0, high = f->all.rows;
+        while (high - low > largest) {
+            const size_t middle = low + (high - low) / 2;
+            *(start < middle ? &high : &low) = middle;
+        }
+        for (const size_t first = count; start < high; start++) {
+            size_t cell = first;
+            while (cell < count && !lie_on_the_same_cycles(f, founders[cell], tree->rows[start]))
+                cell++;
+            if (cell == count)
+                founders[count++] = tree->rows[start];
+            of_point[tree->rows[start]] = cell;
+        }
+    }
+    return count;
+}
+
+static topotip_status take_means(const tt_features *f, size_t count, tt_arena *arena, tt_cells *cells) {
+    const tt_matrix means = tt_new_matrix(arena, count, f->all.columns);
+    double *masses = TT_NEW(arena, double, count);
+    if (arena->failed)
+        return TOPOTIP_NO_MEMORY;
+    for (size_t i = 0; i < f->all.rows; i++)
+        masses[cells->of_point[i]] += f->masses[i];
+    for (size_t i = 0; i < f->all.rows; i++)
+        for (size_t k = 0, cell = cells->of_point[i]; k < means.columns; k++)
+            tt_row(means, cell)[k] += f->masses[i] / masses[cell] * tt_row(f->all, i)[k];
+    cells->features.all = means;
+    cells->features.masses = masses;
+    for (size_t k = 0; k < f->anchor_count; k++)
+        cells->features.anchors[k] = cells->of_point[f->anchors[k]];
+    return TOPOTIP_OK;
+}
+
+static double variance_of(const tt_features *f) {
+    const tt_matrix modes = tt_modes(f, f->all);
+    double sum = 0;
+    for (size_t i = 0; i < modes.rows; i++)
+        sum += f->masses[i] * tt_dot(tt_row(modes, i), tt_row(modes, i), modes.columns);
+    return sum;
+}
+
+topotip_status tt_merge_into_cells(const tt_features *f, tt_arena *arena, tt_cells *cells) {
+    const size_t n = f->all.rows;
+    size_t *founders = TT_NEW(arena, size_t, n);
+    *cells = (tt_cells){*f, TT_NEW(arena, size_t, n)};
+    if (arena->failed)
+        return TOPOTIP_NO_MEMORY;
+    if (n >= FEWEST_POINTS && 4 * f->rank < n) {
+        tt_tree tree;
+        TT_TRY(tt_build_tree(tt_columns(f->all, 0, 1 + f->rank), tt_max(LEAF, n / FEWEST_CELLS / 32), arena, &tree));
+        for (size_t largest = (n - 1) / FEWEST_CELLS + 1; largest >= tree.leaf; largest = (largest + 1) / 2) {
+            TT_TRY(take_means(f, assign_cells(f, &tree, largest, founders, cells->of_point), arena, cells));
+            if (variance_of(&cells->features) >= KEPT_VARIANCE * variance_of(f) || largest < 2 * tree.leaf)
+                return TOPOTIP_OK;
+        }
+    }
+    for (size_t i = 0; i < n; i++)
+        cells->of_point[i] = i;
+    return TOPOTIP_OK;
+}

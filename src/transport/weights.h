@@ -1,0 +1,43 @@
+/* The plan's weights, exp(loadings features^T + potentials), and the passes over them. A large plan
+ * is shared among threads in fixed bands of rows, so that its bits never vary. A larger one is not
+ * stored: each pass makes it anew, a strip at a time. */
+#ifndef TT_WEIGHTS_H
+#define TT_WEIGHTS_H
+
+#include "kernels/kernels.h"
+
+/* The most entries that are stored. */
+#define TT_STORED_WEIGHTS ((size_t)1 << 25)
+
+typedef struct tt_weights {
+    /* The caller writes these. */
+    tt_matrix loadings;        /* rows x width */
+    double *potentials;        /* per column */
+    double *column_scales;     /* per column */
+    tt_matrix scaled_features; /* columns x width, for TT_PROJECT */
+
+    double *peaks;        /* per row, the logarithm that was taken out to make its largest 1 */
+    double *row_scales;   /* after TT_SCALE, those that give the rows their masses */
+    tt_matrix sums;       /* after TT_SCALE, its first row has those of the scaled rows */
+    tt_matrix projection; /* after TT_PROJECT, weights x scaled_features */
+
+    const tt_kernels *kernels;
+    const topotip_settings *settings;
+    const double *row_masses;
+    tt_matrix features_transposed, entries;
+    size_t threads;
+    bool stored;
+} tt_weights;
+
+/* `features` are columns x width. The potentials start far below 0. */
+topotip_status tt_weights_init(tt_weights *w, size_t rows, const double *row_masses, tt_matrix features,
+                               const topotip_settings *settings, tt_arena *arena);
+
+/* What a pass does, as flags. TT_FILL is needed once the loadings or the potentials change. */
+enum { TT_FILL = 1, TT_SCALE = 2, TT_PROJECT = 4 };
+void tt_pass(const tt_weights *w, int work);
+
+/* A row, which lasts until the next call. Ask for them in order from 0. */
+const double *tt_weights_row(const tt_weights *w, size_t row);
+
+#endif
