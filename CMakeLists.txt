@@ -84,6 +84,12 @@ endforeach()
 add_executable(detection_cost bench/detection_cost.c)
 target_link_libraries(detection_cost PRIVATE topotip_core)
 
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  add_executable(kernel_share bench/kernel_share.c)
+  target_include_directories(kernel_share PRIVATE src)
+  target_link_libraries(kernel_share PRIVATE topotip_core)
+endif()
+
 include(cmake/Install.cmake)
 
 if(TOPOTIP_TESTS)

@@ -72,8 +72,10 @@ fuzz:
 
 bench: all $(VENV)/installed
 	@scripts/require bench
+	@$(PYTHON) -m pip install --quiet -r requirements-bench.txt
 	$(BUILD)/detection_cost
-	$(PYTHON) bench/compare.py $(BUILD)/topotip $(SWARM)
+	@if [ -x $(BUILD)/kernel_share ]; then $(BUILD)/kernel_share; fi
+	$(PYTHON) bench/run.py $(BENCH)
 
 validate: all $(VENV)/installed
 	$(PYTHON) validation/validate.py --data $(DATA) $(VALIDATE)

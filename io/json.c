@@ -75,7 +75,8 @@ static json_t *by_row_json(const double *values, size_t count, const point_names
     json_t *list = json_array();
     const size_t *owners = names->landmark_of_row;
     for (size_t i = 0; i < (owners ? names->source_rows : count); i++) {
-        while (list && json_array_size(list) < (owners ? names->loaded.numbers[i] : number_of(names, i)))
+        while (list &&
+               json_array_size(list) < (owners ? names->loaded.numbers[i] : number_of(names, i)))
             list = appended(list, json_null());
         list = appended(list, json_real(values[owners ? owners[i] : i]));
     }

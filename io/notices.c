@@ -20,7 +20,10 @@ void tell_of_omissions(const input_series *input, FILE *file) {
 
 void tell_of_cover(double radius, FILE *file) {
     if (radius > 0)
-        fprintf(file, "Every point is within %.3g of a landmark, so births and deaths are within %.3g of the whole cloud's.\n", radius, 2 * radius);
+        fprintf(file,
+                "Every point is within %.3g of a landmark, so births and deaths are within %.3g of "
+                "the whole cloud's.\n",
+                radius, 2 * radius);
 }
 
 static void begin_warning(const run_results *run, FILE *file) {

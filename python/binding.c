@@ -57,13 +57,34 @@ static topotip_status give_scan(const options *o, const front_end *front, topoti
     return ok && ferror(front->answer) ? status_of(OUT_OF_MEMORY(error)) : status_of_reading(ok);
 }
 
-static topotip_status obey(const char *name, char **operands, char **settings,
-                           const front_end *front, python_call *call) {
-    static const command scan = {"scan", "IMAGE", "", "", PYTHON_ONLY, 1, 1, give_scan};
+static topotip_status give_umap(const options *o, const front_end *front, topotip_error *error) {
+    input_request request = o->input;
+    request.embed = JOINT_UMAP;
+    input_series cloud = {0};
+    loaded_frame frame = {0};
+    const bool ok = check_request(&request, error) &&
+                    read_cloud(o->operands[0], &request, &cloud, error) &&
+                    load_frame(&cloud.store, cloud.store.frames[0], &frame, error);
+    if (ok)
+        fwrite(frame.values, 2 * sizeof *frame.values, cloud.store.frames[0]->count, front->answer);
+    free_loaded(&frame);
+    free_series(&cloud);
+    return ok && ferror(front->answer) ? status_of(OUT_OF_MEMORY(error)) : status_of_reading(ok);
+}
+
+static const command *find_command(const char *name) {
+    static const command own[] = {
+        {"scan", "IMAGE", "", "", PYTHON_ONLY, 1, 1, give_scan},
+        {"umap", "CLOUD", "", "", PYTHON_ONLY | HOMOLOGY, 1, 1, give_umap}};
     const command *c = COMMANDS;
     while (c->name && strcmp(c->name, name) != 0)
         c++;
-    c = c->name ? c : &scan;
+    return c->name ? c : &own[strcmp(name, "umap") == 0];
+}
+
+static topotip_status obey(const char *name, char **operands, char **settings,
+                           const front_end *front, python_call *call) {
+    const command *c = find_command(name);
     options o = default_options(c->flags);
     o.run.settings.cancel = &call->cancel;
     for (o.operands = operands; operands[o.operand_count];)

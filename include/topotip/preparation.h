@@ -10,8 +10,8 @@ typedef struct topotip_prepared {
     topotip_frame frame;
     const size_t *rows; /* per point, ascending: its row in the source frame or window */
 
-    /* Where the points are landmarks; else NULL and 0. Each of the source's rows is within the radius
-     * of its landmark, so no birth or death has moved by more than twice that. */
+    /* Where the points are landmarks; else NULL and 0. Each of the source's rows is within the
+     * radius of its landmark, so no birth or death has moved by more than twice that. */
     const size_t *landmark_of_row;
     size_t source_rows;
     double covering_radius;
@@ -27,8 +27,8 @@ typedef struct topotip_preparation {
      * and the ids, so frames keep the same tracked points, or else from the sorted order. */
     size_t max_points;
     uint64_t seed;
-    /* If not 0, a larger frame keeps this many points instead, each the farthest from those before and
-     * with the mass of the points that are nearest to it. */
+    /* If not 0, a larger frame keeps this many points instead, each the farthest from those before
+     * and with the mass of the points that are nearest to it. */
     size_t landmarks;
 } topotip_preparation;
 

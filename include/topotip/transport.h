@@ -51,7 +51,8 @@ TOPOTIP_API void topotip_reference_free(topotip_reference *reference);
 
 /* Finds a local minimum of the objective, from the product coupling. The two clouds may differ in
  * size and dimension. A step costs N N' r for kernels of numerical rank r, and the solve holds
- * 8 N N' bytes, up to 270 MB; past that its memory is linear. `keep_couplings` adds 8 N N' bytes, and an eps_points of 0 adds 32 N N'. Large clouds use the settings' threads. */
+ * 8 N N' bytes, up to 270 MB; past that its memory is linear. `keep_couplings` adds 8 N N' bytes,
+ * and an eps_points of 0 adds 32 N N'. Large clouds use the settings' threads. */
 TOPOTIP_API topotip_status topotip_transport_solve(const topotip_reference *reference,
                                                    const topotip_network *target,
                                                    bool keep_couplings,

@@ -16,7 +16,8 @@ typedef struct pair {
 static topotip_status report(const options *o, const front_end *front, pair *p,
                              topotip_error *error) {
     json_t *json = comparison_json(p->transport, p->clouds[1].network, &p->clouds[1].names);
-    const double radius = fmax(p->clouds[0].prepared->covering_radius, p->clouds[1].prepared->covering_radius);
+    const double radius =
+        fmax(p->clouds[0].prepared->covering_radius, p->clouds[1].prepared->covering_radius);
     if (o->input.landmarks > 0)
         json = with_member(json, "covering_radius", json_real(radius));
     tell_of_cover(radius, front->notices);

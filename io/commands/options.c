@@ -191,8 +191,10 @@ bool finish_options(options *parsed, topotip_error *error) {
     if (parsed->run.replicates == 1 || parsed->run.replicates > TOPOTIP_MOST_REPLICATES)
         return FAIL(error, "--bootstrap is %zu, but must be between 2 and %d",
                     parsed->run.replicates, TOPOTIP_MOST_REPLICATES);
-    if (parsed->input.landmarks > 0 && (parsed->run.schedule.steps > 0 || parsed->run.schedule.keyframes > 0))
-        return FAIL(error, "--landmarks have unequal masses, so frames cannot be reconstructed between them; use --max-points");
+    if (parsed->input.landmarks > 0 &&
+        (parsed->run.schedule.steps > 0 || parsed->run.schedule.keyframes > 0))
+        return FAIL(error, "--landmarks have unequal masses, so frames cannot be reconstructed "
+                           "between them; use --max-points");
     parsed->input.seed = parsed->run.settings.seed = parsed->seed;
     return check_request(&parsed->input, error) &&
            topotip_check_settings(&parsed->run.settings, error) == TOPOTIP_OK;

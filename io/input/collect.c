@@ -111,9 +111,12 @@ bool check_frame_size(const input_series *series, size_t count, size_t width, bo
                     "and %.3g GB is available; keep fewer rows or columns",
                     path_of(series), count, complete ? "" : " or more", width, bytes / 1e9,
                     (double)request->memory_limit / 1e9);
-    return count <= POINTS_READ || request->max_points > 0 || request->landmarks > 0 || reads_signals(request) ||
+    return count <= POINTS_READ || request->max_points > 0 || request->landmarks > 0 ||
+           reads_signals(request) ||
            FAIL(error,
-                "%s: a frame of %zu points%s is past the limit of %d; keep a few thousand with --landmarks or --max-points", path_of(series), count, complete ? "" : " or more", TOPOTIP_MAX_POINTS);
+                "%s: a frame of %zu points%s is past the limit of %d; keep a few thousand with "
+                "--landmarks or --max-points",
+                path_of(series), count, complete ? "" : " or more", TOPOTIP_MAX_POINTS);
 }
 
 static bool enter_frame(input_series *series, const char *group, double time, size_t width,

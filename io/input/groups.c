@@ -14,7 +14,9 @@ input_group group_from(const input_series *input, size_t first_frame, uint64_t s
                          frames[0]->group,
                          frames,
                          1,
-                         {.max_points = input->request->max_points, .seed = seed, .landmarks = input->request->landmarks},
+                         {.max_points = input->request->max_points,
+                          .seed = seed,
+                          .landmarks = input->request->landmarks},
                          NULL};
     while (first_frame + group.frame_count < input->store.frame_count &&
            in_one_group(frames[0], frames[group.frame_count]))
@@ -141,7 +143,10 @@ uint64_t fingerprint_of(const input_group *group, size_t frame_count) {
 
 bool name_points(const input_group *group, size_t frame, const topotip_prepared *prepared,
                  point_names *names, topotip_error *error) {
-    *names = !prepared ? (point_names){0} : (point_names){.rows = prepared->rows, .landmark_of_row = prepared->landmark_of_row, .source_rows = prepared->source_rows};
+    *names = !prepared ? (point_names){0}
+                       : (point_names){.rows = prepared->rows,
+                                       .landmark_of_row = prepared->landmark_of_row,
+                                       .source_rows = prepared->source_rows};
     return !prepared ||
            load_frame(&group->input->store, group->frames[frame], &names->loaded, error);
 }

@@ -49,7 +49,8 @@ bool check_request(const input_request *r, topotip_error *error) {
          "--weights are per row, and a point of --delay or --window is made from a run of rows"},
         {r->embed != NOT_EMBEDDED && (r->distances || boxed),
          "--embed needs coordinates in open space, without --distances or --box"},
-        {r->landmarks > 0 && r->max_points > 0, "--landmarks and --max-points both thin large frames; give one of them"},
+        {r->landmarks > 0 && r->max_points > 0,
+         "--landmarks and --max-points both thin large frames; give one of them"},
         {r->window == 1, "--window is 1, but a frame needs at least 2 points to have a shape"},
     };
     for (size_t i = 0; i < sizeof conflicts / sizeof *conflicts; i++)

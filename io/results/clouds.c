@@ -16,8 +16,8 @@ static topotip_status standardise_like(const input_group *reference, input_group
 }
 
 static topotip_status load_cloud(const input_series *input, const described_cloud *reference,
-                              const topotip_settings *settings, described_cloud *cloud,
-                              topotip_error *error) {
+                                 const topotip_settings *settings, described_cloud *cloud,
+                                 topotip_error *error) {
     *cloud = (described_cloud){.group = group_from(input, 0, settings->seed)};
     topotip_status status = reference ? standardise_like(&reference->group, &cloud->group, error)
                                       : fit_group(&cloud->group, 0, error);
@@ -29,7 +29,9 @@ static topotip_status load_cloud(const input_series *input, const described_clou
     return status;
 }
 
-topotip_status describe_clouds(const input_series *inputs, size_t count, const topotip_settings *settings, described_cloud *clouds, topotip_error *error) {
+topotip_status describe_clouds(const input_series *inputs, size_t count,
+                               const topotip_settings *settings, described_cloud *clouds,
+                               topotip_error *error) {
     topotip_status status = TOPOTIP_OK;
     for (size_t i = 0; i < count && status == TOPOTIP_OK; i++)
         status = load_cloud(&inputs[i], i > 0 ? clouds : NULL, settings, &clouds[i], error);
@@ -38,11 +40,13 @@ topotip_status describe_clouds(const input_series *inputs, size_t count, const t
     if (status == TOPOTIP_OK && count == 2 && settings->threads != 1) {
 #pragma omp parallel for num_threads(2)
         for (size_t i = 0; i < count; i++)
-            topotip_network_create(clouds[i].prepared->frame.cloud, &half, &clouds[i].network, NULL);
+            topotip_network_create(clouds[i].prepared->frame.cloud, &half, &clouds[i].network,
+                                   NULL);
     }
     for (size_t i = 0; i < count && status == TOPOTIP_OK; i++)
         if (!clouds[i].network) /* what did not fit beside the other is tried alone */
-            status = topotip_network_create(clouds[i].prepared->frame.cloud, settings, &clouds[i].network, error);
+            status = topotip_network_create(clouds[i].prepared->frame.cloud, settings,
+                                            &clouds[i].network, error);
     return status;
 }
 

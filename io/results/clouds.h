@@ -13,10 +13,11 @@ typedef struct described_cloud {
     topotip_network *network;
 } described_cloud;
 
-/* Of one input or two, side by side. Both are standardised as the first is. Start from all zeros, and free them on failure too. */
+/* Of one input or two, side by side. Both are standardised as the first is. Start from all zeros,
+ * and free them on failure too. */
 topotip_status describe_clouds(const input_series *inputs, size_t count,
-                              const topotip_settings *settings, described_cloud *clouds,
-                              topotip_error *error);
+                               const topotip_settings *settings, described_cloud *clouds,
+                               topotip_error *error);
 void free_cloud(described_cloud *cloud);
 
 /* At the scale of the first. */

@@ -117,8 +117,8 @@ static topotip_status take_row(void *context, const topotip_row *row, topotip_er
     for (size_t i = 0; i < row->network->bar_count; i++)
         cut_off |= row->network->bars[i].cut_off;
     sink->run->cut_off_rows += cut_off;
- if (row->input && row->input->covering_radius > sink->run->covering_radius)
- sink->run->covering_radius = row->input->covering_radius;
+    if (row->input && row->input->covering_radius > sink->run->covering_radius)
+        sink->run->covering_radius = row->input->covering_radius;
     return status_of(write_details(sink->details, row, error) &&
                      (!e || e->observe(e->context, sink->details->group, row, error)));
 }

@@ -17,12 +17,14 @@ static const char *const NAMES[DETAIL_TABLES][2] = {
 };
 
 static bool is_wanted(const all_results *all, size_t table) {
-    return table == TRIANGLES ? all->request.settings.dimensions & TOPOTIP_H2 : table != FIELD || all->input->request->landmarks > 0;
+    return table == TRIANGLES ? all->request.settings.dimensions & TOPOTIP_H2
+                              : table != FIELD || all->input->request->landmarks > 0;
 }
 
 json_t *with_detail_names(json_t *names, const all_results *all) {
     for (size_t k = 0; k < DETAIL_TABLES; k++)
- if (is_wanted(all, k)) names = appended(names, json_string(NAMES[k][0]));
+        if (is_wanted(all, k))
+            names = appended(names, json_string(NAMES[k][0]));
     return names;
 }
 
@@ -46,8 +48,8 @@ bool open_details(const output_folder *folder, const all_results *all, detail_ta
                         (request->schedule.steps > 0 || request->schedule.keyframes > 0);
     *tables = (detail_tables){.folder = folder->path, .coordinate_columns = lifted ? 2 * d : d};
     for (size_t k = 0; k < DETAIL_TABLES; k++) {
- if (!is_wanted(all, k))
- continue;
+        if (!is_wanted(all, k))
+            continue;
         FILE *file = tables->files[k] = fopen(inside(folder->stage.text, NAMES[k][0]).text, "wbe");
         if (!file)
             return cannot_write(inside(folder->path, NAMES[k][0]).text, error);
@@ -139,7 +141,9 @@ static void put_field(const frame_writer *w) {
     const size_t *owners = w->row->input->landmark_of_row;
     for (size_t row = 0; row < (owners ? w->row->input->source_rows : w->row->points); row++) {
         const size_t landmark = owners ? owners[row] : row;
-        fprintf(start_row(w, FIELD, w->names.loaded.numbers[row]), ",%zu,%s\n", number_of(&w->names, landmark), format_number(w->row->transport->field[landmark]).text);
+        fprintf(start_row(w, FIELD, w->names.loaded.numbers[row]), ",%zu,%s\n",
+                number_of(&w->names, landmark),
+                format_number(w->row->transport->field[landmark]).text);
     }
 }
 
@@ -148,7 +152,7 @@ static bool put_frame(const frame_writer *w, topotip_error *error) {
     for (size_t cycle = 0; cycle < w->row->cycles; cycle++)
         put_cycle(w, cycle);
     if (w->tables->files[FIELD])
- put_field(w);
+        put_field(w);
     if (!cloud.is_distances) {
         put_points(w, cloud.coordinates, cloud.dimension);
         return true;

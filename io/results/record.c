@@ -47,7 +47,7 @@ static json_t *preparation_json(const input_request *r) {
     json_t *delay = r->delay[0] > 0
                         ? json_pack("[I, I]", (json_int_t)r->delay[0], (json_int_t)r->delay[1])
                         : json_null();
-    return json_pack("{s:b, s:b, s:o, s:o, s:o, s:o, s:b, s:s, s:o, s:o}",              //
+    return json_pack("{s:b, s:b, s:o, s:o, s:o, s:o, s:b, s:s, s:o, s:o}",         //
                      "drop_missing", r->drop_missing, "distances", r->distances,   //
                      "box", text_json(r->box), "delay", delay,                     //
                      "window", count_json(r->window),                              //
@@ -150,7 +150,7 @@ static json_t *with_outcomes(json_t *object, const run_results *run) {
         object = with_member(with_member(object, "means", reals_json(preparation->means, d)),
                              "deviations", reals_json(preparation->deviations, d));
     if (preparation->landmarks > 0)
- object = with_member(object, "covering_radius", json_real(run->covering_radius));
+        object = with_member(object, "covering_radius", json_real(run->covering_radius));
     if (run->pairs)
         object = with_member(object, "unconverged_pairs",
                              json_integer((json_int_t)run->unconverged_pairs));

@@ -44,7 +44,7 @@ typedef struct run_results {
     double *pairs;       /* rows x rows, or NULL */
     size_t unconverged_pairs;
     double covering_radius; /* the largest of any frame's landmarks */
-    size_t cut_off_rows; /* with a bar that outlives the threshold */
+    size_t cut_off_rows;    /* with a bar that outlives the threshold */
 } run_results;
 
 typedef struct all_results {

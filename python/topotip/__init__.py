@@ -5,7 +5,7 @@
 >>> result.events
 """
 
-from topotip._clouds import Bar, Comparison, Homology, compare, entropies, homology
+from topotip._clouds import Bar, Comparison, Homology, compare, entropies, homology, umap
 from topotip._cohorts import run_many
 from topotip._fmri import fmri, read_scan, simulate_stroke
 from topotip._library import VERSION as __version__
@@ -47,4 +47,5 @@ __all__ = [
     "run_many",
     "simulate",
     "simulate_stroke",
+    "umap",
 ]

@@ -93,7 +93,11 @@ def homology(points: Cloud, **options: Any) -> Homology:
     with staging() as folder:
         path = stage_cloud(points, "points", folder, options)
         found = json.loads(call("homology", [path], options))
-    return Homology([bar_from(bar) for bar in found["bars"]], found["entropies"], found.get("covering_radius", 0.0))
+    return Homology(
+        [bar_from(bar) for bar in found["bars"]],
+        found["entropies"],
+        found.get("covering_radius", 0.0),
+    )
 
 
 def compare(a: Cloud, b: Cloud, *, couplings: bool = True, **options: Any) -> Comparison:
@@ -117,6 +121,17 @@ def compare(a: Cloud, b: Cloud, *, couplings: bool = True, **options: Any) -> Co
     found.setdefault("covering_radius", 0.0)
     found["field"] = np.array(found["field"], float)
     return Comparison(**{name: found[name] for name in Comparison.__dataclass_fields__})
+
+
+def umap(points: ArrayLike, *, seed: int = 0, threads: int | None = None) -> Array:
+    """The places in the plane that `embed="umap"` gives a cloud's points."""
+    with staging() as folder:
+        path = stage_cloud(points, "points", folder, {})
+        return (
+            np.frombuffer(call("umap", [path], {"seed": seed, "threads": threads}))
+            .reshape(-1, 2)
+            .copy()
+        )
 
 
 class Hypergraph(ctypes.Structure):

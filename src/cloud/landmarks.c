@@ -20,7 +20,8 @@ static void cover_block(cover *c, size_t landmark, size_t block) {
     const tt_space *space = &c->cloud.space;
     const size_t first = block * BLOCK, end = tt_min(first + BLOCK, c->cloud.count);
     const double x = *tt_row(space->points, landmark);
-    const double reach = fmax(fmax(*tt_row(space->points, first) - x, x - *tt_row(space->points, end - 1)), 0);
+    const double reach =
+        fmax(fmax(*tt_row(space->points, first) - x, x - *tt_row(space->points, end - 1)), 0);
     if (tt_is_euclidean(space) && reach * reach > c->gaps[c->farthest[block]])
         return;
     tt_squared_row(space, landmark, first, end, c->squares);
@@ -35,7 +36,8 @@ static void cover_block(cover *c, size_t landmark, size_t block) {
     c->farthest[block] = farthest;
 }
 
-/* Writes the landmarks' rows and lowers *count where fewer cover all. Returns the covering radius. */
+/* Writes the landmarks' rows and lowers *count where fewer cover all. Returns the covering radius.
+ */
 static double choose(cover *c, size_t *rows, size_t *count) {
     for (size_t i = 0; i < c->cloud.count; i++) {
         c->gaps[i] = INFINITY;
@@ -47,18 +49,22 @@ static double choose(cover *c, size_t *rows, size_t *count) {
         rows[chosen++] = c->cloud.rows[landmark];
         for (size_t block = 0; block * BLOCK < c->cloud.count; block++) {
             cover_block(c, landmark, block);
-            next = block == 0 || c->gaps[c->farthest[block]] > c->gaps[next] ? c->farthest[block] : next;
+            next = block == 0 || c->gaps[c->farthest[block]] > c->gaps[next] ? c->farthest[block]
+                                                                             : next;
         }
     }
     *count = chosen;
     return sqrt(c->gaps[next]) * c->cloud.unit;
 }
 
-topotip_status tt_keep_landmarks(size_t count, tt_arena *scratch, tt_arena *arena, topotip_prepared *prepared) {
+topotip_status tt_keep_landmarks(size_t count, tt_arena *scratch, tt_arena *arena,
+                                 topotip_prepared *prepared) {
     const topotip_frame whole = prepared->frame;
     const size_t n = whole.cloud.count;
-    cover c = {.gaps = TT_NEW(scratch, double, n), .squares = TT_NEW(scratch, double, n),
-               .owners = TT_NEW(scratch, size_t, n), .farthest = TT_NEW(scratch, size_t, n / BLOCK + 1)};
+    cover c = {.gaps = TT_NEW(scratch, double, n),
+               .squares = TT_NEW(scratch, double, n),
+               .owners = TT_NEW(scratch, size_t, n),
+               .farthest = TT_NEW(scratch, size_t, n / BLOCK + 1)};
     size_t *rows = TT_NEW(arena, size_t, count), *owners = TT_NEW(arena, size_t, n);
     uint64_t *ids = whole.ids ? TT_NEW(arena, uint64_t, count) : NULL;
     double *masses = TT_NEW(arena, double, count);
@@ -75,7 +81,8 @@ topotip_status tt_keep_landmarks(size_t count, tt_arena *scratch, tt_arena *aren
     }
     for (size_t i = 0; i < n; i++)
         masses[owners[c.cloud.rows[i]] = owners[c.owners[i]]] += c.cloud.masses[i];
-    *prepared = (topotip_prepared){{whole.time, tt_copy_rows(whole.cloud, rows, count, arena), ids}, rows, owners, n, radius};
+    *prepared = (topotip_prepared){
+        {whole.time, tt_copy_rows(whole.cloud, rows, count, arena), ids}, rows, owners, n, radius};
     prepared->frame.cloud.weights = masses;
     return TOPOTIP_OK;
 }

@@ -6,6 +6,7 @@
 #include "topotip/preparation.h"
 
 /* Replaces a frame, which has all of its source's rows, by at most `count` landmarks in `arena`. */
-topotip_status tt_keep_landmarks(size_t count, tt_arena *scratch, tt_arena *arena, topotip_prepared *prepared);
+topotip_status tt_keep_landmarks(size_t count, tt_arena *scratch, tt_arena *arena,
+                                 topotip_prepared *prepared);
 
 #endif

@@ -39,7 +39,8 @@ static void divide(tt_matrix points, tt_neighbour *order, const tt_tree *tree) {
     for (size_t depth = 1; depth > 0;) {
         const tt_node n = stack[--depth];
         const size_t count = n.end - n.start, middle = n.start + count / 2;
-        const size_t axis = widest_axis(points, order + n.start, count, tt_row(tree->boxes, n.number));
+        const size_t axis =
+            widest_axis(points, order + n.start, count, tt_row(tree->boxes, n.number));
         if (count <= tree->leaf)
             continue;
         for (size_t i = n.start; i < n.end; i++)

@@ -7,7 +7,7 @@
 typedef struct tt_tree {
     tt_matrix points; /* a copy, in the tree's order */
     size_t *rows;     /* the original row of each */
-    size_t leaf; /* a node of more points has two halves */
+    size_t leaf;      /* a node of more points has two halves */
     struct tt_split *splits;
     tt_matrix boxes; /* per node, its points' least coordinates and then their greatest */
 } tt_tree;

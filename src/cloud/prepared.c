@@ -73,7 +73,8 @@ static topotip_status sample_rows(const topotip_frame *frame, uint64_t seed, siz
 static topotip_status prepare(const topotip_frame *frame, const topotip_preparation *how,
                               tt_arena *scratch, tt_arena *arena, topotip_prepared *result) {
     const size_t all = frame->cloud.count;
-    const size_t count = how->max_points > 0 && how->landmarks == 0 ? tt_min(how->max_points, all) : all;
+    const size_t count =
+        how->max_points > 0 && how->landmarks == 0 ? tt_min(how->max_points, all) : all;
     size_t *rows = TT_NEW(arena, size_t, count);
     uint64_t *ids = frame->ids ? TT_NEW(arena, uint64_t, count) : NULL;
     if (arena->failed)
@@ -84,13 +85,16 @@ static topotip_status prepare(const topotip_frame *frame, const topotip_preparat
         TT_TRY(sample_rows(frame, how->seed, count, scratch, rows));
     for (size_t i = 0; ids && i < count; i++)
         ids[i] = frame->ids[rows[i]];
-    *result = (topotip_prepared){.frame = {frame->time, tt_copy_rows(frame->cloud, rows, count, arena), ids}, .rows = rows};
+    *result = (topotip_prepared){
+        .frame = {frame->time, tt_copy_rows(frame->cloud, rows, count, arena), ids}, .rows = rows};
     const tt_matrix points = tt_points_of(result->frame.cloud);
     for (size_t i = 0; how->means && !arena->failed && i < points.rows; i++)
         for (size_t k = 0; k < points.columns; k++)
             tt_row(points, i)[k] = (tt_row(points, i)[k] - how->means[k]) /
                                    (how->deviations[k] > 0 ? how->deviations[k] : 1);
-    return how->landmarks > 0 && all > how->landmarks && !arena->failed ? tt_keep_landmarks(how->landmarks, scratch, arena, result) : TOPOTIP_OK;
+    return how->landmarks > 0 && all > how->landmarks && !arena->failed
+               ? tt_keep_landmarks(how->landmarks, scratch, arena, result)
+               : TOPOTIP_OK;
 }
 
 topotip_status topotip_prepare_frame(const topotip_frame *frame,

@@ -61,7 +61,10 @@ static topotip_status redraw(const topotip_frame *frame, size_t number, uint64_t
             ids[place] = frame->ids ? tt_random_stream(copy, frame->ids[order[i]]).state : 0;
         }
     if (!arena->failed)
-        *drawn = (topotip_prepared){.frame = {frame->time, tt_copy_rows(frame->cloud, rows, total, arena), frame->ids ? ids : NULL}, .rows = rows};
+        *drawn = (topotip_prepared){.frame = {frame->time,
+                                              tt_copy_rows(frame->cloud, rows, total, arena),
+                                              frame->ids ? ids : NULL},
+                                    .rows = rows};
     return TOPOTIP_OK;
 }
 

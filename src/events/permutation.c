@@ -146,8 +146,8 @@ static topotip_status run_trial(trial *t, tt_arena *arena, topotip_event *event)
         TT_TRY(tt_run_tasks(&crew, (tt_tasks){deal_task, NULL, t, t->done, t->done + ROUND, false},
                             NULL));
         if (tt_is_cancelled(t->settings))
- return TOPOTIP_CANCELLED;
- t->done += ROUND;
+            return TOPOTIP_CANCELLED;
+        t->done += ROUND;
         p_value = (double)rank_frames(t, scores) / DEALS_PER_LOOK;
     }
     if (p_value <= TOPOTIP_EVENT_LEVEL) {

@@ -60,7 +60,8 @@ static void meet(search *s, const double *other) {
     const size_t d = s->tree.points.columns;
     const double square = tt_squared_distance(s->point, other, d);
     for (size_t w = 0; w < s->witness_count; w++)
-        if (s->squares[w] < SURELY * square && tt_squared_distance(s->witnesses[w], other, d) < SURELY * square)
+        if (s->squares[w] < SURELY * square &&
+            tt_squared_distance(s->witnesses[w], other, d) < SURELY * square)
             return;
     if (square > 0 && s->witness_count < MOST_WITNESSES) {
         s->witnesses[s->witness_count] = other;

@@ -1,5 +1,5 @@
-/* Only an edge whose lune is empty, one of the relative neighbourhood graph, can join two components
- * or bear a loop. */
+/* Only an edge whose lune is empty, one of the relative neighbourhood graph, can join two
+ * components or bear a loop. */
 #ifndef TT_BIRTHS_H
 #define TT_BIRTHS_H
 

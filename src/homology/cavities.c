@@ -243,7 +243,8 @@ topotip_status tt_sweep_cavities(const tt_filtration *filtration, const tt_list 
     s.values = TT_NEW(&arena, tt_word, s.graph.words);
     s.empty_row = TT_NEW(&arena, tt_word, s.graph.words);
     s.failed = arena.failed;
-    for (; s.first < filtration->edge_count && !s.failed && !tt_is_cancelled(filtration->settings); s.first = s.end) {
+    for (; s.first < filtration->edge_count && !s.failed && !tt_is_cancelled(filtration->settings);
+         s.first = s.end) {
         s.end = tt_batch_end(filtration, s.first);
         enter_batch(&s);
     }

@@ -42,7 +42,9 @@ bool tt_widen_window(tt_cocycles *all, size_t vertex, tt_span others) {
         return true;
     bool ok = widen_row(&v->neighbours, v->window, window);
     for (size_t i = 0; ok && i < v->touching.count; i++)
-        ok = widen_row(&((tt_cocycle **)v->touching.items)[i]->pages[vertex / TT_PAGE][vertex % TT_PAGE], v->window, window);
+        ok = widen_row(
+            &((tt_cocycle **)v->touching.items)[i]->pages[vertex / TT_PAGE][vertex % TT_PAGE],
+            v->window, window);
     v->window = window;
     return ok;
 }
@@ -92,7 +94,8 @@ static size_t next_touched(const tt_cocycles *all, const tt_cocycle *cocycle, si
 }
 
 void tt_cocycle_destroy(tt_cocycles *all, tt_cocycle *cocycle) {
-    for (size_t vertex = 0; (vertex = next_touched(all, cocycle, vertex)) < all->vertex_count; vertex++) {
+    for (size_t vertex = 0; (vertex = next_touched(all, cocycle, vertex)) < all->vertex_count;
+         vertex++) {
         tt_list *list = &all->at[vertex].touching;
         tt_cocycle **entries = list->items;
         size_t place = 0;
@@ -118,7 +121,8 @@ bool tt_cocycle_set(tt_cocycles *all, tt_cocycle *cocycle, uint32_t a, uint32_t 
 }
 
 bool tt_cocycle_add(tt_cocycles *all, tt_cocycle *sum, const tt_cocycle *term) {
-    for (size_t vertex = 0; (vertex = next_touched(all, term, vertex)) < all->vertex_count; vertex++) {
+    for (size_t vertex = 0; (vertex = next_touched(all, term, vertex)) < all->vertex_count;
+         vertex++) {
         tt_word *row = own_row(all, sum, vertex);
         const tt_word *added = tt_row_of(term, vertex);
         const tt_span window = all->at[vertex].window;

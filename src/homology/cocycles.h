@@ -45,7 +45,8 @@ static inline size_t tt_place_in(const tt_cocycles *all, size_t vertex, size_t o
     return other - all->at[vertex].window.first * TT_WORD_BITS;
 }
 
-static inline bool tt_value_on(const tt_cocycles *all, const tt_cocycle *cocycle, size_t a, size_t b) {
+static inline bool tt_value_on(const tt_cocycles *all, const tt_cocycle *cocycle, size_t a,
+                               size_t b) {
     return tt_bit(tt_row_of(cocycle, a), tt_place_in(all, a, b));
 }
 

@@ -112,7 +112,8 @@ static void put_edge(tt_edge *edges, size_t high, size_t low, double square) {
 
 /* `lows` has TILE_LOWS points from `low` on, a coordinate to a row, so that in high dimension they
  * stay in cache and each coordinate that is fetched serves many edges. */
-TT_CLONED static void list_tile(tt_matrix points, const double *lows, size_t low, size_t high, tt_edge *edges) {
+TT_CLONED static void list_tile(tt_matrix points, const double *lows, size_t low, size_t high,
+                                tt_edge *edges) {
     const double *highs[TILE_HIGHS];
     tt_lanes sums[TILE_HIGHS][TILE_LOWS / TT_LANES] = {0};
     for (size_t i = 0; i < TILE_HIGHS; i++)

@@ -31,10 +31,15 @@ static size_t keep_near_edges(tt_edge *edges, size_t n, double radius, double *f
     return kept;
 }
 
-topotip_status tt_build_filtration(const tt_space *vertices, double threshold, const topotip_settings *settings,
-                                   tt_arena *arena, tt_filtration *f) {
+topotip_status tt_build_filtration(const tt_space *vertices, double threshold,
+                                   const topotip_settings *settings, tt_arena *arena,
+                                   tt_filtration *f) {
     const size_t n = vertices->points.rows;
-    *f = (tt_filtration){.vertex_count = n, .ties = settings->ties, .settings = settings, .complete = true, .last_birth = INFINITY};
+    *f = (tt_filtration){.vertex_count = n,
+                         .ties = settings->ties,
+                         .settings = settings,
+                         .complete = true,
+                         .last_birth = INFINITY};
     double *farthest = TT_NEW(arena, double, n);
     if (!farthest || !(f->edges = malloc((n * (n - 1) / 2 + 1) * sizeof *f->edges)))
         return TOPOTIP_NO_MEMORY;
@@ -67,14 +72,19 @@ static size_t count_up_to(const double *values, size_t stride, size_t count, dou
 }
 
 tt_span tt_band_of(const tt_filtration *f, size_t vertex, double length) {
-    const double *x = f->vertices.columns.values, reach = length * (1 + 1e-9) + 1e-15 * fabs(x[vertex]);
-    return (tt_span){count_up_to(x, sizeof *x, vertex, x[vertex] - reach), count_up_to(x, sizeof *x, f->vertex_count, x[vertex] + reach)};
+    const double *x = f->vertices.columns.values,
+                 reach = length * (1 + 1e-9) + 1e-15 * fabs(x[vertex]);
+    return (tt_span){count_up_to(x, sizeof *x, vertex, x[vertex] - reach),
+                     count_up_to(x, sizeof *x, f->vertex_count, x[vertex] + reach)};
 }
 
 /* The edge has the length of the last that is no longer than it, since ties take the least. */
 uint32_t tt_search_rank(const tt_filtration *f, uint32_t a, uint32_t b) {
     const double length = sqrt(tt_squared_between(&f->vertices, a, b));
-    const size_t end = length > f->radius || f->edge_count == 0 ? 0 : count_up_to(&f->edges->length, sizeof *f->edges, f->edge_count, length);
+    const size_t end =
+        length > f->radius || f->edge_count == 0
+            ? 0
+            : count_up_to(&f->edges->length, sizeof *f->edges, f->edge_count, length);
     if (end == 0)
         return TT_NONE;
     const tt_edge wanted = {f->edges[end - 1].length, a > b ? a : b, a > b ? b : a};
@@ -124,7 +134,8 @@ TT_CLONED static uint32_t least_side_by_rank(const tt_filtration *filtration, ui
 /* Ranks are searched for only where lengths cannot decide. */
 static uint32_t least_side_by_length(const tt_filtration *filtration, uint32_t rank) {
     const tt_edge edge = filtration->edges[rank];
-    const tt_span band = {tt_band_of(filtration, edge.high, edge.length).first, tt_band_of(filtration, edge.low, edge.length).end};
+    const tt_span band = {tt_band_of(filtration, edge.high, edge.length).first,
+                          tt_band_of(filtration, edge.low, edge.length).end};
     double *a = tt_row(filtration->spare, 0), *b = tt_row(filtration->spare, 1), least = INFINITY;
     tt_squared_row(&filtration->vertices, edge.high, band.first, band.end, a);
     tt_squared_row(&filtration->vertices, edge.low, band.first, band.end, b);
@@ -141,7 +152,8 @@ static uint32_t least_side_by_length(const tt_filtration *filtration, uint32_t r
 
 static uint32_t nearest_apex(const tt_filtration *filtration, uint32_t rank) {
     const tt_edge edge = filtration->edges[rank];
-    const uint32_t side = filtration->ranks ? least_side_by_rank(filtration, rank) : least_side_by_length(filtration, rank);
+    const uint32_t side = filtration->ranks ? least_side_by_rank(filtration, rank)
+                                            : least_side_by_length(filtration, rank);
     if (side == rank)
         return TT_NONE;
     const tt_edge joining = filtration->edges[side];

@@ -12,8 +12,8 @@ typedef struct tt_filtration {
     size_t vertex_count, edge_count;
     topotip_ties ties;
     const topotip_settings *settings;
-    tt_edge *edges; /* in the order of entry; an edge's place here is its rank */
-    bool complete;  /* whether no more can be added */
+    tt_edge *edges;        /* in the order of entry; an edge's place here is its rank */
+    bool complete;         /* whether no more can be added */
     const uint32_t *ranks; /* vertex_count x vertex_count; NULL in one that grows */
 
     /* Of one that grows (growth.h). */
@@ -26,8 +26,9 @@ typedef struct tt_filtration {
 /* All at once. `vertices` are distinct. Edges past `threshold` are left out, as are those past the
  * enclosing radius: from there on the complex is a cone, and has no homology. Free `edges`, on
  * failure too. */
-topotip_status tt_build_filtration(const tt_space *vertices, double threshold, const topotip_settings *settings,
-                                   tt_arena *arena, tt_filtration *filtration);
+topotip_status tt_build_filtration(const tt_space *vertices, double threshold,
+                                   const topotip_settings *settings, tt_arena *arena,
+                                   tt_filtration *filtration);
 
 typedef struct tt_span {
     size_t first, end;
@@ -39,7 +40,8 @@ tt_span tt_band_of(const tt_filtration *filtration, size_t vertex, double length
 uint32_t tt_search_rank(const tt_filtration *filtration, uint32_t a, uint32_t b);
 
 static inline uint32_t tt_rank(const tt_filtration *filtration, uint32_t a, uint32_t b) {
-    return filtration->ranks ? filtration->ranks[a * filtration->vertex_count + b] : tt_search_rank(filtration, a, b);
+    return filtration->ranks ? filtration->ranks[a * filtration->vertex_count + b]
+                             : tt_search_rank(filtration, a, b);
 }
 
 /* Triangles enter after a batch of edges: one edge under geometric ties, and all that are equally

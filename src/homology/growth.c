@@ -18,16 +18,22 @@ enum { MANY_POINTS = 4096, MOST_COORDINATES = 8 };
 static const double WIDE_GROWTH = 1.5, THIN_GROWTH = 1.12, LARGE_SHELL = 2e5;
 
 bool tt_grows(size_t count, size_t dimension, bool euclidean, const topotip_settings *settings) {
-    return euclidean && count >= FEWEST_POINTS && dimension <= (count > MANY_POINTS ? MOST_COORDINATES : FEW_COORDINATES) &&
+    return euclidean && count >= FEWEST_POINTS &&
+           dimension <= (count > MANY_POINTS ? MOST_COORDINATES : FEW_COORDINATES) &&
            settings->ties == TOPOTIP_TIES_GEOMETRIC && !(settings->dimensions & TOPOTIP_H2) &&
            settings->incidence == TOPOTIP_INCIDENCE_BINARY;
 }
 
-topotip_status tt_start_filtration(const tt_space *vertices, double threshold, const topotip_settings *settings,
-                                   tt_arena *arena, tt_filtration *f) {
+topotip_status tt_start_filtration(const tt_space *vertices, double threshold,
+                                   const topotip_settings *settings, tt_arena *arena,
+                                   tt_filtration *f) {
     const size_t n = vertices->points.rows;
-    *f = (tt_filtration){.vertex_count = n, .ties = settings->ties, .settings = settings, .vertices = *vertices,
-                         .radius = -1, .threshold = threshold * (1 + 2 * TT_TIE_TOLERANCE)};
+    *f = (tt_filtration){.vertex_count = n,
+                         .ties = settings->ties,
+                         .settings = settings,
+                         .vertices = *vertices,
+                         .radius = -1,
+                         .threshold = threshold * (1 + 2 * TT_TIE_TOLERANCE)};
     tt_list_columns(&f->vertices, arena);
     f->spare = tt_new_matrix(arena, 2, n);
     return arena->failed ? TOPOTIP_NO_MEMORY : tt_bound_births(vertices->points, &f->last_birth);
@@ -45,8 +51,10 @@ static bool fits(const tt_filtration *f, double radius) {
             edges += squares[other] <= radius * radius;
         bits += (double)(band.end - band.first);
     }
-    const double share = (double)n / SAMPLED_VERTICES, bytes = share * (1.3 * sizeof(tt_edge) * edges / 2 + bits / 4);
-    return share * edges / 2 < TT_NONE / 2 && (limit == 0 || bytes * omp_get_num_threads() < (double)limit);
+    const double share = (double)n / SAMPLED_VERTICES,
+                 bytes = share * (1.3 * sizeof(tt_edge) * edges / 2 + bits / 4);
+    return share * edges / 2 < TT_NONE / 2 &&
+           (limit == 0 || bytes * omp_get_num_threads() < (double)limit);
 }
 
 static bool reserve(tt_filtration *f, size_t *capacity, size_t count) {
@@ -68,7 +76,8 @@ static double greatest_square(double radius) {
 
 /* Writes the edges from `lows` to the vertex after them whose squares are in range, and returns how
  * many. A word of flags first leaves no branch to mispredict. */
-TT_CLONED static size_t take_between(const double *squares, tt_span lows, double inner, double outer, tt_edge *edges) {
+TT_CLONED static size_t take_between(const double *squares, tt_span lows, double inner,
+                                     double outer, tt_edge *edges) {
     size_t count = 0;
     for (size_t first = lows.first; first < lows.end; first += TT_WORD_BITS) {
         const size_t length = tt_min(lows.end - first, TT_WORD_BITS);
@@ -85,7 +94,8 @@ TT_CLONED static size_t take_between(const double *squares, tt_span lows, double
 
 /* Puts the edges from f->radius to `radius` after the others, and writes where they end. */
 static topotip_status list_shell(tt_filtration *f, double radius, size_t *end) {
-    const double inner = f->radius < 0 ? -1 : greatest_square(f->radius), outer = greatest_square(radius);
+    const double inner = f->radius < 0 ? -1 : greatest_square(f->radius),
+                 outer = greatest_square(radius);
     double *squares = f->spare.values;
     size_t capacity = 0, count = f->edge_count;
     for (uint32_t high = 1; high < f->vertex_count; high++) {
@@ -96,7 +106,8 @@ static topotip_status list_shell(tt_filtration *f, double radius, size_t *end) {
         count += take_between(squares, (tt_span){first, high}, inner, outer, f->edges + count);
     }
     *end = count;
-    return count > f->edge_count ? tt_order_edges(f->edges + f->edge_count, count - f->edge_count) : TOPOTIP_OK;
+    return count > f->edge_count ? tt_order_edges(f->edges + f->edge_count, count - f->edge_count)
+                                 : TOPOTIP_OK;
 }
 
 static double next_radius(const tt_filtration *f) {
@@ -111,7 +122,8 @@ topotip_status tt_grow_filtration(tt_filtration *f) {
         return TOPOTIP_TOO_LARGE;
     size_t end;
     TT_TRY(list_shell(f, radius, &end));
-    while (end > f->edge_count && radius < f->threshold && f->edges[end - 1].length * (1 + 2 * TT_TIE_TOLERANCE) >= radius) {
+    while (end > f->edge_count && radius < f->threshold &&
+           f->edges[end - 1].length * (1 + 2 * TT_TIE_TOLERANCE) >= radius) {
         radius = fmin(radius * 1.001, f->threshold); /* a shell must not end among ties */
         TT_TRY(list_shell(f, radius, &end));
     }

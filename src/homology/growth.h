@@ -1,6 +1,6 @@
-/* A filtration that lists its edges a shell at a time, for clouds of few coordinates. The sweep asks
- * for no more than its classes need, which in an even cloud is a few dozen per point. Its order, and
- * so every bar and cycle, is that of the whole filtration. */
+/* A filtration that lists its edges a shell at a time, for clouds of few coordinates. The sweep
+ * asks for no more than its classes need, which in an even cloud is a few dozen per point. Its
+ * order, and so every bar and cycle, is that of the whole filtration. */
 #ifndef TT_GROWTH_H
 #define TT_GROWTH_H
 
@@ -9,10 +9,11 @@
 /* Whether the filtration of such a cloud grows. H2 and harmonic weights need the table of ranks. */
 bool tt_grows(size_t count, size_t dimension, bool euclidean, const topotip_settings *settings);
 
-/* Without edges yet. `vertices` are distinct, and ascend in their first coordinate. Free `edges`, on
- * failure too. */
-topotip_status tt_start_filtration(const tt_space *vertices, double threshold, const topotip_settings *settings,
-                                   tt_arena *arena, tt_filtration *filtration);
+/* Without edges yet. `vertices` are distinct, and ascend in their first coordinate. Free `edges`,
+ * on failure too. */
+topotip_status tt_start_filtration(const tt_space *vertices, double threshold,
+                                   const topotip_settings *settings, tt_arena *arena,
+                                   tt_filtration *filtration);
 
 /* Adds a shell. TOPOTIP_TOO_LARGE if what is needed would not fit in memory. */
 topotip_status tt_grow_filtration(tt_filtration *filtration);

@@ -53,8 +53,8 @@ static topotip_status find_pairs(homology *h) {
     if (wants(h, 2)) {
         TT_TRY(tt_sweep_cavities(filtration, &h->pairs[1], &h->pairs[2]));
         if (tt_is_cancelled(h->settings))
- return TOPOTIP_CANCELLED;
- TT_TRY(tt_cycles_init(&h->fillings, filtration, &h->pairs[1], &h->scratch));
+            return TOPOTIP_CANCELLED;
+        TT_TRY(tt_cycles_init(&h->fillings, filtration, &h->pairs[1], &h->scratch));
         h->fillings.keep_fillings = true;
     }
     for (int dimension = 1; dimension < TOPOTIP_DIMENSIONS; dimension++)
@@ -168,7 +168,10 @@ static topotip_status find_bars(homology *h, const tt_sorted_cloud *cloud, tt_ar
     const topotip_ties ties = h->settings->ties;
     TT_TRY(tt_list_vertices(cloud, ties, &h->scratch, &h->vertices));
     const tt_space *space = &h->vertices.space;
-    TT_TRY((tt_grows(cloud->count, space->points.columns, tt_is_euclidean(space), h->settings) ? tt_start_filtration : tt_build_filtration)(space, h->threshold, h->settings, &h->scratch, &h->filtration));
+    TT_TRY(
+        (tt_grows(cloud->count, space->points.columns, tt_is_euclidean(space), h->settings)
+             ? tt_start_filtration
+             : tt_build_filtration)(space, h->threshold, h->settings, &h->scratch, &h->filtration));
     TT_TRY(find_pairs(h));
     candidate *chosen =
         TT_NEW(&h->scratch, candidate, cloud->count + h->pairs[1].count + h->pairs[2].count);

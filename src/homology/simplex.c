@@ -34,8 +34,7 @@ static tt_simplex ranked(const tt_filtration *filtration, tt_simplex s) {
 
 tt_simplex tt_edge_simplex(const tt_filtration *filtration, uint32_t rank) {
     const tt_edge edge = filtration->edges[rank];
-    return ranked(filtration,
-                  (tt_simplex){.vertices = {edge.low, edge.high}, .size = 2});
+    return ranked(filtration, (tt_simplex){.vertices = {edge.low, edge.high}, .size = 2});
 }
 
 tt_simplex tt_cone(const tt_filtration *filtration, tt_simplex base, uint32_t apex) {

@@ -11,7 +11,8 @@
 #include "homology/cocycles.h"
 #include "homology/growth.h"
 
-typedef tt_word words __attribute__((vector_size(TT_WORDS_AT_ONCE * sizeof(tt_word)), may_alias, aligned(8)));
+typedef tt_word words
+    __attribute__((vector_size(TT_WORDS_AT_ONCE * sizeof(tt_word)), may_alias, aligned(8)));
 
 /* A class, and the first triangle of the batch on which it does not vanish. */
 typedef struct conflict {
@@ -23,7 +24,7 @@ typedef struct conflict {
 typedef struct sweep {
     tt_filtration *filtration;
     uint32_t first, end; /* the batch */
-    uint32_t *parents; /* a union-find forest of the components */
+    uint32_t *parents;   /* a union-find forest of the components */
     tt_cocycles living;
     tt_list conflicts;
     tt_list *pairs;
@@ -62,7 +63,8 @@ typedef struct overlap {
 static overlap overlap_of(const sweep *s, tt_edge edge) {
     const tt_vertex_rows *high = &s->living.at[edge.high], *low = &s->living.at[edge.low];
     const size_t skipped = high->window.first - low->window.first;
-    return (overlap){high->window.first, low->window.end - high->window.first, skipped, high->neighbours, low->neighbours + skipped};
+    return (overlap){high->window.first, low->window.end - high->window.first, skipped,
+                     high->neighbours, low->neighbours + skipped};
 }
 
 static inline bool has_lune(overlap o) {
@@ -82,7 +84,8 @@ TT_CLONED static bool extend_by_agreement(sweep *s, tt_edge edge) {
     for (size_t i = 0; (cocycle = class_near(s, edge, i)); i++) {
         if (cocycle->checked == s->end)
             continue;
-        const tt_word *a = tt_row_of(cocycle, edge.high), *b = tt_row_of(cocycle, edge.low) + o.skipped;
+        const tt_word *a = tt_row_of(cocycle, edge.high),
+                      *b = tt_row_of(cocycle, edge.low) + o.skipped;
         words ones = {0}, zeros = {0};
         for (size_t w = 0; w < o.count; w += TT_WORDS_AT_ONCE) {
             const words lune = *(const words *)(o.high + w) & *(const words *)(o.low + w);
@@ -113,7 +116,8 @@ static void admit(sweep *s, uint32_t rank) {
     }
     tt_cocycle *cocycle;
     for (size_t i = 0; (cocycle = class_near(s, edge, i)); i++)
-        if (tt_value_on(&s->living, cocycle, edge.high, apex) != tt_value_on(&s->living, cocycle, edge.low, apex))
+        if (tt_value_on(&s->living, cocycle, edge.high, apex) !=
+            tt_value_on(&s->living, cocycle, edge.low, apex))
             s->failed |= !tt_cocycle_set(&s->living, cocycle, edge.high, edge.low);
 }
 
@@ -126,9 +130,11 @@ static conflict first_conflict(sweep *s, tt_cocycle *cocycle) {
         if (a == b) /* only the empty row is shared */
             continue;
         const overlap o = overlap_of(s, edge);
-        const tt_word value = tt_value_on(&s->living, cocycle, edge.high, edge.low) ? ~(tt_word)0 : 0;
+        const tt_word value =
+            tt_value_on(&s->living, cocycle, edge.high, edge.low) ? ~(tt_word)0 : 0;
         for (size_t w = 0; w < o.count; w++)
-            for (tt_word odd = o.high[w] & o.low[w] & (a[w] ^ b[o.skipped + w] ^ value); odd; odd &= odd - 1) {
+            for (tt_word odd = o.high[w] & o.low[w] & (a[w] ^ b[o.skipped + w] ^ value); odd;
+                 odd &= odd - 1) {
                 const uint32_t apex = tt_lowest_bit(o.first + w, odd);
                 const uint64_t order = tt_triangle_order(s->filtration, rank, apex);
                 if (first.apex == TT_NONE || order < first.order)
@@ -218,7 +224,9 @@ static bool is_over(const sweep *s, double length) {
 static topotip_status catch_up(sweep *s) {
     const tt_filtration *f = s->filtration;
     for (size_t vertex = 0; vertex < f->vertex_count && s->first < f->edge_count; vertex++)
-        if (!tt_widen_window(&s->living, vertex, f->ranks ? (tt_span){0, f->vertex_count} : tt_band_of(f, vertex, f->radius)))
+        if (!tt_widen_window(&s->living, vertex,
+                             f->ranks ? (tt_span){0, f->vertex_count}
+                                      : tt_band_of(f, vertex, f->radius)))
             return TOPOTIP_NO_MEMORY;
     for (; s->first < f->edge_count && !is_over(s, f->edges[s->first].length); s->first = s->end) {
         s->end = f->ties == TOPOTIP_TIES_INDEX ? tt_batch_end(f, s->first) : s->first + 1;

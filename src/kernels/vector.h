@@ -46,10 +46,11 @@ INLINE vector exponential(vector x) {
     return (vector)((vector_bits)series + ((vector_bits)shifted << 52));
 }
 
-INLINE void multiply_tile(tt_matrix a, tt_matrix b, tt_matrix product, size_t row, size_t column, size_t first,
-                          int width) {
+INLINE void multiply_tile(tt_matrix a, tt_matrix b, tt_matrix product, size_t row, size_t column,
+                          size_t first, int width) {
     vector sums[TT_ROW_BLOCK][TILE_VECTORS] = {0};
-    for (size_t k = first, end = a.columns - first < DEPTH ? a.columns : first + DEPTH; k < end; k++) {
+    for (size_t k = first, end = a.columns - first < DEPTH ? a.columns : first + DEPTH; k < end;
+         k++) {
         const vector *terms = (const vector *)(tt_row(b, k) + column);
         for (size_t i = 0; i < TT_ROW_BLOCK; i++) {
             const vector factor = broadcast(tt_row(a, row + i)[k]);
@@ -60,7 +61,9 @@ INLINE void multiply_tile(tt_matrix a, tt_matrix b, tt_matrix product, size_t ro
     for (size_t i = 0; i < TT_ROW_BLOCK; i++)
         for (int j = 0; j < width; j++) {
             vector *sum = (vector *)(tt_row(product, row + i) + column) + j;
-            *sum = sums[i][j] + (first > 0 ? *sum : broadcast(0));
+            if (first > 0)
+                sums[i][j] += *sum;
+            *sum = sums[i][j];
         }
 }
 

@@ -1,5 +1,7 @@
 #include "network/network.h"
 
+#include <math.h>
+
 #include "base/budget.h"
 #include "base/error.h"
 #include "homology/growth.h"
@@ -21,13 +23,17 @@ topotip_status tt_network_bytes(topotip_cloud cloud, const topotip_settings *set
                                 double *bytes, topotip_error *error) {
     const double n = (double)cloud.count;
     const bool cavities = settings->dimensions & TOPOTIP_H2;
-    const bool grows = tt_grows(cloud.count, cloud.dimension, !cloud.is_distances && !cloud.box, settings);
+    const bool grows =
+        tt_grows(cloud.count, cloud.dimension, !cloud.is_distances && !cloud.box, settings);
     /* How far a filtration grows is known only as it does, and it then checks for itself. */
-    *bytes = grows ? tt_homology_bytes(tt_min(cloud.count, 4096)) + 2048 * n : tt_homology_bytes(cloud.count) * (cloud.is_distances ? 2.5 : 1) +
-             (cavities ? n * n * n / 4 : 0);
+    *bytes = grows ? fmax(tt_homology_bytes(tt_min(cloud.count, 4096)), 3000 * n)
+                   : tt_homology_bytes(cloud.count) * (cloud.is_distances ? 2.5 : 1) +
+                         (cavities ? n * n * n / 4 : 0);
     if (!grows && !cavities && cloud.count > TOPOTIP_MAX_DENSE_POINTS)
         return TT_FAIL(error, TOPOTIP_TOO_LARGE,
-                       "a frame of %zu points is past the limit of %d for this kind of cloud and these settings, and would need about %.0f GB of memory; keep a few thousand with --landmarks or --max-points",
+                       "a frame of %zu points is past the limit of %d for this kind of cloud and "
+                       "these settings, and would need about %.0f GB of memory; keep a few "
+                       "thousand with --landmarks or --max-points",
                        cloud.count, TOPOTIP_MAX_DENSE_POINTS, *bytes / 1e9);
     if (cavities && cloud.count > TOPOTIP_MAX_H2_POINTS)
         return TT_FAIL(error, TOPOTIP_TOO_LARGE,
@@ -78,7 +84,10 @@ topotip_status tt_network_with_bars(topotip_cloud cloud, const topotip_settings 
     else
         tt_release(network->arena);
     if (status == TOPOTIP_TOO_LARGE)
-        return TT_FAIL(error, status, "a frame of %zu points has holes or gaps so wide that its edges do not fit in memory; keep a few thousand with --landmarks or --max-points", cloud.count);
+        return TT_FAIL(error, status,
+                       "a frame of %zu points has holes or gaps so wide that its edges do not fit "
+                       "in memory; keep a few thousand with --landmarks or --max-points",
+                       cloud.count);
     return tt_explain(status, error);
 }
 

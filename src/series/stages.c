@@ -163,7 +163,7 @@ static topotip_status find_images(const tt_workshop *w, const pairing *p, size_t
     topotip_transport *transport;
     TT_TRY(topotip_reference_create(p->from, w->scale, w->settings, &reference, error));
     const topotip_status status =
- tt_solve(reference, p->to, (tt_wishes){.images = images}, &transport, error);
+        tt_solve(reference, p->to, (tt_wishes){.images = images}, &transport, error);
     topotip_transport_free(transport);
     topotip_reference_free(reference);
     return status;

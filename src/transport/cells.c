@@ -3,10 +3,12 @@
 #include "base/error.h"
 #include "cloud/neighbours.h"
 
-enum { FEWEST_POINTS = 1000, FEWEST_CELLS = 256, LEAF = 2 };
+enum { FEWEST_POINTS = 400, FEWEST_CELLS = 128, LEAF = 2 };
 
 /* The share of the modes' variance that the cells' means must have. */
 static const double KEPT_VARIANCE = 0.99;
+
+static const double FAINT_PER_EPS = 0.3;
 
 static bool lie_on_the_same_cycles(const tt_features *f, size_t a, size_t b) {
     const tt_matrix incidence = tt_incidence(f, f->all);
@@ -18,7 +20,8 @@ static bool lie_on_the_same_cycles(const tt_features *f, size_t a, size_t b) {
 
 /* A cell is the points of a node that lie on the same cycles. `founders` has room for a point per
  * cell. Returns how many there are. */
-static size_t assign_cells(const tt_features *f, const tt_tree *tree, size_t largest, size_t *founders, size_t *of_point) {
+static size_t assign_cells(const tt_features *f, const tt_tree *tree, size_t largest,
+                           size_t *founders, size_t *of_point) {
     size_t count = 0;
     for (size_t start = 0; start < f->all.rows;) {
         size_t low = 0, high = f->all.rows;
@@ -38,7 +41,8 @@ static size_t assign_cells(const tt_features *f, const tt_tree *tree, size_t lar
     return count;
 }
 
-static topotip_status take_means(const tt_features *f, size_t count, tt_arena *arena, tt_cells *cells) {
+static topotip_status take_means(const tt_features *f, size_t count, tt_arena *arena,
+                                 tt_cells *cells) {
     const tt_matrix means = tt_new_matrix(arena, count, f->all.columns);
     double *masses = TT_NEW(arena, double, count);
     if (arena->failed)
@@ -69,16 +73,36 @@ topotip_status tt_merge_into_cells(const tt_features *f, tt_arena *arena, tt_cel
     *cells = (tt_cells){*f, TT_NEW(arena, size_t, n)};
     if (arena->failed)
         return TOPOTIP_NO_MEMORY;
-    if (n >= FEWEST_POINTS && 4 * f->rank < n) {
+    if (n >= FEWEST_POINTS && 8 * f->rank < n) {
         tt_tree tree;
-        TT_TRY(tt_build_tree(tt_columns(f->all, 0, 1 + f->rank), tt_max(LEAF, n / FEWEST_CELLS / 32), arena, &tree));
-        for (size_t largest = (n - 1) / FEWEST_CELLS + 1; largest >= tree.leaf; largest = (largest + 1) / 2) {
-            TT_TRY(take_means(f, assign_cells(f, &tree, largest, founders, cells->of_point), arena, cells));
-            if (variance_of(&cells->features) >= KEPT_VARIANCE * variance_of(f) || largest < 2 * tree.leaf)
+        TT_TRY(tt_build_tree(tt_columns(f->all, 0, 1 + f->rank),
+                             tt_max(LEAF, n / FEWEST_CELLS / 32), arena, &tree));
+        for (size_t largest = (n - 1) / FEWEST_CELLS + 1; largest >= tree.leaf;
+             largest = (largest + 1) / 2) {
+            TT_TRY(take_means(f, assign_cells(f, &tree, largest, founders, cells->of_point), arena,
+                              cells));
+            if (variance_of(&cells->features) >= KEPT_VARIANCE * variance_of(f) ||
+                largest < 2 * tree.leaf)
                 return TOPOTIP_OK;
         }
     }
     for (size_t i = 0; i < n; i++)
         cells->of_point[i] = i;
     return TOPOTIP_OK;
+}
+
+topotip_status tt_keep_leading_modes(const tt_features *f, double eps, tt_arena *arena,
+                                     tt_features *leading) {
+    size_t faint = 0;
+    while (faint + 1 < f->rank && f->eigenvalues[faint] > 0 &&
+           f->eigenvalues[faint] < FAINT_PER_EPS * eps)
+        faint++;
+    *leading = *f;
+    leading->rank -= faint;
+    leading->eigenvalues += faint;
+    leading->all = tt_new_matrix(arena, f->all.rows, f->all.columns - faint);
+    for (size_t i = 0; i < f->all.rows && !arena->failed; i++)
+        for (size_t k = 0; k < leading->all.columns; k++)
+            tt_row(leading->all, i)[k] = tt_row(f->all, i)[k > 0 ? k + faint : 0];
+    return arena->failed ? TOPOTIP_NO_MEMORY : TOPOTIP_OK;
 }

@@ -58,7 +58,9 @@ static bool take_step(descent *d) {
 static double descend(descent *d, size_t max_steps) {
     tt_adopt_coupling(d->problem, d->coupling, d->state);
     d->stop = TOPOTIP_STOP_ITERATION_LIMIT;
-    for (d->steps = 0; d->steps < max_steps && d->stop != TOPOTIP_STOP_CONVERGED && !tt_is_cancelled(d->problem->settings); d->steps++)
+    for (d->steps = 0; d->steps < max_steps && d->stop != TOPOTIP_STOP_CONVERGED &&
+                       !tt_is_cancelled(d->problem->settings);
+         d->steps++)
         d->stop = take_step(d) ? d->stop : TOPOTIP_STOP_CONVERGED;
     return tt_objective(d->problem);
 }
@@ -70,8 +72,8 @@ static topotip_status start_near_regularised(descent *d, size_t max_steps, tt_ar
     problem->eps_points = tt_gentle_eps(problem);
     TT_TRY(tt_minimise(problem, max_steps, arena, &outcome));
     if (tt_is_cancelled(problem->settings))
- return TOPOTIP_CANCELLED;
- problem->eps_points = 0;
+        return TOPOTIP_CANCELLED;
+    problem->eps_points = 0;
     for (size_t i = 0; i < d->coupling.rows; i++)
         tt_coupling_row(&problem->points, i, tt_row(d->coupling, i));
     tt_adopt_coupling(problem, d->coupling, d->state);
@@ -88,7 +90,7 @@ topotip_status tt_minimise_exactly(tt_problem *problem, size_t max_iterations, t
                             rows * columns};
     descent d = {.problem = problem, .coupling = tt_new_matrix(arena, rows, columns)};
     d.vertex = tt_new_matrix(arena, rows, columns);
- d.gains = tt_new_matrix(arena, rows, columns);
+    d.gains = tt_new_matrix(arena, rows, columns);
     d.state = TT_NEW(arena, double, problem->state_size);
     d.move = TT_NEW(arena, double, problem->state_size);
     const tt_matrix product = tt_new_matrix(arena, rows, columns);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "base/lanes.h"
 
 /* The mean diagonal entry that Cholesky's factors may leave out. It bounds the error of `geom`. */
 static const double RESIDUAL_TOLERANCE = 1e-8;
@@ -72,7 +73,7 @@ static size_t outermost_point(tt_matrix points, double *centre) {
 }
 
 /* Fills the last of `factors` from the kernel's column at `pivot`. */
-static void fill_factor(tt_matrix points, size_t pivot, tt_matrix factors) {
+TT_CLONED static void fill_factor(tt_matrix points, size_t pivot, tt_matrix factors) {
     double *restrict factor = tt_row(factors, factors.rows - 1);
     for (size_t i = 0; i < points.rows; i++)
         factor[i] =

@@ -17,7 +17,8 @@ static const double LEAST_CURVATURE = 1e-6;
 enum { SECANT_TRIES = 3 };
 
 topotip_status tt_point_plan_init(tt_point_plan *plan, const tt_features *left,
-                                  const tt_features *right, const topotip_settings *settings, tt_arena *arena) {
+                                  const tt_features *right, const topotip_settings *settings,
+                                  tt_arena *arena) {
     const tt_matrix features = right->all;
     *plan = (tt_point_plan){.features = features, .column_masses = right->masses};
     plan->shifts = TT_NEW(arena, double, features.rows);
@@ -25,7 +26,8 @@ topotip_status tt_point_plan_init(tt_point_plan *plan, const tt_features *left,
     plan->step = TT_NEW(arena, double, features.rows);
     plan->change = TT_NEW(arena, double, features.rows);
     plan->secants = tt_new_secants(arena, right->masses, features.rows);
-    TT_TRY(tt_weights_init(&plan->weights, left->all.rows, left->masses, features, settings, arena));
+    TT_TRY(
+        tt_weights_init(&plan->weights, left->all.rows, left->masses, features, settings, arena));
     for (size_t j = 0; j < features.rows; j++)
         plan->weights.potentials[j] = log(right->masses[j]);
     plan->mass_entropy =
@@ -116,8 +118,7 @@ static void project(tt_point_plan *plan) {
     const tt_weights *s = &plan->weights;
     for (size_t j = 0; j < plan->features.rows; j++)
         for (size_t k = 0; k < plan->features.columns; k++)
-            tt_row(s->scaled_features, j)[k] =
-                s->column_scales[j] * tt_row(plan->features, j)[k];
+            tt_row(s->scaled_features, j)[k] = s->column_scales[j] * tt_row(plan->features, j)[k];
     tt_pass(s, TT_PROJECT);
     for (size_t i = 0; i < s->loadings.rows; i++)
         for (size_t k = 0; k < plan->features.columns; k++)
@@ -129,18 +130,18 @@ static double divergence_of(const tt_point_plan *plan) {
     const tt_weights *s = &plan->weights;
     double sum = plan->mass_entropy + mean_logarithm(s) -
                  tt_dot(s->peaks, s->row_masses, s->loadings.rows) +
-                 tt_dot(s->potentials, plan->column_masses, plan->features.rows) + tt_dot(plan->shifts, plan->column_masses, plan->features.rows);
+                 tt_dot(s->potentials, plan->column_masses, plan->features.rows) +
+                 tt_dot(plan->shifts, plan->column_masses, plan->features.rows);
     for (size_t i = 0; i < s->loadings.rows; i++)
-        sum +=
-            tt_dot(tt_row(s->loadings, i), tt_row(s->projection, i), plan->features.columns);
+        sum += tt_dot(tt_row(s->loadings, i), tt_row(s->projection, i), plan->features.columns);
     return sum;
 }
 
 void tt_point_plan_balance(tt_point_plan *plan, tt_effort effort) {
     tt_absorb_shifts(plan);
     sweep(plan, true);
-    for (size_t sweeps = 1;
-         plan->marginal_error > effort.tolerance && sweeps < effort.max_sweeps && !tt_is_cancelled(plan->weights.settings);) {
+    for (size_t sweeps = 1; plan->marginal_error > effort.tolerance && sweeps < effort.max_sweeps &&
+                            !tt_is_cancelled(plan->weights.settings);) {
         sweeps += improve(plan);
         if (largest_magnitude(plan->shifts, plan->features.rows) > LARGEST_SHIFT) {
             tt_absorb_shifts(plan);
@@ -160,6 +161,8 @@ void tt_coupling_row(const tt_point_plan *plan, size_t row, double *masses) {
 
 double tt_point_mass(const tt_point_plan *plan, size_t row, size_t column) {
     const tt_weights *w = &plan->weights;
-    const double score = tt_dot(tt_row(w->loadings, row), tt_row(plan->features, column), plan->features.columns);
-    return w->row_scales[row] * exp(score + w->potentials[column] - w->peaks[row]) * w->column_scales[column];
+    const double score =
+        tt_dot(tt_row(w->loadings, row), tt_row(plan->features, column), plan->features.columns);
+    return w->row_scales[row] * exp(score + w->potentials[column] - w->peaks[row]) *
+           w->column_scales[column];
 }

@@ -26,7 +26,8 @@ typedef struct tt_point_plan {
 } tt_point_plan;
 
 topotip_status tt_point_plan_init(tt_point_plan *plan, const tt_features *left,
-                                  const tt_features *right, const topotip_settings *settings, tt_arena *arena);
+                                  const tt_features *right, const topotip_settings *settings,
+                                  tt_arena *arena);
 
 /* The rows always end exact. Scaling stops once the columns' summed error is within `tolerance`, or
  * `max_sweeps` are spent. */

@@ -160,7 +160,8 @@ void tt_load_gains(tt_problem *problem, const double *state, double eps) {
 
 void tt_adopt_coupling(tt_problem *problem, tt_matrix coupling, double *state) {
     const tt_matrix features = problem->right->all;
-    tt_product(1, coupling, features, tt_columns(problem->points.weights.projection, 0, features.columns));
+    tt_product(1, coupling, features,
+               tt_columns(problem->points.weights.projection, 0, features.columns));
     read_projection(problem, state);
     copy_matches(problem, state);
 }

@@ -10,7 +10,8 @@
 enum { MOST_EXACT = 1024, LARGEST_PART = 256 };
 
 static double mass_at(const tt_solution *s, size_t row, size_t column) {
-    return s->exact.values ? tt_row(s->exact, row)[column] : tt_point_mass(&s->problem.points, row, column);
+    return s->exact.values ? tt_row(s->exact, row)[column]
+                           : tt_point_mass(&s->problem.points, row, column);
 }
 
 static void write_pair(const tt_solution *s, size_t row, size_t column, size_t *pairs) {
@@ -18,7 +19,8 @@ static void write_pair(const tt_solution *s, size_t row, size_t column, size_t *
     size_t pair[2];
     pair[s->swapped] = tt_rows_of(left)[row];
     pair[!s->swapped] = tt_rows_of(right)[column];
-    const bool target_is_larger = s->swapped ? left->all.rows > right->all.rows : right->all.rows > left->all.rows;
+    const bool target_is_larger =
+        s->swapped ? left->all.rows > right->all.rows : right->all.rows > left->all.rows;
     for (size_t side = 0; side < 2; side++)
         pairs[2 * pair[target_is_larger] + side] = pair[side];
 }
@@ -28,15 +30,17 @@ static void write_pair(const tt_solution *s, size_t row, size_t column, size_t *
 static topotip_status round_exactly(const tt_solution *s, tt_arena *arena, size_t *pairs) {
     const size_t rows = s->problem.left->all.rows, columns = s->problem.right->all.rows;
     const bool turned = columns > rows || (columns == rows && s->swapped);
-    const size_t large = tt_max(rows, columns), small = tt_min(rows, columns), required = large / small * small;
+    const size_t large = tt_max(rows, columns), small = tt_min(rows, columns),
+                 required = large / small * small;
     const tt_matrix gains = tt_new_matrix(arena, large, tt_round_up(large, small));
     size_t *seats = TT_NEW(arena, size_t, large);
     if (arena->failed)
         return TOPOTIP_NO_MEMORY;
     for (size_t i = 0; i < large; i++)
         for (size_t seat = 0; seat < gains.columns; seat++)
-            tt_row(gains, i)[seat] = (turned ? mass_at(s, seat % small, i) : mass_at(s, i, seat % small)) -
-                                     (seat < required ? 0 : 2 / (double)large);
+            tt_row(gains, i)[seat] =
+                (turned ? mass_at(s, seat % small, i) : mass_at(s, i, seat % small)) -
+                (seat < required ? 0 : 2 / (double)large);
     TT_TRY(tt_assign(gains, seats));
     for (size_t i = 0; i < large; i++)
         write_pair(s, turned ? seats[i] % small : i, turned ? i : seats[i] % small, pairs);
@@ -56,7 +60,8 @@ static int by_key(const void *left, const void *right) {
 
 /* The mean feature of the columns that a row is coupled to. */
 static double image_of(const tt_solution *s, size_t row, size_t feature) {
-    return tt_row(s->problem.points.weights.projection, row)[feature] / s->problem.left->masses[row];
+    return tt_row(s->problem.points.weights.projection, row)[feature] /
+           s->problem.left->masses[row];
 }
 
 /* Sorts both sides by the feature in which the rows' images vary most. */
@@ -81,9 +86,10 @@ static void line_up(const tt_solution *s, seat *rows, seat *columns, size_t coun
     qsort(columns, count, sizeof *columns, by_key);
 }
 
-static topotip_status round_in_parts(const tt_solution *s, size_t count, tt_arena *arena, size_t *pairs) {
+static topotip_status round_in_parts(const tt_solution *s, size_t count, tt_arena *arena,
+                                     size_t *pairs) {
     seat *rows = TT_NEW(arena, seat, count), *columns = TT_NEW(arena, seat, count);
-    double *gains = TT_NEW(arena, double, (size_t)LARGEST_PART * LARGEST_PART);
+    double *gains = TT_NEW(arena, double, (size_t)LARGEST_PART *LARGEST_PART);
     if (arena->failed)
         return TOPOTIP_NO_MEMORY;
     for (size_t i = 0; i < count; i++) {
@@ -93,7 +99,7 @@ static topotip_status round_in_parts(const tt_solution *s, size_t count, tt_aren
     tt_node stack[TT_DEEPEST] = {{.end = count}};
     for (size_t depth = 1, taken[LARGEST_PART]; depth > 0;) {
         depth--;
- const size_t start = stack[depth].start, size = stack[depth].end - start;
+        const size_t start = stack[depth].start, size = stack[depth].end - start;
         if (size > LARGEST_PART) {
             line_up(s, rows + start, columns + start, size);
             stack[depth++].end = start + size / 2;
@@ -112,7 +118,9 @@ static topotip_status round_in_parts(const tt_solution *s, size_t count, tt_aren
 topotip_status tt_round_coupling(const tt_solution *s, size_t *pairs) {
     const size_t count = tt_max(s->problem.left->all.rows, s->problem.right->all.rows);
     tt_arena arena = {0};
-    const topotip_status status = count <= MOST_EXACT || s->exact.values ? round_exactly(s, &arena, pairs) : round_in_parts(s, count, &arena, pairs);
+    const topotip_status status = count <= MOST_EXACT || s->exact.values
+                                      ? round_exactly(s, &arena, pairs)
+                                      : round_in_parts(s, count, &arena, pairs);
     tt_release(arena);
     return status;
 }

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/lanes.h"
 #include "base/numbers.h"
 
 tt_secants tt_new_secants(tt_arena *arena, const double *masses, size_t size) {
@@ -10,6 +11,13 @@ tt_secants tt_new_secants(tt_arena *arena, const double *masses, size_t size) {
     secants.weighted_steps = tt_new_matrix(arena, TT_SECANTS, size);
     secants.weighted_changes = tt_new_matrix(arena, TT_SECANTS, size);
     return secants;
+}
+
+void tt_copy_secants(const tt_secants *from, tt_secants *to) {
+    for (size_t age = from->count; age-- > 0;) {
+        const size_t k = (from->newest + TT_SECANTS - age) % TT_SECANTS;
+        tt_remember_secant(to, tt_row(from->steps, k), tt_row(from->changes, k));
+    }
 }
 
 void tt_remember_secant(tt_secants *secants, const double *step, const double *change) {
@@ -35,7 +43,7 @@ static void add_multiple(double *restrict sum, double factor, const double *term
         sum[i] += factor * term[i];
 }
 
-void tt_secant_step(const tt_secants *secants, double *residual) {
+TT_CLONED void tt_secant_step(const tt_secants *secants, double *residual) {
     const size_t size = secants->steps.columns;
     double weights[TT_SECANTS];
     for (size_t age = 0; age < secants->count; age++) {

@@ -24,4 +24,7 @@ void tt_remember_secant(tt_secants *secants, const double *step, const double *c
  */
 void tt_secant_step(const tt_secants *secants, double *residual);
 
+/* Between two of the same size. */
+void tt_copy_secants(const tt_secants *from, tt_secants *to);
+
 #endif

@@ -3,12 +3,15 @@
 #include "base/error.h"
 
 /* `masses` are those of the left side's `row`, and `heaviest` the most so far per column. */
-static void read_row(const tt_solution *s, size_t row, const double *masses, double *heaviest, tt_readings readings) {
+static void read_row(const tt_solution *s, size_t row, const double *masses, double *heaviest,
+                     tt_readings readings) {
     const size_t count = s->problem.right->all.rows, height = s->problem.left->all.rows;
     const size_t own = tt_rows_of(s->problem.left)[row], *others = tt_rows_of(s->problem.right);
-    size_t *by_row = s->swapped ? readings.origins : readings.images, *by_column = s->swapped ? readings.images : readings.origins;
+    size_t *by_row = s->swapped ? readings.origins : readings.images,
+           *by_column = s->swapped ? readings.images : readings.origins;
     for (size_t j = 0; readings.coupling && j < count; j++)
-        readings.coupling[s->swapped ? others[j] * height + own : own * count + others[j]] = masses[j];
+        readings.coupling[s->swapped ? others[j] * height + own : own * count + others[j]] =
+            masses[j];
     for (size_t j = 0; by_column && j < count; j++)
         if (row == 0 || masses[j] > heaviest[j]) {
             heaviest[j] = masses[j];
@@ -31,7 +34,8 @@ topotip_status tt_read_coupling(const tt_solution *s, tt_readings readings) {
     for (size_t row = 0; wanted && row < s->problem.left->all.rows; row++) {
         if (!s->exact.values)
             tt_coupling_row(&s->problem.points, row, spare.values);
-        read_row(s, row, s->exact.values ? tt_row(s->exact, row) : spare.values, tt_row(spare, 1), readings);
+        read_row(s, row, s->exact.values ? tt_row(s->exact, row) : spare.values, tt_row(spare, 1),
+                 readings);
     }
     tt_release(arena);
     return readings.pairs ? tt_round_coupling(s, readings.pairs) : TOPOTIP_OK;

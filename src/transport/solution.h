@@ -22,8 +22,9 @@ typedef struct tt_readings {
 
 topotip_status tt_read_coupling(const tt_solution *s, tt_readings readings);
 
-/* Pairs every point of the larger cloud with one of the smaller, using those as evenly as it can, for
- * the most mass. Writes the reference's row and the target's, in the order of the larger's rows. */
+/* Pairs every point of the larger cloud with one of the smaller, using those as evenly as it can,
+ * for the most mass. Writes the reference's row and the target's, in the order of the larger's
+ * rows. */
 topotip_status tt_round_coupling(const tt_solution *s, size_t *pairs);
 
 /* The caller's row of each of a side's points. */

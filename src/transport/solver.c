@@ -1,218 +1,109 @@
-/* A plain step, taken from the state of the current couplings, never raises the objective, but
- * crawls along flat valleys such as the rotations of a ring. So the solver takes plain steps until
- * it has settled into a basin, then adds momentum, and balances each plan only as well as its
- * progress warrants. It stops on plain, fully balanced steps alone.
- *
- * Where `geom` is not concave a whole step can overshoot, so the state goes only part of the way.
- * That is mirror descent, and a short enough stride always descends. */
+/* Most steps go to finding the basin, and the state has nothing per point. So a large problem is
+ * first solved roughly: on a few hundred cells a side, or else on its leading modes. The whole
+ * problem then takes a few steps from there, and alone decides when it has converged. */
 #include "transport/solver.h"
 
 #include <math.h>
 #include <string.h>
 
 #include "base/error.h"
-#include "base/work.h"
 #include "transport/cells.h"
 
-/* What "converged" means. */
-static const double MARGINAL_TOLERANCE = 1e-4, FALL_TOLERANCE = 1e-5;
+enum { FEWEST_ENTRIES = 400 * 400 };
 
-/* Momentum waits until the pull is this small, lest it carry the state into another basin. */
-static const double SETTLED_PULL = 1e-3;
-
-/* Regularisation weaker than this is approached in halvings, since a sweep moves a potential by
- * only a few times eps. */
-static const double FIRST_EPS = 0.003;
-
-/* A plan that misses its marginals by more than this points nowhere, so later ones get more sweeps.
- */
-static const double LOST_BALANCE = 0.1;
-
-enum { OPENING_STEPS = 4, LOOSE_SWEEPS = 30, FULL_SWEEPS = 5000 };
-
-typedef struct descent {
-    tt_problem *problem;
-    size_t steps_left, loose_sweeps;
-    double *state;    /* of the current couplings */
-    double *velocity; /* how the last step changed it */
-    double *residual; /* how much of that change was not momentum */
-    double stride;    /* the share of each step that is taken */
-    double objective;
-    double fall;   /* of the objective in the last step, as a share of what can change */
-    double pull;   /* the residual's squared size, as the same share: about a plain step's fall */
-    bool escaping; /* whether the residual grew, as it does near a saddle */
-    bool concave;
-} descent;
-
-static void assess(descent *d) {
-    const tt_problem *problem = d->problem;
-    /* Bars far longer than the scale add a huge constant, which must not hide the rest. */
-    const double objective = tt_objective(problem);
-    const double size = fmax(objective - (1 - problem->alpha) * problem->topo, 1e-9);
-    const double pull = tt_state_product(problem, d->residual, d->residual) / size;
-    d->fall = (d->objective - objective) / (size + 1e-6 * objective);
-    d->escaping = pull > d->pull && pull > 1e-18;
-    d->objective = objective;
-    d->pull = pull;
-}
-
-static void take_step(descent *d, double momentum, tt_effort effort, bool simultaneous) {
-    const size_t size = d->problem->state_size;
-    double *launch = d->residual;
-    for (size_t i = 0; i < size; i++)
-        launch[i] = d->state[i] + momentum * d->velocity[i];
-    memcpy(d->velocity, d->state, size * sizeof(double));
-    tt_step(d->problem, launch, effort, simultaneous, d->state);
-    for (size_t i = 0; i < size; i++) {
-        const double residual = d->state[i] - launch[i];
-        d->state[i] -= (1 - d->stride) * residual;
-        d->velocity[i] = d->state[i] - d->velocity[i];
-        d->residual[i] = residual;
-    }
-    d->steps_left = tt_is_cancelled(d->problem->settings) && d->steps_left > 1 ? 1 : d->steps_left - 1;
-    assess(d);
-    if (!d->concave && momentum == 0)
-        d->stride = d->fall < -FALL_TOLERANCE / 10 ? d->stride / 2 : fmin(1.2 * d->stride, 1);
-}
-
-static tt_effort loose_effort(const descent *d) {
-    return (tt_effort){fmin(fmax(0.3 * sqrt(d->pull), MARGINAL_TOLERANCE / 2), 0.01),
-                       d->loose_sweeps};
-}
-
-/* The first steps choose the basin. Updating both couplings at once, as the method's published
- * solver does, leads to the minima that it finds. */
-static void open_like_the_paper(descent *d) {
-    for (int step = 0; step < OPENING_STEPS && d->steps_left > 1; step++)
-        take_step(d, 0, loose_effort(d), true);
-}
-
-/* Nesterov's momentum, dropped whenever it points uphill, until the pull is under `goal` and
- * shrinking. Leaves a step in hand, with which to balance the plan. */
-static void glide(descent *d, double goal) {
-    for (double run = 0; d->steps_left > 1;) {
-        take_step(d, run / (run + 3), loose_effort(d), false);
-        if (d->problem->points.marginal_error > LOST_BALANCE)
-            d->loose_sweeps = tt_min(2 * d->loose_sweeps, FULL_SWEEPS);
-        if (d->pull < goal && !d->escaping)
-            return;
-        const bool downhill = tt_state_product(d->problem, d->residual, d->velocity) > 0 &&
-                              (d->concave || d->fall > 0);
-        run = downhill && (run > 0 || d->pull < SETTLED_PULL) ? run + 1 : 0;
-    }
-}
-
-static double marginal_error(const tt_problem *problem) {
-    return fmax(problem->points.marginal_error, problem->cycles.marginal_error);
-}
-
-/* The fall that is measured is that of the step just taken. Where the pull is shrinking and the
- * margin is twofold, the next one's is within the tolerance too. */
-static topotip_stop converge(descent *d) {
-    const tt_effort full = {0.3 * MARGINAL_TOLERANCE, FULL_SWEEPS};
-    double goal = FALL_TOLERANCE / 20;
-    while (d->steps_left > 0) {
-        glide(d, goal);
-        take_step(d, 0, full, false);
-        if (d->steps_left == 0)
-            break;
-        take_step(d, 0, full, false);
-        if (marginal_error(d->problem) > MARGINAL_TOLERANCE)
-            return TOPOTIP_STOP_MARGINALS;
-        if (d->fall < d->stride * FALL_TOLERANCE / 2 && !d->escaping)
-            return TOPOTIP_STOP_CONVERGED;
-        goal *= 0.7;
-    }
-    return TOPOTIP_STOP_ITERATION_LIMIT;
-}
-
-double tt_gentle_eps(const tt_problem *problem) {
-    /* A Gaussian kernel's energy is under a quarter. The others' grows with the cloud. */
-    const double energy = sqrt(problem->left->energy) * sqrt(problem->right->energy);
-    return FIRST_EPS * fmax(fmax(problem->beta, 4 * energy), 1);
-}
-
-static topotip_stop descend(descent *d) {
-    tt_problem *problem = d->problem;
-    int halvings = ilogb(fmax(tt_gentle_eps(problem) / problem->eps_points, 1));
-    problem->eps_points = ldexp(problem->eps_points, halvings);
-    open_like_the_paper(d);
-    for (; halvings > 0; halvings--) {
-        glide(d, FALL_TOLERANCE);
-        problem->eps_points /= 2;
- tt_absorb_shifts(&problem->points);
-        for (size_t j = 0; j < problem->right->all.rows; j++)
-            problem->points.weights.potentials[j] *= 2;
-    }
-    return converge(d);
-}
-
-static topotip_status begin_descent(tt_problem *problem, size_t max_iterations, tt_arena *arena, descent *d) {
-    *d = (descent){.problem = problem,
-                 .steps_left = max_iterations,
-                 .loose_sweeps = LOOSE_SWEEPS,
-                 .objective = INFINITY,
-                 .pull = 1,
-                 .stride = 1,
-                 .concave = tt_is_concave(problem)};
-    d->state = TT_NEW(arena, double, problem->state_size);
-    d->velocity = TT_NEW(arena, double, problem->state_size);
-    d->residual = TT_NEW(arena, double, problem->state_size);
-    return arena->failed ? TOPOTIP_NO_MEMORY : TOPOTIP_OK;
-}
+static const tt_effort HANDING_ON = {1e-3, 300};
 
 /* Balances the points of the right side against the cells of the left, which is cheap, and hands on
  * the potentials and the curvature that this finds. */
-static topotip_status refine_potentials(tt_problem *coarse, const tt_cells *cells, const descent *d, tt_arena *scratch) {
+static topotip_status refine_potentials(tt_problem *coarse, const tt_cells *cells,
+                                        const tt_descent *d, tt_arena *scratch) {
     tt_problem half, *fine = d->problem;
     const size_t count = fine->right->all.rows;
     TT_TRY(tt_problem_init(&half, coarse->left, fine->right, fine->settings, scratch));
-    tt_absorb_shifts(&coarse->points);
     for (size_t j = 0; j < count; j++)
-        half.points.weights.potentials[j] += coarse->points.weights.potentials[cells->of_point[j]] - log(cells->features.masses[cells->of_point[j]]);
-    half.points.secants = fine->points.secants;
+        half.points.weights.potentials[j] += coarse->points.weights.potentials[cells->of_point[j]] -
+                                             log(cells->features.masses[cells->of_point[j]]);
     tt_load_gains(&half, d->state, fine->eps_points);
-    tt_point_plan_balance(&half.points, (tt_effort){10 * MARGINAL_TOLERANCE, 10 * (size_t)LOOSE_SWEEPS});
+    tt_point_plan_balance(&half.points, HANDING_ON);
     tt_absorb_shifts(&half.points);
-    fine->points.secants = half.points.secants;
+    tt_copy_secants(&half.points.secants, &fine->points.secants);
     memcpy(fine->points.weights.potentials, half.points.weights.potentials, count * sizeof(double));
     return TOPOTIP_OK;
 }
 
-/* The state has nothing per point, so large clouds can find their basin as a few hundred cells each.
- * Leaves the pull as it was where that would not pay. */
-static topotip_status start_from_cells(descent *d, tt_arena *scratch) {
+static topotip_status solve_roughly(const tt_descent *d, const tt_features *left,
+                                    const tt_features *right, tt_arena *scratch,
+                                    tt_descent *rough) {
+    tt_problem *problem = TT_NEW(scratch, tt_problem, 1);
+    if (!problem)
+        return TOPOTIP_NO_MEMORY;
+    TT_TRY(tt_problem_init(problem, left, right, d->problem->settings, scratch));
+    TT_TRY(tt_begin_descent(problem, d->steps_left, scratch, rough));
+    problem->eps_points = d->problem->eps_points;
+    tt_starting_state(problem, rough->state);
+    tt_descend(rough);
+    tt_absorb_shifts(&problem->points);
+    return TOPOTIP_OK;
+}
+
+/* The rough problem's modes are the last of the fine one's. */
+static void adopt_state(const tt_descent *rough, tt_descent *d) {
+    const tt_problem *from = rough->problem, *to = d->problem;
+    const size_t rows = from->left->rank, columns = from->right->rank, width = to->right->rank;
+    for (size_t a = 0; a < rows; a++)
+        memcpy(d->state + (to->left->rank - rows + a + 1) * width - columns,
+               rough->state + a * columns, columns * sizeof(double));
+    memcpy(d->state + to->left->rank * width, rough->state + rows * columns,
+           (from->state_size - rows * columns) * sizeof(double));
+    d->pull = TT_SETTLED_PULL;
+}
+
+static topotip_status start_from_modes(tt_descent *d, tt_arena *scratch) {
+    tt_problem *fine = d->problem;
+    tt_features left, right;
+    TT_TRY(tt_keep_leading_modes(fine->left, fine->eps_points, scratch, &left));
+    TT_TRY(tt_keep_leading_modes(fine->right, fine->eps_points, scratch, &right));
+    if (3 * right.all.columns > 2 * fine->right->all.columns || !fine->points.weights.stored)
+        return TOPOTIP_OK;
+    tt_descent rough;
+    TT_TRY(solve_roughly(d, &left, &right, scratch, &rough));
+    adopt_state(&rough, d);
+    tt_copy_secants(&rough.problem->points.secants, &fine->points.secants);
+    memcpy(fine->points.weights.potentials, rough.problem->points.weights.potentials,
+           right.all.rows * sizeof(double));
+    return TOPOTIP_OK;
+}
+
+/* Leaves the pull as it was where neither way would pay. */
+static topotip_status start_roughly(tt_descent *d, tt_arena *scratch) {
     const tt_problem *fine = d->problem;
+    const size_t entries = fine->left->all.rows * fine->right->all.rows;
+    if (entries < FEWEST_ENTRIES)
+        return TOPOTIP_OK;
     tt_cells left, right;
     TT_TRY(tt_merge_into_cells(fine->left, scratch, &left));
     TT_TRY(tt_merge_into_cells(fine->right, scratch, &right));
-    if (4 * left.features.all.rows * right.features.all.rows > fine->left->all.rows * fine->right->all.rows)
-        return TOPOTIP_OK;
-    tt_problem coarse;
-    descent rough;
-    TT_TRY(tt_problem_init(&coarse, &left.features, &right.features, fine->settings, scratch));
-    TT_TRY(begin_descent(&coarse, d->steps_left, scratch, &rough));
-    coarse.eps_points = fine->eps_points;
- tt_starting_state(&coarse, rough.state);
-    descend(&rough);
-    memcpy(d->state, rough.state, fine->state_size * sizeof(double));
-    d->pull = SETTLED_PULL;
-    return refine_potentials(&coarse, &right, d, scratch);
+    if (4 * left.features.all.rows * right.features.all.rows > entries)
+        return start_from_modes(d, scratch);
+    tt_descent rough;
+    TT_TRY(solve_roughly(d, &left.features, &right.features, scratch, &rough));
+    adopt_state(&rough, d);
+    return refine_potentials(rough.problem, &right, d, scratch);
 }
 
 topotip_status tt_minimise(tt_problem *problem, size_t max_iterations, tt_arena *arena,
                            topotip_transport *result) {
-    descent d;
-    TT_TRY(begin_descent(problem, max_iterations, arena, &d));
+    tt_descent d;
+    TT_TRY(tt_begin_descent(problem, max_iterations, arena, &d));
     tt_arena scratch = {0};
-    const topotip_status status = start_from_cells(&d, &scratch);
+    const topotip_status status = start_roughly(&d, &scratch);
     tt_release(scratch);
     TT_TRY(status);
     const bool started = d.pull < 1;
     if (!started)
         tt_starting_state(problem, d.state);
-    result->stop = started ? converge(&d) : descend(&d);
+    result->stop = started ? tt_converge(&d) : tt_descend(&d);
     result->iterations = max_iterations - d.steps_left;
-    result->marginal_error = marginal_error(problem);
+    result->marginal_error = tt_marginal_error(problem);
     return TOPOTIP_OK;
 }

@@ -48,7 +48,8 @@ topotip_status topotip_reference_create(const topotip_network *network, double s
     *result = NULL;
     TT_TRY(topotip_check_settings(settings, error));
     TT_TRY(check_scale(network, scale, settings->kernel, error));
-    TT_TRY(tt_check_budget(tt_transport_bytes(network->cloud, settings, false), network->cloud.count, settings, error));
+    TT_TRY(tt_check_budget(tt_transport_bytes(network->cloud, settings, false),
+                           network->cloud.count, settings, error));
     tt_arena arena = {0};
     topotip_reference *reference = TT_NEW(&arena, topotip_reference, 1);
     const topotip_status status =
@@ -70,7 +71,9 @@ void topotip_reference_free(topotip_reference *reference) {
         tt_release(reference->arena);
 }
 
-static topotip_status localise(const tt_solution *s, const topotip_network *reference, const topotip_network *target, const size_t *origins, tt_transport *result) {
+static topotip_status localise(const tt_solution *s, const topotip_network *reference,
+                               const topotip_network *target, const size_t *origins,
+                               tt_transport *result) {
     size_t *partners = TT_NEW(&result->arena, size_t, target->bar_count);
     double *field = TT_NEW(&result->arena, double, target->cloud.count);
     if (result->arena.failed)
@@ -80,7 +83,8 @@ static topotip_status localise(const tt_solution *s, const topotip_network *refe
     result->public.partners = partners;
     result->public.field = field;
     if (origins)
-        return tt_geom_field(reference, target, origins, s->problem.settings->kernel, result->public.scale, field);
+        return tt_geom_field(reference, target, origins, s->problem.settings->kernel,
+                             result->public.scale, field);
     tt_point_field(reference, target, partners, field);
     return TOPOTIP_OK;
 }
@@ -105,7 +109,8 @@ static topotip_status solve(const topotip_reference *reference, const tt_feature
     topotip_transport *public = &result->public;
     tt_readings readings = {.images = wishes.images, .pairs = wishes.pairs};
     if (wishes.couplings)
-        public->point_coupling = readings.coupling = TT_NEW(&result->arena, double, source->all.rows * target->all.rows);
+    public->point_coupling = readings.coupling =
+        TT_NEW(&result->arena, double, source->all.rows * target->all.rows);
     if (settings->field == TOPOTIP_FIELD_GEOM)
         readings.origins = TT_NEW(scratch, size_t, target->all.rows);
     if (result->arena.failed)
@@ -138,8 +143,7 @@ topotip_status tt_solve_prepared(const topotip_reference *reference,
     if (!solved)
         return TOPOTIP_NO_MEMORY;
     solved->arena = arena;
-    const topotip_status status =
-        solve(reference, &target->features, wishes, &scratch, solved);
+    const topotip_status status = solve(reference, &target->features, wishes, &scratch, solved);
     tt_release(scratch);
     if (status == TOPOTIP_OK)
         *result = &solved->public;
@@ -148,8 +152,8 @@ topotip_status tt_solve_prepared(const topotip_reference *reference,
     return status;
 }
 
-topotip_status tt_solve(const topotip_reference *reference, const topotip_network *target, tt_wishes wishes,
-                        topotip_transport **result, topotip_error *error) {
+topotip_status tt_solve(const topotip_reference *reference, const topotip_network *target,
+                        tt_wishes wishes, topotip_transport **result, topotip_error *error) {
     *result = NULL;
     topotip_reference *prepared;
     TT_TRY(topotip_reference_create(target, reference->features.scale, &reference->settings,
@@ -166,7 +170,10 @@ topotip_status topotip_transport_solve(const topotip_reference *reference,
     const size_t limit = reference->settings.memory_limit;
     const double bytes = 8 * (double)reference->features.all.rows * (double)target->cloud.count;
     if (keep_couplings && limit > 0 && bytes > (double)limit)
-        return TT_FAIL(error, TOPOTIP_TOO_LARGE, "the point coupling needs %.3g GB of memory, and %.3g GB is available; leave the couplings out", bytes / 1e9, (double)limit / 1e9);
+        return TT_FAIL(error, TOPOTIP_TOO_LARGE,
+                       "the point coupling needs %.3g GB of memory, and %.3g GB is available; "
+                       "leave the couplings out",
+                       bytes / 1e9, (double)limit / 1e9);
     return tt_solve(reference, target, (tt_wishes){.couplings = keep_couplings}, result, error);
 }
 

@@ -23,8 +23,8 @@ typedef struct tt_wishes {
 } tt_wishes;
 
 /* As topotip_transport_solve. */
-topotip_status tt_solve(const topotip_reference *reference, const topotip_network *target, tt_wishes wishes,
-                        topotip_transport **transport, topotip_error *error);
+topotip_status tt_solve(const topotip_reference *reference, const topotip_network *target,
+                        tt_wishes wishes, topotip_transport **transport, topotip_error *error);
 
 /* The same for a target that has been prepared at the same scale. */
 topotip_status tt_solve_prepared(const topotip_reference *reference,

@@ -10,13 +10,16 @@ enum { STRIP_ROWS = 6 * TT_ROW_BLOCK };
 
 enum { BANDS = 16, LEAST_SHARED = 1 << 19 };
 
-topotip_status tt_weights_init(tt_weights *w, size_t rows, const double *row_masses, tt_matrix features,
-                               const topotip_settings *settings, tt_arena *arena) {
+topotip_status tt_weights_init(tt_weights *w, size_t rows, const double *row_masses,
+                               tt_matrix features, const topotip_settings *settings,
+                               tt_arena *arena) {
     const size_t height = tt_round_up(rows, TT_ROW_BLOCK);
     const size_t length = tt_round_up(features.rows, TT_COLUMN_BLOCK);
     const size_t width = tt_round_up(features.columns, TT_COLUMN_BLOCK);
     const size_t bands = height * length < LEAST_SHARED ? 1 : BANDS;
-    *w = (tt_weights){.kernels = tt_select_kernels(settings->cpu), .settings = settings, .row_masses = row_masses,
+    *w = (tt_weights){.kernels = tt_select_kernels(settings->cpu),
+                      .settings = settings,
+                      .row_masses = row_masses,
                       .threads = omp_in_parallel() ? 1 : tt_min(tt_threads_of(settings), bands),
                       .stored = height * length <= TT_STORED_WEIGHTS};
     w->loadings = tt_new_matrix(arena, height, features.columns);
@@ -46,15 +49,18 @@ static tt_matrix strip_of(tt_matrix matrix, size_t first, size_t count) {
 }
 
 /* Each row's largest weight is 1, so nothing overflows and no row vanishes, at any cost. */
-static void work_on_strip(const tt_weights *w, int work, size_t first, size_t thread, double *sums) {
-    const size_t rows = tt_min(STRIP_ROWS, w->loadings.rows - first), count = tt_round_up(rows, TT_ROW_BLOCK);
+static void work_on_strip(const tt_weights *w, int work, size_t first, size_t thread,
+                          double *sums) {
+    const size_t rows = tt_min(STRIP_ROWS, w->loadings.rows - first),
+                 count = tt_round_up(rows, TT_ROW_BLOCK);
     const tt_matrix strip = strip_of(w->entries, w->stored ? first : thread * STRIP_ROWS, count);
     if (!w->stored || (work & TT_FILL)) {
         w->kernels->multiply(strip_of(w->loadings, first, count), w->features_transposed, strip);
         w->kernels->exponentiate(strip, w->potentials, w->peaks + first);
     }
     if (work & TT_SCALE)
-        w->kernels->scale_rows(&(tt_scaling){strip, rows, w->row_masses + first, w->row_scales + first, w->column_scales, sums});
+        w->kernels->scale_rows(&(tt_scaling){strip, rows, w->row_masses + first,
+                                             w->row_scales + first, w->column_scales, sums});
     if (work & TT_PROJECT)
         w->kernels->multiply(strip, w->scaled_features, strip_of(w->projection, first, count));
 }

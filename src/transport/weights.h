@@ -30,8 +30,9 @@ typedef struct tt_weights {
 } tt_weights;
 
 /* `features` are columns x width. The potentials start far below 0. */
-topotip_status tt_weights_init(tt_weights *w, size_t rows, const double *row_masses, tt_matrix features,
-                               const topotip_settings *settings, tt_arena *arena);
+topotip_status tt_weights_init(tt_weights *w, size_t rows, const double *row_masses,
+                               tt_matrix features, const topotip_settings *settings,
+                               tt_arena *arena);
 
 /* What a pass does, as flags. TT_FILL is needed once the loadings or the potentials change. */
 enum { TT_FILL = 1, TT_SCALE = 2, TT_PROJECT = 4 };

@@ -39,12 +39,21 @@ def test_a_cap_too_low_to_start_under_is_named(series):
 
 def test_too_many_points_are_refused_unless_sampled():
     write_series("in.csv", np.random.default_rng(3).normal(size=(2, 70000, 2)))
-    message = refusal("run", "in.csv", "-o", "out")
+    message = refusal("run", "in.csv", "-o", "out", "--ties", "index")
     assert "78 GB" in message
     assert "--max-points" in message
     call("run", "in.csv", "-o", "out", "--max-points", 20)
     assert table("out/points.csv")["point"].max() > 40000
     assert "dimension 2" in refusal("run", "in.csv", "-o", "out", "--max-points", 2001, "--dim", 2)
+
+
+@unsanitised
+def test_memory_follows_the_holes_and_not_the_pairs():
+    cloud = np.random.default_rng(3).uniform(size=(20000, 2))
+    call("homology", saved("even.npy", cloud), **capped(900))
+    cloud[0] = 5
+    assert "do not fit in memory" in refusal("homology", saved("apart.npy", cloud), **capped(900))
+    assert "past the limit" in refusal("homology", saved("many.npy", np.ones((300000, 1))))
 
 
 def array_header(shape):

@@ -39,3 +39,10 @@ def test_nor_between_groups_side_by_side(groups, options):
     for threads in (1, 2):
         call("run", groups, *options.split(), "--every", 6, "--threads", threads, "-o", threads)
     assert contents("1") == contents("2")
+
+
+def test_nor_within_one_large_pair():
+    random = np.random.default_rng(2)
+    clouds = [saved(f"{name}.npy", random.uniform(size=(750, 2))) for name in "ab"]
+    alone, shared = (call("compare", *clouds, "--eps-points", 0.05, "--threads", n) for n in (1, 3))
+    assert alone.stdout == shared.stdout

@@ -19,7 +19,7 @@ typedef struct outputs {
 } outputs;
 
 static outputs run_kernels(const tt_kernels *kernels, uint64_t seed, tt_arena *arena) {
-    const size_t rows = TT_ROW_BLOCK * (1 + below(&seed, 5)), depth = 1 + below(&seed, 20);
+    const size_t rows = TT_ROW_BLOCK * (1 + below(&seed, 5)), depth = 1 + below(&seed, 600);
     const size_t columns = TT_COLUMN_BLOCK * (1 + below(&seed, 9));
     const double range = pow(10, 4 * uniform(&seed) - 1); /* to past the least exponent */
     const tt_matrix a = random_matrix(arena, &seed, rows, depth, 0, 1);

@@ -76,6 +76,11 @@ def test_one_cloud_and_two():
     assert pair.point_coupling.sum() == pytest.approx(1)
 
 
+def test_umap_is_that_of_a_run():
+    result = topotip.run(FRAMES[:6], embed="umap", seed=3)
+    assert np.array_equal(topotip.umap(np.vstack(FRAMES[:6]), seed=3)[60:120], result.frame(1))
+
+
 def test_reconstruction_and_simulation():
     frames = topotip.reconstruct([FRAMES[0], 3 * FRAMES[0]], 1, match="transport")
     spreads = [frame.std(axis=0).mean() / FRAMES[0].std(axis=0).mean() for frame in frames]
