@@ -12,6 +12,7 @@ from measure import check, gaussian, ring, timed
 
 
 def interruption_delay(frames: list[np.ndarray]) -> float:
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
     start = time.perf_counter()
     threading.Timer(1.5, os.kill, (os.getpid(), signal.SIGINT)).start()
     try:

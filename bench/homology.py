@@ -10,6 +10,7 @@ import redzed_tda
 import topotip
 from baseline import Array
 from measure import gaussian, report, ring, timed, uniform
+from threadpoolctl import threadpool_limits
 
 
 def faint_loop() -> Array:
@@ -34,7 +35,8 @@ def giotto(cloud: Array) -> Array:
 
 
 def redzed(cloud: Array) -> Array:
-    bars: Array = redzed_tda.rips(redzed_tda.pairwise_distances(cloud), maxdim=1)[1]
+    with threadpool_limits(1):
+        bars: Array = redzed_tda.rips(redzed_tda.pairwise_distances(cloud), maxdim=1)[1]
     return bars
 
 

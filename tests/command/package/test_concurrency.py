@@ -32,6 +32,7 @@ def test_an_interrupt_stops_the_work_and_leaves_the_library_usable():
         wait_for("out/incomplete.json")
         os.kill(os.getpid(), signal.SIGINT)
 
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
     threading.Thread(target=interrupt).start()
     with pytest.raises(KeyboardInterrupt):
         topotip.run(endless, output="out", progress=True)
