@@ -33,10 +33,8 @@ def run() -> None:
     with (
         LocalCluster(n_workers=1, threads_per_worker=1, dashboard_address=None) as cluster,
         Client(cluster) as client,
-    ):  # type: ignore[no-untyped-call]
+    ):
         topotip.run_many(tiny[:2], executor=client, progress=False)
         seconds, _ = timed(lambda: topotip.run_many(tiny, executor=client, progress=False))
         idle, _ = timed(lambda: client.gather(client.map(abs, range(200), pure=False)))
-    print(
-        f"an empty subject on Dask: {seconds / 200 * 1000:.1f} ms; an empty task {idle / 200 * 1000:.1f} ms"
-    )
+    print(f"an empty subject on Dask: {5 * seconds:.1f} ms; an empty task {5 * idle:.1f} ms")

@@ -57,9 +57,9 @@ def report(work: str, ours: float, peer: str, theirs: float, target: float) -> N
 def ring(count: int, noise: float = 0.02, stretch: float = 1, seed: int = 0) -> Array:
     random = np.random.default_rng(seed)
     angles = random.uniform(0, 2 * np.pi, count)
-    return np.column_stack([stretch * np.cos(angles), np.sin(angles)]) + random.normal(
-        0, noise, (count, 2)
-    )
+    circle = np.column_stack([stretch * np.cos(angles), np.sin(angles)])
+    cloud: Array = circle + random.normal(0, noise, (count, 2))
+    return cloud
 
 
 def gaussian(count: int, dimension: int) -> Array:

@@ -19,7 +19,8 @@ def main() -> int:
         for pool in threadpoolctl.threadpool_info()
     )
     print(
-        f"{platform.machine()}, {len(os.sched_getaffinity(0))} cores; NumPy {np.__version__} on {blas}"
+        f"{platform.machine()}, {len(os.sched_getaffinity(0))} cores; "
+        f"NumPy {np.__version__} on {blas}"
     )
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)

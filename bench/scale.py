@@ -35,7 +35,8 @@ def run() -> None:
     seconds, megabytes, answer = command("compare", *clouds, "--landmarks", 2000)
     radius = json.loads(answer)["covering_radius"]
     print(
-        f"two rings of a million by 2,000 landmarks: {seconds:.3g} s, {megabytes:.0f} MB, radius {radius:.2g}"
+        f"two rings of a million by 2,000 landmarks: "
+        f"{seconds:.3g} s, {megabytes:.0f} MB, radius {radius:.2g}"
     )
     for frames in (100, 1000):
         command("simulate", "rvp", "--frames", frames, "-o", "long.csv", "--force", patience=1e-9)

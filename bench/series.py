@@ -56,7 +56,8 @@ def beside_baseline(name: str, arguments: list[object], every: int, target: floa
     excess = sample["objective"].mean() / np.mean(objectives) - 1
     converged = result.curves["converged"].sum()
     check(
-        f"  mean objective {excess:+.3%} of the baseline's; {converged} converged; {megabytes:.0f} MB",
+        f"  mean objective {excess:+.3%} of the baseline's; "
+        f"{converged} converged; {megabytes:.0f} MB",
         excess <= 0.005 and converged == frames and megabytes < 1000,
     )
     return ours

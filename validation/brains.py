@@ -45,9 +45,10 @@ def phantom(folder: Path, loss: float, seed: int) -> Lesion:
 
 
 def template(data: Path, folder: Path, loss: float, seed: int) -> Lesion:
-    """With 1% noise. The lesion is the quarter of a network that is nearest to one of its voxels."""
+    """With 1% noise. The lesion is the quarter of a network nearest to one of its voxels."""
     brain, atlas = (
-        nib.Nifti1Image.load(next(data.glob(f"brain/{name}*.gz"))) for name in ("MNI", "Yeo")
+        nib.Nifti1Image.from_filename(next(data.glob(f"brain/{name}*.gz")))
+        for name in ("MNI", "Yeo")
     )
     atlas.to_filename(folder / "atlas.nii.gz")
     labels = resample_from_to(nib.squeeze_image(atlas), brain, order=0).get_fdata()
@@ -73,7 +74,7 @@ def analyse(folder: Path, lesion: Lesion | None, embedding: str, seed: int) -> O
     with open(folder / embedding / "regions.csv") as file:
         ranked = list(csv.DictReader(file))
     rows = [row for row in ranked if not lesion or row["group"] == str(lesion.region)]
-    field = nib.Nifti1Image.load(folder / embedding / "field.nii.gz")
+    field = nib.Nifti1Image.from_filename(folder / embedding / "field.nii.gz")
     peak = np.unravel_index(field.get_fdata().argmax(), field.shape)
     place = nib.affines.apply_affine(field.affine, peak)
     return Outcome(

@@ -87,7 +87,8 @@ def heart(data: Path) -> None:
         for method, names in flagged.items():
             table[method] += [str(len(names & onsets.keys())), str(len(names - onsets.keys()))]
     print_table(
-        f"Heart cells: {len(onsets)} series that double their period and {len(whole) - len(onsets)} that do not",
+        f"Heart cells: {len(onsets)} series that double their period "
+        f"and {len(whole) - len(onsets)} that do not",
         ["method", "detected", "false alarms", "detected before the onset", "false alarms"],
         ([method, *counts] for method, counts in table.items()),
     )

@@ -29,7 +29,7 @@ bool read_images(char *const *paths, size_t scan_count, const char *atlas, size_
     job->scan_count = scan_count;
     size_t times = 1;
     for (size_t i = 0; i <= scan_count; i++)
-        if (!read_volume(i < scan_count ? paths[i] : atlas, memory_limit / scan_count,
+        if (!read_volume(i < scan_count ? paths[i] : atlas, memory_limit / (scan_count + 1),
                          &job->images[i], &times, error))
             return false;
     return times == 1 ||

@@ -132,7 +132,8 @@ def run_many(
         for name, frames in inputs.items()
     ]
     found = dict(outcomes(run_subject, tasks, executor, progress))
-    tables, errors = [], []
+    tables = []
+    errors: list[str | None] = []
     for number, name in enumerate(inputs):
         outcome = found[number]
         if isinstance(outcome, pd.DataFrame):

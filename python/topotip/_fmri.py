@@ -29,7 +29,7 @@ def stage_image(image: Any, name: str, folder: Path) -> PathLike:
             f"{name} is a {type(image).__name__}, but must be a nibabel image or a path"
         )
     voxels = np.asanyarray(image.dataobj)
-    staged = Nifti1Image(voxels, image.affine, image.header, dtype=voxels.dtype)  # type: ignore[no-untyped-call]
+    staged = Nifti1Image(voxels, image.affine, image.header, dtype=voxels.dtype)
     staged.to_filename(folder / f"{name}.nii")
     return folder / f"{name}.nii"
 

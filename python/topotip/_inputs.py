@@ -41,7 +41,7 @@ def as_numbers(values: Any, what: str) -> Array:
         numbers = array.astype(float, casting="unsafe" if array.dtype == object else "same_kind")
     except (TypeError, ValueError) as cause:
         raise InputError(f"{what} is not an array of real numbers: {cause}") from cause
-    return np.asarray(numbers.filled(np.nan))
+    return np.asarray(np.ma.filled(numbers, np.nan))
 
 
 def as_points(values: Any, weights: Any, what: str) -> Array:
@@ -66,7 +66,7 @@ def stage_table(table: pd.DataFrame, path: Path) -> Path:
     table = table.reset_index(named) if named else table.copy(deep=False)
     for name in table.select_dtypes("timedelta"):
         table[name] = table[name].dt.total_seconds()
-    table = table.astype(dict.fromkeys(table.select_dtypes("floating"), float))
+    table = table.astype(dict.fromkeys(table.select_dtypes("float32"), float))
     # A header of numbers would pass for a point.
     header = [name if isinstance(name, str) else f"x{name}" for name in table.columns]
     table.to_csv(path, index=False, header=header, na_rep="NaN")
@@ -107,7 +107,8 @@ def stage_arrays(
     weights = options["weights"] if has_weight_arrays(options) else [None] * len(frames)
     if len(frames) < 2 or len(weights) != len(frames):
         raise InputError(
-            f"a series needs two frames or more, and any weights for each; it has {len(frames)} frames"
+            f"a series needs two frames or more, and any weights for each; "
+            f"it has {len(frames)} frames"
         )
     arrays: dict[str, Any] = {
         f"frame{number}": as_points(frame, weights[number], f"frame {number}")

@@ -49,7 +49,7 @@ class Result:
         return self.folder / name
 
     def _read(self, name: str) -> pd.DataFrame:
-        table = pd.read_csv(
+        table: pd.DataFrame = pd.read_csv(
             self._path(f"{name}.csv"),
             dtype={column: str for column in TEXT_COLUMNS}
             | {"time": float, "reference_cycle": "Int64"},
@@ -119,7 +119,7 @@ class Result:
         return rows
 
     def _coordinates(self) -> pd.DataFrame:
-        return self.points.loc[:, "point":"field"].iloc[:, 1:-1]  # type: ignore[misc]
+        return self.points.loc[:, "point":"field"].iloc[:, 1:-1]
 
     def frame(self, time: float, group: object = None) -> Array:
         """The points of the frame nearest to `time`, whether observed or reconstructed."""
@@ -163,7 +163,8 @@ class Result:
             f"{event['group']}: {event['sentence']}" if groups else event["sentence"]
             for event in self.events.to_dict("records")
         ]
-        head = f"topotip: {len(self.curves)} frames{groups}; {self.curves['converged'].sum()} converged."
+        converged = self.curves["converged"].sum()
+        head = f"topotip: {len(self.curves)} frames{groups}; {converged} converged."
         return [head, *(found or ["No event: no lasting change of shape beyond noise."])]
 
     def __repr__(self) -> str:
@@ -171,7 +172,8 @@ class Result:
 
     def _repr_html_(self) -> str:
         head, *lines = map(html.escape, self._summary())
-        return f'<div class="tex2jax_ignore"><b>{head}</b><ul><li>{"</li><li>".join(lines)}</li></ul></div>'
+        items = "".join(f"<li>{line}</li>" for line in lines)
+        return f'<div class="tex2jax_ignore"><b>{head}</b><ul>{items}</ul></div>'
 
     def __reduce__(self) -> tuple[Any, ...]:
         if not self._scratch:

@@ -97,4 +97,5 @@ def simulate(model: str, **options: Any) -> pd.DataFrame:
     The options are those of `topotip simulate`, with `from_` for `--from`.
     """
     options["from"] = options.pop("from_", options.get("from"))
-    return pd.read_csv(io.BytesIO(call("simulate", [model], options)), **EXACTLY)
+    table: pd.DataFrame = pd.read_csv(io.BytesIO(call("simulate", [model], options)), **EXACTLY)
+    return table

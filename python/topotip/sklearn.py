@@ -45,7 +45,7 @@ class CloudFeatures(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         self.options = options
 
     def fit(self, X: Iterable[ArrayLike], y: object = None) -> "CloudFeatures":
-        reference = next(iter(X), []) if self.reference is None else self.reference
+        reference: ArrayLike = next(iter(X), []) if self.reference is None else self.reference
         self.reference_ = as_points(reference, None, "the reference")
         if not np.ptp(self.reference_, axis=0).any():
             raise InputError("the reference has no spread, so it cannot set the scale")

@@ -109,8 +109,7 @@ static topotip_status solve(const topotip_reference *reference, const tt_feature
     topotip_transport *public = &result->public;
     tt_readings readings = {.images = wishes.images, .pairs = wishes.pairs};
     if (wishes.couplings)
-    public->point_coupling = readings.coupling =
-        TT_NEW(&result->arena, double, source->all.rows * target->all.rows);
+        readings.coupling = TT_NEW(&result->arena, double, source->all.rows * target->all.rows);
     if (settings->field == TOPOTIP_FIELD_GEOM)
         readings.origins = TT_NEW(scratch, size_t, target->all.rows);
     if (result->arena.failed)
@@ -130,6 +129,7 @@ static topotip_status solve(const topotip_reference *reference, const tt_feature
     public->total = tt_total(problem);
     public->objective = tt_objective(problem);
     public->scale = source->scale;
+    result->public.point_coupling = readings.coupling;
     public->cycle_coupling = wishes.couplings ? copy_cycle_coupling(&s, &result->arena) : NULL;
     return localise(&s, source->network, target->network, readings.origins, result);
 }

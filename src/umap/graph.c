@@ -15,16 +15,17 @@ enum { NEIGHBOURS = 15, BISECTIONS = 40 };
 static void link_point(const tt_tree *tree, tt_matrix points, size_t row, size_t count,
                        tt_link *links) {
     tt_neighbour nearest[NEIGHBOURS];
-    double excesses[NEIGHBOURS], closest = 0;
+    double excesses[NEIGHBOURS], closest = 0, farthest = 0;
     tt_find_nearest(tree, tt_row(points, row), count + 1, nearest);
     for (size_t k = 0, skipped = 0; k < count; k++) {
         skipped |= nearest[k].row == row;
         const double distance = sqrt(nearest[k + skipped].square);
         closest = closest > 0 ? closest : distance;
+        farthest = distance;
         excesses[k] = distance - closest;
         links[k] = (tt_link){(uint32_t)row, (uint32_t)nearest[k + skipped].row, 1};
     }
-    double low = 1e-3 * (closest + excesses[count - 1]), high = 1e6 * low;
+    double low = 1e-3 * farthest, high = 1e6 * low;
     for (int step = 0; step < BISECTIONS && high > 1.0001 * low; step++) {
         const double width = sqrt(low * high);
         double sum = 0;

@@ -100,7 +100,7 @@ def test_damaged_files_and_pickles_are_refused(series):
 
 
 def test_gzip_and_pipes_give_what_the_plain_file_does():
-    """It is longer than a block, its frames are interleaved, and its whole numbers are read twice."""
+    """It spans blocks, its frames are interleaved, and its whole numbers are read twice."""
     values = np.random.default_rng(1).integers(10**9, size=(10, 3000, 2))
     lines = [f"{time},{x},{y}" for point in values for time, (x, y) in enumerate(point)]
     text = "\r\n".join(["time,x,y", *lines]).encode()
@@ -205,7 +205,8 @@ def test_lammps(box, style):
         "{} 1 {} {} {} 0.5\n".format(n + 1, *atom)
         for n, atom in enumerate(SHARES if "s" in style else positions)
     )
-    frame = f"ITEM: NUMBER OF ATOMS\n25\nITEM: BOX BOUNDS {box}\nITEM: ATOMS id type {style} vx\n{atoms}"
+    frame = f"ITEM: NUMBER OF ATOMS\n25\nITEM: BOX BOUNDS {box}\n"
+    frame += f"ITEM: ATOMS id type {style} vx\n{atoms}"
     Path("one.dump").write_text(f"ITEM: UNITS\nreal\nITEM: TIMESTEP\n0\n{frame}")
     assert_has_distances("one.dump", nearest_images(positions, BOXES[box]))
     Path("in.dump").write_text("".join(f"ITEM: TIMESTEP\n{100 * n}\n{frame}" for n in range(6)))

@@ -1,3 +1,4 @@
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -67,7 +68,7 @@ def test_the_trefoils_tracks_share_their_beads(data, cycles):
     call("run", data / "knots/trefoil", "-o", "out", "--cycles", cycles, "--eps-points", 1)
     frames = list(members("out"))
     ours, theirs = [], []
-    for (before, a), (after, b) in zip(frames, frames[1:], strict=False):
+    for (before, a), (after, b) in pairwise(frames):
         tracked = np.argwhere(before["track"][:, None] == after["track"])
         for shares, pairs in ((ours, tracked), (theirs, diagram_matching(before, after))):
             shares += [len(a[u] & b[v]) / len(a[u] | b[v]) for u, v in pairs]
