@@ -29,11 +29,11 @@ class Network:
     incidence: Array
 
 
-def run_ripser(cloud_file: Path) -> Array:
-    """The H1 bars of a file of points, longest first."""
-    command = ["ripser", "--format", "point-cloud", "--dim", "1", str(cloud_file)]
+def run_ripser(cloud_file: Path, dim: int = 1) -> Array:
+    """The bars of a file of points, longest first."""
+    command = ["ripser", "--format", "point-cloud", "--dim", str(dim), str(cloud_file)]
     output = subprocess.run(command, capture_output=True, text=True, check=True).stdout
-    intervals = output.partition("persistence intervals in dim 1:")[2].split()
+    intervals = output.partition(f"persistence intervals in dim {dim}:")[2].split()
     bars = np.array([text.strip("[)").split(",") for text in intervals], float).reshape(-1, 2)
     return bars[np.argsort(bars[:, 0] - bars[:, 1])]
 

@@ -46,6 +46,16 @@ def check_bars(ours: Array, theirs: Array) -> None:
     np.testing.assert_allclose(np.diff(ours).ravel(), lengths[: len(ours)], atol=1e-4 * ours.max())
 
 
+def cavities() -> None:
+    cloud = gaussian(200, 3)
+    cloud /= np.linalg.norm(cloud, axis=1, keepdims=True)
+    np.savetxt("cloud.txt", cloud)
+    ours, found = timed(partial(topotip.homology, cloud, dim=2, threads=1))
+    theirs, bars = timed(partial(baseline.run_ripser, Path("cloud.txt"), 2))
+    check_bars(found.diagram(2), bars)
+    report("H2, sphere of 200", ours, "Ripser", theirs, 1)
+
+
 def run() -> None:
     for name, (cloud, target) in CLOUDS.items():
         ours, found = timed(partial(topotip.homology, cloud, threads=1))
@@ -60,3 +70,4 @@ def run() -> None:
             theirs, bars = timed(work, 1)
             check_bars(found.diagram(), bars)
             report(f"H1, {name}", ours, peer, theirs, least)
+    cavities()

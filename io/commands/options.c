@@ -195,6 +195,10 @@ bool finish_options(options *parsed, topotip_error *error) {
         (parsed->run.schedule.steps > 0 || parsed->run.schedule.keyframes > 0))
         return FAIL(error, "--landmarks have unequal masses, so frames cannot be reconstructed "
                            "between them; use --max-points");
+    if (parsed->input.landmarks > 0 && parsed->run.replicates > 0)
+        return FAIL(
+            error,
+            "--bootstrap draws from a random sample, which --landmarks are not; use --max-points");
     parsed->input.seed = parsed->run.settings.seed = parsed->seed;
     return check_request(&parsed->input, error) &&
            topotip_check_settings(&parsed->run.settings, error) == TOPOTIP_OK;

@@ -142,7 +142,7 @@ def run_many(
         else:
             errors.append(str(outcome) or type(outcome).__name__)
             warnings.warn(f"subject {name} failed: {errors[-1]}", TopotipWarning, stacklevel=2)
-    described = described.assign(error=errors)
+    described = described.assign(error=pd.Series(errors, described.index, object))
     if not tables:
         return described
     rows = pd.concat([rows for rows in tables if len(rows)] or tables, ignore_index=True)

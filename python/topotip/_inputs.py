@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
@@ -19,9 +19,12 @@ Cloud = ArrayLike | pd.DataFrame | PathLike
 Frames = Cloud | Sequence[Cloud]
 Options = dict[str, Any]
 
-# Before 3.1, pandas's default parser could change a number's last digit.
-PANDAS_VERSION = tuple(map(int, pd.__version__.split(".")[:2]))
-EXACTLY: Options = {"float_precision": "round_trip"} if PANDAS_VERSION < (3, 1) else {}
+
+def read_exactly(source: Any, **options: Any) -> pd.DataFrame:
+    """Before 3.1, pandas's default parser could change a number's last digit."""
+    if tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1):
+        options["float_precision"] = "round_trip"
+    return cast(pd.DataFrame, pd.read_csv(source, **options))
 
 
 @contextmanager

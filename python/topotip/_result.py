@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from topotip._inputs import EXACTLY, Array
+from topotip._inputs import Array, read_exactly
 from topotip._library import PathLike, call
 from topotip.errors import FileError, InputError
 
@@ -49,14 +49,13 @@ class Result:
         return self.folder / name
 
     def _read(self, name: str) -> pd.DataFrame:
-        table: pd.DataFrame = pd.read_csv(
+        table = read_exactly(
             self._path(f"{name}.csv"),
             dtype={column: str for column in TEXT_COLUMNS}
             | {"time": float, "reference_cycle": "Int64"},
             keep_default_na=False,
             na_values=[""],
             encoding_errors="replace",
-            **EXACTLY,
         )
         for column in {"group", "id"}.intersection(table):
             table[column] = table[column].str.replace(GUARD, "", regex=True)

@@ -9,7 +9,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from topotip._executors import outcomes
-from topotip._inputs import EXACTLY, Array, Frames, Options, stage_series, staging
+from topotip._inputs import Array, Frames, Options, read_exactly, stage_series, staging
 from topotip._library import PathLike, call
 from topotip._result import Result, analyse
 from topotip.errors import SettingError, TopotipWarning
@@ -97,5 +97,4 @@ def simulate(model: str, **options: Any) -> pd.DataFrame:
     The options are those of `topotip simulate`, with `from_` for `--from`.
     """
     options["from"] = options.pop("from_", options.get("from"))
-    table: pd.DataFrame = pd.read_csv(io.BytesIO(call("simulate", [model], options)), **EXACTLY)
-    return table
+    return read_exactly(io.BytesIO(call("simulate", [model], options)))

@@ -84,10 +84,11 @@ topotip_status tt_network_with_bars(topotip_cloud cloud, const topotip_settings 
     else
         tt_release(network->arena);
     if (status == TOPOTIP_TOO_LARGE)
-        return TT_FAIL(error, status,
-                       "a frame of %zu points has holes or gaps so wide that its edges do not fit "
-                       "in memory; keep a few thousand with --landmarks or --max-points",
-                       cloud.count);
+        return TT_FAIL(
+            error, status,
+            "a frame of %zu points has holes or gaps so wide that its edges do not fit "
+            "in memory; keep a few thousand with --landmarks or --max-points, or use fewer threads",
+            cloud.count);
     return tt_explain(status, error);
 }
 

@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "cloud/neighbours.h"
 
-enum { FEWEST_POINTS = 400, FEWEST_CELLS = 128, LEAF = 2 };
+enum { FEWEST_POINTS = 400, FEWEST_CELLS = 128, MOST_WANTED = 2048, LEAF = 2 };
 
 /* The share of the modes' variance that the cells' means must have. */
 static const double KEPT_VARIANCE = 0.99;
@@ -73,11 +73,13 @@ topotip_status tt_merge_into_cells(const tt_features *f, tt_arena *arena, tt_cel
     *cells = (tt_cells){*f, TT_NEW(arena, size_t, n)};
     if (arena->failed)
         return TOPOTIP_NO_MEMORY;
+    /* Steps on the whole cloud cost n^2, so the larger it is, the more a close start is worth. */
+    const size_t fewest = tt_max(FEWEST_CELLS, tt_min(n / 8, MOST_WANTED));
     if (n >= FEWEST_POINTS && 8 * f->rank < n) {
         tt_tree tree;
-        TT_TRY(tt_build_tree(tt_columns(f->all, 0, 1 + f->rank),
-                             tt_max(LEAF, n / FEWEST_CELLS / 32), arena, &tree));
-        for (size_t largest = (n - 1) / FEWEST_CELLS + 1; largest >= tree.leaf;
+        TT_TRY(tt_build_tree(tt_columns(f->all, 0, 1 + f->rank), tt_max(LEAF, n / fewest / 16),
+                             arena, &tree));
+        for (size_t largest = (n - 1) / fewest + 1; largest >= tree.leaf;
              largest = (largest + 1) / 2) {
             TT_TRY(take_means(f, assign_cells(f, &tree, largest, founders, cells->of_point), arena,
                               cells));

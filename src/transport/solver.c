@@ -11,7 +11,7 @@
 
 enum { FEWEST_ENTRIES = 400 * 400 };
 
-static const tt_effort HANDING_ON = {1e-3, 300};
+static const tt_effort HANDING_ON = {1e-4, 300};
 
 /* Balances the points of the right side against the cells of the left, which is cheap, and hands on
  * the potentials and the curvature that this finds. */

@@ -1,4 +1,5 @@
 #include <limits.h>
+#include <math.h>
 
 #include "support/clouds.h"
 #include "support/scarcity.h"
@@ -84,4 +85,63 @@ TEST(so_do_events_bands_and_pairs) {
     }
 }
 
-RUN_TESTS(CASE(a_series_reports_every_failed_allocation), CASE(so_do_events_bands_and_pairs))
+static bool describe(const void *context, topotip_error *error) {
+    const job *j = context;
+    topotip_network *network;
+    const topotip_status status =
+        topotip_network_create(j->frames->cloud, &j->settings, &network, error);
+    topotip_network_free(network);
+    return status == TOPOTIP_OK;
+}
+
+static bool cover_and_embed(const void *context, topotip_error *error) {
+    const job *j = context;
+    topotip_prepared *covered;
+    double places[2 * 20];
+    const bool ok = topotip_prepare_frame(j->frames, &(topotip_preparation){.landmarks = 20},
+                                          &covered, error) == TOPOTIP_OK &&
+                    topotip_umap(covered->frame.cloud, &j->settings, places, error) == TOPOTIP_OK;
+    topotip_prepared_free(covered);
+    return ok;
+}
+
+static topotip_cloud large_ring(void) {
+    static double points[300][2];
+    uint64_t seed = 2;
+    for (size_t i = 0; i < LENGTH(points); i++) {
+        points[i][0] = cos((double)i) + 0.1 * uniform(&seed);
+        points[i][1] = sin((double)i);
+    }
+    return (topotip_cloud){.coordinates = *points, .count = LENGTH(points), .dimension = 2};
+}
+
+TEST(so_do_a_growing_filtration_landmarks_and_umap) {
+    const job j = job_for(large_ring(), large_ring(), 2);
+    assert_int_equal(fail_each_allocation(describe, &j, 1500) +
+                         fail_each_allocation(cover_and_embed, &j, LONG_MAX),
+                     0);
+}
+
+TEST(cancelled_work_ends_without_a_result) {
+    job j = job_for(large_ring(), large_ring(), 2);
+    int cancel = 0;
+    j.settings.cancel = &cancel;
+    topotip_network *network, *other;
+    topotip_reference *reference;
+    topotip_transport *transport;
+    assert_ok(topotip_network_create(large_ring(), &j.settings, &network, NULL));
+    assert_ok(topotip_reference_create(network, 1, &j.settings, &reference, NULL));
+    cancel = 1;
+    assert_int_equal(topotip_network_create(large_ring(), &j.settings, &other, NULL),
+                     TOPOTIP_CANCELLED);
+    assert_int_equal(topotip_transport_solve(reference, network, true, &transport, NULL),
+                     TOPOTIP_CANCELLED);
+    assert_null(other);
+    assert_null(transport);
+    topotip_reference_free(reference);
+    topotip_network_free(network);
+}
+
+RUN_TESTS(CASE(a_series_reports_every_failed_allocation), CASE(so_do_events_bands_and_pairs),
+          CASE(so_do_a_growing_filtration_landmarks_and_umap),
+          CASE(cancelled_work_ends_without_a_result))
