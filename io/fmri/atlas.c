@@ -126,11 +126,12 @@ bool check_overlap(const volume *atlas, const volume *scan, const int32_t *label
 /* A row has a label and then a name, or a name and then a label. Colours may follow. */
 static void take_name(const text_row *row, char separator, const int32_t *labels, size_t count,
                       region_name *names) {
-    const size_t first = !is_whole_number(cell_of(row, 0));
-    if (row->comment || row->malformed || !is_whole_number(cell_of(row, first)))
+    const size_t first = !looks_like_number(cell_of(row, 0));
+    double label;
+    if (row->comment || row->malformed || !parse_number(cell_of(row, first), '.', &label))
         return;
     size_t region = 0, start = first ? 0 : 1;
-    while (region < count && labels[region] != strtoll(cell_of(row, first), NULL, 10))
+    while (region < count && labels[region] != label)
         region++;
     while (start < row->count && looks_like_number(row->cells[start]))
         start++;

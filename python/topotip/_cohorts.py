@@ -24,7 +24,7 @@ PATH_NAMES = ["path", "file"]
 def read_manifest(path: PathLike) -> pd.DataFrame:
     """The header is the first row with a column of paths."""
     try:
-        lines = Path(path).read_text(encoding="utf-8-sig").splitlines()
+        lines = Path(path).read_text(encoding="utf-8-sig").splitlines(keepends=True)
     except (OSError, UnicodeError) as cause:
         raise InputError(f"the manifest {path} cannot be read as UTF-8 text: {cause}") from cause
     for number, line in enumerate(lines):

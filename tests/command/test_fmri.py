@@ -110,7 +110,11 @@ def test_the_atlas_may_be_flipped_finer_or_moved(labels):
 
 @pytest.mark.parametrize(
     "text",
-    ["3,left\n5,right\n", "index\tname\n5\tright\n3\tleft\n", "3 left 1 2 3 0\n5 right 4 5 6 0"],
+    [
+        "3.0,left\n5.0,right\n",
+        "index\tname\n5\tright\n3\tleft\n",
+        "3 left 1 2 3 0\n5 right 4 5 6 0",
+    ],
 )
 def test_regions_take_their_names(labels, text):
     Path("names.txt").write_text(text)
