@@ -13,13 +13,14 @@ typedef struct tt_split {
     double place;
 } split;
 
-static int nearest_first(const void *left, const void *right) {
-    const tt_neighbour *a = left, *b = right;
-    return a->square != b->square ? TT_COMPARE(a->square, b->square) : TT_COMPARE(a->row, b->row);
+int tt_by_key(const void *left, const void *right) {
+    const tt_keyed_point *a = left, *b = right;
+    return a->key != b->key ? TT_COMPARE(a->key, b->key) : TT_COMPARE(a->row, b->row);
 }
 
 /* Fills the box too. */
-static size_t widest_axis(tt_matrix points, const tt_neighbour *order, size_t count, double *box) {
+static size_t widest_axis(tt_matrix points, const tt_keyed_point *order, size_t count,
+                          double *box) {
     size_t widest = 0;
     double *low = box, *high = box + points.columns;
     for (size_t k = 0; k < points.columns; k++) {
@@ -34,7 +35,7 @@ static size_t widest_axis(tt_matrix points, const tt_neighbour *order, size_t co
     return widest;
 }
 
-static void divide(tt_matrix points, tt_neighbour *order, const tt_tree *tree) {
+static void divide(tt_matrix points, tt_keyed_point *order, const tt_tree *tree) {
     tt_node stack[TT_DEEPEST] = {tt_root_of(tree)};
     for (size_t depth = 1; depth > 0;) {
         const tt_node n = stack[--depth];
@@ -44,9 +45,9 @@ static void divide(tt_matrix points, tt_neighbour *order, const tt_tree *tree) {
         if (count <= tree->leaf)
             continue;
         for (size_t i = n.start; i < n.end; i++)
-            order[i].square = tt_row(points, order[i].row)[axis];
-        qsort(order + n.start, count, sizeof *order, nearest_first);
-        tree->splits[n.number] = (split){axis, order[middle].square};
+            order[i].key = tt_row(points, order[i].row)[axis];
+        qsort(order + n.start, count, sizeof *order, tt_by_key);
+        tree->splits[n.number] = (split){axis, order[middle].key};
         stack[depth++] = (tt_node){2 * n.number + 1, n.start, middle, 0};
         stack[depth++] = (tt_node){2 * n.number + 2, middle, n.end, 0};
     }
@@ -58,7 +59,7 @@ topotip_status tt_build_tree(tt_matrix points, size_t leaf, tt_arena *arena, tt_
     tree->rows = TT_NEW(arena, size_t, points.rows);
     tree->splits = TT_NEW(arena, split, nodes);
     tree->boxes = tt_new_matrix(arena, nodes, 2 * points.columns);
-    tt_neighbour *order = TT_NEW(arena, tt_neighbour, points.rows);
+    tt_keyed_point *order = TT_NEW(arena, tt_keyed_point, points.rows);
     if (arena->failed)
         return TOPOTIP_NO_MEMORY;
     for (size_t i = 0; i < points.rows; i++)
@@ -78,9 +79,9 @@ void tt_split_node(const tt_tree *tree, tt_node n, const double *point, tt_node 
     halves->square = past * past > n.square ? past * past : n.square;
 }
 
-static void offer(tt_neighbour candidate, size_t count, tt_neighbour *nearest) {
+static void offer(tt_keyed_point candidate, size_t count, tt_keyed_point *nearest) {
     size_t place = count;
-    for (; place > 0 && nearest_first(&candidate, &nearest[place - 1]) < 0; place--)
+    for (; place > 0 && tt_by_key(&candidate, &nearest[place - 1]) < 0; place--)
         if (place < count)
             nearest[place] = nearest[place - 1];
     if (place < count)
@@ -88,21 +89,21 @@ static void offer(tt_neighbour candidate, size_t count, tt_neighbour *nearest) {
 }
 
 void tt_find_nearest(const tt_tree *tree, const double *point, size_t count,
-                     tt_neighbour *nearest) {
+                     tt_keyed_point *nearest) {
     for (size_t k = 0; k < count; k++)
-        nearest[k] = (tt_neighbour){INFINITY, SIZE_MAX};
+        nearest[k] = (tt_keyed_point){INFINITY, SIZE_MAX};
     tt_node stack[TT_DEEPEST];
     stack[0] = tt_root_of(tree);
     for (size_t depth = 1; depth > 0;) {
         const tt_node n = stack[--depth];
-        if (n.square > nearest[count - 1].square)
+        if (n.square > nearest[count - 1].key)
             continue;
         if (n.end - n.start <= tree->leaf) {
             for (size_t i = n.start; i < n.end; i++) {
                 const double square =
                     tt_squared_distance(point, tt_row(tree->points, i), tree->points.columns);
-                if (square <= nearest[count - 1].square)
-                    offer((tt_neighbour){square, tree->rows[i]}, count, nearest);
+                if (square <= nearest[count - 1].key)
+                    offer((tt_keyed_point){square, tree->rows[i]}, count, nearest);
             }
             continue;
         }
@@ -118,7 +119,7 @@ topotip_status topotip_nearest_rows(topotip_cloud cloud, const double *places, s
     tt_tree tree;
     const topotip_status status = tt_build_tree(tt_points_of(cloud), TT_USUAL_LEAF, &arena, &tree);
     for (size_t i = 0; i < count && status == TOPOTIP_OK; i++) {
-        tt_neighbour nearest;
+        tt_keyed_point nearest;
         tt_find_nearest(&tree, places + i * cloud.dimension, 1, &nearest);
         rows[i] = nearest.row < cloud.count ? nearest.row : 0;
     }

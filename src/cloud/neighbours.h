@@ -28,13 +28,17 @@ static inline tt_node tt_root_of(const tt_tree *tree) {
 /* Writes the half farther from `point`, and then the nearer. */
 void tt_split_node(const tt_tree *tree, tt_node node, const double *point, tt_node *halves);
 
-typedef struct tt_neighbour {
-    double square; /* of the distance */
+typedef struct tt_keyed_point {
+    double key;
     size_t row;
-} tt_neighbour;
+} tt_keyed_point;
 
-/* Writes the `count` nearest, which the tree must have: nearest first, and of equals the lower row.
+/* For qsort: the least key first, and of equals the lower row. */
+int tt_by_key(const void *left, const void *right);
+
+/* Writes the `count` nearest, which the tree must have, in order and keyed by squared distance.
  */
-void tt_find_nearest(const tt_tree *tree, const double *point, size_t count, tt_neighbour *nearest);
+void tt_find_nearest(const tt_tree *tree, const double *point, size_t count,
+                     tt_keyed_point *nearest);
 
 #endif

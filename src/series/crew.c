@@ -1,5 +1,7 @@
 #include "series/crew.h"
 
+#include "base/work.h"
+
 #include <math.h>
 #include <omp.h>
 #include <stdatomic.h>
@@ -9,7 +11,7 @@
 #include "base/numbers.h"
 
 size_t tt_affordable_threads(const topotip_settings *settings, double bytes_per_thread) {
-    const size_t wanted = settings->threads > 0 ? settings->threads : (size_t)omp_get_max_threads();
+    const size_t wanted = tt_threads_of(settings);
     if (settings->memory_limit == 0)
         return wanted;
     return (size_t)fmax(1, fmin((double)wanted, (double)settings->memory_limit / bytes_per_thread));

@@ -47,17 +47,6 @@ static topotip_status round_exactly(const tt_solution *s, tt_arena *arena, size_
     return TOPOTIP_OK;
 }
 
-/* A point, or one copy of a point of the smaller cloud. */
-typedef struct seat {
-    double key;
-    size_t point;
-} seat;
-
-static int by_key(const void *left, const void *right) {
-    const seat *a = left, *b = right;
-    return a->key != b->key ? TT_COMPARE(a->key, b->key) : TT_COMPARE(a->point, b->point);
-}
-
 /* The mean feature of the columns that a row is coupled to. */
 static double image_of(const tt_solution *s, size_t row, size_t feature) {
     return tt_row(s->problem.points.weights.projection, row)[feature] /
@@ -65,36 +54,39 @@ static double image_of(const tt_solution *s, size_t row, size_t feature) {
 }
 
 /* Sorts both sides by the feature in which the rows' images vary most. */
-static void line_up(const tt_solution *s, seat *rows, seat *columns, size_t count) {
+static void line_up(const tt_solution *s, tt_keyed_point *rows, tt_keyed_point *columns,
+                    size_t count) {
     const tt_features *right = s->problem.right;
     size_t widest = 0;
     double most = 0;
     for (size_t k = 0; k <= right->rank; k++) {
         double sum = 0, squares = 0;
         for (size_t i = 0; i < count; i++) {
-            sum += image_of(s, rows[i].point, k);
-            squares += tt_square(image_of(s, rows[i].point, k));
+            sum += image_of(s, rows[i].row, k);
+            squares += tt_square(image_of(s, rows[i].row, k));
         }
         widest = squares - sum * sum / (double)count > most ? k : widest;
         most = fmax(squares - sum * sum / (double)count, most);
     }
     for (size_t i = 0; i < count; i++) {
-        rows[i].key = image_of(s, rows[i].point, widest);
-        columns[i].key = tt_row(right->all, columns[i].point)[widest];
+        rows[i].key = image_of(s, rows[i].row, widest);
+        columns[i].key = tt_row(right->all, columns[i].row)[widest];
     }
-    qsort(rows, count, sizeof *rows, by_key);
-    qsort(columns, count, sizeof *columns, by_key);
+    qsort(rows, count, sizeof *rows, tt_by_key);
+    qsort(columns, count, sizeof *columns, tt_by_key);
 }
 
+/* The smaller cloud's points are listed more than once. */
 static topotip_status round_in_parts(const tt_solution *s, size_t count, tt_arena *arena,
                                      size_t *pairs) {
-    seat *rows = TT_NEW(arena, seat, count), *columns = TT_NEW(arena, seat, count);
+    tt_keyed_point *rows = TT_NEW(arena, tt_keyed_point, count),
+                   *columns = TT_NEW(arena, tt_keyed_point, count);
     double *gains = TT_NEW(arena, double, (size_t)LARGEST_PART *LARGEST_PART);
     if (arena->failed)
         return TOPOTIP_NO_MEMORY;
     for (size_t i = 0; i < count; i++) {
-        rows[i].point = i * s->problem.left->all.rows / count;
-        columns[i].point = i * s->problem.right->all.rows / count;
+        rows[i].row = i * s->problem.left->all.rows / count;
+        columns[i].row = i * s->problem.right->all.rows / count;
     }
     tt_node stack[TT_DEEPEST] = {{.end = count}};
     for (size_t depth = 1, taken[LARGEST_PART]; depth > 0;) {
@@ -107,10 +99,10 @@ static topotip_status round_in_parts(const tt_solution *s, size_t count, tt_aren
             continue;
         }
         for (size_t i = 0; i < size * size; i++)
-            gains[i] = mass_at(s, rows[start + i / size].point, columns[start + i % size].point);
+            gains[i] = mass_at(s, rows[start + i / size].row, columns[start + i % size].row);
         TT_TRY(tt_assign(tt_view(gains, size, size), taken));
         for (size_t i = 0; i < size; i++)
-            write_pair(s, rows[start + i].point, columns[start + taken[i]].point, pairs);
+            write_pair(s, rows[start + i].row, columns[start + taken[i]].row, pairs);
     }
     return TOPOTIP_OK;
 }

@@ -14,12 +14,12 @@ enum { NEIGHBOURS = 15, BISECTIONS = 40 };
  * sum to log2 of the number of neighbours. */
 static void link_point(const tt_tree *tree, tt_matrix points, size_t row, size_t count,
                        tt_link *links) {
-    tt_neighbour nearest[NEIGHBOURS];
+    tt_keyed_point nearest[NEIGHBOURS];
     double excesses[NEIGHBOURS], closest = 0, farthest = 0;
     tt_find_nearest(tree, tt_row(points, row), count + 1, nearest);
     for (size_t k = 0, skipped = 0; k < count; k++) {
         skipped |= nearest[k].row == row;
-        const double distance = sqrt(nearest[k + skipped].square);
+        const double distance = sqrt(nearest[k + skipped].key);
         closest = closest > 0 ? closest : distance;
         farthest = distance;
         excesses[k] = distance - closest;
