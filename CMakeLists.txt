@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.18)
-project(topotip VERSION 0.1.0 LANGUAGES C)
+project(topotip VERSION 0.2.0 LANGUAGES C)
 
 option(TOPOTIP_TESTS "Build the tests, which need cmocka" OFF)
 option(TOPOTIP_WERROR "Treat warnings as errors" OFF)

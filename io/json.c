@@ -97,10 +97,23 @@ static json_t *bar_json(const topotip_bar *bar, size_t point_count, const point_
                : json;
 }
 
+static double length_of(const topotip_bar *bar) {
+    return bar->death - bar->birth;
+}
+
 json_t *homology_json(const topotip_network *network, const point_names *names) {
     json_t *bars = json_array();
-    for (size_t i = 0; i < network->bar_count; i++)
-        bars = appended(bars, bar_json(&network->bars[i], network->cloud.count, names));
+    /* The two lists are merged, longest first. */
+    for (size_t own = 0, box = 0; own < network->bar_count || box < network->box_bar_count;) {
+        const bool of_box = own == network->bar_count ||
+                            (box < network->box_bar_count &&
+                             length_of(&network->box_bars[box]) >= length_of(&network->bars[own]));
+        const topotip_bar *bar = of_box ? &network->box_bars[box++] : &network->bars[own++];
+        json_t *json = bar_json(bar, network->cloud.count, names);
+        if (network->cloud.box)
+            json = with_member(json, "box", json_boolean(of_box));
+        bars = appended(bars, json);
+    }
     const topotip_entropies *e = &network->entropies;
     return json_pack("{s:o, s:{s:f, s:f, s:f, s:f, s:f}}", "bars", bars, "entropies", "pe", e->pe,
                      "he_v", e->he_v, "he_e", e->he_e, "he_sym", e->he_sym, "he_spectral",

@@ -40,6 +40,11 @@ typedef struct topotip_network {
     size_t bar_count;
     const topotip_bar *bars; /* longest first */
     topotip_entropies entropies;
+    /* Loops and cavities that go round a periodic box, which any cloud that fills it has. They are
+     * not among `bars`, and have no part in any indicator. */
+    size_t box_bar_count;
+    const topotip_bar *box_bars;
+    double total_length; /* of all the other bars, kept or not */
 } topotip_network;
 
 /* Keeps the settings->cycles longest bars of each dimension asked for. A cloud without any has

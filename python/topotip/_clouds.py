@@ -20,7 +20,10 @@ Indices = NDArray[np.intp]
 
 @dataclass(frozen=True, eq=False)
 class Bar:
-    """A bar and its cycle. Points are row numbers, and a bar that is cut off dies at infinity."""
+    """A bar and its cycle. Points are row numbers, and a bar that is cut off dies at infinity.
+
+    `box` marks a periodic box's own loop or cavity, which has no part in any indicator.
+    """
 
     dim: int
     birth: float
@@ -29,6 +32,7 @@ class Bar:
     points: Indices = field(repr=False)
     simplices: Indices = field(repr=False)
     weights: Array | None = field(repr=False)
+    box: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,6 +89,7 @@ def bar_from(found: dict[str, Any]) -> Bar:
         np.array(found["points"], np.intp),
         np.array(found["simplices"], np.intp),
         np.array(found["weights"], float) if "weights" in found else None,
+        found.get("box", False),
     )
 
 

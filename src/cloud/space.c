@@ -20,12 +20,18 @@ static void list_shifts(double edges[][TT_SKEW_DIMENSIONS], tt_lattice *lattice)
         double *shift = lattice->shifts[lattice->shift_count];
         for (size_t k = 0; k < TT_SKEW_DIMENSIONS; k++)
             shift[k] = signs[0] * edges[0][k] + signs[1] * edges[1][k] + signs[2] * edges[2][k];
+        uint64_t used = 0;
+        for (size_t edge = 0; edge < TT_SKEW_DIMENSIONS; edge++)
+            if (signs[edge] != 0 && tt_dot(edges[edge], edges[edge], TT_SKEW_DIMENSIONS) > 0)
+                used |= UINT64_C(1) << edge;
+        lattice->shift_edges[lattice->shift_count] = used;
         lattice->shift_count += tt_dot(shift, shift, TT_SKEW_DIMENSIONS) > 0;
     }
 }
 
-/* Subtracts shifts while any shortens the vector, and returns whether one did. */
-static bool shorten(const tt_lattice *lattice, double *vector) {
+/* Subtracts shifts while any shortens the vector, and returns whether one did. Unless it is NULL,
+ * flips the bits of `odd_edges` for the edges subtracted. */
+static bool shorten(const tt_lattice *lattice, double *vector, uint64_t *odd_edges) {
     size_t moves = 0;
     for (size_t i = 0, idle = 0; idle < lattice->shift_count; i = (i + 1) % lattice->shift_count) {
         const double *shift = lattice->shifts[i];
@@ -36,6 +42,8 @@ static bool shorten(const tt_lattice *lattice, double *vector) {
             continue;
         for (size_t k = 0; k < TT_SKEW_DIMENSIONS; k++)
             vector[k] -= rint(along) * shift[k];
+        if (odd_edges && fmod(rint(along), 2) != 0)
+            *odd_edges ^= lattice->shift_edges[i];
         idle = 0;
         moves++;
     }
@@ -50,7 +58,7 @@ static void reduce_box(double edges[][TT_SKEW_DIMENSIONS], tt_lattice *lattice) 
         memcpy(edge, edges[i], sizeof edge);
         memset(edges[i], 0, sizeof edge);
         list_shifts(edges, lattice);
-        idle = shorten(lattice, edge) ? 0 : idle + 1;
+        idle = shorten(lattice, edge, NULL) ? 0 : idle + 1;
         memcpy(edges[i], edge, sizeof edge);
     }
     list_shifts(edges, lattice);
@@ -83,7 +91,7 @@ double tt_squared_in_box(const tt_lattice *lattice, const double *a, const doubl
         double vector[TT_SKEW_DIMENSIONS] = {0};
         for (size_t k = 0; k < dimension; k++)
             vector[k] = a[k] - b[k];
-        shorten(lattice, vector);
+        shorten(lattice, vector, NULL);
         return tt_dot(vector, vector, TT_SKEW_DIMENSIONS);
     }
     double sum = 0;
@@ -92,6 +100,38 @@ double tt_squared_in_box(const tt_lattice *lattice, const double *a, const doubl
         sum += tt_square(period > 0 ? step - period * rint(step / period) : step);
     }
     return sum;
+}
+
+void tt_step_in_box(const tt_lattice *lattice, const double *a, const double *b, size_t dimension,
+                    double *step) {
+    for (size_t k = 0; k < dimension; k++) {
+        const double period = lattice && lattice->periods ? lattice->periods[k] : 0;
+        step[k] = b[k] - a[k];
+        if (period > 0)
+            step[k] -= period * rint(step[k] / period);
+    }
+    if (!lattice || lattice->periods)
+        return;
+    double vector[TT_SKEW_DIMENSIONS] = {0};
+    memcpy(vector, step, dimension * sizeof *step);
+    shorten(lattice, vector, NULL);
+    memcpy(step, vector, dimension * sizeof *step);
+}
+
+uint64_t tt_walls_crossed(const tt_lattice *lattice, const double *a, const double *b,
+                          size_t dimension) {
+    uint64_t crossed = 0;
+    if (!lattice->periods) {
+        double vector[TT_SKEW_DIMENSIONS] = {0};
+        for (size_t k = 0; k < dimension; k++)
+            vector[k] = b[k] - a[k];
+        shorten(lattice, vector, &crossed);
+        return crossed;
+    }
+    for (size_t k = 0; k < dimension; k++)
+        if (lattice->periods[k] > 0 && fmod(rint((b[k] - a[k]) / lattice->periods[k]), 2) != 0)
+            crossed ^= UINT64_C(1) << k % 64;
+    return crossed;
 }
 
 double tt_squared_between(const tt_space *space, size_t a, size_t b) {

@@ -2,6 +2,8 @@
 #ifndef TT_SPACE_H
 #define TT_SPACE_H
 
+#include <stdint.h>
+
 #include "base/linalg.h"
 #include "base/numbers.h"
 
@@ -12,6 +14,7 @@ typedef struct tt_lattice {
     const double *periods; /* per axis, 0 where it is open; NULL if the box is skew */
     size_t shift_count;    /* of a skew box: those that can bring a point nearer to the origin */
     double shifts[TT_SKEW_SHIFTS][TT_SKEW_DIMENSIONS];
+    uint64_t shift_edges[TT_SKEW_SHIFTS]; /* a bit for each edge that is part of the shift */
 } tt_lattice;
 
 typedef struct tt_space {
@@ -30,6 +33,14 @@ bool tt_is_diagonal(const double *box, size_t dimension);
 /* From `a` to the nearest image of `b`. `lattice` may be NULL. */
 double tt_squared_in_box(const tt_lattice *lattice, const double *a, const double *b,
                          size_t dimension);
+
+/* Writes that step itself. */
+void tt_step_in_box(const tt_lattice *lattice, const double *a, const double *b, size_t dimension,
+                    double *step);
+
+/* A bit for each of the box's edges that the step takes an odd number of times. */
+uint64_t tt_walls_crossed(const tt_lattice *lattice, const double *a, const double *b,
+                          size_t dimension);
 
 static inline bool tt_is_euclidean(const tt_space *space) {
     return !space->is_distances && !space->lattice;

@@ -11,6 +11,7 @@
 #include "homology/paths.h"
 #include "homology/sweep.h"
 #include "homology/vertices.h"
+#include "homology/winding.h"
 
 /* The harmonic flow is found at the radius birth^(1 - this) death^this. */
 static const double HARMONIC_SHARE = 0.3;
@@ -22,7 +23,7 @@ typedef struct candidate {
     double length, birth, death;
     size_t number; /* of its merge or pair, in the order of their deaths */
     int dimension;
-    bool cut_off;
+    bool cut_off, of_box;
 } candidate;
 
 typedef struct homology {
@@ -75,7 +76,7 @@ static candidate candidate_of(const homology *h, int dimension, size_t number) {
                                              : TT_NONE;
     const double birth = pair ? edges[pair->birth.edge].length : 0;
     const double death = last == TT_NONE ? fmax(h->threshold, birth) : edges[last].length;
-    return (candidate){death - birth, birth, death, number, dimension, last == TT_NONE};
+    return (candidate){death - birth, birth, death, number, dimension, last == TT_NONE, false};
 }
 
 static int longest_first(const void *left, const void *right) {
@@ -94,21 +95,46 @@ static void rank_candidates(candidate *list, size_t count) {
     qsort(list, count, sizeof *list, longest_first);
 }
 
-/* Lists the bars to keep, longest first, and returns their number. */
-static size_t choose_bars(const homology *h, candidate *list) {
-    size_t kept = 0;
-    for (int dimension = 0; dimension < TOPOTIP_DIMENSIONS; dimension++) {
-        const size_t all = dimension == 0 ? h->components.merge_count : h->pairs[dimension].count;
-        size_t count = 0;
-        for (size_t number = 0; number < all && wants(h, dimension); number++) {
-            const candidate c = list[kept + count] = candidate_of(h, dimension, number);
-            count += c.length > 0 || c.cut_off;
-        }
-        rank_candidates(list + kept, count);
-        kept += tt_min(count, h->settings->cycles);
+static topotip_status find_cycle(homology *h, const candidate *c, tt_arena *scratch,
+                                 tt_list *cycle) {
+    const tt_simplex birth = pair_of(h, c->dimension, c->number)->birth;
+    if (!c->cut_off)
+        return tt_cycle_of(&h->cycles[c->dimension], c->number, cycle);
+    return c->dimension == 1 ? tt_close_edge(&h->filtration, birth.edge, scratch, cycle)
+                             : tt_close_triangle(&h->fillings, birth, cycle);
+}
+
+static topotip_status mark_if_of_box(homology *h, candidate *c) {
+    if (!h->vertices.space.lattice || c->dimension == 0)
+        return TOPOTIP_OK;
+    tt_arena scratch = {0};
+    tt_list cycle;
+    const topotip_status status = find_cycle(h, c, &scratch, &cycle);
+    c->of_box = status == TOPOTIP_OK && tt_winds_round_box(&h->vertices.space, &cycle);
+    tt_release(scratch);
+    return status;
+}
+
+/* Lists one dimension's longest bars, with any of the box's own that lie among them, and writes
+ * their number. Adds all the others' lengths to the diagram's total. */
+static topotip_status choose_bars(homology *h, int dimension, candidate *list, size_t *kept,
+                                  tt_diagram *diagram) {
+    const size_t all = dimension == 0 ? h->components.merge_count : h->pairs[dimension].count;
+    size_t count = 0;
+    for (size_t number = 0; number < all; number++) {
+        list[count] = candidate_of(h, dimension, number);
+        count += list[count].length > 0 || list[count].cut_off;
     }
-    rank_candidates(list, kept);
-    return kept;
+    rank_candidates(list, count);
+    *kept = 0;
+    for (size_t places = h->settings->cycles; places > 0 && *kept < count; ++*kept) {
+        TT_TRY(mark_if_of_box(h, &list[*kept]));
+        places -= !list[*kept].of_box;
+    }
+    for (size_t i = 0; i < count; i++)
+        if (!list[i].of_box)
+            diagram->total_length += h->unit * list[i].length;
+    return TOPOTIP_OK;
 }
 
 static topotip_status weigh_rows(homology *h, const candidate *c, const tt_list *cycle,
@@ -131,14 +157,8 @@ static topotip_status weigh_rows(homology *h, const candidate *c, const tt_list 
 
 static topotip_status represent_cycle(homology *h, const candidate *c, tt_arena *scratch,
                                       tt_arena *arena, topotip_bar *bar) {
-    const tt_simplex birth = pair_of(h, c->dimension, c->number)->birth;
     tt_list cycle;
-    if (!c->cut_off)
-        TT_TRY(tt_cycle_of(&h->cycles[c->dimension], c->number, &cycle));
-    else if (c->dimension == 1)
-        TT_TRY(tt_close_edge(&h->filtration, birth.edge, scratch, &cycle));
-    else
-        TT_TRY(tt_close_triangle(&h->fillings, birth, &cycle));
+    TT_TRY(find_cycle(h, c, scratch, &cycle));
     bar->prominence = fmin(log(c->death / c->birth), GREATEST_PROMINENCE);
     if (h->settings->incidence == TOPOTIP_INCIDENCE_HARMONIC)
         TT_TRY(weigh_rows(h, c, &cycle, arena, bar));
@@ -163,8 +183,22 @@ static topotip_status represent(homology *h, const candidate *c, tt_arena *arena
     return status;
 }
 
+static topotip_status represent_all(homology *h, candidate *chosen, size_t count, tt_arena *arena,
+                                    tt_diagram *diagram) {
+    rank_candidates(chosen, count);
+    diagram->bars = TT_NEW(arena, topotip_bar, count);
+    diagram->box_bars = TT_NEW(arena, topotip_bar, count);
+    if (arena->failed)
+        return TOPOTIP_NO_MEMORY;
+    for (const candidate *c = chosen; c < chosen + count; c++)
+        TT_TRY(represent(h, c, arena,
+                         c->of_box ? &diagram->box_bars[diagram->box_bar_count++]
+                                   : &diagram->bars[diagram->bar_count++]));
+    return TOPOTIP_OK;
+}
+
 static topotip_status find_bars(homology *h, const tt_sorted_cloud *cloud, tt_arena *arena,
-                                const topotip_bar **result, size_t *bar_count) {
+                                tt_diagram *diagram) {
     const topotip_ties ties = h->settings->ties;
     TT_TRY(tt_list_vertices(cloud, ties, &h->scratch, &h->vertices));
     const tt_space *space = &h->vertices.space;
@@ -178,21 +212,22 @@ static topotip_status find_bars(homology *h, const tt_sorted_cloud *cloud, tt_ar
     h->spare = TT_NEW(&h->scratch, double, cloud->count);
     if (h->scratch.failed)
         return TOPOTIP_NO_MEMORY;
-    *bar_count = choose_bars(h, chosen);
-    topotip_bar *bars = TT_NEW(arena, topotip_bar, *bar_count);
-    *result = bars;
-    if (!bars)
-        return TOPOTIP_NO_MEMORY;
-    for (size_t i = 0; i < *bar_count; i++)
-        TT_TRY(represent(h, &chosen[i], arena, &bars[i]));
-    return TOPOTIP_OK;
+    size_t count = 0;
+    for (int dimension = 0; dimension < TOPOTIP_DIMENSIONS; dimension++) {
+        size_t kept = 0;
+        if (wants(h, dimension))
+            TT_TRY(choose_bars(h, dimension, chosen + count, &kept, diagram));
+        count += kept;
+    }
+    return represent_all(h, chosen, count, arena, diagram);
 }
 
 topotip_status tt_longest_bars(const tt_sorted_cloud *cloud, const topotip_settings *settings,
-                               tt_arena *arena, const topotip_bar **bars, size_t *bar_count) {
+                               tt_arena *arena, tt_diagram *diagram) {
+    *diagram = (tt_diagram){0};
     homology h = {
         .settings = settings, .unit = cloud->unit, .threshold = settings->threshold / cloud->unit};
-    const topotip_status status = find_bars(&h, cloud, arena, bars, bar_count);
+    const topotip_status status = find_bars(&h, cloud, arena, diagram);
     for (int dimension = 1; dimension < TOPOTIP_DIMENSIONS; dimension++) {
         tt_cycles_clear(&h.cycles[dimension]);
         free(h.pairs[dimension].items);

@@ -5,7 +5,6 @@
 #include "base/budget.h"
 #include "base/error.h"
 #include "homology/growth.h"
-#include "homology/homology.h"
 
 static void mark_incidence(const tt_network *network, size_t *place_of_row) {
     for (size_t i = 0; i < network->incidence.rows; i++)
@@ -43,15 +42,28 @@ topotip_status tt_network_bytes(topotip_cloud cloud, const topotip_settings *set
     return TOPOTIP_OK;
 }
 
-static topotip_status build(tt_network *network, topotip_cloud cloud,
+static topotip_status take_diagram(tt_network *network, const topotip_settings *settings,
+                                   const tt_diagram *known) {
+    tt_diagram diagram;
+    if (known)
+        diagram = *known;
+    else
+        TT_TRY(tt_longest_bars(&network->sorted, settings, &network->arena, &diagram));
+    network->public = (topotip_network){.bar_count = diagram.bar_count,
+                                        .bars = diagram.bars,
+                                        .box_bar_count = diagram.box_bar_count,
+                                        .box_bars = diagram.box_bars,
+                                        .total_length = diagram.total_length};
+    return TOPOTIP_OK;
+}
+
+static topotip_status build(tt_network *network, topotip_cloud cloud, const tt_diagram *known,
                             const topotip_settings *settings, tt_arena *scratch,
                             topotip_error *error) {
     topotip_network *public = &network->public;
     tt_arena *arena = &network->arena;
     TT_TRY(tt_sort_cloud(cloud, arena, &network->sorted));
-    if (!public->bars)
-        TT_TRY(
-            tt_longest_bars(&network->sorted, settings, arena, &public->bars, &public->bar_count));
+    TT_TRY(take_diagram(network, settings, known));
 
     public->cloud = tt_copy_rows(cloud, NULL, cloud.count, arena);
     network->incidence = tt_new_matrix(arena, cloud.count, public->bar_count);
@@ -68,7 +80,7 @@ static topotip_status build(tt_network *network, topotip_cloud cloud,
 }
 
 topotip_status tt_network_with_bars(topotip_cloud cloud, const topotip_settings *settings,
-                                    const topotip_bar *bars, size_t bar_count, tt_arena arena,
+                                    const tt_diagram *known, tt_arena arena,
                                     topotip_network **result, topotip_error *error) {
     tt_arena scratch = {0};
     tt_network *network = TT_NEW(&arena, tt_network, 1);
@@ -76,8 +88,9 @@ topotip_status tt_network_with_bars(topotip_cloud cloud, const topotip_settings 
         tt_release(arena);
         return tt_explain(TOPOTIP_NO_MEMORY, error);
     }
-    *network = (tt_network){.public = {.bars = bars, .bar_count = bar_count}, .arena = arena};
-    const topotip_status status = build(network, cloud, settings, &scratch, error);
+    *network = (tt_network){.settings = *settings, .arena = arena};
+    network->settings.cancel = NULL; /* which need not outlive this call */
+    const topotip_status status = build(network, cloud, known, settings, &scratch, error);
     tt_release(scratch);
     if (status == TOPOTIP_OK)
         *result = &network->public;
@@ -100,7 +113,7 @@ topotip_status topotip_network_create(topotip_cloud cloud, const topotip_setting
     double bytes;
     TT_TRY(tt_network_bytes(cloud, settings, &bytes, error));
     TT_TRY(tt_check_budget(bytes, cloud.count, settings, error));
-    return tt_network_with_bars(cloud, settings, NULL, 0, (tt_arena){0}, result, error);
+    return tt_network_with_bars(cloud, settings, NULL, (tt_arena){0}, result, error);
 }
 
 void topotip_network_free(topotip_network *network) {

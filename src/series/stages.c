@@ -5,8 +5,8 @@
 #include "transport/transport.h"
 
 typedef struct description {
-    size_t point_count, bar_count;
-    topotip_bar *bars;
+    size_t point_count;
+    tt_diagram diagram;
     topotip_profile *profile;
     bool weighted;
 } description;
@@ -34,17 +34,24 @@ static void transcribe_bar(tt_tape *tape, const description *d, topotip_bar *bar
         bar->weights = tt_transfer_array(tape, bar->weights, n, sizeof(double));
 }
 
+static void transcribe_bars(tt_tape *tape, const description *d, topotip_bar **bars,
+                            size_t *count) {
+    tt_transfer_count(tape, count);
+    if (tape->arena)
+        *bars = TT_NEW(tape->arena, topotip_bar, *count);
+    tape->failed |= !*bars;
+    for (size_t i = 0; i < *count && !tape->failed; i++)
+        transcribe_bar(tape, d, *bars + i);
+}
+
 static void transcribe_description(tt_tape *tape, void *answer) {
     description *d = answer;
     TT_TRANSFER(tape, d->profile->values);
     TT_TRANSFER(tape, d->profile->variances);
     TT_TRANSFER(tape, d->profile->dependence);
-    tt_transfer_count(tape, &d->bar_count);
-    if (tape->arena)
-        d->bars = TT_NEW(tape->arena, topotip_bar, d->bar_count);
-    tape->failed |= !d->bars;
-    for (size_t i = 0; i < d->bar_count && !tape->failed; i++)
-        transcribe_bar(tape, d, &d->bars[i]);
+    TT_TRANSFER(tape, d->diagram.total_length);
+    transcribe_bars(tape, d, &d->diagram.bars, &d->diagram.bar_count);
+    transcribe_bars(tape, d, &d->diagram.box_bars, &d->diagram.box_bar_count);
 }
 
 topotip_status tt_describe_cloud(const tt_workshop *w, topotip_cloud cloud, topotip_row *row,
@@ -57,13 +64,13 @@ topotip_status tt_describe_cloud(const tt_workshop *w, topotip_cloud cloud, topo
                      .weighted = w->settings->incidence == TOPOTIP_INCIDENCE_HARMONIC};
     tt_arena arena = {0};
     if (tt_recall(&question, transcribe_description, &d, &arena))
-        return tt_network_with_bars(cloud, w->settings, d.bars, d.bar_count, arena, &row->network,
-                                    error);
+        return tt_network_with_bars(cloud, w->settings, &d.diagram, arena, &row->network, error);
     tt_release(arena);
     TT_TRY(topotip_network_create(cloud, w->settings, &row->network, error));
     TT_TRY(topotip_network_profile(row->network, &row->profile, error));
-    d.bars = (topotip_bar *)row->network->bars;
-    d.bar_count = row->network->bar_count;
+    const topotip_network *n = row->network;
+    d.diagram = (tt_diagram){(topotip_bar *)n->bars, n->bar_count, (topotip_bar *)n->box_bars,
+                             n->box_bar_count, n->total_length};
     return tt_remember(&question, transcribe_description, &d, error);
 }
 

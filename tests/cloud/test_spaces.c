@@ -7,12 +7,16 @@ static void assert_same_bars(topotip_cloud a, topotip_cloud b) {
     topotip_network *x, *y;
     assert_ok(topotip_network_create(a, &settings, &x, NULL));
     assert_ok(topotip_network_create(b, &settings, &y, NULL));
-    assert_int_equal(x->bar_count, y->bar_count);
-    for (size_t i = 0; i < x->bar_count; i++) {
-        assert_near(x->bars[i].birth, y->bars[i].birth, 1e-12);
-        assert_near(x->bars[i].death, y->bars[i].death, 1e-12);
-        if (x->bars[i].dimension > 0) /* equal components are told apart by their order */
-            assert_int_equal(x->bars[i].point_count, y->bars[i].point_count);
+    assert_int_equal(x->bar_count + x->box_bar_count, y->bar_count);
+    const topotip_bar *own = x->bars, *of_box = x->box_bars;
+    for (const topotip_bar *expected = y->bars; expected < y->bars + y->bar_count; expected++) {
+        const bool is_of_box = of_box < x->box_bars + x->box_bar_count &&
+                               fabs(of_box->birth - expected->birth) < 1e-12;
+        const topotip_bar *bar = is_of_box ? of_box++ : own++;
+        assert_near(bar->birth, expected->birth, 1e-12);
+        assert_near(bar->death, expected->death, 1e-12);
+        if (bar->dimension > 0) /* equal components are told apart by their order */
+            assert_int_equal(bar->point_count, expected->point_count);
     }
     topotip_profile p, q;
     assert_ok(topotip_network_profile(x, &p, NULL));

@@ -50,8 +50,40 @@ def test_a_periodic_interval_is_a_loop():
     line = saved("a.npy", np.arange(12) / 12)
     [bar] = answer("homology", line, "--box", 1)["bars"]
     assert (bar["birth"], bar["death"]) == pytest.approx((1 / 12, 1 / 3))
+    assert bar["box"]
     assert answer("homology", line)["bars"] == answer("homology", line, "--box", 0)["bars"] == []
     assert "2 sides" in refusal("homology", line, "--box", "1,1")
+
+
+@pytest.mark.parametrize(
+    ("axes", "box", "loops", "cavities"),
+    [(2, "1,1", 2, 1), (2, "1,0", 1, 0), (3, "1,1,1", 3, 3)],
+)
+def test_a_box_has_its_own_bars_which_take_no_places(axes, box, loops, cavities):
+    side = {2: 12, 3: 7}[axes]
+    grid = np.indices([side] * axes).reshape(axes, -1).T / side
+    cloud = saved("a.npy", grid + np.random.default_rng(0).normal(0, 0.1 / side, grid.shape))
+    options = ["--box", box, "--dim", "1,2", "--cycles", 4, "--threshold", 0.3]
+    bars = answer("homology", cloud, *options)["bars"]
+    of_box = [bar["dim"] for bar in bars if bar["box"]]
+    assert (of_box.count(1), of_box.count(2)) == (loops, cavities)
+    assert sum(bar["dim"] == 1 and not bar["box"] for bar in bars) == 4
+
+
+def test_a_tilted_box_has_its_own_bars_too():
+    edges = np.array([[7, 0, 0], [3, 7, 0], [-2, 2, 7]])
+    grid = np.indices([7] * 3).reshape(3, -1).T + np.random.default_rng(0).normal(0, 0.1, (343, 3))
+    atoms = "".join(f"X {x} {y} {z}\n" for x, y, z in grid @ edges / 7)
+    Path("a.xyz").write_text(f'343\nLattice="{" ".join(map(str, edges.ravel()))}"\n{atoms}')
+    bars = answer("homology", "a.xyz", "--dim", "1,2", "--threshold", 2.2)["bars"]
+    assert sorted(bar["dim"] for bar in bars if bar["box"]) == [1, 1, 1, 2, 2, 2]
+
+
+def test_a_ring_across_the_edge_of_a_box_is_not_the_boxs_own():
+    cloud = saved("a.npy", ring(np.random.default_rng(0), 60) % 9)
+    boxed = answer("homology", cloud, "--box", 9)["bars"]
+    assert not any(bar["box"] for bar in boxed)
+    assert boxed[0]["death"] > 1.5
 
 
 def test_drifting_through_a_box_is_no_change():
