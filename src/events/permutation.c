@@ -8,7 +8,7 @@
 #include "base/numbers.h"
 #include "base/work.h"
 #include "events/pool.h"
-#include "network/shape.h"
+#include "profile/shape.h"
 #include "series/crew.h"
 
 /* Per look, so that the least p-value is under 0.01. Deals are made a round at a time, and stop

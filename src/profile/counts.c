@@ -6,7 +6,7 @@
 
 #include "base/error.h"
 #include "network/network.h"
-#include "network/shape.h"
+#include "profile/shape.h"
 
 /* In `home` dimensions the level is slope log(log N / base) + margin, and the count rises over
  * `ramp` from there. A prominence varies between samples by `noise_sd` for noise and by `true_sd`

@@ -1,6 +1,6 @@
 /* A short series hides its own memory, so this takes the larger of two estimates: that of a
  * first-order autoregression, corrected for its bias, and Bartlett's over the first lags. */
-#include "network/dependence.h"
+#include "profile/dependence.h"
 
 #include <math.h>
 

@@ -1,11 +1,11 @@
 /* Size, compactness and clumping are means over pairs of points (U-statistics), so their sampling
  * variances follow from the same pass, by Hoeffding's decomposition. */
-#include "network/shape.h"
+#include "profile/shape.h"
 
 #include <math.h>
 
 #include "base/lanes.h"
-#include "network/dependence.h"
+#include "profile/dependence.h"
 
 /* With u a pair's squared distance over the mean of all, compactness and clumping are the means of
  * 1 / (1 + sharpness u). */
