@@ -1,0 +1,26 @@
+/* Textbook statistics. */
+#ifndef TT_STATISTICS_H
+#define TT_STATISTICS_H
+
+#include <stddef.h>
+
+/* Reorders the values, of which there is at least one. */
+double tt_median(double *values, size_t count);
+
+typedef struct tt_spread {
+    double median, deviation; /* the standard deviation, from the median distance to that */
+} tt_spread;
+
+/* Overwrites the values, of which there is at least one. */
+tt_spread tt_robust_spread(double *values, size_t count);
+
+/* The logarithm of the chance that a standard normal deviate is further from 0 than z. */
+double tt_log_normal_tail(double z);
+
+/* The normal deviate that is as unlikely as Student's t, to about 1% (Wallace, 1959). */
+double tt_t_to_z(double t, double freedom);
+
+/* The t that Student's distribution stays within, on both sides, with this probability. */
+double tt_student_quantile(double probability, size_t freedom);
+
+#endif
