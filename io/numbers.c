@@ -88,13 +88,42 @@ bool is_infinity(const char *text) {
     return isinf(strtod(text, &end)) && *end == '\0';
 }
 
+/* Tables are mostly such numbers, and printf takes several times as long over each. */
+number_text format_count(size_t count) {
+    number_text number;
+    size_t length = 1;
+    for (size_t rest = count / 10; rest > 0; rest /= 10)
+        length++;
+    number.text[length] = '\0';
+    for (; length > 0; count /= 10)
+        number.text[--length] = DIGITS[count % 10];
+    return number;
+}
+
+/* False for most computed values, which saves printing and reading them once in vain. A decimal of
+ * 15 digits scales to a whole number, but for two roundings of 2^-53: its own, and the product's.
+ */
+static bool may_fit_15_digits(double value) {
+    double scaled = fabs(value), power = 1;
+    if (!(scaled >= 1e-8 && scaled < 1e14))
+        return true;
+    while (scaled * power < 1e14)
+        power *= 10; /* exact up to 1e22 */
+    scaled *= power;
+    const double tolerance = scaled * 2.3e-16;
+    return fabs(scaled - rint(scaled)) <= tolerance;
+}
+
 number_text format_number(double value) {
-    number_text number = {"0"};
-    if (value == 0)
-        return number;
-    snprintf(number.text, sizeof number.text, "%.15g", value);
-    if (strtod(number.text, NULL) != value)
-        snprintf(number.text, sizeof number.text, "%.17g", value);
+    number_text number;
+    if (value >= 0 && value < 1e9 && value == floor(value))
+        return format_count((size_t)value);
+    if (may_fit_15_digits(value)) {
+        snprintf(number.text, sizeof number.text, "%.15g", value);
+        if (strtod(number.text, NULL) == value)
+            return number;
+    }
+    snprintf(number.text, sizeof number.text, "%.17g", value);
     return number;
 }
 

@@ -3,6 +3,7 @@
 #define IO_NUMBERS_H
 
 #include <stdbool.h>
+#include <stddef.h>
 
 /* `mark` is the decimal mark, '.' or ','. The other one, a space or an apostrophe may group the
  * thousands. Takes only finite decimal numbers. */
@@ -25,8 +26,14 @@ typedef struct number_text {
 
 /* With 15 digits where those read back as the same double, and otherwise with 17. */
 number_text format_number(double value);
+number_text format_count(size_t count);
 
 /* Makes this thread read and write numbers with a point, whatever the host program chose. */
 void use_plain_numbers(void);
+
+/* The ending of a noun after that number. */
+static inline const char *plural(size_t count) {
+    return count == 1 ? "" : "s";
+}
 
 #endif

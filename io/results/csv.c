@@ -11,6 +11,11 @@ void put_numbers(FILE *file, const double *values, size_t count) {
     }
 }
 
+void put_count(FILE *file, size_t count) {
+    fputc(',', file);
+    fputs(format_count(count).text, file);
+}
+
 void put_text(FILE *file, const char *prefix, const char *text, const char *suffix) {
     const bool formula = !*prefix && *text && strchr("=+-@\t\r", *text) && !looks_like_number(text);
     const char *quote = strpbrk(text, ",;\t\"\r\n#") ? "\"" : "";
