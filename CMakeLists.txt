@@ -81,8 +81,10 @@ foreach(module ${modules})
   file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${module} ${PROJECT_BINARY_DIR}/${module} SYMBOLIC)
 endforeach()
 
-add_executable(detection_cost bench/detection_cost.c)
-target_link_libraries(detection_cost PRIVATE topotip_core)
+# What `make calibrate` fits its constants to.
+add_library(probe MODULE EXCLUDE_FROM_ALL calibration/probe.c)
+target_include_directories(probe PRIVATE src)
+target_link_libraries(probe PRIVATE topotip_core)
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   add_executable(kernel_share bench/kernel_share.c)

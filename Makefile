@@ -9,8 +9,9 @@ QUIET := -DCMAKE_RULE_MESSAGES=OFF -DCMAKE_TARGET_MESSAGES=OFF
 VENV := build/venv
 PYTHON := $(abspath $(VENV))/bin/python
 SYSTEM_PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)
+RELEASED := build/version-0.1
 ASSETS := io/report/assets
-C_FILES = $(shell find include src io cli python packaging bench examples tests -name '*.[ch]')
+C_FILES = $(shell find include src io cli python packaging bench calibration examples tests -name '*.[ch]')
 
 MAKEFLAGS += --no-print-directory
 export TOPOTIP := $(abspath $(BUILD))/topotip
@@ -21,7 +22,7 @@ CLANG := -DCMAKE_C_COMPILER=clang -DCMAKE_BUILD_TYPE=None -DTOPOTIP_WERROR=ON
 SANITIZED := $(CLANG) -DCMAKE_C_FLAGS=-O2 -DTOPOTIP_SANITIZE=address -DTOPOTIP_TESTS=ON
 FUZZ_SECONDS ?= 120
 
-.PHONY: all demo test test-browser test-sanitized test-races test-install wheel fuzz bench validate experiments lint format clean
+.PHONY: all demo test test-browser test-sanitized test-races test-install wheel fuzz bench calibrate validate experiments lint format clean
 
 all:
 	@scripts/require build
@@ -70,14 +71,18 @@ fuzz:
 	    CMAKE_FLAGS="$(SANITIZED) -DTOPOTIP_FUZZ_OPTIONS=-max_total_time=$(FUZZ_SECONDS)"
 	cd build/sanitized && ctest --output-on-failure -j $(JOBS) -R fuzz
 
-bench: all $(VENV)/installed
+bench: all $(VENV)/installed $(RELEASED)/build/topotip
 	@scripts/require bench
 	@$(PYTHON) -m pip install --quiet -r requirements-bench.txt
-	$(BUILD)/detection_cost
 	@if [ -x $(BUILD)/kernel_share ]; then $(BUILD)/kernel_share; fi
-	$(PYTHON) bench/run.py $(BENCH)
+	TOPOTIP_RELEASED=$(abspath $(RELEASED))/build/topotip $(PYTHON) bench/run.py $(BENCH)
+
+calibrate: all $(VENV)/installed
+	cmake --build $(BUILD) --target probe
+	$(PYTHON) calibration/calibrate.py $(CALIBRATE)
 
 validate: all $(VENV)/installed
+	@scripts/require validate
 	$(PYTHON) validation/validate.py --data $(DATA) $(VALIDATE)
 
 experiments: all $(VENV)/installed
@@ -108,6 +113,13 @@ format: $(VENV)/installed
 
 clean:
 	rm -rf build
+
+# Version 0.1, which the benchmarks time beside this one.
+$(RELEASED)/build/topotip:
+	@scripts/require git
+	@mkdir -p $(RELEASED)
+	git archive 608d889 | tar -x -C $(RELEASED)
+	@$(MAKE) -C $(RELEASED) all BUILD=build >/dev/null
 
 $(VENV)/installed: requirements-dev.txt
 	@scripts/require python

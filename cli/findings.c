@@ -1,24 +1,32 @@
 #include "cli/findings.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "io/fmri/maps.h"
+#include "io/results/remarks.h"
 #include "io/sentences.h"
+#include "io/times.h"
 
 enum { MOST_SHOWN = 8 };
 
-/* By the flags of the dimensions, from 1. */
-static const char *const FEATURES[] = {
-    "cluster",           "loop",           "cluster or loop",        "cavity",
-    "cluster or cavity", "loop or cavity", "cluster, loop or cavity"};
-
 static void print_event(const run_results *run, const topotip_event *event) {
-    fprintf(stderr, "%s\n", describe_event(run->group.input, event).text);
-    fprintf(stderr, "  %s went from %.3g to %.3g, by %.1f times one frame's noise. Moved:",
-            topotip_indicator_name(event->evidence), event->before, event->after, event->effect);
-    for (size_t i = 0; i < event->moved_count; i++)
-        fprintf(stderr, "%s %s", i ? "," : "", topotip_indicator_name(event->moved[i]));
-    fputs(".\n", stderr);
+    const input_series *input = run->group.input;
+    fprintf(stderr, "%s\n", describe_event(input, run->series, event).text);
+    /* Enough digits to show the change. */
+    const double share =
+        fabs(event->after - event->before) / fmax(fabs(event->before), fabs(event->after));
+    const int digits = share > 0 && share < 0.1 ? (int)fmin(2 - floor(log10(share)), 9) : 3;
+    fprintf(stderr, "  %s went from %.*g to %.*g, by %.*f times one frame's noise.\n",
+            name_evidence(input, event).text, digits, event->before, digits, event->after,
+            event->effect < 10, event->effect);
+}
+
+static void print_remarks(const all_results *all) {
+    json_t *remarks = remarks_json(all, all->groups);
+    for (size_t i = 0; i < json_array_size(remarks); i++)
+        fprintf(stderr, "%s\n", json_string_value(json_array_get(remarks, i)));
+    json_decref(remarks);
 }
 
 static void print_first_alarm(const run_results *run) {
@@ -28,38 +36,22 @@ static void print_first_alarm(const run_results *run) {
     if (row == run->series->row_count)
         return;
     fprintf(stderr, "Watching frame by frame, the first alarm came at %s%s.\n",
-            describe_time(run->group.input, run->series->rows[row].time).text,
+            describe_moment(run->group.input, run->series, run->series->rows[row].time).text,
             run->findings->event_count == 0 ? ", but the whole series does not bear it out" : "");
 }
 
-static int in_reading_order(const void *left, const void *right) {
-    const topotip_event *a = left, *b = right;
-    return a->kind != b->kind ? (int)a->kind - (int)b->kind
-                              : (a->time > b->time) - (a->time < b->time);
-}
-
-/* The strongest few, topological first, and each kind in the order of time. */
 void print_findings(const all_results *all) {
     const run_results *run = all->groups;
     const topotip_findings *findings = run->findings;
-    topotip_event shown[MOST_SHOWN];
-    size_t count = 0;
-    for (topotip_event_kind kind = TOPOTIP_TOPOLOGICAL; kind <= TOPOTIP_GEOMETRIC; kind++)
-        for (size_t i = 0; i < findings->event_count && count < MOST_SHOWN; i++)
-            if (findings->events[i].kind == kind)
-                shown[count++] = findings->events[i];
-    qsort(shown, count, sizeof *shown, in_reading_order);
     fputc('\n', stderr);
-    for (size_t i = 0; i < count; i++)
-        print_event(run, &shown[i]);
-    if (findings->event_count > count)
-        fprintf(stderr, "events.csv has %zu more.\n", findings->event_count - count);
-    if (count == 0)
+    for (size_t i = 0; i < findings->event_count && i < MOST_SHOWN; i++)
+        print_event(run, &findings->events[i]);
+    if (findings->event_count > MOST_SHOWN)
+        fprintf(stderr, "events.csv has %zu more.\n", findings->event_count - MOST_SHOWN);
+    if (findings->event_count == 0)
         fprintf(stderr, "No event: no lasting change of shape beyond noise, at the %.0f%% level.\n",
                 100 * TOPOTIP_EVENT_LEVEL);
-    else if (shown[0].kind != TOPOTIP_TOPOLOGICAL)
-        fprintf(stderr, "No %s was seen to appear or vanish.\n",
-                FEATURES[all->request.settings.dimensions - 1]);
+    print_remarks(all);
     print_first_alarm(run);
 }
 
@@ -72,13 +64,14 @@ void print_group_findings(const all_results *all) {
             continue;
         changed++;
         fprintf(stderr, "%s: %s", run->group.name,
-                describe_event(run->group.input, run->findings->events).text);
+                describe_event(run->group.input, run->series, run->findings->events).text);
         if (count > 1)
             fprintf(stderr, " And %zu more.", count - 1);
         fputc('\n', stderr);
     }
     fprintf(stderr, "Groups with an event: %zu of %zu, at the %.0f%% level for all together.\n",
             changed, all->group_count, 100 * TOPOTIP_EVENT_LEVEL);
+    fputs("The report says for each what was tested, and what was left out.\n", stderr);
 }
 
 void print_ranking(const all_results *all) {

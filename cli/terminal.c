@@ -5,8 +5,9 @@
 
 #include "cli/process.h"
 #include "io/input/signals.h"
-#include "io/notices.h"
+#include "io/numbers.h"
 #include "io/sentences.h"
+#include "io/times.h"
 
 static void print_frames(const input_series *input) {
     size_t fewest = SIZE_MAX, most = 0;
@@ -79,39 +80,69 @@ void clear_progress(const progress_bar *bar) {
         fputs("\r\033[K", stderr);
 }
 
+/* An indicator, or else a moment. */
+typedef struct curve {
+    topotip_indicator indicator;
+    const topotip_moment *moment;
+} curve;
+
+static double value_of(const topotip_series *series, curve c, size_t row) {
+    return c.moment ? series->rows[row].moments[c.moment - series->moments].value
+                    : series->rows[row].values[c.indicator];
+}
+
 /* Each mark is the mean of its frames. */
-static void print_sparkline(const topotip_series *series, topotip_indicator indicator,
-                            double lowest, double highest) {
+static void print_sparkline(const run_results *run, curve c) {
     static const char *const marks[] = {"▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
+    const topotip_series *series = run->series;
+    double lowest = INFINITY, highest = -INFINITY;
+    for (size_t row = 0; row < series->row_count; row++) {
+        lowest = fmin(lowest, value_of(series, c, row));
+        highest = fmax(highest, value_of(series, c, row));
+    }
+    fputs("  ", stderr);
     const size_t width = series->row_count < 32 ? series->row_count : 32;
     for (size_t i = 0; i < width; i++) {
         const size_t start = i * series->row_count / width,
                      end = (i + 1) * series->row_count / width;
         double share = 0;
         for (size_t row = start; row < end && highest > lowest; row++)
-            share += (series->rows[row].values[indicator] - lowest) / (highest - lowest);
+            share += (value_of(series, c, row) - lowest) / (highest - lowest);
         fputs(marks[lround(7 * share / (double)(end - start))], stderr);
     }
+    fprintf(stderr, "  %s, %.3g to %.3g\n",
+            c.moment ? name_moment(run->group.input, c.moment).text
+                     : topotip_indicator_name(c.indicator),
+            lowest, highest);
 }
 
+/* Returns the new count. */
+static size_t add_curve(curve *curves, size_t count, curve added) {
+    for (size_t i = 0; i < count; i++)
+        if (curves[i].indicator == added.indicator && curves[i].moment == added.moment)
+            return count;
+    curves[count] = added;
+    return count + 1;
+}
+
+/* The leading events' own curves, and then the usual ones. */
 void print_indicators(const all_results *all) {
-    const run_results *run = all->groups;
-    const topotip_indicator shown[] = {TOPOTIP_CLUSTERS, TOPOTIP_LOOPS, TOPOTIP_CAVITIES,
-                                       TOPOTIP_GEOM,     TOPOTIP_TOPO,  TOPOTIP_HYPER,
-                                       TOPOTIP_PE,       TOPOTIP_HE_SYM};
+    static const topotip_indicator usual[] = {TOPOTIP_CLUSTERS, TOPOTIP_LOOPS, TOPOTIP_CAVITIES,
+                                              TOPOTIP_SIZE,     TOPOTIP_GEOM,  TOPOTIP_TOPO,
+                                              TOPOTIP_HYPER,    TOPOTIP_PE,    TOPOTIP_HE_SYM};
+    enum { USUAL = sizeof usual / sizeof *usual, MOST_OF_EVENTS = 3 };
+    const topotip_findings *findings = all->groups->findings;
+    curve shown[MOST_OF_EVENTS + USUAL];
+    size_t count = 0;
+    for (size_t i = 0; i < findings->event_count && count < MOST_OF_EVENTS; i++)
+        count = add_curve(shown, count,
+                          (curve){findings->events[i].evidence, findings->events[i].moment});
+    for (size_t i = 0; i < USUAL; i++)
+        if (topotip_is_measured(usual[i], &all->request.settings))
+            count = add_curve(shown, count, (curve){usual[i], NULL});
     fputc('\n', stderr);
-    for (size_t i = 0; i < sizeof shown / sizeof *shown; i++) {
-        if (!topotip_is_measured(shown[i], &all->request.settings))
-            continue;
-        double lowest = INFINITY, highest = -INFINITY;
-        for (size_t row = 0; row < run->series->row_count; row++) {
-            lowest = fmin(lowest, run->series->rows[row].values[shown[i]]);
-            highest = fmax(highest, run->series->rows[row].values[shown[i]]);
-        }
-        fprintf(stderr, "  %-9s", topotip_indicator_name(shown[i]));
-        print_sparkline(run->series, shown[i], lowest, highest);
-        fprintf(stderr, "  %.3g to %.3g\n", lowest, highest);
-    }
+    for (size_t i = 0; i < count; i++)
+        print_sparkline(all->groups, shown[i]);
 }
 
 void print_outcome(const all_results *all, double seconds) {

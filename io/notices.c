@@ -1,6 +1,7 @@
 #include "io/notices.h"
 
-#include "io/sentences.h"
+#include "io/numbers.h"
+#include "io/times.h"
 
 void tell_of_omissions(const input_series *input, FILE *file) {
     const size_t sampled = count_sampled(input);
@@ -45,8 +46,8 @@ void warn_of_doubts(const run_results *run, FILE *file) {
     if (run->cut_off_rows > 0) {
         begin_warning(run, file);
         fprintf(file,
-                "--threshold cut off bars in %zu of %zu frames, so their lengths and counts are "
-                "too low, and an event may be missed.\n",
+                "--threshold cut off bars in %zu of %zu frames, so their lengths are too low, "
+                "and so are the paper's indicators.\n",
                 run->cut_off_rows, series->row_count);
     }
     if (run->unconverged_pairs > 0) {

@@ -4,10 +4,6 @@
 
 #include "io/results/results.h"
 
-static inline const char *plural(size_t count) {
-    return count == 1 ? "" : "s";
-}
-
 /* The rows and frames that were left out. */
 void tell_of_omissions(const input_series *input, FILE *file);
 

@@ -1,24 +1,23 @@
-/* Events and times in plain words, for the terminal and the results alike. */
+/* Events in a scientist's words, for the terminal and the results alike. */
 #ifndef IO_SENTENCES_H
 #define IO_SENTENCES_H
 
 #include "io/input/input.h"
 #include "topotip/events.h"
 
-typedef struct time_text {
-    char text[48];
-} time_text;
+typedef struct curve_name {
+    char text[256];
+} curve_name;
 
-/* What the times count, where no column has them. */
-const char *unnamed_time(const input_series *input);
-
-/* A date as a date, and a number to six digits. */
-time_text describe_time(const input_series *input, double time);
+/* Its column in curves.csv, such as "mean_x" or "correlation_x_vy". */
+curve_name name_moment(const input_series *input, const topotip_moment *moment);
+curve_name name_evidence(const input_series *input, const topotip_event *event);
 
 typedef struct sentence {
-    char text[512];
+    char text[1024];
 } sentence;
 
-sentence describe_event(const input_series *input, const topotip_event *event);
+sentence describe_event(const input_series *input, const topotip_series *series,
+                        const topotip_event *event);
 
 #endif

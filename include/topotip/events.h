@@ -21,7 +21,7 @@ typedef enum topotip_event_kind {
 
 typedef struct topotip_event {
     topotip_event_kind kind;
-    topotip_indicator evidence; /* that the p-value is from */
+    topotip_indicator evidence; /* that shows it most plainly; TOPOTIP_INDICATORS for a moment */
     double before, after;       /* its two levels */
     double time;                /* half-way through the change */
     double earliest, latest;    /* times of observed frames, between which it lies */
@@ -30,18 +30,40 @@ typedef struct topotip_event {
     size_t moved_count;
     topotip_indicator moved[TOPOTIP_INDICATORS]; /* in the order in which they moved */
     bool gradual;                                /* a drift over many frames, and not a step */
+    const topotip_moment *moment; /* one of the series', if that is the evidence; or NULL */
+    size_t features_before, features_after; /* of a topological event: the whole counts */
 } topotip_event;
+
+/* What the search covered, and what it saw and left out by design. */
+typedef struct topotip_scope {
+    size_t frames;        /* that were evidence */
+    size_t sparse_frames; /* observed ones that had too few points to be */
+    bool by_sampling;     /* too few frames to show their own noise, so that of sampling stood in */
+    /* Unless the axes are fixed: the centre's farthest move from the reference's, in radii, or 0 if
+     * it is slight; when that was; and whether the cloud plainly turned or was mirrored. */
+    double shift, shift_time;
+    bool turned;
+
+    /* The rest is worked out only where there is no event. */
+    double
+        least_growth; /* the share by which a step in size would have been found; may be infinite */
+    double size_sway; /* the size's relative deviation, if that is well beyond sampling; or 0 */
+    bool shape_sways; /* whether a measure of shape is so too */
+    bool has_odd_frame; /* one that is far from the rest, and its time */
+    double odd_time;
+} topotip_scope;
 
 typedef struct topotip_findings {
     size_t event_count;
-    const topotip_event *events; /* by p-value, then topological first, then by effect */
+    /* Steps and topological events, and then geometric drifts. Within each, the strongest first. */
+    const topotip_event *events;
     /* Per row, -log10 of the p-value of the latest frames against those before them. It uses no
      * later frame. A reconstructed row repeats the observed one before it. */
     const double *warnings;
+    topotip_scope scope;
 } topotip_findings;
 
-/* Uses the observed rows alone. With five observed
- * frames or fewer it resamples their points, from settings->seed, which can take seconds. */
+/* Uses the observed rows alone. The events borrow the series' moments. */
 TOPOTIP_API topotip_status topotip_find_events(const topotip_series *series,
                                                const topotip_settings *settings,
                                                topotip_findings **findings, topotip_error *error);

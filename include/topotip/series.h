@@ -8,6 +8,7 @@
 
 #include "topotip/indicators.h"
 #include "topotip/memo.h"
+#include "topotip/moments.h"
 #include "topotip/preparation.h"
 #include "topotip/transport.h"
 
@@ -26,6 +27,8 @@ typedef struct topotip_source {
 
 /* Of frames in memory, which it borrows. */
 TOPOTIP_API topotip_source topotip_array_source(const topotip_frame *frames, size_t frame_count);
+
+enum { TOPOTIP_COVARIANCE_AXES = 3 };
 
 typedef struct topotip_row {
     double time;
@@ -46,6 +49,13 @@ typedef struct topotip_row {
     topotip_network *network;
     topotip_transport *transport; /* from the reference, without couplings */
     size_t *tracks;               /* per bar, a number that its cycle keeps from row to row */
+
+    /* What the profile leaves out, for coordinates in open space. The distance of the centre from
+     * the reference's, in radii; and how differently the two lie, from 0 to 1.4. */
+    double shift, turn;
+    /* With up to three coordinates, their covariance over its trace. Otherwise zeros. */
+    double covariance[TOPOTIP_COVARIANCE_AXES][TOPOTIP_COVARIANCE_AXES];
+    topotip_estimate *moments; /* one for each of the series' moments */
 } topotip_row;
 
 /* Called after each piece of work, from any thread but never from two at once.
@@ -74,8 +84,11 @@ typedef struct topotip_series {
     const topotip_row *rows; /* in ascending time */
     size_t reference_row;
     double scale;
-    size_t threads;  /* how many worked; fewer than asked for where memory is short */
-    size_t recalled; /* how many rows' solves came from the memo */
+    size_t threads;      /* how many worked; fewer than asked for where memory is short */
+    size_t recalled;     /* how many rows' solves came from the memo */
+    size_t moment_count; /* 0 unless the axes are fixed */
+    const topotip_moment *moments;
+    bool is_trajectory; /* whether the frames are windows of a signal */
 } topotip_series;
 
 /* The scale of the reference; if that has no spread, of the first frame that has; else 1. */

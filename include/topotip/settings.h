@@ -91,6 +91,7 @@ typedef struct topotip_settings {
     size_t memory_limit; /* bytes; work that needs more is refused. 0 for no limit */
     /* If not NULL, setting this from any thread makes work end soon with TOPOTIP_CANCELLED. */
     const volatile int *cancel;
+    bool fixed_axes; /* whether a shift, a turn or a mirror image is change too */
 } topotip_settings;
 
 TOPOTIP_API topotip_settings topotip_default_settings(void);

@@ -13,6 +13,7 @@
 #include "topotip/indicators.h"
 #include "topotip/memo.h"
 #include "topotip/models.h"
+#include "topotip/moments.h"
 #include "topotip/network.h"
 #include "topotip/pairs.h"
 #include "topotip/preparation.h"

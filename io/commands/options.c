@@ -73,7 +73,8 @@ const option_entry OPTIONS[] = {
     {"geodesic", 0, SERIES, CHOICE, AT(run.settings.geodesic), "HOW", "mds, or lifted to keep distances exact", GEODESIC_NAMES},
     {"match", 0, SERIES, CHOICE, AT(run.settings.match), "HOW", "pair points by transport, or by their --id", MATCH_NAMES},
     {"pace", 0, SERIES, CHOICE, AT(run.settings.pace), "HOW", "even, or at the rates of the neighbours", PACE_NAMES},
-    {"unpaired", 0, SERIES, FLAG, AT(run.settings.unpaired), "", "in 2 to 5 frames, report only change past sampling noise", NULL},
+    {"fixed-axes", 0, RUN, FLAG, AT(run.settings.fixed_axes), "", "count a shift, a turn or a mirror image as change too", NULL},
+    {"unpaired", 0, SERIES, FLAG, AT(run.settings.unpaired), "", "in under 12 frames, report only change past sampling noise", NULL},
     {"all-pairs", 0, SERIES, FLAG, AT(run.all_pairs), "", "also compare every frame with every other", NULL},
     {"bootstrap", 0, SERIES, COUNT, AT(run.replicates), "B", "add 95% bands to the curves, from B more runs", NULL},
 
@@ -199,6 +200,9 @@ bool finish_options(options *parsed, topotip_error *error) {
         return FAIL(
             error,
             "--bootstrap draws from a random sample, which --landmarks are not; use --max-points");
+    if (parsed->run.settings.fixed_axes && parsed->input.embed == SEPARATE_UMAP)
+        return FAIL(error, "--embed separate gives each frame axes of its own, so they cannot be "
+                           "--fixed-axes; use --embed umap");
     parsed->input.seed = parsed->run.settings.seed = parsed->seed;
     return check_request(&parsed->input, error) &&
            topotip_check_settings(&parsed->run.settings, error) == TOPOTIP_OK;

@@ -134,6 +134,8 @@ static bool collect_atoms(frame_reader *r, text_stream *text, input_series *seri
                           topotip_error *error) {
     const atom_frame *frame = r->frame;
     const double time = frame->time_name ? frame->time : number_frame(series);
+    if (frame->time_unit)
+        series->time_unit = frame->time_unit;
     if ((frame->time_name && !check_new_time(series, time, r->columns.path, error)) ||
         !check_frame_size(series, frame->count, r->roles.dimension, true, error))
         return false;

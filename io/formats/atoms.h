@@ -10,6 +10,7 @@ typedef struct atom_frame {
     buffer names;          /* of the columns, with spaces between; the positions are x, y and z */
     const char *id;        /* the column that tracks the atoms unless the user names one; or NULL */
     const char *time_name; /* NULL where frames are numbered */
+    const char *time_unit; /* NULL unless this frame says it */
     double time;
     double edges[3][3], origin[3];
     bool periodic[3];

@@ -44,6 +44,8 @@ bool read_delimited(byte_source *source, input_series *series, topotip_error *er
                     collect_columns(series, &t.columns, &roles, NULL, error) &&
                     open_reader(&t.columns, &roles, request->drop_missing, &reader, error) &&
                     learn_spellings(&reader, &t, error) && collect_rows(&t, &reader, series, error);
+    if (ok && roles.time != NO_COLUMN)
+        series->time_unit = t.time_units[roles.time];
     free_reader(&reader);
     free(roles.coordinates);
     free_table(&t);

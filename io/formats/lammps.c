@@ -70,16 +70,33 @@ static bool read_names(const char *words, atom_frame *frame, topotip_error *erro
     return true;
 }
 
+/* Of the simulation's own time, in a style of units; NULL for the reduced units of `lj`. */
+static const char *time_unit_of_style(char *line) {
+    static const char *const styles[][2] = {{"real", "fs"},    {"metal", "ps"}, {"si", "s"},
+                                            {"cgs", "s"},      {"nano", "ns"},  {"micro", "us"},
+                                            {"electron", "fs"}};
+    for (size_t i = 0; i < sizeof styles / sizeof *styles; i++)
+        if (after(line, styles[i][0]))
+            return styles[i][1];
+    return NULL;
+}
+
 static bool read_section(text_stream *text, char *line, atom_frame *frame, topotip_error *error) {
     char *words = after(line, "ITEM: BOX BOUNDS");
     if (words)
         return read_box(text, words, frame, error);
+    if (after(line, "ITEM: UNITS")) {
+        if (!require_line(text, &line, error))
+            return false;
+        if (frame->time_name && strcasecmp(frame->time_name, "time") == 0)
+            frame->time_unit = time_unit_of_style(line);
+        return true;
+    }
     const bool counts = after(line, "ITEM: NUMBER OF ATOMS"),
                times = frame->time_name &&
                        after(line, strcasecmp(frame->time_name, "time") == 0 ? "ITEM: TIME"
                                                                              : "ITEM: TIMESTEP");
-    if (!counts && !after(line, "ITEM: TIMESTEP") && !after(line, "ITEM: TIME") &&
-        !after(line, "ITEM: UNITS"))
+    if (!counts && !after(line, "ITEM: TIMESTEP") && !after(line, "ITEM: TIME"))
         return reject_line(text, "should begin a section of a dump of atoms", error);
     return require_line(text, &line, error) &&
            (!counts || scan_count(text, line, &frame->count, error)) &&

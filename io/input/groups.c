@@ -6,7 +6,7 @@
 
 #include "io/dates.h"
 #include "io/numbers.h"
-#include "io/sentences.h"
+#include "io/times.h"
 
 input_group group_from(const input_series *input, size_t first_frame, uint64_t seed) {
     input_frame *const *frames = input->store.frames + first_frame;

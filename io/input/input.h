@@ -28,6 +28,7 @@ typedef struct input_series {
     const char *format; /* of the first file, such as "table" */
     /* NULL where there is none. Without a time, frames are numbered as they come. */
     char *time_name, *id_name, *weight_name;
+    const char *time_unit; /* where the file gives one apart from the name; or NULL */
     column_list chosen;    /* the columns that were read as coordinates */
     column_list axes;      /* the coordinates of the points that are written */
     name_list passed_over; /* the other columns */

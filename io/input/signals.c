@@ -5,7 +5,7 @@
 
 #include "io/input/collect.h"
 #include "io/limits.h"
-#include "io/sentences.h"
+#include "io/times.h"
 #include "topotip/preparation.h"
 
 size_t window_stride(const input_request *request) {

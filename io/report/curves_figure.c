@@ -5,12 +5,14 @@
 
 #include "io/report/svg.h"
 
+/* In the order in which they fill the panels that the events' own curves leave. */
 static const char *const CURVES[][2] = {
     {"geom", "geometric distortion"},     {"topo", "topological distortion"},
     {"hyper", "incidence distortion"},    {"pe", "persistence entropy"},
     {"he_sym", "hypergraph entropy"},     {"loops", "loops above noise"},
     {"cavities", "cavities above noise"}, {"clusters", "clusters"},
 };
+enum { KNOWN = sizeof CURVES / sizeof *CURVES, FIRST_COUNT = 5 };
 enum { PANELS = 6, COLUMNS = 3, CELL_WIDTH = 320, CELL_HEIGHT = 205 };
 
 static double time_of(const stored_table *curves, size_t row) {
@@ -18,7 +20,7 @@ static double time_of(const stored_table *curves, size_t row) {
 }
 
 static size_t band_column(const stored_table *curves, const char *name, const char *side) {
-    char full[64];
+    char full[300];
     snprintf(full, sizeof full, "%s_%s", name, side);
     return column_named(curves, full);
 }
@@ -71,17 +73,34 @@ static bool draw_line(const panel *p, const stored_table *curves, size_t column)
     return dashed;
 }
 
-/* That of the strongest topological event, or else the first that was measured. */
-static const char *const *count_to_draw(const stored_results *r) {
-    enum { COUNT = sizeof CURVES / sizeof *CURVES };
-    for (size_t row = 0; row <= r->events.rows; row++)
-        for (size_t i = PANELS - 1; i < COUNT; i++)
-            if (row < r->events.rows
-                    ? strcmp(text_at(&r->events, row, column_named(&r->events, "evidence")),
-                             CURVES[i][0]) == 0
-                    : column_named(&r->curves, CURVES[i][0]) < r->curves.columns)
-                return CURVES[i];
-    return CURVES[PANELS - 1];
+/* Returns the new count. */
+static size_t add_panel(const stored_results *r, const char *name, const char **names,
+                        size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (strcmp(names[i], name) == 0)
+            return count;
+    if (column_named(&r->curves, name) == r->curves.columns)
+        return count;
+    names[count] = name;
+    return count + 1;
+}
+
+/* The curves that the events rest on, in the first row at most, and then the usual ones. */
+static size_t choose_curves(const stored_results *r, const char **names) {
+    const size_t evidence = column_named(&r->events, "evidence");
+    size_t count = 0;
+    for (size_t row = 0; row < r->events.rows && count < COLUMNS; row++)
+        count = add_panel(r, text_at(&r->events, row, evidence), names, count);
+    for (size_t i = 0; i < KNOWN && count < PANELS; i++)
+        count = add_panel(r, CURVES[i][0], names, count);
+    return count;
+}
+
+static size_t place_among_known(const char *name) {
+    size_t place = 0;
+    while (place < KNOWN && strcmp(CURVES[place][0], name) != 0)
+        place++;
+    return place;
 }
 
 bool write_curves_figure(FILE *file, const void *content) {
@@ -90,12 +109,13 @@ bool write_curves_figure(FILE *file, const void *content) {
     const range times = padded((range){time_of(curves, 0), time_of(curves, curves->rows - 1)});
     bool dashed = false, banded = false;
     begin_figure(file, COLUMNS * CELL_WIDTH, 2 * CELL_HEIGHT + 30);
-    for (size_t i = 0; i < PANELS; i++) {
-        const char *const *curve = i + 1 < PANELS ? CURVES[i] : count_to_draw(&s->results);
-        const char *name = curve[0];
+    const char *names[PANELS];
+    for (size_t i = 0, count = choose_curves(&s->results, names); i < count; i++) {
+        const char *name = names[i];
+        const size_t known = place_among_known(name);
         const size_t columns[] = {column_named(curves, name), band_column(curves, name, "low"),
                                   band_column(curves, name, "high")};
-        range values = i + 1 == PANELS ? (range){0, 1} : EMPTY_RANGE;
+        range values = known >= FIRST_COUNT && known < KNOWN ? (range){0, 1} : EMPTY_RANGE;
         for (size_t row = 0; row < curves->rows; row++)
             for (size_t k = 0; k < 3; k++)
                 include(&values, number_at(curves, row, columns[k]));
@@ -109,11 +129,11 @@ bool write_curves_figure(FILE *file, const void *content) {
                          padded(values),
                          column_named(curves, "date") < curves->columns};
         draw_events(&p, &s->results.events);
-        banded = columns[1] < curves->columns;
-        if (banded)
+        banded |= columns[1] < curves->columns;
+        if (columns[1] < curves->columns)
             draw_band(&p, curves, columns[1], columns[2]);
         dashed = draw_line(&p, curves, columns[0]);
-        draw_axes(&p, time_name(s), curve[1]);
+        draw_axes(&p, time_name(s), known < KNOWN ? CURVES[known][1] : name);
     }
     char key[256];
     snprintf(key, sizeof key, "%s%s%s",

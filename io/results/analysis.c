@@ -38,7 +38,7 @@ static bool check_kinship(const analysis *a, const json_t *earlier, kinship *fou
     const char *setting = NULL,
                *what = earlier == a->folder.finished ? "results" : "an incomplete run";
     *found = earlier ? compare_with_plan(earlier, a->plan, a->all, &setting) : FEWER_FRAMES;
-    if (a->all->request.force || *found >= FEWER_FRAMES)
+    if (a->all->request.force || *found >= OTHER_VERSION)
         return true;
     return FAIL(
         error, "%s already holds %s %s%s%s; add --force to replace that, or choose another folder",

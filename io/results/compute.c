@@ -109,6 +109,19 @@ typedef struct group_sink {
     run_results *run;
 } group_sink;
 
+static bool note_stray_place(run_results *run, const topotip_row *row, topotip_error *error) {
+    if (run->has_stray_place || !row->observed || row->profile.identical_strays == 0)
+        return true;
+    const input_frame *frame = run->group.frames[row->frame];
+    loaded_frame loaded;
+    run->has_stray_place = load_frame(&run->group.input->store, frame, &loaded, error);
+    const size_t point = row->input->rows[row->profile.identical_row];
+    for (size_t k = 0; run->has_stray_place && k < frame->width && k < STRAY_COORDINATES; k++)
+        run->stray_place[k] = loaded.values[point * frame->width + k];
+    free_loaded(&loaded);
+    return run->has_stray_place;
+}
+
 static topotip_status take_row(void *context, const topotip_row *row, topotip_error *error) {
     const group_sink *sink = context;
     const run_extension *e = sink->extension;
@@ -119,7 +132,8 @@ static topotip_status take_row(void *context, const topotip_row *row, topotip_er
     sink->run->cut_off_rows += cut_off;
     if (row->input && row->input->covering_radius > sink->run->covering_radius)
         sink->run->covering_radius = row->input->covering_radius;
-    return status_of(write_details(sink->details, row, error) &&
+    return status_of(note_stray_place(sink->run, row, error) &&
+                     write_details(sink->details, row, error) &&
                      (!e || e->observe(e->context, sink->details->group, row, error)));
 }
 

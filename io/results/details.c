@@ -85,7 +85,8 @@ typedef struct frame_writer {
 static FILE *start_row(const frame_writer *w, size_t table, size_t number) {
     FILE *file = w->tables->files[table];
     put_group(file, w->tables->group->name);
-    fprintf(file, "%s,%zu", w->time.text, number);
+    fputs(w->time.text, file);
+    put_count(file, number);
     return file;
 }
 
@@ -94,9 +95,16 @@ static void put_simplices(const frame_writer *w, size_t table, size_t cycle, con
     for (size_t i = 0; i < count; i++) {
         FILE *file = start_row(w, table, cycle);
         for (size_t k = 0; k < size; k++)
-            fprintf(file, ",%zu", number_of(&w->names, *points++));
+            put_count(file, number_of(&w->names, *points++));
         fputc('\n', file);
     }
+}
+
+static void put_member(const frame_writer *w, size_t cycle, size_t point, double weight) {
+    FILE *file = start_row(w, CYCLES, cycle);
+    put_count(file, number_of(&w->names, point));
+    put_numbers(file, &weight, 1);
+    fputc('\n', file);
 }
 
 static void put_cycle(const frame_writer *w, size_t cycle) {
@@ -109,10 +117,10 @@ static void put_cycle(const frame_writer *w, size_t cycle) {
         fprintf(file, "%zu", partner);
     fprintf(file, ",%d,%.6g\n", bar->cut_off, bar->prominence);
     for (size_t i = 0; i < (bar->weights ? w->row->points : bar->point_count); i++)
-        if (!bar->weights || bar->weights[i] > 0)
-            fprintf(start_row(w, CYCLES, cycle), ",%zu,%s\n",
-                    number_of(&w->names, bar->weights ? i : bar->points[i]),
-                    bar->weights ? format_number(bar->weights[i]).text : "1");
+        if (!bar->weights)
+            put_member(w, cycle, bar->points[i], 1);
+        else if (bar->weights[i] > 0)
+            put_member(w, cycle, i, bar->weights[i]);
     put_simplices(w, EDGES, cycle, bar->edges, bar->edge_count, 2);
     if (bar->dimension == 2)
         put_simplices(w, TRIANGLES, cycle, bar->simplices, bar->simplex_count, 3);

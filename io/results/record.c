@@ -5,7 +5,8 @@
 
 #include "io/input/signals.h"
 #include "io/json.h"
-#include "io/sentences.h"
+#include "io/results/remarks.h"
+#include "io/times.h"
 
 static json_t *texts_json(char *const *texts, size_t count) {
     json_t *array = json_array();
@@ -72,12 +73,13 @@ static json_t *run_settings_json(const all_results *all) {
     json_t *reference = request->reference || !has_groups(all)
                             ? json_real(first->group.frames[first->reference]->time)
                             : json_null();
-    json_t *schedule = json_pack("{s:o, s:I, s:I, s:I, s:b}",                          //
+    json_t *schedule = json_pack("{s:o, s:I, s:I, s:I, s:b, s:b}",                     //
                                  "reference", reference,                               //
                                  "steps", (json_int_t)request->schedule.steps,         //
                                  "keyframes", (json_int_t)request->schedule.keyframes, //
                                  "bootstrap", (json_int_t)request->replicates,         //
-                                 "all_pairs", request->all_pairs);
+                                 "all_pairs", request->all_pairs,                      //
+                                 "fixed_axes", request->settings.fixed_axes);
     return merged(merged(settings_json(&request->settings), schedule),
                   preparation_json(all->input->request));
 }
@@ -142,10 +144,11 @@ static json_t *reals_json(const double *values, size_t count) {
 }
 
 /* Takes over `object`. */
-static json_t *with_outcomes(json_t *object, const run_results *run) {
+static json_t *with_outcomes(json_t *object, const all_results *all, const run_results *run) {
     const topotip_preparation *preparation = &run->group.preparation;
     const size_t d = run->group.input->axes.width;
     object = with_member(object, "scale", json_real(run->series->scale));
+    object = with_member(object, "remarks", remarks_json(all, run));
     if (preparation->means)
         object = with_member(with_member(object, "means", reals_json(preparation->means, d)),
                              "deviations", reals_json(preparation->deviations, d));
@@ -163,28 +166,35 @@ static json_t *with_outcomes(json_t *object, const run_results *run) {
 json_t *record_json(const all_results *all, const json_t *plan) {
     json_t *record = merged(json_object(), json_incref((json_t *)plan));
     if (!has_groups(all))
-        return with_outcomes(record, all->groups);
+        return with_outcomes(record, all, all->groups);
     json_t *groups = json_array();
     for (const run_results *run = all->groups; run < all->groups + all->group_count; run++)
-        groups = appended(
-            groups, with_outcomes(json_pack("{s:o}", "name", text_json(run->group.name)), run));
+        groups =
+            appended(groups, with_outcomes(json_pack("{s:o}", "name", text_json(run->group.name)),
+                                           all, run));
     return with_member(record, "groups", groups);
 }
 
-/* Another CPU only changes last digits, and its work is never reused. */
+static bool has_same(const json_t *earlier, const json_t *plan, const char *key) {
+    return json_equal(json_object_get(earlier, key), json_object_get(plan, key));
+}
+
+/* Another CPU only changes last digits, and its work is never reused. A flag that an earlier
+ * version did not have was off. */
 static const char *other_setting(const json_t *earlier, const json_t *plan) {
     static const char *const parts[] = {"settings", "columns"};
-    const char *key;
-    json_t *value;
-    for (size_t i = 0; i < sizeof parts / sizeof *parts; i++)
-        json_object_foreach(
-            json_object_get(plan, parts[i]), key,
-            value) if (strcmp(key, "cpu") != 0 &&
-                       !json_equal(value, json_object_get(json_object_get(earlier, parts[i]),
-                                                          key))) return key;
-    return json_equal(json_object_get(earlier, "version"), json_object_get(plan, "version"))
-               ? NULL
-               : "version of topotip";
+    if (json_integer_value(json_object_get(earlier, "format_version")) > RESULTS_FORMAT)
+        return "a later version of topotip";
+    for (size_t i = 0; i < sizeof parts / sizeof *parts; i++) {
+        const char *key;
+        json_t *value;
+        json_object_foreach(json_object_get(plan, parts[i]), key, value) {
+            const json_t *before = json_object_get(json_object_get(earlier, parts[i]), key);
+            if (strcmp(key, "cpu") != 0 && !json_equal(value, before ? before : json_false()))
+                return key;
+        }
+    }
+    return NULL;
 }
 
 kinship compare_with_plan(const json_t *earlier, const json_t *plan, const all_results *all,
@@ -204,7 +214,9 @@ kinship compare_with_plan(const json_t *earlier, const json_t *plan, const all_r
                    hash && frames <= group->frame_count &&
                    strcmp(hash, fingerprint_text(group, frames).text) == 0;
     }
-    return matched == 0 || matched < json_array_size(old) ? OTHER_INPUT
-           : json_equal(old, new)                         ? SAME_RUN
-                                                          : FEWER_FRAMES;
+    if (matched == 0 || matched < json_array_size(old))
+        return OTHER_INPUT;
+    if (!has_same(earlier, plan, "version") || !has_same(earlier, plan, "format_version"))
+        return OTHER_VERSION;
+    return json_equal(old, new) ? SAME_RUN : FEWER_FRAMES;
 }

@@ -12,7 +12,9 @@ json_t *plan_json(const all_results *all, const json_t *files);
 json_t *incomplete_json(const json_t *plan);
 json_t *record_json(const all_results *all, const json_t *plan);
 
-typedef enum kinship { OTHER_SETTINGS, OTHER_INPUT, FEWER_FRAMES, SAME_RUN } kinship;
+/* From OTHER_VERSION on, the earlier results are of this input and these settings, and so may be
+ * replaced without --force. */
+typedef enum kinship { OTHER_SETTINGS, OTHER_INPUT, OTHER_VERSION, FEWER_FRAMES, SAME_RUN } kinship;
 
 /* How an earlier record or plan stands to this plan. For OTHER_SETTINGS, *setting names one. */
 kinship compare_with_plan(const json_t *earlier, const json_t *plan, const all_results *all,

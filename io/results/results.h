@@ -6,8 +6,9 @@
 #include "io/results/folder.h"
 #include "topotip/topotip.h"
 
-/* Raised whenever a reader of the earlier format would misread the new one. */
-enum { RESULTS_FORMAT = 1 };
+/* Raised whenever a reader of the earlier format would misread the new one, or the verdict of an
+ * earlier folder must not stand. */
+enum { RESULTS_FORMAT = 2 };
 
 struct all_results;
 
@@ -34,6 +35,8 @@ typedef struct run_request {
     bool all_pairs, force;
 } run_request;
 
+enum { STRAY_COORDINATES = 4 };
+
 /* Of one group, or of a whole input without groups. */
 typedef struct run_results {
     input_group group;
@@ -45,6 +48,9 @@ typedef struct run_results {
     size_t unconverged_pairs;
     double covering_radius; /* the largest of any frame's landmarks */
     size_t cut_off_rows;    /* with a bar that outlives the threshold */
+    /* Where the first identical rows that are far from the rest lie, in the input's own units. */
+    bool has_stray_place;
+    double stray_place[STRAY_COORDINATES];
 } run_results;
 
 typedef struct all_results {

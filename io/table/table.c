@@ -6,6 +6,7 @@
 #include "io/dates.h"
 #include "io/limits.h"
 #include "io/numbers.h"
+#include "io/units.h"
 
 static bool is_content(const text_row *row) {
     return !row->comment && !row->malformed;
@@ -191,6 +192,18 @@ static bool name_columns(input_table *t, const text_row *header, const text_row 
     return true;
 }
 
+static bool read_time_units(input_table *t, const text_row *header, const text_row *data,
+                            topotip_error *error) {
+    if (!(t->time_units = calloc(t->columns.width + 1, sizeof *t->time_units)))
+        return OUT_OF_MEMORY(error);
+    const size_t offset = t->layout.header_offset;
+    for (const text_row *row = header ? header + 1 : data; row < data; row++)
+        for (size_t i = offset; i < t->columns.width && !row->malformed; i++)
+            if (time_unit_in(cell_of(row, i - offset)))
+                t->time_units[i] = time_unit_in(cell_of(row, i - offset));
+    return true;
+}
+
 static bool check_row(const input_table *t, const text_row *row, topotip_error *error) {
     const size_t width = t->columns.width;
     if (row->malformed)
@@ -284,12 +297,14 @@ bool open_table(byte_source *source, bool square, input_table *t, topotip_error 
         header = grid->rows;
         solid = 1;
     }
-    return name_columns(t, header, &grid->rows[solid], error) && keep_data_rows(t, error) &&
+    return name_columns(t, header, &grid->rows[solid], error) &&
+           read_time_units(t, header, &grid->rows[solid], error) && keep_data_rows(t, error) &&
            (square || check_first_row(t, error));
 }
 
 void free_table(input_table *t) {
     free_names(&t->columns);
+    free(t->time_units);
     free_grid(&t->grid);
     free(t->text.held.data);
 }

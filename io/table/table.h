@@ -22,6 +22,7 @@ typedef struct table_layout {
 
 typedef struct input_table {
     column_list columns;
+    const char **time_units; /* per column, any that a row between header and data gives */
     table_layout layout;
     text_stream text;
     text_grid grid; /* the data rows of the present block */

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 TEXT_COLUMNS = ["group", "id", "kind", "indicators", "course", "evidence", "sentence"]
 GUARD = r"^'(?=[=+\-@\t\r])"  # which keeps a spreadsheet from running text as a formula
 USUAL_CURVES = ["clusters", "loops", "cavities", "geom", "topo", "hyper", "pe", "he_sym"]
+MOST_LEADING_CURVES = 4
 
 
 class Result:
@@ -134,10 +135,11 @@ class Result:
         return bars[bars["dim"] == dim][["birth", "death"]].to_numpy(float)
 
     def plot(self, indicators: Sequence[str] | str | None = None) -> "Figure":
-        """The curves, with each event's interval shaded."""
+        """The curves, with each event's interval shaded. Those that events rest on come first."""
         from topotip._plots import draw_curves
 
-        usual = [name for name in USUAL_CURVES if name in self.curves]
+        leading = list(self.events["evidence"].unique()[:MOST_LEADING_CURVES])
+        usual = [name for name in dict.fromkeys(leading + USUAL_CURVES) if name in self.curves]
         names = [indicators] if isinstance(indicators, str) else indicators or usual
         return draw_curves(
             self.curves, self.events, names, self.record["columns"]["time"] or "frame"
@@ -156,6 +158,14 @@ class Result:
         call("copy", [self._path("run.json").parent, folder], {"force": force})
         return Path(folder)
 
+    def remarks(self, group: object = None) -> list[str]:
+        """What was tested, and anything plain that the verdict leaves out, such as a move."""
+        series = {own["name"]: own for own in self.record.get("groups", [])}
+        if series and str(group) not in series:
+            raise InputError(f"group is {group!r}, but must be one of {list(series)}")
+        said: list[str] = series.get(str(group), self.record).get("remarks", [])
+        return [remark.replace("--fixed-axes", "fixed_axes=True") for remark in said]
+
     def _summary(self) -> list[str]:
         groups = f" in {self.curves['group'].nunique()} groups" if "group" in self.curves else ""
         found = [
@@ -164,7 +174,8 @@ class Result:
         ]
         converged = self.curves["converged"].sum()
         head = f"topotip: {len(self.curves)} frames{groups}; {converged} converged."
-        return [head, *(found or ["No event: no lasting change of shape beyond noise."])]
+        verdict = found or ["No event: no lasting change of shape beyond noise."]
+        return [head, *verdict, *([] if groups else self.remarks())]
 
     def __repr__(self) -> str:
         return "\n  ".join(self._summary())

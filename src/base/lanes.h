@@ -2,6 +2,7 @@
 #ifndef TT_LANES_H
 #define TT_LANES_H
 
+#include <stdint.h>
 #include <stdlib.h>
 
 enum { TT_LANES = 4 };
@@ -12,6 +13,10 @@ typedef double tt_lanes
 
 #define TT_LANES_AT(values) (*(tt_lanes *)(values))
 #define TT_SUM_OF(lanes) (((lanes)[0] + (lanes)[1]) + ((lanes)[2] + (lanes)[3]))
+
+/* The larger of each lane and 0. A comparison gives a lane of ones or of zeros, to mask it with. */
+typedef int64_t tt_lane_bits __attribute__((vector_size(TT_LANES * sizeof(double))));
+#define TT_POSITIVE_PART(lanes) ((tt_lanes)((tt_lane_bits)(lanes) & ((lanes) > 0)))
 
 /* Compiles a function for AVX2 as well, and lets the loader choose. Neither fuses a product with a
  * sum, so the two agree exactly. */

@@ -33,6 +33,10 @@ static inline double tt_square(double x) {
     return x * x;
 }
 
+static inline double tt_clamp(double x, double low, double high) {
+    return x < low ? low : x > high ? high : x;
+}
+
 static inline double tt_dot(const double *a, const double *b, size_t count) {
     double sums[4] = {0}; /* one chain of additions would leave the processor waiting */
     size_t i = 0;

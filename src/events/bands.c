@@ -8,8 +8,10 @@
 
 #include "base/error.h"
 #include "base/random.h"
+#include "base/statistics.h"
 #include "cloud/cloud.h"
 #include "cloud/prepared.h"
+#include "series/indicators.h"
 #include "series/recall.h"
 
 typedef struct bootstrap {
@@ -81,7 +83,7 @@ static topotip_status load_redrawn(const void *context, size_t number, topotip_p
 
 /* Lengths are measured in scales, so that their squares stay in range. */
 static double unit_of(const bootstrap *b, topotip_indicator indicator) {
-    return indicator == TOPOTIP_SIZE || indicator == TOPOTIP_LONGEST_BAR ? b->series->scale : 1;
+    return tt_is_length(indicator) ? b->series->scale : 1;
 }
 
 static topotip_status keep_row(void *context, const topotip_row *row, topotip_error *error) {
@@ -139,9 +141,7 @@ static topotip_status resample(bootstrap *b, const topotip_schedule *schedule,
 }
 
 static void draw_bands(const bootstrap *b, double replicates, topotip_band *bands) {
-    /* Student's 97.5% point, by the first terms of its series in 1 / freedom. */
-    const double freedom = replicates - 1,
-                 quantile = 1.96 + 2.37 / freedom + 2.82 / tt_square(freedom);
+    const double freedom = replicates - 1, quantile = tt_student_quantile(0.95, (size_t)freedom);
     for (size_t i = 0; i < b->series->row_count; i++)
         for (topotip_indicator k = 0; k < TOPOTIP_INDICATORS; k++) {
             const size_t place = i * TOPOTIP_INDICATORS + k;
@@ -152,6 +152,7 @@ static void draw_bands(const bootstrap *b, double replicates, topotip_band *band
                                  unit_of(b, k);
             const double value = b->series->rows[i].values[k];
             const bool is_share = k == TOPOTIP_COMPACTNESS || k == TOPOTIP_CLUMPING ||
+                                  (k >= TOPOTIP_ELONGATION && k <= TOPOTIP_ORDER) ||
                                   (k >= TOPOTIP_HE_V && k <= TOPOTIP_HE_SYM);
             bands[i].low[k] = fmax(value - reach, 0);
             bands[i].high[k] = is_share ? fmin(value + reach, 1) : value + reach;

@@ -1,44 +1,167 @@
+/* The verdict. Steps are sought first, then drifts between them, and then features that come or go.
+ * docs/events.md has the method. */
 #include "topotip/events.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "base/error.h"
 #include "base/numbers.h"
-#include "events/changes.h"
-#include "events/few_frames.h"
+#include "base/work.h"
+#include "events/description.h"
+#include "events/drifts.h"
+#include "events/features.h"
+#include "events/pairing.h"
+#include "events/scope.h"
+#include "events/steps.h"
 #include "events/warning.h"
-#include "series/timeline.h"
+#include "series/crew.h"
+
+/* Two drifts are one if the pause between them is at most this part of both together. */
+enum { FRAMES_PER_PAUSE = 3 };
+
+/* Frames whose warnings are one task. */
+enum { WARNING_BATCH = 16 };
 
 typedef struct findings {
     topotip_findings public;
-    tt_list events;
     tt_arena arena;
 } findings;
 
-static int strongest_first(const void *left, const void *right) {
-    const topotip_event *a = left, *b = right;
-    if (a->p_value != b->p_value)
-        return TT_COMPARE(a->p_value, b->p_value);
-    if (a->kind != b->kind)
-        return TT_COMPARE(a->kind, b->kind);
-    return a->effect != b->effect ? TT_COMPARE(b->effect, a->effect) : TT_COMPARE(a->time, b->time);
+/* The frames about a change, up to the nearest steps that lie outside it. */
+static tt_span room_of(const tt_evidence *e, const tt_list *changes, const tt_change *change) {
+    tt_span room = {0, e->frames};
+    for (size_t i = 0; i < changes->count; i++) {
+        const tt_change *other = tt_change_at(changes, i);
+        if (other->gradual && !(change->gradual && other->curve == change->curve))
+            continue;
+        if (other->ramp.first_new <= change->ramp.last_old)
+            room.start = tt_max(room.start, other->ramp.first_new);
+        if (other->ramp.last_old >= change->ramp.first_new)
+            room.end = tt_min(room.end, other->ramp.last_old + 1);
+    }
+    return room;
+}
+
+/* In a long series a step may interrupt a drift. In a short one, steps in a row are a drift. */
+static bool continues(const tt_evidence *e, const tt_change *first, const tt_change *second) {
+    if (first->topological || second->topological || first->curve != second->curve ||
+        first->rose != second->rose)
+        return false;
+    if (tt_is_short(e))
+        return second->ramp.last_old <= first->ramp.first_new;
+    const size_t pause =
+        tt_max(second->ramp.last_old, first->ramp.first_new) - first->ramp.first_new;
+    return first->gradual && second->gradual &&
+           FRAMES_PER_PAUSE * pause <= tt_width(first->ramp) + tt_width(second->ramp);
+}
+
+/* A drift is one event, in however many pieces it was found. */
+static void join_drifts(const tt_evidence *e, tt_list *changes) {
+    tt_sort_by_time(changes);
+    for (size_t i = 0; i < changes->count; i++)
+        for (size_t j = i + 1; j < changes->count;) {
+            tt_change *first = tt_change_at(changes, i), *second = tt_change_at(changes, j);
+            if (!continues(e, first, second)) {
+                j++;
+                continue;
+            }
+            first->ramp = tt_ramp_hull(first->ramp, second->ramp);
+            first->bounds = tt_ramp_hull(first->bounds, second->bounds);
+            first->log_p = fmin(first->log_p, second->log_p);
+            first->gradual = true;
+            tt_remove_change(changes, j);
+        }
+}
+
+static topotip_status find_changes(const tt_evidence *e, tt_list *changes) {
+    TT_TRY(tt_find_steps(e, changes));
+    tt_list drifts = {0};
+    topotip_status status = tt_find_drifts(e, changes, &drifts);
+    for (size_t i = 0; i < drifts.count && status == TOPOTIP_OK; i++)
+        status = tt_add_change(changes, *tt_change_at(&drifts, i));
+    free(drifts.items);
+    TT_TRY(status);
+    TT_TRY(tt_find_features(e, changes));
+    for (size_t i = 0; i < changes->count; i++) {
+        tt_change *change = tt_change_at(changes, i);
+        tt_choose_curve(e, room_of(e, changes, change), change);
+    }
+    join_drifts(e, changes);
+    return TOPOTIP_OK;
+}
+
+static bool is_tipping(const tt_change *change) {
+    return change->topological || !change->gradual;
+}
+
+/* Past the least p-value that is given, a topological change goes first. */
+static int leading_first(const void *left, const void *right) {
+    const tt_change *a = left, *b = right;
+    if (is_tipping(a) != is_tipping(b))
+        return is_tipping(a) ? -1 : 1;
+    const double least = log(TOPOTIP_LEAST_P_VALUE);
+    if (a->log_p <= least && b->log_p <= least && a->topological != b->topological)
+        return a->topological ? -1 : 1;
+    return a->log_p != b->log_p ? TT_COMPARE(a->log_p, b->log_p)
+                                : TT_COMPARE(a->ramp.last_old, b->ramp.last_old);
+}
+
+static topotip_status list_events(const tt_evidence *e, findings *f) {
+    tt_list changes = {0};
+    topotip_status status = e->frames > 1 ? find_changes(e, &changes) : TOPOTIP_OK;
+    topotip_event *events = TT_NEW(&f->arena, topotip_event, changes.count);
+    if (status == TOPOTIP_OK && !events)
+        status = TOPOTIP_NO_MEMORY;
+    if (status == TOPOTIP_OK && changes.count > 1)
+        qsort(changes.items, changes.count, sizeof(tt_change), leading_first);
+    for (size_t i = 0; i < changes.count && status == TOPOTIP_OK; i++) {
+        const tt_change *change = tt_change_at(&changes, i);
+        events[i] = tt_describe_change(e, room_of(e, &changes, change), change);
+    }
+    f->public.events = events;
+    f->public.event_count = changes.count;
+    free(changes.items);
+    return status;
+}
+
+typedef struct warning_job {
+    const tt_evidence *evidence;
+    double *warnings; /* per row */
+} warning_job;
+
+static topotip_status warn_of_batch(void *context, size_t batch, topotip_error *error) {
+    (void)error;
+    const warning_job *job = context;
+    const tt_evidence *e = job->evidence;
+    for (size_t t = batch * WARNING_BATCH; t < tt_min((batch + 1) * WARNING_BATCH, e->frames); t++)
+        job->warnings[e->rows[t] - e->series->rows] = tt_warning(e, t);
+    return tt_is_cancelled(e->settings) ? TOPOTIP_CANCELLED : TOPOTIP_OK;
+}
+
+static topotip_status list_warnings(const tt_evidence *e, findings *f) {
+    const topotip_series *series = e->series;
+    warning_job job = {e, TT_NEW(&f->arena, double, series->row_count)};
+    if (!job.warnings)
+        return TOPOTIP_NO_MEMORY;
+    const size_t batches = (e->frames + WARNING_BATCH - 1) / WARNING_BATCH;
+    tt_crew crew = {.threads = tt_max(tt_min(tt_threads_of(e->settings), batches), 1)};
+    TT_TRY(tt_run_tasks(&crew, (tt_tasks){warn_of_batch, NULL, &job, 0, batches, false}, NULL));
+    for (size_t i = 1; i < series->row_count; i++)
+        if (!series->rows[i].observed)
+            job.warnings[i] = job.warnings[i - 1];
+    f->public.warnings = job.warnings;
+    return TOPOTIP_OK;
 }
 
 static topotip_status search(const topotip_series *series, const topotip_settings *settings,
                              tt_arena *scratch, findings *f) {
-    tt_record record;
-    TT_TRY(tt_gather_record(series, settings, scratch, &record));
-    TT_TRY(record.frames >= TT_SHORTEST_SERIES ? tt_find_changes(&record, scratch, &f->events)
-                                               : tt_compare_frames(&record, &f->events));
-    if (f->events.count > 1)
-        qsort(f->events.items, f->events.count, sizeof(topotip_event), strongest_first);
-    double *warnings = TT_NEW(&f->arena, double, series->row_count);
-    if (!warnings)
-        return TOPOTIP_NO_MEMORY;
-    for (size_t i = 0, observed = 0; i < series->row_count; i++)
-        warnings[i] = series->rows[i].observed ? tt_warning(&record, observed++) : warnings[i - 1];
-    f->public = (topotip_findings){f->events.count, f->events.items, warnings};
-    return TOPOTIP_OK;
+    tt_evidence evidence;
+    TT_TRY(tt_gather_evidence(series, settings, scratch, &evidence));
+    TT_TRY(tt_pair_frames(&evidence, scratch));
+    TT_TRY(list_events(&evidence, f));
+    TT_TRY(list_warnings(&evidence, f));
+    return tt_find_scope(&evidence, f->public.event_count == 0, &f->public.scope);
 }
 
 topotip_status topotip_find_events(const topotip_series *series, const topotip_settings *settings,
@@ -60,8 +183,6 @@ topotip_status topotip_find_events(const topotip_series *series, const topotip_s
 }
 
 void topotip_findings_free(topotip_findings *result) {
-    if (!result)
-        return;
-    free(((findings *)result)->events.items);
-    tt_release(((findings *)result)->arena);
+    if (result)
+        tt_release(((findings *)result)->arena);
 }

@@ -1,67 +1,121 @@
 #include "events/ramp.h"
 
+#include <math.h>
+
 #include "base/numbers.h"
 
-/* In weighted squared error: the 95% point of chi-squared for the ramp's two ends. */
-static const double NEARLY_AS_GOOD = 6;
+double tt_ramp_height(tt_ramp ramp, size_t place) {
+    return tt_clamp(((double)place - (double)ramp.last_old) / (double)tt_width(ramp), 0, 1);
+}
 
-/* The weighted squared error that the ramp saves over one level. */
-static double saving(const tt_family *family, tt_span window, tt_ramp ramp) {
-    const double start = (double)ramp.last_old, width = (double)(ramp.first_new - ramp.last_old);
-    double sum = 0;
-    for (size_t k = 0; k < family->members; k++) {
-        const tt_sums all = tt_sums_over(family, k, window);
-        const tt_sums rising =
-            tt_sums_over(family, k, (tt_span){ramp.last_old + 1, ramp.first_new});
-        const tt_sums risen = tt_sums_over(family, k, (tt_span){ramp.first_new, window.end});
-        const double x = risen.w + (rising.wt - start * rising.w) / width;
-        const double xx =
-            risen.w +
-            (rising.wtt - 2 * start * rising.wt + start * start * rising.w) / (width * width);
-        const double xy = risen.wy + (rising.wty - start * rising.wy) / width;
-        sum += tt_square(xy - x * all.wy / all.w) / (xx - x * x / all.w);
+tt_ramp tt_ramp_in_frames(const tt_window *w, tt_ramp ramp) {
+    const tt_block *old = &w->blocks[ramp.last_old], *new = &w->blocks[ramp.first_new];
+    return (tt_ramp){ramp.last_old == 0 ? old->first : (old->first + old->last) / 2,
+                     ramp.first_new + 1 == w->count ? new->last : (new->first + new->last + 1) / 2};
+}
+
+tt_ramp tt_ramp_hull(tt_ramp a, tt_ramp b) {
+    return (tt_ramp){tt_min(a.last_old, b.last_old), tt_max(a.first_new, b.first_new)};
+}
+
+void tt_sum_window(const tt_window *window, tt_sums *s) {
+    const tt_block whole = tt_merge_blocks(window, 0, window->count);
+    s->count = window->count;
+    s->before[0] = (struct tt_running){0};
+    s->squares = 0;
+    for (size_t i = 0; i < window->count; i++) {
+        const double w = window->blocks[i].points / whole.points * (double)window->count;
+        const double t = (double)i, y = window->blocks[i].value - whole.value;
+        const struct tt_running r = s->before[i];
+        s->before[i + 1] = (struct tt_running){r.w + w, r.wt + w * t, r.wtt + w * t * t,
+                                               r.wy + w * y, r.wty + w * t * y};
+        s->squares += w * y * y;
     }
-    return sum;
 }
 
-enum { MOVES = 4 };
-
-/* The ramp with its start at `frame`, with its end there, slid there, or made a step there. */
-static bool move_ramp(tt_ramp ramp, int move, size_t frame, tt_span window, tt_ramp *moved) {
-    const tt_ramp ramps[MOVES] = {{frame, ramp.first_new},
-                                  {ramp.last_old, frame},
-                                  {frame, frame + ramp.first_new - ramp.last_old},
-                                  {frame, frame + 1}};
-    *moved = ramps[move];
-    return moved->last_old < moved->first_new && moved->first_new < window.end;
+static struct tt_running sums_over(const tt_sums *s, size_t start, size_t end) {
+    const struct tt_running a = s->before[start], b = s->before[end];
+    return (struct tt_running){b.w - a.w, b.wt - a.wt, b.wtt - a.wtt, b.wy - a.wy, b.wty - a.wty};
 }
 
-tt_ramp tt_fit_ramp(const tt_family *family, tt_span window, tt_ramp guess) {
-    tt_ramp best = guess, moved;
-    for (double most = saving(family, window, best), before = -1; most > before;) {
-        before = most;
-        for (int move = 0; move < MOVES; move++)
-            for (size_t frame = window.start; frame < window.end; frame++) {
-                const double saved = move_ramp(best, move, frame, window, &moved)
-                                         ? saving(family, window, moved)
-                                         : 0;
-                if (saved > most * (1 + 1e-9)) {
-                    most = saved;
-                    best = moved;
-                }
+/* The ramp x's weighted products with itself, with t and with y, all less their means. */
+typedef struct products {
+    double xx, xt, xy;
+} products;
+
+static products products_of(const tt_sums *s, tt_ramp ramp) {
+    const double start = (double)ramp.last_old, slope = 1 / (double)tt_width(ramp);
+    const struct tt_running all = s->before[s->count];
+    const struct tt_running rising = sums_over(s, ramp.last_old + 1, ramp.first_new);
+    const struct tt_running risen = sums_over(s, ramp.first_new, s->count);
+    const double x = risen.w + slope * (rising.wt - start * rising.w);
+    const double xt = risen.wt + slope * (rising.wtt - start * rising.wt);
+    const double xx =
+        risen.w + slope * slope * (rising.wtt - 2 * start * rising.wt + start * start * rising.w);
+    const double mean = x / (double)s->count;
+    return (products){xx - mean * x, xt - mean * all.wt,
+                      risen.wy + slope * (rising.wty - start * rising.wy)};
+}
+
+double tt_saving(const tt_sums *s, tt_ramp ramp) {
+    const products p = products_of(s, ramp);
+    return p.xy * p.xy / p.xx;
+}
+
+double tt_saving_over_line(const tt_sums *s, tt_ramp ramp) {
+    const struct tt_running all = s->before[s->count];
+    const products p = products_of(s, ramp);
+    const double along = p.xt / (all.wtt - all.wt * all.wt / all.w);
+    return tt_square(p.xy - along * all.wty) / fmax(p.xx - along * p.xt, 1e-9);
+}
+
+double tt_episode_saving(const tt_sums *s, size_t start, size_t end) {
+    const double w = s->before[end].w - s->before[start].w, all = (double)s->count;
+    return tt_square(s->before[end].wy - s->before[start].wy) * all / (w * (all - w));
+}
+
+static tt_ramp fit_ramp_from(const tt_sums *s, size_t first_end) {
+    tt_ramp best = {0, s->count - 1};
+    double most = 0;
+    for (size_t end = first_end; end < s->count; end++)
+        for (size_t start = 0; start < end; start++) {
+            const double saved = tt_saving(s, (tt_ramp){start, end});
+            if (saved > most * (1 + 1e-9)) { /* rounding must not choose among equals */
+                most = saved;
+                best = (tt_ramp){start, end};
             }
-    }
+        }
     return best;
 }
 
-tt_ramp tt_ramp_bounds(const tt_family *family, tt_span window, tt_ramp best) {
-    const double least = saving(family, window, best) - NEARLY_AS_GOOD;
-    tt_ramp bounds = best, moved;
-    for (int move = 0; move < MOVES; move++)
-        for (size_t frame = window.start; frame < window.end; frame++)
-            if (move_ramp(best, move, frame, window, &moved) &&
-                saving(family, window, moved) > least)
-                bounds = (tt_ramp){tt_min(bounds.last_old, moved.last_old),
-                                   tt_max(bounds.first_new, moved.first_new)};
-    return bounds;
+tt_ramp tt_fit_ramp(const tt_sums *s) {
+    return fit_ramp_from(s, 1);
+}
+
+tt_ramp tt_fit_last_ramp(const tt_sums *s) {
+    return fit_ramp_from(s, s->count - 1);
+}
+
+tt_dating tt_date_ramp(const tt_sums *s, tt_ramp best, double variance) {
+    if (s->count > 2)
+        variance = fmax(variance, (s->squares - tt_saving(s, best)) / (double)(s->count - 2));
+    /* Twice a log likelihood, times the variance, is a saving. */
+    double prices[TT_BLOCKS], most = -INFINITY;
+    for (size_t width = 1; width < s->count; width++)
+        prices[width] = 2 * variance * TT_WIDTH_PRICE * log((double)width);
+    tt_dating dating = {best, best};
+    for (size_t end = 1; end < s->count; end++)
+        for (size_t start = 0; start < end; start++) {
+            const double worth = tt_saving(s, (tt_ramp){start, end}) - prices[end - start];
+            if (worth > most + 1e-9 * s->squares) {
+                most = worth;
+                dating.ramp = dating.bounds = (tt_ramp){start, end};
+            }
+        }
+    for (size_t end = 1; end < s->count; end++)
+        for (size_t start = 0; start < end; start++)
+            if (tt_saving(s, (tt_ramp){start, end}) - prices[end - start] >
+                most - 2 * variance * TT_NEARLY_AS_LIKELY)
+                dating.bounds = tt_ramp_hull(dating.bounds, (tt_ramp){start, end});
+    return dating;
 }

@@ -3,20 +3,59 @@
 #include <math.h>
 
 #include "base/numbers.h"
+#include "base/statistics.h"
+#include "events/drift.h"
+#include "events/features.h"
+#include "events/steps.h"
+#include "events/tails.h"
 
-/* One odd frame is never an alarm. Longer stretches catch slower change. */
-static const size_t RECENT[] = {2, 4, 8};
-enum { STRETCHES = sizeof RECENT / sizeof *RECENT, SHORTEST_PAST = 4, LONGEST_PAST = 32 };
+/* A quicker rise is left to the test for steps, which knows about outliers. */
+enum { FEWEST_FRAMES = 7, SHORTEST_DRIFT = 6 };
 
-double tt_warning(const tt_record *record, size_t now) {
-    double largest = 0;
-    for (size_t i = 0; i < STRETCHES && now + 1 >= RECENT[i] + SHORTEST_PAST; i++) {
-        const tt_span recent = {now + 1 - RECENT[i], now + 1};
-        const tt_span past = {recent.start - tt_min(recent.start, LONGEST_PAST), recent.start};
-        for (size_t k = 0; k < TOPOTIP_PROFILE_SIZE; k++)
-            largest = fmax(largest, tt_compare_spans(record->signals[k], past, recent).z);
+/* A few frames cannot show that their noise is normal, and bursts are commoner than its tail says.
+ */
+static const double UNCLEAN_LOOKS = 5;
+
+static double log_p_of_step(const tt_evidence *e, const tt_curve *curve, const tt_window *w) {
+    const tt_step step = tt_best_steps(w, tt_recent_step_rules()).by_odds;
+    const double log_p = tt_log_tail(TT_RECENT_STEP, step.strength) + log(UNCLEAN_LOOKS);
+    return log_p < 0 && tt_step_matters(e, curve, w, &step) ? log_p : 0;
+}
+
+/* Only the ramps that are still rising are tried, and only if they could get under `to_beat`. */
+static double log_p_of_drift(const tt_evidence *e, const tt_curve *curve, const tt_window *w,
+                             double to_beat) {
+    tt_sums sums;
+    tt_sum_window(w, &sums);
+    const tt_drift drift = tt_test_ramp(e, curve, w, tt_fit_last_ramp(&sums));
+    const double against_sampling = tt_log_normal_tail(drift.z);
+    if (tt_width(drift.ramp) < SHORTEST_DRIFT || against_sampling >= to_beat)
+        return 0;
+    const double odds = tt_drift_odds(w, drift.ramp, TT_WATCHED_MEMORY);
+    return fmax(against_sampling, tt_log_tail(TT_RECENT_DRIFT, odds));
+}
+
+double tt_warning(const tt_evidence *e, size_t now) {
+    const tt_span span = {now + 1 - tt_min(now + 1, TT_WATCHED_FRAMES), now + 1};
+    double shares = 0, log_p = 0;
+    for (const tt_curve *curve = e->curves; curve < e->curves + e->curve_count; curve++)
+        shares += curve->warns ? curve->share : 0;
+    for (const tt_curve *curve = e->curves; curve < e->curves + e->curve_count; curve++) {
+        if (!curve->warns)
+            continue;
+        tt_window w;
+        tt_open_window(e, curve, span, TT_BLOCKS, &w);
+        tt_remove_spikes(&w);
+        if (w.count < FEWEST_FRAMES)
+            continue;
+        const double for_steps = log(shares / curve->share / TT_STEPS_SHARE);
+        const double for_drifts = log(shares / curve->share / TT_DRIFTS_SHARE);
+        log_p = fmin(log_p, log_p_of_step(e, curve, &w) + for_steps);
+        log_p = fmin(log_p, log_p_of_drift(e, curve, &w, log_p - for_drifts) + for_drifts);
     }
-    return 0 - log10(tt_p_value(largest, STRETCHES * tt_measures(record)));
+    log_p =
+        fmin(log_p, tt_recent_feature_log_p(e, span) + log(TOPOTIP_DIMENSIONS / TT_FEATURES_SHARE));
+    return 0 - log10(fmax(exp(log_p), TOPOTIP_LEAST_P_VALUE));
 }
 
 bool topotip_is_alarm(double warning) {

@@ -1,10 +1,16 @@
-/* Early warning: how unlike the frames before them the latest frames are. */
+/* Early warning: whether the latest frames differ from those before, by the tests that find events.
+ */
 #ifndef TT_WARNING_H
 #define TT_WARNING_H
 
-#include "events/record.h"
+#include "events/noise.h"
 
-/* -log10 of a p-value, from observed frame number `now` and earlier ones alone. */
-double tt_warning(const tt_record *record, size_t now);
+/* How many frames back a warning looks. From the first frame on, it allows for sways with the
+ * memory that a series of that length does. */
+enum { TT_WATCHED_FRAMES = 40 };
+#define TT_WATCHED_MEMORY ((tt_memory){10, 10})
+
+/* -log10 of the p-value at a frame, from that frame and earlier ones alone. */
+double tt_warning(const tt_evidence *evidence, size_t now);
 
 #endif

@@ -1,75 +1,138 @@
-/* A bar's prominence is log(death / birth), which no change of size affects. Among N scattered
- * points the largest prominence is narrowly spread about a level that depends on N and the local
- * dimension, and little on the density. A bar counts from 0 to 1 by how far it passes that level.
- * The constants are fitted to featureless clouds, and the tests hold them to that. */
+#include "profile/counts.h"
+
 #include <math.h>
+#include <stdlib.h>
 
 #include "base/error.h"
-#include "network/network.h"
-#include "profile/shape.h"
+#include "cloud/ids.h"
+#include "profile/holes.h"
+#include "profile/peaks.h"
 
-/* In `home` dimensions the level is slope log(log N / base) + margin, and the count rises over
- * `ramp` from there. A prominence varies between samples by `noise_sd` for noise and by `true_sd`
- * for a true feature. In d dimensions all shrink as (home / d)^power. */
-typedef struct calibration {
-    double slope, base, margin, ramp, noise_sd, true_sd, home, power;
-} calibration;
+/* In many dimensions noise fills the valley between two groups, so peaks are also sought in the
+ * plane of greatest spread. A curve's shadow there crosses itself, and so each dimension that the
+ * cloud lacks of FILLING takes so much from such a peak's score. */
+static const double FILLING = 2.5, PENALTY_PER_DIMENSION = 5;
 
-static const calibration CALIBRATIONS[TOPOTIP_DIMENSIONS] = {
-    {1.1, 0.83, 0.35, 0.8, 0.25, 0.4, 1, 0.8},
-    {0.8, 2.3, 0.05, 0.5, 0.11, 0.22, 2, 0.7},
-    {0.35, 3.15, 0.04, 0.22, 0.04, 0.09, 4.5, 0.5},
-};
+/* How much a peak's rise varies between samples. */
+static const double RISE_DEVIATION = 0.35;
 
-static const double FEWEST_POINTS = 30;
+/* How many points stand in for a cloud whose bars the threshold hides: a few milliseconds' work. */
+enum { UNCUT_POINTS = 500, UNCUT_POINTS_H2 = 200 };
 
-/* Points along a thin curve hardly make noise loops at all. Below a local dimension of THIN the
- * loops' level and ramp shrink in proportion, down to THINNEST, though the spread does not. */
-static const double THIN = 1.7, THINNING_RATE = 1.1, THINNEST = 0.6;
+/* What would-be features that are absent from this frame add to a count's noise in others. */
+static const double LEAST_COUNT_DEVIATION = 0.12;
 
-/* What noise bars that are not in this frame add in others. */
-static const double LEAST_SD = 0.12;
-
-static double count_of(const calibration *c, double excess) {
-    return fmin(fmax(excess / c->ramp, 0), 1);
+static double score_peak(tt_candidate peak) {
+    return fmin(tt_score(0, peak), (peak.terms[0] - TT_SMALLEST_CLUSTER) / RISE_DEVIATION);
 }
 
-/* Over a normal error in the prominence, by the three-point Gauss-Hermite rule. */
-static double variance_of_count(const calibration *c, double excess, double thinness) {
-    const double count = count_of(c, excess),
-                 reach = sqrt(3) * (c->noise_sd + count * (c->true_sd - c->noise_sd)) / thinness;
-    const double below = count_of(c, excess - reach) - count,
-                 above = count_of(c, excess + reach) - count;
+/* The nth cluster has the best score that the nth peak has at any scale. */
+static topotip_status score_peaks(const tt_sample *sample, tt_peak_search search, double penalty,
+                                  double *scores) {
+    tt_list list = {0};
+    const topotip_status status = tt_find_peaks(sample, search, &list);
+    const tt_peak *peaks = list.items;
+    for (size_t scale = 0, i = 0; scale < TT_SCALES; scale++) {
+        double at_scale[TOPOTIP_SCORES];
+        tt_clear_scores(at_scale);
+        for (; i < list.count && peaks[i].scale == scale; i++)
+            tt_insert_score(at_scale, score_peak(peaks[i].candidate) - penalty);
+        tt_keep_higher_scores(scores, at_scale);
+    }
+    free(list.items);
+    return status;
+}
+
+static topotip_status score_clusters(const tt_sample *sample, tt_matrix plane,
+                                     topotip_profile *profile) {
+    tt_peak_search search = {.size = profile->values[TOPOTIP_SIZE] / sample->unit,
+                             .dependence = profile->dependence};
+    TT_TRY(score_peaks(sample, search, 0, profile->scores[0]));
+    if (!plane.values || sample->space.points.columns <= plane.columns)
+        return TOPOTIP_OK;
+    double mean_square = 0;
+    for (size_t i = 0; i < sample->count; i++)
+        mean_square +=
+            sample->masses[i] * tt_dot(tt_row(plane, i), tt_row(plane, i), plane.columns);
+    search.plane = plane;
+    search.size = sqrt(2 * mean_square);
+    const double penalty = PENALTY_PER_DIMENSION * fmax(FILLING - tt_local_dimension(sample), 0);
+    return score_peaks(sample, search, penalty, profile->scores[0]);
+}
+
+static void score_holes(const topotip_network *network, const tt_sample *sample,
+                        topotip_profile *profile) {
+    const double local_dimension = tt_local_dimension(sample);
+    for (int dimension = 1; dimension < TOPOTIP_DIMENSIONS; dimension++) {
+        double scores[TOPOTIP_SCORES];
+        tt_clear_scores(scores);
+        for (size_t i = 0; i < network->bar_count; i++) {
+            const topotip_bar *bar = &network->bars[i];
+            if (bar->dimension == dimension)
+                tt_insert_score(scores,
+                                tt_score(dimension, tt_hole_terms(sample, local_dimension, bar)));
+        }
+        tt_keep_higher_scores(profile->scores[dimension], scores);
+    }
+}
+
+/* A threshold shortens some bars and hides others, so that a ring which only grows would seem to
+ * vanish. The loops are therefore also sought without it, among as many points as is quick. */
+static topotip_status score_uncut_holes(const tt_network *cut, tt_arena *arena,
+                                        topotip_profile *profile) {
+    topotip_settings settings = cut->settings;
+    settings.threshold = INFINITY;
+    settings.incidence = TOPOTIP_INCIDENCE_BINARY;
+    const size_t count = tt_min(cut->sorted.count,
+                                settings.dimensions & TOPOTIP_H2 ? UNCUT_POINTS_H2 : UNCUT_POINTS);
+    const tt_keyed_row *drawn = tt_draw_rows(&cut->sorted, NULL, 0, arena);
+    size_t *rows = TT_NEW(arena, size_t, count);
+    for (size_t i = 0; i < count && !arena->failed; i++)
+        rows[i] = drawn[i].row;
+    const topotip_cloud cloud = tt_copy_rows(cut->public.cloud, rows, count, arena);
+    if (arena->failed)
+        return TOPOTIP_NO_MEMORY;
+    topotip_network *uncut;
+    TT_TRY(topotip_network_create(cloud, &settings, &uncut, NULL));
+    tt_sample sample;
+    const topotip_status status = tt_make_sample(&tt_network_of(uncut)->sorted, arena, &sample);
+    if (status == TOPOTIP_OK)
+        score_holes(uncut, &sample, profile);
+    topotip_network_free(uncut);
+    return status;
+}
+
+/* Over a standard normal error in the score, by the three-point Gauss-Hermite rule. */
+static double variance_of_presence(double score) {
+    const double below = tt_presence(score - sqrt(3)) - tt_presence(score);
+    const double above = tt_presence(score + sqrt(3)) - tt_presence(score);
     return (below * below + above * above) / 6 - tt_square((below + above) / 6);
 }
 
-static void count_features(const topotip_network *network, int dimension, double local_dimension,
-                           topotip_profile *profile) {
-    const calibration *c = &CALIBRATIONS[dimension];
-    const double thinness =
-        dimension == 1 ? fmin(fmax(1 - THINNING_RATE * (THIN - local_dimension), THINNEST), 1) : 1;
-    const double shrink = thinness * pow(c->home / fmax(local_dimension, c->home), c->power);
-    const double level =
-        c->slope * log(log(fmax((double)network->cloud.count, FEWEST_POINTS)) / c->base) +
-        c->margin;
-    double count = dimension == 0, variance = tt_square(LEAST_SD); /* k gaps part k + 1 clusters */
-    for (const topotip_bar *bar = network->bars; bar < network->bars + network->bar_count; bar++) {
-        if (bar->dimension != dimension)
-            continue;
-        const double excess = bar->prominence / shrink - level;
-        count += count_of(c, excess);
-        variance += variance_of_count(c, excess, thinness);
+static void add_up(int dimension, topotip_profile *profile) {
+    double count = dimension == 0 ? 1 : 0, variance = tt_square(LEAST_COUNT_DEVIATION);
+    for (size_t rank = 0; rank < TOPOTIP_SCORES; rank++) {
+        count += tt_presence(profile->scores[dimension][rank]);
+        variance += variance_of_presence(profile->scores[dimension][rank]);
     }
     profile->values[TOPOTIP_CLUSTERS + dimension] = count;
     profile->variances[TOPOTIP_CLUSTERS + dimension] = variance;
 }
 
-topotip_status topotip_network_profile(const topotip_network *network, topotip_profile *profile,
-                                       topotip_error *error) {
-    double local_dimension = 2;
-    TT_TRY(tt_explain(tt_measure_shape(&tt_network_of(network)->sorted, profile, &local_dimension),
-                      error));
+topotip_status tt_count_features(const tt_network *network, const tt_sample *sample,
+                                 tt_matrix plane, topotip_profile *profile) {
     for (int dimension = 0; dimension < TOPOTIP_DIMENSIONS; dimension++)
-        count_features(network, dimension, local_dimension, profile);
+        tt_clear_scores(profile->scores[dimension]);
+    if (profile->values[TOPOTIP_SIZE] > 0)
+        TT_TRY(score_clusters(sample, plane, profile));
+    score_holes(&network->public, sample, profile);
+    if (isfinite(network->settings.threshold) && network->settings.dimensions != TOPOTIP_H0) {
+        tt_arena arena = {0};
+        const topotip_status status = score_uncut_holes(network, &arena, profile);
+        tt_release(arena);
+        TT_TRY(status);
+    }
+    for (int dimension = 0; dimension < TOPOTIP_DIMENSIONS; dimension++)
+        add_up(dimension, profile);
     return TOPOTIP_OK;
 }

@@ -1,156 +1,174 @@
-/* Size, compactness and clumping are means over pairs of points (U-statistics), so their sampling
- * variances follow from the same pass, by Hoeffding's decomposition. */
+/* Each measure rests on the mean over pairs of some f(u), where u is the pair's squared distance in
+ * squared sizes. Such a mean is a U-statistic, so each point's own mean of f gives its sampling
+ * variance (Hoeffding, 1948).
+ *
+ *   size          f = u
+ *   compactness   f = 1 / (1 + u)
+ *   clumping      f = 1 / (1 + 32 u)
+ *   spacing       f = max(c - u, 0), where a share q of the pairs have u < c. The mean of u among
+ *                 those is c - mean(f) / q, in which an error in c cancels to first order. */
 #include "profile/shape.h"
 
 #include <math.h>
 
 #include "base/lanes.h"
 #include "profile/dependence.h"
+#include "profile/quantiles.h"
 
-/* With u a pair's squared distance over the mean of all, compactness and clumping are the means of
- * 1 / (1 + sharpness u). */
-static const double SHARPNESS[] = {1, 32};
-enum { AFFINITIES = 2, NEIGHBOURS = 6 };
+enum { SIZE, FIRST_AFFINITY, FIRST_SPACING = TOPOTIP_SPACING_4 - TOPOTIP_SIZE };
+enum { AFFINITIES = FIRST_SPACING - FIRST_AFFINITY, SPACINGS = TT_PAIR_MEASURES - FIRST_SPACING };
 
-/* Sums over the ordered pairs of distinct rows, each pair weighted by its points' masses. */
-typedef struct moments {
-    double *by_point; /* per point, the sum of the pair values f by the other's mass */
-    double total, squares, products; /* of f, f^2 and f u */
-} moments;
+static const double SHARPNESS[AFFINITIES] = {1, 32};
+static const double SHARES[SPACINGS] = {1.0 / 4, 1.0 / 16, 1.0 / 64, 1.0 / 256};
 
-typedef struct sample {
-    const tt_sorted_cloud *cloud;
-    double pairs;       /* the mass of the pairs of distinct rows */
-    double effective;   /* as many points of equal mass would tell as much */
-    double *influences; /* room for a value per row */
-} sample;
+/* A spacing that rests on fewer pairs is biased and far from normal, and so is no evidence. */
+static const double FEWEST_PAIRS = 30;
 
-/* Adds the pairs of point i with those before it. `masses` is 0 from i on, which pads them, and
- * what the padding adds to a later point is overwritten in its turn. */
-TT_CLONED static void add_row(moments *sums, size_t i, double mass, const double *squares,
-                              const double *masses, double inverse) {
-    tt_lanes totals[1 + AFFINITIES] = {0}, seconds[1 + AFFINITIES] = {0},
-                        products[1 + AFFINITIES] = {0};
-    double *by_point[] = {sums[0].by_point, sums[1].by_point, sums[2].by_point};
-    for (size_t j = 0; j < i; j += TT_LANES) {
+typedef struct pair_sums {
+    const tt_sample *sample;
+    double pair_mass;   /* of the pairs of different draws */
+    double mean_square; /* the squared size */
+    double cutoffs[SPACINGS];
+    double means[TT_PAIR_MEASURES], mean_squares[TT_PAIR_MEASURES]; /* of f */
+    tt_matrix by_point; /* per measure and point, the mean of f over the point's partners */
+} pair_sums;
+
+static double mass_of_one_draw(const tt_sample *s, size_t point) {
+    return s->masses[point] / s->draws[point];
+}
+
+static double mean_square_of(const tt_sample *s, double pair_mass, double *squares) {
+    double sum = 0;
+    for (size_t i = 1; i < s->count; i++) {
+        tt_squared_row(&s->space, i, 0, i, squares);
+        sum += 2 * s->masses[i] * tt_dot(squares, s->masses, i);
+    }
+    return sum / pair_mass;
+}
+
+/* Draws that coincide are the closest pairs of all. Where they fill a share, its cutoff is 0. */
+static void find_cutoffs(pair_sums *p, double *spare) {
+    tt_pair_histogram histogram;
+    tt_count_pairs(&p->sample->space, p->sample->masses, p->mean_square, spare, &histogram);
+    const double apart = 2 * histogram.total / p->pair_mass;
+    for (size_t k = 0; k < SPACINGS; k++) {
+        const double share = (SHARES[k] - (1 - apart)) / apart;
+        p->cutoffs[k] = share > 0 ? tt_square_at_share(&histogram, share) / p->mean_square : 0;
+    }
+}
+
+/* Writes each measure's sum of f and of f^2 by mass, over one point's partners. The arrays are
+ * padded to whole lanes with masses of 0. */
+TT_CLONED static void sum_row(const pair_sums *p, const double *squares, const double *masses,
+                              double *sums, double *sums_of_squares) {
+    tt_lanes firsts[TT_PAIR_MEASURES] = {0}, seconds[TT_PAIR_MEASURES] = {0};
+    const double inverse = 1 / p->mean_square;
+    for (size_t j = 0; j < p->sample->count; j += TT_LANES) {
         const tt_lanes u = TT_LANES_AT(squares + j) * inverse;
-        const tt_lanes wide = 1 + SHARPNESS[0] * u, narrow = 1 + SHARPNESS[1] * u,
-                       both = 1 / (wide * narrow);
-        const tt_lanes values[] = {u, narrow * both, wide * both};
-#pragma GCC unroll 3
-        for (size_t k = 0; k <= AFFINITIES; k++) {
-            const tt_lanes weighted = values[k] * TT_LANES_AT(masses + j);
-            TT_LANES_AT(by_point[k] + j) += mass * values[k];
-            totals[k] += weighted;
-            seconds[k] += weighted * values[k];
-            products[k] += weighted * u;
+        tt_lanes f[TT_PAIR_MEASURES] = {u};
+        for (size_t k = 0; k < AFFINITIES; k++)
+            f[FIRST_AFFINITY + k] = 1 / (1 + SHARPNESS[k] * u);
+        for (size_t k = 0; k < SPACINGS; k++)
+            f[FIRST_SPACING + k] = TT_POSITIVE_PART(p->cutoffs[k] - u);
+        for (size_t k = 0; k < TT_PAIR_MEASURES; k++) {
+            const tt_lanes weighted = f[k] * TT_LANES_AT(masses + j);
+            firsts[k] += weighted;
+            seconds[k] += weighted * f[k];
         }
     }
-    for (size_t k = 0; k <= AFFINITIES; k++) {
-        sums[k].by_point[i] = TT_SUM_OF(totals[k]);
-        sums[k].total += 2 * mass * TT_SUM_OF(totals[k]);
-        sums[k].squares += 2 * mass * TT_SUM_OF(seconds[k]);
-        sums[k].products += 2 * mass * TT_SUM_OF(products[k]);
+    for (size_t k = 0; k < TT_PAIR_MEASURES; k++) {
+        sums[k] = TT_SUM_OF(firsts[k]);
+        sums_of_squares[k] = TT_SUM_OF(seconds[k]);
     }
 }
 
-/* Adds to the indicator's variance that of the mean of f - slope u, times `factor`. `distances` has
- * the moments of u. */
-static void add_variance(const moments *f, const moments *distances, double slope, const sample *s,
-                         double factor, topotip_indicator indicator, topotip_profile *profile) {
-    const tt_sorted_cloud *cloud = s->cloud;
-    const double mean = (f->total - slope * distances->total) / s->pairs;
-    const double square =
-        (f->squares - 2 * slope * f->products + slope * slope * distances->squares) / s->pairs;
-    double between_points = 0;
-    for (size_t i = 0; i < cloud->count; i++) {
-        const double mass = cloud->masses[i];
-        between_points += tt_square(
-            s->influences[cloud->rows[i]] =
-                mass * ((f->by_point[i] - slope * distances->by_point[i]) / (1 - mass) - mean));
-    }
-    profile->variances[indicator] +=
-        factor *
-        (4 * between_points + 2 * fmax(square - mean * mean, 0) / tt_square(s->effective)) /
-        s->pairs;
-    if (cloud->is_trajectory)
-        profile->dependence = fmax(profile->dependence, tt_dependence(s->influences, cloud->count));
-}
-
-/* Levina and Bickel's statistic: the mean log ratio of the farthest of the nearest neighbours'
- * distances to the others', whose reciprocal estimates the dimension. 0 if there are too few. */
-static double neighbour_spread(const double *squares, size_t n) {
-    double nearest[NEIGHBOURS], ratios = 1;
-    for (size_t k = 0; k < NEIGHBOURS; k++)
-        nearest[k] = INFINITY;
-    for (size_t j = 0; j < n; j++) {
-        if (squares[j] >= nearest[NEIGHBOURS - 1] || squares[j] == 0)
+static void sum_pairs(pair_sums *p, double *squares, double *masses, double *remoteness) {
+    const tt_sample *s = p->sample;
+    for (size_t i = 0; i < s->count; i++)
+        masses[i] = s->masses[i];
+    for (size_t i = 0; i < s->count; i++) {
+        if (s->masses[i] == 0)
             continue;
-        size_t place = NEIGHBOURS - 1;
-        for (; place > 0 && nearest[place - 1] > squares[j]; place--)
-            nearest[place] = nearest[place - 1];
-        nearest[place] = squares[j];
+        double sums[TT_PAIR_MEASURES], sums_of_squares[TT_PAIR_MEASURES];
+        tt_squared_row(&s->space, i, 0, s->count, squares);
+        masses[i] -= mass_of_one_draw(s, i); /* no draw is its own partner */
+        sum_row(p, squares, masses, sums, sums_of_squares);
+        masses[i] = s->masses[i];
+        remoteness[i] = sums[SIZE];
+        for (size_t k = 0; k < TT_PAIR_MEASURES; k++) {
+            tt_row(p->by_point, k)[i] = sums[k] / (1 - mass_of_one_draw(s, i));
+            p->means[k] += s->masses[i] * sums[k] / p->pair_mass;
+            p->mean_squares[k] += s->masses[i] * sums_of_squares[k] / p->pair_mass;
+        }
     }
-    for (size_t k = 0; k + 1 < NEIGHBOURS; k++)
-        ratios *= nearest[NEIGHBOURS - 1] / nearest[k];
-    return isfinite(ratios) ? log(ratios) / (2 * (NEIGHBOURS - 1)) : 0;
 }
 
-/* `sums` are of u, then of each affinity. Returns the mean neighbour spread, if asked. */
-static double sum_pairs(const tt_sorted_cloud *cloud, const tt_space *space, double mean_square,
-                        tt_matrix rows, bool neighbours, moments *sums) {
-    const size_t n = cloud->count;
-    double *squares = tt_row(rows, 0), *masses = tt_row(rows, 1), spread = 0;
-    for (size_t i = 0; i < n; i++) {
-        tt_squared_row(space, i, 0, neighbours ? n : i, squares);
-        spread += neighbours ? neighbour_spread(squares, n) / (double)n : 0;
-        add_row(sums, i, cloud->masses[i], squares, masses, 1 / mean_square);
-        masses[i] = cloud->masses[i];
-    }
-    return spread;
+/* A measure's value, and the derivatives of its signal by the means of its own f and of u. */
+typedef struct estimate {
+    double value, by_own, by_size;
+} estimate;
+
+static estimate estimate_of(const pair_sums *p, size_t k) {
+    if (k == SIZE)
+        return (estimate){p->sample->unit * sqrt(p->mean_square), 0.5, 0};
+    if (k < FIRST_SPACING) /* -u df/du = f - f^2 */
+        return (estimate){p->means[k], 1, p->means[k] - p->mean_squares[k]};
+    const double share = SHARES[k - FIRST_SPACING];
+    const double square = p->cutoffs[k - FIRST_SPACING] - p->means[k] / share;
+    return square > 0 ? (estimate){sqrt(square), -0.5 / (share * square), -0.5} : (estimate){0};
 }
 
-topotip_status tt_measure_shape(const tt_sorted_cloud *cloud, topotip_profile *profile,
-                                double *local_dimension) {
-    const double repeated = tt_dot(cloud->masses, cloud->masses, cloud->count);
-    profile->dependence = 1;
-    /* A handful of points cannot show their own variance. */
-    for (int k = TOPOTIP_SIZE; k < TOPOTIP_PROFILE_SIZE; k++) {
-        profile->values[k] = k != TOPOTIP_SIZE;
-        profile->variances[k] = tt_square(repeated * repeated);
-    }
-    if (cloud->scale == 0)
-        return TOPOTIP_OK;
+static double variance_of(const pair_sums *p, size_t k, estimate e, double *influences) {
+    const tt_sample *s = p->sample;
+    const double points = 1 / (1 - p->pair_mass);
+    const double jackknife = 2 / (p->pair_mass * sqrt(p->pair_mass));
+    for (size_t i = 0; i < s->count; i++)
+        influences[i] = jackknife * s->masses[i] / sqrt(s->draws[i]) *
+                        (e.by_own * (tt_row(p->by_point, k)[i] - p->means[k]) +
+                         e.by_size * (tt_row(p->by_point, SIZE)[i] - p->means[SIZE]));
+    /* In a regular arrangement no point differs from another. Independent points would still vary
+     * by the second term of Hoeffding's decomposition. */
+    const double pair_variance = p->mean_squares[k] - tt_square(p->means[k]);
+    const double least = 2 * tt_square(e.by_own / points) * pair_variance;
+    return fmax(tt_dot(influences, influences, s->count), least) + pow(points, -4);
+}
 
-    tt_arena arena = {0};
-    const tt_matrix rows = tt_new_matrix(&arena, 2 + 1 + AFFINITIES, cloud->count + TT_LANES);
-    tt_space space = cloud->space;
-    tt_list_columns(&space, &arena);
-    if (arena.failed) {
-        tt_release(arena);
+static double dependence_of(const tt_sample *s, const double *influences, double *by_row) {
+    for (size_t row = 0; row < s->row_count; row++) {
+        const size_t point = s->point_of_row[row];
+        by_row[row] = influences[point] * sqrt(s->draws[point]) / s->copies[point];
+    }
+    return tt_dependence(by_row, s->row_count);
+}
+
+topotip_status tt_measure_shape(const tt_sample *s, tt_arena *arena, topotip_profile *profile,
+                                tt_shape *shape) {
+    const double points = tt_effective_points(s);
+    pair_sums p = {.sample = s,
+                   .pair_mass = 1 - 1 / points,
+                   .by_point = tt_new_matrix(arena, TT_PAIR_MEASURES, s->count)};
+    shape->influences = tt_new_matrix(arena, TT_PAIR_MEASURES, s->count);
+    shape->remoteness = TT_NEW(arena, double, s->count);
+    double *squares = TT_NEW(arena, double, s->count + TT_LANES);
+    double *spare = TT_NEW(arena, double, s->row_count + TT_LANES);
+    if (arena->failed)
         return TOPOTIP_NO_MEMORY;
+    p.mean_square = mean_square_of(s, p.pair_mass, squares);
+    if (!isnormal(p.mean_square))
+        return TOPOTIP_OK;
+    find_cutoffs(&p, squares);
+    sum_pairs(&p, squares, spare, shape->remoteness);
+    for (size_t k = 0; k < TT_PAIR_MEASURES; k++) {
+        const estimate e = estimate_of(&p, k);
+        profile->values[TOPOTIP_SIZE + k] = e.value;
+        const double pairs = points * (points - 1) / 2;
+        if (k >= FIRST_SPACING &&
+            (e.value == 0 || SHARES[k - FIRST_SPACING] * pairs < FEWEST_PAIRS))
+            continue;
+        double *influences = tt_row(shape->influences, k);
+        profile->variances[TOPOTIP_SIZE + k] = variance_of(&p, k, e, influences);
+        if (s->is_trajectory && k < FIRST_SPACING)
+            profile->dependence = fmax(profile->dependence, dependence_of(s, influences, spare));
     }
-    const sample s = {cloud, 1 - repeated, 1 / repeated, tt_row(rows, 0)};
-    moments sums[1 + AFFINITIES];
-    for (size_t k = 0; k <= AFFINITIES; k++)
-        sums[k] = (moments){.by_point = tt_row(rows, 2 + k)};
-    const double size = cloud->scale / sqrt(s.pairs);
-    const double spread = sum_pairs(cloud, &space, tt_square(size / cloud->unit), rows,
-                                    local_dimension != NULL, sums);
-    if (spread > 0 && local_dimension)
-        *local_dimension = fmin(1 / spread, (double)cloud->space.points.columns);
-    profile->values[TOPOTIP_SIZE] = size;
-    add_variance(&sums[0], &sums[0], 0, &s, 0.25, TOPOTIP_SIZE, profile);
-    for (size_t k = 0; k < AFFINITIES; k++) {
-        const moments *f = &sums[1 + k];
-        /* The size is estimated from the same points; u df/du = f^2 - f carries its error over. */
-        const double slope = (f->squares - f->total) / s.pairs;
-        profile->values[TOPOTIP_COMPACTNESS + k] = f->total / s.pairs;
-        add_variance(f, &sums[0], slope, &s, 1, (topotip_indicator)(TOPOTIP_COMPACTNESS + k),
-                     profile);
-    }
-    for (int k = TOPOTIP_SIZE; k < TOPOTIP_PROFILE_SIZE; k++)
-        profile->variances[k] *= profile->dependence;
-    tt_release(arena);
     return TOPOTIP_OK;
 }

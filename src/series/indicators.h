@@ -6,4 +6,7 @@
 /* Copies out of a row's details the numbers that outlast them. */
 void tt_summarise_row(topotip_row *row);
 
+/* Whether it is in the input's units. */
+bool tt_is_length(topotip_indicator indicator);
+
 #endif

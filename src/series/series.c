@@ -8,6 +8,7 @@
 
 #include "base/error.h"
 #include "base/numbers.h"
+#include "profile/moments.h"
 #include "series/crew.h"
 #include "series/identity.h"
 #include "series/indicators.h"
@@ -32,6 +33,9 @@ typedef struct job {
     tt_workshop workshop;
     tt_crew crew;
     topotip_reference *reference;
+    series *series;
+    size_t open_axes; /* as in the survey */
+    tt_pose reference_pose;
     topotip_geodesic **geodesics; /* per gap */
     size_t gap_count;             /* 0 where nothing is reconstructed */
     size_t observed, bridged;     /* how many frames and gaps have been */
@@ -92,6 +96,24 @@ static topotip_status reconstruct(void *context, size_t number, topotip_error *e
                : status;
 }
 
+static topotip_status measure_pose(const job *j, topotip_row *row) {
+    tt_arena arena = {0};
+    tt_pose pose;
+    const topotip_status status =
+        tt_find_pose(row->network, &row->profile, j->open_axes, &arena, &pose);
+    if (status == TOPOTIP_OK) {
+        const topotip_series *whole = &j->series->public;
+        row->shift = tt_shift_between(&j->reference_pose, &pose);
+        row->turn = tt_turn_between(&j->reference_pose, &pose);
+        const size_t d = pose.covariance.rows;
+        for (size_t i = 0; i < d * d && d <= TOPOTIP_COVARIANCE_AXES; i++)
+            row->covariance[i / d][i % d] = pose.covariance.values[i];
+        tt_measure_moments(&pose, whole->moments, whole->moment_count, row->moments);
+    }
+    tt_release(arena);
+    return status;
+}
+
 static topotip_status measure(void *context, size_t number, topotip_error *error) {
     job *j = context;
     topotip_row *row = &j->timeline->rows[number];
@@ -100,6 +122,8 @@ static topotip_status measure(void *context, size_t number, topotip_error *error
                            error));
     j->recalled += recalled;
     tt_summarise_row(row);
+    if (j->open_axes > 0)
+        TT_TRY(measure_pose(j, row));
     TT_TRY(tt_field_by_id(&j->workshop, &j->timeline->rows[j->timeline->reference_row], row));
     row->tracks = calloc(row->cycles + 1, sizeof *row->tracks);
     if (!row->tracks)
@@ -120,9 +144,10 @@ static void release_details(topotip_row *row) {
 
 static void retire(const job *j, topotip_row *row) {
     const tt_timeline *timeline = j->timeline;
-    if (j->schedule->sink && !j->schedule->keep_details &&
-        row != &timeline->rows[timeline->reference_row] &&
-        !(row->observed && timeline->observed_count < TT_SHORTEST_SERIES))
+    const bool to_be_paired =
+        row->observed && timeline->observed_count < TT_SHORTEST_SERIES && row->input->frame.ids;
+    if (j->schedule->sink && !j->schedule->keep_details && !to_be_paired &&
+        row != &timeline->rows[timeline->reference_row])
         release_details(row);
 }
 
@@ -143,6 +168,15 @@ static topotip_status hand_over(void *context, size_t number, topotip_error *err
                              : TOPOTIP_OK;
 }
 
+static topotip_status prepare_reference(job *j, topotip_error *error) {
+    const topotip_row *row = &j->timeline->rows[j->timeline->reference_row];
+    if (j->open_axes > 0)
+        TT_TRY(tt_find_pose(row->network, &row->profile, j->open_axes, &j->series->arena,
+                            &j->reference_pose));
+    return topotip_reference_create(row->network, j->workshop.scale, j->workshop.settings,
+                                    &j->reference, error);
+}
+
 static topotip_status run_batch(job *j, size_t first, size_t end, topotip_error *error) {
     const tt_timeline *timeline = j->timeline;
     const size_t last_gap = timeline->places[end - 1].gap;
@@ -153,9 +187,7 @@ static topotip_status run_batch(job *j, size_t first, size_t end, topotip_error 
     TT_TRY(tt_run_tasks(&j->crew, (tt_tasks){observe, NULL, j, unobserved, observed + 1, false},
                         error));
     if (first == 0)
-        TT_TRY(topotip_reference_create(timeline->rows[timeline->reference_row].network,
-                                        j->workshop.scale, j->workshop.settings, &j->reference,
-                                        error));
+        TT_TRY(prepare_reference(j, error));
     if (j->gap_count > 0) {
         TT_TRY(
             tt_run_tasks(&j->crew, (tt_tasks){bridge, NULL, j, j->bridged, bridged, true}, error));
@@ -166,7 +198,22 @@ static topotip_status run_batch(job *j, size_t first, size_t end, topotip_error 
     return tt_run_tasks(&j->crew, (tt_tasks){measure, hand_over, j, first, end, true}, error);
 }
 
-static topotip_status work(job *j, series *s, topotip_error *error) {
+static topotip_status make_room_for_moments(series *s, size_t axes) {
+    const size_t count = tt_list_moments(axes, NULL);
+    topotip_moment *moments = TT_NEW(&s->arena, topotip_moment, count);
+    topotip_estimate *estimates =
+        TT_NEW(&s->arena, topotip_estimate, count * s->timeline.row_count);
+    if (s->arena.failed)
+        return TOPOTIP_NO_MEMORY;
+    s->public.moment_count = tt_list_moments(axes, moments);
+    s->public.moments = moments;
+    for (size_t i = 0; i < s->timeline.row_count; i++)
+        s->timeline.rows[i].moments = estimates + i * count;
+    return TOPOTIP_OK;
+}
+
+static topotip_status work(job *j, topotip_error *error) {
+    series *s = j->series;
     const topotip_settings *settings = j->workshop.settings;
     const topotip_schedule *schedule = j->schedule;
     const tt_timeline *timeline = &s->timeline;
@@ -177,8 +224,15 @@ static topotip_status work(job *j, series *s, topotip_error *error) {
     TT_TRY(topotip_series_scale(j->source, schedule->reference, &j->workshop.scale, error));
     const size_t rows = timeline->row_count;
     const size_t threads = tt_min(tt_affordable_threads(settings, survey.working_bytes), rows);
-    s->public = (topotip_series){
-        rows, timeline->rows, timeline->reference_row, j->workshop.scale, threads, 0};
+    s->public = (topotip_series){.row_count = rows,
+                                 .rows = timeline->rows,
+                                 .reference_row = timeline->reference_row,
+                                 .scale = j->workshop.scale,
+                                 .threads = threads,
+                                 .is_trajectory = survey.is_trajectory};
+    j->open_axes = survey.open_axes;
+    if (settings->fixed_axes)
+        TT_TRY(make_room_for_moments(s, survey.open_axes));
     j->geodesics = TT_NEW(&s->arena, topotip_geodesic *, timeline->observed_count);
     if (!j->geodesics)
         return TOPOTIP_NO_MEMORY;
@@ -221,8 +275,9 @@ topotip_status topotip_series_run(topotip_source source, const topotip_schedule 
     if (!s)
         return tt_explain(TOPOTIP_NO_MEMORY, error);
     s->arena = arena;
-    job j = {source, schedule, &s->timeline, .workshop = {settings, schedule->memo, 0}};
-    const topotip_status status = work(&j, s, error);
+    job j = {source, schedule, &s->timeline, .workshop = {settings, schedule->memo, 0},
+             .series = s};
+    const topotip_status status = work(&j, error);
     for (size_t gap = 0; gap < j.gap_count; gap++)
         topotip_geodesic_free(j.geodesics[gap]);
     topotip_reference_free(j.reference);

@@ -46,9 +46,8 @@ static void transcribe_bars(tt_tape *tape, const description *d, topotip_bar **b
 
 static void transcribe_description(tt_tape *tape, void *answer) {
     description *d = answer;
-    TT_TRANSFER(tape, d->profile->values);
-    TT_TRANSFER(tape, d->profile->variances);
-    TT_TRANSFER(tape, d->profile->dependence);
+    TT_TRANSFER(tape, *d->profile);
+    tape->failed |= d->profile->identical_row >= d->point_count;
     TT_TRANSFER(tape, d->diagram.total_length);
     transcribe_bars(tape, d, &d->diagram.bars, &d->diagram.bar_count);
     transcribe_bars(tape, d, &d->diagram.box_bars, &d->diagram.box_bar_count);

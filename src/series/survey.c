@@ -81,12 +81,18 @@ static topotip_status take_in(const topotip_frame *frame, const topotip_frame *b
     if (reconstructs && settings->match == TOPOTIP_MATCH_ID && !frame->ids)
         return TT_FAIL(error, TOPOTIP_BAD_SETTING,
                        "--match id needs the points' ids; name their column with --id");
+    if (settings->fixed_axes && (cloud.is_distances || cloud.box))
+        return TT_FAIL(error, TOPOTIP_BAD_SETTING,
+                       "--fixed-axes compares the coordinates' means and spreads, and %s have none",
+                       cloud.box ? "points in a periodic box" : "distances");
     double bytes;
     TT_TRY(tt_network_bytes(cloud, settings, &bytes, error));
     bytes = fmax(bytes, tt_transport_bytes(cloud, settings, reconstructs));
     TT_TRY(tt_check_budget(bytes, cloud.count, settings, error));
     const size_t width = 3 * cloud.dimension + 2 * tt_min(settings->cycles, cloud.count);
     survey->times[number] = frame->time;
+    survey->is_trajectory |= cloud.is_trajectory;
+    survey->open_axes = cloud.is_distances || cloud.box ? 0 : cloud.dimension;
     survey->working_bytes = fmax(survey->working_bytes, bytes);
     survey->kept_bytes = fmax(survey->kept_bytes, 8 * (double)cloud.count * (double)width);
     return TOPOTIP_OK;

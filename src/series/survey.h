@@ -7,6 +7,8 @@
 
 typedef struct tt_survey {
     double *times;
+    bool is_trajectory;   /* whether any frame is one */
+    size_t open_axes;     /* how many coordinates the frames have; 0 for distances or in a box */
     double working_bytes; /* what a thread needs for the costliest frame */
     double kept_bytes;    /* about what the largest row's details take */
 } tt_survey;

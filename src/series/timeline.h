@@ -5,9 +5,9 @@
 #include "base/arena.h"
 #include "topotip/series.h"
 
-/* Fewer observed frames cannot show their own noise. Their events are found by resampling their
- * points, so their details are kept. */
-enum { TT_SHORTEST_SERIES = 6 };
+/* Fewer observed frames cannot show their own noise. They are judged against sampling, for which
+ * tracked points are paired, and so their details are kept. */
+enum { TT_SHORTEST_SERIES = 12 };
 
 /* Where a row lies: `share` of the way along the gap after observed frame number `gap`. */
 typedef struct tt_place {

@@ -21,7 +21,7 @@ static void assert_same_bars(topotip_cloud a, topotip_cloud b) {
     topotip_profile p, q;
     assert_ok(topotip_network_profile(x, &p, NULL));
     assert_ok(topotip_network_profile(y, &q, NULL));
-    for (size_t k = TOPOTIP_SIZE; k < TOPOTIP_PROFILE_SIZE; k++)
+    for (size_t k = TOPOTIP_SIZE; k <= TOPOTIP_SPACING_256; k++) /* those of distances alone */
         assert_near(p.values[k], q.values[k], 1e-12);
     topotip_network_free(x);
     topotip_network_free(y);

@@ -43,12 +43,13 @@ def test_the_oscillator_is_dated_in_words_and_in_the_table():
     assert f"A loop vanished between time = {event['earliest']} and {event['latest']}" in said
 
 
-def test_the_double_well_is_one_drift():
+def test_the_double_wells_groups_merge_as_it_shrinks():
     call("simulate", "double-well", "--points", 80, "-o", "in.csv")
     call("run", "in.csv", "-o", "out")
-    (event,) = rows("out/events.csv")
-    assert (event["kind"], event["course"]) == ("geometric", "drift")
-    assert "geom" in event["indicators"].split()
+    merger, drift = rows("out/events.csv")
+    assert (merger["kind"], merger["evidence"]) == ("topological", "clusters")
+    assert (drift["kind"], drift["course"], drift["evidence"]) == ("geometric", "drift", "size")
+    assert "geom" in drift["indicators"].split()
 
 
 def test_fifty_samples_of_one_ring_have_no_event(random):
@@ -95,13 +96,13 @@ def test_a_shrinking_ring_is_one_geometric_drift(random):
 
 def test_a_jump_on_a_drift_is_an_event_of_its_own(random):
     events = events_of([(1 + t / 30 + 0.6 * (t >= 15)) * ring(random, 80) for t in range(30)])
-    assert sorted(event["course"] for event in events) == ["drift", "step"]
+    assert [event["course"] for event in rows("out/events.csv")] == ["step", "drift"]
     assert ("geometric", 14, 15) in spans(events)
 
 
-def test_a_series_that_never_rests_is_not_taken_for_noise(random):
-    events = events_of([(1 + 0.3 * np.cos(t * np.pi / 5)) * ring(random, 80) for t in range(31)])
-    assert [float(e["after"]) > float(e["before"]) for e in events] == [False, True] * 3
+def test_a_ring_that_breathes_has_none(random):
+    sizes = 1 + 0.3 * np.cos(np.arange(31) * np.pi / 5)
+    assert events_of([size * ring(random, 80) for size in sizes]) == []
 
 
 def test_loops_that_appear_in_turn_are_separate_events(random):
@@ -161,7 +162,7 @@ def test_the_warning_uses_no_later_frame(random):
     events_of(frames)
     whole = table("out/curves.csv")
     assert not whole["alarm"][:14].any()
-    assert whole["alarm"][15]
+    assert whole["alarm"][14:19].any()
     for count in (3, 9, 16):
         events_of(frames[:count], folder=count)
         assert table(f"{count}/curves.csv")["warning"].tolist() == whole["warning"][:count].tolist()

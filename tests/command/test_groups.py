@@ -51,3 +51,16 @@ def test_an_error_names_its_group(groups):
     assert "in group =<b>" in refusal(
         "run", groups, "--group", "region", "-o", "out", "--keyframes", 13, status=2
     )
+
+
+def test_among_many_groups_of_two_frames_the_changed_one_is_found():
+    random = np.random.default_rng(0)
+    lines = [
+        f"{unit},{time},{x},{y}"
+        for unit in range(60)
+        for time in range(2)
+        for x, y in random.normal(0, 2 if (unit, time) == (17, 1) else 1, (80, 2))
+    ]
+    Path("in.csv").write_text("\n".join(["unit,time,x,y", *lines]))
+    call("run", "in.csv", "--group", "unit", "-o", "out")
+    assert [event["group"] for event in rows("out/events.csv")] == ["17"]

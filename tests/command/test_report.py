@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from conftest import call, contents, refusal, write_series
+from conftest import call, contents, refusal, rows, write_series
 
 FIGURES = ["curves", "frames", "field"]
 
@@ -38,6 +38,24 @@ def test_a_folder_of_every_format_opens(stored):
     shutil.copytree(stored, "out")
     call("report", "out")
     assert {"time = -1", "time = 1"} <= set(labels("out/figures/frames.svg"))
+
+
+def test_a_run_on_a_folder_of_an_older_format_replaces_its_verdict():
+    shutil.copytree(Path(__file__).with_name("formats") / "1", "out")
+    lines = [f"{row['time']},{row['x']},{row['y']}" for row in rows("out/points.csv")]
+    Path("ring.csv").write_text("\n".join(["time,x,y", *lines]))
+    assert "--force" in refusal("run", "ring.csv", "-o", "out", "--cycles", 3)
+    for folder in ("out", "fresh"):
+        call("run", "ring.csv", "-o", folder, "--cycles", 2)
+    assert contents("out") == contents("fresh")
+
+
+def test_the_figure_leads_with_the_curve_that_the_event_rests_on():
+    random = np.random.default_rng(0)
+    write_series("in.csv", [size * random.normal(size=(60, 2)) for size in np.repeat([1, 2], 6)])
+    call("run", "in.csv", "-o", "out")
+    texts = labels("out/figures/curves.svg")
+    assert texts.index("size") < texts.index("geometric distortion")
 
 
 def test_names_stay_text_in_the_figures(series):
@@ -79,7 +97,7 @@ def test_principal_axes_are_those_of_all_frames():
 @pytest.mark.parametrize(
     ("name", "old", "new", "cause"),
     [
-        ("run.json", '"format_version": 1', '"format_version": 99', "later topotip"),
+        ("run.json", '"format_version": 2', '"format_version": 99', "later topotip"),
         ("run.json", "{", "", "run.json"),
         ("bars.csv", "birth", "start", "columns"),
         ("bars.csv", "\n0,0,1,", "\n0,0,x,", "line 2"),

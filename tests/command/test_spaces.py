@@ -265,7 +265,7 @@ def test_all_pairs_of_groups_with_their_own_times(groups):
 
 def test_two_wells_merge_in_dimension_0():
     call("simulate", "double-well", "--frames", 21, "--points", 150, "-o", "in.csv")
-    assert "Two clusters merged" in call("run", "in.csv", "-o", "out", "--dim", 0).stderr
+    assert "Two groups became one" in call("run", "in.csv", "-o", "out", "--dim", 0).stderr
     event = rows("out/events.csv")[0]
     assert (event["kind"], event["evidence"]) == ("topological", "clusters")
     assert -0.7 < float(event["time"]) < 0

@@ -34,7 +34,18 @@ TEST(shape_follows_its_definition) {
     }
 }
 
-/* They may overstate, by up to three times where the first-order term vanishes, as on a ring. */
+static bool is_logarithmic(size_t k) {
+    return k >= TOPOTIP_SIZE && k != TOPOTIP_COMPACTNESS && k != TOPOTIP_CLUMPING &&
+           k != TOPOTIP_HOLLOWNESS;
+}
+
+/* A variance may overstate, most where a floor stands in for a first-order term that vanishes. That
+ * of a count or of the persistence is only a bound, and 80 points give no closest spacing. */
+static double least_share(size_t k) {
+    const bool is_bound = k < TOPOTIP_SIZE || k == TOPOTIP_PERSISTENCE || k == TOPOTIP_SPACING_256;
+    return is_bound ? -1e-9 : k == TOPOTIP_COMPACTNESS || k == TOPOTIP_HOLLOWNESS ? 0.15 : 0.25;
+}
+
 TEST(variances_are_those_between_samples) {
     enum { SAMPLES = 300 };
     uint64_t seed = 2;
@@ -43,17 +54,16 @@ TEST(variances_are_those_between_samples) {
                claimed[TOPOTIP_PROFILE_SIZE] = {0};
         for (int i = 0; i < SAMPLES; i++) {
             const sample cloud = is_ring ? noisy_ring(&seed, 80, 0.3) : box(&seed, 80, 2);
-            topotip_profile profile = profile_of(&cloud);
-            profile.values[TOPOTIP_SIZE] = log(profile.values[TOPOTIP_SIZE]);
+            const topotip_profile profile = profile_of(&cloud);
             for (size_t k = 0; k < TOPOTIP_PROFILE_SIZE; k++) {
-                sums[k] += profile.values[k] / SAMPLES;
-                squares[k] += pow(profile.values[k], 2) / SAMPLES;
+                const double value = is_logarithmic(k) ? log(profile.values[k]) : profile.values[k];
+                sums[k] += value / SAMPLES;
+                squares[k] += value * value / SAMPLES;
                 claimed[k] += profile.variances[k] / SAMPLES;
             }
         }
         for (size_t k = 0; k < TOPOTIP_PROFILE_SIZE; k++)
-            assert_between((squares[k] - sums[k] * sums[k]) / claimed[k],
-                           k < TOPOTIP_SIZE ? 0 : 0.25, 1.25);
+            assert_between((squares[k] - sums[k] * sums[k]) / claimed[k], least_share(k), 1.25);
     }
 }
 

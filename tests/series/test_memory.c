@@ -5,7 +5,7 @@
 #include "support/scarcity.h"
 
 typedef struct job {
-    topotip_frame frames[6];
+    topotip_frame frames[16];
     size_t count;
     topotip_schedule schedule;
     topotip_settings settings;
@@ -85,6 +85,23 @@ TEST(so_do_events_bands_and_pairs) {
     }
 }
 
+TEST(so_do_a_long_series_fixed_axes_and_paired_points) {
+    const sample loop = polygon(12), line = grid(12, 1);
+    const uint64_t ids[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11};
+    for (size_t count = 2; count <= 16; count += 14) {
+        job j = job_for(view(&loop), view(&line), count);
+        j.settings.fixed_axes = true;
+        for (size_t i = 0; i < count; i++)
+            j.frames[i].ids = ids;
+        assert_ok(topotip_series_run(topotip_array_source(j.frames, count), &j.schedule,
+                                     &j.settings, &j.series, NULL));
+        assert_int_equal(fail_each_allocation(run_series, &j, 300) +
+                             fail_each_allocation(find_events, &j, 300),
+                         0);
+        topotip_series_free(j.series);
+    }
+}
+
 static bool describe(const void *context, topotip_error *error) {
     const job *j = context;
     topotip_network *network;
@@ -143,5 +160,6 @@ TEST(cancelled_work_ends_without_a_result) {
 }
 
 RUN_TESTS(CASE(a_series_reports_every_failed_allocation), CASE(so_do_events_bands_and_pairs),
+          CASE(so_do_a_long_series_fixed_axes_and_paired_points),
           CASE(so_do_a_growing_filtration_landmarks_and_umap),
           CASE(cancelled_work_ends_without_a_result))

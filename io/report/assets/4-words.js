@@ -1,6 +1,6 @@
 /* What the page says. */
 /* global DATA, TIMES, EVENTS, NOUNS, byId, element, nearestFrame, shortNumber, timeText */
-/* exported MAIN_CURVES, MORE_CURVES, reworded, writeHeader, writeKey, writeEvents, writeCommand */
+/* exported leadingCurves, otherCurves, explanationOf, reworded, writeHeader, writeKey, writeEvents, writeCommand */
 
 const MAIN_CURVES = {
   geom: "Change of shape since the reference.",
@@ -8,9 +8,9 @@ const MAIN_CURVES = {
   hyper: "Change in which points are on loops.",
   pe: "Bar entropy: low if one loop dominates.",
   he_sym: "How evenly points and loops interlock.",
-  clusters: "How many clusters stand apart.",
   loops: "How many loops stand out from noise.",
   cavities: "How many cavities stand out from noise.",
+  clusters: "How many peaks of density stand out from noise.",
 };
 
 const MORE_CURVES = {
@@ -23,8 +23,42 @@ const MORE_CURVES = {
   size: "The root mean squared distance between points.",
   compactness: "Higher when points crowd together for their size.",
   clumping: "Higher when points form clumps or thin curves.",
+  spacing_4: "The distance within the closest quarter of pairs, in sizes.",
+  spacing_16: "The distance within the closest 16th of pairs, in sizes.",
+  spacing_64: "The distance within the closest 64th of pairs, in sizes.",
+  spacing_256: "The distance within the closest 256th of pairs, in sizes.",
+  length: "The size along the longest axis.",
+  elongation: "The length over the size: 1 for a line.",
+  hollowness: "Near 1 if all points are equally far from the centre.",
+  order: "Local order: 1 in a lattice, about 0.2 in a liquid.",
+  persistence: "The length of all bars together, in sizes.",
   warning: "Surprise, given earlier frames only. 3 is an alarm.",
 };
+
+const MOMENTS = {
+  mean: "The mean of this coordinate.",
+  spread: "The standard deviation of this coordinate.",
+  correlation: "The correlation of these two coordinates.",
+  skew: "The mean product of these three, each standardised.",
+};
+
+const MOST_LEADING_CURVES = 6;
+
+function explanationOf(name) {
+  return MAIN_CURVES[name] || MORE_CURVES[name] || MOMENTS[name.split("_")[0]] || "";
+}
+
+/* Those that the events rest on, and then the usual ones. */
+function leadingCurves() {
+  const evidence = [...new Set(EVENTS.map((event) => String(event.evidence)))].slice(0, MOST_LEADING_CURVES);
+  return [...new Set([...evidence, ...Object.keys(MAIN_CURVES)])];
+}
+
+function otherCurves() {
+  const moments = Object.keys(DATA.curves).filter((name) => /^(mean|spread|correlation)_/.test(name));
+  const leading = leadingCurves();
+  return [...Object.keys(MORE_CURVES), ...moments.slice(0, 48)].filter((name) => !leading.includes(name));
+}
 
 /* The texts speak of loops, which in other dimensions are something else. */
 function reworded(text) {
@@ -59,8 +93,7 @@ function showText(id, text) {
 function writeHeader() {
   const { inputs, settings } = DATA.run;
   const names = inputs.length > 1 ? `${inputs[0]} to ${inputs[inputs.length - 1]}` : inputs[0];
-  const loopEvent = EVENTS.find((event) => event.kind === "topological");
-  const lead = loopEvent || EVENTS[0];
+  const lead = EVENTS.find((event) => event.kind === "topological" || event.course === "step") || EVENTS[0];
   const others = EVENTS.filter((event) => event !== lead);
   const unconverged = DATA.curves.converged.filter((flag) => !flag).length;
   document.title = `topotip: ${names}`;
@@ -68,10 +101,11 @@ function writeHeader() {
   document.querySelectorAll(".worded").forEach((node) => node.replaceChildren(reworded(node.textContent)));
   const sentence = lead ? lead.sentence : "No event: no lasting change of shape beyond noise.";
   showText("finding", DATA.name === null ? sentence : `Group ${DATA.name}. ${sentence}`);
-  showText("more-findings", [
-    others.length === 1 ? others[0].sentence : others.length ? `${others.length} more events are listed below.` : "",
-    lead && !loopEvent ? reworded("No loop was seen to appear or vanish.") : "",
-  ].join(" ").trim());
+  const [next, ...rest] = others;
+  const more = rest.length === 1 ? rest[0].sentence : rest.length ? `${rest.length} more events are listed below.` : "";
+  showText("more-findings", next ? `${next.sentence} ${more}`.trim() : "");
+  const series = DATA.name === null ? DATA.run : DATA.run.groups.find((group) => group.name === DATA.name);
+  showText("remarks", (series.remarks || []).join(" "));
   showText("unconverged", unconverged ? `${unconverged} of ${TIMES.length} frames did not converge. Do not rely on their distortions.` : "");
   return lead ? nearestFrame(lead.after > lead.before ? lead.latest : lead.earliest) : 0;
 }
@@ -92,9 +126,9 @@ function writeKey() {
 
 function writeEvents(choose) {
   const row = (tag, cells) => element("tr", {}, ...cells.map((cell) => element(tag, {}, cell)));
-  const rows = [...EVENTS].sort((a, b) => a.time - b.time).map((event) => {
+  const rows = EVENTS.map((event) => {
     const line = row("td", [
-      event.kind, event.sentence, `${event.evidence} ${shortNumber(event.before)} to ${shortNumber(event.after)}`,
+      `${event.kind} ${event.course}`, event.sentence, `${event.evidence} ${shortNumber(event.before)} to ${shortNumber(event.after)}`,
       shortNumber(event.effect, 2), event.indicators.replace(/ /g, ", "),
     ]);
     line.onclick = () => choose(nearestFrame(event.time));

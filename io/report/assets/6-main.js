@@ -1,5 +1,5 @@
 /* The page's state, and what changes it. */
-/* global DATA, TIMES, MAIN_CURVES, MORE_CURVES, byId, element, unpackFrame, shortNumber, timeText */
+/* global DATA, TIMES, leadingCurves, otherCurves, explanationOf, byId, element, unpackFrame, shortNumber, timeText */
 /* global reworded, drawPairs, drawGroups, drawCurve, drawTracks, drawDiagram, drawCloud, writeHeader, writeKey, writeEvents, writeCommand */
 
 const view = { axes: [0, 1, 2], yaw: 0, pitch: 0, zoomed: false, byField: false, lit: null };
@@ -45,8 +45,9 @@ function choose(number) {
   light(null);
 }
 
-function drawCurves(container, explanations) {
-  const cards = Object.entries(explanations).filter(([name]) => DATA.curves[name]).map(([name, text]) => {
+function drawCurves(container, names) {
+  const cards = names.filter((name) => DATA.curves[name]).map((name) => {
+    const text = explanationOf(name);
     const explanation = text.startsWith("How many") ? text : reworded(text);
     const [value, plot] = [element("output", {}), element("div", {})];
     const card = element("div", {}, element("h3", {}, name, value), element("p", { class: "quiet" }, explanation), plot);
@@ -62,8 +63,8 @@ function drawCurves(container, explanations) {
 
 function layOut(number) {
   followers = [drawTracks(byId("tracks"), choose)];
-  drawCurves(byId("curves"), MAIN_CURVES);
-  drawCurves(byId("more-curves"), byId("more").open ? MORE_CURVES : {});
+  drawCurves(byId("curves"), leadingCurves());
+  drawCurves(byId("more-curves"), byId("more").open ? otherCurves() : []);
   choose(number);
 }
 

@@ -48,9 +48,10 @@ def picture(page):
 def test_it_opens_with_the_finding(oscillator):
     event = next(event for event in rows("out/events.csv") if event["kind"] == "topological")
     expect(oscillator.locator("h1")).to_have_text(event["sentence"])
-    expect(oscillator.locator("#curves rect.topological")).to_have_count(6)
+    expect(oscillator.locator("#curves rect.topological")).to_have_count(8)
+    expect(oscillator.locator("#curves h3").first).to_contain_text("loops")
     oscillator.click("summary")
-    expect(oscillator.locator("#more-curves .curve")).to_have_count(10)
+    expect(oscillator.locator("#more-curves .curve")).to_have_count(18)
 
 
 def test_the_slider_the_curves_and_play_move_together(oscillator):
@@ -59,7 +60,7 @@ def test_the_slider_the_curves_and_play_move_together(oscillator):
     oscillator.fill("#slider", "2")
     expect(oscillator.locator("#now")).to_have_text("time = -0.8")
     shown = oscillator.locator("#curves output").first.text_content()
-    assert float(shown) == pytest.approx(float(rows("out/curves.csv")[2]["geom"]), rel=0.01)
+    assert float(shown) == pytest.approx(float(rows("out/curves.csv")[2]["loops"]), rel=0.01)
     assert picture(oscillator) != before
     assert cursor.get_attribute("transform") != place
     chart = oscillator.locator("#curves svg").first
@@ -109,7 +110,7 @@ def test_more_dimensions_can_be_picked_and_turned(show):
     page.drag_and_drop("#cloud", "#cloud", target_position={"x": 30, "y": 30})
     assert len({*pictures, picture(page)}) == 3
     for mark in ("band", "reconstructed", "observed", "unconverged"):
-        expect(page.locator(f"#curves path.{mark}")).to_have_count(6)
+        expect(page.locator(f"#curves path.{mark}")).to_have_count(8)
     page.fill("#slider", "1")
     expect(page.locator("#now")).to_contain_text("reconstructed · did not converge")
 

@@ -149,6 +149,16 @@ def test_stored_formats_open():
         assert len(result.frame(0)) == result.curves["points"][0]
 
 
+def test_the_summary_and_the_plot_lead_with_the_verdict():
+    sizes = np.repeat([1, 2], 6)
+    result = topotip.run([size * RANDOM.normal(size=(60, 2)) + 9 * size for size in sizes])
+    assert repr(result).splitlines()[1].strip().startswith("The cloud grew by")
+    assert any("fixed_axes=True" in remark for remark in result.remarks())
+    first = result.plot().axes[0]
+    assert first.lines[0].get_ydata().tolist() == result.curves["size"].tolist()
+    plt.close("all")
+
+
 def test_results_draw_themselves_and_text_stays_text(groups):
     result = topotip.run(groups, group="region")
     assert set(result.events["group"]) == {"=<b>"}

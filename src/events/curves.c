@@ -1,0 +1,170 @@
+#include "events/curves.h"
+
+#include <math.h>
+
+#include "base/error.h"
+#include "base/numbers.h"
+#include "events/axes.h"
+#include "series/indicators.h"
+#include "series/timeline.h"
+
+/* Two points have a distance, but no shape and no noise to measure it by. */
+static const double FEWEST_POINTS = 2.5;
+
+/* A cloud that has collapsed to a point counts as this share of the series' scale. */
+static const double LEAST_SIZE = 1e-9;
+
+typedef struct curve_rule {
+    /* Its part of the false events that are allowed, against the others'. Size and stretch get
+     * most, since most changes move them and they are the first thing that a user checks by eye.
+     * Measures that nearly repeat each other divide a part between them. */
+    double weight;
+    bool follows_count, warns;
+    bool logarithmic;
+    double offset; /* added before the logarithm, where values near 0 are mere noise */
+    /* Of an erratic curve: about its largest standard deviation between samples of a ring or a
+     * blob, which falls little with the number of points. */
+    double deviation;
+} curve_rule;
+
+/* clang-format off */
+static const curve_rule RULES[TOPOTIP_INDICATORS] = {
+    [TOPOTIP_SIZE]        = {4,    .warns = true, .logarithmic = true},
+    [TOPOTIP_COMPACTNESS] = {0.5,  .warns = false},
+    [TOPOTIP_CLUMPING]    = {0.5,  .warns = false},
+    [TOPOTIP_SPACING_4]   = {1,    .warns = true, .logarithmic = true},
+    [TOPOTIP_SPACING_16]  = {0.5,  .logarithmic = true},
+    [TOPOTIP_SPACING_64]  = {1,    .warns = true, .logarithmic = true},
+    [TOPOTIP_SPACING_256] = {0.5,  .logarithmic = true},
+    [TOPOTIP_LENGTH]      = {1.5,  .follows_count = true, .logarithmic = true},
+    [TOPOTIP_ELONGATION]  = {0.5,  .follows_count = true, .warns = true, .logarithmic = true},
+    [TOPOTIP_HOLLOWNESS]  = {1,    .follows_count = true, .warns = true},
+    [TOPOTIP_ORDER]       = {1,    .follows_count = true, .warns = true, .logarithmic = true},
+    [TOPOTIP_PERSISTENCE] = {0.25, .follows_count = true, .logarithmic = true, .offset = 0.1},
+    [TOPOTIP_LONGEST_BAR] = {0.1,  .follows_count = true, .logarithmic = true, .offset = 0.02, .deviation = 0.2},
+    [TOPOTIP_GEOM]        = {0.1,  .follows_count = true, .logarithmic = true, .offset = 1e-3, .deviation = 0.3},
+    [TOPOTIP_TOPO]        = {0.1,  .follows_count = true, .logarithmic = true, .offset = 1e-4, .deviation = 0.6},
+    [TOPOTIP_HYPER]       = {0.1,  .follows_count = true, .logarithmic = true, .offset = 1e-3, .deviation = 0.3},
+    [TOPOTIP_PE]          = {0.1,  .follows_count = true, .deviation = 0.15},
+    [TOPOTIP_HE_V]        = {0.1,  .follows_count = true, .deviation = 0.02},
+    [TOPOTIP_HE_E]        = {0.1,  .follows_count = true, .deviation = 0.1},
+    [TOPOTIP_HE_SYM]      = {0.1,  .follows_count = true, .deviation = 0.05},
+    [TOPOTIP_HE_SPECTRAL] = {0.1,  .follows_count = true, .deviation = 0.3},
+};
+/* clang-format on */
+
+/* Of the spreads along the longest and the shortest common axis. */
+enum { LONGEST_AXIS = TOPOTIP_INDICATORS, SHORTEST_AXIS, FIRST_MOMENT };
+static const double AXIS_WEIGHTS[] = {4, 1};
+
+/* Of all the moments together: about as much as all the rest. The skews are many and noisy, so each
+ * has a small part of what another moment has. */
+static const double MOMENTS_WEIGHT = 16, SKEW_PART = 0.15;
+
+/* The paper's indicators are made from bars that a threshold distorts, and the distortions from
+ * every row, stray or not. The reference's own are only a floor. */
+static bool is_spoilt(const tt_evidence *e, topotip_indicator k, const topotip_row *row) {
+    const bool is_distortion = k >= TOPOTIP_GEOM && k <= TOPOTIP_OBJECTIVE;
+    return (k >= TOPOTIP_PERSISTENCE && isfinite(e->settings->threshold)) ||
+           (k >= TOPOTIP_PERSISTENCE && row->profile.strays > 0) ||
+           (is_distortion && row == &e->series->rows[e->series->reference_row]);
+}
+
+static void read_indicator(const tt_evidence *e, size_t frame, tt_curve *curve) {
+    const topotip_indicator k = curve->indicator;
+    const topotip_row *row = e->rows[frame];
+    double value = row->values[k] / (tt_is_length(k) ? e->series->scale : 1) + RULES[k].offset;
+    double variance = k < TOPOTIP_LONGEST_BAR
+                          ? row->profile.variances[k]
+                          : tt_square(RULES[k].deviation) * row->profile.dependence;
+    if (k == TOPOTIP_SIZE && value == 0) {
+        value = LEAST_SIZE;
+        variance = 1 / row->profile.effective_points;
+    }
+    if (RULES[k].logarithmic)
+        value = log(value);
+    const bool usable = isfinite(value) && variance > 0 && !is_spoilt(e, k, row);
+    curve->values[frame] = usable ? value : 0;
+    curve->variances[frame] = usable ? variance : INFINITY;
+}
+
+static void read_moment(const tt_evidence *e, size_t frame, tt_curve *curve) {
+    topotip_estimate estimate = e->rows[frame]->moments[curve->moment - e->series->moments];
+    if (curve->moment->kind == TOPOTIP_MEAN)
+        estimate = (topotip_estimate){estimate.value / e->series->scale,
+                                      estimate.variance / e->series->scale / e->series->scale};
+    if (curve->moment->kind == TOPOTIP_SPREAD)
+        estimate.value = log(estimate.value);
+    const bool usable = isfinite(estimate.value) && isnormal(estimate.variance);
+    curve->values[frame] = usable ? estimate.value : 0;
+    curve->variances[frame] = usable ? estimate.variance : INFINITY;
+}
+
+static double part_of(const topotip_moment *moment) {
+    return moment->kind == TOPOTIP_SKEW ? SKEW_PART : 1;
+}
+
+/* `parts` is the sum over the series' moments. */
+static tt_curve describe_curve(const topotip_series *series, size_t number, double parts) {
+    double total = series->moment_count > 0 ? MOMENTS_WEIGHT : 0;
+    for (topotip_indicator k = 0; k < TOPOTIP_INDICATORS; k++)
+        total += RULES[k].weight;
+    total += AXIS_WEIGHTS[0] + AXIS_WEIGHTS[1];
+    if (number == LONGEST_AXIS || number == SHORTEST_AXIS)
+        return (tt_curve){.indicator = TOPOTIP_ELONGATION,
+                          .share = AXIS_WEIGHTS[number - LONGEST_AXIS] / total,
+                          .clean_steps_only = true,
+                          .turns = true};
+    if (number >= FIRST_MOMENT) {
+        const topotip_moment *moment = &series->moments[number - FIRST_MOMENT];
+        return (tt_curve){.indicator = TOPOTIP_INDICATORS,
+                          .moment = moment,
+                          .share = MOMENTS_WEIGHT * part_of(moment) / parts / total,
+                          .warns = moment->kind != TOPOTIP_SKEW};
+    }
+    const curve_rule *rule = &RULES[number];
+    return (tt_curve){.indicator = (topotip_indicator)number,
+                      .share = rule->weight / total,
+                      .follows_count = rule->follows_count,
+                      .erratic = rule->deviation > 0,
+                      .clean_steps_only = number == TOPOTIP_LENGTH,
+                      .warns = rule->warns};
+}
+
+topotip_status tt_gather_evidence(const topotip_series *series, const topotip_settings *settings,
+                                  tt_arena *arena, tt_evidence *e) {
+    *e = (tt_evidence){series, settings, .curve_count = FIRST_MOMENT + series->moment_count};
+    e->rows = TT_NEW(arena, const topotip_row *, series->row_count);
+    e->log_points = TT_NEW(arena, double, series->row_count);
+    e->curves = TT_NEW(arena, tt_curve, e->curve_count);
+    double *room = TT_NEW(arena, double, 2 * e->curve_count * series->row_count);
+    if (arena->failed)
+        return TOPOTIP_NO_MEMORY;
+    for (const topotip_row *row = series->rows; row < series->rows + series->row_count; row++)
+        if (row->observed && row->profile.effective_points >= FEWEST_POINTS) {
+            e->log_points[e->frames] = log(row->profile.effective_points);
+            e->rows[e->frames++] = row;
+        }
+    double parts = 0;
+    for (size_t k = 0; k < series->moment_count; k++)
+        parts += part_of(&series->moments[k]);
+    for (size_t number = 0; number < e->curve_count; number++) {
+        tt_curve *curve = &e->curves[number];
+        *curve = describe_curve(series, number, parts);
+        curve->values = room + 2 * number * e->frames;
+        curve->variances = curve->values + e->frames;
+        for (size_t frame = 0; frame < e->frames && !curve->turns; frame++)
+            (curve->moment ? read_moment : read_indicator)(e, frame, curve);
+    }
+    return tt_read_common_axes(e, &e->curves[LONGEST_AXIS], &e->curves[SHORTEST_AXIS]);
+}
+
+bool tt_is_short(const tt_evidence *e) {
+    return e->frames < TT_SHORTEST_SERIES;
+}
+
+double tt_shown_value(const tt_evidence *e, const tt_curve *curve, size_t frame) {
+    const topotip_row *row = e->rows[frame];
+    return curve->moment ? row->moments[curve->moment - e->series->moments].value
+                         : row->values[curve->indicator];
+}

@@ -1,0 +1,219 @@
+/* Each curve is cut at its turning points into legs, and each leg is tested as one drift. */
+#include "events/drifts.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/error.h"
+#include "base/numbers.h"
+#include "base/statistics.h"
+#include "events/drift.h"
+#include "events/sampling.h"
+#include "events/separation.h"
+#include "events/tails.h"
+
+/* There is a turning point where the curve goes back by half of its range, and by more deviations
+ * than its noise does. In a short series, those deviations of sampling are enough. */
+static const double TURN_SHARE = 0.5, TURN_DEVIATIONS = 4.5;
+
+/* A curve may go and come back. One that turns again is swaying, unless it rests between its moves:
+ * for a few blocks on each side, and twice as long in all as it moves. */
+enum { MOST_LEGS = 2, FEWEST_AT_REST = 4, BLOCKS_PER_MOVE = 3 };
+
+/* Cutting a sway at its turning points makes drifts of it by chance so much more often. */
+static const double LOOKS_PER_LEG = 10;
+
+/* As for steps, a drift under noise beyond sampling counts as more looks than one under sampling.
+ */
+static const double CLEAN_LOOKS = 0.33, UNCLEAN_LOOKS = 3;
+
+/* A level that is held only briefly may be one burst of a lopsided sway. Where the curve also turns
+ * or has spikes, it is left to the search for steps. */
+static const double BRIEF_LOOKS = 20;
+
+/* From so many frames on, one odd frame among others is a spike. */
+enum { FEWEST_FOR_SPIKES = 6 };
+
+typedef struct leg_list {
+    size_t count;
+    tt_span spans[TT_BLOCKS]; /* of frames. Neighbours share the turning point */
+} leg_list;
+
+static double least_turn(const tt_evidence *e, const tt_window *w) {
+    if (tt_is_short(e))
+        return TURN_DEVIATIONS * sqrt(tt_merge_blocks(w, 0, w->count).variance);
+    double low = INFINITY, high = -INFINITY;
+    for (size_t i = 0; i < w->count; i++) {
+        low = fmin(low, w->blocks[i].value);
+        high = fmax(high, w->blocks[i].value);
+    }
+    return fmax(TURN_SHARE * (high - low), TURN_DEVIATIONS * tt_window_roughness(w));
+}
+
+static leg_list find_legs(const tt_window *w, double turn, tt_span segment) {
+    leg_list found = {1, {segment}};
+    const tt_block *lowest = w->blocks, *highest = w->blocks;
+    int direction = 0;
+    for (const tt_block *block = w->blocks; block < w->blocks + w->count; block++) {
+        lowest = block->value < lowest->value ? block : lowest;
+        highest = block->value > highest->value ? block : highest;
+        const bool rises = direction <= 0 && block->value > lowest->value + turn;
+        const bool falls = direction >= 0 && block->value < highest->value - turn;
+        if (!rises && !falls)
+            continue;
+        const tt_block *extreme = rises ? lowest : highest;
+        if (direction != 0) {
+            const size_t frame = (extreme->first + extreme->last) / 2;
+            found.spans[found.count - 1].end = frame + 1;
+            found.spans[found.count++] = (tt_span){frame, segment.end};
+        }
+        direction = rises ? 1 : -1;
+        lowest = highest = block;
+    }
+    return found;
+}
+
+/* A short series keeps its first and last frames, since a change may well rest on one of them. */
+static void open_without_spikes(const tt_evidence *e, const tt_curve *curve, tt_span span,
+                                tt_window *w) {
+    tt_open_window(e, curve, span, TT_BLOCKS, w);
+    if (w->count < FEWEST_FOR_SPIKES)
+        return;
+    tt_window cleaned = *w;
+    tt_remove_spikes(&cleaned);
+    const bool ends_kept = cleaned.blocks[0].first == w->blocks[0].first &&
+                           cleaned.blocks[cleaned.count - 1].last == w->blocks[w->count - 1].last;
+    if (ends_kept || !tt_is_short(e))
+        *w = cleaned;
+}
+
+double tt_short_log_p(const tt_evidence *e, const tt_curve *curve, double z) {
+    const double frames = (double)e->frames, pairs = frames * (frames - 1) / 2;
+    return tt_allow_for(e, tt_log_normal_tail(z),
+                        pairs / ((TT_STEPS_SHARE + TT_DRIFTS_SHARE) * curve->share));
+}
+
+/* Whether a window ends, or began, within a sway's memory of the change. */
+static bool is_brief(const tt_window *w, tt_drift drift, size_t frames) {
+    const size_t blocks = tt_min(drift.ramp.first_new, w->count - 1 - drift.ramp.last_old);
+    return (double)(blocks * w->frames_per_block) < tt_longest_memory(w, frames).smooth;
+}
+
+static double log_p_of(const tt_evidence *e, const tt_curve *curve, const tt_window *w,
+                       tt_drift drift, size_t legs, double looks) {
+    if (tt_is_short(e))
+        return tt_short_log_p(e, curve, drift.z);
+    looks /= TT_DRIFTS_SHARE * curve->share;
+    /* Slow sampling noise seldom passes the other test, so this one can be the more lenient. */
+    const double against_sampling =
+        tt_allow_for(e, tt_log_normal_tail(drift.z), looks * TT_DRIFTS_SHARE);
+    if (!tt_is_significant(against_sampling))
+        return against_sampling;
+    if (is_brief(w, drift, e->frames) && (legs > 1 || w->spikes > 0))
+        return 0;
+    if (is_brief(w, drift, e->frames))
+        looks *= BRIEF_LOOKS;
+    const double odds = tt_drift_odds(w, drift.ramp, tt_longest_memory(w, e->frames));
+    const double by_odds = tt_log_tail(TT_DRIFT, odds) +
+                           log(tt_is_as_rough_as_sampling(w) ? CLEAN_LOOKS : UNCLEAN_LOOKS);
+    const double against_sways = fmin(by_odds, tt_log_p_of_sheer_size(curve, w, drift.ramp));
+    return fmax(against_sampling, tt_allow_for(e, against_sways, looks));
+}
+
+/* Makes each leg reach over the rests on either side of it, up to its neighbours' moves. */
+static void widen_legs(const tt_evidence *e, const tt_curve *curve, leg_list *cut) {
+    tt_ramp moves[TT_BLOCKS];
+    for (size_t i = 0; i < cut->count; i++) {
+        tt_window w;
+        tt_sums sums;
+        tt_open_window(e, curve, cut->spans[i], TT_BLOCKS, &w);
+        if (w.count < 2)
+            return;
+        tt_sum_window(&w, &sums);
+        moves[i] = tt_ramp_in_frames(&w, tt_fit_ramp(&sums));
+    }
+    for (size_t i = 1; i < cut->count; i++) {
+        cut->spans[i].start = moves[i - 1].first_new;
+        cut->spans[i - 1].end = moves[i].last_old + 1;
+    }
+}
+
+static bool rests_beside(const tt_window *w, tt_ramp ramp) {
+    return ramp.last_old + 1 >= FEWEST_AT_REST && w->count - ramp.first_new >= FEWEST_AT_REST &&
+           BLOCKS_PER_MOVE * tt_width(ramp) <= w->count;
+}
+
+static topotip_status search_curve(const tt_evidence *e, const tt_curve *curve, tt_span segment,
+                                   tt_list *found) {
+    tt_window w;
+    open_without_spikes(e, curve, segment, &w);
+    if (w.count < 2)
+        return TOPOTIP_OK;
+    leg_list cut = find_legs(&w, least_turn(e, &w), segment);
+    if (cut.count > 1)
+        widen_legs(e, curve, &cut);
+    const double looks = (double)e->frames / (double)tt_length(segment) *
+                         (cut.count > 1 ? LOOKS_PER_LEG * (double)cut.count : 1);
+    for (size_t i = 0; i < cut.count; i++) {
+        if (cut.count > 1)
+            open_without_spikes(e, curve, cut.spans[i], &w);
+        if (w.count < 2)
+            continue;
+        const tt_drift drift = tt_fit_drift(e, curve, &w);
+        if (cut.count > MOST_LEGS && !tt_is_short(e) && !rests_beside(&w, drift.ramp))
+            continue;
+        const double log_p = log_p_of(e, curve, &w, drift, cut.count, looks);
+        if (!tt_is_significant(log_p))
+            continue;
+        tt_change change = tt_date_drift(&w, drift);
+        change.curve = curve;
+        change.log_p = log_p;
+        change.gradual = tt_is_gradual(e, change.ramp);
+        TT_TRY(tt_add_change(found, change));
+    }
+    return TOPOTIP_OK;
+}
+
+static int clearest_first(const void *left, const void *right) {
+    const tt_change *a = left, *b = right;
+    return a->log_p != b->log_p ? TT_COMPARE(a->log_p, b->log_p) : TT_COMPARE(a->curve, b->curve);
+}
+
+/* Whether they share over a third of the shorter, and so are one change seen in two curves. */
+static bool are_the_same(tt_ramp a, tt_ramp b) {
+    const size_t start = tt_max(a.last_old, b.last_old), end = tt_min(a.first_new, b.first_new);
+    return end > start && 3 * (end - start) > tt_min(tt_width(a), tt_width(b));
+}
+
+/* Keeps the clearest view of each change, among those from number `first` on. */
+static void keep_clearest(tt_list *drifts, size_t first) {
+    if (drifts->count - first > 1)
+        qsort(tt_change_at(drifts, first), drifts->count - first, sizeof(tt_change),
+              clearest_first);
+    size_t kept = first;
+    for (size_t i = first; i < drifts->count; i++) {
+        bool is_new = true;
+        for (size_t j = first; j < kept; j++)
+            is_new &= !are_the_same(tt_change_at(drifts, i)->ramp, tt_change_at(drifts, j)->ramp);
+        if (is_new)
+            *tt_change_at(drifts, kept++) = *tt_change_at(drifts, i);
+    }
+    drifts->count = kept;
+}
+
+static bool can_drift(const tt_evidence *e, const tt_curve *curve) {
+    return curve->share > 0 && !curve->erratic && !curve->turns &&
+           (!curve->clean_steps_only || tt_is_short(e));
+}
+
+topotip_status tt_find_drifts(const tt_evidence *e, const tt_list *steps, tt_list *drifts) {
+    for (size_t number = 0; number <= steps->count; number++) {
+        const size_t first = drifts->count;
+        for (const tt_curve *curve = e->curves; curve < e->curves + e->curve_count; curve++)
+            if (can_drift(e, curve))
+                TT_TRY(search_curve(e, curve, tt_segment(e, steps, number), drifts));
+        keep_clearest(drifts, first);
+    }
+    tt_sort_by_time(drifts);
+    return TOPOTIP_OK;
+}

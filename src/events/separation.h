@@ -1,0 +1,16 @@
+/* A passage from one level to another that dwarfs the scatter about both. The odds for a step miss
+ * some of these, since a path that is smooth on the way could be smooth noise. */
+#ifndef TT_SEPARATION_H
+#define TT_SEPARATION_H
+
+#include "events/ramp.h"
+
+/* The logarithm of the distance between the levels on either side of the ramp, over the larger of
+ * their standard deviations. Minus infinity where a level is too short to judge. */
+double tt_log_separation(const tt_window *window, tt_ramp ramp);
+
+/* A size that doubles and stays there has changed, even if its path could be noise, as when a quiet
+ * signal turns wild. This sets the change against the widest sway. Infinite for any other curve. */
+double tt_log_p_of_sheer_size(const tt_curve *curve, const tt_window *window, tt_ramp ramp);
+
+#endif

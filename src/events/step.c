@@ -1,0 +1,277 @@
+/* Least squares propose a few ramps, each the best against one kind of background: a level, a slope
+ * or a wandering path. The odds then judge between them. */
+#include "events/step.h"
+
+#include <math.h>
+
+#include "base/numbers.h"
+#include "events/noise.h"
+#include "events/separation.h"
+
+enum { FEWEST_BLOCKS = 6 };
+
+/* A ramp takes at most this part of its window, so that its surroundings show the noise. */
+enum { BLOCKS_PER_WIDTH = 4 };
+
+/* Blocks at an end must be two to make a step, and three in the middle to make an episode. Each
+ * spike in the window makes a run of spikes likelier, and asks for one more, up to a limit. */
+enum { FEWEST_AT_END = 2, SHORTEST_EPISODE = 3, MOST_FOR_SPIKES = 4 };
+
+/* An alarm is news for this many frames. */
+enum { RECENT = 5, SHORTEST_PAST = 5, WIDEST_RECENT = 3 };
+
+/* How many blocks on each side give a step's size, and how many its noise. */
+enum { LEVEL_BLOCKS = 5, NOISE_BLOCKS = 10 };
+
+/* A proposal with a smaller t statistic never has odds worth working out: against its own
+ * background, against a line, and against a line where it is to raise an alarm. */
+static const double LEAST_T = 3.5, LEAST_T_OVER_LINE = 2.5, LEAST_T_OF_ALARM = 5;
+
+/* A step is this many times as steep as the curve on either side. Else it is part of a drift. */
+static const double STEEPNESS = 2.5;
+
+/* By chance the noise on one side exceeds the window's by up to 1 + this / sqrt(steps) in variance,
+ * and that on the other side by up to the second factor. */
+static const double CHANCE_EXCESS = 3, PLAINLY_NOISIER = 5;
+
+static size_t extra_for_spikes(const tt_window *w) {
+    return tt_min(w->spikes, MOST_FOR_SPIKES);
+}
+
+tt_step_rules tt_usual_step_rules(const tt_window *w) {
+    return (tt_step_rules){FEWEST_AT_END,     FEWEST_AT_END,
+                           SIZE_MAX,          tt_max(w->count / BLOCKS_PER_WIDTH, 1),
+                           LEAST_T_OVER_LINE, true};
+}
+
+tt_step_rules tt_recent_step_rules(void) {
+    return (tt_step_rules){SHORTEST_PAST, FEWEST_AT_END,    RECENT,
+                           WIDEST_RECENT, LEAST_T_OF_ALARM, false};
+}
+
+static double step_at(const tt_window *w, size_t i) {
+    return w->blocks[i + 1].value - w->blocks[i].value;
+}
+
+/* The blocks of `room` that lie next to the ramp, up to `most` on each side. */
+static tt_span side_before(tt_ramp ramp, tt_span room, size_t most) {
+    return (tt_span){ramp.last_old + 1 - tt_min(most, ramp.last_old + 1 - room.start),
+                     ramp.last_old + 1};
+}
+
+static tt_span side_after(tt_ramp ramp, tt_span room, size_t most) {
+    return (tt_span){ramp.first_new, tt_min(ramp.first_new + most, room.end)};
+}
+
+double tt_rise_across(const tt_window *w, tt_ramp ramp) {
+    const tt_span before = side_before(ramp, (tt_span){0, w->count}, LEVEL_BLOCKS);
+    const tt_span after = side_after(ramp, (tt_span){0, w->count}, LEVEL_BLOCKS);
+    return tt_merge_blocks(w, after.start, after.end).value -
+           tt_merge_blocks(w, before.start, before.end).value;
+}
+
+static double slope_over(const tt_window *w, tt_span span) {
+    return (w->blocks[span.end - 1].value - w->blocks[span.start].value) /
+           fmax((double)tt_length(span) - 1, 1);
+}
+
+static bool is_steep(const tt_window *w, tt_ramp ramp, tt_span room) {
+    const double slope = slope_over(w, (tt_span){ramp.last_old, ramp.first_new + 1});
+    const size_t reach = tt_max(tt_width(ramp) + 1, LEVEL_BLOCKS);
+    const double before = slope_over(w, side_before(ramp, room, reach)) / slope;
+    const double after = slope_over(w, side_after(ramp, room, reach)) / slope;
+    return STEEPNESS * before < 1 && STEEPNESS * after < 1;
+}
+
+static double squared_steps(const tt_window *w, tt_span span) {
+    double sum = 0;
+    for (size_t i = span.start; i + 1 < span.end; i++)
+        sum += tt_square(step_at(w, i));
+    return sum;
+}
+
+/* The mean squared step of the window, outside the ramps. */
+static double background(const tt_window *w, const tt_step *step) {
+    double sum = 0;
+    size_t start = 0, steps = 0;
+    for (size_t k = 0; k <= step->ramp_count; k++) {
+        const size_t end = k < step->ramp_count ? step->ramps[k].last_old + 1 : w->count;
+        sum += squared_steps(w, (tt_span){start, end});
+        steps += end - start - 1;
+        start = k < step->ramp_count ? step->ramps[k].first_new : end;
+    }
+    return sum / (double)steps;
+}
+
+/* By what factor the noise on the noisier side of the ramp exceeds the window's. Chance is allowed
+ * for, unless the two sides plainly differ. */
+static double local_excess(const tt_window *w, tt_ramp ramp, tt_span room, double usual) {
+    const tt_span sides[] = {side_before(ramp, room, NOISE_BLOCKS + 1),
+                             side_after(ramp, room, NOISE_BLOCKS + 1)};
+    double steps[2], variances[2];
+    for (size_t k = 0; k < 2; k++) {
+        steps[k] = fmax((double)tt_length(sides[k]) - 1, 1);
+        variances[k] = squared_steps(w, sides[k]) / steps[k];
+    }
+    const size_t noisier = variances[1] > variances[0];
+    const bool differ = variances[noisier] > PLAINLY_NOISIER * variances[1 - noisier];
+    const double chance = differ ? 1 : 1 + CHANCE_EXCESS / sqrt(steps[noisier]);
+    return usual > 0 ? fmax(variances[noisier] / usual / chance, 1) : 1;
+}
+
+static double price_of_choice(const tt_window *w, const tt_step *step) {
+    return (double)step->ramp_count * log((double)w->count) +
+           TT_WIDTH_PRICE * log((double)tt_width(step->ramps[0]));
+}
+
+static tt_hypothesis hypothesis_of(const tt_window *w, const tt_step *step) {
+    tt_hypothesis change = {.memory = {INFINITY, INFINITY}, .noisiness = 1};
+    for (size_t i = 0; i < w->count; i++)
+        change.form[i] = tt_ramp_height(step->ramps[0], i) -
+                         (step->ramp_count > 1 ? tt_ramp_height(step->ramps[1], i) : 0);
+    return change;
+}
+
+double tt_ramp_odds(const tt_window *w, tt_ramp ramp) {
+    const tt_step step = {.ramp_count = 1, .ramps = {ramp}};
+    const tt_hypothesis change = hypothesis_of(w, &step);
+    return tt_log_odds(w, &change) - price_of_choice(w, &step);
+}
+
+/* Noise comes in bursts, and grows with some levels. So a step is judged by the noise on its own
+ * noisier side, where that exceeds the window's. How it gets from one level to the other is left
+ * out. */
+static double judge(const tt_window *w, const tt_step *step) {
+    const double usual = background(w, step);
+    double excess = 1;
+    for (size_t k = 0; k < step->ramp_count; k++) {
+        const tt_span room = {k > 0 ? step->ramps[0].first_new : 0,
+                              k + 1 < step->ramp_count ? step->ramps[1].last_old + 1 : w->count};
+        if (!is_steep(w, step->ramps[k], room))
+            return -INFINITY;
+        excess = fmax(excess, local_excess(w, step->ramps[k], room, usual));
+    }
+    tt_hypothesis change = hypothesis_of(w, step);
+    change.noisiness = excess;
+    change.passed_over = (tt_span){step->ramps[0].last_old + 1, step->ramps[0].first_new};
+    return tt_log_odds(w, &change) - price_of_choice(w, step);
+}
+
+enum { OVER_LEVEL, OVER_LINE, OVER_PATH, BACKGROUNDS };
+
+/* The best ramp so far, with the squared error that it saves and that there was to save. */
+typedef struct proposal {
+    tt_step step;
+    double saving, total;
+} proposal;
+
+static void offer(proposal *p, tt_ramp ramp, double saving) {
+    if (saving > p->saving * (1 + 1e-9)) { /* rounding must not choose among equals */
+        p->saving = saving;
+        p->step = (tt_step){.ramp_count = 1, .ramps = {ramp}};
+    }
+}
+
+/* Writes one for each background, among the ramps of these widths. */
+static void propose_ramps(const tt_window *w, const tt_sums *sums, tt_step_rules rules,
+                          tt_span widths, proposal *proposals) {
+    const tt_span all = {0, w->count};
+    const double slope = slope_over(w, all);
+    const double line = tt_saving(sums, (tt_ramp){0, w->count - 1});
+    proposals[OVER_LEVEL] = (proposal){.total = sums->squares};
+    proposals[OVER_LINE] = (proposal){.total = sums->squares - line};
+    proposals[OVER_PATH] =
+        (proposal){.total = squared_steps(w, all) - (double)(w->count - 1) * slope * slope};
+    /* A ramp a block or two from the best width fits nearly as well, so widths grow by a third. */
+    for (size_t width = widths.start; width < widths.end; width += 1 + width / 3)
+        for (size_t end = rules.fewest_before - 1 + width; end + rules.fewest_after <= w->count;
+             end++) {
+            if (w->count - end > rules.most_after)
+                continue;
+            const tt_ramp ramp = {end - width, end};
+            const double rise = w->blocks[end].value - w->blocks[end - width].value;
+            offer(&proposals[OVER_LEVEL], ramp, tt_saving(sums, ramp));
+            offer(&proposals[OVER_LINE], ramp, tt_saving_over_line(sums, ramp));
+            offer(&proposals[OVER_PATH], ramp,
+                  tt_square(rise - slope * (double)width) / (double)width);
+        }
+}
+
+static proposal propose_episode(const tt_window *w, const tt_sums *sums, tt_step_rules rules) {
+    proposal best = {.total = sums->squares};
+    const size_t shortest = SHORTEST_EPISODE + extra_for_spikes(w);
+    for (size_t start = rules.fewest_before; start < w->count; start++)
+        for (size_t end = start + shortest; end + rules.fewest_after <= w->count; end++) {
+            const double saving = tt_episode_saving(sums, start, end);
+            if (saving > best.saving * (1 + 1e-9)) {
+                best.saving = saving;
+                best.step =
+                    (tt_step){.ramp_count = 2, .ramps = {{start - 1, start}, {end - 1, end}}};
+            }
+        }
+    return best;
+}
+
+/* A change that starts and ends gently reaches past the straight ramp that fits it best. */
+static tt_ramp widened(const tt_window *w, tt_ramp ramp, tt_step_rules rules) {
+    const size_t more = (tt_width(ramp) + 2) / 3;
+    return (tt_ramp){ramp.last_old - tt_min(more, ramp.last_old + 1 - rules.fewest_before),
+                     tt_min(ramp.first_new + more, w->count - rules.fewest_after)};
+}
+
+/* Whether saving so much of the total squared error amounts to a t statistic of `t`. */
+static bool stands_out(const tt_window *w, double saving, double total, double t) {
+    return saving * (double)(w->count - 2) > t * t * (total - saving);
+}
+
+static bool is_promising(const tt_window *w, const proposal *p) {
+    return p->step.ramp_count > 0 && stands_out(w, p->saving, p->total, LEAST_T);
+}
+
+static bool is_repeated(const proposal *proposals, size_t number, const tt_window *w) {
+    const tt_step *step = &proposals[number].step;
+    for (size_t i = 0; i < number; i++)
+        if (is_promising(w, &proposals[i]) && step->ramp_count == 1 &&
+            proposals[i].step.ramps[0].last_old == step->ramps[0].last_old &&
+            proposals[i].step.ramps[0].first_new == step->ramps[0].first_new)
+            return true;
+    return false;
+}
+
+tt_steps tt_best_steps(const tt_window *w, tt_step_rules rules) {
+    tt_steps best = {.by_odds.strength = -INFINITY, .by_separation.strength = -INFINITY};
+    if (w->count < FEWEST_BLOCKS)
+        return best;
+    rules.fewest_before = tt_max(rules.fewest_before, FEWEST_AT_END + extra_for_spikes(w));
+    rules.fewest_after = tt_max(rules.fewest_after, FEWEST_AT_END + extra_for_spikes(w));
+    tt_sums sums;
+    tt_sum_window(w, &sums);
+    enum { WIDE = BACKGROUNDS, WIDENED = 2 * BACKGROUNDS, EPISODE };
+    proposal proposals[EPISODE + 1] = {0};
+    propose_ramps(w, &sums, rules, (tt_span){1, 2}, proposals);
+    propose_ramps(w, &sums, rules, (tt_span){2, rules.widest + 1}, proposals + WIDE);
+    proposals[WIDENED] = proposals[WIDE + OVER_PATH];
+    if (proposals[WIDENED].step.ramp_count > 0)
+        proposals[WIDENED].step.ramps[0] = widened(w, proposals[WIDENED].step.ramps[0], rules);
+    if (rules.episodes)
+        proposals[EPISODE] = propose_episode(w, &sums, rules);
+    for (size_t i = 0; i <= EPISODE; i++) {
+        if (!is_promising(w, &proposals[i]) || is_repeated(proposals, i, w))
+            continue;
+        if (proposals[i].step.ramp_count == 1 &&
+            !stands_out(w, tt_saving_over_line(&sums, proposals[i].step.ramps[0]),
+                        proposals[OVER_LINE].total, rules.least_t))
+            continue;
+        proposals[i].step.strength = judge(w, &proposals[i].step);
+        if (proposals[i].step.strength > best.by_odds.strength)
+            best.by_odds = proposals[i].step;
+    }
+    const proposal *passage = &proposals[WIDE + OVER_LEVEL];
+    const bool beats_line = passage->total - passage->saving < proposals[OVER_LINE].total;
+    if (is_promising(w, passage) && beats_line) {
+        best.by_separation = passage->step;
+        best.by_separation.separated = true;
+        best.by_separation.strength = tt_log_separation(w, best.by_separation.ramps[0]);
+    }
+    return best;
+}

@@ -1,0 +1,123 @@
+#include "events/window.h"
+
+#include <math.h>
+
+#include "base/numbers.h"
+#include "base/statistics.h"
+
+/* In standard deviations from the running median. Normal noise gets there once in 10,000 blocks. */
+static const double SPIKE = 4.5;
+
+/* Where more than one block in so many stands out, that is what the noise is like. */
+enum { BLOCKS_PER_SPIKE = 5 };
+
+/* The median size of the difference of two standard normal deviates. */
+static const double MEDIAN_DIFFERENCE = 0.9539;
+
+void tt_open_window(const tt_evidence *e, const tt_curve *curve, tt_span span, size_t most,
+                    tt_window *w) {
+    size_t usable = 0;
+    for (size_t t = span.start; t < span.end; t++)
+        usable += isfinite(curve->variances[t]);
+    w->frames_per_block = tt_max((usable + most - 1) / most, 1);
+    w->count = (usable + w->frames_per_block - 1) / w->frames_per_block;
+    w->spikes = 0;
+    for (size_t i = 0, t = span.start; i < w->count; i++) {
+        tt_block sum = {0};
+        for (size_t taken = 0; taken < w->frames_per_block && t < span.end; t++) {
+            if (!isfinite(curve->variances[t]))
+                continue;
+            const double points = e->rows[t]->profile.effective_points;
+            sum.value += points * curve->values[t];
+            sum.variance += points * curve->variances[t];
+            sum.points += points;
+            sum.first = taken == 0 ? t : sum.first;
+            sum.last = t;
+            taken++;
+        }
+        sum.value /= sum.points;
+        sum.variance /= sum.points;
+        w->blocks[i] = sum;
+    }
+}
+
+double tt_window_noise(const tt_window *w) {
+    if (w->count < 3)
+        return 0;
+    const size_t count = w->count - 1;
+    double steps[TT_BLOCKS];
+    const double slope = (w->blocks[count].value - w->blocks[0].value) / (double)count;
+    double level[TT_BLOCKS];
+    for (size_t i = 0; i < count; i++) {
+        const double step = w->blocks[i + 1].value - w->blocks[i].value;
+        level[i] = fabs(step);
+        steps[i] = fabs(step - slope);
+    }
+    /* One large step would pass for a slope, so the series is also taken to be level. */
+    return fmin(tt_median(level, count), tt_median(steps, count)) / MEDIAN_DIFFERENCE;
+}
+
+double tt_window_roughness(const tt_window *w) {
+    if (w->count < 3)
+        return 0;
+    double bends[TT_BLOCKS];
+    for (size_t i = 0; i + 2 < w->count; i++)
+        bends[i] = fabs(w->blocks[i].value - 2 * w->blocks[i + 1].value + w->blocks[i + 2].value);
+    return tt_median(bends, w->count - 2) / (sqrt(3) * MEDIAN_DIFFERENCE);
+}
+
+/* Whether the block lies further than `limit` from the median of those within two of it, or within
+ * one near an end. */
+static bool is_spike(const tt_window *w, size_t i, double limit) {
+    const size_t reach = i >= 2 && i + 2 < w->count ? 2 : 1;
+    const size_t start = tt_min(tt_max(i, reach), w->count - 1 - reach) - reach;
+    size_t above = 0, below = 0;
+    for (size_t j = start; j <= start + 2 * reach; j++) {
+        above += w->blocks[j].value > w->blocks[i].value + limit;
+        below += w->blocks[j].value < w->blocks[i].value - limit;
+    }
+    return above > reach || below > reach;
+}
+
+void tt_remove_spikes(tt_window *w) {
+    if (w->count < BLOCKS_PER_SPIKE)
+        return;
+    const double noise = tt_window_noise(w);
+    bool spiked[TT_BLOCKS];
+    size_t spikes = 0;
+    for (size_t i = 0; i < w->count; i++) {
+        /* At an end only one side is known, so a slope there must not pass for a spike. */
+        const size_t inner = i == 0 ? 1 : i - 1, next = i == 0 ? 2 : i - 2;
+        const double slope =
+            i == 0 || i + 1 == w->count ? fabs(w->blocks[inner].value - w->blocks[next].value) : 0;
+        spiked[i] = is_spike(w, i, SPIKE * fmax(noise, slope));
+        spikes += spiked[i];
+    }
+    w->spikes = spikes;
+    if (spikes == 0 || spikes * BLOCKS_PER_SPIKE > w->count)
+        return;
+    size_t kept = 0;
+    for (size_t i = 0; i < w->count; i++)
+        if (!spiked[i])
+            w->blocks[kept++] = w->blocks[i];
+    w->count = kept;
+}
+
+tt_block tt_merge_blocks(const tt_window *w, size_t start, size_t end) {
+    tt_block sum = {.first = w->blocks[start].first, .last = w->blocks[end - 1].last};
+    for (const tt_block *block = w->blocks + start; block < w->blocks + end; block++) {
+        sum.value += block->points * block->value;
+        sum.variance += block->points * block->variance;
+        sum.points += block->points;
+    }
+    sum.value /= sum.points;
+    sum.variance /= sum.points;
+    return sum;
+}
+
+size_t tt_block_at(const tt_window *w, size_t frame) {
+    size_t i = 0;
+    while (i + 1 < w->count && w->blocks[i + 1].first <= frame)
+        i++;
+    return i;
+}

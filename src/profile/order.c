@@ -1,0 +1,73 @@
+#include "profile/order.h"
+
+#include <math.h>
+
+/* In more dimensions no two points' neighbours are alike, ordered or not. */
+enum { AXES = 3 };
+
+/* Every common crystal has at least four nearest neighbours. Their steps are sought at the farthest
+ * listed neighbours, since a liquid is orderly between those that touch. */
+enum { STEPS = 4, PARTNERS = 4 };
+
+/* A step that recurs to within this, as a squared share of its length, counts a half. That is the
+ * mismatch in a crystal that is about to melt. */
+static const double TOLERANCE = 0.05;
+
+/* Of the order's logarithm among random points, times their number: about twice what they show,
+ * for neighbours' steps are not independent. */
+static const double VARIANCE_OF_ONE = 1;
+
+/* A point's steps to its neighbours, an axis to a row. */
+typedef struct star {
+    double steps[AXES][TT_NEIGHBOURS];
+} star;
+
+static void list_steps(const tt_sample *s, size_t point, star *out) {
+    const tt_matrix points = s->space.points;
+    for (size_t k = 0; k < TT_NEIGHBOURS; k++) {
+        double step[AXES] = {0};
+        tt_step_in_box(s->space.lattice, tt_row(points, point),
+                       tt_row(points, tt_neighbours_of(s, point)[k].row), points.columns, step);
+        for (size_t axis = 0; axis < AXES; axis++)
+            out->steps[axis][k] = step[axis];
+    }
+}
+
+static double least_mismatch(const star *own, size_t step, const star *partner) {
+    double squares[TT_NEIGHBOURS] = {0}, least = INFINITY;
+    for (size_t axis = 0; axis < AXES; axis++)
+        for (size_t k = 0; k < TT_NEIGHBOURS; k++)
+            squares[k] += tt_square(partner->steps[axis][k] - own->steps[axis][step]);
+    for (size_t k = 0; k < TT_NEIGHBOURS; k++)
+        least = squares[k] < least ? squares[k] : least;
+    return least;
+}
+
+static double order_at(const tt_sample *s, const star *stars, size_t point) {
+    const tt_keyed_point *nearest = tt_neighbours_of(s, point);
+    double sum = 0;
+    for (size_t partner = TT_NEIGHBOURS - PARTNERS; partner < TT_NEIGHBOURS; partner++)
+        for (size_t step = 0; step < STEPS; step++) {
+            const double allowed = TOLERANCE * nearest[step].key;
+            const double mismatch =
+                least_mismatch(&stars[point], step, &stars[nearest[partner].row]);
+            sum += allowed > 0 ? allowed / (allowed + mismatch) : 0;
+        }
+    return sum / (STEPS * PARTNERS);
+}
+
+topotip_status tt_measure_order(const tt_sample *s, tt_arena *arena, topotip_profile *profile) {
+    if (s->space.is_distances || s->space.points.columns > AXES ||
+        s->neighbour_count < TT_NEIGHBOURS)
+        return TOPOTIP_OK;
+    star *stars = TT_NEW(arena, star, s->count);
+    if (!stars)
+        return TOPOTIP_NO_MEMORY;
+    for (size_t i = 0; i < s->count; i++)
+        list_steps(s, i, &stars[i]);
+    for (size_t i = 0; i < s->count; i++)
+        profile->values[TOPOTIP_ORDER] += s->masses[i] * order_at(s, stars, i);
+    if (profile->values[TOPOTIP_ORDER] > 0)
+        profile->variances[TOPOTIP_ORDER] = VARIANCE_OF_ONE / profile->effective_points;
+    return TOPOTIP_OK;
+}

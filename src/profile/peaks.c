@@ -1,0 +1,239 @@
+/* The persistence of a kernel density estimate on a graph of neighbours, as in ToMATo (Chazal,
+ * Guibas, Oudot and Skraba, 2013). Points enter from the densest down, and where two peaks meet the
+ * lower one ends. Its terms are:
+ *   - the square root of its height less that of the saddle, in points. A count's root has the same
+ *     noise at any height;
+ *   - the root of the log of how many kernels the cloud fills, as which chance peaks grow;
+ *   - 1 / the cloud's dimension at that scale, since on a curve any dip parts two peaks. */
+#include "profile/peaks.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/error.h"
+#include "base/lanes.h"
+#include "profile/dependence.h"
+#include "profile/graph.h"
+
+/* The widest kernel's radius, in sizes, best parts two equal groups. Each next has half its square,
+ * down to a radius that parts some hundred groups in the plane. */
+static const double WIDEST = 0.64;
+
+/* A larger cloud takes part through evenly spaced rows, and counts as no more points. Otherwise any
+ * ripple of density would be a cluster, given enough of them. */
+enum { MOST_POINTS = 500 };
+
+/* A kernel must span this many of the shortest distance, or each pixel would be a peak. */
+static const double LEAST_SPAN = 1.5;
+
+/* The first term's noise. A peak that rises less is none, whatever the other terms say. */
+static const double LEAST_RISE = 0.4;
+
+enum { RADII = TT_SCALES + 1 }; /* one more, to see how the last scale's density falls off */
+
+#define NO_POINT SIZE_MAX
+
+typedef struct landscape {
+    tt_space space;
+    size_t count;
+    double points; /* the sum of the masses */
+    double dependence;
+    /* Of a trajectory: its points in order of time, and room for a value each and two per point. */
+    size_t visit_count, *visits;
+    double *spare;
+    double *masses, *own_masses;   /* in points: each place's, and that of one of its draws */
+    double inverse_squares[RADII]; /* of the kernels' radii */
+    tt_matrix densities; /* per radius and point: the others' mass, by a biweight kernel */
+    double mean_densities[RADII];
+    tt_neighbour_graph graph;
+} landscape;
+
+/* `rows` are the sample's points that take part. */
+static void list_visits(const tt_sample *s, const size_t *rows, tt_arena *arena, landscape *l) {
+    size_t *numbers = TT_NEW(arena, size_t, s->count); /* from 1; 0 for a point left out */
+    l->visits = TT_NEW(arena, size_t, s->row_count);
+    l->spare = TT_NEW(arena, double, s->row_count + 2 * (l->count + TT_LANES));
+    if (arena->failed)
+        return;
+    for (size_t i = 0; i < l->count; i++)
+        numbers[rows[i]] = i + 1;
+    for (size_t row = 0; row < s->row_count; row++)
+        if (numbers[s->point_of_row[row]] > 0)
+            l->visits[l->visit_count++] = numbers[s->point_of_row[row]] - 1;
+}
+
+static topotip_status take_points(const tt_sample *s, tt_peak_search search, tt_arena *arena,
+                                  landscape *l) {
+    const size_t n = tt_min(s->count, MOST_POINTS);
+    const tt_space all = search.plane.values ? (tt_space){.points = search.plane} : s->space;
+    *l = (landscape){.space = {.is_distances = all.is_distances, .lattice = all.lattice},
+                     .count = n,
+                     .points = fmin(tt_effective_points(s), MOST_POINTS),
+                     .dependence = search.dependence};
+    size_t *rows = TT_NEW(arena, size_t, n);
+    l->space.points = tt_new_matrix(arena, n, all.is_distances ? n : all.points.columns);
+    l->masses = TT_NEW(arena, double, n + TT_LANES);
+    l->own_masses = TT_NEW(arena, double, n);
+    l->densities = tt_new_matrix(arena, RADII, n);
+    if (arena->failed)
+        return TOPOTIP_NO_MEMORY;
+    double total = 0;
+    for (size_t i = 0; i < n; i++) {
+        rows[i] = i * s->count / n;
+        total += s->masses[rows[i]];
+    }
+    for (size_t i = 0; i < n && total > 0; i++) {
+        l->masses[i] = s->masses[rows[i]] / total * l->points;
+        l->own_masses[i] = l->masses[i] / s->draws[rows[i]];
+    }
+    for (size_t r = 0; r < RADII; r++)
+        l->inverse_squares[r] = ldexp(1, (int)r) / tt_square(WIDEST * search.size);
+    tt_take_points(all.points, all.is_distances, rows, l->space.points);
+    tt_list_columns(&l->space, arena);
+    if (s->is_trajectory)
+        list_visits(s, rows, arena, l);
+    return arena->failed ? TOPOTIP_NO_MEMORY : TOPOTIP_OK;
+}
+
+/* `squares` is padded to whole lanes, as the masses are. */
+TT_CLONED static void estimate_densities(landscape *l, double *squares) {
+    for (size_t i = 0; i < l->count; i++) {
+        tt_squared_row(&l->space, i, 0, l->count, squares);
+        tt_lanes sums[RADII] = {0};
+        for (size_t j = 0; j < l->count; j += TT_LANES)
+            for (size_t r = 0; r < RADII; r++) {
+                const tt_lanes height =
+                    TT_POSITIVE_PART(1 - TT_LANES_AT(squares + j) * l->inverse_squares[r]);
+                sums[r] += height * height * TT_LANES_AT(l->masses + j);
+            }
+        for (size_t r = 0; r < RADII; r++) {
+            const double density = TT_SUM_OF(sums[r]) - l->own_masses[i];
+            tt_row(l->densities, r)[i] = density > 0 ? density : 0;
+            l->mean_densities[r] += density * l->masses[i] / l->points;
+        }
+    }
+}
+
+static double kernel(const landscape *l, size_t scale, double square) {
+    return tt_square(fmax(1 - square * l->inverse_squares[scale], 0));
+}
+
+/* A trajectory that lingers makes a peak of one visit. One that leaves and returns at each step, as
+ * after a period doubling, proves it many times over, however slowly the cloud's size changes. */
+static double dependence_of_rise(const landscape *l, size_t scale, size_t peak, size_t saddle) {
+    double *to_peak = l->spare, *to_saddle = to_peak + l->count + TT_LANES;
+    double *shares = to_saddle + l->count + TT_LANES, mean = 0;
+    tt_squared_row(&l->space, peak, 0, l->count, to_peak);
+    if (saddle != NO_POINT)
+        tt_squared_row(&l->space, saddle, 0, l->count, to_saddle);
+    for (size_t i = 0; i < l->visit_count; i++) {
+        shares[i] = kernel(l, scale, to_peak[l->visits[i]]) -
+                    (saddle != NO_POINT ? kernel(l, scale, to_saddle[l->visits[i]]) : 0);
+        mean += shares[i] / (double)l->visit_count;
+    }
+    for (size_t i = 0; i < l->visit_count; i++)
+        shares[i] -= mean;
+    return fmin(tt_dependence(shares, l->visit_count), l->dependence);
+}
+
+/* The 1 under the roots steadies them where counts are small. */
+static double rise_of(const landscape *l, size_t scale, size_t peak, size_t saddle) {
+    const double *densities = tt_row(l->densities, scale);
+    const double rise =
+        sqrt(densities[peak] + 1) - sqrt(saddle != NO_POINT ? densities[saddle] + 1 : 1);
+    const bool may_count = l->dependence > 1 && rise >= TT_SMALLEST_CLUSTER;
+    return rise / sqrt(may_count ? dependence_of_rise(l, scale, peak, saddle) : l->dependence);
+}
+
+/* A peak that empty space parts from the rest has NO_POINT for its saddle. */
+static bool add_peak(const landscape *l, size_t scale, size_t summit, size_t saddle,
+                     tt_list *peaks) {
+    const double mean = l->mean_densities[scale] + 1, finer = l->mean_densities[scale + 1] + 1;
+    const double dimension = fmax(2 * log2(mean / finer), 1);
+    const double kernels = fmax(l->points / mean, 1);
+    const double rise = rise_of(l, scale, summit, saddle);
+    if (rise < LEAST_RISE)
+        return true;
+    tt_peak *peak = TT_APPEND(peaks, tt_peak);
+    if (peak)
+        *peak = (tt_peak){scale, {{rise, sqrt(log(kernels)), 1 / dimension}}};
+    return peak != NULL;
+}
+
+/* In a union-find forest whose roots are peaks. A point that has yet to enter has no parent. */
+static size_t peak_above(size_t *parents, size_t point) {
+    while (parents[point] != point) {
+        parents[point] = parents[parents[point]];
+        point = parents[point];
+    }
+    return point;
+}
+
+/* Joins a point to those that entered before it and are within the kernel's radius. */
+static bool enter(const landscape *l, size_t scale, size_t point, size_t *parents, tt_list *peaks) {
+    const double *densities = tt_row(l->densities, scale);
+    size_t own = point;
+    parents[point] = point;
+    for (size_t i = l->graph.starts[point]; i < l->graph.starts[point + 1]; i++) {
+        const tt_keyed_point link = l->graph.links[i];
+        if (parents[link.row] == NO_POINT || link.key * l->inverse_squares[scale] > 1)
+            continue;
+        const size_t other = peak_above(parents, link.row);
+        if (other == own)
+            continue;
+        const size_t lower = densities[other] < densities[own] ? other : own;
+        own = lower == own ? other : own;
+        parents[lower] = own;
+        if (lower != point && !add_peak(l, scale, lower, point, peaks))
+            return false;
+    }
+    return true;
+}
+
+static bool flood(const landscape *l, size_t scale, tt_keyed_point *order, size_t *parents,
+                  tt_list *peaks) {
+    const double *densities = tt_row(l->densities, scale);
+    for (size_t i = 0; i < l->count; i++) {
+        order[i] = (tt_keyed_point){-densities[i], i};
+        parents[i] = NO_POINT;
+    }
+    qsort(order, l->count, sizeof *order, tt_by_key);
+    for (size_t i = 0; i < l->count; i++)
+        if (!enter(l, scale, order[i].row, parents, peaks))
+            return false;
+    const size_t highest = peak_above(parents, order->row);
+    for (size_t i = 0; i < l->count; i++)
+        if (parents[i] == i && i != highest && densities[i] > 0 &&
+            !add_peak(l, scale, i, NO_POINT, peaks))
+            return false;
+    return true;
+}
+
+static topotip_status search_scales(const tt_sample *s, tt_peak_search search, tt_arena *arena,
+                                    tt_list *peaks) {
+    landscape l;
+    TT_TRY(take_points(s, search, arena, &l));
+    const bool same_points = l.count == s->count && !search.plane.values;
+    TT_TRY(tt_build_neighbour_graph(&l.space, same_points ? s->neighbours : NULL, arena, &l.graph));
+    double *squares = TT_NEW(arena, double, l.count + TT_LANES);
+    tt_keyed_point *order = TT_NEW(arena, tt_keyed_point, l.count);
+    size_t *parents = TT_NEW(arena, size_t, l.count);
+    if (arena->failed)
+        return TOPOTIP_NO_MEMORY;
+    estimate_densities(&l, squares);
+    for (size_t scale = 0; scale < TT_SCALES; scale++) {
+        if (s->count > TT_FEW_PLACES &&
+            tt_square(LEAST_SPAN) * l.graph.shortest * l.inverse_squares[scale] > 1)
+            break;
+        if (!flood(&l, scale, order, parents, peaks))
+            return TOPOTIP_NO_MEMORY;
+    }
+    return TOPOTIP_OK;
+}
+
+topotip_status tt_find_peaks(const tt_sample *sample, tt_peak_search search, tt_list *peaks) {
+    tt_arena arena = {0};
+    const topotip_status status = search_scales(sample, search, &arena, peaks);
+    tt_release(arena);
+    return status;
+}

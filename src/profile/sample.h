@@ -1,0 +1,52 @@
+/* A frame as evidence: its distinct points, how much each tells, and their nearest neighbours. */
+#ifndef TT_SAMPLE_H
+#define TT_SAMPLE_H
+
+#include "cloud/cloud.h"
+#include "cloud/neighbours.h"
+
+/* Enough to reach past the first shell of a close-packed crystal. */
+enum { TT_NEIGHBOURS = 16 };
+
+/* So few distinct points are states that a system returns to, and no list with repeats. */
+enum { TT_FEW_PLACES = 8 };
+
+typedef struct tt_sample {
+    tt_space space; /* in multiples of `unit` */
+    size_t count;
+    double unit;
+    size_t row_count;
+    size_t *point_of_row;
+    double *masses; /* with a sum of 1. A stray point has little or none */
+    double *copies; /* how many rows hold each point */
+    /* How many independent observations those rows are: 1 if they are mere repeats, and more where
+     * rounding has put them in one place. */
+    double *draws;
+    size_t neighbour_count;     /* TT_NEIGHBOURS, or all the other points */
+    tt_keyed_point *neighbours; /* count x neighbour_count, keyed by squared distance */
+    size_t stray_rows;
+    size_t repeated_stray; /* the stray point with most copies, if it has several; else `count` */
+    bool is_trajectory;
+} tt_sample;
+
+topotip_status tt_make_sample(const tt_sorted_cloud *cloud, tt_arena *arena, tt_sample *sample);
+
+/* Nearest first. */
+static inline const tt_keyed_point *tt_neighbours_of(const tt_sample *sample, size_t point) {
+    return sample->neighbours + point * sample->neighbour_count;
+}
+
+/* Lists the `count` nearest others, given the squared distances from a point to all. */
+void tt_pick_nearest(const double *squares, size_t all, size_t point, size_t count,
+                     tt_keyed_point *nearest);
+
+/* How many independent points of equal mass would tell as much (Kish's formula). */
+double tt_effective_points(const tt_sample *sample);
+
+/* Of coordinates in open space, by mass. */
+void tt_find_centre(const tt_sample *sample, double *centre);
+
+/* The dimension in which the points are scattered locally: 1 along a curve, 2 on a sheet. */
+double tt_local_dimension(const tt_sample *sample);
+
+#endif
