@@ -1,14 +1,15 @@
 """Running the command as a user would, and reading what it wrote."""
 
 import csv
+import json
 import os
 import subprocess
 import tempfile
 from collections.abc import Callable, Iterable
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,6 +28,7 @@ FIRST_SEED = 10_000
 class Series:
     times: Array
     clouds: list[Array]
+    options: str = ""  # that say what the points are, such as their box
 
 
 @dataclass
@@ -36,7 +38,11 @@ class Event:
     earliest: float
     latest: float
     p_value: float
-    indicators: list[str]
+    course: str
+    evidence: str
+    before: float
+    after: float
+    sentence: str
 
 
 @dataclass
@@ -44,6 +50,7 @@ class Results:
     curves: Table
     bars: Table
     events: list[Event]
+    remarks: list[str]
 
     def strongest(self, kind: str) -> Event | None:
         return next((event for event in self.events if event.kind == kind), None)
@@ -54,10 +61,11 @@ def read_table(path: Path) -> Table:
 
 
 def read_event(row: dict[str, str]) -> Event:
-    time, earliest, latest, p_value = (
-        float(row[name]) for name in ("time", "earliest", "latest", "p_value")
-    )
-    return Event(row["kind"], time, earliest, latest, p_value, row["indicators"].split())
+    cells: dict[str, Any] = {
+        field.name: float(row[field.name]) if field.type is float else row[field.name]
+        for field in fields(Event)
+    }
+    return Event(**cells)
 
 
 def run_file(path: Path, options: str = "") -> Results:
@@ -66,9 +74,9 @@ def run_file(path: Path, options: str = "") -> Results:
         subprocess.run(command, check=True)
         with open(Path(folder, "events.csv")) as file:
             events = list(map(read_event, csv.DictReader(file)))
-        return Results(
-            read_table(Path(folder, "curves.csv")), read_table(Path(folder, "bars.csv")), events
-        )
+        curves, bars = (read_table(Path(folder, f"{name}.csv")) for name in ("curves", "bars"))
+        remarks = json.loads(Path(folder, "run.json").read_text())["remarks"]
+        return Results(curves, bars, events, remarks)
 
 
 def run(series: Series, options: str = "") -> Results:
@@ -81,7 +89,7 @@ def run(series: Series, options: str = "") -> Results:
     with tempfile.NamedTemporaryFile("w", suffix=".csv") as file:
         np.savetxt(file, np.vstack(rows), fmt="%.10g", delimiter=",", header=header, comments="")
         file.flush()
-        return run_file(Path(file.name), f"--threads 1 {options}")
+        return run_file(Path(file.name), f"--threads 1 {series.options} {options}")
 
 
 def over_seeds(work: Callable[[int], Result], seeds: int) -> list[Result]:

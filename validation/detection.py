@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 import rivals
 import systems
-from command import Results, Series, over_seeds, print_table, run
+from command import Event, Results, Series, over_seeds, print_table, run
 from scipy.stats import binom
 from systems import Particles
 
@@ -19,15 +19,16 @@ class Case:
     name: str
     make: Callable[[int], Series]
     memory: float = 0
-    kind: str = "topological"
+    of_loops: bool = True
     truth: float = 24.5
     window: tuple[float, float] = (-np.inf, np.inf)
     target: float | None = 0.9
 
-    def found(self, results: Results) -> bool:
-        event = results.strongest(self.kind)
-        mistaken = self.kind == "geometric" and results.strongest("topological") is not None
-        return event is not None and self.window[0] <= event.time <= self.window[1] and not mistaken
+    def event_in(self, results: Results) -> Event | None:
+        """A change that is not one of loops may be of any kind, so long as no loop is blamed."""
+        loops = [event for event in results.events if event.evidence == "loops"]
+        wanted = loops if self.of_loops else [] if loops else results.events
+        return wanted[0] if wanted and self.window[0] <= wanted[0].time <= self.window[1] else None
 
 
 def with_particles(
@@ -36,7 +37,7 @@ def with_particles(
     points: int,
     memory: float,
     *,
-    kind: str = "topological",
+    of_loops: bool = True,
     target: float | None = 0.9,
 ) -> Case:
     frames = "dependent" if memory else "independent"
@@ -44,7 +45,7 @@ def with_particles(
         f"{name}, {points} points, {frames}",
         partial(system, Particles(points, memory=memory)),
         memory,
-        kind,
+        of_loops,
         target=target,
     )
 
@@ -68,13 +69,11 @@ CHANGES = [
         window=(-0.05, 0.2),
         target=0.95,
     ),
-    Case("double well", partial(systems.simulated, "double-well"), kind="geometric", truth=0),
+    Case("double well", partial(systems.simulated, "double-well"), of_loops=False, truth=0),
     *(with_particles("ring fills in", systems.filling_ring, 200, memory) for memory in (0, MEMORY)),
     *(with_particles("loop splits", systems.splitting_ring, 200, memory) for memory in (0, MEMORY)),
     with_particles("loop splits", systems.splitting_ring, 60, 0, target=None),
-    with_particles(
-        "blob swells by 5%", systems.swelling_blob, 200, 0, kind="geometric", target=None
-    ),
+    with_particles("blob swells by 5%", systems.swelling_blob, 200, 0, of_loops=False, target=None),
 ]
 
 
@@ -146,7 +145,7 @@ def summarise(case: Case, trials: list[Trial], times: list[float], signed: bool)
 
 def power_rows(trials: Trials) -> Iterator[list[str]]:
     for case in CHANGES:
-        events = [t.results.strongest(case.kind) for t in trials[case] if case.found(t.results)]
+        events = [case.event_in(t.results) for t in trials[case]]
         columns = [[event.time for event in events if event]]
         for k, limit in enumerate(thresholds(trials, case.memory, step_score)):
             columns.append(
@@ -190,7 +189,7 @@ def validate(seeds: int) -> tuple[bool, list[Results]]:
     allowed = binom.ppf(0.99, seeds, 0.05)
     quiet = all(sum(bool(t.results.events) for t in trials[case]) <= allowed for case in NULLS)
     found = all(
-        np.mean([case.found(t.results) for t in trials[case]]) >= (case.target or 0)
+        np.mean([bool(case.event_in(t.results)) for t in trials[case]]) >= (case.target or 0)
         for case in CHANGES
     )
     return quiet and found, [trial.results for trial in trials[CHANGES[0]]]

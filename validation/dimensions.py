@@ -34,7 +34,7 @@ CURVES = ["he_v", "he_e", "he_sym", "hyper"]
 def find(name: str, seed: int) -> tuple[float, bool]:
     """The time of the strongest topological event, and whether there was any event."""
     make, options, _ = CASES[name]
-    results = run(make(seed), f"{options} --eps-points 1")  # events do not rest on the transport
+    results = run(make(seed), options)
     event = results.strongest("topological")
     return event.time if event else np.nan, bool(results.events)
 

@@ -28,7 +28,7 @@ def has_event(noise: str, windows: str, seed: int) -> bool:
     ]
     with tempfile.NamedTemporaryFile(suffix=".npy") as file:
         np.save(file.name, signal)
-        options = f"--delay 2,3 --window 100 --every {step} --eps-points 1 --threads 1"
+        options = f"--delay 2,3 --window 100 --every {step} --threads 1"
         return bool(run_file(Path(file.name), options).events)
 
 
