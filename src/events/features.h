@@ -8,8 +8,4 @@
  * topological, and any other such change is appended. */
 topotip_status tt_find_features(const tt_evidence *evidence, tt_list *changes);
 
-/* The log p-value, before any allowance, for a feature that has come or gone in the last frames of
- * the span. */
-double tt_recent_feature_log_p(const tt_evidence *evidence, tt_span span);
-
 #endif

@@ -8,11 +8,6 @@
 /* Fills the empty list `changes` (tt_change), in order of time. */
 topotip_status tt_find_steps(const tt_evidence *evidence, tt_list *changes);
 
-/* Whether a step that stands out from the series' noise is also a change of the cloud, and not of
- * the number of points or of something too slight to matter. */
-bool tt_step_matters(const tt_evidence *evidence, const tt_curve *curve, const tt_window *window,
-                     const tt_step *step);
-
 /* The log p-value of the best step in a window that is the whole series. */
 double tt_step_log_p(const tt_evidence *evidence, const tt_curve *curve, const tt_window *window);
 

@@ -5,8 +5,8 @@
 #include "base/numbers.h"
 #include "base/statistics.h"
 #include "events/drift.h"
-#include "events/features.h"
-#include "events/steps.h"
+#include "events/step_test.h"
+#include "events/switch_test.h"
 #include "events/tails.h"
 
 /* A quicker rise is left to the test for steps, which knows about outliers. */
