@@ -9,6 +9,7 @@ from steady import FRAMES, POINTS, Shape, Sway, blob, numbered, ring, two_groups
 
 FIRST_NEW = 20  # the frame at which a step has happened
 EPISODE = range(15, 25)
+SWITCHES = (40.5, 70.5, 100.5)
 WINDOW = 200  # samples of a signal
 
 
@@ -82,6 +83,16 @@ def signal_turns_wild(seed: int) -> Series:
     # Each window's time, that of its last sample, is its number.
     times = (samples + 1) / WINDOW - 1
     return Series(times, list((noise + rhythm)[:, None]), f"--window {WINDOW} --every {WINDOW}")
+
+
+def reversing_blob(seed: int) -> Series:
+    """A wobbling blob of 160 frames that is squeezed along one diagonal and then the other, at each of SWITCHES, over about eight frames. Its size stays the same."""
+    random = np.random.default_rng(seed)
+    frames = np.arange(160)
+    sides = np.prod([np.tanh((frames - switch) / 3) for switch in SWITCHES], axis=0)
+    correlations = np.tanh(1.2 * sides + Sway(0.1, 0.8, len(frames)).draw(random))
+    clouds = [random.multivariate_normal([0, 0], [[1, r], [r, 1]], 100) for r in correlations]
+    return numbered(clouds, "--fixed-axes")
 
 
 def straight(share: Array) -> Array:

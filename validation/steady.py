@@ -56,6 +56,17 @@ def shape_sways(shape: Shape, sway: Sway, seed: int) -> Series:
     return numbered([np.exp([gain, 0]) * shape(random, POINTS) for gain in sway.draw(random)])
 
 
+def pose_sways(shift: Sway, turn: Sway, seed: int) -> Series:
+    """Of a blob that is twice as long as wide, in its long deviations and in radians."""
+    random = np.random.default_rng(seed)
+    centres = shift.draw(random) + 1j * shift.draw(random)
+    places = [
+        centre + np.exp(1j * angle) * (blob(random, POINTS) @ [1, 0.5j])
+        for centre, angle in zip(centres, turn.draw(random), strict=True)
+    ]
+    return numbered([np.column_stack([z.real, z.imag]) for z in places], "--fixed-axes")
+
+
 def thickness_sways(sway: Sway, seed: int) -> Series:
     random = np.random.default_rng(seed)
     return numbered([ring(random, POINTS, 0.2 * np.exp(gain)) for gain in sway.draw(random)])

@@ -48,6 +48,10 @@ STEADY: dict[str, Maker] = {
     "each frame has its own gain": partial(steady.size_sways, blob, Sway(0.2, 0)),
     "shares of two groups sway, 4 deviations apart": partial(steady.shares_sway, 4, Sway(0.1, 0.9)),
     "the same, 6 apart and by more": partial(steady.shares_sway, 6, Sway(0.15, 0.9)),
+    "`--fixed-axes`: nothing sways": partial(steady.pose_sways, Sway(0, 0), Sway(0, 0)),
+    "`--fixed-axes`: place and angle sway": partial(
+        steady.pose_sways, Sway(0.2, 0.9), Sway(0.2, 0.9)
+    ),
     "blob's count rises tenfold": partial(steady.count_changes, blob, TENFOLD),
     "ring's count falls tenfold": partial(steady.count_changes, ring, TENFOLD[::-1]),
     "ring's count dwindles to 1": partial(steady.count_changes, ring, DWINDLING),
@@ -57,8 +61,6 @@ STEADY: dict[str, Maker] = {
     "Lennard-Jones liquid": molecules.liquid,
     "Hopf oscillators, just below the onset": partial(steady.hopf_ensemble, -0.05),
     "Hopf oscillators, just above": partial(steady.hopf_ensemble, 0.05),
-}
-STEADY_SIGNALS: dict[str, Maker] = {
     "one Hopf oscillator's signal, just below": partial(steady.hopf_signal, -0.03),
     "one Hopf oscillator's signal, just above": partial(steady.hopf_signal, 0.05),
 }
@@ -139,44 +141,40 @@ class Trial:
     splits: list[learners.Split]
 
 
-def try_series(make: Maker, with_rivals: bool, seed: int) -> Trial:
+def try_series(make: Maker, seed: int) -> Trial:
+    """The rivals are spared series of another length or with a changing count. Their gains grow with both, which would raise their thresholds."""
     series = make(seed)
     results = run(series)
-    return Trial(results, learners.try_learners(series, results) if with_rivals else [])
+    is_fair = len(series.clouds) == FRAMES and len({len(cloud) for cloud in series.clouds}) == 1
+    return Trial(results, learners.try_learners(series, results) if is_fair else [])
 
 
 def gains_of(trials: list[Trial]) -> steady.Array:
     return np.array([[split.gain for split in trial.splits] for trial in trials])
 
 
+def shares_over(trials: list[Trial], thresholds: list[steady.Array]) -> list[str]:
+    """Per rival, how often it passes each of its thresholds."""
+    if not trials[0].splits:
+        return [""] * len(learners.NAMES)
+    shares = np.array([(gains_of(trials) > limits).mean(axis=0) for limits in thresholds])
+    return ["; ".join(f"{share:.0%}" for share in own) for own in shares.T]
+
+
 def false_events(seeds: int) -> tuple[bool, list[steady.Array]]:
     """Whether the targets were met, and the rivals' thresholds at topotip's own rate of false
-    events: over all the steady series, and over the independent ones alone."""
-    trials = {
-        name: over_seeds(partial(try_series, make, name in STEADY), seeds)
-        for name, make in (STEADY | STEADY_SIGNALS).items()
-    }
+    events: over all the steady series that they tried, and over the independent ones alone."""
+    trials = {name: over_seeds(partial(try_series, make), seeds) for name, make in STEADY.items()}
     rates = {name: np.mean([bool(t.results.events) for t in trials[name]]) for name in trials}
     alarms = {name: np.mean([t.results.curves["alarm"] for t in trials[name]]) for name in trials}
-    rate = np.mean([rates[name] for name in STEADY])
+    shared = [name for name in trials if trials[name][0].splits]
+    rate = np.mean([rates[name] for name in shared])
     thresholds = [
         np.quantile(np.vstack([gains_of(trials[name]) for name in names]), 1 - rate, axis=0)
-        for names in (STEADY, INDEPENDENT)
+        for names in (shared, list(INDEPENDENT))
     ]
-
-    def row(name: str, own: list[Trial], events: float, alarmed: float) -> list[str]:
-        theirs = [
-            f"{strict:.0%}; {loose:.0%}"
-            for strict, loose in zip(
-                *((gains_of(own) > limits).mean(axis=0) for limits in thresholds), strict=True
-            )
-        ]
-        return [name, f"{events:.0%}", f"{alarmed:.2%}", *(theirs or ["", ""])]
-
     rows = [
-        row(name, own, rates[name], alarms[name])
-        if name in STEADY
-        else [name, f"{rates[name]:.0%}", f"{alarms[name]:.2%}", "", ""]
+        [name, f"{rates[name]:.0%}", f"{alarms[name]:.2%}", *shares_over(own, thresholds)]
         for name, own in trials.items()
     ]
     overall = np.mean(list(rates.values()))
@@ -203,7 +201,7 @@ def rival_cells(step: Step, trials: list[Trial], thresholds: list[steady.Array])
 def steps(seeds: int, thresholds: list[steady.Array]) -> bool:
     rows, met = [], True
     for name, step in STEPS.items():
-        trials = over_seeds(partial(try_series, step.make, True), seeds)
+        trials = over_seeds(partial(try_series, step.make), seeds)
         events = [[step.event_at(t.results, truth) for truth in step.truths] for t in trials]
         dated = [
             (event, truth)
@@ -272,6 +270,14 @@ def wild_signal_is_dated(seed: int) -> bool:
     return any(e.course == "step" and abs(e.time - FIRST_NEW + 0.5) <= 2 for e in events[:1])
 
 
+def reversals_are_dated(seed: int) -> bool:
+    events = sorted(run(changing.reversing_blob(seed)).events, key=lambda event: event.time)
+    return len(events) == len(changing.SWITCHES) and all(
+        event.earliest < switch < event.latest
+        for event, switch in zip(events, changing.SWITCHES, strict=True)
+    )
+
+
 def smooth_series(seeds: int) -> bool:
     crowds = {
         people: np.mean(over_seeds(partial(ring_is_lost_and_returns, people), seeds))
@@ -284,6 +290,14 @@ def smooth_series(seeds: int) -> bool:
     ]
     wild = np.mean(over_seeds(wild_signal_is_dated, seeds))
     rows.append(["a noisy signal turns wild", "a step first, within two frames", f"{wild:.0%}"])
+    slants = np.mean(over_seeds(reversals_are_dated, seeds))
+    rows.append(
+        [
+            "a blob's slant reverses three times, `--fixed-axes`",
+            "those three events",
+            f"{slants:.0%}",
+        ]
+    )
     rows.append(
         ["256 atoms are heated steadily", "the melting first, within two frames", f"{melted:.0%}"]
     )

@@ -31,6 +31,9 @@ static const double CLEAN_LOOKS = 0.33, UNCLEAN_LOOKS = 3;
  * or has spikes, it is left to the search for steps. */
 static const double BRIEF_LOOKS = 20;
 
+/* A curve that makes more than this share of its move during a step has merely stepped. */
+static const double MOST_IN_A_STEP = 0.5;
+
 /* From so many frames on, one odd frame among others is a spike. */
 enum { FEWEST_FOR_SPIKES = 6 };
 
@@ -185,20 +188,25 @@ static bool are_the_same(tt_ramp a, tt_ramp b) {
     return end > start && 3 * (end - start) > tt_min(tt_width(a), tt_width(b));
 }
 
-/* Keeps the clearest view of each change, among those from number `first` on. */
-static void keep_clearest(tt_list *drifts, size_t first) {
-    if (drifts->count - first > 1)
-        qsort(tt_change_at(drifts, first), drifts->count - first, sizeof(tt_change),
-              clearest_first);
-    size_t kept = first;
-    for (size_t i = first; i < drifts->count; i++) {
-        bool is_new = true;
-        for (size_t j = first; j < kept; j++)
-            is_new &= !are_the_same(tt_change_at(drifts, i)->ramp, tt_change_at(drifts, j)->ramp);
-        if (is_new)
-            *tt_change_at(drifts, kept++) = *tt_change_at(drifts, i);
-    }
-    drifts->count = kept;
+static bool is_among(const tt_list *drifts, tt_ramp ramp) {
+    for (size_t i = 0; i < drifts->count; i++)
+        if (are_the_same(tt_change_at(drifts, i)->ramp, ramp))
+            return true;
+    return false;
+}
+
+static double rise_over(const tt_evidence *e, const tt_curve *curve, tt_ramp ramp) {
+    const tt_span before = {ramp.last_old, ramp.last_old + 1};
+    const tt_span after = {ramp.first_new, ramp.first_new + 1};
+    return fabs(tt_compare_frames(e, curve, before, after).change);
+}
+
+/* Whether the drift is under way at the step, and is more than that step seen again. */
+static bool runs_through(const tt_evidence *e, const tt_change *drift, const tt_change *step) {
+    return drift->gradual && tt_ramps_meet(drift->ramp, step->ramp, 0) &&
+           tt_width(drift->ramp) > 2 * tt_width(step->ramp) &&
+           rise_over(e, drift->curve, step->ramp) <
+               MOST_IN_A_STEP * rise_over(e, drift->curve, drift->ramp);
 }
 
 static bool can_drift(const tt_evidence *e, const tt_curve *curve) {
@@ -206,13 +214,33 @@ static bool can_drift(const tt_evidence *e, const tt_curve *curve) {
            (!curve->clean_steps_only || tt_is_short(e));
 }
 
+/* Adds the clearest view of each drift in the span that is new. If `step` is not NULL, they must
+ * run through it. */
+static topotip_status search_span(const tt_evidence *e, tt_span span, const tt_change *step,
+                                  tt_list *drifts) {
+    tt_list found = {0};
+    topotip_status status = TOPOTIP_OK;
+    for (size_t k = 0; k < e->curve_count && status == TOPOTIP_OK; k++)
+        if (can_drift(e, &e->curves[k]))
+            status = search_curve(e, &e->curves[k], span, &found);
+    if (found.count > 1)
+        qsort(found.items, found.count, sizeof(tt_change), clearest_first);
+    for (size_t i = 0; i < found.count && status == TOPOTIP_OK; i++) {
+        const tt_change *drift = tt_change_at(&found, i);
+        if (!is_among(drifts, drift->ramp) && (!step || runs_through(e, drift, step)))
+            status = tt_add_change(drifts, *drift);
+    }
+    free(found.items);
+    return status;
+}
+
 topotip_status tt_find_drifts(const tt_evidence *e, const tt_list *steps, tt_list *drifts) {
-    for (size_t number = 0; number <= steps->count; number++) {
-        const size_t first = drifts->count;
-        for (const tt_curve *curve = e->curves; curve < e->curves + e->curve_count; curve++)
-            if (can_drift(e, curve))
-                TT_TRY(search_curve(e, curve, tt_segment(e, steps, number), drifts));
-        keep_clearest(drifts, first);
+    for (size_t i = 0; i <= steps->count; i++)
+        TT_TRY(search_span(e, tt_segment(e, steps, i), NULL, drifts));
+    /* A step in one curve can cut a drift in another off from the level that it left. */
+    for (size_t i = 0; i < steps->count; i++) {
+        const tt_span both = {tt_segment(e, steps, i).start, tt_segment(e, steps, i + 1).end};
+        TT_TRY(search_span(e, both, tt_change_at(steps, i), drifts));
     }
     tt_sort_by_time(drifts);
     return TOPOTIP_OK;

@@ -11,7 +11,9 @@ enum { FEWEST_AT_REST = 7 };
 static const double LEAST_DEVIATION = 0.25;
 
 /* As a log ratio, a size may sway with the first standard deviation however still it seems, and
- * with the second if it never rests. Else the quieter rest shows just over half of the sway. */
+ * with the second if it never rests. Else the quieter rest shows just over half of the sway. A
+ * stretch by such a ratio moves the elongation, a spread or a correlation by up to as much, and a
+ * centre may sway by that share of the cloud's size. */
 static const double UNSEEN_SWAY = 0.2, RESTLESS_SWAY = 0.35, SWAY_PER_SCATTER = 1.75;
 
 /* By medians, which the passage's own tails hardly move. */
@@ -40,22 +42,31 @@ static double share_left(const tt_window *w, tt_span part) {
     return 1 / (1 + 2 * (double)tt_length(part) / (double)w->count);
 }
 
-static double widest_sway(const tt_window *w, tt_span before, tt_span after) {
+static double widest_sway(const tt_curve *curve, const tt_window *w, tt_span before,
+                          tt_span after) {
     double scatter = INFINITY;
     if (tt_length(before) >= FEWEST_AT_REST)
         scatter = level_of(w, before).deviation;
     if (tt_length(after) >= FEWEST_AT_REST)
         scatter = fmin(scatter, level_of(w, after).deviation);
-    const double shown = isfinite(scatter) ? SWAY_PER_SCATTER * scatter : RESTLESS_SWAY;
+    /* A cloud may wander, turn or flex by any amount, so all but its size must show a rest. */
+    const bool restless = isinf(scatter) && curve->indicator == TOPOTIP_SIZE;
+    const double shown = restless ? RESTLESS_SWAY : SWAY_PER_SCATTER * scatter;
     return fmax(fmax(shown, tt_window_noise(w)), UNSEEN_SWAY);
 }
 
+static bool has_bounded_sway(const tt_curve *curve) {
+    if (curve->moment)
+        return curve->moment->kind != TOPOTIP_SKEW;
+    return curve->indicator == TOPOTIP_SIZE || curve->indicator == TOPOTIP_ELONGATION;
+}
+
 double tt_log_p_of_sheer_size(const tt_curve *curve, const tt_window *w, tt_ramp ramp) {
-    if (curve->indicator != TOPOTIP_SIZE)
+    if (!has_bounded_sway(curve))
         return INFINITY;
     const tt_span before = {0, ramp.last_old + 1}, after = {ramp.first_new, w->count};
     const double change = level_of(w, after).median - level_of(w, before).median;
     const double error =
-        widest_sway(w, before, after) * sqrt(share_left(w, before) + share_left(w, after));
+        widest_sway(curve, w, before, after) * sqrt(share_left(w, before) + share_left(w, after));
     return tt_log_normal_tail(change / error);
 }

@@ -10,7 +10,8 @@
 double tt_log_separation(const tt_window *window, tt_ramp ramp);
 
 /* A size that doubles and stays there has changed, even if its path could be noise, as when a quiet
- * signal turns wild. This sets the change against the widest sway. Infinite for any other curve. */
+ * signal turns wild. So has a correlation that reverses. This sets the change against the widest
+ * sway. It is infinite but for the size, the elongation, and a centre, spread or correlation. */
 double tt_log_p_of_sheer_size(const tt_curve *curve, const tt_window *window, tt_ramp ramp);
 
 #endif

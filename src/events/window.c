@@ -8,6 +8,9 @@
 /* In standard deviations from the running median. Normal noise gets there once in 10,000 blocks. */
 static const double SPIKE = 4.5;
 
+/* The two blocks after an end's neighbour carry its move on if by this many deviations. */
+static const double STILL_MOVING = 3;
+
 /* Where more than one block in so many stands out, that is what the noise is like. */
 enum { BLOCKS_PER_SPIKE = 5 };
 
@@ -79,6 +82,19 @@ static bool is_spike(const tt_window *w, size_t i, double limit) {
     return above > reach || below > reach;
 }
 
+/* At an end only one side is known, so a slope there must not pass for a spike. Nor must the steep
+ * end of a curve that flattens, as the logarithm of a growing size does. */
+static bool is_spike_at_end(const tt_window *w, size_t end, double noise) {
+    double inwards[4];
+    for (size_t k = 0; k < 4; k++)
+        inwards[k] = w->blocks[end == 0 ? k : end - k].value;
+    const double direction = inwards[1] > inwards[0] ? 1 : -1;
+    if (direction * (inwards[2] - inwards[1]) > 0 &&
+        direction * (inwards[3] - inwards[1]) > STILL_MOVING * noise)
+        return false;
+    return is_spike(w, end, SPIKE * fmax(noise, fabs(inwards[2] - inwards[1])));
+}
+
 void tt_remove_spikes(tt_window *w) {
     if (w->count < BLOCKS_PER_SPIKE)
         return;
@@ -86,11 +102,8 @@ void tt_remove_spikes(tt_window *w) {
     bool spiked[TT_BLOCKS];
     size_t spikes = 0;
     for (size_t i = 0; i < w->count; i++) {
-        /* At an end only one side is known, so a slope there must not pass for a spike. */
-        const size_t inner = i == 0 ? 1 : i - 1, next = i == 0 ? 2 : i - 2;
-        const double slope =
-            i == 0 || i + 1 == w->count ? fabs(w->blocks[inner].value - w->blocks[next].value) : 0;
-        spiked[i] = is_spike(w, i, SPIKE * fmax(noise, slope));
+        const bool at_end = i == 0 || i + 1 == w->count;
+        spiked[i] = at_end ? is_spike_at_end(w, i, noise) : is_spike(w, i, SPIKE * noise);
         spikes += spiked[i];
     }
     w->spikes = spikes;

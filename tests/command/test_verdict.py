@@ -154,6 +154,29 @@ def test_rigid_moves_count_only_under_fixed_axes(random, name):
     assert event["evidence"] in rows("out/curves.csv")[0]
 
 
+def test_slow_reversals_are_an_event_each(random):
+    switches, times = [40.5, 70.5, 100.5], np.arange(160)
+    sides = np.prod([np.tanh((times - switch) / 3) for switch in switches], axis=0)
+    slants = np.tanh(1.2 * sides + sway(random, 0.1, 0.8, len(times)))
+    frames = [random.multivariate_normal([0, 0], [[1, r], [r, 1]], 60) for r in slants]
+    events = verdict(frames, "--fixed-axes")
+    assert all("reversed" in event["sentence"] for event in events)
+    assert sorted(float(event["time"]) for event in events) == pytest.approx(switches, abs=2)
+
+
+def test_a_step_in_one_curve_does_not_hide_a_drift_in_another(random):
+    lengths = np.exp(np.interp(np.arange(120), [40, 80], [0, 0.5]) + sway(random, 0.04, 0.8, 120))
+    noises = np.where(np.arange(120) < 60, 0.02, 0.08)
+    frames = [
+        length * (ring(random, 100, 0) + random.normal(0, noise, (100, 2)))
+        for length, noise in zip(lengths, noises, strict=True)
+    ]
+    step, drift = verdict(frames)
+    assert (step["course"], float(step["time"])) == ("step", pytest.approx(59.5, abs=1))
+    assert drift["sentence"].startswith("The cloud gradually grew")
+    assert float(drift["earliest"]) < 50 < 70 < float(drift["latest"])
+
+
 def test_a_sentence_has_the_unit_of_the_time_column(random):
     frames = [(1 if t < 6 else 2) * ring(random, 60) for t in range(12)]
     text = Path(write_series("in.csv", frames)).read_text()
