@@ -28,7 +28,8 @@ def beside_released(name: str, arguments: list[object], rounds: int = ROUNDS) ->
     ]
     ours, theirs = (statistics.median(times) for times in zip(*pairs, strict=True))
     check(
-        f"{name}: {ours:.3g} s; version 0.1 {theirs:.3g} s; {ours / theirs:.2f} times (at most 1.25)",
+        f"{name}: {ours:.3g} s; version 0.1 {theirs:.3g} s; "
+        f"{ours / theirs:.2f} times (at most 1.25)",
         ours <= 1.25 * theirs,
     )
 
@@ -58,6 +59,7 @@ def run() -> None:
         beside_released("the aluminium", [DATA / "molecules/aluminium.xyz.gz"], 3)
     few, many = seconds_for_groups(10), seconds_for_groups(1000)
     check(
-        f"groups of two frames: 10 take {few:.3g} s and 1,000 take {many:.3g} s (at most 125 times)",
+        f"groups of two frames: 10 take {few:.3g} s and 1,000 take {many:.3g} s "
+        "(at most 125 times)",
         many <= 125 * few,
     )

@@ -86,7 +86,8 @@ def signal_turns_wild(seed: int) -> Series:
 
 
 def reversing_blob(seed: int) -> Series:
-    """A wobbling blob of 160 frames that is squeezed along one diagonal and then the other, at each of SWITCHES, over about eight frames. Its size stays the same."""
+    """A wobbling blob of 160 frames that is squeezed along one diagonal and then the other,
+    at each of SWITCHES, over about eight frames. Its size stays the same."""
     random = np.random.default_rng(seed)
     frames = np.arange(160)
     sides = np.prod([np.tanh((frames - switch) / 3) for switch in SWITCHES], axis=0)

@@ -142,7 +142,8 @@ class Trial:
 
 
 def try_series(make: Maker, seed: int) -> Trial:
-    """The rivals are spared series of another length or with a changing count. Their gains grow with both, which would raise their thresholds."""
+    """The rivals are spared series of another length or with a changing count. Their gains
+    grow with both, which would raise their thresholds."""
     series = make(seed)
     results = run(series)
     is_fair = len(series.clouds) == FRAMES and len({len(cloud) for cloud in series.clouds}) == 1

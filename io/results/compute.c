@@ -110,7 +110,7 @@ typedef struct group_sink {
 } group_sink;
 
 static bool note_stray_place(run_results *run, const topotip_row *row, topotip_error *error) {
-    if (run->has_stray_place || !row->observed || row->profile.identical_strays == 0)
+    if (run->has_stray_place || !row->observed || !row->input || row->profile.identical_strays == 0)
         return true;
     const input_frame *frame = run->group.frames[row->frame];
     loaded_frame loaded;
