@@ -10,7 +10,7 @@ import measure
 import numpy as np
 import threadpoolctl
 
-PARTS = ["series", "verdict", "homology", "transport", "scale", "embedding", "cohort"]
+PARTS = ["series", "verdict_cost", "homology", "transport", "scale", "embedding", "cohort"]
 
 
 def main() -> int:

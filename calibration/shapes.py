@@ -22,7 +22,8 @@ def long_tailed(count: int, random: Generator) -> Array:
 
 
 def elongated(count: int, random: Generator) -> Array:
-    return gaussian(count, 2, random) * np.array([5, 1])
+    points: Array = gaussian(count, 2, random) * np.array([5, 1])
+    return points
 
 
 def cube(count: int, axes: int, random: Generator) -> Array:
@@ -41,7 +42,7 @@ def ball(count: int, axes: int, random: Generator) -> Array:
 
 
 def on_circle(angles: Array, noise: float, random: Generator) -> Array:
-    points = np.column_stack([np.cos(angles), np.sin(angles)])
+    points: Array = np.column_stack([np.cos(angles), np.sin(angles)])
     return points + random.normal(0, noise, points.shape)
 
 
@@ -54,7 +55,7 @@ def polygon(count: int, random: Generator) -> Array:
 
 
 def four_corners(count: int, random: Generator) -> Array:
-    return on_circle(np.pi / 2 * random.integers(4, size=count), 0.03, random)
+    return on_circle(np.pi / 2 * random.integers(4, size=count).astype(np.float64), 0.03, random)
 
 
 def bowl(count: int, random: Generator) -> Array:

@@ -27,7 +27,8 @@ class Noise:
         for _ in range(self.passes):
             values = lfilter([1], [1, -self.decay], values)
         values = values[:, SETTLING:] / values[:, SETTLING:].std()
-        return values + random.normal(0, self.white, values.shape)
+        noise: Array = values + random.normal(0, self.white, values.shape)
+        return noise
 
 
 def rough_noises(frames: int, memory: float) -> list[Noise]:

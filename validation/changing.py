@@ -31,7 +31,8 @@ def step_on_a_drift(seed: int) -> Series:
 
 
 def stretched(factor: float, random: Generator, count: int) -> Array:
-    return blob(random, count) * np.array([factor, 1])
+    points: Array = blob(random, count) * np.array([factor, 1])
+    return points
 
 
 def swollen(factor: float, random: Generator, count: int) -> Array:

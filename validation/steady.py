@@ -23,7 +23,10 @@ def blob(random: Generator, count: int) -> Array:
 
 def ring(random: Generator, count: int, noise: float = 0.05) -> Array:
     angles = random.uniform(0, 2 * np.pi, count)
-    return np.column_stack([np.cos(angles), np.sin(angles)]) + random.normal(0, noise, (count, 2))
+    points: Array = np.column_stack([np.cos(angles), np.sin(angles)]) + random.normal(
+        0, noise, (count, 2)
+    )
+    return points
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ import molecules
 import numpy as np
 import steady
 from changing import FIRST_NEW
-from command import Event, Results, Series, over_seeds, print_table, run
+from command import Array, Event, Results, Series, over_seeds, print_table, run
 from steady import FRAMES, Sway, blob, ring
 
 Maker = Callable[[int], Series]
@@ -88,7 +88,7 @@ class Step:
         return next((event for event in wanted if abs(event.time - truth) <= 2), None)
 
 
-def fills_in(noise: float, count: int, wrap: Callable[..., steady.Array] | None = None) -> Step:
+def fills_in(noise: float, count: int, wrap: Callable[..., Array] | None = None) -> Step:
     shapes = [partial(shape, noise) for shape in (changing.noisy_ring, changing.disc)]
     before, after = (partial(wrap, shape) if wrap else shape for shape in shapes)
     return Step(partial(changing.step, before, after, count), topological=True)
@@ -150,11 +150,11 @@ def try_series(make: Maker, seed: int) -> Trial:
     return Trial(results, learners.try_learners(series, results) if is_fair else [])
 
 
-def gains_of(trials: list[Trial]) -> steady.Array:
+def gains_of(trials: list[Trial]) -> Array:
     return np.array([[split.gain for split in trial.splits] for trial in trials])
 
 
-def shares_over(trials: list[Trial], thresholds: list[steady.Array]) -> list[str]:
+def shares_over(trials: list[Trial], thresholds: list[Array]) -> list[str]:
     """Per rival, how often it passes each of its thresholds."""
     if not trials[0].splits:
         return [""] * len(learners.NAMES)
@@ -162,7 +162,7 @@ def shares_over(trials: list[Trial], thresholds: list[steady.Array]) -> list[str
     return ["; ".join(f"{share:.0%}" for share in own) for own in shares.T]
 
 
-def false_events(seeds: int) -> tuple[bool, list[steady.Array]]:
+def false_events(seeds: int) -> tuple[bool, list[Array]]:
     """Whether the targets were met, and the rivals' thresholds at topotip's own rate of false
     events: over all the steady series that they tried, and over the independent ones alone."""
     trials = {name: over_seeds(partial(try_series, make), seeds) for name, make in STEADY.items()}
@@ -190,7 +190,7 @@ def false_events(seeds: int) -> tuple[bool, list[steady.Array]]:
     return bool(met and max(alarms.values()) <= 2 * ALARM_RATE), thresholds
 
 
-def rival_cells(step: Step, trials: list[Trial], thresholds: list[steady.Array]) -> Iterator[str]:
+def rival_cells(step: Step, trials: list[Trial], thresholds: list[Array]) -> Iterator[str]:
     """A rival need only put its best cut within two frames of a step, of any kind."""
     for k in range(len(learners.NAMES)):
         splits = [trial.splits[k] for trial in trials]
@@ -199,7 +199,7 @@ def rival_cells(step: Step, trials: list[Trial], thresholds: list[steady.Array])
         yield "; ".join(f"{share:.0%}" for share in found)
 
 
-def steps(seeds: int, thresholds: list[steady.Array]) -> bool:
+def steps(seeds: int, thresholds: list[Array]) -> bool:
     rows, met = [], True
     for name, step in STEPS.items():
         trials = over_seeds(partial(try_series, step.make), seeds)
