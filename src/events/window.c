@@ -21,7 +21,7 @@ void tt_open_window(const tt_evidence *e, const tt_curve *curve, tt_span span, s
                     tt_window *w) {
     size_t usable = 0;
     for (size_t t = span.start; t < span.end; t++)
-        usable += isfinite(curve->variances[t]);
+        usable += isfinite(curve->variances[t]) != 0;
     w->frames_per_block = tt_max((usable + most - 1) / most, 1);
     w->count = (usable + w->frames_per_block - 1) / w->frames_per_block;
     w->spikes = 0;
