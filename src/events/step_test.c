@@ -13,7 +13,7 @@
  * is often far from normal, with bursts on one side, and so any other step counts as several. Both
  * factors were set on simulated sways, and `make validate` measures the rates that result on
  * others. */
-static const double CLEAN_LOOKS = 0.13, UNCLEAN_LOOKS = 8;
+static const double CLEAN_LOOKS = 0.07, UNCLEAN_LOOKS = 8;
 enum { FEWEST_CLEAN = 7, WIDEST_CLEAN = 2 };
 
 /* The least step, in standard deviations of sampling. One point of n that jumps across the cloud
