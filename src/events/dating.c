@@ -29,7 +29,7 @@ static bool ramp_near(const tt_window *w, tt_ramp guess, size_t number, tt_ramp 
 }
 
 static placing place(const tt_window *w, tt_ramp frames) {
-    tt_ramp guess = {tt_block_at(w, frames.last_old), tt_block_at(w, frames.first_new)}, ramp;
+    tt_ramp guess = tt_ramp_in_blocks(w, frames), ramp;
     guess.first_new = tt_max(guess.first_new, guess.last_old + 1);
     placing best = {frames, frames, 0, -INFINITY};
     double odds[PLACES * PLACES];

@@ -14,6 +14,18 @@ tt_ramp tt_ramp_in_frames(const tt_window *w, tt_ramp ramp) {
                      ramp.first_new + 1 == w->count ? new->last : (new->first + new->last + 1) / 2};
 }
 
+/* The block that holds the frame, or else the nearest before it, or else the first. */
+static size_t block_at(const tt_window *w, size_t frame) {
+    size_t i = 0;
+    while (i + 1 < w->count && w->blocks[i + 1].first <= frame)
+        i++;
+    return i;
+}
+
+tt_ramp tt_ramp_in_blocks(const tt_window *w, tt_ramp frames) {
+    return (tt_ramp){block_at(w, frames.last_old), block_at(w, frames.first_new)};
+}
+
 tt_ramp tt_ramp_hull(tt_ramp a, tt_ramp b) {
     return (tt_ramp){tt_min(a.last_old, b.last_old), tt_max(a.first_new, b.first_new)};
 }

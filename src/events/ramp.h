@@ -26,6 +26,9 @@ double tt_ramp_height(tt_ramp ramp, size_t place);
 /* A ramp of a window's blocks, as one of frames. */
 tt_ramp tt_ramp_in_frames(const tt_window *window, tt_ramp ramp);
 
+/* The reverse. Both ends may fall in one block. */
+tt_ramp tt_ramp_in_blocks(const tt_window *window, tt_ramp frames);
+
 /* From the earlier start to the later end. */
 tt_ramp tt_ramp_hull(tt_ramp a, tt_ramp b);
 

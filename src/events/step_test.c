@@ -63,7 +63,7 @@ static bool is_corroborated(const tt_evidence *e, const tt_window *erratic, tt_r
             continue;
         tt_window w;
         tt_open_window(e, curve, span, TT_BLOCKS, &w);
-        const tt_ramp same = {tt_block_at(&w, frames.last_old), tt_block_at(&w, frames.first_new)};
+        const tt_ramp same = tt_ramp_in_blocks(&w, frames);
         if (w.count >= 4 && same.last_old < same.first_new &&
             tt_ramp_odds(&w, same) > CORROBORATING_ODDS)
             return true;
@@ -78,7 +78,7 @@ static bool outline_moved(const tt_evidence *e, const tt_window *turning, tt_ram
     for (size_t k = 0; k < sizeof witnesses / sizeof *witnesses; k++) {
         tt_window w;
         tt_open_window(e, &e->curves[witnesses[k]], span, TT_BLOCKS, &w);
-        const tt_ramp same = {tt_block_at(&w, frames.last_old), tt_block_at(&w, frames.first_new)};
+        const tt_ramp same = tt_ramp_in_blocks(&w, frames);
         if (same.last_old == same.first_new)
             continue;
         const size_t before = tt_min(same.last_old + 1, WITNESS_BLOCKS);

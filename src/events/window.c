@@ -127,10 +127,3 @@ tt_block tt_merge_blocks(const tt_window *w, size_t start, size_t end) {
     sum.variance /= sum.points;
     return sum;
 }
-
-size_t tt_block_at(const tt_window *w, size_t frame) {
-    size_t i = 0;
-    while (i + 1 < w->count && w->blocks[i + 1].first <= frame)
-        i++;
-    return i;
-}

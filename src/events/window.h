@@ -37,7 +37,4 @@ double tt_window_roughness(const tt_window *window);
 /* The blocks from `start` to before `end` as one, of which there is at least one. */
 tt_block tt_merge_blocks(const tt_window *window, size_t start, size_t end);
 
-/* The block that holds the frame, or else the nearest before it, or else the first. */
-size_t tt_block_at(const tt_window *window, size_t frame);
-
 #endif
