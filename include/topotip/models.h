@@ -22,6 +22,7 @@ typedef struct topotip_experiment {
     size_t points, frames;
     double from, to; /* h at the first and the last frame; for the swarm, time */
     uint64_t seed;
+    const volatile int *cancel; /* the flag of topotip_cancel, or NULL */
 } topotip_experiment;
 
 typedef struct topotip_simulation {

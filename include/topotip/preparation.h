@@ -30,6 +30,7 @@ typedef struct topotip_preparation {
     /* If not 0, a larger frame keeps this many points instead, each the farthest from those before
      * and with the mass of the points that are nearest to it. */
     size_t landmarks;
+    const volatile int *cancel; /* the flag of topotip_cancel, or NULL */
 } topotip_preparation;
 
 /* The frame may have more than TOPOTIP_MAX_POINTS. A deviation of 0 leaves its column unscaled. */

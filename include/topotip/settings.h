@@ -6,7 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "topotip/status.h"
+#include "topotip/cancel.h"
 
 #define TOPOTIP_ALL_CYCLES SIZE_MAX
 
@@ -89,8 +89,7 @@ typedef struct topotip_settings {
     topotip_cpu cpu;     /* the widest instruction set allowed */
     size_t threads;      /* frames worked at once; 0 for OpenMP's default */
     size_t memory_limit; /* bytes; work that needs more is refused. 0 for no limit */
-    /* If not NULL, setting this from any thread makes work end soon with TOPOTIP_CANCELLED. */
-    const volatile int *cancel;
+    const volatile int *cancel; /* the flag of topotip_cancel, or NULL */
     bool fixed_axes; /* whether a shift, a turn or a mirror image is change too */
 } topotip_settings;
 

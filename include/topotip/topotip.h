@@ -7,6 +7,7 @@
 #define TOPOTIP_H
 
 #include "topotip/bands.h"
+#include "topotip/cancel.h"
 #include "topotip/cloud.h"
 #include "topotip/events.h"
 #include "topotip/geodesic.h"

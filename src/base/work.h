@@ -7,7 +7,7 @@
 #include "topotip/settings.h"
 
 static inline bool tt_is_cancelled(const topotip_settings *settings) {
-    return settings->cancel && *settings->cancel;
+    return topotip_is_cancelled(settings->cancel);
 }
 
 static inline size_t tt_threads_of(const topotip_settings *settings) {
