@@ -37,7 +37,7 @@ else()
   list(FILTER core_sources EXCLUDE REGEX "kernels/avx")
 endif()
 add_library(topotip_core OBJECT ${core_sources})
-target_include_directories(topotip_core PUBLIC include PRIVATE src)
+target_include_directories(topotip_core PUBLIC include PRIVATE src .)
 target_compile_definitions(topotip_core PRIVATE TOPOTIP_VERSION="${PROJECT_VERSION}")
 target_link_libraries(topotip_core PUBLIC PkgConfig::OPENBLAS ${LAPACKE_LIBRARY} OpenMP::OpenMP_C m)
 
@@ -83,7 +83,7 @@ endforeach()
 
 # What `make calibrate` fits its constants to.
 add_library(probe MODULE EXCLUDE_FROM_ALL calibration/probe.c)
-target_include_directories(probe PRIVATE src)
+target_include_directories(probe PRIVATE src .)
 target_link_libraries(probe PRIVATE topotip_core)
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")

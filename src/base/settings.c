@@ -1,8 +1,11 @@
-#include "topotip/settings.h"
+#include "base/settings.h"
 
 #include <math.h>
 
 #include "base/error.h"
+#include "tables/option.h"
+
+#define OPTION(...) /* which is the application's */
 
 const char *topotip_version(void) {
     return TOPOTIP_VERSION;
@@ -10,31 +13,70 @@ const char *topotip_version(void) {
 
 topotip_settings topotip_default_settings(void) {
     return (topotip_settings){
-        .cycles = 10,
-        .threshold = INFINITY,
-        .dimensions = TOPOTIP_H1,
-        .ties = TOPOTIP_TIES_GEOMETRIC,
-        .alpha = 0.5,
-        .beta = 1,
-        .gamma = 0.5,
-        .eps_points = 0.003,
-        .eps_cycles = 0.01,
-        .max_iterations = 2000,
-        .geodesic = TOPOTIP_EMBED_MDS,
-        .groups = 1,
-        .cpu = TOPOTIP_CPU_AVX512,
+#define SETTING(member, default_value, ...) .member = (default_value),
+#include "tables/options.def"
+#undef SETTING
     };
 }
 
-static topotip_status check_the_rest(const topotip_settings *settings, topotip_error *error) {
-    const double eps[] = {settings->eps_points, settings->eps_cycles};
-    for (size_t i = 0; i < 2; i++)
-        if (eps[i] > 0 && eps[i] < 1e-6)
-            return TT_FAIL(error, TOPOTIP_BAD_SETTING,
-                           "eps-%s is %g, but must be at least 1e-06, or 0 for exact transport",
-                           i ? "cycles" : "points", eps[i]);
-    if (settings->cycles == 0)
-        return TT_FAIL(error, TOPOTIP_BAD_SETTING, "cycles is 0, but must be at least 1");
+static const option_info ROWS[] = {
+#define SETTING(member, default_value, option_name, ...) {.name = #member, __VA_ARGS__},
+#include "tables/options.def"
+#undef SETTING
+};
+
+enum { ROW_COUNT = sizeof ROWS / sizeof *ROWS };
+
+/* The settings as numbers, in the order of the rows. */
+typedef struct setting_values {
+    double of_row[ROW_COUNT];
+} setting_values;
+
+static setting_values values_of(const topotip_settings *settings) {
+    return (setting_values){{
+#define SETTING(member, ...) (double)settings->member,
+#include "tables/options.def"
+#undef SETTING
+    }};
+}
+
+size_t tt_list_key_settings(const topotip_settings *settings, double values[TT_MOST_SETTINGS]) {
+    const setting_values all = values_of(settings);
+    size_t count = 0;
+    for (size_t row = 0; row < ROW_COUNT; row++)
+        if (!ROWS[row].not_in_key)
+            values[count++] = all.of_row[row];
+    return count;
+}
+
+static topotip_status check_range(const option_info *row, double value, topotip_error *error) {
+    double most = row->most;
+    for (size_t choice = 0; row->choices && row->choices[choice]; choice++)
+        most = (double)choice;
+    if (most > 0 && !(value >= row->least && value <= most))
+        return TT_FAIL(error, TOPOTIP_BAD_SETTING, "%s is %g, but must be between %g and %g",
+                       row->name, value, row->least, most);
+    if (value < row->least && row->least > 0)
+        return TT_FAIL(error, TOPOTIP_BAD_SETTING, "%s is %g, but must be at least %g", row->name,
+                       value, row->least);
+    return TOPOTIP_OK;
+}
+
+static topotip_status check_regularisation(const char *name, double eps, topotip_error *error) {
+    if (eps > 0 && eps < 1e-6)
+        return TT_FAIL(error, TOPOTIP_BAD_SETTING,
+                       "%s is %g, but must be at least 1e-06, or 0 for exact transport", name, eps);
+    return TOPOTIP_OK;
+}
+
+topotip_status topotip_check_settings(const topotip_settings *settings, topotip_error *error) {
+    const topotip_settings defaults = topotip_default_settings();
+    const setting_values given = values_of(settings), usual = values_of(&defaults);
+    for (size_t row = 0; row < ROW_COUNT; row++)
+        if (given.of_row[row] != usual.of_row[row]) /* a default of 0 may stand for "not given" */
+            TT_TRY(check_range(&ROWS[row], given.of_row[row], error));
+    TT_TRY(check_regularisation("eps_points", settings->eps_points, error));
+    TT_TRY(check_regularisation("eps_cycles", settings->eps_cycles, error));
     if (!(settings->threshold > 0))
         return TT_FAIL(error, TOPOTIP_BAD_SETTING, "threshold is %g, but must be positive",
                        settings->threshold);
@@ -43,34 +85,4 @@ static topotip_status check_the_rest(const topotip_settings *settings, topotip_e
                        "harmonic incidence is a flow along edges, so it is defined for dimension 1 "
                        "alone; use binary incidence with the other dimensions");
     return TOPOTIP_OK;
-}
-
-topotip_status topotip_check_settings(const topotip_settings *settings, topotip_error *error) {
-    const struct {
-        const char *name;
-        double value, least, most;
-    } ranges[] = {
-        {"alpha", settings->alpha, 0, 1},
-        {"beta", settings->beta, 0, 1e6},
-        {"gamma", settings->gamma, 0, 1},
-        {"eps-points", settings->eps_points, 0, 1e6},
-        {"eps-cycles", settings->eps_cycles, 0, 1e6},
-        {"dimensions", settings->dimensions, 1, TOPOTIP_H0 | TOPOTIP_H1 | TOPOTIP_H2},
-        {"incidence", settings->incidence, 0, TOPOTIP_INCIDENCE_HARMONIC},
-        {"kernel", settings->kernel, 0, TOPOTIP_KERNEL_SQUARED},
-        {"max-iterations", (double)settings->max_iterations, 1, 1e9},
-        {"groups", (double)settings->groups, 1, 1e5},
-        {"threads", (double)settings->threads, 0, 4096},
-        {"ties", settings->ties, 0, TOPOTIP_TIES_INDEX},
-        {"geodesic", settings->geodesic, 0, TOPOTIP_EMBED_LIFTED},
-        {"match", settings->match, 0, TOPOTIP_MATCH_ID},
-        {"pace", settings->pace, 0, TOPOTIP_PACE_NEIGHBOURS},
-        {"field", settings->field, 0, TOPOTIP_FIELD_GEOM},
-        {"cpu", settings->cpu, 0, TOPOTIP_CPU_AVX512},
-    };
-    for (size_t i = 0; i < sizeof ranges / sizeof *ranges; i++)
-        if (!(ranges[i].value >= ranges[i].least && ranges[i].value <= ranges[i].most))
-            return TT_FAIL(error, TOPOTIP_BAD_SETTING, "%s is %g, but must be between %g and %g",
-                           ranges[i].name, ranges[i].value, ranges[i].least, ranges[i].most);
-    return check_the_rest(settings, error);
 }

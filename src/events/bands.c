@@ -83,7 +83,7 @@ static topotip_status load_redrawn(const void *context, size_t number, topotip_p
 
 /* Lengths are measured in scales, so that their squares stay in range. */
 static double unit_of(const bootstrap *b, topotip_indicator indicator) {
-    return tt_is_length(indicator) ? b->series->scale : 1;
+    return TT_INDICATORS[indicator].is_length ? b->series->scale : 1;
 }
 
 static topotip_status keep_row(void *context, const topotip_row *row, topotip_error *error) {

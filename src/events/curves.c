@@ -14,45 +14,6 @@ static const double FEWEST_POINTS = 2.5;
 /* A cloud that has collapsed to a point counts as this share of the series' scale. */
 static const double LEAST_SIZE = 1e-9;
 
-typedef struct curve_rule {
-    /* Its part of the false events that are allowed, against the others'. Size and stretch get
-     * most, since most changes move them and they are the first thing that a user checks by eye.
-     * Measures that nearly repeat each other divide a part between them. */
-    double weight;
-    bool follows_count, warns;
-    bool logarithmic;
-    double offset; /* added before the logarithm, where values near 0 are mere noise */
-    /* Of an erratic curve: about its largest standard deviation between samples of a ring or a
-     * blob, which falls little with the number of points. */
-    double deviation;
-} curve_rule;
-
-/* clang-format off */
-static const curve_rule RULES[TOPOTIP_INDICATORS] = {
-    [TOPOTIP_SIZE]        = {4,    .warns = true, .logarithmic = true},
-    [TOPOTIP_COMPACTNESS] = {0.5,  .warns = false},
-    [TOPOTIP_CLUMPING]    = {0.5,  .warns = false},
-    [TOPOTIP_SPACING_4]   = {1,    .warns = true, .logarithmic = true},
-    [TOPOTIP_SPACING_16]  = {0.5,  .logarithmic = true},
-    [TOPOTIP_SPACING_64]  = {1,    .warns = true, .logarithmic = true},
-    [TOPOTIP_SPACING_256] = {0.5,  .logarithmic = true},
-    [TOPOTIP_LENGTH]      = {1.5,  .follows_count = true, .logarithmic = true},
-    [TOPOTIP_ELONGATION]  = {0.5,  .follows_count = true, .warns = true, .logarithmic = true},
-    [TOPOTIP_HOLLOWNESS]  = {1,    .follows_count = true, .warns = true},
-    [TOPOTIP_ORDER]       = {1,    .follows_count = true, .warns = true, .logarithmic = true},
-    [TOPOTIP_PERSISTENCE] = {0.25, .follows_count = true, .logarithmic = true, .offset = 0.1},
-    [TOPOTIP_LONGEST_BAR] = {0.1,  .follows_count = true, .logarithmic = true, .offset = 0.02, .deviation = 0.2},
-    [TOPOTIP_GEOM]        = {0.1,  .follows_count = true, .logarithmic = true, .offset = 1e-3, .deviation = 0.3},
-    [TOPOTIP_TOPO]        = {0.1,  .follows_count = true, .logarithmic = true, .offset = 1e-4, .deviation = 0.6},
-    [TOPOTIP_HYPER]       = {0.1,  .follows_count = true, .logarithmic = true, .offset = 1e-3, .deviation = 0.3},
-    [TOPOTIP_PE]          = {0.1,  .follows_count = true, .deviation = 0.15},
-    [TOPOTIP_HE_V]        = {0.1,  .follows_count = true, .deviation = 0.02},
-    [TOPOTIP_HE_E]        = {0.1,  .follows_count = true, .deviation = 0.1},
-    [TOPOTIP_HE_SYM]      = {0.1,  .follows_count = true, .deviation = 0.05},
-    [TOPOTIP_HE_SPECTRAL] = {0.1,  .follows_count = true, .deviation = 0.3},
-};
-/* clang-format on */
-
 /* Of the spreads along the longest and the shortest common axis. */
 enum { LONGEST_AXIS = TOPOTIP_INDICATORS, SHORTEST_AXIS, FIRST_MOMENT };
 static const double AXIS_WEIGHTS[] = {4, 1};
@@ -73,15 +34,15 @@ static bool is_spoilt(const tt_evidence *e, topotip_indicator k, const topotip_r
 static void read_indicator(const tt_evidence *e, size_t frame, tt_curve *curve) {
     const topotip_indicator k = curve->indicator;
     const topotip_row *row = e->rows[frame];
-    double value = row->values[k] / (tt_is_length(k) ? e->series->scale : 1) + RULES[k].offset;
+    double value = row->values[k] / (TT_INDICATORS[k].is_length ? e->series->scale : 1) + TT_INDICATORS[k].offset;
     double variance = k < TOPOTIP_LONGEST_BAR
                           ? row->profile.variances[k]
-                          : tt_square(RULES[k].deviation) * row->profile.dependence;
+                          : tt_square(TT_INDICATORS[k].deviation) * row->profile.dependence;
     if (k == TOPOTIP_SIZE && value == 0) {
         value = LEAST_SIZE;
         variance = 1 / row->profile.effective_points;
     }
-    if (RULES[k].logarithmic)
+    if (TT_INDICATORS[k].logarithmic)
         value = log(value);
     const bool usable = isfinite(value) && variance > 0 && !is_spoilt(e, k, row);
     curve->values[frame] = usable ? value : 0;
@@ -108,7 +69,7 @@ static double part_of(const topotip_moment *moment) {
 static tt_curve describe_curve(const topotip_series *series, size_t number, double parts) {
     double total = series->moment_count > 0 ? MOMENTS_WEIGHT : 0;
     for (topotip_indicator k = 0; k < TOPOTIP_INDICATORS; k++)
-        total += RULES[k].weight;
+        total += TT_INDICATORS[k].weight;
     total += AXIS_WEIGHTS[0] + AXIS_WEIGHTS[1];
     if (number == LONGEST_AXIS || number == SHORTEST_AXIS)
         return (tt_curve){.indicator = TOPOTIP_ELONGATION,
@@ -122,7 +83,7 @@ static tt_curve describe_curve(const topotip_series *series, size_t number, doub
                           .share = MOMENTS_WEIGHT * part_of(moment) / parts / total,
                           .warns = moment->kind != TOPOTIP_SKEW};
     }
-    const curve_rule *rule = &RULES[number];
+    const indicator_info *rule = &TT_INDICATORS[number];
     return (tt_curve){.indicator = (topotip_indicator)number,
                       .share = rule->weight / total,
                       .follows_count = rule->follows_count,

@@ -2,24 +2,19 @@
 
 #include <string.h>
 
+const indicator_info TT_INDICATORS[TOPOTIP_INDICATORS] = {
+#define INDICATOR(indicator, ...) [indicator] = {.name = __VA_ARGS__},
+#include "tables/indicators.def"
+#undef INDICATOR
+};
+
 const char *topotip_indicator_name(topotip_indicator indicator) {
-    static const char *const names[TOPOTIP_INDICATORS] = {
-        "clusters",   "loops",      "cavities",    "size",        "compactness", "clumping",
-        "spacing_4",  "spacing_16", "spacing_64",  "spacing_256", "length",      "elongation",
-        "hollowness", "order",      "persistence", "longest_bar", "geom",        "topo",
-        "hyper",      "total",      "objective",   "pe",          "he_v",        "he_e",
-        "he_sym",     "he_spectral"};
-    return indicator < TOPOTIP_INDICATORS ? names[indicator] : "unknown";
+    return indicator < TOPOTIP_INDICATORS ? TT_INDICATORS[indicator].name : "unknown";
 }
 
 bool topotip_is_measured(topotip_indicator indicator, const topotip_settings *settings) {
     const bool counts_bars = indicator == TOPOTIP_LOOPS || indicator == TOPOTIP_CAVITIES;
     return !counts_bars || settings->dimensions >> indicator & 1;
-}
-
-bool tt_is_length(topotip_indicator indicator) {
-    return indicator == TOPOTIP_SIZE || indicator == TOPOTIP_LENGTH ||
-           indicator == TOPOTIP_LONGEST_BAR;
 }
 
 bool topotip_row_converged(const topotip_row *row) {

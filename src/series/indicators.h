@@ -1,12 +1,13 @@
 #ifndef TT_INDICATORS_H
 #define TT_INDICATORS_H
 
+#include "tables/indicator.h"
 #include "topotip/series.h"
 
 /* Copies out of a row's details the numbers that outlast them. */
 void tt_summarise_row(topotip_row *row);
 
-/* Whether it is in the input's units. */
-bool tt_is_length(topotip_indicator indicator);
+/* The rows of tables/indicators.def. */
+extern const indicator_info TT_INDICATORS[TOPOTIP_INDICATORS];
 
 #endif

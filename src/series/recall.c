@@ -12,16 +12,11 @@ void tt_add_bytes(tt_question *q, const void *data, size_t size) {
 
 void tt_ask(tt_question *q, const topotip_memo *memo, const char *stage, const topotip_settings *s,
             double scale) {
-    enum { SETTINGS = 14 };
-    *q = (tt_question){.memo = memo,
-                       .numbers = {scale, (double)s->cycles, s->threshold, s->dimensions, s->ties,
-                                   s->incidence, s->kernel, s->alpha, s->beta, s->gamma,
-                                   s->eps_points, s->eps_cycles, (double)s->max_iterations,
-                                   s->field},
-                       .number_count = SETTINGS};
+    *q = (tt_question){.memo = memo, .numbers = {scale}, .number_count = 1};
     const char *const names[] = {topotip_version(), topotip_kernels_name(s), stage};
     for (size_t i = 0; i < sizeof names / sizeof *names; i++)
         tt_add_bytes(q, names[i], strlen(names[i]) + 1);
+    tt_add_bytes(q, q->settings, tt_list_key_settings(s, q->settings) * sizeof *q->settings);
     tt_add_bytes(q, q->numbers, sizeof q->numbers);
 }
 

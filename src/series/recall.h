@@ -2,15 +2,17 @@
 #ifndef TT_RECALL_H
 #define TT_RECALL_H
 
+#include "base/settings.h"
 #include "base/tape.h"
 #include "topotip/series.h"
 
-enum { TT_KEY_NUMBERS = 24, TT_KEY_PARTS = 12 };
+enum { TT_KEY_NUMBERS = 8, TT_KEY_PARTS = 13 };
 
 /* A piece of work, as all that its result depends on. It points into itself, so do not copy it. */
 typedef struct tt_question {
     const topotip_memo *memo; /* may be NULL */
-    double numbers[TT_KEY_NUMBERS];
+    double settings[TT_MOST_SETTINGS];
+    double numbers[TT_KEY_NUMBERS]; /* the scale, and the clouds' sizes and kinds */
     size_t number_count, part_count;
     topotip_bytes parts[TT_KEY_PARTS];
 } tt_question;
