@@ -32,7 +32,7 @@ int main(int count, char **arguments) {
     for (const command *c = COMMANDS; is_shown(c); c++) {
         if (strcmp(name, c->name) != 0)
             continue;
-        topotip_error error = {""};
+        topotip_error error = {0};
         const int status = obey(c, count - 1, arguments + 1, &error);
         if (status != DONE)
             fprintf(stderr, "topotip: %s\n", error.message);

@@ -86,11 +86,11 @@ typedef struct topotip_settings {
     bool unpaired; /* whether a few frames must differ by more than sampling noise, even with ids */
     size_t groups; /* how many series are searched for events together; p-values allow for all */
     uint64_t seed; /* of all resampling */
-    topotip_cpu cpu;     /* the widest instruction set allowed */
-    size_t threads;      /* frames worked at once; 0 for OpenMP's default */
-    size_t memory_limit; /* bytes; work that needs more is refused. 0 for no limit */
+    topotip_cpu cpu;            /* the widest instruction set allowed */
+    size_t threads;             /* frames worked at once; 0 for OpenMP's default */
+    size_t memory_limit;        /* bytes; work that needs more is refused. 0 for no limit */
     const volatile int *cancel; /* the flag of topotip_cancel, or NULL */
-    bool fixed_axes; /* whether a shift, a turn or a mirror image is change too */
+    bool fixed_axes;            /* whether a shift, a turn or a mirror image is change too */
 } topotip_settings;
 
 TOPOTIP_API topotip_settings topotip_default_settings(void);

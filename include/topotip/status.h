@@ -19,9 +19,22 @@ typedef enum topotip_status {
     TOPOTIP_CALLBACK_FAILED, /* for the caller's own functions to return, such as on a full disk */
 } topotip_status;
 
-/* Filled by a call that fails. Pass NULL where the status is enough. */
+/* What a message ends by advising, so that a front end can add its own name for that. */
+typedef enum topotip_remedy {
+    TOPOTIP_NO_REMEDY,
+    TOPOTIP_TAKE_SAMPLE,       /* topotip_preparation's max_points */
+    TOPOTIP_TAKE_FEWER_POINTS, /* that, or its landmarks */
+    TOPOTIP_TAKE_FEWER_FRAMES,
+    TOPOTIP_GIVE_IDS,
+    TOPOTIP_LEAVE_OUT_BOX,
+} topotip_remedy;
+
+/* Filled by a call that fails. Pass NULL where the status is enough. A caller's own function that
+ * fails fills it as that caller likes. */
 typedef struct topotip_error {
     char message[1024];
+    topotip_status status; /* the one that was returned */
+    topotip_remedy remedy;
 } topotip_error;
 
 /* The library's version, such as "0.1.0". */

@@ -136,7 +136,7 @@ bool load_stored_frame(const stored_results *results, size_t number, stored_fram
     frame->bars = (stored_bar *)(frame->points + values);
     frame->edges = (stored_edge *)(frame->bars + frame->bar_count);
     return read_scratch(results->scratch, frame->offset, frame->points, bytes,
-                        &(topotip_error){""});
+                        &(topotip_error){0});
 }
 
 /* Other groups' times have empty cells. Returns whether the row had enough of its own. */

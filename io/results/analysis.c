@@ -117,7 +117,7 @@ topotip_status analyse(const input_series *input, const run_request *request, al
     /* The same command would only meet bad input again. */
     all->resumable = a.folder.marked && status != TOPOTIP_BAD_INPUT &&
                      status != TOPOTIP_BAD_SETTING && status != TOPOTIP_TOO_LARGE;
-    close_details(&a.details, &(topotip_error){""});
+    close_details(&a.details, &(topotip_error){0});
     close_journal(&a.journal);
     release_folder(&a.folder, all->resumable);
     json_decref(a.files);

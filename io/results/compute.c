@@ -166,7 +166,7 @@ static topotip_status compute_side_by_side(const all_results *all, const topotip
 #pragma omp parallel for ordered schedule(dynamic) num_threads((int)all->threads)
     for (size_t g = 0; g < all->group_count; g++) {
         held_details held = {0};
-        topotip_error cause = {""};
+        topotip_error cause = {0};
         topotip_status outcome = status;
         if (outcome == TOPOTIP_OK)
             outcome = status_of(hold_details(details, &held, &cause));

@@ -210,7 +210,7 @@ bool pass_on_details(held_details *held, const detail_tables *tables, topotip_er
 }
 
 void free_held(held_details *held) {
-    close_details(&held->tables, &(topotip_error){""});
+    close_details(&held->tables, &(topotip_error){0});
     for (size_t k = 0; k < DETAIL_TABLES; k++)
         free(held->texts[k]);
 }

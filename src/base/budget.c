@@ -13,8 +13,8 @@ topotip_status tt_check_budget(double bytes, size_t points, const topotip_settin
     const double limit = (double)settings->memory_limit;
     if (settings->memory_limit == 0 || bytes <= limit)
         return TOPOTIP_OK;
-    return TT_FAIL(error, TOPOTIP_TOO_LARGE,
-                   "a frame of %zu points needs about %.3g GB of memory, and %.3g GB is "
-                   "available; keep a sample of at most %.0f points per frame with --max-points",
-                   points, bytes / 1e9, limit / 1e9, floor((double)points * sqrt(limit / bytes)));
+    return TT_ADVISE(error, TOPOTIP_TOO_LARGE, TOPOTIP_TAKE_SAMPLE,
+                     "a frame of %zu points needs about %.3g GB of memory, and %.3g GB is "
+                     "available; keep a sample of at most %.0f points per frame",
+                     points, bytes / 1e9, limit / 1e9, floor((double)points * sqrt(limit / bytes)));
 }

@@ -3,9 +3,12 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-void tt_describe(topotip_error *error, const char *format, ...) {
+void tt_set_error(topotip_error *error, topotip_status status, topotip_remedy remedy,
+                  const char *format, ...) {
     if (!error)
         return;
+    error->status = status;
+    error->remedy = remedy;
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(error->message, sizeof error->message, format, arguments);
@@ -14,10 +17,11 @@ void tt_describe(topotip_error *error, const char *format, ...) {
 
 topotip_status tt_explain(topotip_status status, topotip_error *error) {
     if (status == TOPOTIP_NO_MEMORY)
-        tt_describe(error, "out of memory; use fewer points per frame, or fewer threads");
+        return TT_FAIL(error, status,
+                       "out of memory; use fewer points per frame, or fewer threads");
     if (status == TOPOTIP_NUMERICAL)
-        tt_describe(error, "a matrix decomposition did not converge");
+        return TT_FAIL(error, status, "a matrix decomposition did not converge");
     if (status == TOPOTIP_CANCELLED)
-        tt_describe(error, "cancelled");
+        return TT_FAIL(error, status, "cancelled");
     return status;
 }

@@ -4,12 +4,14 @@
 
 #include "topotip/status.h"
 
-/* Writes the message to `error`, if that is not NULL. */
-void tt_describe(topotip_error *error, const char *format, ...)
-    __attribute__((format(printf, 2, 3)));
+/* Fills `error`, if that is not NULL. */
+void tt_set_error(topotip_error *error, topotip_status status, topotip_remedy remedy,
+                  const char *format, ...) __attribute__((format(printf, 4, 5)));
 
-/* Evaluates to `status`. A macro, so that static analysis sees which status is returned. */
-#define TT_FAIL(error, status, ...) (tt_describe(error, __VA_ARGS__), (status))
+/* These evaluate to `status`. They are macros, so that static analysis sees which is returned. */
+#define TT_FAIL(error, status, ...) TT_ADVISE(error, status, TOPOTIP_NO_REMEDY, __VA_ARGS__)
+#define TT_ADVISE(error, status, remedy, ...)                                                      \
+    (tt_set_error(error, status, remedy, __VA_ARGS__), (status))
 
 /* Internal functions return a bare status when memory or LAPACK fails. Public ones pass it through
  * here, which supplies the message. */

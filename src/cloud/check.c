@@ -103,10 +103,9 @@ topotip_status tt_check_values(topotip_cloud cloud, topotip_error *error) {
 
 topotip_status tt_check_cloud(topotip_cloud cloud, topotip_error *error) {
     if (cloud.count > TOPOTIP_MAX_POINTS)
-        return TT_FAIL(error, TOPOTIP_TOO_LARGE,
-                       "a frame of %zu points is past the limit of %d; keep a few thousand with "
-                       "--landmarks or --max-points",
-                       cloud.count, TOPOTIP_MAX_POINTS);
+        return TT_ADVISE(error, TOPOTIP_TOO_LARGE, TOPOTIP_TAKE_FEWER_POINTS,
+                         "a frame of %zu points is past the limit of %d; keep a few thousand",
+                         cloud.count, TOPOTIP_MAX_POINTS);
     return tt_check_values(cloud, error);
 }
 

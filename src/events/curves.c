@@ -34,7 +34,8 @@ static bool is_spoilt(const tt_evidence *e, topotip_indicator k, const topotip_r
 static void read_indicator(const tt_evidence *e, size_t frame, tt_curve *curve) {
     const topotip_indicator k = curve->indicator;
     const topotip_row *row = e->rows[frame];
-    double value = row->values[k] / (TT_INDICATORS[k].is_length ? e->series->scale : 1) + TT_INDICATORS[k].offset;
+    double value = row->values[k] / (TT_INDICATORS[k].is_length ? e->series->scale : 1) +
+                   TT_INDICATORS[k].offset;
     double variance = k < TOPOTIP_LONGEST_BAR
                           ? row->profile.variances[k]
                           : tt_square(TT_INDICATORS[k].deviation) * row->profile.dependence;

@@ -82,9 +82,9 @@ topotip_status tt_check_ends(topotip_cloud from, topotip_cloud to, topotip_error
                        "cannot reconstruct frames with weights: it pairs whole points, and unequal "
                        "masses would have to split");
     if (from.box || to.box)
-        return TT_FAIL(error, TOPOTIP_BAD_SETTING,
-                       "cannot reconstruct frames in a periodic box: they are embedded in open "
-                       "space, where nothing wraps round; --box none ignores the box");
+        return TT_ADVISE(error, TOPOTIP_BAD_SETTING, TOPOTIP_LEAVE_OUT_BOX,
+                         "cannot reconstruct frames in a periodic box: they are embedded in open "
+                         "space, where nothing wraps round; leave the box out");
     if (!from.is_distances && from.dimension > MOST_DIMENSIONS)
         return TT_FAIL(error, TOPOTIP_TOO_LARGE,
                        "cannot reconstruct frames of %zu coordinates, past the limit of %d; keep "

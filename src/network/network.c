@@ -29,16 +29,16 @@ topotip_status tt_network_bytes(topotip_cloud cloud, const topotip_settings *set
                    : tt_homology_bytes(cloud.count) * (cloud.is_distances ? 2.5 : 1) +
                          (cavities ? n * n * n / 4 : 0);
     if (!grows && !cavities && cloud.count > TOPOTIP_MAX_DENSE_POINTS)
-        return TT_FAIL(error, TOPOTIP_TOO_LARGE,
-                       "a frame of %zu points is past the limit of %d for this kind of cloud and "
-                       "these settings, and would need about %.0f GB of memory; keep a few "
-                       "thousand with --landmarks or --max-points",
-                       cloud.count, TOPOTIP_MAX_DENSE_POINTS, *bytes / 1e9);
+        return TT_ADVISE(error, TOPOTIP_TOO_LARGE, TOPOTIP_TAKE_FEWER_POINTS,
+                         "a frame of %zu points is past the limit of %d for this kind of cloud and "
+                         "these settings, and would need about %.0f GB of memory; keep a few "
+                         "thousand",
+                         cloud.count, TOPOTIP_MAX_DENSE_POINTS, *bytes / 1e9);
     if (cavities && cloud.count > TOPOTIP_MAX_H2_POINTS)
-        return TT_FAIL(error, TOPOTIP_TOO_LARGE,
-                       "a frame of %zu points is past the limit of %d for dimension 2; keep a "
-                       "sample of a few hundred with --max-points",
-                       cloud.count, TOPOTIP_MAX_H2_POINTS);
+        return TT_ADVISE(error, TOPOTIP_TOO_LARGE, TOPOTIP_TAKE_SAMPLE,
+                         "a frame of %zu points is past the limit of %d for dimension 2; keep a "
+                         "sample of a few hundred",
+                         cloud.count, TOPOTIP_MAX_H2_POINTS);
     return TOPOTIP_OK;
 }
 
@@ -97,10 +97,10 @@ topotip_status tt_network_with_bars(topotip_cloud cloud, const topotip_settings 
     else
         tt_release(network->arena);
     if (status == TOPOTIP_TOO_LARGE)
-        return TT_FAIL(
-            error, status,
+        return TT_ADVISE(
+            error, status, TOPOTIP_TAKE_FEWER_POINTS,
             "a frame of %zu points has holes or gaps so wide that its edges do not fit "
-            "in memory; keep a few thousand with --landmarks or --max-points, or use fewer threads",
+            "in memory; use fewer threads, or keep a few thousand",
             cloud.count);
     return tt_explain(status, error);
 }

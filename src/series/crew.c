@@ -41,7 +41,7 @@ static void note_failure(shift *s, size_t number, topotip_status status,
 static void follow_up(shift *s) {
     s->following = true;
     for (; s->next < s->first_failure && s->finished[s->next - s->tasks.first]; s->next++) {
-        topotip_error cause = {""};
+        topotip_error cause = {0};
         const size_t number = s->next;
         omp_unset_lock(&s->lock);
         const topotip_status status = s->tasks.follow_up(s->tasks.context, number, &cause);
@@ -53,7 +53,7 @@ static void follow_up(shift *s) {
 
 static void run_task(shift *s, size_t number) {
     tt_crew *crew = s->crew;
-    topotip_error cause = {""};
+    topotip_error cause = {0};
     topotip_status status = s->tasks.work(s->tasks.context, number, &cause);
     omp_set_lock(&s->lock);
     if (status == TOPOTIP_OK && s->status == TOPOTIP_OK && s->tasks.counted && crew->progress &&

@@ -62,10 +62,9 @@ static topotip_status fill(void *context, size_t number, topotip_error *error) {
 topotip_status topotip_check_all_pairs(size_t row_count, topotip_error *error) {
     if (row_count <= TOPOTIP_MOST_PAIRED_ROWS)
         return TOPOTIP_OK;
-    return TT_FAIL(
-        error, TOPOTIP_TOO_LARGE,
-        "all pairs of %zu frames are %.3g solves, and the limit is %d frames; keep fewer "
-        "with --every",
+    return TT_ADVISE(
+        error, TOPOTIP_TOO_LARGE, TOPOTIP_TAKE_FEWER_FRAMES,
+        "all pairs of %zu frames are %.3g solves, and the limit is %d frames; keep fewer",
         row_count, tt_square((double)row_count) / 2, TOPOTIP_MOST_PAIRED_ROWS);
 }
 

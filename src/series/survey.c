@@ -79,11 +79,11 @@ static topotip_status take_in(const topotip_frame *frame, const topotip_frame *b
     if (reconstructs)
         TT_TRY(tt_check_ends(before->cloud, cloud, error));
     if (reconstructs && settings->match == TOPOTIP_MATCH_ID && !frame->ids)
-        return TT_FAIL(error, TOPOTIP_BAD_SETTING,
-                       "--match id needs the points' ids; name their column with --id");
+        return TT_ADVISE(error, TOPOTIP_BAD_SETTING, TOPOTIP_GIVE_IDS,
+                         "matching by id needs the points' ids; give them");
     if (settings->fixed_axes && (cloud.is_distances || cloud.box))
         return TT_FAIL(error, TOPOTIP_BAD_SETTING,
-                       "--fixed-axes compares the coordinates' means and spreads, and %s have none",
+                       "fixed axes compare the coordinates' means and spreads, and %s have none",
                        cloud.box ? "points in a periodic box" : "distances");
     double bytes;
     TT_TRY(tt_network_bytes(cloud, settings, &bytes, error));

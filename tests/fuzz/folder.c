@@ -41,7 +41,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     for (size_t i = 0; i < FILE_COUNT; i++) {
         link_file(FILES[i], file_of(data, size).text);
         album a;
-        if (open_album(folder, &a, &(topotip_error){""}))
+        if (open_album(folder, &a, &(topotip_error){0}))
             draw(&a, nowhere);
         close_album(&a);
         link_file(FILES[i], inside(STORED, FILES[i]).text);

@@ -54,7 +54,7 @@ static void run_with(const topotip_memo *memo) {
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     journal j;
     if (open_journal(file_of(data, size).text, (const char *[]){NULL, NULL}, "journal", &j,
-                     &(topotip_error){""}))
+                     &(topotip_error){0}))
         run_with(&j.memo);
     close_journal(&j);
 

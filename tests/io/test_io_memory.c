@@ -78,7 +78,7 @@ TEST(so_does_a_run_with_its_report) {
     const reading r = {"delimited/groups.csv",
                        {.columns = {.id = "id", .groups = "g"}, .every = 9, .standardize = true}};
     input_series input;
-    assert_true(read_seed(&r, &input, &(topotip_error){""}));
+    assert_true(read_seed(&r, &input, &(topotip_error){0}));
     assert_non_null(mkdtemp(folder));
     json_set_alloc_funcs(malloc, free);
     fail_each_allocation(analyse_anew, &input, LONG_MAX);

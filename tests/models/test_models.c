@@ -46,7 +46,7 @@ TEST(both_samplers_follow_both_densities) {
     for (topotip_model model = 0; model <= TOPOTIP_MODEL_DOUBLE_WELL; model++)
         for (topotip_sampler sampler = 0; sampler <= TOPOTIP_SAMPLER_METROPOLIS; sampler++) {
             topotip_simulation *s =
-                simulate((topotip_experiment){model, sampler, 5000, 5, -1, 1, 7});
+                simulate((topotip_experiment){.model = model, sampler, 5000, 5, -1, 1, 7});
             /* A chain's neighbouring samples are alike, so it counts for fewer. */
             const double independent = sampler == TOPOTIP_SAMPLER_EXACT ? 5000 : 500;
             for (size_t i = 0; i < s->frame_count; i++)
@@ -93,7 +93,7 @@ static void swarm_rates(const double *now, double *rates) {
 
 TEST(the_swarm_follows_its_equations) {
     topotip_simulation *s =
-        simulate((topotip_experiment){TOPOTIP_MODEL_DORSOGNA, 0, PARTICLES, 2, 0, 2, 3});
+        simulate((topotip_experiment){.model = TOPOTIP_MODEL_DORSOGNA, 0, PARTICLES, 2, 0, 2, 3});
     double now[STATE], middle[STATE], rates[STATE];
     memcpy(now, s->frames[0].cloud.coordinates, sizeof now);
     for (size_t i = 0; i < STATE; i += 4) {

@@ -31,7 +31,7 @@ WRAP(tsearch, (const void *key, void **root, int (*compare)(const void *, const 
 long fail_each_allocation(fallible_work run, const void *context, long most) {
     long survived = 0;
     for (long failing = 0; failing < most; failing++) {
-        topotip_error error = {""};
+        topotip_error error = {0};
         allocations_left = failing;
         const bool succeeded = run(context, &error), starved = allocations_left < 0;
         allocations_left = -1;
