@@ -46,33 +46,33 @@ target_link_libraries(topotip PRIVATE topotip_core)
 set_target_properties(topotip PROPERTIES VERSION ${PROJECT_VERSION}
                                          SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 
-# io/, cli/ and python/ do not have src/ on their include path: they use the public API alone.
-file(GLOB_RECURSE io_sources CONFIGURE_DEPENDS io/*.c)
-file(GLOB page_assets CONFIGURE_DEPENDS io/report/assets/*)
+# app/, cli/ and python/ do not have src/ on their include path: they use the public API alone.
+file(GLOB_RECURSE app_sources CONFIGURE_DEPENDS app/*.c)
+file(GLOB page_assets CONFIGURE_DEPENDS app/report/assets/*)
 add_custom_command(
   OUTPUT page_assets.c
-  COMMAND ${CMAKE_COMMAND} -DASSETS=${PROJECT_SOURCE_DIR}/io/report/assets -DOUTPUT=page_assets.c -P
+  COMMAND ${CMAKE_COMMAND} -DASSETS=${PROJECT_SOURCE_DIR}/app/report/assets -DOUTPUT=page_assets.c -P
           ${PROJECT_SOURCE_DIR}/cmake/EmbedPage.cmake
   DEPENDS ${page_assets} cmake/EmbedPage.cmake)
-add_library(topotip_io STATIC ${io_sources} page_assets.c)
-target_include_directories(topotip_io PUBLIC . include)
-target_compile_definitions(topotip_io PUBLIC _GNU_SOURCE)
-target_link_libraries(topotip_io PUBLIC PkgConfig::JANSSON PkgConfig::FORMATS ${CSV_LIBRARY}
+add_library(topotip_app STATIC ${app_sources} page_assets.c)
+target_include_directories(topotip_app PUBLIC . include)
+target_compile_definitions(topotip_app PUBLIC _GNU_SOURCE)
+target_link_libraries(topotip_app PUBLIC PkgConfig::JANSSON PkgConfig::FORMATS ${CSV_LIBRARY}
                       ${NIFTI_LIBRARY} OpenMP::OpenMP_C m)
-target_include_directories(topotip_io SYSTEM PUBLIC ${NIFTI_INCLUDE})
+target_include_directories(topotip_app SYSTEM PUBLIC ${NIFTI_INCLUDE})
 
 if(TOPOTIP_SANITIZE STREQUAL address)
-  target_compile_options(topotip_io PRIVATE -fsanitize=fuzzer-no-link)
+  target_compile_options(topotip_app PRIVATE -fsanitize=fuzzer-no-link)
 endif()
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.c)
 add_executable(topotip_cli ${cli_sources})
 set_target_properties(topotip_cli PROPERTIES OUTPUT_NAME topotip)
-target_link_libraries(topotip_cli PRIVATE topotip_io topotip_core)
+target_link_libraries(topotip_cli PRIVATE topotip_app topotip_core)
 
 # With links to the sources beside it, python/ in the build folder can go on PYTHONPATH.
 add_library(topotip_python MODULE python/binding.c)
-target_link_libraries(topotip_python PRIVATE topotip_io topotip_core)
+target_link_libraries(topotip_python PRIVATE topotip_app topotip_core)
 set_target_properties(topotip_python PROPERTIES OUTPUT_NAME topotip-binding
                                                 LIBRARY_OUTPUT_DIRECTORY python/topotip)
 file(GLOB modules CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} python/topotip/*.py)

@@ -10,8 +10,8 @@ VENV := build/venv
 PYTHON := $(abspath $(VENV))/bin/python
 SYSTEM_PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)
 RELEASED := build/version-0.1
-ASSETS := io/report/assets
-C_FILES = $(shell find include src io cli python packaging bench calibration examples tests -name '*.[ch]')
+ASSETS := app/report/assets
+C_FILES = $(shell find include tables src app cli python packaging bench calibration examples tests -name '*.[ch]')
 
 MAKEFLAGS += --no-print-directory
 export TOPOTIP := $(abspath $(BUILD))/topotip

@@ -2,7 +2,7 @@
 #ifndef CLI_ARGUMENTS_H
 #define CLI_ARGUMENTS_H
 
-#include "io/commands/commands.h"
+#include "app/commands/commands.h"
 
 /* `arguments` begin with the command's name. */
 bool parse_arguments(const command *c, int count, char **arguments, options *parsed,

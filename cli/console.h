@@ -2,8 +2,8 @@
 #ifndef CLI_CONSOLE_H
 #define CLI_CONSOLE_H
 
+#include "app/commands/commands.h"
 #include "cli/terminal.h"
-#include "io/commands/commands.h"
 
 typedef struct console {
     const command *command;

@@ -3,10 +3,10 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "io/fmri/maps.h"
-#include "io/results/remarks.h"
-#include "io/sentences.h"
-#include "io/times.h"
+#include "app/fmri/maps.h"
+#include "app/frames/times.h"
+#include "app/run/remarks.h"
+#include "app/run/sentences.h"
 
 enum { MOST_SHOWN = 8 };
 

@@ -2,7 +2,7 @@
 #ifndef CLI_FINDINGS_H
 #define CLI_FINDINGS_H
 
-#include "io/results/results.h"
+#include "app/run/results.h"
 
 void print_findings(const all_results *all);
 

@@ -3,11 +3,11 @@
 #include <math.h>
 #include <string.h>
 
+#include "app/base/numbers.h"
+#include "app/frames/times.h"
+#include "app/prepare/signals.h"
+#include "app/run/sentences.h"
 #include "cli/process.h"
-#include "io/input/signals.h"
-#include "io/numbers.h"
-#include "io/sentences.h"
-#include "io/times.h"
 
 static void print_frames(const input_series *input) {
     size_t fewest = SIZE_MAX, most = 0;

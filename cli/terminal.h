@@ -2,7 +2,7 @@
 #ifndef CLI_TERMINAL_H
 #define CLI_TERMINAL_H
 
-#include "io/results/results.h"
+#include "app/run/results.h"
 
 /* Which frames and columns were taken. */
 void print_input(const input_series *input);

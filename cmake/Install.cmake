@@ -7,7 +7,7 @@ if(SKBUILD)
 endif()
 
 add_executable(describe packaging/describe.c)
-target_link_libraries(describe PRIVATE topotip_io topotip_core)
+target_link_libraries(describe PRIVATE topotip_app topotip_core)
 add_custom_command(
   TARGET describe POST_BUILD
   COMMAND describe manual > topotip.1

@@ -1,7 +1,7 @@
 /* Prints the manual page, or the completion script for bash and zsh, from the table of options. */
 #include <string.h>
 
-#include "io/commands/commands.h"
+#include "app/commands/commands.h"
 
 static void put_roff(const char *text) {
     for (; *text; text++)

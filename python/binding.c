@@ -2,9 +2,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "io/commands/commands.h"
-#include "io/fmri/nifti.h"
-#include "io/numbers.h"
+#include "app/base/numbers.h"
+#include "app/commands/commands.h"
+#include "app/fmri/nifti.h"
 
 /* _library.py has the same layout. Python sets `cancel` and reads the progress while a call runs.
  */

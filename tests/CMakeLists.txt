@@ -13,20 +13,20 @@ foreach(source ${test_sources})
   add_executable(${name} ${source})
   target_include_directories(${name} PRIVATE ../src ..)
   target_compile_definitions(${name} PRIVATE SEEDS="${CMAKE_CURRENT_SOURCE_DIR}/fuzz/seeds")
-  target_link_libraries(${name} PRIVATE test_support topotip_io topotip_core)
+  target_link_libraries(${name} PRIVATE test_support topotip_app topotip_core)
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
 
 # Built for any CPU, the wide vectors never cross a call, whatever the compiler fears.
 target_compile_options(test_kernels PRIVATE -Wno-psabi)
-foreach(name test_memory test_io_memory)
+foreach(name test_memory test_app_memory)
   target_sources(${name} PRIVATE support/scarcity.c)
   foreach(function malloc calloc realloc reallocarray strdup strndup tsearch)
     target_link_options(${name} PRIVATE LINKER:--wrap=${function})
   endforeach()
 endforeach()
 
-target_link_options(test_io_memory PRIVATE LINKER:--wrap=json_load_file)
+target_link_options(test_app_memory PRIVATE LINKER:--wrap=json_load_file)
 
 if(TOPOTIP_SANITIZE STREQUAL address)
   add_subdirectory(fuzz)

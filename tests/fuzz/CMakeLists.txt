@@ -6,7 +6,7 @@ function(add_fuzzer name source seeds)
   add_executable(fuzz_${name} ${source})
   target_include_directories(fuzz_${name} PRIVATE ..)
   target_compile_definitions(fuzz_${name} PRIVATE READER=read_${name} STORED="${stored}")
-  target_link_libraries(fuzz_${name} PRIVATE topotip_io topotip_core -fsanitize=fuzzer)
+  target_link_libraries(fuzz_${name} PRIVATE topotip_app topotip_core -fsanitize=fuzzer)
   file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/${name})
   add_test(NAME fuzz_${name} COMMAND fuzz_${name} -seed=1 -timeout=20 -max_len=6000 -verbosity=0
                                      ${TOPOTIP_FUZZ_OPTIONS} ${name} ${seeds})

@@ -1,8 +1,8 @@
 /* A results folder in which the input stands for each file in turn. */
+#include "app/report/figures.h"
+#include "app/report/page.h"
+#include "app/report/view.h"
 #include "fuzz/input.h"
-#include "io/report/figures.h"
-#include "io/report/page.h"
-#include "io/report/scene.h"
 
 static const char *const FILES[] = {"run.json",  "curves.csv", "events.csv", "bars.csv",
                                     "edges.csv", "points.csv", "pairs.csv"};

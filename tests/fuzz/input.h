@@ -7,8 +7,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "io/paths.h"
-#include "io/scratch.h"
+#include "app/base/paths.h"
+#include "app/base/scratch.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

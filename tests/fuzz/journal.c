@@ -1,5 +1,5 @@
 /* The input as a journal's file, and then as damage to the values that a memo gives back. */
-#include "io/results/journal.h"
+#include "app/store/journal.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "io/fmri/nifti.h"
+#include "app/fmri/nifti.h"
 
 #include "fuzz/input.h"
 

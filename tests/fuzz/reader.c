@@ -1,7 +1,7 @@
 /* Built once per format, with READER as its function. What it accepts must load. */
+#include "app/prepare/groups.h"
+#include "app/read/formats/formats.h"
 #include "fuzz/input.h"
-#include "io/formats/formats.h"
-#include "io/input/groups.h"
 
 static void load_every_frame(const input_series *series) {
     for (size_t i = 0; i < series->store.frame_count && i < 8; i++) {

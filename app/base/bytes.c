@@ -1,0 +1,91 @@
+#include "app/base/bytes.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "app/base/limits.h"
+
+enum { STEP = 1 << 20 };
+
+bool open_bytes(const char *path, byte_source *source, topotip_error *error) {
+    *source = (byte_source){.path = path};
+    const bool standard = strcmp(path, "-") == 0;
+    const int descriptor = standard ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
+    struct stat status;
+    if (descriptor < 0 || fstat(descriptor, &status) != 0)
+        return FAIL(error, "%s: %s", path, strerror(errno));
+    source->is_pipe = standard || !S_ISREG(status.st_mode);
+    source->file = gzdopen(descriptor, "rb");
+    if (!source->file)
+        close(descriptor);
+    return source->file || OUT_OF_MEMORY(error);
+}
+
+void close_bytes(byte_source *source) {
+    if (source->file)
+        gzclose(source->file);
+    close_scratch(&source->past);
+    source->file = NULL;
+}
+
+bool check_unpacking(const char *path, double packed, double unpacked, topotip_error *error) {
+    return unpacked <= UNPACKED_FREELY || unpacked <= MOST_UNPACKING * packed ||
+           FAIL(error,
+                "%s: %.3g MB of it unpack to %.3g MB, past the limit of %d times; if that is real "
+                "data, unpack it first",
+                path, packed / 1e6, unpacked / 1e6, MOST_UNPACKING);
+}
+
+static bool read_onwards(byte_source *source, char *data, size_t size, size_t *count,
+                         topotip_error *error) {
+    const int got = gzread(source->file, data, (unsigned)size);
+    int cause;
+    const char *message = gzerror(source->file, &cause);
+    if (cause == Z_ERRNO)
+        return FAIL(error, "%s: %s", source->path, strerror(errno));
+    if (cause != Z_OK) /* zlib's message begins with the descriptor's name */
+        return FAIL(error, "%s is a damaged gzip file%s", source->path,
+                    strchr(message, '>') ? strchr(message, '>') + 1 : "");
+    *count = (size_t)got;
+    const double packed = (double)gzoffset(source->file); /* -1 for a pipe, whose sender chose it */
+    return (packed < 0 || source->unpacks_freely || gzdirect(source->file) ||
+            check_unpacking(source->path, packed, (double)source->place + got, error)) &&
+           (!source->is_pipe || append_scratch(&source->past, data, *count, error));
+}
+
+bool read_bytes(byte_source *source, void *data, size_t size, size_t *count, topotip_error *error) {
+    *count = 0;
+    for (size_t got = 1; *count < size && got > 0; *count += got) {
+        char *free_space = (char *)data + *count;
+        const size_t wanted = size - *count < STEP ? size - *count : STEP;
+        if (source->place < source->past.size) {
+            const size_t held = (size_t)(source->past.size - source->place);
+            got = wanted < held ? wanted : held;
+            if (!read_scratch(&source->past, source->place, free_space, got, error))
+                return false;
+        } else if (!read_onwards(source, free_space, wanted, &got, error)) {
+            return false;
+        }
+        source->place += (off_t)got;
+    }
+    return true;
+}
+
+bool rewind_bytes(byte_source *source, topotip_error *error) {
+    source->place = 0;
+    return source->is_pipe || gzrewind(source->file) == 0 ||
+           FAIL(error, "%s: %s", source->path, strerror(errno));
+}
+
+bool open_whole(byte_source *source, int *descriptor, topotip_error *error) {
+    char block[1 << 14];
+    for (size_t count = 1; source->is_pipe && count > 0;)
+        if (!read_bytes(source, block, sizeof block, &count, error))
+            return false;
+    *descriptor =
+        source->is_pipe ? dup(fileno(source->past.file)) : open(source->path, O_RDONLY | O_CLOEXEC);
+    return *descriptor >= 0 || FAIL(error, "%s: %s", source->path, strerror(errno));
+}

@@ -1,0 +1,32 @@
+/* The bytes of a file or a pipe, unpacked if they are gzip, and readable more than once. */
+#ifndef APP_BASE_BYTES_H
+#define APP_BASE_BYTES_H
+
+#include <zlib.h>
+
+#include "app/base/scratch.h"
+
+typedef struct byte_source {
+    const char *path;
+    gzFile file;
+    off_t place;
+    bool is_pipe;
+    bool unpacks_freely; /* for a reader that has limited the size itself */
+    scratch_file past;   /* what a pipe has given so far */
+} byte_source;
+
+/* `path` may be "-" for standard input. Close the source on failure too. */
+bool open_bytes(const char *path, byte_source *source, topotip_error *error);
+void close_bytes(byte_source *source);
+
+/* *count is less than `size` only at the end. */
+bool read_bytes(byte_source *source, void *data, size_t size, size_t *count, topotip_error *error);
+bool rewind_bytes(byte_source *source, topotip_error *error);
+
+/* Writes a new descriptor at which all the bytes can be read in any order. */
+bool open_whole(byte_source *source, int *descriptor, topotip_error *error);
+
+/* Whether `packed` bytes may unpack to so many. */
+bool check_unpacking(const char *path, double packed, double unpacked, topotip_error *error);
+
+#endif

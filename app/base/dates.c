@@ -1,0 +1,80 @@
+#include "app/base/dates.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+#include <time.h>
+
+/* For strptime, whose %b takes a month's name short or long, in any letter case. */
+static const char *const SPELLINGS[] = {
+    "", /* a clock time alone */
+    "%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d",  "%d.%m.%Y", "%d/%m/%Y", "%m/%d/%Y",
+    "%d-%m-%Y", "%m-%d-%Y", "%d.%m.%y",  "%d/%m/%y", "%m/%d/%y", "%d %b %Y",
+    "%d-%b-%Y", "%d-%b-%y", "%b %d, %Y", "%b %d %Y", "%Y-%m",    "%b %Y",
+};
+
+size_t count_date_spellings(void) {
+    return sizeof SPELLINGS / sizeof *SPELLINGS;
+}
+
+/* H:MM, then perhaps seconds with a fraction, AM or PM, and a zone, up to the end of the text. */
+static bool parse_clock(const char *text, double *seconds) {
+    struct tm clock = {0};
+    const char *rest = strptime(text, "%H:%M", &clock), *next;
+    if (!rest)
+        return false;
+    double fraction = 0;
+    if ((next = strptime(rest, ":%S", &clock))) {
+        rest = next;
+        if (*rest == '.' || *rest == ',')
+            for (double place = 0.1; *++rest >= '0' && *rest <= '9'; place /= 10)
+                fraction += place * (*rest - '0');
+    }
+    rest += strspn(rest, " ");
+    if (strncasecmp(rest, "am", 2) == 0 || strncasecmp(rest, "pm", 2) == 0) {
+        clock.tm_hour = clock.tm_hour % 12 + (*rest == 'p' || *rest == 'P' ? 12 : 0);
+        rest += 2;
+    }
+    if ((next = strptime(rest, "%z", &clock)) || (next = strptime(rest, "UTC", &clock)))
+        rest = next;
+    *seconds =
+        (double)(3600L * clock.tm_hour + 60L * clock.tm_min + clock.tm_sec - clock.tm_gmtoff) +
+        fraction;
+    return *rest == '\0';
+}
+
+bool parse_date(const char *text, size_t spelling, double *seconds) {
+    if (spelling == CLOCK_SPELLING)
+        return parse_clock(text, seconds);
+    struct tm date = {.tm_mday = 1};
+    const char *rest = strptime(text, SPELLINGS[spelling], &date);
+    if (!rest || date.tm_year < 1000 - 1900) /* %Y would take "24" as the year 24 */
+        return false;
+    const int day = date.tm_mday;
+    double clock = 0;
+    if (*rest && !(strchr("T ,", *rest) && parse_clock(rest + 1, &clock)))
+        return false;
+    *seconds = (double)timegm(&date) + clock;
+    return date.tm_mday == day; /* timegm moves 30 February into March */
+}
+
+bool looks_like_date(const char *text) {
+    double seconds;
+    for (size_t spelling = 0; spelling < count_date_spellings(); spelling++)
+        if (parse_date(text, spelling, &seconds))
+            return true;
+    return false;
+}
+
+date_text format_date(double seconds) {
+    const time_t whole = (time_t)floor(seconds + 5e-7);
+    const long microseconds = lround((seconds - (double)whole) * 1e6);
+    const char *format = whole % 86400 || microseconds ? "%Y-%m-%dT%H:%M:%S" : "%Y-%m-%d";
+    struct tm date;
+    date_text result = {""};
+    const size_t length =
+        gmtime_r(&whole, &date) ? strftime(result.text, sizeof result.text, format, &date) : 0;
+    if (microseconds > 0)
+        snprintf(result.text + length, sizeof result.text - length, ".%06ld", microseconds);
+    return result;
+}

@@ -1,0 +1,77 @@
+#include "app/base/machine.h"
+
+#include <sched.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include "app/base/paths.h"
+
+/* The address space that a thread reserves: OpenBLAS's buffer, and for all but the first a stack
+ * and an arena of malloc's. */
+static const size_t BUFFER_SPACE = (size_t)132 << 20, THREAD_SPACE = (size_t)208 << 20;
+
+static size_t least(size_t a, size_t b) {
+    return a < b ? a : b;
+}
+
+/* SIZE_MAX where the file is absent or says "max". */
+static size_t number_in(const char *path) {
+    char text[32] = "";
+    FILE *file = fopen(path, "re");
+    if (!file)
+        return SIZE_MAX;
+    const size_t number = fgets(text, sizeof text, file) ? strtoull(text, NULL, 10) : 0;
+    (void)fclose(file);
+    return number > 0 ? number : SIZE_MAX;
+}
+
+/* Overwrites `group`. */
+static size_t limit_from(const char *hierarchy, char *group, const char *name) {
+    size_t limit = SIZE_MAX;
+    for (char *end = group + strcspn(group, "\n"); end; end = strrchr(group, '/')) {
+        *end = '\0';
+        limit = least(limit, number_in(inside(inside(hierarchy, group).text, name).text));
+    }
+    return limit;
+}
+
+/* A line is "0::GROUP" in version 2, and "N:memory:GROUP" in version 1. */
+size_t container_limit(const char *membership, const char *root) {
+    size_t limit = SIZE_MAX;
+    FILE *file = fopen(membership, "re");
+    for (char line[PATH_MAX]; file && fgets(line, sizeof line, file);) {
+        char *old = strstr(line, ":memory:");
+        if (strncmp(line, "0::", 3) == 0)
+            limit = least(limit, limit_from(root, line + 3, "memory.max"));
+        else if (old)
+            limit = least(limit, limit_from(inside(root, "memory").text, old + strlen(":memory:"),
+                                            "memory.limit_in_bytes"));
+    }
+    if (file)
+        (void)fclose(file);
+    return limit;
+}
+
+static size_t count_cores(void) {
+    cpu_set_t cores;
+    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (size_t)CPU_COUNT(&cores) : 1;
+}
+
+void fit_to_machine(topotip_settings *settings) {
+    const size_t page = (size_t)sysconf(_SC_PAGESIZE);
+    settings->memory_limit = least((size_t)sysconf(_SC_PHYS_PAGES) * page,
+                                   container_limit("/proc/self/cgroup", "/sys/fs/cgroup"));
+    struct rlimit space;
+    const size_t pages_used = number_in("/proc/self/statm");
+    if (getrlimit(RLIMIT_AS, &space) != 0 || space.rlim_cur == RLIM_INFINITY ||
+        pages_used == SIZE_MAX)
+        return;
+    const size_t left = space.rlim_cur - least(pages_used * page, space.rlim_cur);
+    const size_t wanted = settings->threads ? settings->threads : count_cores();
+    const size_t afforded = least(wanted, left / 2 / THREAD_SPACE);
+    settings->threads = afforded > 0 ? afforded : 1;
+    const size_t reserved = BUFFER_SPACE + (settings->threads - 1) * THREAD_SPACE;
+    settings->memory_limit = least(settings->memory_limit, left > reserved ? left - reserved : 1);
+}

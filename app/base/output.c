@@ -1,0 +1,108 @@
+#include "app/base/output.h"
+
+#include <errno.h>
+#include <libgen.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+short_path parent_of(const char *name) {
+    short_path copy, parent;
+    snprintf(copy.text, sizeof copy.text, "%s", name);
+    snprintf(parent.text, sizeof parent.text, "%s", dirname(copy.text));
+    return parent;
+}
+
+bool cannot_write(const char *name, topotip_error *error) {
+    return FAIL(error, "cannot write %s: %s", name, strerror(errno));
+}
+
+bool path_exists(const char *name) {
+    struct stat status;
+    return lstat(name, &status) == 0;
+}
+
+/* Whether files can be made in `folder`, once it and its parents have been. */
+static bool is_writable_folder(const char *folder) {
+    short_path nearest = inside(folder, ".");
+    if (!*folder || !*nearest.text) {
+        errno = *folder ? ENAMETOOLONG : ENOENT;
+        return false;
+    }
+    while (access(nearest.text, F_OK) != 0 && errno == ENOENT && strcmp(nearest.text, ".") != 0)
+        nearest = parent_of(nearest.text);
+    return access(nearest.text, W_OK | X_OK) == 0;
+}
+
+bool make_folders(const char *folder) {
+    short_path partial = inside(folder, "");
+    errno = ENAMETOOLONG;
+    for (char *slash = partial.text; *slash && (slash = strchr(slash + 1, '/'));) {
+        *slash = '\0';
+        if (!path_exists(partial.text) && mkdir(partial.text, 0777) != 0 && errno != EEXIST)
+            return false;
+        *slash = '/';
+    }
+    return *partial.text != '\0';
+}
+
+bool is_input(const char *name, const path_list *inputs) {
+    struct stat output, input;
+    for (size_t i = 0; inputs && i < inputs->count; i++)
+        if (stat(name, &output) == 0 && stat(inputs->paths[i], &input) == 0 &&
+            output.st_dev == input.st_dev && output.st_ino == input.st_ino)
+            return true;
+    return false;
+}
+
+bool fill_stream(FILE *stream, const char *name, file_writer write, const void *content,
+                 topotip_error *error) {
+    if (!stream)
+        return cannot_write(name, error);
+    errno = 0;
+    const bool written =
+        write(stream, content) ||
+        (errno == ENOSPC || errno == EFBIG || errno == EDQUOT ? cannot_write(name, error)
+                                                              : OUT_OF_MEMORY(error));
+    const bool ok = (fflush(stream) == 0 && !ferror(stream)) || cannot_write(name, error);
+    const bool closed = stream == stdout || fclose(stream) == 0;
+    return ok && (closed || cannot_write(name, error)) && written;
+}
+
+static bool is_standard_output(const char *name) {
+    return !name || strcmp(name, "-") == 0;
+}
+
+/* A pipe or a device, which is written through and never replaced. */
+static bool is_stream(const char *name) {
+    struct stat status;
+    return stat(name, &status) == 0 && !S_ISREG(status.st_mode);
+}
+
+bool check_file(const char *name, bool force, const path_list *inputs, topotip_error *error) {
+    if (is_standard_output(name) || is_stream(name))
+        return true;
+    if (is_input(name, inputs))
+        return FAIL(error, "%s is an input, and the result would replace it", name);
+    if (path_exists(name) && !force)
+        return FAIL(error, "%s exists; add --force to replace it", name);
+    return is_writable_folder(parent_of(name).text) || cannot_write(name, error);
+}
+
+bool write_file(const char *name, file_writer write, const void *content, topotip_error *error) {
+    if (is_standard_output(name))
+        return fill_stream(stdout, "the output", write, content, error);
+    if (is_stream(name))
+        return fill_stream(fopen(name, "wb"), name, write, content, error);
+    const short_path folder = parent_of(name);
+    short_path stage = inside(folder.text, ".partial-XXXXXX");
+    if (!make_folders(folder.text) || !mkdtemp(stage.text))
+        return cannot_write(name, error);
+    const short_path staged = inside(stage.text, "file");
+    const bool ok = fill_stream(fopen(staged.text, "wb"), name, write, content, error) &&
+                    (rename(staged.text, name) == 0 || cannot_write(name, error));
+    unlink(staged.text);
+    rmdir(stage.text);
+    return ok;
+}

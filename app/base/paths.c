@@ -1,0 +1,161 @@
+#include "app/base/paths.h"
+
+#include <ctype.h>
+#include <dirent.h>
+#include <errno.h>
+#include <fnmatch.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+short_path inside(const char *folder, const char *name) {
+    const bool separated = *folder && folder[strlen(folder) - 1] == '/';
+    short_path joined;
+    if (snprintf(joined.text, sizeof joined.text, "%s%s%s", folder, separated ? "" : "/", name) >=
+        PATH_MAX)
+        joined.text[0] = '\0';
+    return joined;
+}
+
+bool add_path(path_list *list, const char *name, topotip_error *error) {
+    char *path = strdup(name);
+    char **paths = path ? reallocarray(list->paths, list->count + 1, sizeof *paths) : NULL;
+    if (!paths) {
+        free(path);
+        return OUT_OF_MEMORY(error);
+    }
+    list->paths = paths;
+    list->paths[list->count++] = path;
+    return true;
+}
+
+static bool is_folder(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+static bool is_hidden_or_backup(const char *name) {
+    return fnmatch(".*", name, 0) == 0 || fnmatch("*~", name, 0) == 0 ||
+           fnmatch("*.bak", name, FNM_CASEFOLD) == 0;
+}
+
+static bool check_has_no_twin(const char *path, topotip_error *error) {
+    char packed[PATH_MAX + sizeof ".gz"];
+    struct stat status;
+    snprintf(packed, sizeof packed, "%s.gz", path);
+    return stat(packed, &status) != 0 ||
+           FAIL(error, "%s is there both as it is and as .gz; remove one, or name the files", path);
+}
+
+static bool add_folder(path_list *list, const char *folder, topotip_error *error) {
+    if (!list->folders && !(list->folders = calloc(1, sizeof *list->folders)))
+        return OUT_OF_MEMORY(error);
+    if (!add_path(list->folders, folder, error))
+        return false;
+    DIR *entries = opendir(folder);
+    if (!entries)
+        return FAIL(error, "%s: %s", folder, strerror(errno));
+    const size_t before = list->count;
+    bool ok = true;
+    for (const struct dirent *entry; ok && (entry = readdir(entries));) {
+        if (is_hidden_or_backup(entry->d_name))
+            continue;
+        const short_path path = inside(folder, entry->d_name);
+        if (!is_folder(path.text))
+            ok = check_has_no_twin(path.text, error) && add_path(list, path.text, error);
+    }
+    closedir(entries);
+    return ok && (list->count > before || FAIL(error, "the folder %s has no files", folder));
+}
+
+static const char DIGITS[] = "0123456789";
+
+/* Reads a number such as "12", "0.25" or "5e-05". In "1.2.3" the dots only separate. */
+static bool read_number(const char **text, bool may_be_signed, bool after_digit_dot,
+                        double *value) {
+    const char *start = *text, *c = start + (*start == '-' && may_be_signed);
+    if (!isdigit((unsigned char)*c))
+        return false;
+    c += strspn(c, DIGITS);
+    const size_t fraction = *c == '.' ? strspn(c + 1, DIGITS) : 0;
+    if (fraction > 0 && !after_digit_dot &&
+        !(c[fraction + 1] == '.' && isdigit((unsigned char)c[fraction + 2])))
+        c += fraction + 1;
+    if (c[0] == 'e' && (c[1] == '-' || c[1] == '+') && strspn(c + 2, DIGITS) > 0)
+        c += 2 + strspn(c + 2, DIGITS);
+    char digits[64];
+    snprintf(digits, sizeof digits, "%.*s", (int)(c - start), start);
+    *value = strtod(digits, NULL);
+    *text = c;
+    return true;
+}
+
+/* A dash is a minus sign after '_', '=' or '/', and where some names have it and others do not,
+ * which is at `first_difference`. Elsewhere it only separates. strverscmp would put "t0.5" before
+ * "t0.25", and "f010" before "f9". */
+static int naturally(const void *left, const void *right, void *first_difference) {
+    const char *const name = *(char *const *)left, *const other = *(char *const *)right;
+    const char *a = name, *b = other;
+    while (*a && *b) {
+        const size_t place = (size_t)(a - name);
+        const bool may_be_signed =
+            place == 0 || place == *(size_t *)first_difference || strchr("_=/", a[-1]);
+        const bool after_digit_dot = place >= 2 && a[-1] == '.' && isdigit((unsigned char)a[-2]);
+        const char *after_a = a, *after_b = b;
+        double x, y;
+        if (!(read_number(&after_a, may_be_signed, after_digit_dot, &x) &&
+              read_number(&after_b, may_be_signed, after_digit_dot, &y))) {
+            x = tolower((unsigned char)*a);
+            y = tolower((unsigned char)*b);
+            after_a = a + 1;
+            after_b = b + 1;
+        }
+        if (x != y)
+            return x < y ? -1 : 1;
+        a = after_a;
+        b = after_b;
+    }
+    return *a || *b ? *a - *b : strcmp(name, other);
+}
+
+int compare_naturally(const char *a, const char *b) {
+    return strcmp(a, b) == 0 ? 0 : naturally(&a, &b, &(size_t){0});
+}
+
+void sort_naturally(void *items, size_t count, size_t size) {
+    const char *first = count > 0 ? *(char **)items : "";
+    size_t shared = strlen(first);
+    for (size_t i = 1; i < count; i++)
+        while (strncmp(first, *(char **)((char *)items + i * size), shared) != 0)
+            shared--;
+    qsort_r(items, count, size, naturally, &shared);
+}
+
+bool expand_paths(char *const *paths, size_t count, path_list *list, topotip_error *error) {
+    *list = (path_list){0};
+    for (size_t i = 0; i < count; i++)
+        if (!(is_folder(paths[i]) ? add_folder(list, paths[i], error)
+                                  : add_path(list, paths[i], error)))
+            return false;
+    if (list->count > 1)
+        sort_naturally(list->paths, list->count, sizeof *list->paths);
+    return true;
+}
+
+static void free_entries(path_list *list) {
+    for (size_t i = 0; i < list->count; i++)
+        free(list->paths[i]);
+    free(list->paths);
+}
+
+void free_paths(path_list *list) {
+    if (list->folders)
+        free_entries(list->folders);
+    free(list->folders);
+    free_entries(list);
+}
+
+const char *lasting_name(const char *path) {
+    const char *staging = path ? strstr(path, STAGING_NAME) : NULL;
+    return staging ? staging + strlen(STAGING_NAME) : path;
+}

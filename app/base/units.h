@@ -1,0 +1,14 @@
+/* Units of time, as a file gives them. */
+#ifndef APP_BASE_UNITS_H
+#define APP_BASE_UNITS_H
+
+#include <stddef.h>
+
+/* The unit in a cell such as "s", "(sec)" or "[ms]", as a constant text; or NULL. */
+const char *time_unit_in(const char *cell);
+
+/* The same at the end of a name such as "time (s)", "t/ps" or "age_days". Writes how long the name
+ * is without it. */
+const char *time_unit_of_name(const char *name, size_t *stem_length);
+
+#endif

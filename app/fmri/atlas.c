@@ -1,0 +1,175 @@
+#include "app/fmri/atlas.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "app/base/numbers.h"
+#include "app/read/formats/atoms.h"
+#include "app/read/table/cells.h"
+
+/* A voxel has signal above this share of the mean of those above the mean. */
+static const double LEAST_SIGNAL = 0.125;
+
+/* An atlas fits if so many of its voxels in the scan have signal, and those are so much of the
+ * atlas or of the brain. */
+static const double LEAST_OVERLAP = 0.85, LEAST_COVER = 0.1;
+
+static bool read_matrix(const char *path, nifti_dmat44 *matrix, topotip_error *error) {
+    byte_source source;
+    text_stream text = {.source = &source};
+    size_t rows = 0;
+    bool ok = open_bytes(path, &source, error), sound = true;
+    for (char *line; ok && sound && (ok = read_line(&text, &line, error)) && line;) {
+        double numbers[5];
+        const size_t count = scan_numbers(line, numbers, 5);
+        sound = count == 0 || (count == 4 && rows < 4);
+        if (count == 4 && sound)
+            memcpy(matrix->m[rows++], numbers, sizeof *matrix->m);
+    }
+    close_bytes(&source);
+    free(text.held.data);
+    const double *last = matrix->m[3];
+    return ok && ((sound && rows == 4 &&
+                   fabs(last[0]) + fabs(last[1]) + fabs(last[2]) + fabs(last[3] - 1) < 1e-6 &&
+                   fabs(determinant_of(matrix)) > 1e-9) ||
+                  FAIL(error,
+                       "%s is not an affine that can be inverted: four rows of four numbers, the "
+                       "last 0 0 0 1",
+                       path));
+}
+
+/* FSL measures from the first voxel's corner, in millimetres, and always left-handed. */
+static nifti_dmat44 world_to_fsl(const volume *v) {
+    nifti_dmat44 fsl = {{{0}}};
+    for (size_t k = 0; k < 4; k++)
+        fsl.m[k][k] = k < 3 ? voxel_side(v, k) : 1;
+    if (determinant_of(&v->affine) > 0) {
+        fsl.m[0][3] = fsl.m[0][0] * (double)(v->size[0] - 1);
+        fsl.m[0][0] *= -1;
+    }
+    return nifti_dmat44_mul(fsl, nifti_dmat44_inverse(v->affine));
+}
+
+static bool read_transform(const atlas_files *files, const volume *atlas, const volume *scan,
+                           nifti_dmat44 *world, topotip_error *error) {
+    const char *ending = strrchr(files->transform, '.');
+    if (files->kind == TRANSFORM_UNSAID && ending && strcasecmp(ending, ".mat") == 0)
+        return FAIL(error,
+                    "%s may be FLIRT's, whose matrices are not in the headers' millimetres; add "
+                    "--transform-kind flirt, or world",
+                    files->transform);
+    if (!read_matrix(files->transform, world, error))
+        return false;
+    if (files->kind == TRANSFORM_FLIRT)
+        *world = nifti_dmat44_mul(nifti_dmat44_inverse(world_to_fsl(scan)),
+                                  nifti_dmat44_mul(*world, world_to_fsl(atlas)));
+    return true;
+}
+
+bool resample_atlas(const volume *atlas, const atlas_files *files, const volume *scan,
+                    int32_t *labels, topotip_error *error) {
+    for (size_t i = 0; i < count_voxels(atlas); i++) {
+        const double value = atlas->values[i];
+        if (fabs(value - round(value)) > 1e-2 || fabs(value) > INT32_MAX)
+            return FAIL(error,
+                        "%s has the value %g, but an atlas has whole numbers. Resample labels by "
+                        "nearest neighbour, and turn probabilities into labels",
+                        atlas->name, value);
+    }
+    nifti_dmat44 world = {{{0}}}, map;
+    if ((files->transform && !read_transform(files, atlas, scan, &world, error)) ||
+        !map_between(scan, atlas, files->transform ? &world : NULL, &map, error))
+        return false;
+    for (size_t voxel = 0; voxel < count_voxels(scan); voxel++) {
+        const size_t nearest = nearest_voxel(scan, &map, voxel, atlas);
+        labels[voxel] = nearest != NO_VOXEL && atlas->values[nearest] > 0
+                            ? (int32_t)lround(atlas->values[nearest])
+                            : 0;
+    }
+    return true;
+}
+
+static double mean_above(const double *signal, size_t count, double level) {
+    double sum = 0, taken = 0;
+    for (size_t i = 0; i < count; i++)
+        if (isfinite(signal[i]) && fabs(signal[i]) >= level) {
+            sum += fabs(signal[i]);
+            taken++;
+        }
+    return sum / fmax(taken, 1);
+}
+
+bool check_overlap(const volume *atlas, const volume *scan, const int32_t *labels,
+                   const double *signal, const char *name, double *overlap, topotip_error *error) {
+    const size_t count = count_voxels(scan);
+    const double level = LEAST_SIGNAL * mean_above(signal, count, mean_above(signal, count, 0));
+    double brain = 0, labelled = 0, both = 0, whole_atlas = 0;
+    for (size_t i = 0; i < count; i++) {
+        brain += fabs(signal[i]) > level;
+        labelled += labels[i] > 0 && isfinite(signal[i]);
+        both += labels[i] > 0 && isfinite(signal[i]) && fabs(signal[i]) > level;
+    }
+    for (size_t i = 0; i < count_voxels(atlas); i++)
+        whole_atlas += atlas->values[i] > 0;
+    whole_atlas *= fabs(determinant_of(&atlas->affine) / determinant_of(&scan->affine));
+    *overlap = both / fmax(labelled, 1);
+    return (*overlap >= LEAST_OVERLAP && both >= LEAST_COVER * fmin(whole_atlas, brain)) ||
+           FAIL(
+               error,
+               "the atlas %s misses the brain in %s: %.0f%% of it lies within the scan, and %.0f%% "
+               "of that has signal. Register the two, and give the result as --atlas or "
+               "--transform",
+               atlas->name, name, 100 * fmin(labelled / fmax(whole_atlas, 1), 1), 100 * *overlap);
+}
+
+/* A row has a label and then a name, or a name and then a label. Colours may follow. */
+static void take_name(const text_row *row, char separator, const int32_t *labels, size_t count,
+                      region_name *names) {
+    const size_t first = !looks_like_number(cell_of(row, 0));
+    double label;
+    if (row->comment || row->malformed || !parse_number(cell_of(row, first), '.', &label))
+        return;
+    size_t region = 0, start = first ? 0 : 1;
+    while (region < count && labels[region] != label)
+        region++;
+    while (start < row->count && looks_like_number(row->cells[start]))
+        start++;
+    if (region == count || start >= row->count || !*row->cells[start])
+        return;
+    char *text = names[region].text, *rest;
+    snprintf(text, sizeof names->text, "%d ", labels[region]);
+    if (strtoll(row->cells[start], &rest, 10) == labels[region] && strchr("_ ", *rest))
+        *text = '\0'; /* the name has the number already */
+    for (size_t k = start;
+         k == start || (separator == ' ' && k < row->count && !looks_like_number(row->cells[k]));
+         k++)
+        if (strlen(text) + strlen(row->cells[k]) + 2 < sizeof names->text)
+            sprintf(text + strlen(text), "%s%s", k > start ? " " : "", row->cells[k]);
+}
+
+bool name_regions(const char *path, const int32_t *labels, size_t count, region_name *names,
+                  topotip_error *error) {
+    for (size_t i = 0; i < count; i++)
+        snprintf(names[i].text, sizeof names->text, "%d", labels[i]);
+    if (!path)
+        return true;
+    byte_source source;
+    text_stream text = {.source = &source};
+    text_grid grid = {0};
+    const bool ok = open_bytes(path, &source, error) && read_whole_grid(&text, &grid, error);
+    bool any = false;
+    for (size_t i = 0; ok && i < grid.row_count; i++)
+        take_name(&grid.rows[i], grid.separator, labels, count, names);
+    for (size_t i = 0; i < count; i++)
+        any |= !is_whole_number(names[i].text);
+    free_grid(&grid);
+    free(text.held.data);
+    close_bytes(&source);
+    return ok &&
+           (any ||
+            FAIL(
+                error,
+                "%s names none of the atlas's regions; give each a row with its label and its name",
+                path));
+}

@@ -1,0 +1,125 @@
+#include "app/fmri/maps.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "app/base/csv.h"
+#include "app/base/json.h"
+#include "app/fmri/nifti.h"
+
+static const region *region_named(const study *s, const char *name) {
+    size_t number = 0;
+    while (strcmp(s->names[number].text, name) != 0)
+        number++;
+    return &s->regions[number];
+}
+
+/* Each voxel of the region takes the field of the nearest that was sampled. */
+static bool observe(void *context, const input_group *group, const topotip_row *row,
+                    topotip_error *error) {
+    const brain_maps *maps = context;
+    const volume *grid = maps->study->grid;
+    if (!row->observed || row->frame == 0)
+        return true;
+    const region *r = region_named(maps->study, group->name);
+    double *places = calloc(r->count + row->points, 3 * sizeof *places);
+    size_t *nearest = calloc(r->count, sizeof *nearest);
+    bool ok = (places && nearest) || OUT_OF_MEMORY(error);
+    for (size_t i = 0; ok && i < row->points + r->count; i++)
+        map_voxel(grid, &grid->affine,
+                  r->voxels[i < row->points ? row->input->rows[i] : i - row->points],
+                  places + 3 * i);
+    const topotip_cloud sampled = {.coordinates = places, .count = row->points, .dimension = 3};
+    ok = ok && topotip_nearest_rows(sampled, places + 3 * row->points, r->count, nearest, error) ==
+                   TOPOTIP_OK;
+    for (size_t i = 0; ok && i < r->count; i++)
+        maps->fields[(row->frame - 1) * count_voxels(grid) + r->voxels[i]] =
+            row->transport->field[nearest[i]];
+    free(places);
+    free(nearest);
+    return ok;
+}
+
+static int most_changed_first(const void *left, const void *right) {
+    const ranked_region *a = left, *b = right;
+    return a->geom != b->geom ? (a->geom < b->geom) - (a->geom > b->geom)
+                              : (a->run > b->run) - (a->run < b->run);
+}
+
+ranked_region *rank_regions(const all_results *all) {
+    ranked_region *ranked = calloc(all->group_count, sizeof *ranked);
+    for (size_t g = 0; ranked && g < all->group_count; g++) {
+        const topotip_series *series = all->groups[g].series;
+        const double *first = series->rows[0].values,
+                     *last = series->rows[series->row_count - 1].values;
+        ranked[g] = (ranked_region){&all->groups[g], last[TOPOTIP_GEOM] - first[TOPOTIP_GEOM],
+                                    last[TOPOTIP_TOTAL] - first[TOPOTIP_TOTAL]};
+    }
+    if (ranked)
+        qsort(ranked, all->group_count, sizeof *ranked, most_changed_first);
+    return ranked;
+}
+
+static bool write_regions(FILE *file, const void *content) {
+    const all_results *all = content;
+    ranked_region *ranked = rank_regions(all);
+    fputs("group,rank,voxels,change,total_change,events\n", file);
+    for (size_t i = 0; ranked && i < all->group_count; i++) {
+        const run_results *run = ranked[i].run;
+        put_group(file, run->group.name);
+        fprintf(file, "%zu,%zu", i + 1, run->group.frames[0]->count);
+        put_numbers(file, (const double[]){ranked[i].geom, ranked[i].total}, 2);
+        fprintf(file, ",%zu\n", run->findings->event_count);
+    }
+    const bool ok = ranked != NULL;
+    free(ranked);
+    return ok;
+}
+
+static void copy_field(const void *context, size_t time, double *voxels) {
+    const brain_maps *maps = context;
+    const size_t count = count_voxels(maps->study->grid);
+    memcpy(voxels, maps->fields + time * count, count * sizeof *voxels);
+}
+
+static bool stage(void *context, const all_results *all, const output_folder *folder,
+                  topotip_error *error) {
+    const brain_maps *maps = context;
+    const image_to_write field = {
+        maps->study->grid, maps->study->scan_count - 1, false, "topotip field", copy_field, maps};
+    return stage_file(folder, "regions.csv", write_regions, all, error) &&
+           stage_file(folder, "field.nii.gz", write_image, &field, error) &&
+           stage_file(folder, "figures/slice.svg", write_slice_figure, maps, error);
+}
+
+static json_t *study_json(const study *s) {
+    static const char *const kinds[] = {NULL, "world", "flirt"};
+    const atlas_files *files = s->files;
+    json_t *gains = json_array();
+    for (size_t scan = 0; scan < s->scan_count; scan++)
+        gains = appended(gains, json_real(s->gains[scan]));
+    return json_pack("{s:s, s:{s:o, s:o, s:o, s:o}, s:o, s:f, s:I}", "command", "fmri", //
+                     "column_options", "atlas", text_json(lasting_name(files->image)),  //
+                     "names", text_json(lasting_name(files->names)), "transform",
+                     text_json(lasting_name(files->transform)),       //
+                     "transform_kind", text_json(kinds[files->kind]), //
+                     "gains", gains, "atlas_overlap", s->overlap, "voxels_left_out",
+                     (json_int_t)s->left_out);
+}
+
+bool open_maps(const study *s, brain_maps *maps, topotip_error *error) {
+    *maps = (brain_maps){
+        {study_json(s), json_pack("[s, s, s]", "regions.csv", "field.nii.gz", "figures/slice.svg"),
+         observe, stage, maps},
+        s,
+        calloc(s->scan_count - 1, count_voxels(s->grid) * sizeof(double))};
+    return (maps->extension.record && maps->extension.files && maps->fields) ||
+           OUT_OF_MEMORY(error);
+}
+
+void free_maps(brain_maps *maps) {
+    json_decref(maps->extension.record);
+    json_decref(maps->extension.files);
+    free(maps->fields);
+}

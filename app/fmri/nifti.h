@@ -1,0 +1,24 @@
+/* NIfTI-1 and NIfTI-2 images, in one file or as a header and an image, gzipped or not. */
+#ifndef APP_FMRI_NIFTI_H
+#define APP_FMRI_NIFTI_H
+
+#include "app/fmri/volume.h"
+
+/* The voxels, scaled and averaged over time, and the affine, as nibabel has them. Writes how many
+ * times there are. Free v->values, on failure too. */
+bool read_volume(const char *path, size_t memory_limit, volume *v, size_t *times,
+                 topotip_error *error);
+
+typedef struct image_to_write {
+    const volume *grid;
+    size_t times;
+    bool whole_numbers; /* stored in 16 bits, and otherwise as floats */
+    const char *description;
+    void (*fill)(const void *context, size_t time, double *voxels);
+    const void *context;
+} image_to_write;
+
+/* A file_writer whose content is an image_to_write. It writes gzipped NIfTI-1. */
+bool write_image(FILE *file, const void *content);
+
+#endif

@@ -1,0 +1,213 @@
+#include "app/fmri/study.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "app/base/numbers.h"
+#include "app/frames/collect.h"
+#include "topotip/preparation.h"
+
+enum { FEATURES = 4 };
+
+static double *signal_of(const study *s, size_t scan) {
+    return s->signals + scan * count_voxels(s->grid);
+}
+
+/* By nearest neighbour, since interpolating would smooth one scan and not the other. */
+static bool resample_scan(const study *s, const volume *scan, double *signal,
+                          topotip_error *error) {
+    nifti_dmat44 map;
+    if (!map_between(s->grid, scan, NULL, &map, error))
+        return false;
+    for (size_t voxel = 0; voxel < count_voxels(s->grid); voxel++) {
+        const size_t nearest = nearest_voxel(s->grid, &map, voxel, scan);
+        signal[voxel] = nearest == NO_VOXEL ? NAN : scan->values[nearest];
+    }
+    return true;
+}
+
+typedef struct labelled_voxel {
+    int32_t label;
+    size_t voxel;
+} labelled_voxel;
+
+static int by_label(const void *left, const void *right) {
+    const labelled_voxel *a = left, *b = right;
+    return a->label != b->label ? (a->label > b->label) - (a->label < b->label)
+                                : (a->voxel > b->voxel) - (a->voxel < b->voxel);
+}
+
+/* Returns how many are labelled and in every scan. */
+static size_t list_voxels(study *s, labelled_voxel *list) {
+    size_t count = 0;
+    for (size_t voxel = 0; voxel < count_voxels(s->grid); voxel++) {
+        for (size_t scan = 0; scan < s->scan_count && s->labels[voxel] > 0; scan++)
+            if (!(fabs(signal_of(s, scan)[voxel]) < 1e150)) {
+                s->labels[voxel] = 0;
+                s->left_out++;
+            }
+        if (s->labels[voxel] > 0)
+            list[count++] = (labelled_voxel){s->labels[voxel], voxel};
+    }
+    qsort(list, count, sizeof *list, by_label);
+    return count;
+}
+
+static bool find_regions(study *s, const char *atlas, size_t *used, topotip_error *error) {
+    labelled_voxel *list = calloc(count_voxels(s->grid), sizeof *list);
+    int32_t *labels = calloc(MOST_REGIONS, sizeof *labels);
+    *used = list ? list_voxels(s, list) : 0;
+    s->voxels = calloc(*used + 1, sizeof *s->voxels);
+    s->regions = calloc(MOST_REGIONS, sizeof *s->regions);
+    s->names = calloc(MOST_REGIONS, sizeof *s->names);
+    bool ok = (list && labels && s->voxels && s->regions && s->names) || OUT_OF_MEMORY(error);
+    for (size_t i = 0; ok && i < *used; i++) {
+        s->voxels[i] = list[i].voxel;
+        if (i == 0 || list[i].label != list[i - 1].label) {
+            ok = s->region_count < MOST_REGIONS || FAIL(error,
+                                                        "%s has more than %d labels, which is the "
+                                                        "limit; is it a scan and not an atlas?",
+                                                        atlas, MOST_REGIONS);
+            s->region_count += ok;
+            labels[s->region_count - 1] = list[i].label;
+            s->regions[s->region_count - 1] = (region){list[i].label, 0, s->voxels + i};
+        }
+        s->regions[s->region_count - 1].count++;
+    }
+    ok = ok && (*used > 0 || FAIL(error, "no voxel of %s is in every scan", atlas)) &&
+         name_regions(s->files->names, labels, s->region_count, s->names, error);
+    free(list);
+    free(labels);
+    return ok;
+}
+
+static int ascending(const void *left, const void *right) {
+    const double a = *(const double *)left, b = *(const double *)right;
+    return (a > b) - (a < b);
+}
+
+/* A scanner's gain is arbitrary. The median ratio to the first scan finds it, whatever a lesion
+ * does to a minority of the voxels. */
+static bool remove_gains(study *s, size_t used, topotip_error *error) {
+    double *ratios = calloc(used, sizeof *ratios);
+    for (size_t scan = 0; ratios && scan < s->scan_count; scan++) {
+        size_t count = 0;
+        for (size_t i = 0; i < used; i++) {
+            ratios[count] = signal_of(s, scan)[s->voxels[i]] / signal_of(s, 0)[s->voxels[i]];
+            count += isfinite(ratios[count]) && ratios[count] > 0;
+        }
+        qsort(ratios, count, sizeof *ratios, ascending);
+        s->gains[scan] = count > 0 ? ratios[count / 2] : 1;
+        if (count > 0)
+            s->mismatch = fmax(s->mismatch,
+                               (ratios[3 * count / 4] - ratios[count / 4]) / (2 * s->gains[scan]));
+    }
+    const bool ok = ratios || OUT_OF_MEMORY(error);
+    free(ratios);
+    return ok;
+}
+
+bool make_study(const volume *scans, size_t scan_count, const volume *atlas,
+                const atlas_files *files, study *s, topotip_error *error) {
+    *s = (study){.files = files, .grid = scans, .scan_count = scan_count, .overlap = 1};
+    s->signals = calloc(scan_count, count_voxels(scans) * sizeof *s->signals);
+    s->gains = calloc(scan_count, sizeof *s->gains);
+    s->labels = calloc(count_voxels(scans), sizeof *s->labels);
+    bool ok = ((s->signals && s->gains && s->labels) || OUT_OF_MEMORY(error)) &&
+              resample_atlas(atlas, files, scans, s->labels, error);
+    for (size_t scan = 0; ok && scan < scan_count; scan++) {
+        double overlap = 0;
+        ok = resample_scan(s, &scans[scan], signal_of(s, scan), error) &&
+             check_overlap(atlas, scans, s->labels, signal_of(s, scan), scans[scan].name, &overlap,
+                           error);
+        s->overlap = fmin(s->overlap, overlap);
+    }
+    size_t used = 0;
+    return ok && find_regions(s, atlas->name, &used, error) && remove_gains(s, used, error);
+}
+
+void warn_of_study(const study *s, FILE *file) {
+    if (s->left_out > 0)
+        fprintf(file, "Left out %zu labelled voxels that are NaN in a scan, or outside it.\n",
+                s->left_out);
+    if (s->mismatch > 0.05)
+        fprintf(file,
+                "Warning: the usual voxel differs by %.0f%% between scans. If the head moved, "
+                "register the scans first, or the movement will pass for change.\n",
+                100 * s->mismatch);
+}
+
+void free_study(study *s) {
+    free(s->signals);
+    free(s->gains);
+    free(s->labels);
+    free(s->regions);
+    free(s->names);
+    free(s->voxels);
+}
+
+static void list_features(const study *s, size_t scan, size_t count, double *features) {
+    for (size_t i = 0; i < count; i++, features += FEATURES) {
+        map_voxel(s->grid, &s->grid->affine, s->voxels[i], features);
+        features[3] = signal_of(s, scan)[s->voxels[i]] / s->gains[scan];
+    }
+}
+
+/* The paper's way standardises each scan by itself. The others take the first scan's `moments`. */
+static bool collect_scan(const study *s, size_t scan, double *moments, input_series *series,
+                         topotip_error *error) {
+    const region *last = &s->regions[s->region_count - 1];
+    const size_t count = (size_t)(last->voxels - s->voxels) + last->count;
+    double *features = calloc(count, FEATURES * sizeof *features);
+    if (!features)
+        return OUT_OF_MEMORY(error);
+    list_features(s, scan, count, features);
+    const topotip_frame frame = {
+        .cloud = {.coordinates = features, .count = count, .dimension = FEATURES}};
+    const topotip_preparation how = {.means = moments, .deviations = moments + FEATURES};
+    topotip_prepared *standard = NULL;
+    bool ok =
+        ((scan > 0 && series->request->embed != SEPARATE_UMAP) ||
+         topotip_cloud_moments(frame.cloud, moments, moments + FEATURES, error) == TOPOTIP_OK) &&
+        topotip_prepare_frame(&frame, &how, &standard, error) == TOPOTIP_OK;
+    for (size_t i = 0, r = 0; ok && i < count; i++) {
+        r += s->voxels + i == s->regions[r].voxels + s->regions[r].count;
+        const number_text voxel = format_number((double)s->voxels[i]);
+        const input_row row = {(double)scan,
+                               1,
+                               standard->frame.cloud.coordinates + i * FEATURES,
+                               FEATURES,
+                               series->id_name ? voxel.text : NULL,
+                               s->names[r].text};
+        ok = collect_row(series, &row, NULL, error);
+    }
+    topotip_prepared_free(standard);
+    free(features);
+    return ok;
+}
+
+bool collect_study(const study *s, const volume *scans, const input_request *request,
+                   input_series *series, topotip_error *error) {
+    static char *const names[] = {"x", "y", "z", "signal", "voxel"};
+    *series = (input_series){.request = request, .format = "NIfTI"};
+    const bool tracked = request->embed != SEPARATE_UMAP;
+    const column_list columns = {scans->name, FEATURES + tracked, (char **)names};
+    column_roles roles = {NO_COLUMN,
+                          tracked ? FEATURES : NO_COLUMN,
+                          NO_COLUMN,
+                          NO_COLUMN,
+                          (size_t[]){0, 1, 2, 3},
+                          FEATURES,
+                          NULL,
+                          0};
+    double moments[2 * FEATURES];
+    bool ok = true;
+    for (size_t scan = 0; ok && scan < s->scan_count; scan++)
+        ok = add_path(&series->files, scans[scan].name, error);
+    for (; ok && series->file < s->scan_count; series->file++)
+        ok = collect_columns(series, &columns, &roles, "scan", error) &&
+             collect_scan(s, series->file, moments, series, error);
+    series->file = 0;
+    return ok && finish_series(series, error);
+}

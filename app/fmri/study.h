@@ -1,0 +1,45 @@
+/* Scans and an atlas, as the voxels of each region. */
+#ifndef APP_FMRI_STUDY_H
+#define APP_FMRI_STUDY_H
+
+#include "app/fmri/atlas.h"
+#include "app/frames/input.h"
+
+enum { MOST_REGIONS = 5000 };
+
+typedef struct region {
+    int32_t label;
+    size_t count;
+    const size_t *voxels; /* ascending; a row of its frames each */
+} region;
+
+/* Everything is on the first scan's grid. */
+typedef struct study {
+    const atlas_files *files;
+    const volume *grid;
+    size_t scan_count;
+    double *signals; /* scans x voxels */
+    double *gains;   /* per scan, that it was divided by */
+    int32_t *labels; /* per voxel; 0 where it is not used */
+    size_t left_out; /* labelled voxels that a scan lacks */
+    double overlap;  /* the least share of labelled voxels with signal */
+    size_t region_count;
+    region *regions;
+    region_name *names;
+    size_t *voxels;
+    double mismatch; /* by what share the usual voxel differs from the first scan's, at worst */
+} study;
+
+/* It borrows the first scan and `files`. Free the study on failure too. */
+bool make_study(const volume *scans, size_t scan_count, const volume *atlas,
+                const atlas_files *files, study *s, topotip_error *error);
+/* The voxels left out, and scans that do not seem aligned. */
+void warn_of_study(const study *s, FILE *file);
+void free_study(study *s);
+
+/* A group per region and a frame per scan, with each voxel's position and signal, standardised. The
+ * request must outlive the series. Free the series on failure too. */
+bool collect_study(const study *s, const volume *scans, const input_request *request,
+                   input_series *series, topotip_error *error);
+
+#endif

@@ -1,0 +1,62 @@
+#include "app/fmri/volume.h"
+
+#include <math.h>
+
+double voxel_side(const volume *v, size_t axis) {
+    return hypot(hypot(v->affine.m[0][axis], v->affine.m[1][axis]), v->affine.m[2][axis]);
+}
+
+double determinant_of(const nifti_dmat44 *m) {
+    double sum = 0;
+    for (size_t k = 0; k < 3; k++)
+        sum += m->m[0][k] * (m->m[1][(k + 1) % 3] * m->m[2][(k + 2) % 3] -
+                             m->m[1][(k + 2) % 3] * m->m[2][(k + 1) % 3]);
+    return sum;
+}
+
+void map_voxel(const volume *v, const nifti_dmat44 *map, size_t voxel, double place[3]) {
+    const size_t indices[] = {voxel % v->size[0], voxel / v->size[0] % v->size[1],
+                              voxel / v->size[0] / v->size[1]};
+    for (size_t k = 0; k < 3; k++) {
+        place[k] = map->m[k][3];
+        for (size_t axis = 0; axis < 3; axis++)
+            place[k] += map->m[k][axis] * (double)indices[axis];
+    }
+}
+
+size_t nearest_voxel(const volume *from, const nifti_dmat44 *map, size_t voxel, const volume *to) {
+    double place[3];
+    map_voxel(from, map, voxel, place);
+    size_t nearest = 0;
+    for (size_t k = 3; k-- > 0;) {
+        const double index = floor(place[k] + 0.5 + 1e-6); /* rounding must not decide a half */
+        if (!(index >= 0 && index < (double)to->size[k]))
+            return NO_VOXEL;
+        nearest = nearest * to->size[k] + (size_t)index;
+    }
+    return nearest;
+}
+
+static bool have_one_grid(const volume *a, const volume *b) {
+    for (size_t k = 0; k < 3; k++)
+        if (a->size[k] != b->size[k] || fabs(voxel_side(a, k) / voxel_side(b, k) - 1) > 1e-3)
+            return false;
+    return true;
+}
+
+bool map_between(const volume *from, const volume *to, const nifti_dmat44 *world, nifti_dmat44 *map,
+                 topotip_error *error) {
+    if (is_oriented(from) && is_oriented(to)) {
+        *map = nifti_dmat44_mul(
+            nifti_dmat44_inverse(world ? nifti_dmat44_mul(*world, to->affine) : to->affine),
+            from->affine);
+        return true;
+    }
+    *map = (nifti_dmat44){{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}, {0, 0, 0, 1}}};
+    const volume *lost = is_oriented(from) ? to : from, *other = lost == to ? from : to;
+    return (!world && have_one_grid(from, to)) ||
+           FAIL(error,
+                "%s has no orientation (its qform and sform codes are 0), so it can only be used "
+                "on its own grid, and %s %s. Set its sform, or resample one onto the other",
+                lost->name, other->name, world ? "comes with a transform" : "is on another");
+}

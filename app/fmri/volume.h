@@ -1,0 +1,47 @@
+/* A 3-D image on a grid in space. */
+#ifndef APP_FMRI_VOLUME_H
+#define APP_FMRI_VOLUME_H
+
+#include <nifti2_io.h>
+#include <stdint.h>
+
+#include "app/base/failure.h"
+
+#define NO_VOXEL SIZE_MAX
+
+typedef struct volume {
+    const char *name; /* for messages */
+    size_t size[3];
+    double *values;      /* with the first axis fastest; the mean over time */
+    nifti_dmat44 affine; /* from voxels to millimetres */
+    /* NIfTI's two ways to say that, with the codes of their spaces. Where both are 0 the image has
+     * no orientation, and `affine` only centres it. */
+    nifti_dmat44 qform;
+    int qform_code, sform_code;
+} volume;
+
+static inline size_t count_voxels(const volume *v) {
+    return v->size[0] * v->size[1] * v->size[2];
+}
+
+static inline bool is_oriented(const volume *v) {
+    return v->qform_code > 0 || v->sform_code > 0;
+}
+
+/* The length of a voxel along an axis, and the signed volume of one. */
+double voxel_side(const volume *v, size_t axis);
+double determinant_of(const nifti_dmat44 *m);
+
+/* Applies the map to the indices of a voxel of `v`. */
+void map_voxel(const volume *v, const nifti_dmat44 *map, size_t voxel, double place[3]);
+
+/* The voxel of `to` that is nearest to where the map takes one of `from`; NO_VOXEL if outside. */
+size_t nearest_voxel(const volume *from, const nifti_dmat44 *map, size_t voxel, const volume *to);
+
+/* The map from the voxels of one image to another's. `world` takes the second's millimetres to the
+ * first's, and is NULL where they are the same. Fails where an image has no orientation, unless the
+ * two have one grid. */
+bool map_between(const volume *from, const volume *to, const nifti_dmat44 *world, nifti_dmat44 *map,
+                 topotip_error *error);
+
+#endif

@@ -1,0 +1,181 @@
+#include "app/frames/collect.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <xxhash.h>
+
+#include "app/base/numbers.h"
+
+/* A frame is read a little past the limit, so that its refusal can say how large it is. */
+enum { POINTS_READ = 2 * TOPOTIP_MAX_POINTS };
+
+static const char *path_of(const input_series *series) {
+    return series->files.paths[series->file];
+}
+
+static bool copy_name(const char *name, char **copy) {
+    return !name || (*copy = strdup(name)) != NULL;
+}
+
+static const char *name_of(const column_list *columns, size_t column) {
+    return column == NO_COLUMN ? NULL : columns->names[column];
+}
+
+static bool list_passed_over(const column_list *columns, const column_roles *roles,
+                             name_list *list) {
+    char **names = calloc(columns->width, sizeof *names);
+    if (!names)
+        return false;
+    memcpy(names, columns->names, columns->width * sizeof *names);
+    for (size_t k = 0; k < roles->dimension + roles->group_count; k++)
+        names[k < roles->dimension ? roles->coordinates[k] : roles->groups[k - roles->dimension]] =
+            NULL;
+    size_t count = 0;
+    for (size_t i = 0; i < columns->width; i++)
+        if (names[i] && *names[i] && i != roles->time && i != roles->id && i != roles->weight)
+            names[count++] = names[i];
+    *list = list_names(names, count);
+    free(names);
+    return true;
+}
+
+static bool adopt_columns(input_series *series, const column_list *columns,
+                          const column_roles *roles, const char *time_name) {
+    column_list *chosen = &series->chosen;
+    chosen->names = calloc(roles->dimension + 1, sizeof *chosen->names);
+    for (; chosen->names && chosen->width < roles->dimension; chosen->width++)
+        if (!copy_name(columns->names[roles->coordinates[chosen->width]],
+                       &chosen->names[chosen->width]))
+            return false;
+    return chosen->names && copy_name(time_name, &series->time_name) &&
+           copy_name(name_of(columns, roles->id), &series->id_name) &&
+           copy_name(name_of(columns, roles->weight), &series->weight_name) &&
+           list_passed_over(columns, roles, &series->passed_over);
+}
+
+static bool put_in_order(const column_list *chosen, const column_list *columns,
+                         column_roles *roles) {
+    for (size_t k = 0; k < roles->dimension && roles->dimension == chosen->width; k++) {
+        size_t place = k;
+        while (place < roles->dimension &&
+               strcasecmp(columns->names[roles->coordinates[place]], chosen->names[k]) != 0)
+            place++;
+        if (place == roles->dimension)
+            return false;
+        const size_t column = roles->coordinates[place];
+        roles->coordinates[place] = roles->coordinates[k];
+        roles->coordinates[k] = column;
+    }
+    return roles->dimension == chosen->width;
+}
+
+bool collect_columns(input_series *series, const column_list *columns, column_roles *roles,
+                     const char *time_name, topotip_error *error) {
+    const column_list *chosen = &series->chosen;
+    time_name = time_name ? time_name : name_of(columns, roles->time);
+    series->last = NULL;
+    if (roles->dimension == 0)
+        return FAIL(error, "%s has no columns left for coordinates", columns->path);
+    if (!chosen->names)
+        return adopt_columns(series, columns, roles, time_name) || OUT_OF_MEMORY(error);
+    return (!time_name == !series->time_name && (roles->id == NO_COLUMN) == !series->id_name &&
+            (series->request->distances || put_in_order(chosen, columns, roles))) ||
+           FAIL(error, "%s has the columns %s, but %s has the coordinates %s and %s time column",
+                columns->path, list_names(columns->names, columns->width).text,
+                series->files.paths[0], list_names(chosen->names, chosen->width).text,
+                series->time_name ? "a" : "no");
+}
+
+double number_frame(input_series *series) {
+    return (double)series->numbered++;
+}
+
+bool check_new_time(input_series *series, double time, const char *place, topotip_error *error) {
+    input_frame *frame;
+    return find_frame(&series->headings, NULL, time, &frame, error) &&
+           (frame->seen++ == 0 ||
+            FAIL(
+                error,
+                "%s: a second frame at %s = %s; remove one, or number the frames with --time frame",
+                place, series->time_name, format_number(time).text));
+}
+
+bool check_frame_size(const input_series *series, size_t count, size_t width, bool complete,
+                      topotip_error *error) {
+    const input_request *request = series->request;
+    const double bytes = (double)count * (32 * (double)width + 128);
+    if (request->memory_limit > 0 && bytes > (double)request->memory_limit)
+        return FAIL(error,
+                    "%s: a frame of %zu rows%s of %zu values needs %.3g GB of memory to be read, "
+                    "and %.3g GB is available; keep fewer rows or columns",
+                    path_of(series), count, complete ? "" : " or more", width, bytes / 1e9,
+                    (double)request->memory_limit / 1e9);
+    return count <= POINTS_READ || request->max_points > 0 || request->landmarks > 0 ||
+           reads_signals(request) ||
+           FAIL(error,
+                "%s: a frame of %zu points%s is past the limit of %d; keep a few thousand with "
+                "--landmarks or --max-points",
+                path_of(series), count, complete ? "" : " or more", TOPOTIP_MAX_POINTS);
+}
+
+static bool enter_frame(input_series *series, const char *group, double time, size_t width,
+                        const double *box, topotip_error *error) {
+    input_frame *frame = series->last;
+    if ((!frame || frame->time != time || (group && strcmp(group, frame->group) != 0)) &&
+        !find_frame(&series->store, group, time, &frame, error))
+        return false;
+    series->last = frame;
+    if (frame->seen > 0)
+        return frame->file == series->file || reads_signals(series->request) ||
+               FAIL(error, "%s and %s both have rows at %s = %s", series->files.paths[frame->file],
+                    path_of(series), series->time_name, format_number(time).text);
+    frame->file = series->file;
+    frame->width = width;
+    if (!box || series->request->box)
+        return true;
+    const size_t bytes = width * width * sizeof *box;
+    frame->hash = XXH3_64bits(box, bytes);
+    frame->box = malloc(bytes);
+    return (frame->box && memcpy(frame->box, box, bytes)) || OUT_OF_MEMORY(error);
+}
+
+static bool is_complete(const input_series *series, const input_row *row) {
+    for (size_t k = 0; k < row->width; k++)
+        if (isnan(row->values[k]))
+            return false;
+    return !isnan(row->weight) && (row->id || !series->id_name);
+}
+
+/* A signal is stored as one frame, with each sample's time in the weight's place. It keeps its
+ * gaps. With windows a group is one signal, and without them each file is. */
+static bool collect_sample(input_series *series, const input_row *row, topotip_error *error) {
+    const double number = series->request->window > 0 ? 0 : (double)series->file;
+    if (!enter_frame(series, row->group, number, row->width, NULL, error))
+        return false;
+    input_frame *signal = series->last;
+    const double time = series->time_name ? row->time : (double)signal->seen;
+    series->dropped += !is_complete(series, row);
+    return check_frame_size(series, signal->count, row->width, false, error) &&
+           store_row(&series->store, signal, signal->seen++, row->values, time, NULL, error);
+}
+
+bool collect_row(input_series *series, const input_row *row, const double *box,
+                 topotip_error *error) {
+    if (isnan(row->time) || (series->request->columns.groups && !row->group)) {
+        series->dropped++;
+        return true;
+    }
+    if (reads_signals(series->request))
+        return collect_sample(series, row, error);
+    if (!enter_frame(series, row->group, row->time, row->width, box, error))
+        return false;
+    input_frame *frame = series->last;
+    const size_t number = frame->seen++;
+    if (!is_complete(series, row)) {
+        series->dropped++;
+        return true;
+    }
+    return check_frame_size(series, frame->count + 1, row->width, false, error) &&
+           store_row(&series->store, frame, number, row->values, row->weight, row->id, error);
+}

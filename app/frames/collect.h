@@ -1,0 +1,28 @@
+/* How the readers of every format hand their rows over. */
+#ifndef APP_FRAMES_COLLECT_H
+#define APP_FRAMES_COLLECT_H
+
+#include "app/frames/input.h"
+
+/* Before a file's rows, and again if its columns change. The first call names the series' columns.
+ * Later ones must have the same, and their roles are put in the first's order. `time_name` is for a
+ * format whose time is not a column, and otherwise NULL. */
+bool collect_columns(input_series *series, const column_list *columns, column_roles *roles,
+                     const char *time_name, topotip_error *error);
+
+/* For a series without a time: the next frame's number. */
+double number_frame(input_series *series);
+
+/* Says that the rows to come are a new frame, for the formats that have such. `place` is for the
+ * message if the time has been used. */
+bool check_new_time(input_series *series, double time, const char *place, topotip_error *error);
+
+/* `box` is width x width or NULL, and is read at a frame's first row. */
+bool collect_row(input_series *series, const input_row *row, const double *box,
+                 topotip_error *error);
+
+/* Refuses a frame of so many rows, or of at least so many unless `complete`, if it is too large. */
+bool check_frame_size(const input_series *series, size_t count, size_t width, bool complete,
+                      topotip_error *error);
+
+#endif

@@ -1,0 +1,214 @@
+#include "app/frames/frame_store.h"
+
+#include <search.h>
+#include <stdlib.h>
+#include <string.h>
+#include <xxhash.h>
+
+#include "app/base/paths.h"
+#include "topotip/series.h"
+
+/* Rows wait in memory until there are this many bytes of them, and then leave in runs by frame. */
+enum { WAITING_BYTES = 1 << 19 };
+
+/* A record is this, the values, and the id with its final 0. */
+typedef struct record_head {
+    size_t number;
+    double weight;
+} record_head;
+
+typedef struct run_head {
+    off_t before;
+    size_t bytes;
+} run_head;
+
+typedef struct waiting_row {
+    input_frame *frame;
+    size_t start, bytes;
+} waiting_row;
+
+static int compare_groups(const input_frame *a, const input_frame *b) {
+    return compare_naturally(a->group ? a->group : "", b->group ? b->group : "");
+}
+
+bool in_one_group(const input_frame *a, const input_frame *b) {
+    return compare_groups(a, b) == 0;
+}
+
+static int by_time(const input_frame *a, const input_frame *b) {
+    return (a->time > b->time) - (a->time < b->time);
+}
+
+static int by_key(const void *left, const void *right) {
+    const input_frame *a = left, *b = right;
+    return by_time(a, b) || !a->group ? by_time(a, b) : strcmp(a->group, b->group);
+}
+
+static int in_series_order(const void *left, const void *right) {
+    const input_frame *a = *(input_frame *const *)left, *b = *(input_frame *const *)right;
+    const int groups = compare_groups(a, b);
+    return groups ? groups : by_time(a, b);
+}
+
+static void free_frame(void *frame) {
+    free(((input_frame *)frame)->group);
+    free(((input_frame *)frame)->box);
+    free(frame);
+}
+
+bool find_frame(frame_store *store, const char *group, double time, input_frame **frame,
+                topotip_error *error) {
+    const input_frame key = {.group = (char *)group,
+                             .time = time + 0.0}; /* which drops a sign of 0 */
+    input_frame *const *found = tfind(&key, &store->tree, by_key);
+    if (found) {
+        *frame = *found;
+        return true;
+    }
+    if (store->frame_count == TOPOTIP_MAX_ROWS)
+        return FAIL(error,
+                    "the input has more than %d frames, which is the limit. Is the right column "
+                    "the --time? Otherwise split the series",
+                    TOPOTIP_MAX_ROWS);
+    input_frame *made = malloc(sizeof *made);
+    if (!made)
+        return OUT_OF_MEMORY(error);
+    *made = (input_frame){.group = group ? strdup(group) : NULL, .time = key.time};
+    if ((group && !made->group) || !tsearch(made, &store->tree, by_key)) {
+        free_frame(made);
+        return OUT_OF_MEMORY(error);
+    }
+    *frame = made;
+    if (!extend(&store->index, frame, sizeof(input_frame *), error))
+        return false;
+    store->frames = (input_frame **)store->index.data;
+    store->frame_count++;
+    return true;
+}
+
+static int by_frame(const void *left, const void *right) {
+    const waiting_row *a = left, *b = right;
+    return a->frame != b->frame ? by_key(a->frame, b->frame)
+                                : (a->start > b->start) - (a->start < b->start);
+}
+
+static bool write_runs(frame_store *store, topotip_error *error) {
+    waiting_row *rows = (waiting_row *)store->waiting.data;
+    const size_t count = store->waiting.size / sizeof *rows;
+    if (count == 0)
+        return true;
+    qsort(rows, count, sizeof *rows, by_frame);
+    buffer runs = {0};
+    bool ok = true;
+    for (size_t start = 0, end = 0; ok && start < count; start = end) {
+        input_frame *frame = rows[start].frame;
+        run_head head = {frame->last_run, 0};
+        for (; end < count && rows[end].frame == frame; end++)
+            head.bytes += rows[end].bytes;
+        frame->last_run = store->file.size + (off_t)runs.size;
+        ok = extend(&runs, &head, sizeof head, error);
+        for (size_t i = start; ok && i < end; i++)
+            ok = extend(&runs, store->records.data + rows[i].start, rows[i].bytes, error);
+    }
+    ok = ok && append_scratch(&store->file, runs.data, runs.size, error);
+    free(runs.data);
+    store->records.size = store->waiting.size = 0;
+    return ok;
+}
+
+bool store_row(frame_store *store, input_frame *frame, size_t number, const double *values,
+               double weight, const char *id, topotip_error *error) {
+    buffer *records = &store->records;
+    waiting_row row = {frame, records->size, 0};
+    if (!extend(records, &(record_head){number, weight}, sizeof(record_head), error) ||
+        !extend(records, values, frame->width * sizeof *values, error) ||
+        !extend(records, id ? id : "", id ? strlen(id) + 1 : 1, error))
+        return false;
+    row.bytes = records->size - row.start;
+    frame->hash = XXH3_64bits_withSeed(records->data + row.start, row.bytes, frame->hash);
+    frame->bytes += row.bytes;
+    frame->count++;
+    return extend(&store->waiting, &row, sizeof row, error) &&
+           (records->size < WAITING_BYTES || write_runs(store, error));
+}
+
+bool finish_store(frame_store *store, size_t *emptied, topotip_error *error) {
+    const size_t all = store->frame_count;
+    store->frame_count = 0;
+    for (size_t i = 0; i < all; i++)
+        if (store->frames[i]->count > 0)
+            store->frames[store->frame_count++] = store->frames[i];
+    *emptied = all - store->frame_count;
+    if (store->frame_count > 1)
+        qsort(store->frames, store->frame_count, sizeof(input_frame *), in_series_order);
+    return write_runs(store, error);
+}
+
+void thin_store(frame_store *store, size_t step) {
+    const size_t all = store->frame_count;
+    store->frame_count = 0;
+    for (size_t i = 0, place = 0; i < all; i++, place++) {
+        if (i > 0 && !in_one_group(store->frames[i], store->frames[store->frame_count - 1]))
+            place = 0;
+        if (place % step == 0)
+            store->frames[store->frame_count++] = store->frames[i];
+    }
+}
+
+void free_store(frame_store *store) {
+    tdestroy(store->tree, free_frame);
+    close_scratch(&store->file);
+    free(store->index.data);
+    free(store->records.data);
+    free(store->waiting.data);
+    *store = (frame_store){0};
+}
+
+static void unpack(const input_frame *frame, const loaded_frame *loaded) {
+    const char *place = loaded->records;
+    for (size_t i = 0; i < frame->count; i++) {
+        record_head head;
+        memcpy(&head, place, sizeof head);
+        memcpy(loaded->values + i * frame->width, place + sizeof head,
+               frame->width * sizeof(double));
+        place += sizeof head + frame->width * sizeof(double);
+        loaded->numbers[i] = head.number;
+        loaded->weights[i] = head.weight;
+        loaded->labels[i] = place;
+        loaded->ids[i] = XXH3_64bits(place, strlen(place));
+        place += strlen(place) + 1;
+    }
+}
+
+bool load_frame(const frame_store *store, const input_frame *frame, loaded_frame *loaded,
+                topotip_error *error) {
+    const size_t n = frame->count;
+    *loaded = (loaded_frame){calloc(n, frame->width * sizeof(double)),
+                             calloc(n, sizeof(double)),
+                             calloc(n, sizeof(size_t)),
+                             calloc(n, sizeof(char *)),
+                             calloc(n, sizeof(uint64_t)),
+                             calloc(frame->bytes, 1)};
+    if (!loaded->values || !loaded->weights || !loaded->numbers || !loaded->labels ||
+        !loaded->ids || !loaded->records)
+        return OUT_OF_MEMORY(error);
+    run_head head = {frame->last_run, 0};
+    for (size_t left = frame->bytes; left > 0; left -= head.bytes) {
+        const off_t start = head.before;
+        if (!read_scratch(&store->file, start, &head, sizeof head, error) ||
+            !read_scratch(&store->file, start + (off_t)sizeof head,
+                          loaded->records + left - head.bytes, head.bytes, error))
+            return false;
+    }
+    unpack(frame, loaded);
+    return true;
+}
+
+void free_loaded(loaded_frame *loaded) {
+    free(loaded->values);
+    free(loaded->weights);
+    free(loaded->numbers);
+    free(loaded->labels);
+    free(loaded->ids);
+    free(loaded->records);
+}

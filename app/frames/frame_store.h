@@ -1,0 +1,63 @@
+/* The input's rows, gathered by frame in a scratch file, so that they may come in any order and
+ * only one frame need be in memory. */
+#ifndef APP_FRAMES_FRAME_STORE_H
+#define APP_FRAMES_FRAME_STORE_H
+
+#include <stdint.h>
+
+#include "app/base/buffer.h"
+#include "app/base/scratch.h"
+#include "topotip/cloud.h"
+
+typedef struct input_frame {
+    char *group; /* NULL without groups */
+    double time;
+    size_t file;
+    size_t count, width;
+    size_t seen;   /* rows, with those that were dropped */
+    double *box;   /* width x width, or NULL */
+    uint64_t hash; /* of the rows */
+    /* Its rows lie in runs, each of which says where the one before it is. */
+    off_t last_run;
+    size_t bytes;
+} input_frame;
+
+typedef struct frame_store {
+    input_frame **frames; /* once finished: by group in natural order, and then by time */
+    size_t frame_count;
+    void *tree; /* of the same frames */
+    scratch_file file;
+    buffer index, records, waiting;
+} frame_store;
+
+/* The frame of that group and time, which is made if need be and then has no `seen` rows. */
+bool find_frame(frame_store *store, const char *group, double time, input_frame **frame,
+                topotip_error *error);
+
+/* `values` are frame->width, `number` is the row's within its frame, and `id` may be NULL. */
+bool store_row(frame_store *store, input_frame *frame, size_t number, const double *values,
+               double weight, const char *id, topotip_error *error);
+
+/* After the last row. Drops the frames that have none, and writes how many. */
+bool finish_store(frame_store *store, size_t *emptied, topotip_error *error);
+
+/* Keeps the first of each `step` frames of every group. */
+void thin_store(frame_store *store, size_t step);
+void free_store(frame_store *store);
+
+typedef struct loaded_frame {
+    double *values, *weights;
+    size_t *numbers;     /* per point, its row's */
+    const char **labels; /* per point, its id or "" */
+    uint64_t *ids;       /* their hashes */
+    char *records;
+} loaded_frame;
+
+/* Safe from several threads at once. Free the result on failure too. */
+bool load_frame(const frame_store *store, const input_frame *frame, loaded_frame *loaded,
+                topotip_error *error);
+void free_loaded(loaded_frame *loaded);
+
+bool in_one_group(const input_frame *a, const input_frame *b);
+
+#endif

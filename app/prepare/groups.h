@@ -1,0 +1,55 @@
+/* An input's groups, each as the library's source of frames. */
+#ifndef APP_PREPARE_GROUPS_H
+#define APP_PREPARE_GROUPS_H
+
+#include "app/frames/input.h"
+#include "topotip/series.h"
+
+/* All the frames, where the input has no groups. */
+typedef struct input_group {
+    const input_series *input;
+    const char *name; /* NULL without groups */
+    input_frame *const *frames;
+    size_t frame_count;
+    topotip_preparation preparation;
+    double *moments; /* the means and then the deviations, if the group is standardised */
+} input_group;
+
+/* The group that begins at a frame of the input. */
+input_group group_from(const input_series *input, size_t first_frame, uint64_t seed);
+size_t count_groups(const input_series *input);
+
+/* Fits the standardising, if that was asked for, on a frame. Free group->moments afterwards. */
+topotip_status fit_group(input_group *group, size_t reference, topotip_error *error);
+
+/* It borrows the group. */
+topotip_source source_of(const input_group *group);
+
+/* The frame at a time as the user wrote it, to within a hundredth of the way to the next. */
+bool find_reference(const input_group *group, const char *text, size_t *reference,
+                    topotip_error *error);
+
+/* A hash of the group's first frames. */
+uint64_t fingerprint_of(const input_group *group, size_t frame_count);
+
+/* What the user knows a prepared frame's points by. */
+typedef struct point_names {
+    loaded_frame loaded;
+    const size_t *rows; /* NULL for a reconstructed frame, whose points have only their places */
+    const size_t *landmark_of_row; /* NULL unless the points are landmarks */
+    size_t source_rows;
+} point_names;
+
+/* `prepared` may be NULL. Free names->loaded, on failure too. */
+bool name_points(const input_group *group, size_t frame, const topotip_prepared *prepared,
+                 point_names *names, topotip_error *error);
+
+static inline size_t number_of(const point_names *names, size_t point) {
+    return names->rows ? names->loaded.numbers[names->rows[point]] : point;
+}
+
+static inline const char *label_of(const point_names *names, size_t point) {
+    return names->rows ? names->loaded.labels[names->rows[point]] : "";
+}
+
+#endif

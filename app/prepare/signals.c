@@ -1,0 +1,129 @@
+#include "app/prepare/signals.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "app/base/limits.h"
+#include "app/frames/collect.h"
+#include "app/frames/times.h"
+#include "topotip/preparation.h"
+
+size_t window_stride(const input_request *request) {
+    return request->every > 0 ? request->every : (request->window + 1) / 2;
+}
+
+static topotip_windows windows_for(const input_request *request, size_t length) {
+    topotip_windows w = {request->delay[0] ? request->delay[0] : 1,
+                         request->delay[1] ? request->delay[1] : 1, request->window,
+                         request->window ? window_stride(request) : 1};
+    const double reach = (double)(w.delays - 1) * (double)w.lag;
+    if (w.window == 0)
+        w.window = reach < (double)length ? length - (size_t)reach : 1;
+    return w;
+}
+
+static int by_time(const void *left, const void *right) {
+    const double a = *(const double *)left, b = *(const double *)right;
+    return (a > b) - (a < b);
+}
+
+/* The store keeps each sample's time as its weight. */
+static bool sort_samples(const input_series *series, const input_frame *signal,
+                         const loaded_frame *samples, topotip_error *error) {
+    const size_t width = signal->width, bytes = width * sizeof(double);
+    double *rows = calloc(signal->count, bytes + sizeof(double));
+    if (!rows)
+        return OUT_OF_MEMORY(error);
+    for (size_t i = 0; i < signal->count; i++) {
+        rows[i * (width + 1)] = samples->weights[i];
+        memcpy(rows + i * (width + 1) + 1, samples->values + i * width, bytes);
+    }
+    qsort(rows, signal->count, bytes + sizeof(double), by_time);
+    for (size_t i = 0; i < signal->count; i++) {
+        samples->weights[i] = rows[i * (width + 1)];
+        memcpy(samples->values + i * width, rows + i * (width + 1) + 1, bytes);
+    }
+    free(rows);
+    for (size_t i = 1; i < signal->count; i++)
+        if (samples->weights[i] == samples->weights[i - 1])
+            return FAIL(error,
+                        "two rows have %s = %s, but a signal has one sample per time. If there are "
+                        "several signals, name the columns that tell them apart with --group",
+                        series->time_name, describe_time(series, samples->weights[i]).text);
+    return true;
+}
+
+static bool store_window(frame_store *store, const char *group, double time,
+                         const topotip_prepared *window, topotip_error *error) {
+    const topotip_cloud cloud = window->frame.cloud;
+    input_frame *frame;
+    if (!find_frame(store, group, time, &frame, error))
+        return false;
+    frame->width = cloud.dimension;
+    for (size_t i = 0; i < cloud.count; i++)
+        if (!store_row(store, frame, window->rows[i], cloud.coordinates + i * cloud.dimension, 1,
+                       NULL, error))
+            return false;
+    return true;
+}
+
+static bool store_windows(const input_series *series, const input_frame *stored,
+                          const loaded_frame *samples, frame_store *store, topotip_error *error) {
+    const topotip_signal signal = {samples->values, samples->weights, stored->count, stored->width};
+    const topotip_windows windows = windows_for(series->request, signal.length);
+    size_t count = 0;
+    topotip_error cause;
+    if (topotip_count_windows(signal, windows, &count, &cause) != TOPOTIP_OK)
+        return FAIL(error, "%s%s: %s", stored->group ? "group " : "",
+                    stored->group ? stored->group : series->files.paths[stored->file],
+                    cause.message);
+    bool ok =
+        check_frame_size(series, windows.window, windows.delays * signal.channels, true, error);
+    for (size_t number = 0; ok && number < count; number++) {
+        topotip_prepared *window;
+        ok = topotip_window_frame(signal, windows, number, &window, error) == TOPOTIP_OK &&
+             store_window(store, stored->group,
+                          series->request->window ? window->frame.time : stored->time, window,
+                          error);
+        topotip_prepared_free(window);
+    }
+    return ok;
+}
+
+static bool name_axes(input_series *series, topotip_error *error) {
+    const topotip_windows windows = windows_for(series->request, 1);
+    const size_t channels = series->chosen.width;
+    column_list *axes = &series->axes;
+    if (windows.delays > MOST_COLUMNS / channels)
+        return FAIL(error, "%zu delays of %zu signals are past the limit of %d coordinates",
+                    windows.delays, channels, MOST_COLUMNS);
+    axes->names = calloc(windows.delays * channels, sizeof *axes->names);
+    for (; axes->names && axes->width < windows.delays * channels; axes->width++) {
+        const size_t lag = (windows.delays - 1 - axes->width / channels) * windows.lag;
+        if (asprintf(&axes->names[axes->width], "%s%s%.0zu", /* that precision prints no 0 */
+                     series->chosen.names[axes->width % channels], lag ? "_lag" : "", lag) < 0)
+            return OUT_OF_MEMORY(error);
+    }
+    return axes->names || OUT_OF_MEMORY(error);
+}
+
+bool embed_signals(input_series *series, topotip_error *error) {
+    frame_store windows = {0};
+    bool ok = name_axes(series, error);
+    for (size_t i = 0; ok && i < series->store.frame_count; i++) {
+        const input_frame *signal = series->store.frames[i];
+        loaded_frame samples;
+        ok = load_frame(&series->store, signal, &samples, error) &&
+             sort_samples(series, signal, &samples, error) &&
+             store_windows(series, signal, &samples, &windows, error);
+        free_loaded(&samples);
+    }
+    free_store(&series->store);
+    series->store = windows;
+    if (series->request->window == 0) { /* each file is a frame */
+        free(series->time_name);
+        series->time_name = NULL;
+        series->kind = TIME_NUMBER;
+    }
+    return ok && finish_store(&series->store, &series->dropped_frames, error);
+}

@@ -1,0 +1,13 @@
+/* From signals to the frames of their delay embedding. */
+#ifndef APP_PREPARE_SIGNALS_H
+#define APP_PREPARE_SIGNALS_H
+
+#include "app/frames/input.h"
+
+/* Replaces the series' store of signals by one of their windows, and names its axes. */
+bool embed_signals(input_series *series, topotip_error *error);
+
+/* How many points a window moves by. */
+size_t window_stride(const input_request *request);
+
+#endif

@@ -1,0 +1,53 @@
+#include <stdlib.h>
+
+#include "app/read/formats/formats.h"
+
+static bool collect_cells(row_reader *reader, const text_row *cells, double number,
+                          input_series *series, topotip_error *error) {
+    input_row row;
+    if (!read_row(reader, cells, &row, error))
+        return false;
+    row.time += number;
+    return collect_row(series, &row, NULL, error);
+}
+
+static bool collect_rows(input_table *t, row_reader *reader, input_series *series,
+                         topotip_error *error) {
+    const double number = series->time_name ? 0 : number_frame(series);
+    if (series->file > 0 && series->kind != reader->kind)
+        return FAIL(error,
+                    "%s and %s differ in whether their times are numbers, dates or clock times",
+                    series->files.paths[0], t->columns.path);
+    series->kind = reader->kind;
+    series->spelling = reader->adds_day ? reader->day_spelling : reader->spelling;
+    /* Where a sample's place is its time, a row of empty cells is a missing sample. */
+    const bool counted = reads_signals(series->request) && !series->time_name;
+    const text_row *cells;
+    for (size_t i = 0; (cells = row_of(t, i)); i++) {
+        for (size_t above = counted && i > 0 ? cells->voids_before : 0; above > 0; above--)
+            if (!collect_cells(reader, &(text_row){.line = cells->line - above}, number, series,
+                               error))
+                return false;
+        if (!collect_cells(reader, cells, number, series, error))
+            return false;
+    }
+    return is_sound(t, error);
+}
+
+bool read_delimited(byte_source *source, input_series *series, topotip_error *error) {
+    const input_request *request = series->request;
+    input_table t;
+    column_roles roles = {0};
+    row_reader reader = {0};
+    const bool ok = open_table(source, request->distances, &t, error) &&
+                    choose_columns(&t, request->columns, request->distances, &roles, error) &&
+                    collect_columns(series, &t.columns, &roles, NULL, error) &&
+                    open_reader(&t.columns, &roles, request->drop_missing, &reader, error) &&
+                    learn_spellings(&reader, &t, error) && collect_rows(&t, &reader, series, error);
+    if (ok && roles.time != NO_COLUMN)
+        series->time_unit = t.time_units[roles.time];
+    free_reader(&reader);
+    free(roles.coordinates);
+    free_table(&t);
+    return ok;
+}

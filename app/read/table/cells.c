@@ -1,0 +1,251 @@
+#include "app/read/table/cells.h"
+
+#include <csv.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "app/base/dates.h"
+#include "app/base/limits.h"
+#include "app/base/numbers.h"
+
+/* In order of preference. A space stands for any run of spaces and tabs. */
+static const char SEPARATORS[] = "\t;|, ";
+
+/* The rows from which the separator and the usual width are judged. */
+enum { SAMPLE_ROWS = 200, HEAD_ROWS = 40 };
+
+typedef struct splitter {
+    text_grid *grid;
+    struct csv_parser parser;
+    char separator;
+    text_row row; /* the one being read */
+    bool row_open;
+    char *free_characters;
+} splitter;
+
+size_t count_values(const text_row *row) {
+    size_t count = 0;
+    for (size_t i = 0; i < row->count; i++)
+        count += looks_like_number(row->cells[i]) || looks_like_date(row->cells[i]);
+    return count;
+}
+
+size_t count_filled(const text_row *row) {
+    size_t count = 0;
+    for (size_t i = 0; i < row->count; i++)
+        count += row->cells[i][0] != '\0';
+    return count;
+}
+
+/* libcsv passes NULL for a cell that is empty and unquoted. */
+static void take_cell(void *characters, size_t length, void *context) {
+    splitter *s = context;
+    if (!characters && s->separator == ' ')
+        return;
+    s->row.cells[s->row.count++] = s->free_characters;
+    if (characters)
+        memcpy(s->free_characters, characters, length);
+    s->free_characters[length] = '\0';
+    s->free_characters += length + 1;
+}
+
+static void take_row(int terminator, void *context) {
+    (void)terminator;
+    splitter *s = context;
+    if (s->row.malformed || count_filled(&s->row) > 0) {
+        s->row.voids_before = s->grid->voids;
+        s->grid->rows[s->grid->row_count++] = s->row;
+        s->grid->voids = 0;
+    } else {
+        s->grid->voids += s->row.count > 0 && !s->row.comment;
+    }
+    s->row = (text_row){.cells = s->row.cells + s->row.count};
+    s->row_open = false;
+}
+
+static void abandon_row(splitter *s) {
+    csv_set_opts(&s->parser, CSV_EMPTY_IS_NULL); /* a strict csv_fini would not reset the parser */
+    csv_fini(&s->parser, NULL, NULL, NULL);
+    csv_set_opts(&s->parser, CSV_STRICT | CSV_REPALL_NL | CSV_EMPTY_IS_NULL);
+    s->row.malformed = true;
+    take_row(0, s);
+}
+
+static bool feed(splitter *s, const char *text, size_t length) {
+    return csv_parse(&s->parser, text, length, take_cell, take_row, s) == length;
+}
+
+/* libcsv takes one separator, so tabs become spaces where either separates. */
+static bool feed_line(splitter *s, const char *text, size_t length) {
+    for (const char *tab; s->separator == ' ' && (tab = memchr(text, '\t', length));) {
+        if (!feed(s, text, (size_t)(tab - text)) || !feed(s, " ", 1))
+            return false;
+        length -= (size_t)(tab + 1 - text);
+        text = tab + 1;
+    }
+    return feed(s, text, length) && feed(s, "\n", 1);
+}
+
+/* Returns how much of the line to skip. */
+static size_t open_row(splitter *s, const char *text, size_t length, size_t line) {
+    const char *first = text + strspn(text, " \t");
+    s->row.line = line;
+    s->row.comment = *first == '#';
+    s->row.hash_attached = s->row.comment && !strchr(" \t#\r\n", first[1]);
+    /* A header in a comment often has spaces where the data has tabs. */
+    s->separator = s->grid->separator;
+    if (s->row.comment && !memchr(text, s->separator, length))
+        s->separator = ' ';
+    csv_set_delim(&s->parser, (unsigned char)s->separator);
+    if (s->row.hash_attached)
+        *s->free_characters++ = '#';
+    return s->row.comment ? strspn(text, " \t#") : 0;
+}
+
+/* A quoted cell may span lines, and then the row stays open. */
+static void split_line(splitter *s, const char *text, size_t length, size_t line) {
+    const size_t skipped = s->row_open ? 0 : open_row(s, text, length, line);
+    s->row_open = true;
+    if (!feed_line(s, text + skipped, length - skipped) || (s->row_open && s->row.comment))
+        abandon_row(s);
+}
+
+static bool allocate_grid(const char *text, const char *end, char separator, text_grid *grid) {
+    size_t lines = 1, separators = 0;
+    for (const char *c = text; c < end; c++) {
+        lines += *c == '\n' || *c == '\r';
+        separators += *c == separator || *c == '\t' || *c == ' ';
+    }
+    grid->rows = malloc(lines * sizeof *grid->rows);
+    grid->cells = malloc((lines + separators) * sizeof *grid->cells);
+    grid->characters = malloc((size_t)(end - text) + 1);
+    return grid->rows && grid->cells && grid->characters;
+}
+
+/* Splits the text's whole lines and moves past them. Unless `last`, it stops before a row whose
+ * quote is still open. False if memory ran out. */
+static bool split(text_stream *text, bool last, char separator, text_grid *grid) {
+    if (!allocate_grid(text->next, text->end, separator, grid))
+        return false;
+    splitter s = {grid, .row = {.cells = grid->cells}, .free_characters = grid->characters};
+    csv_init(&s.parser, CSV_STRICT | CSV_REPALL_NL | CSV_EMPTY_IS_NULL);
+    grid->separator = separator;
+    size_t line = text->lines_used;
+    for (const char *place = text->next; place < text->end;) {
+        const char *start = place;
+        const size_t length = skip_line(&place);
+        split_line(&s, start, length, ++line);
+        if (!s.row_open || last) {
+            text->next += place - text->next;
+            text->lines_used = line;
+        }
+    }
+    if (s.row_open && last)
+        abandon_row(&s);
+    csv_free(&s.parser);
+    return true;
+}
+
+/* Sets the usual width, and returns how much the grid looks like a table of values, from 0 to 1. */
+static double judge(text_grid *grid) {
+    size_t widths[SAMPLE_ROWS], sampled = 0, values = 0, cells = 0, most = 0;
+    for (size_t i = 0; i < grid->row_count && sampled < SAMPLE_ROWS; i++) {
+        const text_row *row = &grid->rows[i];
+        const size_t found = row->comment || row->malformed ? 0 : count_values(row);
+        values += found;
+        cells += row->comment ? 0 : count_filled(row) + row->malformed;
+        if (found > 0)
+            widths[sampled++] = row->count;
+    }
+    for (size_t i = 0; i < sampled; i++) {
+        size_t alike = 0;
+        for (size_t j = 0; j < sampled; j++)
+            alike += widths[j] == widths[i];
+        if (alike > most) {
+            most = alike;
+            grid->usual_width = widths[i];
+        }
+    }
+    if (most == 0)
+        return 0;
+    /* "1,5" is two cells sooner than one number. */
+    return (grid->usual_width > 1 ? 1 : 0.1) * (double)values / (double)cells * (double)most /
+           (double)sampled;
+}
+
+/* Returns how many of the first lines are neither empty nor comments, up to `most`. */
+static size_t sample_lines(text_stream *sample, size_t most) {
+    const char *place = sample->next;
+    size_t rows = 0;
+    while (place < sample->end && rows < most) {
+        const char first = place[strspn(place, " \t")];
+        rows += skip_line(&place) > 0 && first != '#';
+    }
+    sample->end = sample->next + (place - sample->next);
+    return rows;
+}
+
+static bool find_separator(const text_stream *text, text_grid *grid) {
+    double best_score = 0;
+    grid->separator = ',';
+    for (const char *separator = SEPARATORS; *separator; separator++) {
+        text_stream lines = *text;
+        text_grid sample = {0};
+        sample_lines(&lines, text->end - text->next > LONGEST_LINE / 8 ? HEAD_ROWS : SAMPLE_ROWS);
+        const bool was_split = split(&lines, true, *separator, &sample);
+        const double score = was_split ? judge(&sample) : 0;
+        /* Splitting at spaces too can only be right if it is plainly better. */
+        if (score > best_score * (*separator == ' ' ? 1.2 : 1)) {
+            grid->separator = *separator;
+            best_score = score;
+            grid->usual_width = sample.usual_width;
+        }
+        free_grid(&sample);
+        if (!was_split)
+            return false;
+    }
+    return true;
+}
+
+static bool is_full(const text_stream *text) {
+    return text->exhausted || text->end - text->next > LONGEST_LINE;
+}
+
+/* The first block has enough rows to tell a table's header from its data. */
+static bool read_head(text_stream *text, text_grid *grid, topotip_error *error) {
+    text_stream lines;
+    do {
+        if (!read_more_text(text, error))
+            return false;
+        lines = *text;
+    } while (sample_lines(&lines, HEAD_ROWS) < HEAD_ROWS && !is_full(text));
+    return grid->separator || find_separator(text, grid) || OUT_OF_MEMORY(error);
+}
+
+bool read_grid(text_stream *text, text_grid *grid, topotip_error *error) {
+    do {
+        free_grid(grid);
+        if (!(text->next ? read_more_text(text, error) : read_head(text, grid, error)))
+            return false;
+        const bool last = text->exhausted || text->end - text->next > 3 * (long)LONGEST_LINE;
+        if (!split(text, last, grid->separator, grid))
+            return OUT_OF_MEMORY(error);
+    } while (grid->row_count == 0 && !text->exhausted);
+    return true;
+}
+
+bool read_whole_grid(text_stream *text, text_grid *grid, topotip_error *error) {
+    while (!text->exhausted)
+        if (!read_more_text(text, error))
+            return false;
+    return (grid->separator || find_separator(text, grid) || OUT_OF_MEMORY(error)) &&
+           read_grid(text, grid, error);
+}
+
+void free_grid(text_grid *grid) {
+    free(grid->rows);
+    free(grid->cells);
+    free(grid->characters);
+    *grid = (text_grid){
+        .usual_width = grid->usual_width, .separator = grid->separator, .voids = grid->voids};
+}

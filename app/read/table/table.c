@@ -1,0 +1,310 @@
+#include "app/read/table/table.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "app/base/dates.h"
+#include "app/base/limits.h"
+#include "app/base/numbers.h"
+#include "app/base/units.h"
+
+static bool is_content(const text_row *row) {
+    return !row->comment && !row->malformed;
+}
+
+/* Without the empty cells at its end. No row is wholly empty. */
+static size_t used_width(const text_row *row) {
+    size_t width = 1;
+    for (size_t i = 1; i < row->count; i++)
+        width = row->cells[i][0] != '\0' ? i + 1 : width;
+    return width;
+}
+
+/* Whether the row holds text that is not a value, nor a failed one such as "NaN", "inf" or "#N/A".
+ * A dash counts as text, since a row of units has them. */
+static bool has_words(const text_row *row) {
+    size_t failed = 0;
+    for (size_t i = 0; i < row->count; i++) {
+        const char *cell = row->cells[i];
+        failed += (is_missing(cell) && strcmp(cell, "-") != 0) || is_infinity(cell);
+    }
+    return count_values(row) + failed < row->count;
+}
+
+/* The first row that is surely data: of the usual width, with as many values as the median row. */
+static size_t find_solid_row(const text_grid *grid) {
+    enum { SAMPLES = 15 };
+    size_t values[SAMPLES], median = 1;
+    for (size_t k = 0; k < SAMPLES; k++) {
+        const text_row *row = &grid->rows[(2 * k + 1) * grid->row_count / (2 * (size_t)SAMPLES)];
+        values[k] = is_content(row) ? count_values(row) : 0;
+    }
+    for (size_t k = 0; k < SAMPLES; k++) {
+        size_t at_least = 0;
+        for (size_t other = 0; other < SAMPLES; other++)
+            at_least += values[other] >= values[k];
+        if (2 * at_least > SAMPLES && values[k] > median)
+            median = values[k];
+    }
+    size_t first = 0;
+    while (first < grid->row_count &&
+           !(is_content(&grid->rows[first]) && grid->rows[first].count == grid->usual_width &&
+             count_values(&grid->rows[first]) >= median))
+        first++;
+    return first;
+}
+
+/* Whether the cells, after perhaps an empty one, are 0, 1, 2...: pandas's default names. */
+static bool counts_from_zero(const text_row *row) {
+    const size_t first = row->cells[0][0] == '\0';
+    for (size_t i = first; i < row->count; i++)
+        if (strcmp(row->cells[i], format_number((double)(i - first)).text) != 0)
+            return false;
+    return row->count >= first + 2;
+}
+
+/* R leaves the name of its first column, the row names, out of the header. */
+static bool omits_row_names(const text_row *header, const text_row *data) {
+    return header->count + 1 == data->count && header->count > 1 &&
+           (is_whole_number(data->cells[0]) || !looks_like_number(data->cells[0]));
+}
+
+static bool could_be_header(const text_row *row, const text_row *data) {
+    if (row->malformed || row->count == 0)
+        return false;
+    const bool numbered = row->cells[0][0] == '\0' && counts_from_zero(row);
+    if (!numbered && (count_values(row) > 0 || !has_words(row)))
+        return false;
+    if (row->comment)
+        return row->count == used_width(data);
+    if (used_width(row) >= used_width(data))
+        return 2 * count_filled(row) >= used_width(data);
+    return omits_row_names(row, data);
+}
+
+static size_t count_spaces(const text_row *row) {
+    size_t spaces = 0;
+    for (size_t i = 0; i < row->count; i++)
+        for (const char *c = row->cells[i]; *c; c++)
+            spaces += *c == ' ';
+    return spaces;
+}
+
+/* A title is longer or wordier than the names, and a row of units comes after them. */
+static bool is_better_header(const text_row *later, const text_row *earlier, size_t width) {
+    if (earlier->comment || later->comment)
+        return earlier->comment;
+    const bool later_fits = used_width(later) == width, earlier_fits = used_width(earlier) == width;
+    if (later_fits != earlier_fits)
+        return later_fits;
+    return later->line > earlier->line + 3 ||
+           count_spaces(later) + width / 2 < count_spaces(earlier);
+}
+
+static const text_row *find_header(const text_grid *grid, size_t solid) {
+    const text_row *data = &grid->rows[solid], *header = NULL;
+    for (const text_row *row = grid->rows; row < data; row++)
+        if (could_be_header(row, data) &&
+            (!header || is_better_header(row, header, used_width(data))))
+            header = row;
+    return header;
+}
+
+/* Above the first solid row, a row that might be damaged data is kept, so that it is reported. */
+static bool is_preamble(const input_table *t, const text_row *row) {
+    const size_t header = t->layout.header_line;
+    if (row->line >= t->layout.solid_line)
+        return false;
+    if (row->line <= header || row->malformed)
+        return row->line <= header || !header;
+    return has_words(row) &&
+           (count_values(row) == 0 || (!header && count_filled(row) != t->columns.width));
+}
+
+/* Among the data, "#DIV/0!,1" and a label such as "#1f77b4" begin rows, not comments. "#1,2" is a
+ * row commented out, unless the first column holds labels. */
+static void reclaim_hashed_row(const table_layout *layout, text_row *row) {
+    if (!row->hash_attached || row->malformed || row->line <= layout->header_line ||
+        row->count != layout->cells)
+        return;
+    const size_t values = count_values(row);
+    const char *first = row->cells[0];
+    const bool failed_formula =
+        !strcmp(first, "N/A") || (!strpbrk(first, " aeiou") && strpbrk(first, "!?"));
+    if (failed_formula || (values > 0 && values + 1 >= layout->values &&
+                           (layout->labelled || values < layout->values))) {
+        row->comment = false;
+        row->cells[0]--;
+    }
+}
+
+/* As where files were joined end to end. */
+static bool repeats_header(const input_table *t, const text_row *row) {
+    const size_t offset = t->layout.header_offset;
+    for (size_t i = offset; i < t->columns.width; i++)
+        if (strcmp(cell_of(row, i - offset), t->columns.names[i]) != 0)
+            return false;
+    return t->layout.header_line > 0 && !is_whole_number(cell_of(row, 0));
+}
+
+bool copy_names(column_list *columns, const char *const *names, size_t width,
+                topotip_error *error) {
+    if (width > MOST_COLUMNS)
+        return FAIL(error,
+                    "%s has %zu columns, past the limit of %d; give each point a row, and keep "
+                    "their leading principal components",
+                    columns->path, width, MOST_COLUMNS);
+    *columns = (column_list){columns->path, 0, calloc(width + 1, sizeof *columns->names)};
+    if (!columns->names)
+        return OUT_OF_MEMORY(error);
+    for (size_t i = 0; i < width; columns->width = ++i)
+        if (!(columns->names[i] =
+                  names ? strdup(names[i]) : strdup(format_number((double)i + 1).text)))
+            return OUT_OF_MEMORY(error);
+    return true;
+}
+
+void free_names(column_list *columns) {
+    for (size_t i = 0; i < columns->width; i++)
+        free(columns->names[i]);
+    free(columns->names);
+    *columns = (column_list){.path = columns->path};
+}
+
+static bool name_columns(input_table *t, const text_row *header, const text_row *data,
+                         topotip_error *error) {
+    const size_t offset = header && used_width(header) < used_width(data) ? 1 : 0;
+    t->layout =
+        (table_layout){header ? header->line : 0,
+                       offset,
+                       data->line,
+                       data->count,
+                       count_values(data),
+                       !looks_like_number(data->cells[0]) && !looks_like_date(data->cells[0])};
+    if (!copy_names(&t->columns, NULL, header ? used_width(header) + offset : used_width(data),
+                    error))
+        return false;
+    for (size_t i = 0; header && i < t->columns.width; i++) {
+        free(t->columns.names[i]);
+        if (!(t->columns.names[i] = strdup(i < offset ? "" : header->cells[i - offset])))
+            return OUT_OF_MEMORY(error);
+    }
+    return true;
+}
+
+static bool read_time_units(input_table *t, const text_row *header, const text_row *data,
+                            topotip_error *error) {
+    if (!(t->time_units = calloc(t->columns.width + 1, sizeof *t->time_units)))
+        return OUT_OF_MEMORY(error);
+    const size_t offset = t->layout.header_offset;
+    for (const text_row *row = header ? header + 1 : data; row < data; row++)
+        for (size_t i = offset; i < t->columns.width && !row->malformed; i++)
+            if (time_unit_in(cell_of(row, i - offset)))
+                t->time_units[i] = time_unit_in(cell_of(row, i - offset));
+    return true;
+}
+
+static bool check_row(const input_table *t, const text_row *row, topotip_error *error) {
+    const size_t width = t->columns.width;
+    if (row->malformed)
+        return FAIL(error, "%s, line %zu: a quote is out of place or never closed", t->columns.path,
+                    row->line);
+    /* Between spaces there is no telling which cell of a short row is the absent one. */
+    if (used_width(row) > width || (row->count < width && row->count != t->grid.usual_width))
+        return FAIL(error, "%s, line %zu: has %zu cell%s, but the table has %zu columns",
+                    t->columns.path, row->line, row->count, row->count == 1 ? "" : "s", width);
+    return true;
+}
+
+static bool keep_data_rows(input_table *t, topotip_error *error) {
+    const size_t all = t->grid.row_count;
+    t->grid.row_count = 0;
+    for (text_row *row = t->grid.rows; row < t->grid.rows + all; row++) {
+        reclaim_hashed_row(&t->layout, row);
+        if (row->comment || is_preamble(t, row) || repeats_header(t, row))
+            continue;
+        if (!check_row(t, row, error))
+            return false;
+        t->grid.rows[t->grid.row_count++] = *row;
+    }
+    return true;
+}
+
+const text_row *row_of(input_table *t, size_t number) {
+    if (number < t->first && !t->failed) {
+        t->failed = !rewind_text(&t->text, &t->failure);
+        t->first = t->grid.row_count = 0;
+    }
+    while (!t->failed && number >= t->first + t->grid.row_count && !t->text.exhausted) {
+        t->first += t->grid.row_count;
+        t->failed = !read_grid(&t->text, &t->grid, &t->failure) || !keep_data_rows(t, &t->failure);
+    }
+    return t->failed || number >= t->first + t->grid.row_count ? NULL
+                                                               : &t->grid.rows[number - t->first];
+}
+
+bool is_sound(const input_table *t, topotip_error *error) {
+    return !t->failed || FAIL(error, "%s", t->failure.message);
+}
+
+/* A first row of 0,1 is a header if pandas wrote it. It passes for a point where others are like
+ * it. */
+static bool check_first_row(input_table *t, topotip_error *error) {
+    const text_row *row = row_of(t, 0);
+    if (!row)
+        return is_sound(t, error) && FAIL(error, "%s has no rows of numbers", t->columns.path);
+    const size_t line = row->line;
+    if (t->layout.header_line || !counts_from_zero(row) || !row_of(t, 3))
+        return true;
+    for (size_t i = 1; (row = row_of(t, i)); i++)
+        for (size_t column = 0;
+             column < t->columns.width && is_whole_number(cell_of(row, t->columns.width - 1));
+             column++)
+            if (!strcmp(cell_of(row, column), "0") || !strcmp(cell_of(row, column), "1"))
+                return true;
+    return is_sound(t, error) &&
+           FAIL(error,
+                "%s, line %zu: could be column numbers or a point; replace it by a header of "
+                "names, or put one above it",
+                t->columns.path, line);
+}
+
+/* Whether the row holds the numbers that label a matrix's columns. Then the next begins with its
+ * own label, or with the diagonal's 0. */
+static bool labels_matrix(const text_row *row, const text_row *next) {
+    double first;
+    return !row->comment && !row->malformed && !next->comment && !next->malformed &&
+           row->count > 1 && !has_words(next) &&
+           (row->cells[0][0] == '\0' || omits_row_names(row, next) ||
+            (has_words(row) && row->count == next->count) ||
+            (row->count == next->count && parse_number(next->cells[0], '.', &first) && first == 0 &&
+             is_whole_number(row->cells[1]) && strcmp(row->cells[1], "0") != 0));
+}
+
+bool open_table(byte_source *source, bool square, input_table *t, topotip_error *error) {
+    *t = (input_table){.columns.path = source->path, .text.source = source};
+    const text_grid *grid = &t->grid;
+    if (!read_grid(&t->text, &t->grid, error))
+        return false;
+    size_t solid = grid->row_count > 0 ? find_solid_row(grid) : 0;
+    if (solid + 1 < grid->row_count && grid->rows[solid].cells[0][0] == '\0' &&
+        counts_from_zero(&grid->rows[solid]))
+        solid++;
+    if (solid == grid->row_count)
+        return FAIL(error, "%s has no rows of numbers", source->path);
+    const text_row *header = find_header(grid, solid);
+    if (square && !header && grid->row_count > 1 && labels_matrix(grid->rows, grid->rows + 1)) {
+        header = grid->rows;
+        solid = 1;
+    }
+    return name_columns(t, header, &grid->rows[solid], error) &&
+           read_time_units(t, header, &grid->rows[solid], error) && keep_data_rows(t, error) &&
+           (square || check_first_row(t, error));
+}
+
+void free_table(input_table *t) {
+    free_names(&t->columns);
+    free(t->time_units);
+    free_grid(&t->grid);
+    free(t->text.held.data);
+}

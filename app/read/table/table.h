@@ -1,0 +1,50 @@
+/* A table: the names and the data rows of delimited text, without its titles, comments and units.
+ * Only a block of rows is in memory at a time. */
+#ifndef APP_READ_TABLE_TABLE_H
+#define APP_READ_TABLE_TABLE_H
+
+#include "app/read/table/cells.h"
+
+typedef struct column_list {
+    const char *path; /* for messages */
+    size_t width;
+    char **names; /* "1", "2" and so on where there is no header */
+} column_list;
+
+/* What the first block showed of how the rest is laid out. */
+typedef struct table_layout {
+    size_t header_line;   /* 0 if there is none */
+    size_t header_offset; /* 1 where the header leaves out the first column */
+    size_t solid_line;    /* of the first row that is surely data */
+    size_t cells, values; /* of that row */
+    bool labelled;        /* whether it begins with text */
+} table_layout;
+
+typedef struct input_table {
+    column_list columns;
+    const char **time_units; /* per column, any that a row between header and data gives */
+    table_layout layout;
+    text_stream text;
+    text_grid grid; /* the data rows of the present block */
+    size_t first;   /* the number of its first */
+    bool failed;
+    topotip_error failure;
+} input_table;
+
+/* `square` says that it is a matrix, whose first row and column may be numbers that label it. Free
+ * the table on failure too. */
+bool open_table(byte_source *source, bool square, input_table *table, topotip_error *error);
+void free_table(input_table *t);
+
+/* Lasts until the next call. NULL past the last row, or once reading has failed. Going back reads
+ * the text again. */
+const text_row *row_of(input_table *t, size_t number);
+
+/* Whether reading has not failed. */
+bool is_sound(const input_table *t, topotip_error *error);
+
+/* Names `width` columns, by their numbers if `names` is NULL. */
+bool copy_names(column_list *columns, const char *const *names, size_t width, topotip_error *error);
+void free_names(column_list *columns);
+
+#endif

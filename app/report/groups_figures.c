@@ -1,0 +1,84 @@
+/* All the groups of a run in one picture, each in its colour. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "app/report/figures.h"
+#include "app/report/svg.h"
+
+enum { KEY_WIDTH = 190, MOST_NAMED = 24, MOST_DOTS = 10000, SIDE = 330 };
+
+static void draw_keys(FILE *file, const album *a) {
+    for (size_t g = 0; g < a->folder.group_count && g < MOST_NAMED; g++)
+        draw_key(file, KEY_WIDTH - 10, 35, g, a->scenes[g].results.name);
+}
+
+/* Along the leading group's axes. Without a panel it only measures the extents. */
+static bool visit_ends(const album *a, bool last, const panel *p, range extents[2]) {
+    for (size_t g = 0; g < a->folder.group_count; g++) {
+        const stored_results *r = &a->scenes[g].results;
+        stored_frame frame;
+        const bool loaded = load_stored_frame(r, last ? r->curves.rows - 1 : 0, &frame);
+        const size_t step = 1 + frame.point_count * a->folder.group_count / MOST_DOTS;
+        for (size_t i = 0; loaded && i < frame.point_count; i += step) {
+            const double x = position(a->lead, &frame, i, 0), y = position(a->lead, &frame, i, 1);
+            include(&extents[0], x);
+            include(&extents[1], y);
+            if (p)
+                draw_dot(p, x, y, 1.3, group_colour(g).text);
+        }
+        free(frame.points);
+        if (!loaded)
+            return false;
+    }
+    return true;
+}
+
+bool write_group_clouds_figure(FILE *file, const void *content) {
+    const album *a = content;
+    range extents[2] = {EMPTY_RANGE, EMPTY_RANGE};
+    bool ok = visit_ends(a, false, NULL, extents) && visit_ends(a, true, NULL, extents);
+    begin_figure(file, KEY_WIDTH + 2 * (SIDE + 80), SIDE + 100);
+    draw_keys(file, a);
+    for (int last = 0; ok && last < 2; last++) {
+        const panel p = square_panel(file, extents[0], extents[1],
+                                     KEY_WIDTH + 60 + last * (SIDE + 80), 35, SIDE);
+        ok = visit_ends(a, last, &p, extents);
+        draw_axes(&p, axis_name(a->lead, 0), axis_name(a->lead, 1));
+        draw_text(file, p.left + p.width / 2, p.top - 10, TITLE,
+                  last ? "last frame" : "first frame");
+    }
+    end_figure(file);
+    return ok;
+}
+
+bool write_group_curves_figure(FILE *file, const void *content) {
+    static const char *const drawn[] = {"geom", "topo", "hyper", "pe", "he_v", "he_e"};
+    enum { COLUMNS = 3, WIDTH = 320, HEIGHT = 215 };
+    const album *a = content;
+    begin_figure(file, KEY_WIDTH + COLUMNS * WIDTH, 2 * HEIGHT + 10);
+    draw_keys(file, a);
+    for (size_t i = 0; i < sizeof drawn / sizeof *drawn; i++) {
+        const size_t column = column_named(&a->lead->results.curves, drawn[i]),
+                     across = i % COLUMNS, down = i / COLUMNS;
+        const panel p = {file,
+                         KEY_WIDTH + 65.0 + WIDTH * (double)across,
+                         20.0 + HEIGHT * (double)down,
+                         240,
+                         150,
+                         padded((range){0, 1}),
+                         padded(range_over_groups(a, column)),
+                         false};
+        for (size_t g = 0; g < a->folder.group_count; g++) {
+            const stored_table *curves = &a->scenes[g].results.curves;
+            fprintf(file, "<polyline fill=\"none\" stroke=\"%s\" stroke-width=\"1.3\" points=\"",
+                    group_colour(g).text);
+            for (size_t row = 0; row < curves->rows; row++)
+                fprintf(file, "%.1f,%.1f ", x_of(&p, number_at(curves, row, CURVE_TAU)),
+                        y_of(&p, number_at(curves, row, column)));
+            fputs("\"/>\n", file);
+        }
+        draw_axes(&p, "tau", drawn[i]);
+    }
+    end_figure(file);
+    return true;
+}

@@ -1,0 +1,213 @@
+/* The page's data: the tables as JSON, and each frame's cloud as 16-bit numbers in base64.
+ * assets/data.js reads it. */
+#include "app/report/page.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "app/base/json.h"
+#include "app/report/view.h"
+
+/* 16-bit numbers for all the points and edges. With the rest, the page stays under 15 MB. */
+static const double WORD_BUDGET = 4.8e6;
+
+/* Of one frame's points, on cycles and again off them, so that 16 bits can number all. */
+enum { MOST_SHOWN = 30000 };
+
+static json_t *base64_json(const uint16_t *words, size_t count) {
+    static const char ALPHABET[] =
+        "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    char *text = malloc(3 * count + 1), *end = text;
+    if (!text)
+        return NULL;
+    uint32_t bits = 0;
+    int held = 0;
+    for (size_t i = 0; i < count; i++) { /* high byte first, and no padding, which atob allows */
+        bits = bits << 16 | words[i];
+        for (held += 16; held >= 6; held -= 6)
+            *end++ = ALPHABET[bits >> (held - 6) & 63];
+    }
+    if (held > 0)
+        *end++ = ALPHABET[bits << (6 - held) & 63];
+    json_t *json = json_stringn(text, (size_t)(end - text));
+    free(text);
+    return json;
+}
+
+static uint16_t quantise(double value, range r) {
+    return r.high > r.low ? (uint16_t)lround((value - r.low) / (r.high - r.low) * UINT16_MAX) : 0;
+}
+
+static json_t *short_json(double value) {
+    char rounded[32];
+    snprintf(rounded, sizeof rounded, "%.6g", value);
+    return json_real(strtod(rounded, NULL));
+}
+
+/* Six digits, except for times, which may be seconds since 1970. */
+static json_t *cell_json(const stored_table *table, size_t row, size_t column, bool exact) {
+    const double value = number_at(table, row, column);
+    return isnan(value) ? text_json(text_at(table, row, column))
+           : exact      ? json_real(value)
+                        : short_json(value);
+}
+
+/* Inside a script element, only '<' could end the data early. */
+static int put_escaped(const char *text, size_t length, void *file) {
+    for (const char *end = text + length, *bracket; text < end; text = bracket + 1) {
+        bracket = memchr(text, '<', (size_t)(end - text));
+        fwrite(text, 1, (size_t)((bracket ? bracket : end) - text), file);
+        if (!bracket)
+            break;
+        fputs("\\u003c", file);
+    }
+    return 0;
+}
+
+/* The data is written a piece at a time, since it can be long. Takes over the value. */
+static bool put(FILE *file, const char *before, json_t *value) {
+    fputs(before, file);
+    const bool written =
+        value && json_dump_callback(value, put_escaped, file,
+                                    JSON_COMPACT | JSON_ENCODE_ANY | JSON_REAL_PRECISION(15)) == 0;
+    json_decref(value);
+    return written;
+}
+
+/* An array per column. */
+static bool put_table(FILE *file, const char *before, const stored_table *table,
+                      size_t exact_columns) {
+    bool ok = true;
+    fputs(before, file);
+    for (size_t column = 0; ok && column < table->columns; column++) {
+        json_t *values = json_array();
+        for (size_t row = 0; row < table->rows; row++)
+            values = appended(values, cell_json(table, row, column, column < exact_columns));
+        ok = put(file, column ? "," : "{", text_json(table->names[column]));
+        ok = put(file, ":", values) && ok;
+    }
+    fputc('}', file);
+    return ok;
+}
+
+static json_t *bars_json(const stored_frame *frame) {
+    json_t *list = json_array();
+    for (size_t i = 0; i < frame->bar_count && i < MOST_DRAWN_CYCLES; i++) {
+        const stored_bar *bar = &frame->bars[i];
+        list = appended(list, json_pack("[o, o, o, o]", short_json(bar->birth),
+                                        short_json(bar->death), json_integer(llround(bar->track)),
+                                        json_integer(llround(bar->dimension))));
+    }
+    return list;
+}
+
+typedef struct packer {
+    const scene *scene;
+    stored_frame frame;
+    size_t *places; /* per point of the frame, 1 more than its place among those shown; or 0 */
+    size_t shown;
+    uint16_t *words; /* per shown point, its axes and then its field */
+} packer;
+
+static uint16_t show(packer *p, size_t point) {
+    const scene *s = p->scene;
+    if (p->places[point] == 0) {
+        uint16_t *words = p->words + p->shown * (s->axis_count + 1);
+        for (size_t axis = 0; axis < s->axis_count; axis++)
+            words[axis] = quantise(position(s, &p->frame, point, axis), s->extents[axis]);
+        words[s->axis_count] = quantise(field_at(s, &p->frame, point), s->field);
+        p->places[point] = ++p->shown;
+    }
+    return (uint16_t)(p->places[point] - 1);
+}
+
+/* Shows the points of the drawn cycles, and `share` of the others, evenly through the rows. */
+static json_t *frame_json(const scene *s, size_t number, double share) {
+    const stored_frame sizes = s->results.frames[number];
+    packer p = {s, sizes, calloc(sizes.point_count, sizeof(size_t)), 0,
+                calloc(sizes.point_count, (s->axis_count + 1) * sizeof(uint16_t))};
+    uint16_t *edges = calloc(3 * sizes.edge_count + 1, sizeof *edges), *end = edges;
+    json_t *json = NULL;
+    share = fmin(share, MOST_SHOWN / (double)sizes.point_count);
+    if (p.places && p.words && edges && load_stored_frame(&s->results, number, &p.frame)) {
+        for (const stored_edge *edge = p.frame.edges; edge < p.frame.edges + sizes.edge_count;
+             edge++) {
+            if (edge->cycle >= MOST_DRAWN_CYCLES || p.shown >= MOST_SHOWN)
+                continue;
+            *end++ = (uint16_t)edge->cycle;
+            *end++ = show(&p, edge->ends[0]);
+            *end++ = show(&p, edge->ends[1]);
+        }
+        for (size_t i = 0; i < sizes.point_count; i++)
+            if (ceil((double)(i + 1) * share) > ceil((double)i * share))
+                show(&p, i);
+        json = json_pack("{s:o, s:o, s:o}", "points",
+                         base64_json(p.words, p.shown * (s->axis_count + 1)), "edges",
+                         base64_json(edges, (size_t)(end - edges)), "bars", bars_json(&p.frame));
+    }
+    free(p.frame.points);
+    free(p.places);
+    free(p.words);
+    free(edges);
+    return json;
+}
+
+static json_t *pairs_json(const stored_results *r) {
+    const size_t count = r->paired * r->paired;
+    uint16_t *words = calloc(count + 1, sizeof *words);
+    range values = {0, 0};
+    for (size_t i = 0; i < count; i++)
+        include(&values, r->pairs[i]);
+    for (size_t i = 0; words && i < count; i++)
+        words[i] = quantise(r->pairs[i], values);
+    json_t *json =
+        words ? json_pack("{s:f, s:o}", "highest", values.high, "values", base64_json(words, count))
+              : NULL;
+    free(words);
+    return json;
+}
+
+static bool put_scene(FILE *file, const scene *s, double share) {
+    const stored_results *r = &s->results;
+    json_t *axes = json_array();
+    for (size_t axis = 0; axis < s->axis_count; axis++)
+        axes = appended(axes, json_pack("{s:s, s:f, s:f}", "name", axis_name(s, axis), "low",
+                                        s->extents[axis].low, "high", s->extents[axis].high));
+    bool ok = put(file, "{\"axes\":", axes) && put(file, ",\"name\":", text_json(r->name)) &&
+              put(file, ",\"highestField\":", json_real(s->field.high)) &&
+              put(file, ",\"pairs\":", r->pairs ? pairs_json(r) : json_null()) &&
+              put_table(file, ",\"curves\":", &r->curves, 1) &&
+              put_table(file, ",\"events\":", &r->events, EVENT_LATEST + 1);
+    for (size_t i = 0; ok && i < r->curves.rows; i++)
+        ok = put(file, i ? "," : ",\"frames\":[", frame_json(s, i, share));
+    fputs("]}", file);
+    return ok;
+}
+
+/* Of the points that are not on cycles. */
+static double share_to_show(const album *a) {
+    double points = 0, on_cycles = 0;
+    for (size_t g = 0; g < a->folder.group_count; g++) {
+        points += (double)a->scenes[g].point_count;
+        on_cycles += (double)a->scenes[g].edge_count;
+    }
+    const double budget =
+        fmax(WORD_BUDGET - 3 * on_cycles, WORD_BUDGET / 10) / (double)(a->lead->axis_count + 1);
+    return points <= budget ? 1 : fmax(budget - on_cycles, budget / 10) / points;
+}
+
+bool write_page(FILE *file, const void *content) {
+    const album *a = content;
+    const double share = share_to_show(a);
+    fputs((const char *)PAGE_HEAD, file);
+    bool ok = put(file, "{\"run\":", json_incref(a->folder.record)) &&
+              put(file, ",\"timeName\":", text_json(time_name(a->lead))) &&
+              put(file, ",\"lead\":", json_integer(a->lead - a->scenes));
+    for (size_t g = 0; ok && g < a->folder.group_count; g++) {
+        fputs(g ? "," : ",\"groups\":[", file);
+        ok = put_scene(file, &a->scenes[g], share);
+    }
+    fprintf(file, "]}%s", (const char *)PAGE_TAIL);
+    return ok;
+}

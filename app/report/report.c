@@ -1,0 +1,46 @@
+#include "app/report/report.h"
+
+#include "app/base/json.h"
+#include "app/base/output.h"
+#include "app/report/figures.h"
+#include "app/report/page.h"
+#include "app/report/view.h"
+
+typedef struct picture {
+    const char *name;
+    file_writer write; /* whose content is an album */
+    bool needs_groups, needs_pairs;
+} picture;
+
+static const picture PICTURES[] = {
+    {"report.html", write_page, false, false},
+    {"figures/curves.svg", write_curves_figure, false, false},
+    {"figures/frames.svg", write_frames_figure, false, false},
+    {"figures/field.svg", write_field_figure, false, false},
+    {"figures/heat_maps.svg", write_heat_maps_figure, true, false},
+    {"figures/group_clouds.svg", write_group_clouds_figure, true, false},
+    {"figures/group_curves.svg", write_group_curves_figure, true, false},
+    {"figures/pairs.svg", write_pairs_figure, false, true},
+};
+enum { PICTURE_COUNT = sizeof PICTURES / sizeof *PICTURES };
+
+static bool is_drawn(const picture *p, bool grouped, bool paired) {
+    return (grouped || !p->needs_groups) && (paired || !p->needs_pairs);
+}
+
+json_t *with_report_names(json_t *names, bool grouped, bool paired) {
+    for (const picture *p = PICTURES; p < PICTURES + PICTURE_COUNT; p++)
+        if (is_drawn(p, grouped, paired))
+            names = appended(names, json_string(p->name));
+    return names;
+}
+
+bool draw_report(const char *folder, topotip_error *error) {
+    album a;
+    bool ok = open_album(folder, &a, error);
+    for (const picture *p = PICTURES; ok && p < PICTURES + PICTURE_COUNT; p++)
+        if (is_drawn(p, a.lead->results.name != NULL, a.lead->results.pairs != NULL))
+            ok = write_file(inside(folder, p->name).text, p->write, &a, error);
+    close_album(&a);
+    return ok;
+}

@@ -1,0 +1,193 @@
+#include "app/run/sentences.h"
+
+#include <math.h>
+#include <stdarg.h>
+#include <string.h>
+
+#include "app/base/numbers.h"
+#include "app/frames/times.h"
+
+/* A coordinate with a longer name goes by its number. */
+enum { LONGEST_AXIS_NAME = 72 };
+
+/* Order is lost or appears where the lower level is that of a liquid, or a step leaves it far below
+ * the higher. */
+static const double DISORDERED = 0.3, ORDER_LOST_SHARE = 0.6;
+
+/* From this factor on, a change of size is given as one and not in percent. */
+static const double MANYFOLD = 3;
+
+typedef struct short_text {
+    char text[LONGEST_AXIS_NAME + 1];
+} short_text;
+
+static short_text axis_name(const input_series *input, size_t axis) {
+    short_text name;
+    if (strlen(input->axes.names[axis]) <= LONGEST_AXIS_NAME)
+        snprintf(name.text, sizeof name.text, "%s", input->axes.names[axis]);
+    else
+        snprintf(name.text, sizeof name.text, "%zu", axis + 1);
+    return name;
+}
+
+curve_name name_moment(const input_series *input, const topotip_moment *moment) {
+    static const char *const kinds[] = {"mean", "spread", "correlation", "skew"};
+    curve_name name;
+    size_t length = (size_t)snprintf(name.text, sizeof name.text, "%s", kinds[moment->kind]);
+    for (size_t k = 0; k < moment->axis_count; k++)
+        length += (size_t)snprintf(name.text + length, sizeof name.text - length, "_%s",
+                                   axis_name(input, moment->axes[k]).text);
+    return name;
+}
+
+curve_name name_evidence(const input_series *input, const topotip_event *event) {
+    if (event->moment)
+        return name_moment(input, event->moment);
+    curve_name name;
+    snprintf(name.text, sizeof name.text, "%s", topotip_indicator_name(event->evidence));
+    return name;
+}
+
+/* Who did what. "Gradually" may go between the two. */
+typedef struct clause {
+    char subject[256], predicate[256];
+} clause;
+
+__attribute__((format(printf, 2, 3))) static clause state(const char *subject,
+                                                          const char *predicate, ...) {
+    clause c;
+    snprintf(c.subject, sizeof c.subject, "%s", subject);
+    va_list values;
+    va_start(values, predicate);
+    vsnprintf(c.predicate, sizeof c.predicate, predicate, values);
+    va_end(values);
+    return c;
+}
+
+static short_text in_words(size_t number, bool capital) {
+    static const char *const words[] = {"no",   "one", "two",   "three", "four",
+                                        "five", "six", "seven", "eight", "nine"};
+    short_text result;
+    if (number >= sizeof words / sizeof *words) {
+        snprintf(result.text, sizeof result.text, "%zu", number);
+        return result;
+    }
+    snprintf(result.text, sizeof result.text, "%s", words[number]);
+    if (capital)
+        result.text[0] += 'A' - 'a';
+    return result;
+}
+
+static clause describe_groups(size_t before, size_t after) {
+    char subject[96];
+    snprintf(subject, sizeof subject, "%s group%s", in_words(before, true).text, plural(before));
+    return state(subject, "became %s", in_words(after, false).text);
+}
+
+static clause describe_holes(topotip_indicator count, size_t before, size_t after) {
+    const char *one = count == TOPOTIP_LOOPS ? "loop" : "cavity";
+    const char *several = topotip_indicator_name(count);
+    const bool rose = after > before;
+    const size_t change = rose ? after - before : before - after, fewer = rose ? before : after;
+    char subject[96];
+    if (change > 1)
+        snprintf(subject, sizeof subject, "%s %s", in_words(change, true).text, several);
+    else if (fewer == 0)
+        snprintf(subject, sizeof subject, "A %s", one);
+    else if (rose)
+        snprintf(subject, sizeof subject, "Another %s", one);
+    else
+        snprintf(subject, sizeof subject, "One of the %s", several);
+    return state(subject, rose ? "appeared" : "vanished");
+}
+
+static double to_two_digits(double value) {
+    const double unit = pow(10, floor(log10(value)) - 1);
+    return round(value / unit) * unit;
+}
+
+static clause describe_size(double before, double after) {
+    if (before == 0 || after == 0)
+        return state("The cloud", after > 0 ? "grew from a point" : "shrank to a point");
+    const char *verb = after > before ? "grew" : "shrank";
+    const double factor = fmax(after / before, before / after);
+    if (factor >= MANYFOLD)
+        return state("The cloud", "%s %g-fold", verb, to_two_digits(factor));
+    return state("The cloud", "%s by %g%%", verb, to_two_digits(100 * fabs(after / before - 1)));
+}
+
+static clause describe_order(const topotip_event *event) {
+    const double before = event->before, after = event->after;
+    const double lower = fmin(before, after);
+    if (lower < DISORDERED || (!event->gradual && lower < ORDER_LOST_SHARE * fmax(before, after)))
+        return after > before ? state("Local order", "appeared") : state("Local order was", "lost");
+    return state("Local order", after > before ? "strengthened" : "weakened");
+}
+
+static clause describe_moment_change(const input_series *input, const topotip_event *event) {
+    const topotip_moment *moment = event->moment;
+    const short_text first = axis_name(input, moment->axes[0]);
+    const bool rose = event->after > event->before;
+    /* Both levels are then well away from 0. */
+    const bool reversed =
+        event->before * event->after < 0 &&
+        4 * fmin(fabs(event->before), fabs(event->after)) > fabs(event->after - event->before);
+    if (moment->kind == TOPOTIP_MEAN)
+        return state("The cloud", "moved to %s %s", rose ? "higher" : "lower", first.text);
+    if (moment->kind == TOPOTIP_SPREAD)
+        return state("The cloud", "%s along %s", rose ? "widened" : "narrowed", first.text);
+    if (moment->kind == TOPOTIP_SKEW)
+        return state("The cloud's lopsidedness", reversed ? "reversed" : "changed");
+    char subject[192];
+    snprintf(subject, sizeof subject, "The correlation of %s and %s", first.text,
+             axis_name(input, moment->axes[1]).text);
+    return state(subject, reversed ? "reversed" : rose ? "rose" : "fell");
+}
+
+static clause describe_change(const input_series *input, const topotip_event *event) {
+    const bool rose = event->after > event->before;
+    if (event->moment)
+        return describe_moment_change(input, event);
+    switch (event->evidence) {
+    case TOPOTIP_CLUSTERS:
+        return describe_groups(event->features_before, event->features_after);
+    case TOPOTIP_LOOPS:
+    case TOPOTIP_CAVITIES:
+        return describe_holes(event->evidence, event->features_before, event->features_after);
+    case TOPOTIP_SIZE:
+        return describe_size(event->before, event->after);
+    case TOPOTIP_COMPACTNESS:
+    case TOPOTIP_CLUMPING:
+        return state("The points", rose ? "clumped together" : "spread more evenly");
+    case TOPOTIP_SPACING_4:
+    case TOPOTIP_SPACING_16:
+    case TOPOTIP_SPACING_64:
+    case TOPOTIP_SPACING_256:
+        return state("The points", rose ? "spread more evenly" : "clumped together");
+    case TOPOTIP_LENGTH:
+        return state("The cloud", rose ? "grew longer" : "became shorter");
+    case TOPOTIP_ELONGATION:
+        return state("The cloud", rose ? "stretched" : "became rounder");
+    case TOPOTIP_HOLLOWNESS:
+        return state("The points", rose ? "gathered towards the rim" : "spread away from the rim");
+    case TOPOTIP_ORDER:
+        return describe_order(event);
+    case TOPOTIP_GEOM:
+        return state("The cloud", "changed shape");
+    default:
+        return state("The pattern of gaps and holes", "changed");
+    }
+}
+
+sentence describe_event(const input_series *input, const topotip_series *series,
+                        const topotip_event *event) {
+    const clause change = describe_change(input, event);
+    char certainty[32] = "p < 0.001";
+    if (event->p_value >= 0.001)
+        snprintf(certainty, sizeof certainty, "p = %.2g", event->p_value);
+    sentence result;
+    snprintf(result.text, sizeof result.text, "%s %s%s between %s (%s).", change.subject,
+             event->gradual ? "gradually " : "", change.predicate,
+             describe_interval(input, series, event->earliest, event->latest).text, certainty);
+    return result;
+}

@@ -1,0 +1,215 @@
+#include "app/store/folder.h"
+
+#include <errno.h>
+#include <ftw.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "app/base/json.h"
+
+/* In the stage. MOVING lists our files while the folder has no record to do so. */
+#define LOCK_NAME "lock"
+#define MOVING_NAME "moving.json"
+
+/* Writes NULL unless the file is a record of ours. */
+static bool load_record(const char *path, json_t **record, topotip_error *error) {
+    if (!load_json(path, record, error))
+        return false;
+    const char *program = json_string_value(json_object_get(*record, "program"));
+    if (program && strcmp(program, "topotip") == 0)
+        return true;
+    json_decref(*record);
+    *record = NULL;
+    return true;
+}
+
+/* The holder removes the lock's file as it leaves, so a lock counts only if its file is still
+ * there. The system drops a lock when its process dies. */
+static bool take_lock(output_folder *folder, topotip_error *error) {
+    const short_path name = inside(folder->stage.text, LOCK_NAME);
+    for (int tries = 0; tries < 100; tries++) {
+        struct stat held, named;
+        if (!make_folders(folder->stage.text))
+            return cannot_write(folder->path, error);
+        FILE *lock = fopen(name.text, "a+e");
+        if (!lock && errno != ENOENT)
+            return cannot_write(folder->path, error);
+        const bool busy =
+            lock && flock(fileno(lock), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+        if (lock && !busy && fstat(fileno(lock), &held) == 0 && stat(name.text, &named) == 0 &&
+            held.st_ino == named.st_ino) {
+            folder->lock = lock;
+            return true;
+        }
+        if (lock)
+            (void)fclose(lock);
+        if (busy)
+            return FAIL(error,
+                        "another topotip is writing %s and holds its lock; wait for it, or choose "
+                        "another folder",
+                        folder->path);
+    }
+    return cannot_write(folder->path, error);
+}
+
+static bool is_listed(const json_t *names, const char *name) {
+    for (size_t i = 0; i < json_array_size(names); i++)
+        if (strcmp(json_string_value(json_array_get(names, i)), name) == 0)
+            return true;
+    return false;
+}
+
+json_t *with_files_of(json_t *owned, const json_t *record) {
+    const json_t *files = json_object_get(record, "files");
+    for (size_t i = 0; i < json_array_size(files); i++) {
+        const char *name = json_string_value(json_array_get(files, i));
+        const char *base = name && strncmp(name, "figures/", 8) == 0 ? name + 8 : name;
+        if (base && *base && *base != '.' && !strchr(base, '/'))
+            owned = appended(owned, json_string(name));
+    }
+    return owned;
+}
+
+bool claim_folder(const char *path, const char *record_name, output_folder *folder,
+                  topotip_error *error) {
+    *folder = (output_folder){.path = path,
+                              .record_name = record_name,
+                              .stage = inside(path, ".topotip-partial"),
+                              .created = !path_exists(path)};
+    json_t *moving = NULL;
+    if (!take_lock(folder, error) ||
+        !load_record(inside(path, INCOMPLETE_NAME).text, &folder->unfinished, error) ||
+        !load_record(inside(path, record_name).text, &folder->finished, error) ||
+        !load_record(inside(folder->stage.text, MOVING_NAME).text, &moving, error))
+        return false;
+    folder->owned = with_files_of(with_files_of(json_array(), folder->finished), moving);
+    json_decref(moving);
+    return folder->owned || OUT_OF_MEMORY(error);
+}
+
+static bool may_replace(const output_folder *folder, const char *name, bool ours,
+                        const path_list *inputs, topotip_error *error) {
+    const short_path file = inside(folder->path, name);
+    if (!path_exists(file.text))
+        return errno == ENOENT || cannot_write(file.text, error);
+    if (is_input(file.text, inputs))
+        return FAIL(error,
+                    "%s is an input, and the results would replace it; choose another folder",
+                    file.text);
+    return ours || FAIL(error,
+                        "%s is not part of topotip's results, so not even --force replaces it; "
+                        "move it, or choose another folder",
+                        file.text);
+}
+
+bool check_names(const output_folder *folder, const json_t *names, const path_list *inputs,
+                 topotip_error *error) {
+    bool ok =
+        may_replace(folder, INCOMPLETE_NAME, folder->unfinished || folder->marked, inputs, error);
+    for (size_t i = 0; ok && i < json_array_size(names); i++) {
+        const char *name = json_string_value(json_array_get(names, i));
+        ok = may_replace(folder, name, is_listed(folder->owned, name), inputs, error);
+    }
+    for (size_t i = 0; ok && i < json_array_size(folder->owned); i++)
+        ok = may_replace(folder, json_string_value(json_array_get(folder->owned, i)), true, inputs,
+                         error);
+    return ok;
+}
+
+bool claim_for_files(const char *path, const char *record_name, const json_t *names, bool force,
+                     const path_list *inputs, output_folder *folder, topotip_error *error) {
+    return claim_folder(path, record_name, folder, error) &&
+           (!folder->unfinished ||
+            FAIL(error, "%s holds an incomplete run; choose another folder", path)) &&
+           check_names(folder, names, inputs, error) &&
+           (force || !folder->finished ||
+            FAIL(error, "%s already holds results; add --force to replace them", path));
+}
+
+bool is_whole(const output_folder *folder) {
+    for (size_t i = 0; i < json_array_size(folder->owned); i++)
+        if (!path_exists(
+                inside(folder->path, json_string_value(json_array_get(folder->owned, i))).text))
+            return false;
+    return folder->finished != NULL;
+}
+
+bool stage_file(const output_folder *folder, const char *name, file_writer write,
+                const void *content, topotip_error *error) {
+    return fill_stream(fopen(inside(folder->stage.text, name).text, "wbe"),
+                       inside(folder->path, name).text, write, content, error);
+}
+
+static bool move_out(const output_folder *folder, const char *name, const char *destination,
+                     topotip_error *error) {
+    return (make_folders(parent_of(destination).text) &&
+            rename(inside(folder->stage.text, name).text, destination) == 0) ||
+           cannot_write(destination, error);
+}
+
+bool mark_incomplete(output_folder *folder, const json_t *record, topotip_error *error) {
+    folder->marked =
+        stage_file(folder, INCOMPLETE_NAME, write_json, record, error) &&
+        move_out(folder, INCOMPLETE_NAME, inside(folder->path, INCOMPLETE_NAME).text, error);
+    return folder->marked;
+}
+
+static bool swap_files(const output_folder *folder, const json_t *names, topotip_error *error) {
+    unlink(inside(folder->path, folder->record_name).text);
+    for (size_t i = 0; i < json_array_size(folder->owned); i++)
+        unlink(inside(folder->path, json_string_value(json_array_get(folder->owned, i))).text);
+    for (size_t i = 0; i < json_array_size(names); i++) {
+        const char *name = json_string_value(json_array_get(names, i));
+        if (!move_out(folder, name, inside(folder->path, name).text, error))
+            return false;
+    }
+    return true;
+}
+
+bool commit_folder(output_folder *folder, const json_t *names, topotip_error *error) {
+    json_t *all = json_array();
+    const bool listed =
+        json_array_extend(all, folder->owned) == 0 && json_array_extend(all, (json_t *)names) == 0;
+    json_t *moving = json_pack("{s:s, s:o}", "program", "topotip", "files", all);
+    /* The names are checked again, since the user may have put a file there meanwhile. */
+    folder->committed =
+        (listed || OUT_OF_MEMORY(error)) && check_names(folder, names, NULL, error) &&
+        stage_file(folder, "list", write_json, moving, error) &&
+        move_out(folder, "list", inside(folder->stage.text, MOVING_NAME).text, error) &&
+        swap_files(folder, names, error);
+    json_decref(moving);
+    return folder->committed;
+}
+
+static int remove_staged(const char *path, const struct stat *status, int kind, struct FTW *place) {
+    (void)status;
+    (void)kind;
+    const char *name = path + place->base;
+    if (place->level > 0 && strcmp(name, LOCK_NAME) != 0 && strcmp(name, JOURNAL_NAME) != 0 &&
+        strcmp(name, MOVING_NAME) != 0)
+        (void)remove(path);
+    return 0;
+}
+
+void release_folder(output_folder *folder, bool resumable) {
+    if (folder->lock) {
+        nftw(folder->stage.text, remove_staged, 4, FTW_DEPTH | FTW_PHYS);
+        if (folder->committed || (folder->marked && !folder->unfinished && !resumable)) {
+            unlink(inside(folder->path, INCOMPLETE_NAME).text);
+            unlink(inside(folder->stage.text, JOURNAL_NAME).text);
+        }
+        if (folder->committed)
+            unlink(inside(folder->stage.text, MOVING_NAME).text);
+        unlink(inside(folder->stage.text, LOCK_NAME).text);
+        rmdir(folder->stage.text);
+        (void)fclose(folder->lock);
+    }
+    if (folder->created && !folder->committed)
+        rmdir(folder->path);
+    json_decref(folder->finished);
+    json_decref(folder->unfinished);
+    json_decref(folder->owned);
+    *folder = (output_folder){0};
+}

@@ -1,0 +1,86 @@
+/* A results folder, read back. The report is drawn from this alone. */
+#ifndef APP_STORE_STORED_H
+#define APP_STORE_STORED_H
+
+#include <jansson.h>
+
+#include "app/base/scratch.h"
+#include "app/store/stored_rows.h"
+
+/* One group's rows of a table that is held whole, without the group's own column. */
+typedef struct stored_table {
+    size_t rows, columns;
+    double *numbers; /* rows x columns; NaN where a cell is not a number */
+    char *const *names;
+    const text_row *body;
+} stored_table;
+
+/* The leading columns of those tables, which opening a folder checks. */
+enum { TIME_COLUMN, CURVE_TAU, CURVE_OBSERVED };
+enum { EVENT_KIND, EVENT_TIME, EVENT_EARLIEST, EVENT_LATEST, EVENT_P_VALUE };
+
+typedef struct stored_bar {
+    double dimension, birth, death, track;
+} stored_bar;
+
+typedef struct stored_edge {
+    size_t cycle, ends[2]; /* which are places among the frame's points */
+} stored_edge;
+
+/* A frame waits in a scratch file. Its arrays are NULL until it is loaded. */
+typedef struct stored_frame {
+    off_t offset;
+    size_t point_count, bar_count, edge_count;
+    double *points; /* per point: its coordinates, and then its field */
+    stored_bar *bars;
+    stored_edge *edges;
+} stored_frame;
+
+/* A view of one group. */
+typedef struct stored_results {
+    const json_t *record;
+    const char *name; /* NULL without groups */
+    stored_table curves, events;
+    stored_frame *frames; /* per row of the curves */
+    const scratch_file *scratch;
+    size_t dimension;
+    /* The matrix of all pairs, at so many evenly spaced rows; 0 without it. */
+    size_t paired;
+    double *pairs;
+} stored_results;
+
+enum { WHOLE_TABLES = 2 };
+
+typedef struct stored_folder {
+    json_t *record;
+    stored_results *groups; /* one, where the run had none */
+    size_t group_count;
+    stored_rows files[WHOLE_TABLES];
+    stored_table tables[WHOLE_TABLES];
+    stored_frame *frames;
+    scratch_file scratch;
+} stored_folder;
+
+/* Close the folder on failure too. */
+bool open_folder(const char *path, stored_folder *folder, topotip_error *error);
+
+/* Only its record. */
+bool open_record(const char *path, stored_folder *folder, topotip_error *error);
+void close_folder(stored_folder *folder);
+
+/* Free frame->points afterwards, which holds all the arrays. Fails only for lack of memory. */
+bool load_stored_frame(const stored_results *results, size_t number, stored_frame *frame);
+
+/* The row of the curves that a row of `pairs` belongs to. */
+static inline size_t paired_row(const stored_results *results, size_t number) {
+    return results->paired > 1 ? number * (results->curves.rows - 1) / (results->paired - 1) : 0;
+}
+
+/* table->columns if there is none of that name. */
+size_t column_named(const stored_table *table, const char *name);
+
+/* NaN for a column that the table does not have. */
+double number_at(const stored_table *table, size_t row, size_t column);
+const char *text_at(const stored_table *table, size_t row, size_t column);
+
+#endif

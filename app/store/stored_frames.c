@@ -1,0 +1,177 @@
+#include "app/store/stored_frames.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* The pairs that are drawn, along a side and in all. */
+enum { MOST_PAIRED = 200, MOST_PAIRS = 200000 };
+
+enum { POINT_ROWS, BAR_ROWS, EDGE_ROWS, DETAILS };
+
+typedef struct reader {
+    const char *path;
+    stored_rows tables[DETAILS];
+    size_t field_column;
+    const stored_results *group;
+    size_t frame;
+    buffer numbers; /* of the frame's points */
+    buffer packed;  /* the frame's three arrays */
+} reader;
+
+bool tables_disagree(const char *path, topotip_error *error) {
+    return FAIL(error, "the tables in %s do not agree with each other", path);
+}
+
+static bool is_in_frame(const stored_rows *rows, const stored_results *group, size_t frame) {
+    return rows->row &&
+           number_in(rows->row, TIME_COLUMN) == number_at(&group->curves, frame, TIME_COLUMN) &&
+           (!group->name || strcmp(rows->row->cells[-1], group->curves.body->cells[-1]) == 0);
+}
+
+static bool read_point(reader *r, stored_frame *frame, topotip_error *error) {
+    const stored_rows *rows = &r->tables[POINT_ROWS];
+    const size_t d = r->group->dimension;
+    double number;
+    if (!reserve(&r->packed, (d + 1) * sizeof(double), error))
+        return false;
+    double *point = (double *)(r->packed.data + r->packed.size);
+    r->packed.size += (d + 1) * sizeof(double);
+    frame->point_count++;
+    return take_numbers(rows, 1, 1, &number, error) && take_numbers(rows, 2, d, point, error) &&
+           take_numbers(rows, r->field_column, 1, point + d, error) &&
+           extend(&r->numbers, &number, sizeof number, error);
+}
+
+static bool read_bar(reader *r, stored_frame *frame, topotip_error *error) {
+    double cells[5];
+    frame->bar_count++;
+    return take_numbers(&r->tables[BAR_ROWS], 1, 5, cells, error) &&
+           extend(&r->packed, &(stored_bar){cells[1], cells[2], cells[3], cells[4]},
+                  sizeof(stored_bar), error);
+}
+
+static int ascending(const void *left, const void *right) {
+    const double a = *(const double *)left, b = *(const double *)right;
+    return (a > b) - (a < b);
+}
+
+/* A frame's points are in ascending order. */
+static bool read_edge(reader *r, stored_frame *frame, topotip_error *error) {
+    double cells[3];
+    if (!take_numbers(&r->tables[EDGE_ROWS], 1, 3, cells, error))
+        return false;
+    if (cells[0] < 0 || cells[0] >= (double)frame->bar_count || frame->point_count == 0)
+        return tables_disagree(r->path, error);
+    stored_edge edge = {.cycle = (size_t)cells[0]};
+    const double *numbers = (const double *)r->numbers.data;
+    for (size_t k = 0; k < 2; k++) {
+        const double *found =
+            bsearch(&cells[1 + k], numbers, frame->point_count, sizeof *found, ascending);
+        if (!found)
+            return tables_disagree(r->path, error);
+        edge.ends[k] = (size_t)(found - numbers);
+    }
+    frame->edge_count++;
+    return extend(&r->packed, &edge, sizeof edge, error);
+}
+
+static bool store_frame(reader *r, scratch_file *scratch, topotip_error *error) {
+    static bool (*const read[DETAILS])(reader *, stored_frame *,
+                                       topotip_error *) = {read_point, read_bar, read_edge};
+    stored_frame *frame = &r->group->frames[r->frame];
+    frame->offset = scratch->size;
+    r->packed.size = r->numbers.size = 0;
+    for (size_t k = 0; k < DETAILS; k++)
+        while (is_in_frame(&r->tables[k], r->group, r->frame))
+            if (!read[k](r, frame, error) || !next_row(&r->tables[k], error))
+                return false;
+    return (frame->point_count > 0 || tables_disagree(r->path, error)) &&
+           append_scratch(scratch, r->packed.data, r->packed.size, error);
+}
+
+static bool open_details(reader *r, topotip_error *error) {
+    static const char *const layouts[DETAILS][2] = {
+        {"points.csv", "time,point"},
+        {"bars.csv", "time,cycle,dim,birth,death,track"},
+        {"edges.csv", "time,cycle,from,to"}};
+    for (size_t k = 0; k < DETAILS; k++) {
+        stored_rows *rows = &r->tables[k];
+        if (!open_rows(r->path, layouts[k][0], layouts[k][1], r->group->name != NULL, false, rows,
+                       error))
+            return false;
+        while (k == POINT_ROWS && r->field_column < rows->columns &&
+               strcmp(rows->row->cells[r->field_column], "field") != 0)
+            r->field_column++;
+        if (!next_row(rows, error))
+            return false;
+    }
+    return (r->field_column < r->tables[POINT_ROWS].columns &&
+            r->field_column >= 2 + r->group->dimension) ||
+           tables_disagree(r->path, error);
+}
+
+bool store_frames(const char *path, stored_folder *folder, topotip_error *error) {
+    reader r = {.path = path, .group = folder->groups};
+    bool ok = open_details(&r, error);
+    for (; ok && r.group < folder->groups + folder->group_count; r.group++)
+        for (r.frame = 0; ok && r.frame < r.group->curves.rows; r.frame++)
+            ok = store_frame(&r, &folder->scratch, error);
+    for (size_t k = 0; k < DETAILS; k++) {
+        ok = ok && (!r.tables[k].row || tables_disagree(path, error));
+        close_rows(&r.tables[k]);
+    }
+    free(r.numbers.data);
+    free(r.packed.data);
+    return ok;
+}
+
+bool load_stored_frame(const stored_results *results, size_t number, stored_frame *frame) {
+    *frame = results->frames[number];
+    const size_t values = frame->point_count * (results->dimension + 1),
+                 bytes = values * sizeof(double) + frame->bar_count * sizeof(stored_bar) +
+                         frame->edge_count * sizeof(stored_edge);
+    if (!(frame->points = malloc(bytes)))
+        return false;
+    frame->bars = (stored_bar *)(frame->points + values);
+    frame->edges = (stored_edge *)(frame->bars + frame->bar_count);
+    return read_scratch(results->scratch, frame->offset, frame->points, bytes, &(topotip_error){0});
+}
+
+/* Other groups' times have empty cells. Returns whether the row had enough of its own. */
+static bool take_pairs_row(const text_row *row, const stored_results *group, double *values) {
+    size_t taken = 0;
+    for (size_t column = 1, own = 0; column < row->count && taken < group->paired; column++)
+        if (*row->cells[column] && own++ == paired_row(group, taken) &&
+            isnan(values[taken++] = number_in(row, column)))
+            return false;
+    return taken == group->paired;
+}
+
+static bool read_pairs(stored_rows *rows, stored_results *group, size_t most, const char *path,
+                       topotip_error *error) {
+    group->paired = group->curves.rows < most ? group->curves.rows : most;
+    if (!(group->pairs = calloc(group->paired, group->paired * sizeof *group->pairs)))
+        return OUT_OF_MEMORY(error);
+    for (size_t i = 0, taken = 0; i < group->curves.rows; i++) {
+        if (!is_in_frame(rows, group, i) ||
+            (i == paired_row(group, taken) &&
+             !take_pairs_row(rows->row, group, group->pairs + group->paired * taken++)))
+            return tables_disagree(path, error);
+        if (!next_row(rows, error))
+            return false;
+    }
+    return true;
+}
+
+bool store_pairs(const char *path, stored_folder *folder, topotip_error *error) {
+    const double most = fmin(fmax(sqrt(MOST_PAIRS / (double)folder->group_count), 2), MOST_PAIRED);
+    stored_rows rows;
+    bool ok =
+        open_rows(path, "pairs.csv", "time", folder->groups->name != NULL, false, &rows, error) &&
+        next_row(&rows, error);
+    for (size_t g = 0; ok && g < folder->group_count; g++)
+        ok = read_pairs(&rows, &folder->groups[g], (size_t)most, path, error);
+    close_rows(&rows);
+    return ok;
+}

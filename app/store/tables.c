@@ -1,0 +1,188 @@
+#include "app/store/tables.h"
+
+#include <stdlib.h>
+
+#include "app/base/csv.h"
+#include "app/base/dates.h"
+#include "app/base/numbers.h"
+#include "app/run/results.h"
+#include "app/run/sentences.h"
+
+/* Programs may count columns, so those that format 2 added come last. The rest of the profile,
+ * which format 1 had in the middle, is there when its dimension is asked for. */
+static bool is_late(topotip_indicator k, const topotip_settings *settings) {
+    return (k > TOPOTIP_CLUMPING && k < TOPOTIP_LONGEST_BAR) ||
+           (k == TOPOTIP_CLUSTERS && !(settings->dimensions & TOPOTIP_H0));
+}
+
+static bool belongs(topotip_indicator k, const all_results *all, bool late) {
+    const topotip_settings *settings = &all->request.settings;
+    return topotip_is_measured(k, settings) && is_late(k, settings) == late;
+}
+
+static void put_profile_names(FILE *file, const all_results *all, bool late) {
+    for (topotip_indicator k = 0; k < TOPOTIP_LONGEST_BAR; k++)
+        if (belongs(k, all, late))
+            fprintf(file, ",%s", topotip_indicator_name(k));
+}
+
+static void put_profile(FILE *file, const all_results *all, const topotip_row *row, bool late) {
+    for (topotip_indicator k = 0; k < TOPOTIP_LONGEST_BAR; k++)
+        if (belongs(k, all, late))
+            put_numbers(file, &row->values[k], 1);
+}
+
+static void put_band_names(FILE *file, const all_results *all, bool late) {
+    for (topotip_indicator k = 0; all->groups->bands && k < TOPOTIP_INDICATORS; k++)
+        if (belongs(k, all, late))
+            fprintf(file, ",%s_low,%s_high", topotip_indicator_name(k), topotip_indicator_name(k));
+}
+
+/* `band` may be NULL. */
+static void put_bands(FILE *file, const all_results *all, const topotip_band *band, bool late) {
+    for (topotip_indicator k = 0; band && k < TOPOTIP_INDICATORS; k++)
+        if (belongs(k, all, late))
+            put_numbers(file, (const double[]){band->low[k], band->high[k]}, 2);
+}
+
+static void put_curves_header(FILE *file, const all_results *all) {
+    const topotip_series *series = all->groups->series;
+    fprintf(file, "%stime,tau,observed,points,cycles", has_groups(all) ? "group," : "");
+    for (topotip_indicator k = TOPOTIP_LONGEST_BAR; k < TOPOTIP_INDICATORS; k++)
+        fprintf(file, ",%s", topotip_indicator_name(k));
+    fputs(",converged,dropped_variance", file);
+    put_profile_names(file, all, false);
+    fputs(",warning,alarm", file);
+    put_band_names(file, all, false);
+    if (all->input->kind == TIME_DATE)
+        fputs(",date", file);
+    put_profile_names(file, all, true);
+    put_band_names(file, all, true);
+    for (size_t k = 0; k < series->moment_count; k++) {
+        fputc(',', file);
+        put_text(file, "", name_moment(all->input, &series->moments[k]).text, "");
+    }
+    fputc('\n', file);
+}
+
+static void put_curves_row(FILE *file, const all_results *all, const run_results *run, size_t i) {
+    const topotip_row *row = &run->series->rows[i];
+    const topotip_band *band = run->bands ? &run->bands[i] : NULL;
+    const double warning = run->findings->warnings[i];
+    put_group(file, run->group.name);
+    fprintf(file, "%s,%s,%d,%zu,%zu", format_number(row->time).text, format_number(row->tau).text,
+            row->observed, row->points, row->cycles);
+    put_numbers(file, row->values + TOPOTIP_LONGEST_BAR, TOPOTIP_INDICATORS - TOPOTIP_LONGEST_BAR);
+    fprintf(file, ",%d,%s", topotip_row_converged(row), format_number(row->dropped_variance).text);
+    put_profile(file, all, row, false);
+    fprintf(file, ",%.3f,%d", warning, topotip_is_alarm(warning));
+    put_bands(file, all, band, false);
+    if (all->input->kind == TIME_DATE)
+        fprintf(file, ",%s", format_date(row->time).text);
+    put_profile(file, all, row, true);
+    put_bands(file, all, band, true);
+    for (size_t k = 0; k < run->series->moment_count; k++)
+        put_numbers(file, &row->moments[k].value, 1);
+    fputc('\n', file);
+}
+
+bool write_curves(FILE *file, const void *content) {
+    const all_results *all = content;
+    put_curves_header(file, all);
+    for (const run_results *run = all->groups; run < all->groups + all->group_count; run++)
+        for (size_t i = 0; i < run->series->row_count; i++)
+            put_curves_row(file, all, run, i);
+    return true;
+}
+
+static void put_event(FILE *file, const run_results *run, const topotip_event *e, size_t number) {
+    const input_series *input = run->group.input;
+    put_group(file, run->group.name);
+    fputs(e->kind == TOPOTIP_TOPOLOGICAL ? "topological" : "geometric", file);
+    put_numbers(file, (const double[]){e->time, e->earliest, e->latest}, 3);
+    fprintf(file, ",%.3g,%.4g,", e->p_value, e->effect);
+    for (size_t k = 0; k < e->moved_count; k++)
+        fprintf(file, "%s%s", k ? " " : "", topotip_indicator_name(e->moved[k]));
+    fprintf(file, ",%s,", e->gradual ? "drift" : "step");
+    put_text(file, "", name_evidence(input, e).text, "");
+    fprintf(file, ",%.6g,%.6g,", e->before, e->after);
+    put_text(file, "", describe_event(input, run->series, e).text, "");
+    fprintf(file, ",%zu\n", number);
+}
+
+bool write_events(FILE *file, const void *content) {
+    const all_results *all = content;
+    fprintf(file,
+            "%skind,time,earliest,latest,p_value,effect,indicators,course,evidence,before,after,"
+            "sentence,event\n",
+            has_groups(all) ? "group," : "");
+    size_t number = 0;
+    for (const run_results *run = all->groups; run < all->groups + all->group_count; run++)
+        for (size_t i = 0; i < run->findings->event_count; i++)
+            put_event(file, run, &run->findings->events[i], number++);
+    return true;
+}
+
+static int ascending(const void *left, const void *right) {
+    const double a = *(const double *)left, b = *(const double *)right;
+    return (a > b) - (a < b);
+}
+
+/* Every group's, each once. NULL if memory ran out. */
+static double *list_times(const all_results *all, size_t *count) {
+    size_t rows = 0;
+    for (size_t g = 0; g < all->group_count; g++)
+        rows += all->groups[g].series->row_count;
+    double *times = calloc(rows + 1, sizeof *times), *end = times;
+    if (!times)
+        return NULL;
+    for (size_t g = 0; g < all->group_count; g++)
+        for (size_t i = 0; i < all->groups[g].series->row_count; i++)
+            *end++ = all->groups[g].series->rows[i].time;
+    qsort(times, rows, sizeof *times, ascending);
+    *count = 0;
+    for (size_t i = 0; i < rows; i++)
+        if (i == 0 || times[i] != times[*count - 1])
+            times[(*count)++] = times[i];
+    return times;
+}
+
+bool write_pairs(FILE *file, const void *content) {
+    const all_results *all = content;
+    size_t columns;
+    double *times = list_times(all, &columns);
+    if (!times)
+        return false;
+    fputs(has_groups(all) ? "group,time" : "time", file);
+    put_numbers(file, times, columns);
+    for (const run_results *run = all->groups; run < all->groups + all->group_count; run++) {
+        const size_t count = run->series->row_count;
+        for (size_t i = 0; i < count; i++) {
+            fputc('\n', file);
+            put_group(file, run->group.name);
+            fputs(format_number(run->series->rows[i].time).text, file);
+            for (size_t column = 0, j = 0; column < columns; column++) {
+                const bool own = j < count && run->series->rows[j].time == times[column];
+                fprintf(file, ",%s", own ? format_number(run->pairs[i * count + j++]).text : "");
+            }
+        }
+    }
+    fputc('\n', file);
+    free(times);
+    return true;
+}
+
+bool write_simulation(FILE *file, const void *content) {
+    const topotip_simulation *simulation = content;
+    fputs(simulation->frames[0].cloud.dimension == 4 ? "time,x,y,vx,vy\n" : "time,x,y\n", file);
+    for (size_t frame = 0; frame < simulation->frame_count; frame++) {
+        const topotip_cloud cloud = simulation->frames[frame].cloud;
+        const number_text time = format_number(simulation->frames[frame].time);
+        for (size_t i = 0; i < cloud.count; i++) {
+            fputs(time.text, file);
+            put_numbers(file, cloud.coordinates + i * cloud.dimension, cloud.dimension);
+            fputc('\n', file);
+        }
+    }
+    return true;
+}
