@@ -29,27 +29,27 @@ static bool show_progress(void *context, size_t done, size_t total) {
     return draw_progress(&((console *)context)->bar, done, total);
 }
 
-static void print_results(void *context, const all_results *all, topotip_status status) {
+static void print_results(void *context, const run_results *run, topotip_status status) {
     const console *c = context;
     clear_progress(&c->bar);
     if (status != TOPOTIP_OK)
         return;
-    if (all->up_to_date) {
+    if (run->up_to_date) {
         fprintf(
             stderr,
             "%s already holds these results, and is left as it is; --force would make them anew.\n",
-            all->request.output);
+            run->request.output);
         return;
     }
-    if (has_groups(all)) {
-        print_group_findings(all);
+    if (has_groups(run)) {
+        print_group_findings(run);
     } else {
-        print_indicators(all);
-        print_findings(all);
+        print_indicators(run);
+        print_findings(run);
     }
     if (c->command->flags & FMRI)
-        print_ranking(all);
-    print_outcome(all, seconds_now() - c->started);
+        print_ranking(run);
+    print_outcome(run, seconds_now() - c->started);
 }
 
 front_end front_end_of(console *c) {

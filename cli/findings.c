@@ -10,9 +10,9 @@
 
 enum { MOST_SHOWN = 8 };
 
-static void print_event(const run_results *run, const topotip_event *event) {
-    const input_series *input = run->group.input;
-    fprintf(stderr, "%s\n", describe_event(input, run->series, event).text);
+static void print_event(const group_results *result, const topotip_event *event) {
+    const input_series *input = result->group.input;
+    fprintf(stderr, "%s\n", describe_event(input, result->series, event).text);
     /* Enough digits to show the change. */
     const double share =
         fabs(event->after - event->before) / fmax(fabs(event->before), fabs(event->after));
@@ -22,63 +22,65 @@ static void print_event(const run_results *run, const topotip_event *event) {
             event->effect < 10, event->effect);
 }
 
-static void print_remarks(const all_results *all) {
-    json_t *remarks = remarks_json(all, all->groups);
+static void print_remarks(const run_results *run) {
+    json_t *remarks = remarks_json(run, run->groups);
     for (size_t i = 0; i < json_array_size(remarks); i++)
         fprintf(stderr, "%s\n", json_string_value(json_array_get(remarks, i)));
     json_decref(remarks);
 }
 
-static void print_first_alarm(const run_results *run) {
+static void print_first_alarm(const group_results *result) {
     size_t row = 0;
-    while (row < run->series->row_count && !topotip_is_alarm(run->findings->warnings[row]))
+    while (row < result->series->row_count && !topotip_is_alarm(result->findings->warnings[row]))
         row++;
-    if (row == run->series->row_count)
+    if (row == result->series->row_count)
         return;
-    fprintf(stderr, "Watching frame by frame, the first alarm came at %s%s.\n",
-            describe_moment(run->group.input, run->series, run->series->rows[row].time).text,
-            run->findings->event_count == 0 ? ", but the whole series does not bear it out" : "");
+    fprintf(
+        stderr, "Watching frame by frame, the first alarm came at %s%s.\n",
+        describe_instant(result->group.input, result->series, result->series->rows[row].time).text,
+        result->findings->event_count == 0 ? ", but the whole series does not bear it out" : "");
 }
 
-void print_findings(const all_results *all) {
-    const run_results *run = all->groups;
-    const topotip_findings *findings = run->findings;
+void print_findings(const run_results *run) {
+    const group_results *result = run->groups;
+    const topotip_findings *findings = result->findings;
     fputc('\n', stderr);
     for (size_t i = 0; i < findings->event_count && i < MOST_SHOWN; i++)
-        print_event(run, &findings->events[i]);
+        print_event(result, &findings->events[i]);
     if (findings->event_count > MOST_SHOWN)
         fprintf(stderr, "events.csv has %zu more.\n", findings->event_count - MOST_SHOWN);
     if (findings->event_count == 0)
         fprintf(stderr, "No event: no lasting change of shape beyond noise, at the %.0f%% level.\n",
                 100 * TOPOTIP_EVENT_LEVEL);
-    print_remarks(all);
-    print_first_alarm(run);
+    print_remarks(run);
+    print_first_alarm(result);
 }
 
-void print_group_findings(const all_results *all) {
+void print_group_findings(const run_results *run) {
     size_t changed = 0;
     fputc('\n', stderr);
-    for (const run_results *run = all->groups; run < all->groups + all->group_count; run++) {
-        const size_t count = run->findings->event_count;
+    for (const group_results *result = run->groups; result < run->groups + run->group_count;
+         result++) {
+        const size_t count = result->findings->event_count;
         if (count == 0)
             continue;
         changed++;
-        fprintf(stderr, "%s: %s", run->group.name,
-                describe_event(run->group.input, run->series, run->findings->events).text);
+        fprintf(stderr, "%s: %s", result->group.name,
+                describe_event(result->group.input, result->series, result->findings->events).text);
         if (count > 1)
             fprintf(stderr, " And %zu more.", count - 1);
         fputc('\n', stderr);
     }
     fprintf(stderr, "Groups with an event: %zu of %zu, at the %.0f%% level for all together.\n",
-            changed, all->group_count, 100 * TOPOTIP_EVENT_LEVEL);
+            changed, run->group_count, 100 * TOPOTIP_EVENT_LEVEL);
     fputs("The report says for each what was tested, and what was left out.\n", stderr);
 }
 
-void print_ranking(const all_results *all) {
-    ranked_region *ranked = rank_regions(all);
+void print_ranking(const run_results *run) {
+    ranked_region *ranked = rank_regions(run);
     fputs("\nRegions by the rise in geom from the first scan to the last:\n", stderr);
-    for (size_t i = 0; ranked && i < all->group_count && i < MOST_SHOWN; i++)
-        fprintf(stderr, "  %8.4f  %s\n", ranked[i].geom, ranked[i].run->group.name);
+    for (size_t i = 0; ranked && i < run->group_count && i < MOST_SHOWN; i++)
+        fprintf(stderr, "  %8.4f  %s\n", ranked[i].geom, ranked[i].result->group.name);
     fputs("This is a research tool, validated on phantoms, and no clinical one.\n", stderr);
     free(ranked);
 }

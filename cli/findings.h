@@ -4,12 +4,12 @@
 
 #include "app/run/results.h"
 
-void print_findings(const all_results *all);
+void print_findings(const run_results *run);
 
 /* A line for each group that has an event. */
-void print_group_findings(const all_results *all);
+void print_group_findings(const run_results *run);
 
 /* Of a brain's regions. */
-void print_ranking(const all_results *all);
+void print_ranking(const run_results *run);
 
 #endif

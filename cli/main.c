@@ -4,7 +4,7 @@
 #include "cli/console.h"
 #include "cli/process.h"
 
-static int obey(const command *c, int count, char **arguments, topotip_error *error) {
+static int run_command_line(const command *c, int count, char **arguments, topotip_error *error) {
     options o;
     if (!parse_arguments(c, count, arguments, &o, error))
         return BAD_USAGE;
@@ -33,7 +33,7 @@ int main(int count, char **arguments) {
         if (strcmp(name, c->name) != 0)
             continue;
         topotip_error error = {0};
-        const int status = obey(c, count - 1, arguments + 1, &error);
+        const int status = run_command_line(c, count - 1, arguments + 1, &error);
         if (status != DONE)
             fprintf(stderr, "topotip: %s\n", error.message);
         if (status == BAD_USAGE)

@@ -40,8 +40,8 @@ static void print_columns(const input_series *input) {
         fputs("distances\n", stderr);
     else
         fprintf(stderr, "coordinates: %s\n", list_names(input->axes.names, input->axes.width).text);
-    if (*input->passed_over.text)
-        fprintf(stderr, "  not used: %s\n", input->passed_over.text);
+    if (*input->unused_columns.text)
+        fprintf(stderr, "  not used: %s\n", input->unused_columns.text);
     if (request->window > 0)
         fprintf(stderr, "  windows move by %zu, and are timed by their last sample\n",
                 window_stride(request));
@@ -92,9 +92,9 @@ static double value_of(const topotip_series *series, curve c, size_t row) {
 }
 
 /* Each mark is the mean of its frames. */
-static void print_sparkline(const run_results *run, curve c) {
+static void print_sparkline(const group_results *result, curve c) {
     static const char *const marks[] = {"▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
-    const topotip_series *series = run->series;
+    const topotip_series *series = result->series;
     double lowest = INFINITY, highest = -INFINITY;
     for (size_t row = 0; row < series->row_count; row++) {
         lowest = fmin(lowest, value_of(series, c, row));
@@ -111,7 +111,7 @@ static void print_sparkline(const run_results *run, curve c) {
         fputs(marks[lround(7 * share / (double)(end - start))], stderr);
     }
     fprintf(stderr, "  %s, %.3g to %.3g\n",
-            c.moment ? name_moment(run->group.input, c.moment).text
+            c.moment ? name_moment(result->group.input, c.moment).text
                      : topotip_indicator_name(c.indicator),
             lowest, highest);
 }
@@ -126,47 +126,47 @@ static size_t add_curve(curve *curves, size_t count, curve added) {
 }
 
 /* The leading events' own curves, and then the usual ones. */
-void print_indicators(const all_results *all) {
+void print_indicators(const run_results *run) {
     static const topotip_indicator usual[] = {TOPOTIP_CLUSTERS, TOPOTIP_LOOPS, TOPOTIP_CAVITIES,
                                               TOPOTIP_SIZE,     TOPOTIP_GEOM,  TOPOTIP_TOPO,
                                               TOPOTIP_HYPER,    TOPOTIP_PE,    TOPOTIP_HE_SYM};
     enum { USUAL = sizeof usual / sizeof *usual, MOST_OF_EVENTS = 3 };
-    const topotip_findings *findings = all->groups->findings;
+    const topotip_findings *findings = run->groups->findings;
     curve shown[MOST_OF_EVENTS + USUAL];
     size_t count = 0;
     for (size_t i = 0; i < findings->event_count && count < MOST_OF_EVENTS; i++)
         count = add_curve(shown, count,
                           (curve){findings->events[i].evidence, findings->events[i].moment});
     for (size_t i = 0; i < USUAL; i++)
-        if (topotip_is_measured(usual[i], &all->request.settings))
+        if (topotip_is_measured(usual[i], &run->request.settings))
             count = add_curve(shown, count, (curve){usual[i], NULL});
     fputc('\n', stderr);
     for (size_t i = 0; i < count; i++)
-        print_sparkline(all->groups, shown[i]);
+        print_sparkline(run->groups, shown[i]);
 }
 
-void print_outcome(const all_results *all, double seconds) {
+void print_outcome(const run_results *run, double seconds) {
     size_t rows = 0, reconstructed = 0, converged = 0, recalled = 0;
-    for (const run_results *run = all->groups; run < all->groups + all->group_count;
-         recalled += run++->series->recalled)
-        for (size_t i = 0; i < run->series->row_count; i++, rows++) {
-            reconstructed += !run->series->rows[i].observed;
-            converged += topotip_row_converged(&run->series->rows[i]);
+    for (const group_results *result = run->groups; result < run->groups + run->group_count;
+         recalled += result++->series->recalled)
+        for (size_t i = 0; i < result->series->row_count; i++, rows++) {
+            reconstructed += !result->series->rows[i].observed;
+            converged += topotip_row_converged(&result->series->rows[i]);
         }
-    const topotip_series *first = all->groups[0].series;
+    const topotip_series *first = run->groups[0].series;
     fprintf(stderr, "\nMeasured %zu frames", rows);
     if (reconstructed > 0)
         fprintf(stderr, " (%zu reconstructed)", reconstructed);
-    if (all->group_count > 1)
-        fprintf(stderr, " in %zu groups", all->group_count);
+    if (run->group_count > 1)
+        fprintf(stderr, " in %zu groups", run->group_count);
     else
         fprintf(stderr, " against the one at %s",
-                describe_time(all->input, first->rows[first->reference_row].time).text);
+                describe_time(run->input, first->rows[first->reference_row].time).text);
     fprintf(stderr, "; %zu converged.\n", converged);
     if (recalled > 0)
         fprintf(stderr, "Resumed: %zu were already solved, and %zu %s new.\n", recalled,
                 rows - recalled, rows - recalled == 1 ? "is" : "are");
-    fprintf(stderr, "Wrote %s in %.2f s (%zu thread%s, %s kernels).\n", all->request.output,
-            seconds, all->threads, plural(all->threads),
-            topotip_kernels_name(&all->request.settings));
+    fprintf(stderr, "Wrote %s in %.2f s (%zu thread%s, %s kernels).\n", run->request.output,
+            seconds, run->threads, plural(run->threads),
+            topotip_kernels_name(&run->request.settings));
 }

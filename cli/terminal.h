@@ -17,7 +17,7 @@ typedef struct progress_bar {
 bool draw_progress(void *context, size_t done, size_t total);
 void clear_progress(const progress_bar *bar);
 
-void print_indicators(const all_results *all);
-void print_outcome(const all_results *all, double seconds);
+void print_indicators(const run_results *run);
+void print_outcome(const run_results *run, double seconds);
 
 #endif

@@ -82,8 +82,8 @@ static const command *find_command(const char *name) {
     return c->name ? c : &own[strcmp(name, "umap") == 0];
 }
 
-static topotip_status obey(const char *name, char **operands, char **settings,
-                           const front_end *front, python_call *call) {
+static topotip_status run_call(const char *name, char **operands, char **settings,
+                               const front_end *front, python_call *call) {
     const command *c = find_command(name);
     options o = default_options(c->flags);
     o.run.settings.cancel = &call->cancel;
@@ -107,7 +107,7 @@ topotip_status topotip_python_call(const char *name, char **operands, char **set
                              .context = call};
     describe_failure(&call->error, "out of memory");
     const topotip_status status = front.answer && front.notices
-                                      ? obey(name, operands, settings, &front, call)
+                                      ? run_call(name, operands, settings, &front, call)
                                       : TOPOTIP_NO_MEMORY;
     if (front.answer)
         (void)fclose(front.answer);

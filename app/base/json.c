@@ -14,14 +14,14 @@ const char *const MATCH_NAMES[] = {"transport", "id", NULL};
 const char *const PACE_NAMES[] = {"even", "neighbours", NULL};
 const char *const GEODESIC_NAMES[] = {"mds", "lifted", NULL};
 
-json_t *appended(json_t *array, json_t *item) {
+json_t *append_json(json_t *array, json_t *item) {
     if (json_array_append_new(array, item) == 0)
         return array;
     json_decref(array);
     return NULL;
 }
 
-json_t *with_member(json_t *object, const char *key, json_t *value) {
+json_t *set_json(json_t *object, const char *key, json_t *value) {
     if (json_object_set_new(object, key, value) == 0)
         return object;
     json_decref(object);
@@ -47,7 +47,7 @@ json_t *settings_json(const topotip_settings *s) {
     json_t *dimensions = json_array();
     for (int dimension = 0; dimension < TOPOTIP_DIMENSIONS; dimension++)
         if (s->dimensions >> dimension & 1)
-            dimensions = appended(dimensions, json_integer(dimension));
+            dimensions = append_json(dimensions, json_integer(dimension));
     return json_pack("{s:o, s:o, s:s, s:o, s:s, s:s, s:f, s:f, s:f, s:f, s:f, s:I, s:s, s:s, s:s, "
                      "s:s, s:b, s:I, s:s}",                                                       //
                      "dim", dimensions, "cycles", cycles, "ties", TIES_NAMES[s->ties],            //
@@ -66,7 +66,7 @@ json_t *settings_json(const topotip_settings *s) {
 static json_t *rows_json(const size_t *indices, size_t count, const point_names *names) {
     json_t *rows = json_array();
     for (size_t i = 0; i < count; i++)
-        rows = appended(rows, json_integer((json_int_t)number_of(names, indices[i])));
+        rows = append_json(rows, json_integer((json_int_t)number_of(names, indices[i])));
     return rows;
 }
 
@@ -77,8 +77,8 @@ static json_t *by_row_json(const double *values, size_t count, const point_names
     for (size_t i = 0; i < (owners ? names->source_rows : count); i++) {
         while (list &&
                json_array_size(list) < (owners ? names->loaded.numbers[i] : number_of(names, i)))
-            list = appended(list, json_null());
-        list = appended(list, json_real(values[owners ? owners[i] : i]));
+            list = append_json(list, json_null());
+        list = append_json(list, json_real(values[owners ? owners[i] : i]));
     }
     return list;
 }
@@ -87,14 +87,14 @@ static json_t *bar_json(const topotip_bar *bar, size_t point_count, const point_
     const size_t vertices = (size_t)bar->dimension + 1;
     json_t *simplices = json_array();
     for (size_t i = 0; i < bar->simplex_count; i++)
-        simplices = appended(simplices, rows_json(bar->simplices + i * vertices, vertices, names));
+        simplices =
+            append_json(simplices, rows_json(bar->simplices + i * vertices, vertices, names));
     json_t *json = json_pack(
         "{s:i, s:f, s:o, s:f, s:o, s:o}", "dim", bar->dimension, "birth", bar->birth, "death",
         bar->cut_off ? json_null() : json_real(bar->death), "prominence", bar->prominence, "points",
         rows_json(bar->points, bar->point_count, names), "simplices", simplices);
-    return bar->weights
-               ? with_member(json, "weights", by_row_json(bar->weights, point_count, names))
-               : json;
+    return bar->weights ? set_json(json, "weights", by_row_json(bar->weights, point_count, names))
+                        : json;
 }
 
 static double length_of(const topotip_bar *bar) {
@@ -111,8 +111,8 @@ json_t *homology_json(const topotip_network *network, const point_names *names) 
         const topotip_bar *bar = of_box ? &network->box_bars[box++] : &network->bars[own++];
         json_t *json = bar_json(bar, network->cloud.count, names);
         if (network->cloud.box)
-            json = with_member(json, "box", json_boolean(of_box));
-        bars = appended(bars, json);
+            json = set_json(json, "box", json_boolean(of_box));
+        bars = append_json(bars, json);
     }
     const topotip_entropies *e = &network->entropies;
     return json_pack("{s:o, s:{s:f, s:f, s:f, s:f, s:f}}", "bars", bars, "entropies", "pe", e->pe,
@@ -129,7 +129,7 @@ static json_t *matching_json(const size_t *partners, size_t count) {
     for (size_t u = 0; left > 0; u++)
         for (size_t v = 0; v < count; v++)
             if (partners[v] == u) {
-                pairs = appended(pairs, json_pack("[I, I]", (json_int_t)u, (json_int_t)v));
+                pairs = append_json(pairs, json_pack("[I, I]", (json_int_t)u, (json_int_t)v));
                 left--;
             }
     return pairs;

@@ -8,8 +8,8 @@
 #include "app/prepare/groups.h"
 
 /* These take over both references. */
-json_t *appended(json_t *array, json_t *item);
-json_t *with_member(json_t *object, const char *key, json_t *value);
+json_t *append_json(json_t *array, json_t *item);
+json_t *set_json(json_t *object, const char *key, json_t *value);
 
 /* JSON cannot hold bytes that are not UTF-8, so in such text they become '?'. NULL gives null. */
 json_t *text_json(const char *text);

@@ -32,7 +32,7 @@ static size_t limit_from(const char *hierarchy, char *group, const char *name) {
     size_t limit = SIZE_MAX;
     for (char *end = group + strcspn(group, "\n"); end; end = strrchr(group, '/')) {
         *end = '\0';
-        limit = least(limit, number_in(inside(inside(hierarchy, group).text, name).text));
+        limit = least(limit, number_in(join_path(join_path(hierarchy, group).text, name).text));
     }
     return limit;
 }
@@ -46,8 +46,8 @@ size_t container_limit(const char *membership, const char *root) {
         if (strncmp(line, "0::", 3) == 0)
             limit = least(limit, limit_from(root, line + 3, "memory.max"));
         else if (old)
-            limit = least(limit, limit_from(inside(root, "memory").text, old + strlen(":memory:"),
-                                            "memory.limit_in_bytes"));
+            limit = least(limit, limit_from(join_path(root, "memory").text,
+                                            old + strlen(":memory:"), "memory.limit_in_bytes"));
     }
     if (file)
         (void)fclose(file);

@@ -7,8 +7,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-short_path parent_of(const char *name) {
-    short_path copy, parent;
+path_text parent_of(const char *name) {
+    path_text copy, parent;
     snprintf(copy.text, sizeof copy.text, "%s", name);
     snprintf(parent.text, sizeof parent.text, "%s", dirname(copy.text));
     return parent;
@@ -25,7 +25,7 @@ bool path_exists(const char *name) {
 
 /* Whether files can be made in `folder`, once it and its parents have been. */
 static bool is_writable_folder(const char *folder) {
-    short_path nearest = inside(folder, ".");
+    path_text nearest = join_path(folder, ".");
     if (!*folder || !*nearest.text) {
         errno = *folder ? ENAMETOOLONG : ENOENT;
         return false;
@@ -36,7 +36,7 @@ static bool is_writable_folder(const char *folder) {
 }
 
 bool make_folders(const char *folder) {
-    short_path partial = inside(folder, "");
+    path_text partial = join_path(folder, "");
     errno = ENAMETOOLONG;
     for (char *slash = partial.text; *slash && (slash = strchr(slash + 1, '/'));) {
         *slash = '\0';
@@ -95,11 +95,11 @@ bool write_file(const char *name, file_writer write, const void *content, topoti
         return fill_stream(stdout, "the output", write, content, error);
     if (is_stream(name))
         return fill_stream(fopen(name, "wb"), name, write, content, error);
-    const short_path folder = parent_of(name);
-    short_path stage = inside(folder.text, ".partial-XXXXXX");
+    const path_text folder = parent_of(name);
+    path_text stage = join_path(folder.text, ".partial-XXXXXX");
     if (!make_folders(folder.text) || !mkdtemp(stage.text))
         return cannot_write(name, error);
-    const short_path staged = inside(stage.text, "file");
+    const path_text staged = join_path(stage.text, "file");
     const bool ok = fill_stream(fopen(staged.text, "wb"), name, write, content, error) &&
                     (rename(staged.text, name) == 0 || cannot_write(name, error));
     unlink(staged.text);

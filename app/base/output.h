@@ -27,6 +27,6 @@ bool is_input(const char *name, const path_list *inputs);
 
 /* With its parents. On failure errno is set. */
 bool make_folders(const char *folder);
-short_path parent_of(const char *name);
+path_text parent_of(const char *name);
 
 #endif

@@ -8,9 +8,9 @@
 #include <string.h>
 #include <sys/stat.h>
 
-short_path inside(const char *folder, const char *name) {
+path_text join_path(const char *folder, const char *name) {
     const bool separated = *folder && folder[strlen(folder) - 1] == '/';
-    short_path joined;
+    path_text joined;
     if (snprintf(joined.text, sizeof joined.text, "%s%s%s", folder, separated ? "" : "/", name) >=
         PATH_MAX)
         joined.text[0] = '\0';
@@ -60,7 +60,7 @@ static bool add_folder(path_list *list, const char *folder, topotip_error *error
     for (const struct dirent *entry; ok && (entry = readdir(entries));) {
         if (is_hidden_or_backup(entry->d_name))
             continue;
-        const short_path path = inside(folder, entry->d_name);
+        const path_text path = join_path(folder, entry->d_name);
         if (!is_folder(path.text))
             ok = check_has_no_twin(path.text, error) && add_path(list, path.text, error);
     }

@@ -6,12 +6,12 @@
 
 #include "app/base/failure.h"
 
-typedef struct short_path {
+typedef struct path_text {
     char text[PATH_MAX];
-} short_path;
+} path_text;
 
 /* "folder/name". A path that is too long comes out empty, and so fails wherever it is used. */
-short_path inside(const char *folder, const char *name);
+path_text join_path(const char *folder, const char *name);
 
 typedef struct path_list {
     char **paths;

@@ -42,7 +42,7 @@ static bool cannot_use(topotip_error *error) {
 }
 
 static bool create(scratch_file *scratch) {
-    short_path name = inside(scratch_folder(), "topotip-XXXXXX");
+    path_text name = join_path(scratch_folder(), "topotip-XXXXXX");
     const int descriptor = mkostemp(name.text, O_CLOEXEC);
     if (descriptor < 0)
         return false;

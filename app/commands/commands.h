@@ -12,7 +12,7 @@ typedef struct front_end {
     void (*saw_study)(void *context, const study *s);
     void (*saw_input)(void *context, const input_series *input);
     /* After a run, whether or not it succeeded. */
-    void (*saw_results)(void *context, const all_results *all, topotip_status status);
+    void (*saw_results)(void *context, const run_results *run, topotip_status status);
     void (*will_write)(void); /* files that a stop would leave unfinished */
     void (*say)(void *context, const char *line);
     void *context;

@@ -8,7 +8,7 @@
 
 typedef struct pair {
     input_series inputs[2];
-    described_cloud clouds[2];
+    measured_cloud clouds[2];
     topotip_transport *transport;
     output_folder folder;
 } pair;
@@ -19,7 +19,7 @@ static topotip_status report(const options *o, const front_end *front, pair *p,
     const double radius =
         fmax(p->clouds[0].prepared->covering_radius, p->clouds[1].prepared->covering_radius);
     if (o->input.landmarks > 0)
-        json = with_member(json, "covering_radius", json_real(radius));
+        json = set_json(json, "covering_radius", json_real(radius));
     tell_of_cover(radius, front->notices);
     const comparison content = {p->clouds[0].network, p->clouds[1].network, p->transport, json};
     if (o->run.output)
@@ -43,7 +43,7 @@ static topotip_status compare(const options *o, const front_end *front, pair *p,
     if (request->output &&
         !claim_couplings_folder(request->output, request->force, files, &p->folder, error))
         return TOPOTIP_CALLBACK_FAILED;
-    topotip_status status = describe_clouds(p->inputs, 2, &request->settings, p->clouds, error);
+    topotip_status status = measure_clouds(p->inputs, 2, &request->settings, p->clouds, error);
     if (status == TOPOTIP_OK)
         status = compare_clouds(p->clouds, &request->settings, request->output != NULL,
                                 &p->transport, error);

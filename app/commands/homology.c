@@ -6,12 +6,12 @@
 static topotip_status report_bars(const options *o, const input_series *input,
                                   const front_end *front, topotip_error *error) {
     announce_input(input, front);
-    described_cloud cloud = {0};
-    topotip_status status = describe_clouds(input, 1, &o->run.settings, &cloud, error);
+    measured_cloud cloud = {0};
+    topotip_status status = measure_clouds(input, 1, &o->run.settings, &cloud, error);
     if (status == TOPOTIP_OK) {
         json_t *json = homology_json(cloud.network, &cloud.names);
         if (o->input.landmarks > 0)
-            json = with_member(json, "covering_radius", json_real(cloud.prepared->covering_radius));
+            json = set_json(json, "covering_radius", json_real(cloud.prepared->covering_radius));
         tell_of_cover(cloud.prepared->covering_radius, front->notices);
         status = give_answer(o->run.output, front, write_json, json, error);
         json_decref(json);

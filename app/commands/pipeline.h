@@ -5,7 +5,7 @@
 #include "app/run/results.h"
 
 /* The input must outlive the results. Free them on failure too. */
-topotip_status analyse(const input_series *input, const run_request *request, all_results *all,
+topotip_status analyse(const input_series *input, const run_request *request, run_results *run,
                        topotip_error *error);
 
 /* Solves one of `parts` runs of each group's frames, into a journal at request->output. Journals
@@ -13,6 +13,6 @@ topotip_status analyse(const input_series *input, const run_request *request, al
 topotip_status solve_part(const input_series *input, const run_request *request, size_t part,
                           size_t parts, topotip_error *error);
 
-void free_results(all_results *all);
+void free_results(run_results *run);
 
 #endif

@@ -14,6 +14,6 @@ topotip_status report_command(const options *o, const front_end *front, topotip_
                 path);
     release_folder(&folder, true);
     if (drawn)
-        say(front, "Open %s", inside(path, "report.html").text);
+        say(front, "Open %s", join_path(path, "report.html").text);
     return drawn ? TOPOTIP_OK : TOPOTIP_CALLBACK_FAILED;
 }

@@ -8,19 +8,19 @@ topotip_status run_series(const run_request *given, const input_series *input,
     request.schedule.progress = front->progress;
     request.schedule.context = front->context;
     announce_input(input, front);
-    all_results all;
-    const topotip_status status = analyse(input, &request, &all, error);
+    run_results run;
+    const topotip_status status = analyse(input, &request, &run, error);
     if (front->saw_results)
-        front->saw_results(front->context, &all, status);
-    for (size_t g = 0; status == TOPOTIP_OK && g < all.group_count && !all.up_to_date; g++)
-        warn_of_doubts(&all.groups[g], front->notices);
+        front->saw_results(front->context, &run, status);
+    for (size_t g = 0; status == TOPOTIP_OK && g < run.group_count && !run.up_to_date; g++)
+        warn_of_doubts(&run.groups[g], front->notices);
     const topotip_error cause = *error;
     if (status == TOPOTIP_OK)
-        say(front, "Open %s", inside(request.output, "report.html").text);
-    else if (all.resumable)
+        say(front, "Open %s", join_path(request.output, "report.html").text);
+    else if (run.resumable)
         describe_failure(error, "%s\n%s is incomplete, and the same command resumes it.",
                          cause.message, request.output);
-    free_results(&all);
+    free_results(&run);
     return status;
 }
 

@@ -21,11 +21,11 @@ static bool write_copy(FILE *file, const void *content) {
 
 static bool stage_copy(const char *from, const char *name, const output_folder *to,
                        topotip_error *error) {
-    const short_path path = inside(from, name);
+    const path_text path = join_path(from, name);
     FILE *source = fopen(path.text, "rbe");
     if (!source)
         return FAIL(error, "%s cannot be read, so these results are not whole", path.text);
-    const bool ok = (make_folders(parent_of(inside(to->stage.text, name).text).text) ||
+    const bool ok = (make_folders(parent_of(join_path(to->stage.text, name).text).text) ||
                      cannot_write(to->path, error)) &&
                     stage_file(to, name, write_copy, source, error);
     (void)fclose(source);

@@ -124,7 +124,7 @@ bool check_overlap(const volume *atlas, const volume *scan, const int32_t *label
 }
 
 /* A row has a label and then a name, or a name and then a label. Colours may follow. */
-static void take_name(const text_row *row, char separator, const int32_t *labels, size_t count,
+static void take_name(const table_row *row, char separator, const int32_t *labels, size_t count,
                       region_name *names) {
     const size_t first = !looks_like_number(cell_of(row, 0));
     double label;

@@ -44,33 +44,33 @@ static bool observe(void *context, const input_group *group, const topotip_row *
 static int most_changed_first(const void *left, const void *right) {
     const ranked_region *a = left, *b = right;
     return a->geom != b->geom ? (a->geom < b->geom) - (a->geom > b->geom)
-                              : (a->run > b->run) - (a->run < b->run);
+                              : (a->result > b->result) - (a->result < b->result);
 }
 
-ranked_region *rank_regions(const all_results *all) {
-    ranked_region *ranked = calloc(all->group_count, sizeof *ranked);
-    for (size_t g = 0; ranked && g < all->group_count; g++) {
-        const topotip_series *series = all->groups[g].series;
+ranked_region *rank_regions(const run_results *run) {
+    ranked_region *ranked = calloc(run->group_count, sizeof *ranked);
+    for (size_t g = 0; ranked && g < run->group_count; g++) {
+        const topotip_series *series = run->groups[g].series;
         const double *first = series->rows[0].values,
                      *last = series->rows[series->row_count - 1].values;
-        ranked[g] = (ranked_region){&all->groups[g], last[TOPOTIP_GEOM] - first[TOPOTIP_GEOM],
+        ranked[g] = (ranked_region){&run->groups[g], last[TOPOTIP_GEOM] - first[TOPOTIP_GEOM],
                                     last[TOPOTIP_TOTAL] - first[TOPOTIP_TOTAL]};
     }
     if (ranked)
-        qsort(ranked, all->group_count, sizeof *ranked, most_changed_first);
+        qsort(ranked, run->group_count, sizeof *ranked, most_changed_first);
     return ranked;
 }
 
 static bool write_regions(FILE *file, const void *content) {
-    const all_results *all = content;
-    ranked_region *ranked = rank_regions(all);
+    const run_results *run = content;
+    ranked_region *ranked = rank_regions(run);
     fputs("group,rank,voxels,change,total_change,events\n", file);
-    for (size_t i = 0; ranked && i < all->group_count; i++) {
-        const run_results *run = ranked[i].run;
-        put_group(file, run->group.name);
-        fprintf(file, "%zu,%zu", i + 1, run->group.frames[0]->count);
+    for (size_t i = 0; ranked && i < run->group_count; i++) {
+        const group_results *result = ranked[i].result;
+        put_group(file, result->group.name);
+        fprintf(file, "%zu,%zu", i + 1, result->group.frames[0]->count);
         put_numbers(file, (const double[]){ranked[i].geom, ranked[i].total}, 2);
-        fprintf(file, ",%zu\n", run->findings->event_count);
+        fprintf(file, ",%zu\n", result->findings->event_count);
     }
     const bool ok = ranked != NULL;
     free(ranked);
@@ -83,12 +83,12 @@ static void copy_field(const void *context, size_t time, double *voxels) {
     memcpy(voxels, maps->fields + time * count, count * sizeof *voxels);
 }
 
-static bool stage(void *context, const all_results *all, const output_folder *folder,
+static bool stage(void *context, const run_results *run, const output_folder *folder,
                   topotip_error *error) {
     const brain_maps *maps = context;
     const image_to_write field = {
         maps->study->grid, maps->study->scan_count - 1, false, "topotip field", copy_field, maps};
-    return stage_file(folder, "regions.csv", write_regions, all, error) &&
+    return stage_file(folder, "regions.csv", write_regions, run, error) &&
            stage_file(folder, "field.nii.gz", write_image, &field, error) &&
            stage_file(folder, "figures/slice.svg", write_slice_figure, maps, error);
 }
@@ -98,7 +98,7 @@ static json_t *study_json(const study *s) {
     const atlas_files *files = s->files;
     json_t *gains = json_array();
     for (size_t scan = 0; scan < s->scan_count; scan++)
-        gains = appended(gains, json_real(s->gains[scan]));
+        gains = append_json(gains, json_real(s->gains[scan]));
     return json_pack("{s:s, s:{s:o, s:o, s:o, s:o}, s:o, s:f, s:I}", "command", "fmri", //
                      "column_options", "atlas", text_json(lasting_name(files->image)),  //
                      "names", text_json(lasting_name(files->names)), "transform",

@@ -16,12 +16,12 @@ bool open_maps(const study *s, brain_maps *maps, topotip_error *error);
 void free_maps(brain_maps *maps);
 
 typedef struct ranked_region {
-    const run_results *run;
+    const group_results *result;
     double geom, total; /* their rise from the first scan's own floor to the last scan */
 } ranked_region;
 
 /* The most changed first, for the caller to free. NULL if memory ran out. */
-ranked_region *rank_regions(const all_results *all);
+ranked_region *rank_regions(const run_results *run);
 
 /* A file_writer whose content is a brain_maps. */
 bool write_slice_figure(FILE *file, const void *content);

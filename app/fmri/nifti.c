@@ -15,8 +15,8 @@ enum { MOST_VOXELS = 1 << 28, VOXELS_AT_ONCE = 4096, LONGEST_SIDE = INT16_MAX };
 
 /* The file of a pair that ends in `wanted`, gzipped or not; or the path itself if it is no part of
  * one. */
-static short_path part_of_pair(const char *path, const char *other, const char *wanted) {
-    short_path part;
+static path_text part_of_pair(const char *path, const char *other, const char *wanted) {
+    path_text part;
     const size_t whole = strlen(path),
                  packing = whole > 3 && !strcmp(path + whole - 3, ".gz") ? 3 : 0;
     snprintf(part.text, sizeof part.text, "%s", path);
@@ -147,8 +147,7 @@ bool read_volume(const char *path, size_t memory_limit, volume *v, size_t *times
     bool ok = read_header(part_of_pair(path, ".img", ".hdr").text, &image, error) &&
               describe_grid(image, memory_limit, v, error) &&
               ((v->values = calloc(count_voxels(v), sizeof *v->values)) || OUT_OF_MEMORY(error));
-    const short_path voxels =
-        part_of_pair(path, ok && !image->nifti_type ? ".hdr" : "none", ".img");
+    const path_text voxels = part_of_pair(path, ok && !image->nifti_type ? ".hdr" : "none", ".img");
     *times = ok && image->ndim > 3 ? (size_t)image->dim[4] : 1;
     ok = ok && open_bytes(voxels.text, &source, error);
     source.unpacks_freely =

@@ -22,8 +22,8 @@ static const char *name_of(const column_list *columns, size_t column) {
     return column == NO_COLUMN ? NULL : columns->names[column];
 }
 
-static bool list_passed_over(const column_list *columns, const column_roles *roles,
-                             name_list *list) {
+static bool list_unused_columns(const column_list *columns, const column_roles *roles,
+                                name_list *list) {
     char **names = calloc(columns->width, sizeof *names);
     if (!names)
         return false;
@@ -51,7 +51,7 @@ static bool adopt_columns(input_series *series, const column_list *columns,
     return chosen->names && copy_name(time_name, &series->time_name) &&
            copy_name(name_of(columns, roles->id), &series->id_name) &&
            copy_name(name_of(columns, roles->weight), &series->weight_name) &&
-           list_passed_over(columns, roles, &series->passed_over);
+           list_unused_columns(columns, roles, &series->unused_columns);
 }
 
 static bool put_in_order(const column_list *chosen, const column_list *columns,
@@ -93,7 +93,7 @@ double number_frame(input_series *series) {
 
 bool check_new_time(input_series *series, double time, const char *place, topotip_error *error) {
     input_frame *frame;
-    return find_frame(&series->headings, NULL, time, &frame, error) &&
+    return find_frame(&series->announced_times, NULL, time, &frame, error) &&
            (frame->seen++ == 0 ||
             FAIL(
                 error,

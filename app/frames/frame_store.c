@@ -12,15 +12,15 @@
 enum { WAITING_BYTES = 1 << 19 };
 
 /* A record is this, the values, and the id with its final 0. */
-typedef struct record_head {
+typedef struct row_header {
     size_t number;
     double weight;
-} record_head;
+} row_header;
 
-typedef struct run_head {
+typedef struct chunk_header {
     off_t before;
     size_t bytes;
-} run_head;
+} chunk_header;
 
 typedef struct waiting_row {
     input_frame *frame;
@@ -92,7 +92,7 @@ static int by_frame(const void *left, const void *right) {
                                 : (a->start > b->start) - (a->start < b->start);
 }
 
-static bool write_runs(frame_store *store, topotip_error *error) {
+static bool write_chunks(frame_store *store, topotip_error *error) {
     waiting_row *rows = (waiting_row *)store->waiting.data;
     const size_t count = store->waiting.size / sizeof *rows;
     if (count == 0)
@@ -102,34 +102,34 @@ static bool write_runs(frame_store *store, topotip_error *error) {
     bool ok = true;
     for (size_t start = 0, end = 0; ok && start < count; start = end) {
         input_frame *frame = rows[start].frame;
-        run_head head = {frame->last_run, 0};
+        chunk_header head = {frame->last_chunk, 0};
         for (; end < count && rows[end].frame == frame; end++)
             head.bytes += rows[end].bytes;
-        frame->last_run = store->file.size + (off_t)runs.size;
+        frame->last_chunk = store->file.size + (off_t)runs.size;
         ok = extend(&runs, &head, sizeof head, error);
         for (size_t i = start; ok && i < end; i++)
-            ok = extend(&runs, store->records.data + rows[i].start, rows[i].bytes, error);
+            ok = extend(&runs, store->packed_rows.data + rows[i].start, rows[i].bytes, error);
     }
     ok = ok && append_scratch(&store->file, runs.data, runs.size, error);
     free(runs.data);
-    store->records.size = store->waiting.size = 0;
+    store->packed_rows.size = store->waiting.size = 0;
     return ok;
 }
 
 bool store_row(frame_store *store, input_frame *frame, size_t number, const double *values,
                double weight, const char *id, topotip_error *error) {
-    buffer *records = &store->records;
-    waiting_row row = {frame, records->size, 0};
-    if (!extend(records, &(record_head){number, weight}, sizeof(record_head), error) ||
-        !extend(records, values, frame->width * sizeof *values, error) ||
-        !extend(records, id ? id : "", id ? strlen(id) + 1 : 1, error))
+    buffer *packed_rows = &store->packed_rows;
+    waiting_row row = {frame, packed_rows->size, 0};
+    if (!extend(packed_rows, &(row_header){number, weight}, sizeof(row_header), error) ||
+        !extend(packed_rows, values, frame->width * sizeof *values, error) ||
+        !extend(packed_rows, id ? id : "", id ? strlen(id) + 1 : 1, error))
         return false;
-    row.bytes = records->size - row.start;
-    frame->hash = XXH3_64bits_withSeed(records->data + row.start, row.bytes, frame->hash);
+    row.bytes = packed_rows->size - row.start;
+    frame->hash = XXH3_64bits_withSeed(packed_rows->data + row.start, row.bytes, frame->hash);
     frame->bytes += row.bytes;
     frame->count++;
     return extend(&store->waiting, &row, sizeof row, error) &&
-           (records->size < WAITING_BYTES || write_runs(store, error));
+           (packed_rows->size < WAITING_BYTES || write_chunks(store, error));
 }
 
 bool finish_store(frame_store *store, size_t *emptied, topotip_error *error) {
@@ -141,7 +141,7 @@ bool finish_store(frame_store *store, size_t *emptied, topotip_error *error) {
     *emptied = all - store->frame_count;
     if (store->frame_count > 1)
         qsort(store->frames, store->frame_count, sizeof(input_frame *), in_series_order);
-    return write_runs(store, error);
+    return write_chunks(store, error);
 }
 
 void thin_store(frame_store *store, size_t step) {
@@ -159,15 +159,15 @@ void free_store(frame_store *store) {
     tdestroy(store->tree, free_frame);
     close_scratch(&store->file);
     free(store->index.data);
-    free(store->records.data);
+    free(store->packed_rows.data);
     free(store->waiting.data);
     *store = (frame_store){0};
 }
 
 static void unpack(const input_frame *frame, const loaded_frame *loaded) {
-    const char *place = loaded->records;
+    const char *place = loaded->packed_rows;
     for (size_t i = 0; i < frame->count; i++) {
-        record_head head;
+        row_header head;
         memcpy(&head, place, sizeof head);
         memcpy(loaded->values + i * frame->width, place + sizeof head,
                frame->width * sizeof(double));
@@ -190,14 +190,14 @@ bool load_frame(const frame_store *store, const input_frame *frame, loaded_frame
                              calloc(n, sizeof(uint64_t)),
                              calloc(frame->bytes, 1)};
     if (!loaded->values || !loaded->weights || !loaded->numbers || !loaded->labels ||
-        !loaded->ids || !loaded->records)
+        !loaded->ids || !loaded->packed_rows)
         return OUT_OF_MEMORY(error);
-    run_head head = {frame->last_run, 0};
+    chunk_header head = {frame->last_chunk, 0};
     for (size_t left = frame->bytes; left > 0; left -= head.bytes) {
         const off_t start = head.before;
         if (!read_scratch(&store->file, start, &head, sizeof head, error) ||
             !read_scratch(&store->file, start + (off_t)sizeof head,
-                          loaded->records + left - head.bytes, head.bytes, error))
+                          loaded->packed_rows + left - head.bytes, head.bytes, error))
             return false;
     }
     unpack(frame, loaded);
@@ -210,5 +210,5 @@ void free_loaded(loaded_frame *loaded) {
     free(loaded->numbers);
     free(loaded->labels);
     free(loaded->ids);
-    free(loaded->records);
+    free(loaded->packed_rows);
 }

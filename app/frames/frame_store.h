@@ -18,7 +18,7 @@ typedef struct input_frame {
     double *box;   /* width x width, or NULL */
     uint64_t hash; /* of the rows */
     /* Its rows lie in runs, each of which says where the one before it is. */
-    off_t last_run;
+    off_t last_chunk;
     size_t bytes;
 } input_frame;
 
@@ -27,7 +27,7 @@ typedef struct frame_store {
     size_t frame_count;
     void *tree; /* of the same frames */
     scratch_file file;
-    buffer index, records, waiting;
+    buffer index, packed_rows, waiting;
 } frame_store;
 
 /* The frame of that group and time, which is made if need be and then has no `seen` rows. */
@@ -50,7 +50,7 @@ typedef struct loaded_frame {
     size_t *numbers;     /* per point, its row's */
     const char **labels; /* per point, its id or "" */
     uint64_t *ids;       /* their hashes */
-    char *records;
+    char *packed_rows;
 } loaded_frame;
 
 /* Safe from several threads at once. Free the result on failure too. */

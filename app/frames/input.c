@@ -178,6 +178,6 @@ void free_series(input_series *series) {
     free(series->weight_name);
     free(series->box);
     free_store(&series->store);
-    free_store(&series->headings);
+    free_store(&series->announced_times);
     free_paths(&series->files);
 }

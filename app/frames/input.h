@@ -28,10 +28,10 @@ typedef struct input_series {
     const char *format; /* of the first file, such as "table" */
     /* NULL where there is none. Without a time, frames are numbered as they come. */
     char *time_name, *id_name, *weight_name;
-    const char *time_unit; /* where the file gives one apart from the name; or NULL */
-    column_list chosen;    /* the columns that were read as coordinates */
-    column_list axes;      /* the coordinates of the points that are written */
-    name_list passed_over; /* the other columns */
+    const char *time_unit;    /* where the file gives one apart from the name; or NULL */
+    column_list chosen;       /* the columns that were read as coordinates */
+    column_list axes;         /* the coordinates of the points that are written */
+    name_list unused_columns; /* the other columns */
     time_kind kind;
     size_t spelling;       /* of the dates */
     size_t dropped;        /* rows with a missing value */
@@ -40,10 +40,10 @@ typedef struct input_series {
     double *box;           /* from --box; it stands for the files' */
     frame_store store;
 
-    size_t file;          /* the one being read */
-    frame_store headings; /* the times that frames have announced, without rows */
-    size_t numbered;      /* how many frames have been numbered */
-    input_frame *last;    /* that the last row went to */
+    size_t file;                 /* the one being read */
+    frame_store announced_times; /* the times that frames have announced, without rows */
+    size_t numbered;             /* how many frames have been numbered */
+    input_frame *last;           /* that the last row went to */
 } input_series;
 
 static inline bool reads_signals(const input_request *request) {

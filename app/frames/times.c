@@ -81,7 +81,7 @@ static time_phrase name_times(const input_series *input, const char *times) {
     return result;
 }
 
-time_phrase describe_moment(const input_series *input, const topotip_series *series, double time) {
+time_phrase describe_instant(const input_series *input, const topotip_series *series, double time) {
     return name_times(input, short_time(input, series, time).text);
 }
 

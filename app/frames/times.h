@@ -21,7 +21,7 @@ typedef struct time_phrase {
 
 /* As "t = 46.8 ps" and "t = 46.8 and 47.2 ps", with the digits that tell the series' frames apart.
  */
-time_phrase describe_moment(const input_series *input, const topotip_series *series, double time);
+time_phrase describe_instant(const input_series *input, const topotip_series *series, double time);
 time_phrase describe_interval(const input_series *input, const topotip_series *series,
                               double earliest, double latest);
 

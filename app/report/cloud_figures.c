@@ -9,7 +9,7 @@
 
 enum { STRIP_FRAMES = 5, STRIP_CELL = 230, STRIP_PANEL = 155, MOST_DOTS = 20000 };
 
-static void draw_title(const panel *p, const scene *s, size_t frame) {
+static void draw_title(const panel *p, const group_view *s, size_t frame) {
     const stored_table *curves = &s->results.curves;
     const double time = number_at(curves, frame, TIME_COLUMN);
     const char *note = number_at(curves, frame, CURVE_OBSERVED) == 0 ? " (reconstructed)" : "";
@@ -28,7 +28,7 @@ static size_t step_through(const stored_frame *frame) {
     return 1 + frame->point_count / MOST_DOTS;
 }
 
-static void draw_cloud(const panel *p, const scene *s, const stored_frame *frame) {
+static void draw_cloud(const panel *p, const group_view *s, const stored_frame *frame) {
     for (size_t i = 0; i < frame->point_count; i += step_through(frame))
         draw_dot(p, position(s, frame, i, 0), position(s, frame, i, 1), 1.2, BLUE);
     fputs("<path fill=\"none\" stroke=\"" VERMILION
@@ -51,7 +51,7 @@ static void draw_diagram(const panel *p, const stored_frame *frame) {
 }
 
 bool write_frames_figure(FILE *file, const void *content) {
-    const scene *s = ((const album *)content)->lead;
+    const group_view *s = ((const report_data *)content)->lead;
     const size_t rows = s->results.curves.rows, count = rows < STRIP_FRAMES ? rows : STRIP_FRAMES;
     begin_figure(file, (double)count * STRIP_CELL + 10, 470);
     panel cloud = square_panel(file, s->extents[0], s->extents[1], 0, 30, STRIP_PANEL);
@@ -78,7 +78,7 @@ bool write_frames_figure(FILE *file, const void *content) {
     return ok;
 }
 
-static void draw_field(FILE *file, const scene *s, const stored_frame *frame) {
+static void draw_field(FILE *file, const group_view *s, const stored_frame *frame) {
     range x = EMPTY_RANGE, y = EMPTY_RANGE, field = {0, 0};
     for (size_t i = 0; i < frame->point_count; i++) {
         include(&x, position(s, frame, i, 0));
@@ -107,7 +107,7 @@ static void draw_field(FILE *file, const scene *s, const stored_frame *frame) {
 }
 
 bool write_field_figure(FILE *file, const void *content) {
-    const scene *s = ((const album *)content)->lead;
+    const group_view *s = ((const report_data *)content)->lead;
     stored_frame frame;
     const bool loaded = load_stored_frame(&s->results, s->strongest, &frame);
     if (loaded)

@@ -104,7 +104,7 @@ static size_t place_among_known(const char *name) {
 }
 
 bool write_curves_figure(FILE *file, const void *content) {
-    const scene *s = ((const album *)content)->lead;
+    const group_view *s = ((const report_data *)content)->lead;
     const stored_table *curves = &s->results.curves;
     const range times = padded((range){time_of(curves, 0), time_of(curves, curves->rows - 1)});
     bool dashed = false, banded = false;

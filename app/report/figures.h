@@ -1,4 +1,4 @@
-/* The figures for a paper. Each is a file_writer whose content is an album. */
+/* The figures for a paper. Each is a file_writer whose content is a report_data. */
 #ifndef APP_REPORT_FIGURES_H
 #define APP_REPORT_FIGURES_H
 

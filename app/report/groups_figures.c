@@ -7,15 +7,15 @@
 
 enum { KEY_WIDTH = 190, MOST_NAMED = 24, MOST_DOTS = 10000, SIDE = 330 };
 
-static void draw_keys(FILE *file, const album *a) {
+static void draw_keys(FILE *file, const report_data *a) {
     for (size_t g = 0; g < a->folder.group_count && g < MOST_NAMED; g++)
-        draw_key(file, KEY_WIDTH - 10, 35, g, a->scenes[g].results.name);
+        draw_key(file, KEY_WIDTH - 10, 35, g, a->views[g].results.name);
 }
 
 /* Along the leading group's axes. Without a panel it only measures the extents. */
-static bool visit_ends(const album *a, bool last, const panel *p, range extents[2]) {
+static bool visit_ends(const report_data *a, bool last, const panel *p, range extents[2]) {
     for (size_t g = 0; g < a->folder.group_count; g++) {
-        const stored_results *r = &a->scenes[g].results;
+        const stored_results *r = &a->views[g].results;
         stored_frame frame;
         const bool loaded = load_stored_frame(r, last ? r->curves.rows - 1 : 0, &frame);
         const size_t step = 1 + frame.point_count * a->folder.group_count / MOST_DOTS;
@@ -34,7 +34,7 @@ static bool visit_ends(const album *a, bool last, const panel *p, range extents[
 }
 
 bool write_group_clouds_figure(FILE *file, const void *content) {
-    const album *a = content;
+    const report_data *a = content;
     range extents[2] = {EMPTY_RANGE, EMPTY_RANGE};
     bool ok = visit_ends(a, false, NULL, extents) && visit_ends(a, true, NULL, extents);
     begin_figure(file, KEY_WIDTH + 2 * (SIDE + 80), SIDE + 100);
@@ -54,7 +54,7 @@ bool write_group_clouds_figure(FILE *file, const void *content) {
 bool write_group_curves_figure(FILE *file, const void *content) {
     static const char *const drawn[] = {"geom", "topo", "hyper", "pe", "he_v", "he_e"};
     enum { COLUMNS = 3, WIDTH = 320, HEIGHT = 215 };
-    const album *a = content;
+    const report_data *a = content;
     begin_figure(file, KEY_WIDTH + COLUMNS * WIDTH, 2 * HEIGHT + 10);
     draw_keys(file, a);
     for (size_t i = 0; i < sizeof drawn / sizeof *drawn; i++) {
@@ -69,7 +69,7 @@ bool write_group_curves_figure(FILE *file, const void *content) {
                          padded(range_over_groups(a, column)),
                          false};
         for (size_t g = 0; g < a->folder.group_count; g++) {
-            const stored_table *curves = &a->scenes[g].results.curves;
+            const stored_table *curves = &a->views[g].results.curves;
             fprintf(file, "<polyline fill=\"none\" stroke=\"%s\" stroke-width=\"1.3\" points=\"",
                     group_colour(g).text);
             for (size_t row = 0; row < curves->rows; row++)

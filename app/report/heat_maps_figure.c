@@ -24,12 +24,12 @@ static void draw_row(const panel *p, const stored_table *curves, size_t column, 
 }
 
 bool write_heat_maps_figure(FILE *file, const void *content) {
-    const album *a = content;
+    const report_data *a = content;
     const size_t groups = a->folder.group_count;
     const double height = ROW_HEIGHT * (double)groups, cell_height = height + 75;
     begin_figure(file, COLUMNS * CELL_WIDTH, 2 * cell_height);
     for (size_t i = 0; i < sizeof MAPPED / sizeof *MAPPED; i++) {
-        const size_t column = column_named(&a->scenes[0].results.curves, MAPPED[i]),
+        const size_t column = column_named(&a->views[0].results.curves, MAPPED[i]),
                      across = i % COLUMNS, down = i / COLUMNS;
         const range values = range_over_groups(a, column);
         const panel p = {file,
@@ -41,10 +41,10 @@ bool write_heat_maps_figure(FILE *file, const void *content) {
                          {0, 1},
                          false};
         for (size_t g = 0; g < groups; g++) {
-            draw_row(&p, &a->scenes[g].results.curves, column, p.top + ROW_HEIGHT * (double)g,
+            draw_row(&p, &a->views[g].results.curves, column, p.top + ROW_HEIGHT * (double)g,
                      values);
             draw_text(file, p.left - 5, p.top + ROW_HEIGHT * (double)g + 11, RIGHT_ALIGNED,
-                      a->scenes[g].results.name);
+                      a->views[g].results.name);
         }
         draw_text(file, p.left + p.width / 2, p.top - 10, TITLE, MAPPED[i]);
         draw_x_axis(&p, "tau");
@@ -55,7 +55,7 @@ bool write_heat_maps_figure(FILE *file, const void *content) {
 }
 
 bool write_pairs_figure(FILE *file, const void *content) {
-    const scene *s = ((const album *)content)->lead;
+    const group_view *s = ((const report_data *)content)->lead;
     const stored_results *r = &s->results;
     const size_t cells = r->paired < MOST_CELLS ? r->paired : MOST_CELLS;
     const range frames = {-0.5, (double)r->curves.rows - 0.5};

@@ -83,7 +83,7 @@ static bool put_table(FILE *file, const char *before, const stored_table *table,
     for (size_t column = 0; ok && column < table->columns; column++) {
         json_t *values = json_array();
         for (size_t row = 0; row < table->rows; row++)
-            values = appended(values, cell_json(table, row, column, column < exact_columns));
+            values = append_json(values, cell_json(table, row, column, column < exact_columns));
         ok = put(file, column ? "," : "{", text_json(table->names[column]));
         ok = put(file, ":", values) && ok;
     }
@@ -95,7 +95,8 @@ static json_t *bars_json(const stored_frame *frame) {
     json_t *list = json_array();
     for (size_t i = 0; i < frame->bar_count && i < MOST_DRAWN_CYCLES; i++) {
         const stored_bar *bar = &frame->bars[i];
-        list = appended(list, json_pack("[o, o, o, o]", short_json(bar->birth),
+        list =
+            append_json(list, json_pack("[o, o, o, o]", short_json(bar->birth),
                                         short_json(bar->death), json_integer(llround(bar->track)),
                                         json_integer(llround(bar->dimension))));
     }
@@ -103,7 +104,7 @@ static json_t *bars_json(const stored_frame *frame) {
 }
 
 typedef struct packer {
-    const scene *scene;
+    const group_view *group_view;
     stored_frame frame;
     size_t *places; /* per point of the frame, 1 more than its place among those shown; or 0 */
     size_t shown;
@@ -111,7 +112,7 @@ typedef struct packer {
 } packer;
 
 static uint16_t show(packer *p, size_t point) {
-    const scene *s = p->scene;
+    const group_view *s = p->group_view;
     if (p->places[point] == 0) {
         uint16_t *words = p->words + p->shown * (s->axis_count + 1);
         for (size_t axis = 0; axis < s->axis_count; axis++)
@@ -123,7 +124,7 @@ static uint16_t show(packer *p, size_t point) {
 }
 
 /* Shows the points of the drawn cycles, and `share` of the others, evenly through the rows. */
-static json_t *frame_json(const scene *s, size_t number, double share) {
+static json_t *frame_json(const group_view *s, size_t number, double share) {
     const stored_frame sizes = s->results.frames[number];
     packer p = {s, sizes, calloc(sizes.point_count, sizeof(size_t)), 0,
                 calloc(sizes.point_count, (s->axis_count + 1) * sizeof(uint16_t))};
@@ -168,12 +169,12 @@ static json_t *pairs_json(const stored_results *r) {
     return json;
 }
 
-static bool put_scene(FILE *file, const scene *s, double share) {
+static bool put_view(FILE *file, const group_view *s, double share) {
     const stored_results *r = &s->results;
     json_t *axes = json_array();
     for (size_t axis = 0; axis < s->axis_count; axis++)
-        axes = appended(axes, json_pack("{s:s, s:f, s:f}", "name", axis_name(s, axis), "low",
-                                        s->extents[axis].low, "high", s->extents[axis].high));
+        axes = append_json(axes, json_pack("{s:s, s:f, s:f}", "name", axis_name(s, axis), "low",
+                                           s->extents[axis].low, "high", s->extents[axis].high));
     bool ok = put(file, "{\"axes\":", axes) && put(file, ",\"name\":", text_json(r->name)) &&
               put(file, ",\"highestField\":", json_real(s->field.high)) &&
               put(file, ",\"pairs\":", r->pairs ? pairs_json(r) : json_null()) &&
@@ -186,11 +187,11 @@ static bool put_scene(FILE *file, const scene *s, double share) {
 }
 
 /* Of the points that are not on cycles. */
-static double share_to_show(const album *a) {
+static double share_to_show(const report_data *a) {
     double points = 0, on_cycles = 0;
     for (size_t g = 0; g < a->folder.group_count; g++) {
-        points += (double)a->scenes[g].point_count;
-        on_cycles += (double)a->scenes[g].edge_count;
+        points += (double)a->views[g].point_count;
+        on_cycles += (double)a->views[g].edge_count;
     }
     const double budget =
         fmax(WORD_BUDGET - 3 * on_cycles, WORD_BUDGET / 10) / (double)(a->lead->axis_count + 1);
@@ -198,15 +199,15 @@ static double share_to_show(const album *a) {
 }
 
 bool write_page(FILE *file, const void *content) {
-    const album *a = content;
+    const report_data *a = content;
     const double share = share_to_show(a);
     fputs((const char *)PAGE_HEAD, file);
     bool ok = put(file, "{\"run\":", json_incref(a->folder.record)) &&
               put(file, ",\"timeName\":", text_json(time_name(a->lead))) &&
-              put(file, ",\"lead\":", json_integer(a->lead - a->scenes));
+              put(file, ",\"lead\":", json_integer(a->lead - a->views));
     for (size_t g = 0; ok && g < a->folder.group_count; g++) {
         fputs(g ? "," : ",\"groups\":[", file);
-        ok = put_scene(file, &a->scenes[g], share);
+        ok = put_view(file, &a->views[g], share);
     }
     fprintf(file, "]}%s", (const char *)PAGE_TAIL);
     return ok;

@@ -4,7 +4,7 @@
 #include <stdbool.h>
 #include <stdio.h>
 
-/* A file_writer whose content is an album. */
+/* A file_writer whose content is a report_data. */
 bool write_page(FILE *file, const void *content);
 
 /* The files of assets/, which the build embeds: the page before its data, and after. */

@@ -8,7 +8,7 @@
 
 typedef struct picture {
     const char *name;
-    file_writer write; /* whose content is an album */
+    file_writer write; /* whose content is a report_data */
     bool needs_groups, needs_pairs;
 } picture;
 
@@ -31,16 +31,16 @@ static bool is_drawn(const picture *p, bool grouped, bool paired) {
 json_t *with_report_names(json_t *names, bool grouped, bool paired) {
     for (const picture *p = PICTURES; p < PICTURES + PICTURE_COUNT; p++)
         if (is_drawn(p, grouped, paired))
-            names = appended(names, json_string(p->name));
+            names = append_json(names, json_string(p->name));
     return names;
 }
 
 bool draw_report(const char *folder, topotip_error *error) {
-    album a;
-    bool ok = open_album(folder, &a, error);
+    report_data a;
+    bool ok = open_report_data(folder, &a, error);
     for (const picture *p = PICTURES; ok && p < PICTURES + PICTURE_COUNT; p++)
         if (is_drawn(p, a.lead->results.name != NULL, a.lead->results.pairs != NULL))
-            ok = write_file(inside(folder, p->name).text, p->write, &a, error);
-    close_album(&a);
+            ok = write_file(join_path(folder, p->name).text, p->write, &a, error);
+    close_report_data(&a);
     return ok;
 }

@@ -44,8 +44,8 @@ void draw_axes(const panel *p, const char *x_label, const char *y_label);
 void draw_x_axis(const panel *p, const char *label);
 void draw_dot(const panel *p, double x, double y, double radius, const char *fill);
 
-/* In the corner, if the scene is a group's. */
-void draw_group_name(FILE *file, const scene *s);
+/* In the corner, if the view is a group's. */
+void draw_group_name(FILE *file, const group_view *s);
 
 typedef struct colour {
     char text[8];

@@ -13,15 +13,15 @@ void include(range *r, double value) {
     *r = (range){fmin(r->low, value), fmax(r->high, value)};
 }
 
-static const double *coordinates_of(const scene *s, const stored_frame *frame, size_t point) {
+static const double *coordinates_of(const group_view *s, const stored_frame *frame, size_t point) {
     return frame->points + point * (s->results.dimension + 1);
 }
 
-double field_at(const scene *s, const stored_frame *frame, size_t point) {
+double field_at(const group_view *s, const stored_frame *frame, size_t point) {
     return coordinates_of(s, frame, point)[s->results.dimension];
 }
 
-double position(const scene *s, const stored_frame *frame, size_t number, size_t axis) {
+double position(const group_view *s, const stored_frame *frame, size_t number, size_t axis) {
     const double *point = coordinates_of(s, frame, number);
     if (axis >= s->principal_count)
         return axis < s->axis_count ? point[axis - s->principal_count] : 0;
@@ -31,7 +31,7 @@ double position(const scene *s, const stored_frame *frame, size_t number, size_t
     return sum;
 }
 
-const char *axis_name(const scene *s, size_t axis) {
+const char *axis_name(const group_view *s, size_t axis) {
     static const char *const principal[] = {"principal axis 1", "principal axis 2",
                                             "principal axis 3"};
     if (axis < s->principal_count)
@@ -42,7 +42,7 @@ const char *axis_name(const scene *s, size_t axis) {
     return name ? name : "";
 }
 
-const char *time_name(const scene *s) {
+const char *time_name(const group_view *s) {
     const json_t *columns = json_object_get(s->results.record, "columns");
     const char *name = json_string_value(json_object_get(columns, "time")),
                *unit = json_string_value(json_object_get(columns, "time_unit"));
@@ -50,7 +50,7 @@ const char *time_name(const scene *s) {
 }
 
 /* Every so many points, through all the frames. */
-static bool draw_sample(const scene *s, size_t count, double *sample) {
+static bool draw_sample(const group_view *s, size_t count, double *sample) {
     const size_t d = s->results.dimension;
     for (size_t number = 0, passed = 0, taken = 0; taken < count; number++) {
         stored_frame frame;
@@ -67,7 +67,7 @@ static bool draw_sample(const scene *s, size_t count, double *sample) {
 }
 
 /* One set for the whole series, so that the picture holds still. */
-static bool find_principal_axes(scene *s, topotip_error *error) {
+static bool find_principal_axes(group_view *s, topotip_error *error) {
     const size_t d = s->results.dimension;
     const size_t count =
         (size_t)fmin((double)s->point_count,
@@ -83,7 +83,7 @@ static bool find_principal_axes(scene *s, topotip_error *error) {
 }
 
 /* Returns the frame's summed field. */
-static double take_in(scene *s, const stored_frame *frame) {
+static double take_in(group_view *s, const stored_frame *frame) {
     double sum = 0;
     for (size_t point = 0; point < frame->point_count; point++) {
         for (size_t axis = 0; axis < s->axis_count; axis++)
@@ -96,7 +96,7 @@ static double take_in(scene *s, const stored_frame *frame) {
     return sum;
 }
 
-static bool set_scene(const stored_results *results, scene *s, topotip_error *error) {
+static bool make_view(const stored_results *results, group_view *s, topotip_error *error) {
     s->results = *results;
     const size_t d = s->results.dimension;
     s->principal_count = d > 2 ? MOST_PRINCIPAL_AXES : 0;
@@ -123,34 +123,34 @@ static bool set_scene(const stored_results *results, scene *s, topotip_error *er
     return true;
 }
 
-range range_over_groups(const album *a, size_t column) {
+range range_over_groups(const report_data *a, size_t column) {
     range values = EMPTY_RANGE;
     for (size_t g = 0; g < a->folder.group_count; g++)
-        for (size_t row = 0; row < a->scenes[g].results.curves.rows; row++)
-            include(&values, number_at(&a->scenes[g].results.curves, row, column));
+        for (size_t row = 0; row < a->views[g].results.curves.rows; row++)
+            include(&values, number_at(&a->views[g].results.curves, row, column));
     return values;
 }
 
-static double last_geom(const scene *s) {
+static double last_geom(const group_view *s) {
     const stored_table *curves = &s->results.curves;
     return number_at(curves, curves->rows - 1, column_named(curves, "geom"));
 }
 
-static double least_p_value(const scene *s) {
+static double least_p_value(const group_view *s) {
     return s->results.events.rows > 0 ? number_at(&s->results.events, 0, EVENT_P_VALUE) : 1;
 }
 
-bool open_album(const char *path, album *a, topotip_error *error) {
-    *a = (album){0};
+bool open_report_data(const char *path, report_data *a, topotip_error *error) {
+    *a = (report_data){0};
     if (!open_folder(path, &a->folder, error))
         return false;
-    a->lead = a->scenes = calloc(a->folder.group_count, sizeof *a->scenes);
-    if (!a->scenes)
+    a->lead = a->views = calloc(a->folder.group_count, sizeof *a->views);
+    if (!a->views)
         return OUT_OF_MEMORY(error);
     for (size_t g = 0; g < a->folder.group_count; g++) {
-        if (!set_scene(&a->folder.groups[g], &a->scenes[g], error))
+        if (!make_view(&a->folder.groups[g], &a->views[g], error))
             return false;
-        const scene *s = &a->scenes[g];
+        const group_view *s = &a->views[g];
         if (least_p_value(s) < least_p_value(a->lead) ||
             (least_p_value(s) == least_p_value(a->lead) && last_geom(s) > last_geom(a->lead)))
             a->lead = s;
@@ -158,9 +158,9 @@ bool open_album(const char *path, album *a, topotip_error *error) {
     return true;
 }
 
-void close_album(album *a) {
-    for (size_t g = 0; a->scenes && g < a->folder.group_count; g++)
-        free(a->scenes[g].principal);
-    free(a->scenes);
+void close_report_data(report_data *a) {
+    for (size_t g = 0; a->views && g < a->folder.group_count; g++)
+        free(a->views[g].principal);
+    free(a->views);
     close_folder(&a->folder);
 }

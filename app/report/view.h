@@ -10,7 +10,7 @@ typedef struct range {
     double low, high;
 } range;
 
-typedef struct scene {
+typedef struct group_view {
     stored_results results;
     /* Above two dimensions the principal axes come first. The coordinates' own follow. */
     size_t axis_count, principal_count;
@@ -19,30 +19,30 @@ typedef struct scene {
     range field, deaths;
     size_t point_count, edge_count; /* over all frames */
     size_t strongest;               /* the frame with the most field */
-} scene;
+} group_view;
 
-/* A scene per group. */
-typedef struct album {
+/* A view per group. */
+typedef struct report_data {
     stored_folder folder;
-    scene *scenes;
-    const scene
+    group_view *views;
+    const group_view
         *lead; /* that with the surest event, which the page opens on and the figures show */
-} album;
+} report_data;
 
-/* Close the album on failure too. */
-bool open_album(const char *path, album *a, topotip_error *error);
-void close_album(album *a);
+/* Close the data on failure too. */
+bool open_report_data(const char *path, report_data *a, topotip_error *error);
+void close_report_data(report_data *a);
 
 /* Of a point of a loaded frame. 0 along an axis that there is not. */
-double position(const scene *s, const stored_frame *frame, size_t point, size_t axis);
-double field_at(const scene *s, const stored_frame *frame, size_t point);
-const char *axis_name(const scene *s, size_t axis);
+double position(const group_view *s, const stored_frame *frame, size_t point, size_t axis);
+double field_at(const group_view *s, const stored_frame *frame, size_t point);
+const char *axis_name(const group_view *s, size_t axis);
 
 /* Of a column of the curves. */
-range range_over_groups(const album *a, size_t column);
+range range_over_groups(const report_data *a, size_t column);
 
 /* What the time axis is called. */
-const char *time_name(const scene *s);
+const char *time_name(const group_view *s);
 
 /* Grows the range to hold a value that is not NaN. Start from EMPTY_RANGE. */
 void include(range *r, double value);

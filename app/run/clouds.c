@@ -15,10 +15,10 @@ static topotip_status standardise_like(const input_group *reference, input_group
     return TOPOTIP_BAD_INPUT;
 }
 
-static topotip_status load_cloud(const input_series *input, const described_cloud *reference,
-                                 const topotip_settings *settings, described_cloud *cloud,
+static topotip_status load_cloud(const input_series *input, const measured_cloud *reference,
+                                 const topotip_settings *settings, measured_cloud *cloud,
                                  topotip_error *error) {
-    *cloud = (described_cloud){.group = group_from(input, 0, settings->seed)};
+    *cloud = (measured_cloud){.group = group_from(input, 0, settings->seed)};
     topotip_status status = reference ? standardise_like(&reference->group, &cloud->group, error)
                                       : fit_group(&cloud->group, 0, error);
     if (status == TOPOTIP_OK)
@@ -29,9 +29,9 @@ static topotip_status load_cloud(const input_series *input, const described_clou
     return status;
 }
 
-topotip_status describe_clouds(const input_series *inputs, size_t count,
-                               const topotip_settings *settings, described_cloud *clouds,
-                               topotip_error *error) {
+topotip_status measure_clouds(const input_series *inputs, size_t count,
+                              const topotip_settings *settings, measured_cloud *clouds,
+                              topotip_error *error) {
     topotip_status status = TOPOTIP_OK;
     for (size_t i = 0; i < count && status == TOPOTIP_OK; i++)
         status = load_cloud(&inputs[i], i > 0 ? clouds : NULL, settings, &clouds[i], error);
@@ -50,14 +50,14 @@ topotip_status describe_clouds(const input_series *inputs, size_t count,
     return status;
 }
 
-void free_cloud(described_cloud *cloud) {
+void free_cloud(measured_cloud *cloud) {
     topotip_network_free(cloud->network);
     free_loaded(&cloud->names.loaded);
     topotip_prepared_free(cloud->prepared);
     free(cloud->group.moments);
 }
 
-topotip_status compare_clouds(const described_cloud clouds[2], const topotip_settings *settings,
+topotip_status compare_clouds(const measured_cloud clouds[2], const topotip_settings *settings,
                               bool keep_couplings, topotip_transport **transport,
                               topotip_error *error) {
     const topotip_frame frames[2] = {clouds[0].prepared->frame, clouds[1].prepared->frame};

@@ -9,35 +9,35 @@
 /* A group with fewer rows per thread than this would leave threads waiting. */
 enum { ROWS_PER_THREAD = 8 };
 
-static topotip_status in_group(const run_results *run, topotip_status status,
+static topotip_status in_group(const group_results *result, topotip_status status,
                                topotip_error *error) {
     const topotip_error cause = *error;
-    if (status != TOPOTIP_OK && status != TOPOTIP_CALLBACK_FAILED && run->group.name)
-        describe_failure(error, "in group %s: %s", run->group.name, cause.message);
+    if (status != TOPOTIP_OK && status != TOPOTIP_CALLBACK_FAILED && result->group.name)
+        describe_failure(error, "in group %s: %s", result->group.name, cause.message);
     return status;
 }
 
-static topotip_schedule schedule_of(const all_results *all, const run_results *run) {
-    topotip_schedule schedule = all->request.schedule;
-    schedule.reference = run->reference;
-    schedule.keep_details = all->request.all_pairs;
+static topotip_schedule schedule_of(const run_results *run, const group_results *result) {
+    topotip_schedule schedule = run->request.schedule;
+    schedule.reference = result->reference;
+    schedule.keep_details = run->request.all_pairs;
     return schedule;
 }
 
-static topotip_status check_group(all_results *all, run_results *run, topotip_error *error) {
-    const run_request *request = &all->request;
+static topotip_status check_group(run_results *run, group_results *result, topotip_error *error) {
+    const run_request *request = &run->request;
     if (request->reference &&
-        !find_reference(&run->group, request->reference, &run->reference, error))
+        !find_reference(&result->group, request->reference, &result->reference, error))
         return TOPOTIP_BAD_SETTING;
-    const topotip_schedule schedule = schedule_of(all, run);
+    const topotip_schedule schedule = schedule_of(run, result);
     topotip_series outline = {0};
-    topotip_status status = fit_group(&run->group, run->reference, error);
+    topotip_status status = fit_group(&result->group, result->reference, error);
     if (status == TOPOTIP_OK)
-        status = topotip_check_series(source_of(&run->group), &schedule, &request->settings,
+        status = topotip_check_series(source_of(&result->group), &schedule, &request->settings,
                                       &outline, error);
-    all->threads =
-        run == all->groups || outline.threads < all->threads ? outline.threads : all->threads;
-    all->most_rows = outline.row_count > all->most_rows ? outline.row_count : all->most_rows;
+    run->threads =
+        result == run->groups || outline.threads < run->threads ? outline.threads : run->threads;
+    run->most_rows = outline.row_count > run->most_rows ? outline.row_count : run->most_rows;
     return status == TOPOTIP_OK && request->all_pairs
                ? topotip_check_all_pairs(outline.row_count, error)
                : status;
@@ -69,57 +69,58 @@ static bool check_is_series(const input_series *input, topotip_error *error) {
                 path);
 }
 
-topotip_status check_groups(all_results *all, topotip_error *error) {
-    if (!check_is_series(all->input, error))
+topotip_status check_groups(run_results *run, topotip_error *error) {
+    if (!check_is_series(run->input, error))
         return TOPOTIP_BAD_INPUT;
-    const size_t count = all->request.settings.groups = count_groups(all->input);
-    if (!(all->groups = calloc(count, sizeof *all->groups)))
+    const size_t count = run->request.settings.groups = count_groups(run->input);
+    if (!(run->groups = calloc(count, sizeof *run->groups)))
         return status_of(OUT_OF_MEMORY(error));
     topotip_status status = TOPOTIP_OK;
-    for (size_t first = 0; all->group_count < count && status == TOPOTIP_OK;) {
-        run_results *run = &all->groups[all->group_count++];
-        run->group = group_from(all->input, first, all->request.settings.seed);
-        first += run->group.frame_count;
-        status = in_group(run, check_group(all, run, error), error);
+    for (size_t first = 0; run->group_count < count && status == TOPOTIP_OK;) {
+        group_results *result = &run->groups[run->group_count++];
+        result->group = group_from(run->input, first, run->request.settings.seed);
+        first += result->group.frame_count;
+        status = in_group(result, check_group(run, result, error), error);
     }
     return status;
 }
 
-static topotip_status add_extras(const all_results *all, const topotip_schedule *schedule,
-                                 run_results *run, topotip_error *error) {
-    const run_request *request = &all->request;
-    const size_t rows = run->series->row_count;
-    run->bands = request->replicates > 0 ? calloc(rows, sizeof *run->bands) : NULL;
-    run->pairs = request->all_pairs ? calloc(rows, rows * sizeof *run->pairs) : NULL;
-    if ((request->replicates > 0 && !run->bands) || (request->all_pairs && !run->pairs))
+static topotip_status add_extras(const run_results *run, const topotip_schedule *schedule,
+                                 group_results *result, topotip_error *error) {
+    const run_request *request = &run->request;
+    const size_t rows = result->series->row_count;
+    result->bands = request->replicates > 0 ? calloc(rows, sizeof *result->bands) : NULL;
+    result->pairs = request->all_pairs ? calloc(rows, rows * sizeof *result->pairs) : NULL;
+    if ((request->replicates > 0 && !result->bands) || (request->all_pairs && !result->pairs))
         return status_of(OUT_OF_MEMORY(error));
     topotip_status status = TOPOTIP_OK;
-    if (run->bands)
-        status = topotip_bootstrap(run->series, source_of(&run->group), schedule,
-                                   &request->settings, request->replicates, run->bands, error);
-    if (run->pairs && status == TOPOTIP_OK)
-        status = topotip_all_pairs(run->series, schedule, &request->settings, run->pairs,
-                                   &run->unconverged_pairs, error);
+    if (result->bands)
+        status = topotip_bootstrap(result->series, source_of(&result->group), schedule,
+                                   &request->settings, request->replicates, result->bands, error);
+    if (result->pairs && status == TOPOTIP_OK)
+        status = topotip_all_pairs(result->series, schedule, &request->settings, result->pairs,
+                                   &result->unconverged_pairs, error);
     return status;
 }
 
 typedef struct group_sink {
     detail_tables *details;
     const run_extension *extension;
-    run_results *run;
+    group_results *result;
 } group_sink;
 
-static bool note_stray_place(run_results *run, const topotip_row *row, topotip_error *error) {
-    if (run->has_stray_place || !row->observed || !row->input || row->profile.identical_strays == 0)
+static bool note_stray_place(group_results *result, const topotip_row *row, topotip_error *error) {
+    if (result->has_stray_place || !row->observed || !row->input ||
+        row->profile.identical_strays == 0)
         return true;
-    const input_frame *frame = run->group.frames[row->frame];
+    const input_frame *frame = result->group.frames[row->frame];
     loaded_frame loaded;
-    run->has_stray_place = load_frame(&run->group.input->store, frame, &loaded, error);
+    result->has_stray_place = load_frame(&result->group.input->store, frame, &loaded, error);
     const size_t point = row->input->rows[row->profile.identical_row];
-    for (size_t k = 0; run->has_stray_place && k < frame->width && k < STRAY_COORDINATES; k++)
-        run->stray_place[k] = loaded.values[point * frame->width + k];
+    for (size_t k = 0; result->has_stray_place && k < frame->width && k < STRAY_COORDINATES; k++)
+        result->stray_place[k] = loaded.values[point * frame->width + k];
     free_loaded(&loaded);
-    return run->has_stray_place;
+    return result->has_stray_place;
 }
 
 static topotip_status take_row(void *context, const topotip_row *row, topotip_error *error) {
@@ -129,55 +130,55 @@ static topotip_status take_row(void *context, const topotip_row *row, topotip_er
     bool cut_off = false;
     for (size_t i = 0; i < row->network->bar_count; i++)
         cut_off |= row->network->bars[i].cut_off;
-    sink->run->cut_off_rows += cut_off;
-    if (row->input && row->input->covering_radius > sink->run->covering_radius)
-        sink->run->covering_radius = row->input->covering_radius;
-    return status_of(note_stray_place(sink->run, row, error) &&
+    sink->result->cut_off_rows += cut_off;
+    if (row->input && row->input->covering_radius > sink->result->covering_radius)
+        sink->result->covering_radius = row->input->covering_radius;
+    return status_of(note_stray_place(sink->result, row, error) &&
                      write_details(sink->details, row, error) &&
                      (!e || e->observe(e->context, sink->details->group, row, error)));
 }
 
-static topotip_status compute(const all_results *all, const topotip_memo *memo,
-                              detail_tables *details, run_results *run, topotip_error *error) {
-    const topotip_settings *settings = &all->request.settings;
-    topotip_schedule schedule = schedule_of(all, run);
-    group_sink sink = {details, all->request.extension, run};
+static topotip_status compute(const run_results *run, const topotip_memo *memo,
+                              detail_tables *details, group_results *result, topotip_error *error) {
+    const topotip_settings *settings = &run->request.settings;
+    topotip_schedule schedule = schedule_of(run, result);
+    group_sink sink = {details, run->request.extension, result};
     schedule.memo = memo;
     schedule.sink = take_row;
     schedule.sink_context = &sink;
-    details->group = &run->group;
+    details->group = &result->group;
     topotip_status status =
-        topotip_series_run(source_of(&run->group), &schedule, settings, &run->series, error);
+        topotip_series_run(source_of(&result->group), &schedule, settings, &result->series, error);
     if (status == TOPOTIP_OK)
-        status = topotip_find_events(run->series, settings, &run->findings, error);
+        status = topotip_find_events(result->series, settings, &result->findings, error);
     if (status == TOPOTIP_OK)
-        status = add_extras(all, &schedule, run, error);
-    return in_group(run, status, error);
+        status = add_extras(run, &schedule, result, error);
+    return in_group(result, status, error);
 }
 
 /* Each group's rows wait in memory until those before it have been written. */
-static topotip_status compute_side_by_side(const all_results *all, const topotip_memo *memo,
+static topotip_status compute_side_by_side(const run_results *run, const topotip_memo *memo,
                                            detail_tables *details, topotip_error *error) {
-    const topotip_schedule *schedule = &all->request.schedule;
-    all_results alone = *all;
+    const topotip_schedule *schedule = &run->request.schedule;
+    run_results alone = *run;
     alone.request.settings.threads = 1;
     alone.request.schedule.progress = NULL;
     _Atomic topotip_status status = TOPOTIP_OK;
-#pragma omp parallel for ordered schedule(dynamic) num_threads((int)all->threads)
-    for (size_t g = 0; g < all->group_count; g++) {
+#pragma omp parallel for ordered schedule(dynamic) num_threads((int)run->threads)
+    for (size_t g = 0; g < run->group_count; g++) {
         held_details held = {0};
         topotip_error cause = {0};
         topotip_status outcome = status;
         if (outcome == TOPOTIP_OK)
             outcome = status_of(hold_details(details, &held, &cause));
         if (outcome == TOPOTIP_OK)
-            outcome = compute(&alone, memo, &held.tables, &all->groups[g], &cause);
+            outcome = compute(&alone, memo, &held.tables, &run->groups[g], &cause);
 #pragma omp ordered
         if (status == TOPOTIP_OK) {
             if (outcome == TOPOTIP_OK)
                 outcome = status_of(pass_on_details(&held, details, &cause));
             if (outcome == TOPOTIP_OK && schedule->progress &&
-                !schedule->progress(schedule->context, g + 1, all->group_count)) {
+                !schedule->progress(schedule->context, g + 1, run->group_count)) {
                 describe_failure(&cause, "cancelled");
                 outcome = TOPOTIP_CANCELLED;
             }
@@ -189,14 +190,14 @@ static topotip_status compute_side_by_side(const all_results *all, const topotip
     return status;
 }
 
-topotip_status compute_groups(all_results *all, const topotip_memo *memo, detail_tables *details,
+topotip_status compute_groups(run_results *run, const topotip_memo *memo, detail_tables *details,
                               topotip_error *error) {
-    if (all->threads > 1 && all->group_count >= all->threads &&
-        all->most_rows < ROWS_PER_THREAD * all->threads)
-        return compute_side_by_side(all, memo, details, error);
-    all->threads = all->threads < all->most_rows ? all->threads : all->most_rows;
+    if (run->threads > 1 && run->group_count >= run->threads &&
+        run->most_rows < ROWS_PER_THREAD * run->threads)
+        return compute_side_by_side(run, memo, details, error);
+    run->threads = run->threads < run->most_rows ? run->threads : run->most_rows;
     topotip_status status = TOPOTIP_OK;
-    for (size_t g = 0; g < all->group_count && status == TOPOTIP_OK; g++)
-        status = compute(all, memo, details, &all->groups[g], error);
+    for (size_t g = 0; g < run->group_count && status == TOPOTIP_OK; g++)
+        status = compute(run, memo, details, &run->groups[g], error);
     return status;
 }

@@ -27,43 +27,44 @@ void tell_of_cover(double radius, FILE *file) {
                 radius, 2 * radius);
 }
 
-static void begin_warning(const run_results *run, FILE *file) {
-    if (run->group.name)
-        fprintf(file, "Group %s. ", run->group.name);
+static void begin_warning(const group_results *result, FILE *file) {
+    if (result->group.name)
+        fprintf(file, "Group %s. ", result->group.name);
     fputs("Warning: ", file);
 }
 
-void warn_of_doubts(const run_results *run, FILE *file) {
-    const topotip_series *series = run->series;
+void warn_of_doubts(const group_results *result, FILE *file) {
+    const topotip_series *series = result->series;
     const topotip_row *first = NULL;
     size_t count = 0;
     for (const topotip_row *row = series->rows; row < series->rows + series->row_count; row++)
         if (!topotip_row_converged(row) && count++ == 0)
             first = row;
-    if (run->covering_radius > 0 && run->group.name)
-        fprintf(file, "Group %s. ", run->group.name);
-    tell_of_cover(run->covering_radius, file);
-    if (run->cut_off_rows > 0) {
-        begin_warning(run, file);
+    if (result->covering_radius > 0 && result->group.name)
+        fprintf(file, "Group %s. ", result->group.name);
+    tell_of_cover(result->covering_radius, file);
+    if (result->cut_off_rows > 0) {
+        begin_warning(result, file);
         fprintf(file,
                 "--threshold cut off bars in %zu of %zu frames, so their lengths are too low, "
                 "and so are the paper's indicators.\n",
-                run->cut_off_rows, series->row_count);
+                result->cut_off_rows, series->row_count);
     }
-    if (run->unconverged_pairs > 0) {
-        begin_warning(run, file);
-        fprintf(file, "%zu of the solves in pairs.csv did not converge.\n", run->unconverged_pairs);
+    if (result->unconverged_pairs > 0) {
+        begin_warning(result, file);
+        fprintf(file, "%zu of the solves in pairs.csv did not converge.\n",
+                result->unconverged_pairs);
     }
     if (!first)
         return;
     const topotip_stop stop =
         first->stop != TOPOTIP_STOP_CONVERGED ? first->stop : first->matching_stop;
-    begin_warning(run, file);
+    begin_warning(result, file);
     fprintf(file,
             "%zu of %zu frames did not converge, the first at %s (%s).\n"
             "  They have converged = 0 in curves.csv, and their reasons in run.json. Try a larger "
             "%s.\n",
-            count, series->row_count, describe_time(run->group.input, first->time).text,
+            count, series->row_count, describe_time(result->group.input, first->time).text,
             topotip_stop_name(stop),
             stop == TOPOTIP_STOP_ITERATION_LIMIT ? "--max-iterations" : "--eps-points");
 }

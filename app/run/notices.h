@@ -11,7 +11,7 @@ void tell_of_omissions(const input_series *input, FILE *file);
 void tell_of_cover(double radius, FILE *file);
 
 /* Solves that did not converge, and bars that a threshold cut off. */
-void warn_of_doubts(const run_results *run, FILE *file);
+void warn_of_doubts(const group_results *result, FILE *file);
 void warn_of_stop(const topotip_transport *transport, FILE *file);
 
 #endif

@@ -4,14 +4,14 @@
 #include "app/run/compute.h"
 #include "app/store/journal.h"
 
-typedef struct excerpt {
+typedef struct frame_range {
     topotip_source whole;
     size_t first, count, reference;
-} excerpt;
+} frame_range;
 
 static topotip_status load(const void *context, size_t number, topotip_prepared **frame,
                            topotip_error *error) {
-    const excerpt *e = context;
+    const frame_range *e = context;
     const size_t place = number - (e->reference < e->first);
     return e->whole.load(e->whole.context, place < e->count ? e->first + place : e->reference,
                          frame, error);
@@ -22,14 +22,16 @@ static topotip_status discard(void *context, const topotip_row *row, topotip_err
     return TOPOTIP_OK;
 }
 
-static topotip_status solve_excerpt(const run_results *run, const run_request *request, size_t part,
-                                    size_t parts, const topotip_memo *memo, topotip_error *error) {
-    const size_t frames = run->group.frame_count, first = part * frames / parts,
+static topotip_status solve_range(const group_results *result, const run_request *request,
+                                  size_t part, size_t parts, const topotip_memo *memo,
+                                  topotip_error *error) {
+    const size_t frames = result->group.frame_count, first = part * frames / parts,
                  end = (part + 1) * frames / parts;
     if (first == end || request->schedule.keyframes > 0)
         return TOPOTIP_OK;
-    const excerpt e = {source_of(&run->group), first,
-                       end - first + (request->schedule.steps > 0 && end < frames), run->reference};
+    const frame_range e = {source_of(&result->group), first,
+                           end - first + (request->schedule.steps > 0 && end < frames),
+                           result->reference};
     const bool apart = e.reference < first || e.reference >= first + e.count;
     topotip_schedule schedule = {.steps = request->schedule.steps, .sink = discard, .memo = memo};
     schedule.reference = !apart ? e.reference - first : e.reference < first ? 0 : e.count;
@@ -42,15 +44,15 @@ static topotip_status solve_excerpt(const run_results *run, const run_request *r
 
 topotip_status solve_part(const input_series *input, const run_request *request, size_t part,
                           size_t parts, topotip_error *error) {
-    all_results all = {.input = input, .request = *request};
+    run_results run = {.input = input, .request = *request};
     journal j = {0};
-    topotip_status status = check_groups(&all, error);
+    topotip_status status = check_groups(&run, error);
     if (status == TOPOTIP_OK)
         status = status_of(open_journal(request->output, (const char *[]){NULL, NULL},
                                         request->output, &j, error));
-    for (size_t g = 0; g < all.group_count && status == TOPOTIP_OK && part < parts; g++)
-        status = solve_excerpt(&all.groups[g], &all.request, part, parts, &j.memo, error);
+    for (size_t g = 0; g < run.group_count && status == TOPOTIP_OK && part < parts; g++)
+        status = solve_range(&run.groups[g], &run.request, part, parts, &j.memo, error);
     close_journal(&j);
-    free_results(&all);
+    free_results(&run);
     return status;
 }

@@ -17,11 +17,11 @@ __attribute__((format(printf, 2, 3))) static json_t *remark(json_t *list, const 
     va_start(values, format);
     vsnprintf(text, sizeof text, format, values);
     va_end(values);
-    return appended(list, text_json(text));
+    return append_json(list, text_json(text));
 }
 
-static time_phrase at(const run_results *run, double time) {
-    return describe_moment(run->group.input, run->series, time);
+static time_phrase at(const group_results *result, double time) {
+    return describe_instant(result->group.input, result->series, time);
 }
 
 static const char *counted_features(const topotip_settings *settings, bool several) {
@@ -32,9 +32,10 @@ static const char *counted_features(const topotip_settings *settings, bool sever
     return names[several][settings->dimensions >> 1];
 }
 
-static json_t *with_what_was_tested(json_t *list, const all_results *all, const run_results *run) {
-    const topotip_settings *settings = &all->request.settings;
-    const topotip_scope *scope = &run->findings->scope;
+static json_t *with_what_was_tested(json_t *list, const run_results *run,
+                                    const group_results *result) {
+    const topotip_settings *settings = &run->request.settings;
+    const topotip_scope *scope = &result->findings->scope;
     if (scope->frames < 2)
         return remark(list, "Nothing could be tested, which takes two frames of three points.");
     list = remark(list, "Tested in %zu frames, for steps and drifts: %s, size, shape%s%s.",
@@ -51,8 +52,8 @@ static json_t *with_what_was_tested(json_t *list, const all_results *all, const 
                   percent);
 }
 
-static json_t *with_fluctuations(json_t *list, const run_results *run) {
-    const topotip_scope *scope = &run->findings->scope;
+static json_t *with_fluctuations(json_t *list, const group_results *result) {
+    const topotip_scope *scope = &result->findings->scope;
     if (scope->size_sway > 0)
         list = remark(list,
                       "The size fluctuates by about %.2g%%, which is more than sampling explains, "
@@ -63,17 +64,17 @@ static json_t *with_fluctuations(json_t *list, const run_results *run) {
                             "form.");
     if (scope->has_odd_frame)
         list = remark(list, "The frame at %s is unlike the rest, but a change must last.",
-                      at(run, scope->odd_time).text);
+                      at(result, scope->odd_time).text);
     return list;
 }
 
-static json_t *with_moves(json_t *list, const run_results *run) {
-    const topotip_scope *scope = &run->findings->scope;
+static json_t *with_moves(json_t *list, const group_results *result) {
+    const topotip_scope *scope = &result->findings->scope;
     if (scope->shift > 0)
         list = remark(list,
                       "The cloud moved: at %s its centre is %.*f times its radius from the "
                       "reference's. That is no change of shape, and counts only with --fixed-axes.",
-                      at(run, scope->shift_time).text, scope->shift < 1 ? 2 : scope->shift < 10,
+                      at(result, scope->shift_time).text, scope->shift < 1 ? 2 : scope->shift < 10,
                       scope->shift);
     if (scope->turned)
         list =
@@ -81,17 +82,17 @@ static json_t *with_moves(json_t *list, const run_results *run) {
     return list;
 }
 
-static json_t *with_counts(json_t *list, const run_results *run) {
+static json_t *with_counts(json_t *list, const group_results *result) {
     size_t fewest = SIZE_MAX, most = 0;
-    for (size_t i = 0; i < run->series->row_count; i++) {
-        const topotip_row *row = &run->series->rows[i];
+    for (size_t i = 0; i < result->series->row_count; i++) {
+        const topotip_row *row = &result->series->rows[i];
         fewest = row->observed && row->points < fewest ? row->points : fewest;
         most = row->observed && row->points > most ? row->points : most;
     }
-    if (run->findings->event_count == 0 && (double)most >= PLAIN_COUNT_FACTOR * (double)fewest)
+    if (result->findings->event_count == 0 && (double)most >= PLAIN_COUNT_FACTOR * (double)fewest)
         list = remark(list, "Frames have from %zu to %zu points, which alone is no event.", fewest,
                       most);
-    const size_t sparse = run->findings->scope.sparse_frames;
+    const size_t sparse = result->findings->scope.sparse_frames;
     if (sparse > 0)
         list = remark(list, "%zu frame%s too few distinct points to be evidence.", sparse,
                       sparse == 1 ? " has" : "s have");
@@ -99,25 +100,25 @@ static json_t *with_counts(json_t *list, const run_results *run) {
 }
 
 /* As " at (0, 0)", or nothing for distances. */
-static time_phrase stray_place(const run_results *run) {
-    const size_t d = run->group.input->axes.width;
+static time_phrase stray_place(const group_results *result) {
+    const size_t d = result->group.input->axes.width;
     time_phrase place = {""};
-    if (run->group.input->request->distances)
+    if (result->group.input->request->distances)
         return place;
     size_t length = 0;
     for (size_t k = 0; k < d && k < STRAY_COORDINATES; k++)
         length += (size_t)snprintf(place.text + length, sizeof place.text - length, "%s%.6g",
-                                   k > 0 ? ", " : " at (", run->stray_place[k]);
+                                   k > 0 ? ", " : " at (", result->stray_place[k]);
     snprintf(place.text + length, sizeof place.text - length, "%s",
              d > STRAY_COORDINATES ? ", ...)" : ")");
     return place;
 }
 
-static json_t *with_strays(json_t *list, const run_results *run) {
+static json_t *with_strays(json_t *list, const group_results *result) {
     const topotip_row *first = NULL;
     size_t with_identical = 0, with_others = 0, most = 0;
-    for (size_t i = 0; i < run->series->row_count; i++) {
-        const topotip_row *row = &run->series->rows[i];
+    for (size_t i = 0; i < result->series->row_count; i++) {
+        const topotip_row *row = &result->series->rows[i];
         if (!row->observed)
             continue;
         if (row->profile.identical_strays > 0 && with_identical++ == 0)
@@ -131,8 +132,8 @@ static json_t *with_strays(json_t *list, const run_results *run) {
                       "%zu frame%s identical rows far from the rest, as lost points often are: at "
                       "%s, %zu rows%s. They were left out of the evidence.",
                       with_identical, with_identical == 1 ? " has" : "s have",
-                      at(run, first->time).text, first->profile.identical_strays,
-                      stray_place(run).text);
+                      at(result, first->time).text, first->profile.identical_strays,
+                      stray_place(result).text);
     if (with_others > 0)
         list = remark(list,
                       "%zu frame%s up to %zu stray point%s far from the rest, left out of the "
@@ -148,18 +149,19 @@ static bool has_topological_event(const topotip_findings *findings) {
     return false;
 }
 
-json_t *remarks_json(const all_results *all, const run_results *run) {
-    const topotip_findings *findings = run->findings;
+json_t *remarks_json(const run_results *run, const group_results *result) {
+    const topotip_findings *findings = result->findings;
     json_t *list = json_array();
     if (findings->event_count == 0)
-        list = with_what_was_tested(list, all, run);
+        list = with_what_was_tested(list, run, result);
     else if (!has_topological_event(findings))
         list = remark(list, "No %s was seen to appear or vanish.",
-                      counted_features(&all->request.settings, false));
+                      counted_features(&run->request.settings, false));
     if (findings->scope.by_sampling && findings->scope.frames > 1)
         list = remark(list,
                       "%zu frames are too few to show their own noise, so they were judged against "
                       "that of sampling the points.",
                       findings->scope.frames);
-    return with_strays(with_counts(with_moves(with_fluctuations(list, run), run), run), run);
+    return with_strays(with_counts(with_moves(with_fluctuations(list, result), result), result),
+                       result);
 }

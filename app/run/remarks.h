@@ -7,6 +7,6 @@
 #include "app/run/results.h"
 
 /* A new array of texts, or NULL if memory ran out. */
-json_t *remarks_json(const all_results *all, const run_results *run);
+json_t *remarks_json(const run_results *run, const group_results *result);
 
 #endif

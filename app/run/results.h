@@ -10,7 +10,7 @@
  * earlier folder must not stand. */
 enum { RESULTS_FORMAT = 2 };
 
-struct all_results;
+struct run_results;
 
 /* What a front end adds to a run. */
 typedef struct run_extension {
@@ -19,7 +19,7 @@ typedef struct run_extension {
     /* Sees each row with its details. Groups may come at once. */
     bool (*observe)(void *context, const input_group *group, const topotip_row *row,
                     topotip_error *error);
-    bool (*stage)(void *context, const struct all_results *all, const output_folder *folder,
+    bool (*stage)(void *context, const struct run_results *run, const output_folder *folder,
                   topotip_error *error);
     void *context;
 } run_extension;
@@ -38,7 +38,7 @@ typedef struct run_request {
 enum { STRAY_COORDINATES = 4 };
 
 /* Of one group, or of a whole input without groups. */
-typedef struct run_results {
+typedef struct group_results {
     input_group group;
     size_t reference;
     topotip_series *series;
@@ -51,21 +51,21 @@ typedef struct run_results {
     /* Where the first identical rows that are far from the rest lie, in the input's own units. */
     bool has_stray_place;
     double stray_place[STRAY_COORDINATES];
-} run_results;
+} group_results;
 
-typedef struct all_results {
+typedef struct run_results {
     const input_series *input;
     run_request request;
-    run_results *groups;
+    group_results *groups;
     size_t group_count;
     size_t threads;   /* that memory allows for every group */
     size_t most_rows; /* of a group */
     bool up_to_date;  /* the folder already held these results, so nothing was computed */
     bool resumable;   /* after a failure: whether the folder keeps what was done */
-} all_results;
+} run_results;
 
-static inline bool has_groups(const all_results *all) {
-    return all->input->request->columns.groups != NULL;
+static inline bool has_groups(const run_results *run) {
+    return run->input->request->columns.groups != NULL;
 }
 
 #endif

@@ -49,7 +49,7 @@ bool claim_couplings_folder(const char *path, bool force, const path_list inputs
 }
 
 bool write_couplings(output_folder *folder, const comparison *c, topotip_error *error) {
-    json_t *record = with_member(json_deep_copy(c->json), "files", files_json());
+    json_t *record = set_json(json_deep_copy(c->json), "files", files_json());
     const bool ok = stage_file(folder, "points.npy", write_point_coupling, c, error) &&
                     stage_file(folder, "cycles.npy", write_cycle_coupling, c, error) &&
                     stage_file(folder, RECORD_NAME, write_json, record, error) &&

@@ -16,15 +16,15 @@ static const char *const NAMES[DETAIL_TABLES][2] = {
     {"field.csv", "point,landmark,field"},
 };
 
-static bool is_wanted(const all_results *all, size_t table) {
-    return table == TRIANGLES ? all->request.settings.dimensions & TOPOTIP_H2
-                              : table != FIELD || all->input->request->landmarks > 0;
+static bool is_wanted(const run_results *run, size_t table) {
+    return table == TRIANGLES ? run->request.settings.dimensions & TOPOTIP_H2
+                              : table != FIELD || run->input->request->landmarks > 0;
 }
 
-json_t *with_detail_names(json_t *names, const all_results *all) {
+json_t *with_detail_names(json_t *names, const run_results *run) {
     for (size_t k = 0; k < DETAIL_TABLES; k++)
-        if (is_wanted(all, k))
-            names = appended(names, json_string(NAMES[k][0]));
+        if (is_wanted(run, k))
+            names = append_json(names, json_string(NAMES[k][0]));
     return names;
 }
 
@@ -38,22 +38,23 @@ static void put_coordinate_name(FILE *file, const char *name, const char *suffix
     put_text(file, taken ? "x_" : "", name, suffix);
 }
 
-bool open_details(const output_folder *folder, const all_results *all, detail_tables *tables,
+bool open_details(const output_folder *folder, const run_results *run, detail_tables *tables,
                   topotip_error *error) {
-    const input_series *input = all->input;
-    const run_request *request = &all->request;
+    const input_series *input = run->input;
+    const run_request *request = &run->request;
     const size_t d = input->axes.width;
     const bool lifted = request->settings.geodesic == TOPOTIP_EMBED_LIFTED &&
                         !input->request->distances &&
                         (request->schedule.steps > 0 || request->schedule.keyframes > 0);
     *tables = (detail_tables){.folder = folder->path, .coordinate_columns = lifted ? 2 * d : d};
     for (size_t k = 0; k < DETAIL_TABLES; k++) {
-        if (!is_wanted(all, k))
+        if (!is_wanted(run, k))
             continue;
-        FILE *file = tables->files[k] = fopen(inside(folder->stage.text, NAMES[k][0]).text, "wbe");
+        FILE *file = tables->files[k] =
+            fopen(join_path(folder->stage.text, NAMES[k][0]).text, "wbe");
         if (!file)
-            return cannot_write(inside(folder->path, NAMES[k][0]).text, error);
-        fprintf(file, "%stime,%s%s", has_groups(all) ? "group," : "", NAMES[k][1],
+            return cannot_write(join_path(folder->path, NAMES[k][0]).text, error);
+        fprintf(file, "%stime,%s%s", has_groups(run) ? "group," : "", NAMES[k][1],
                 k == POINTS ? "" : "\n");
     }
     for (size_t k = 0; k < tables->coordinate_columns; k++)
@@ -68,7 +69,7 @@ bool close_details(detail_tables *tables, topotip_error *error) {
     bool ok = true;
     for (size_t k = 0; k < DETAIL_TABLES; k++) {
         if (tables->files[k] && fclose(tables->files[k]) != 0 && ok)
-            ok = cannot_write(inside(tables->folder, NAMES[k][0]).text, error);
+            ok = cannot_write(join_path(tables->folder, NAMES[k][0]).text, error);
         tables->files[k] = NULL;
     }
     return ok;
@@ -178,7 +179,7 @@ static bool put_frame(const frame_writer *w, topotip_error *error) {
 static bool check_streams(const detail_tables *tables, topotip_error *error) {
     for (size_t k = 0; k < DETAIL_TABLES; k++)
         if (tables->files[k] && ferror(tables->files[k]))
-            return cannot_write(inside(tables->folder, NAMES[k][0]).text, error);
+            return cannot_write(join_path(tables->folder, NAMES[k][0]).text, error);
     return true;
 }
 

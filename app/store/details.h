@@ -15,10 +15,10 @@ typedef struct detail_tables {
 } detail_tables;
 
 /* Appends the tables' names to a JSON array, which it takes over. */
-json_t *with_detail_names(json_t *names, const all_results *all);
+json_t *with_detail_names(json_t *names, const run_results *run);
 
 /* In the folder's stage. Close them on failure too. */
-bool open_details(const output_folder *folder, const all_results *all, detail_tables *tables,
+bool open_details(const output_folder *folder, const run_results *run, detail_tables *tables,
                   topotip_error *error);
 bool close_details(detail_tables *tables, topotip_error *error);
 

@@ -28,7 +28,7 @@ static bool load_record(const char *path, json_t **record, topotip_error *error)
 /* The holder removes the lock's file as it leaves, so a lock counts only if its file is still
  * there. The system drops a lock when its process dies. */
 static bool take_lock(output_folder *folder, topotip_error *error) {
-    const short_path name = inside(folder->stage.text, LOCK_NAME);
+    const path_text name = join_path(folder->stage.text, LOCK_NAME);
     for (int tries = 0; tries < 100; tries++) {
         struct stat held, named;
         if (!make_folders(folder->stage.text))
@@ -67,7 +67,7 @@ json_t *with_files_of(json_t *owned, const json_t *record) {
         const char *name = json_string_value(json_array_get(files, i));
         const char *base = name && strncmp(name, "figures/", 8) == 0 ? name + 8 : name;
         if (base && *base && *base != '.' && !strchr(base, '/'))
-            owned = appended(owned, json_string(name));
+            owned = append_json(owned, json_string(name));
     }
     return owned;
 }
@@ -76,13 +76,13 @@ bool claim_folder(const char *path, const char *record_name, output_folder *fold
                   topotip_error *error) {
     *folder = (output_folder){.path = path,
                               .record_name = record_name,
-                              .stage = inside(path, ".topotip-partial"),
+                              .stage = join_path(path, ".topotip-partial"),
                               .created = !path_exists(path)};
     json_t *moving = NULL;
     if (!take_lock(folder, error) ||
-        !load_record(inside(path, INCOMPLETE_NAME).text, &folder->unfinished, error) ||
-        !load_record(inside(path, record_name).text, &folder->finished, error) ||
-        !load_record(inside(folder->stage.text, MOVING_NAME).text, &moving, error))
+        !load_record(join_path(path, INCOMPLETE_NAME).text, &folder->unfinished, error) ||
+        !load_record(join_path(path, record_name).text, &folder->finished, error) ||
+        !load_record(join_path(folder->stage.text, MOVING_NAME).text, &moving, error))
         return false;
     folder->owned = with_files_of(with_files_of(json_array(), folder->finished), moving);
     json_decref(moving);
@@ -91,7 +91,7 @@ bool claim_folder(const char *path, const char *record_name, output_folder *fold
 
 static bool may_replace(const output_folder *folder, const char *name, bool ours,
                         const path_list *inputs, topotip_error *error) {
-    const short_path file = inside(folder->path, name);
+    const path_text file = join_path(folder->path, name);
     if (!path_exists(file.text))
         return errno == ENOENT || cannot_write(file.text, error);
     if (is_input(file.text, inputs))
@@ -131,38 +131,38 @@ bool claim_for_files(const char *path, const char *record_name, const json_t *na
 bool is_whole(const output_folder *folder) {
     for (size_t i = 0; i < json_array_size(folder->owned); i++)
         if (!path_exists(
-                inside(folder->path, json_string_value(json_array_get(folder->owned, i))).text))
+                join_path(folder->path, json_string_value(json_array_get(folder->owned, i))).text))
             return false;
     return folder->finished != NULL;
 }
 
 bool stage_file(const output_folder *folder, const char *name, file_writer write,
                 const void *content, topotip_error *error) {
-    return fill_stream(fopen(inside(folder->stage.text, name).text, "wbe"),
-                       inside(folder->path, name).text, write, content, error);
+    return fill_stream(fopen(join_path(folder->stage.text, name).text, "wbe"),
+                       join_path(folder->path, name).text, write, content, error);
 }
 
 static bool move_out(const output_folder *folder, const char *name, const char *destination,
                      topotip_error *error) {
     return (make_folders(parent_of(destination).text) &&
-            rename(inside(folder->stage.text, name).text, destination) == 0) ||
+            rename(join_path(folder->stage.text, name).text, destination) == 0) ||
            cannot_write(destination, error);
 }
 
 bool mark_incomplete(output_folder *folder, const json_t *record, topotip_error *error) {
     folder->marked =
         stage_file(folder, INCOMPLETE_NAME, write_json, record, error) &&
-        move_out(folder, INCOMPLETE_NAME, inside(folder->path, INCOMPLETE_NAME).text, error);
+        move_out(folder, INCOMPLETE_NAME, join_path(folder->path, INCOMPLETE_NAME).text, error);
     return folder->marked;
 }
 
 static bool swap_files(const output_folder *folder, const json_t *names, topotip_error *error) {
-    unlink(inside(folder->path, folder->record_name).text);
+    unlink(join_path(folder->path, folder->record_name).text);
     for (size_t i = 0; i < json_array_size(folder->owned); i++)
-        unlink(inside(folder->path, json_string_value(json_array_get(folder->owned, i))).text);
+        unlink(join_path(folder->path, json_string_value(json_array_get(folder->owned, i))).text);
     for (size_t i = 0; i < json_array_size(names); i++) {
         const char *name = json_string_value(json_array_get(names, i));
-        if (!move_out(folder, name, inside(folder->path, name).text, error))
+        if (!move_out(folder, name, join_path(folder->path, name).text, error))
             return false;
     }
     return true;
@@ -177,7 +177,7 @@ bool commit_folder(output_folder *folder, const json_t *names, topotip_error *er
     folder->committed =
         (listed || OUT_OF_MEMORY(error)) && check_names(folder, names, NULL, error) &&
         stage_file(folder, "list", write_json, moving, error) &&
-        move_out(folder, "list", inside(folder->stage.text, MOVING_NAME).text, error) &&
+        move_out(folder, "list", join_path(folder->stage.text, MOVING_NAME).text, error) &&
         swap_files(folder, names, error);
     json_decref(moving);
     return folder->committed;
@@ -197,12 +197,12 @@ void release_folder(output_folder *folder, bool resumable) {
     if (folder->lock) {
         nftw(folder->stage.text, remove_staged, 4, FTW_DEPTH | FTW_PHYS);
         if (folder->committed || (folder->marked && !folder->unfinished && !resumable)) {
-            unlink(inside(folder->path, INCOMPLETE_NAME).text);
-            unlink(inside(folder->stage.text, JOURNAL_NAME).text);
+            unlink(join_path(folder->path, INCOMPLETE_NAME).text);
+            unlink(join_path(folder->stage.text, JOURNAL_NAME).text);
         }
         if (folder->committed)
-            unlink(inside(folder->stage.text, MOVING_NAME).text);
-        unlink(inside(folder->stage.text, LOCK_NAME).text);
+            unlink(join_path(folder->stage.text, MOVING_NAME).text);
+        unlink(join_path(folder->stage.text, LOCK_NAME).text);
         rmdir(folder->stage.text);
         (void)fclose(folder->lock);
     }

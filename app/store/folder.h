@@ -19,7 +19,7 @@ typedef struct output_folder {
     json_t *finished;   /* the record of the results that it holds, or NULL */
     json_t *unfinished; /* that of a run that did not end, or NULL */
     json_t *owned;      /* the names of the files there that are ours */
-    short_path stage;
+    path_text stage;
     FILE *lock;
     bool created, marked, committed;
 } output_folder;

@@ -51,7 +51,7 @@ static void *read_value(const entry *e) {
     return NULL;
 }
 
-static void *recall(void *context, topotip_key key, size_t *size) {
+static void *look_up(void *context, topotip_key key, size_t *size) {
     journal *j = context;
     if (j->found.size == 0)
         return NULL;
@@ -67,8 +67,8 @@ static void *recall(void *context, topotip_key key, size_t *size) {
     return value;
 }
 
-static topotip_status remember(void *context, topotip_key key, topotip_bytes value,
-                               topotip_error *error) {
+static topotip_status add_entry(void *context, topotip_key key, topotip_bytes value,
+                                topotip_error *error) {
     journal *j = context;
     entry e = {{hash_of(key), value.size, 0}, 0, j->descriptors[0], true};
     e.head.checksum = checksum_of(e.head.key, value.data, value.size);
@@ -100,7 +100,8 @@ static bool scan(journal *j, int descriptor, off_t *end, topotip_error *error) {
 
 bool open_journal(const char *path, const char *const *earlier, const char *name, journal *j,
                   topotip_error *error) {
-    *j = (journal){.memo = {recall, remember, j}, .name = name, .lock = PTHREAD_MUTEX_INITIALIZER};
+    *j =
+        (journal){.memo = {look_up, add_entry, j}, .name = name, .lock = PTHREAD_MUTEX_INITIALIZER};
     for (size_t i = 1; i < MOST_JOURNAL_FILES; i++)
         j->descriptors[i] = earlier[i - 1] ? open(earlier[i - 1], O_RDONLY | O_CLOEXEC) : -1;
     j->descriptors[0] = open(path, O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0666);

@@ -11,7 +11,7 @@
 static json_t *texts_json(char *const *texts, size_t count) {
     json_t *array = json_array();
     for (size_t i = 0; i < count; i++)
-        array = appended(array, text_json(lasting_name(texts[i])));
+        array = append_json(array, text_json(lasting_name(texts[i])));
     return array;
 }
 
@@ -58,7 +58,7 @@ static json_t *preparation_json(const input_request *r) {
 }
 
 /* Takes over both. */
-static json_t *merged(json_t *object, json_t *more) {
+static json_t *merge_json(json_t *object, json_t *more) {
     if (json_object_update_new(object, more) == 0)
         return object;
     json_decref(object);
@@ -66,11 +66,11 @@ static json_t *merged(json_t *object, json_t *more) {
 }
 
 /* The number of threads is left out, since it changes nothing. */
-static json_t *run_settings_json(const all_results *all) {
-    const run_request *request = &all->request;
-    const run_results *first = all->groups;
+static json_t *run_settings_json(const run_results *run) {
+    const run_request *request = &run->request;
+    const group_results *first = run->groups;
     /* By default each group has its own first frame. */
-    json_t *reference = request->reference || !has_groups(all)
+    json_t *reference = request->reference || !has_groups(run)
                             ? json_real(first->group.frames[first->reference]->time)
                             : json_null();
     json_t *schedule = json_pack("{s:o, s:I, s:I, s:I, s:b, s:b}",                     //
@@ -80,8 +80,8 @@ static json_t *run_settings_json(const all_results *all) {
                                  "bootstrap", (json_int_t)request->replicates,         //
                                  "all_pairs", request->all_pairs,                      //
                                  "fixed_axes", request->settings.fixed_axes);
-    return merged(merged(settings_json(&request->settings), schedule),
-                  preparation_json(all->input->request));
+    return merge_json(merge_json(settings_json(&request->settings), schedule),
+                      preparation_json(run->input->request));
 }
 
 typedef struct hash_text {
@@ -94,19 +94,20 @@ static hash_text fingerprint_text(const input_group *group, size_t frame_count) 
     return hash;
 }
 
-static json_t *fingerprints_json(const all_results *all) {
+static json_t *fingerprints_json(const run_results *run) {
     json_t *list = json_array();
-    for (const run_results *run = all->groups; run < all->groups + all->group_count; run++)
-        list =
-            appended(list, json_pack("{s:o, s:I, s:s}", "group", text_json(run->group.name),
-                                     "frames", (json_int_t)run->group.frame_count, "hash",
-                                     fingerprint_text(&run->group, run->group.frame_count).text));
+    for (const group_results *result = run->groups; result < run->groups + run->group_count;
+         result++)
+        list = append_json(
+            list, json_pack("{s:o, s:I, s:s}", "group", text_json(result->group.name), "frames",
+                            (json_int_t)result->group.frame_count, "hash",
+                            fingerprint_text(&result->group, result->group.frame_count).text));
     return list;
 }
 
-json_t *plan_json(const all_results *all, const json_t *files) {
-    const input_series *input = all->input;
-    const run_extension *extension = all->request.extension;
+json_t *plan_json(const run_results *run, const json_t *files) {
+    const input_series *input = run->input;
+    const run_extension *extension = run->request.extension;
     json_t *plan = json_pack(
         "{s:s, s:s, s:i, s:o, s:o, s:o, s:I, s:I, s:b, s:o, s:o, s:O}",                       //
         "program", "topotip", "version", topotip_version(), "format_version", RESULTS_FORMAT, //
@@ -115,15 +116,15 @@ json_t *plan_json(const all_results *all, const json_t *files) {
         "dropped_rows", (json_int_t)input->dropped,                                           //
         "sampled_frames", (json_int_t)count_sampled(input),                                   //
         "periodic", input->box || input->store.frames[0]->box,                                //
-        "settings", run_settings_json(all), "fingerprints", fingerprints_json(all), "files", files);
-    return extension ? merged(plan, json_incref(extension->record)) : plan;
+        "settings", run_settings_json(run), "fingerprints", fingerprints_json(run), "files", files);
+    return extension ? merge_json(plan, json_incref(extension->record)) : plan;
 }
 
 json_t *incomplete_json(const json_t *plan) {
     json_t *mark = json_pack("{s:s}", "status",
                              "incomplete: a run is under way, or was stopped. The same command "
                              "resumes it. Any results beside this file are from an earlier run.");
-    return merged(mark, json_incref((json_t *)plan));
+    return merge_json(mark, json_incref((json_t *)plan));
 }
 
 static json_t *outcome_json(const topotip_row *row) {
@@ -139,40 +140,41 @@ static json_t *outcome_json(const topotip_row *row) {
 static json_t *reals_json(const double *values, size_t count) {
     json_t *array = json_array();
     for (size_t i = 0; i < count; i++)
-        array = appended(array, json_real(values[i]));
+        array = append_json(array, json_real(values[i]));
     return array;
 }
 
 /* Takes over `object`. */
-static json_t *with_outcomes(json_t *object, const all_results *all, const run_results *run) {
-    const topotip_preparation *preparation = &run->group.preparation;
-    const size_t d = run->group.input->axes.width;
-    object = with_member(object, "scale", json_real(run->series->scale));
-    object = with_member(object, "remarks", remarks_json(all, run));
+static json_t *with_outcomes(json_t *object, const run_results *run, const group_results *result) {
+    const topotip_preparation *preparation = &result->group.preparation;
+    const size_t d = result->group.input->axes.width;
+    object = set_json(object, "scale", json_real(result->series->scale));
+    object = set_json(object, "remarks", remarks_json(run, result));
     if (preparation->means)
-        object = with_member(with_member(object, "means", reals_json(preparation->means, d)),
-                             "deviations", reals_json(preparation->deviations, d));
+        object = set_json(set_json(object, "means", reals_json(preparation->means, d)),
+                          "deviations", reals_json(preparation->deviations, d));
     if (preparation->landmarks > 0)
-        object = with_member(object, "covering_radius", json_real(run->covering_radius));
-    if (run->pairs)
-        object = with_member(object, "unconverged_pairs",
-                             json_integer((json_int_t)run->unconverged_pairs));
+        object = set_json(object, "covering_radius", json_real(result->covering_radius));
+    if (result->pairs)
+        object = set_json(object, "unconverged_pairs",
+                          json_integer((json_int_t)result->unconverged_pairs));
     json_t *frames = json_array();
-    for (size_t i = 0; i < run->series->row_count; i++)
-        frames = appended(frames, outcome_json(&run->series->rows[i]));
-    return with_member(object, "frames", frames);
+    for (size_t i = 0; i < result->series->row_count; i++)
+        frames = append_json(frames, outcome_json(&result->series->rows[i]));
+    return set_json(object, "frames", frames);
 }
 
-json_t *record_json(const all_results *all, const json_t *plan) {
-    json_t *record = merged(json_object(), json_incref((json_t *)plan));
-    if (!has_groups(all))
-        return with_outcomes(record, all, all->groups);
+json_t *record_json(const run_results *run, const json_t *plan) {
+    json_t *record = merge_json(json_object(), json_incref((json_t *)plan));
+    if (!has_groups(run))
+        return with_outcomes(record, run, run->groups);
     json_t *groups = json_array();
-    for (const run_results *run = all->groups; run < all->groups + all->group_count; run++)
-        groups =
-            appended(groups, with_outcomes(json_pack("{s:o}", "name", text_json(run->group.name)),
-                                           all, run));
-    return with_member(record, "groups", groups);
+    for (const group_results *result = run->groups; result < run->groups + run->group_count;
+         result++)
+        groups = append_json(
+            groups,
+            with_outcomes(json_pack("{s:o}", "name", text_json(result->group.name)), run, result));
+    return set_json(record, "groups", groups);
 }
 
 static bool has_same(const json_t *earlier, const json_t *plan, const char *key) {
@@ -197,18 +199,18 @@ static const char *other_setting(const json_t *earlier, const json_t *plan) {
     return NULL;
 }
 
-kinship compare_with_plan(const json_t *earlier, const json_t *plan, const all_results *all,
-                          const char **setting) {
+run_relation compare_with_plan(const json_t *earlier, const json_t *plan, const run_results *run,
+                               const char **setting) {
     if ((*setting = other_setting(earlier, plan)))
         return OTHER_SETTINGS;
     const json_t *old = json_object_get(earlier, "fingerprints"),
                  *new = json_object_get(plan, "fingerprints");
     size_t matched = 0;
-    for (size_t g = 0; g < all->group_count && matched < json_array_size(old); g++) {
+    for (size_t g = 0; g < run->group_count && matched < json_array_size(old); g++) {
         const json_t *part = json_array_get(old, matched);
         const size_t frames = (size_t)json_integer_value(json_object_get(part, "frames"));
         const char *hash = json_string_value(json_object_get(part, "hash"));
-        const input_group *group = &all->groups[g].group;
+        const input_group *group = &run->groups[g].group;
         matched += json_equal(json_object_get(part, "group"),
                               json_object_get(json_array_get(new, g), "group")) &&
                    hash && frames <= group->frame_count &&

@@ -55,13 +55,13 @@ static bool hold_table(const char *path, size_t number, bool grouped, stored_fol
 }
 
 bool open_record(const char *path, stored_folder *folder, topotip_error *error) {
-    if (!load_json(inside(path, "run.json").text, &folder->record, error))
+    if (!load_json(join_path(path, "run.json").text, &folder->record, error))
         return false;
     const json_int_t format = json_integer_value(json_object_get(folder->record, "format_version"));
     if (format > RESULTS_FORMAT)
         return FAIL(error, "%s has results of format %lld, which needs a later topotip", path,
                     format);
-    if (format <= 0 && path_exists(inside(path, INCOMPLETE_NAME).text))
+    if (format <= 0 && path_exists(join_path(path, INCOMPLETE_NAME).text))
         return FAIL(error, "%s is incomplete: its run was stopped, and the same command resumes it",
                     path);
     return format > 0 ||

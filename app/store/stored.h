@@ -12,7 +12,7 @@ typedef struct stored_table {
     size_t rows, columns;
     double *numbers; /* rows x columns; NaN where a cell is not a number */
     char *const *names;
-    const text_row *body;
+    const table_row *body;
 } stored_table;
 
 /* The leading columns of those tables, which opening a folder checks. */

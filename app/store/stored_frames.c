@@ -139,7 +139,7 @@ bool load_stored_frame(const stored_results *results, size_t number, stored_fram
 }
 
 /* Other groups' times have empty cells. Returns whether the row had enough of its own. */
-static bool take_pairs_row(const text_row *row, const stored_results *group, double *values) {
+static bool take_pairs_row(const table_row *row, const stored_results *group, double *values) {
     size_t taken = 0;
     for (size_t column = 1, own = 0; column < row->count && taken < group->paired; column++)
         if (*row->cells[column] && own++ == paired_row(group, taken) &&

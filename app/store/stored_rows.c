@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool starts_with(const text_row *header, const char *names) {
+static bool starts_with(const table_row *header, const char *names) {
     for (size_t i = 0; *names; i++) {
         const size_t length = strcspn(names, ",");
         if (i == header->count || strlen(header->cells[i]) != length ||
@@ -27,7 +27,7 @@ static void start_block(stored_rows *rows) {
 
 bool open_rows(const char *folder, const char *file, const char *names, bool grouped, bool whole,
                stored_rows *rows, topotip_error *error) {
-    *rows = (stored_rows){.path = inside(folder, file),
+    *rows = (stored_rows){.path = join_path(folder, file),
                           .text.source = &rows->source,
                           .grid.separator = ',',
                           .grouped = grouped};
@@ -46,7 +46,7 @@ void close_rows(stored_rows *rows) {
     free_grid(&rows->grid);
 }
 
-static bool reject(const stored_rows *rows, topotip_error *error) {
+static bool reject_row(const stored_rows *rows, topotip_error *error) {
     return FAIL(error, "%s, line %zu: is not as topotip wrote it", rows->path.text,
                 rows->row->line);
 }
@@ -60,10 +60,10 @@ bool next_row(stored_rows *rows, topotip_error *error) {
             return false;
         start_block(rows);
     }
-    return !rows->row || rows->row->count == rows->columns || reject(rows, error);
+    return !rows->row || rows->row->count == rows->columns || reject_row(rows, error);
 }
 
-double number_in(const text_row *row, size_t column) {
+double number_in(const table_row *row, size_t column) {
     const char *cell = cell_of(row, column);
     char *end;
     const double value = strtod(cell, &end);
@@ -74,6 +74,6 @@ bool take_numbers(const stored_rows *rows, size_t first, size_t count, double *n
                   topotip_error *error) {
     for (size_t i = 0; i < count; i++)
         if (isnan(numbers[i] = number_in(rows->row, first + i)))
-            return reject(rows, error);
+            return reject_row(rows, error);
     return true;
 }

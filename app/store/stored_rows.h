@@ -7,14 +7,14 @@
 
 /* It points into itself, so do not copy it. */
 typedef struct stored_rows {
-    short_path path;
+    path_text path;
     byte_source source;
     text_stream text;
     text_grid grid;
     bool grouped;
     size_t columns; /* like the rows, without the group's */
     /* At first the header; NULL after the last. With groups, its group is cells[-1]. */
-    const text_row *row;
+    const table_row *row;
 } stored_rows;
 
 /* The header must begin with `names`. With `whole`, the grid holds every row at once. Close the
@@ -25,7 +25,7 @@ void close_rows(stored_rows *rows);
 bool next_row(stored_rows *rows, topotip_error *error);
 
 /* NaN unless the cell is a finite number. */
-double number_in(const text_row *row, size_t column);
+double number_in(const table_row *row, size_t column);
 
 /* Reads `count` cells of the present row, which must be numbers. */
 bool take_numbers(const stored_rows *rows, size_t first, size_t count, double *numbers,

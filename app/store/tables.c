@@ -15,89 +15,92 @@ static bool is_late(topotip_indicator k, const topotip_settings *settings) {
            (k == TOPOTIP_CLUSTERS && !(settings->dimensions & TOPOTIP_H0));
 }
 
-static bool belongs(topotip_indicator k, const all_results *all, bool late) {
-    const topotip_settings *settings = &all->request.settings;
+static bool belongs(topotip_indicator k, const run_results *run, bool late) {
+    const topotip_settings *settings = &run->request.settings;
     return topotip_is_measured(k, settings) && is_late(k, settings) == late;
 }
 
-static void put_profile_names(FILE *file, const all_results *all, bool late) {
+static void put_profile_names(FILE *file, const run_results *run, bool late) {
     for (topotip_indicator k = 0; k < TOPOTIP_LONGEST_BAR; k++)
-        if (belongs(k, all, late))
+        if (belongs(k, run, late))
             fprintf(file, ",%s", topotip_indicator_name(k));
 }
 
-static void put_profile(FILE *file, const all_results *all, const topotip_row *row, bool late) {
+static void put_profile(FILE *file, const run_results *run, const topotip_row *row, bool late) {
     for (topotip_indicator k = 0; k < TOPOTIP_LONGEST_BAR; k++)
-        if (belongs(k, all, late))
+        if (belongs(k, run, late))
             put_numbers(file, &row->values[k], 1);
 }
 
-static void put_band_names(FILE *file, const all_results *all, bool late) {
-    for (topotip_indicator k = 0; all->groups->bands && k < TOPOTIP_INDICATORS; k++)
-        if (belongs(k, all, late))
+static void put_band_names(FILE *file, const run_results *run, bool late) {
+    for (topotip_indicator k = 0; run->groups->bands && k < TOPOTIP_INDICATORS; k++)
+        if (belongs(k, run, late))
             fprintf(file, ",%s_low,%s_high", topotip_indicator_name(k), topotip_indicator_name(k));
 }
 
 /* `band` may be NULL. */
-static void put_bands(FILE *file, const all_results *all, const topotip_band *band, bool late) {
+static void put_bands(FILE *file, const run_results *run, const topotip_band *band, bool late) {
     for (topotip_indicator k = 0; band && k < TOPOTIP_INDICATORS; k++)
-        if (belongs(k, all, late))
+        if (belongs(k, run, late))
             put_numbers(file, (const double[]){band->low[k], band->high[k]}, 2);
 }
 
-static void put_curves_header(FILE *file, const all_results *all) {
-    const topotip_series *series = all->groups->series;
-    fprintf(file, "%stime,tau,observed,points,cycles", has_groups(all) ? "group," : "");
+static void put_curves_header(FILE *file, const run_results *run) {
+    const topotip_series *series = run->groups->series;
+    fprintf(file, "%stime,tau,observed,points,cycles", has_groups(run) ? "group," : "");
     for (topotip_indicator k = TOPOTIP_LONGEST_BAR; k < TOPOTIP_INDICATORS; k++)
         fprintf(file, ",%s", topotip_indicator_name(k));
     fputs(",converged,dropped_variance", file);
-    put_profile_names(file, all, false);
+    put_profile_names(file, run, false);
     fputs(",warning,alarm", file);
-    put_band_names(file, all, false);
-    if (all->input->kind == TIME_DATE)
+    put_band_names(file, run, false);
+    if (run->input->kind == TIME_DATE)
         fputs(",date", file);
-    put_profile_names(file, all, true);
-    put_band_names(file, all, true);
+    put_profile_names(file, run, true);
+    put_band_names(file, run, true);
     for (size_t k = 0; k < series->moment_count; k++) {
         fputc(',', file);
-        put_text(file, "", name_moment(all->input, &series->moments[k]).text, "");
+        put_text(file, "", name_moment(run->input, &series->moments[k]).text, "");
     }
     fputc('\n', file);
 }
 
-static void put_curves_row(FILE *file, const all_results *all, const run_results *run, size_t i) {
-    const topotip_row *row = &run->series->rows[i];
-    const topotip_band *band = run->bands ? &run->bands[i] : NULL;
-    const double warning = run->findings->warnings[i];
-    put_group(file, run->group.name);
+static void put_curves_row(FILE *file, const run_results *run, const group_results *result,
+                           size_t i) {
+    const topotip_row *row = &result->series->rows[i];
+    const topotip_band *band = result->bands ? &result->bands[i] : NULL;
+    const double warning = result->findings->warnings[i];
+    put_group(file, result->group.name);
     fprintf(file, "%s,%s,%d,%zu,%zu", format_number(row->time).text, format_number(row->tau).text,
             row->observed, row->points, row->cycles);
     put_numbers(file, row->values + TOPOTIP_LONGEST_BAR, TOPOTIP_INDICATORS - TOPOTIP_LONGEST_BAR);
     fprintf(file, ",%d,%s", topotip_row_converged(row), format_number(row->dropped_variance).text);
-    put_profile(file, all, row, false);
+    put_profile(file, run, row, false);
     fprintf(file, ",%.3f,%d", warning, topotip_is_alarm(warning));
-    put_bands(file, all, band, false);
-    if (all->input->kind == TIME_DATE)
+    put_bands(file, run, band, false);
+    if (run->input->kind == TIME_DATE)
         fprintf(file, ",%s", format_date(row->time).text);
-    put_profile(file, all, row, true);
-    put_bands(file, all, band, true);
-    for (size_t k = 0; k < run->series->moment_count; k++)
+    put_profile(file, run, row, true);
+    put_bands(file, run, band, true);
+    for (size_t k = 0; k < result->series->moment_count; k++)
         put_numbers(file, &row->moments[k].value, 1);
     fputc('\n', file);
 }
 
 bool write_curves(FILE *file, const void *content) {
-    const all_results *all = content;
-    put_curves_header(file, all);
-    for (const run_results *run = all->groups; run < all->groups + all->group_count; run++)
-        for (size_t i = 0; i < run->series->row_count; i++)
-            put_curves_row(file, all, run, i);
+    const run_results *run = content;
+    put_curves_header(file, run);
+    for (const group_results *result = run->groups; result < run->groups + run->group_count;
+         result++)
+        for (size_t i = 0; i < result->series->row_count; i++)
+            put_curves_row(file, run, result, i);
     return true;
 }
 
-static void put_event(FILE *file, const run_results *run, const topotip_event *e, size_t number) {
-    const input_series *input = run->group.input;
-    put_group(file, run->group.name);
+static void put_event(FILE *file, const group_results *result, const topotip_event *e,
+                      size_t number) {
+    const input_series *input = result->group.input;
+    put_group(file, result->group.name);
     fputs(e->kind == TOPOTIP_TOPOLOGICAL ? "topological" : "geometric", file);
     put_numbers(file, (const double[]){e->time, e->earliest, e->latest}, 3);
     fprintf(file, ",%.3g,%.4g,", e->p_value, e->effect);
@@ -106,20 +109,21 @@ static void put_event(FILE *file, const run_results *run, const topotip_event *e
     fprintf(file, ",%s,", e->gradual ? "drift" : "step");
     put_text(file, "", name_evidence(input, e).text, "");
     fprintf(file, ",%.6g,%.6g,", e->before, e->after);
-    put_text(file, "", describe_event(input, run->series, e).text, "");
+    put_text(file, "", describe_event(input, result->series, e).text, "");
     fprintf(file, ",%zu\n", number);
 }
 
 bool write_events(FILE *file, const void *content) {
-    const all_results *all = content;
+    const run_results *run = content;
     fprintf(file,
             "%skind,time,earliest,latest,p_value,effect,indicators,course,evidence,before,after,"
             "sentence,event\n",
-            has_groups(all) ? "group," : "");
+            has_groups(run) ? "group," : "");
     size_t number = 0;
-    for (const run_results *run = all->groups; run < all->groups + all->group_count; run++)
-        for (size_t i = 0; i < run->findings->event_count; i++)
-            put_event(file, run, &run->findings->events[i], number++);
+    for (const group_results *result = run->groups; result < run->groups + run->group_count;
+         result++)
+        for (size_t i = 0; i < result->findings->event_count; i++)
+            put_event(file, result, &result->findings->events[i], number++);
     return true;
 }
 
@@ -129,16 +133,16 @@ static int ascending(const void *left, const void *right) {
 }
 
 /* Every group's, each once. NULL if memory ran out. */
-static double *list_times(const all_results *all, size_t *count) {
+static double *list_times(const run_results *run, size_t *count) {
     size_t rows = 0;
-    for (size_t g = 0; g < all->group_count; g++)
-        rows += all->groups[g].series->row_count;
+    for (size_t g = 0; g < run->group_count; g++)
+        rows += run->groups[g].series->row_count;
     double *times = calloc(rows + 1, sizeof *times), *end = times;
     if (!times)
         return NULL;
-    for (size_t g = 0; g < all->group_count; g++)
-        for (size_t i = 0; i < all->groups[g].series->row_count; i++)
-            *end++ = all->groups[g].series->rows[i].time;
+    for (size_t g = 0; g < run->group_count; g++)
+        for (size_t i = 0; i < run->groups[g].series->row_count; i++)
+            *end++ = run->groups[g].series->rows[i].time;
     qsort(times, rows, sizeof *times, ascending);
     *count = 0;
     for (size_t i = 0; i < rows; i++)
@@ -148,22 +152,23 @@ static double *list_times(const all_results *all, size_t *count) {
 }
 
 bool write_pairs(FILE *file, const void *content) {
-    const all_results *all = content;
+    const run_results *run = content;
     size_t columns;
-    double *times = list_times(all, &columns);
+    double *times = list_times(run, &columns);
     if (!times)
         return false;
-    fputs(has_groups(all) ? "group,time" : "time", file);
+    fputs(has_groups(run) ? "group,time" : "time", file);
     put_numbers(file, times, columns);
-    for (const run_results *run = all->groups; run < all->groups + all->group_count; run++) {
-        const size_t count = run->series->row_count;
+    for (const group_results *result = run->groups; result < run->groups + run->group_count;
+         result++) {
+        const size_t count = result->series->row_count;
         for (size_t i = 0; i < count; i++) {
             fputc('\n', file);
-            put_group(file, run->group.name);
-            fputs(format_number(run->series->rows[i].time).text, file);
+            put_group(file, result->group.name);
+            fputs(format_number(result->series->rows[i].time).text, file);
             for (size_t column = 0, j = 0; column < columns; column++) {
-                const bool own = j < count && run->series->rows[j].time == times[column];
-                fprintf(file, ",%s", own ? format_number(run->pairs[i * count + j++]).text : "");
+                const bool own = j < count && result->series->rows[j].time == times[column];
+                fprintf(file, ",%s", own ? format_number(result->pairs[i * count + j++]).text : "");
             }
         }
     }

@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <stdio.h>
 
-/* The content is an all_results. */
+/* The content is an run_results. */
 bool write_curves(FILE *file, const void *content);
 bool write_events(FILE *file, const void *content);
 bool write_pairs(FILE *file, const void *content);

@@ -27,7 +27,7 @@ typedef struct reading {
 } reading;
 
 static bool read_seed(const reading *r, input_series *input, topotip_error *error) {
-    short_path path = inside(SEEDS, r->file);
+    path_text path = join_path(SEEDS, r->file);
     return read_series(&(char *){path.text}, 1, &r->request, input, error);
 }
 
@@ -66,10 +66,10 @@ static bool analyse_anew(const void *input, topotip_error *error) {
     run_request request = {
         .settings = topotip_default_settings(), .output = folder, .all_pairs = true};
     request.settings.threads = request.settings.max_iterations = 1;
-    all_results all;
-    const bool ok = analyse(input, &request, &all, error) == TOPOTIP_OK;
-    free_results(&all);
-    assert_int_equal(path_exists(inside(folder, "run.json").text), ok);
+    run_results run;
+    const bool ok = analyse(input, &request, &run, error) == TOPOTIP_OK;
+    free_results(&run);
+    assert_int_equal(path_exists(join_path(folder, "run.json").text), ok);
     assert_int_equal(nftw(folder, remove_entry, 4, FTW_DEPTH | FTW_PHYS), 0);
     return ok;
 }

@@ -3,10 +3,10 @@
 #include "support/check.h"
 
 TEST(a_container_has_the_least_limit_above_it) {
-    const short_path root = inside(SEEDS, "../../app/cgroups");
-    assert_int_equal(container_limit(inside(root.text, "version2").text, root.text), 3000);
-    assert_int_equal(container_limit(inside(root.text, "version1").text, root.text), 7000);
-    assert_int_equal(container_limit(inside(root.text, "absent").text, root.text), SIZE_MAX);
+    const path_text root = join_path(SEEDS, "../../app/cgroups");
+    assert_int_equal(container_limit(join_path(root.text, "version2").text, root.text), 3000);
+    assert_int_equal(container_limit(join_path(root.text, "version1").text, root.text), 7000);
+    assert_int_equal(container_limit(join_path(root.text, "absent").text, root.text), SIZE_MAX);
 }
 
 RUN_TESTS(CASE(a_container_has_the_least_limit_above_it))

@@ -12,17 +12,17 @@ static char folder[] = "/tmp/topotip-fuzz-XXXXXX";
 
 static void remove_folder(void) {
     for (size_t i = 0; i < FILE_COUNT; i++)
-        unlink(inside(folder, FILES[i]).text);
+        unlink(join_path(folder, FILES[i]).text);
     rmdir(folder);
 }
 
 static void link_file(const char *name, const char *target) {
-    unlink(inside(folder, name).text);
-    if (symlink(target, inside(folder, name).text) != 0)
+    unlink(join_path(folder, name).text);
+    if (symlink(target, join_path(folder, name).text) != 0)
         abort();
 }
 
-static void draw(const album *a, FILE *nowhere) {
+static void draw(const report_data *a, FILE *nowhere) {
     if (!write_page(nowhere, a) || !write_curves_figure(nowhere, a) ||
         !write_frames_figure(nowhere, a) || !write_field_figure(nowhere, a) ||
         (a->lead->results.name && !write_heat_maps_figure(nowhere, a)) ||
@@ -36,15 +36,15 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         if (!mkdtemp(folder) || atexit(remove_folder) != 0 || !(nowhere = fopen("/dev/null", "w")))
             abort();
         for (size_t i = 0; i < FILE_COUNT; i++)
-            link_file(FILES[i], inside(STORED, FILES[i]).text);
+            link_file(FILES[i], join_path(STORED, FILES[i]).text);
     }
     for (size_t i = 0; i < FILE_COUNT; i++) {
         link_file(FILES[i], file_of(data, size).text);
-        album a;
-        if (open_album(folder, &a, &(topotip_error){0}))
+        report_data a;
+        if (open_report_data(folder, &a, &(topotip_error){0}))
             draw(&a, nowhere);
-        close_album(&a);
-        link_file(FILES[i], inside(STORED, FILES[i]).text);
+        close_report_data(&a);
+        link_file(FILES[i], join_path(STORED, FILES[i]).text);
     }
     return 0;
 }

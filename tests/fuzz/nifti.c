@@ -3,7 +3,7 @@
 #include "fuzz/input.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    const short_path path = file_of(data, size);
+    const path_text path = file_of(data, size);
     volume image;
     size_t times;
     topotip_error error;

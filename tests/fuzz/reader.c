@@ -21,7 +21,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         {.distances = true},
         {.delay = {2, 1}, .window = 2, .drop_missing = true},
     };
-    short_path path = file_of(data, size);
+    path_text path = file_of(data, size);
     for (size_t i = 0; i < sizeof requests / sizeof *requests; i++) {
         input_request request = requests[i];
         request.memory_limit = 1 << 24;

@@ -143,7 +143,7 @@ static bool collect_atoms(frame_reader *r, text_stream *text, input_series *seri
         char *line;
         if (!require_line(text, &line, error))
             return false;
-        const text_row cells = {
+        const table_row cells = {
             .cells = r->cells, .count = r->columns.width, .line = text->lines_used};
         input_row row;
         if (split_words(line, r->cells, cells.count) < cells.count)

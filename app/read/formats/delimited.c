@@ -2,7 +2,7 @@
 
 #include "app/read/formats/formats.h"
 
-static bool collect_cells(row_reader *reader, const text_row *cells, double number,
+static bool collect_cells(row_reader *reader, const table_row *cells, double number,
                           input_series *series, topotip_error *error) {
     input_row row;
     if (!read_row(reader, cells, &row, error))
@@ -22,16 +22,16 @@ static bool collect_rows(input_table *t, row_reader *reader, input_series *serie
     series->spelling = reader->adds_day ? reader->day_spelling : reader->spelling;
     /* Where a sample's place is its time, a row of empty cells is a missing sample. */
     const bool counted = reads_signals(series->request) && !series->time_name;
-    const text_row *cells;
+    const table_row *cells;
     for (size_t i = 0; (cells = row_of(t, i)); i++) {
-        for (size_t above = counted && i > 0 ? cells->voids_before : 0; above > 0; above--)
-            if (!collect_cells(reader, &(text_row){.line = cells->line - above}, number, series,
+        for (size_t above = counted && i > 0 ? cells->empty_rows_before : 0; above > 0; above--)
+            if (!collect_cells(reader, &(table_row){.line = cells->line - above}, number, series,
                                error))
                 return false;
         if (!collect_cells(reader, cells, number, series, error))
             return false;
     }
-    return is_sound(t, error);
+    return check_reading(t, error);
 }
 
 bool read_delimited(byte_source *source, input_series *series, topotip_error *error) {

@@ -18,19 +18,19 @@ typedef struct splitter {
     text_grid *grid;
     struct csv_parser parser;
     char separator;
-    text_row row; /* the one being read */
+    table_row row; /* the one being read */
     bool row_open;
     char *free_characters;
 } splitter;
 
-size_t count_values(const text_row *row) {
+size_t count_values(const table_row *row) {
     size_t count = 0;
     for (size_t i = 0; i < row->count; i++)
         count += looks_like_number(row->cells[i]) || looks_like_date(row->cells[i]);
     return count;
 }
 
-size_t count_filled(const text_row *row) {
+size_t count_filled(const table_row *row) {
     size_t count = 0;
     for (size_t i = 0; i < row->count; i++)
         count += row->cells[i][0] != '\0';
@@ -53,13 +53,13 @@ static void take_row(int terminator, void *context) {
     (void)terminator;
     splitter *s = context;
     if (s->row.malformed || count_filled(&s->row) > 0) {
-        s->row.voids_before = s->grid->voids;
+        s->row.empty_rows_before = s->grid->empty_rows;
         s->grid->rows[s->grid->row_count++] = s->row;
-        s->grid->voids = 0;
+        s->grid->empty_rows = 0;
     } else {
-        s->grid->voids += s->row.count > 0 && !s->row.comment;
+        s->grid->empty_rows += s->row.count > 0 && !s->row.comment;
     }
-    s->row = (text_row){.cells = s->row.cells + s->row.count};
+    s->row = (table_row){.cells = s->row.cells + s->row.count};
     s->row_open = false;
 }
 
@@ -150,7 +150,7 @@ static bool split(text_stream *text, bool last, char separator, text_grid *grid)
 static double judge(text_grid *grid) {
     size_t widths[SAMPLE_ROWS], sampled = 0, values = 0, cells = 0, most = 0;
     for (size_t i = 0; i < grid->row_count && sampled < SAMPLE_ROWS; i++) {
-        const text_row *row = &grid->rows[i];
+        const table_row *row = &grid->rows[i];
         const size_t found = row->comment || row->malformed ? 0 : count_values(row);
         values += found;
         cells += row->comment ? 0 : count_filled(row) + row->malformed;
@@ -246,6 +246,7 @@ void free_grid(text_grid *grid) {
     free(grid->rows);
     free(grid->cells);
     free(grid->characters);
-    *grid = (text_grid){
-        .usual_width = grid->usual_width, .separator = grid->separator, .voids = grid->voids};
+    *grid = (text_grid){.usual_width = grid->usual_width,
+                        .separator = grid->separator,
+                        .empty_rows = grid->empty_rows};
 }

@@ -4,25 +4,25 @@
 
 #include "app/base/text.h"
 
-typedef struct text_row {
+typedef struct table_row {
     char **cells;
     size_t count;
-    size_t line;         /* from 1 */
-    bool comment;        /* it began with '#', which is not among its cells */
-    bool hash_attached;  /* that '#' touches the first cell, and is stored just before it */
-    bool malformed;      /* it has a stray quote, so its cells mean nothing */
-    size_t voids_before; /* how many rows of empty cells were skipped just above it */
-} text_row;
+    size_t line;              /* from 1 */
+    bool comment;             /* it began with '#', which is not among its cells */
+    bool hash_attached;       /* that '#' touches the first cell, and is stored just before it */
+    bool malformed;           /* it has a stray quote, so its cells mean nothing */
+    size_t empty_rows_before; /* how many rows of empty cells were skipped just above it */
+} table_row;
 
 /* Rows with nothing in them are left out. */
 typedef struct text_grid {
-    text_row *rows;
+    table_row *rows;
     size_t row_count;
     size_t usual_width; /* the commonest number of cells among rows that hold a value */
     char separator;
     char **cells;
     char *characters;
-    size_t voids; /* since the last row */
+    size_t empty_rows; /* since the last row */
 } text_grid;
 
 /* Replaces the grid by the next block of rows, which has none only at the end. Start from all
@@ -34,11 +34,11 @@ bool read_whole_grid(text_stream *text, text_grid *grid, topotip_error *error);
 void free_grid(text_grid *grid);
 
 /* Empty cells at the end of a row may be left off, and read as "". */
-static inline const char *cell_of(const text_row *row, size_t column) {
+static inline const char *cell_of(const table_row *row, size_t column) {
     return column < row->count ? row->cells[column] : "";
 }
 
-size_t count_values(const text_row *row);
-size_t count_filled(const text_row *row);
+size_t count_values(const table_row *row);
+size_t count_filled(const table_row *row);
 
 #endif

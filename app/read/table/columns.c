@@ -163,7 +163,7 @@ static double key_of(const char *cell, bool *ordered) {
 
 static bool disagree(input_table *t, size_t time, size_t rival) {
     double first[2], last[2], now[2];
-    const text_row *row;
+    const table_row *row;
     for (size_t i = 0; i < ROWS_OF_TEXT && (row = row_of(t, i)); i++) {
         bool ordered = true;
         now[0] = key_of(cell_of(row, time), &ordered);
@@ -200,7 +200,7 @@ static content content_of(input_table *t, size_t column) {
     size_t count = 0;
     double first = 0, value;
     bool varies = false, counts_rows = true;
-    const text_row *row;
+    const table_row *row;
     for (size_t i = 0; (row = row_of(t, i)) && (count > 0 || i < ROWS_OF_TEXT); i++) {
         const char *cell = cell_of(row, column);
         if (!parse_number(cell, strchr(cell, '.') ? '.' : ',', &value) &&
@@ -292,7 +292,7 @@ static bool take_the_rest(input_table *t, bool square, column_roles *roles, topo
             roles->coordinates[roles->dimension++] = column;
     }
     const bool ok =
-        (contents || OUT_OF_MEMORY(error)) && is_sound(t, error) &&
+        (contents || OUT_OF_MEMORY(error)) && check_reading(t, error) &&
         (roles->dimension > 0 ||
          FAIL(error, "%s has no coordinates among its columns %s; name them with --columns",
               columns->path, list_names(columns->names, columns->width).text)) &&

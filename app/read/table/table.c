@@ -8,12 +8,12 @@
 #include "app/base/numbers.h"
 #include "app/base/units.h"
 
-static bool is_content(const text_row *row) {
+static bool is_content(const table_row *row) {
     return !row->comment && !row->malformed;
 }
 
 /* Without the empty cells at its end. No row is wholly empty. */
-static size_t used_width(const text_row *row) {
+static size_t used_width(const table_row *row) {
     size_t width = 1;
     for (size_t i = 1; i < row->count; i++)
         width = row->cells[i][0] != '\0' ? i + 1 : width;
@@ -22,7 +22,7 @@ static size_t used_width(const text_row *row) {
 
 /* Whether the row holds text that is not a value, nor a failed one such as "NaN", "inf" or "#N/A".
  * A dash counts as text, since a row of units has them. */
-static bool has_words(const text_row *row) {
+static bool has_words(const table_row *row) {
     size_t failed = 0;
     for (size_t i = 0; i < row->count; i++) {
         const char *cell = row->cells[i];
@@ -32,11 +32,11 @@ static bool has_words(const text_row *row) {
 }
 
 /* The first row that is surely data: of the usual width, with as many values as the median row. */
-static size_t find_solid_row(const text_grid *grid) {
+static size_t find_first_data_row(const text_grid *grid) {
     enum { SAMPLES = 15 };
     size_t values[SAMPLES], median = 1;
     for (size_t k = 0; k < SAMPLES; k++) {
-        const text_row *row = &grid->rows[(2 * k + 1) * grid->row_count / (2 * (size_t)SAMPLES)];
+        const table_row *row = &grid->rows[(2 * k + 1) * grid->row_count / (2 * (size_t)SAMPLES)];
         values[k] = is_content(row) ? count_values(row) : 0;
     }
     for (size_t k = 0; k < SAMPLES; k++) {
@@ -55,7 +55,7 @@ static size_t find_solid_row(const text_grid *grid) {
 }
 
 /* Whether the cells, after perhaps an empty one, are 0, 1, 2...: pandas's default names. */
-static bool counts_from_zero(const text_row *row) {
+static bool counts_from_zero(const table_row *row) {
     const size_t first = row->cells[0][0] == '\0';
     for (size_t i = first; i < row->count; i++)
         if (strcmp(row->cells[i], format_number((double)(i - first)).text) != 0)
@@ -64,12 +64,12 @@ static bool counts_from_zero(const text_row *row) {
 }
 
 /* R leaves the name of its first column, the row names, out of the header. */
-static bool omits_row_names(const text_row *header, const text_row *data) {
+static bool omits_row_names(const table_row *header, const table_row *data) {
     return header->count + 1 == data->count && header->count > 1 &&
            (is_whole_number(data->cells[0]) || !looks_like_number(data->cells[0]));
 }
 
-static bool could_be_header(const text_row *row, const text_row *data) {
+static bool could_be_header(const table_row *row, const table_row *data) {
     if (row->malformed || row->count == 0)
         return false;
     const bool numbered = row->cells[0][0] == '\0' && counts_from_zero(row);
@@ -82,7 +82,7 @@ static bool could_be_header(const text_row *row, const text_row *data) {
     return omits_row_names(row, data);
 }
 
-static size_t count_spaces(const text_row *row) {
+static size_t count_spaces(const table_row *row) {
     size_t spaces = 0;
     for (size_t i = 0; i < row->count; i++)
         for (const char *c = row->cells[i]; *c; c++)
@@ -91,7 +91,7 @@ static size_t count_spaces(const text_row *row) {
 }
 
 /* A title is longer or wordier than the names, and a row of units comes after them. */
-static bool is_better_header(const text_row *later, const text_row *earlier, size_t width) {
+static bool is_better_header(const table_row *later, const table_row *earlier, size_t width) {
     if (earlier->comment || later->comment)
         return earlier->comment;
     const bool later_fits = used_width(later) == width, earlier_fits = used_width(earlier) == width;
@@ -101,9 +101,9 @@ static bool is_better_header(const text_row *later, const text_row *earlier, siz
            count_spaces(later) + width / 2 < count_spaces(earlier);
 }
 
-static const text_row *find_header(const text_grid *grid, size_t solid) {
-    const text_row *data = &grid->rows[solid], *header = NULL;
-    for (const text_row *row = grid->rows; row < data; row++)
+static const table_row *find_header(const text_grid *grid, size_t first_data) {
+    const table_row *data = &grid->rows[first_data], *header = NULL;
+    for (const table_row *row = grid->rows; row < data; row++)
         if (could_be_header(row, data) &&
             (!header || is_better_header(row, header, used_width(data))))
             header = row;
@@ -111,9 +111,9 @@ static const text_row *find_header(const text_grid *grid, size_t solid) {
 }
 
 /* Above the first solid row, a row that might be damaged data is kept, so that it is reported. */
-static bool is_preamble(const input_table *t, const text_row *row) {
+static bool is_preamble(const input_table *t, const table_row *row) {
     const size_t header = t->layout.header_line;
-    if (row->line >= t->layout.solid_line)
+    if (row->line >= t->layout.data_line)
         return false;
     if (row->line <= header || row->malformed)
         return row->line <= header || !header;
@@ -123,7 +123,7 @@ static bool is_preamble(const input_table *t, const text_row *row) {
 
 /* Among the data, "#DIV/0!,1" and a label such as "#1f77b4" begin rows, not comments. "#1,2" is a
  * row commented out, unless the first column holds labels. */
-static void reclaim_hashed_row(const table_layout *layout, text_row *row) {
+static void reclaim_hashed_row(const table_layout *layout, table_row *row) {
     if (!row->hash_attached || row->malformed || row->line <= layout->header_line ||
         row->count != layout->cells)
         return;
@@ -139,7 +139,7 @@ static void reclaim_hashed_row(const table_layout *layout, text_row *row) {
 }
 
 /* As where files were joined end to end. */
-static bool repeats_header(const input_table *t, const text_row *row) {
+static bool repeats_header(const input_table *t, const table_row *row) {
     const size_t offset = t->layout.header_offset;
     for (size_t i = offset; i < t->columns.width; i++)
         if (strcmp(cell_of(row, i - offset), t->columns.names[i]) != 0)
@@ -171,7 +171,7 @@ void free_names(column_list *columns) {
     *columns = (column_list){.path = columns->path};
 }
 
-static bool name_columns(input_table *t, const text_row *header, const text_row *data,
+static bool name_columns(input_table *t, const table_row *header, const table_row *data,
                          topotip_error *error) {
     const size_t offset = header && used_width(header) < used_width(data) ? 1 : 0;
     t->layout =
@@ -192,19 +192,19 @@ static bool name_columns(input_table *t, const text_row *header, const text_row 
     return true;
 }
 
-static bool read_time_units(input_table *t, const text_row *header, const text_row *data,
+static bool read_time_units(input_table *t, const table_row *header, const table_row *data,
                             topotip_error *error) {
     if (!(t->time_units = calloc(t->columns.width + 1, sizeof *t->time_units)))
         return OUT_OF_MEMORY(error);
     const size_t offset = t->layout.header_offset;
-    for (const text_row *row = header ? header + 1 : data; row < data; row++)
+    for (const table_row *row = header ? header + 1 : data; row < data; row++)
         for (size_t i = offset; i < t->columns.width && !row->malformed; i++)
             if (time_unit_in(cell_of(row, i - offset)))
                 t->time_units[i] = time_unit_in(cell_of(row, i - offset));
     return true;
 }
 
-static bool check_row(const input_table *t, const text_row *row, topotip_error *error) {
+static bool check_row(const input_table *t, const table_row *row, topotip_error *error) {
     const size_t width = t->columns.width;
     if (row->malformed)
         return FAIL(error, "%s, line %zu: a quote is out of place or never closed", t->columns.path,
@@ -219,7 +219,7 @@ static bool check_row(const input_table *t, const text_row *row, topotip_error *
 static bool keep_data_rows(input_table *t, topotip_error *error) {
     const size_t all = t->grid.row_count;
     t->grid.row_count = 0;
-    for (text_row *row = t->grid.rows; row < t->grid.rows + all; row++) {
+    for (table_row *row = t->grid.rows; row < t->grid.rows + all; row++) {
         reclaim_hashed_row(&t->layout, row);
         if (row->comment || is_preamble(t, row) || repeats_header(t, row))
             continue;
@@ -230,7 +230,7 @@ static bool keep_data_rows(input_table *t, topotip_error *error) {
     return true;
 }
 
-const text_row *row_of(input_table *t, size_t number) {
+const table_row *row_of(input_table *t, size_t number) {
     if (number < t->first && !t->failed) {
         t->failed = !rewind_text(&t->text, &t->failure);
         t->first = t->grid.row_count = 0;
@@ -243,16 +243,16 @@ const text_row *row_of(input_table *t, size_t number) {
                                                                : &t->grid.rows[number - t->first];
 }
 
-bool is_sound(const input_table *t, topotip_error *error) {
+bool check_reading(const input_table *t, topotip_error *error) {
     return !t->failed || FAIL(error, "%s", t->failure.message);
 }
 
 /* A first row of 0,1 is a header if pandas wrote it. It passes for a point where others are like
  * it. */
 static bool check_first_row(input_table *t, topotip_error *error) {
-    const text_row *row = row_of(t, 0);
+    const table_row *row = row_of(t, 0);
     if (!row)
-        return is_sound(t, error) && FAIL(error, "%s has no rows of numbers", t->columns.path);
+        return check_reading(t, error) && FAIL(error, "%s has no rows of numbers", t->columns.path);
     const size_t line = row->line;
     if (t->layout.header_line || !counts_from_zero(row) || !row_of(t, 3))
         return true;
@@ -262,7 +262,7 @@ static bool check_first_row(input_table *t, topotip_error *error) {
              column++)
             if (!strcmp(cell_of(row, column), "0") || !strcmp(cell_of(row, column), "1"))
                 return true;
-    return is_sound(t, error) &&
+    return check_reading(t, error) &&
            FAIL(error,
                 "%s, line %zu: could be column numbers or a point; replace it by a header of "
                 "names, or put one above it",
@@ -271,7 +271,7 @@ static bool check_first_row(input_table *t, topotip_error *error) {
 
 /* Whether the row holds the numbers that label a matrix's columns. Then the next begins with its
  * own label, or with the diagonal's 0. */
-static bool labels_matrix(const text_row *row, const text_row *next) {
+static bool labels_matrix(const table_row *row, const table_row *next) {
     double first;
     return !row->comment && !row->malformed && !next->comment && !next->malformed &&
            row->count > 1 && !has_words(next) &&
@@ -286,19 +286,19 @@ bool open_table(byte_source *source, bool square, input_table *t, topotip_error 
     const text_grid *grid = &t->grid;
     if (!read_grid(&t->text, &t->grid, error))
         return false;
-    size_t solid = grid->row_count > 0 ? find_solid_row(grid) : 0;
-    if (solid + 1 < grid->row_count && grid->rows[solid].cells[0][0] == '\0' &&
-        counts_from_zero(&grid->rows[solid]))
-        solid++;
-    if (solid == grid->row_count)
+    size_t first_data = grid->row_count > 0 ? find_first_data_row(grid) : 0;
+    if (first_data + 1 < grid->row_count && grid->rows[first_data].cells[0][0] == '\0' &&
+        counts_from_zero(&grid->rows[first_data]))
+        first_data++;
+    if (first_data == grid->row_count)
         return FAIL(error, "%s has no rows of numbers", source->path);
-    const text_row *header = find_header(grid, solid);
+    const table_row *header = find_header(grid, first_data);
     if (square && !header && grid->row_count > 1 && labels_matrix(grid->rows, grid->rows + 1)) {
         header = grid->rows;
-        solid = 1;
+        first_data = 1;
     }
-    return name_columns(t, header, &grid->rows[solid], error) &&
-           read_time_units(t, header, &grid->rows[solid], error) && keep_data_rows(t, error) &&
+    return name_columns(t, header, &grid->rows[first_data], error) &&
+           read_time_units(t, header, &grid->rows[first_data], error) && keep_data_rows(t, error) &&
            (square || check_first_row(t, error));
 }
 

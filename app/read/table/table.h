@@ -15,7 +15,7 @@ typedef struct column_list {
 typedef struct table_layout {
     size_t header_line;   /* 0 if there is none */
     size_t header_offset; /* 1 where the header leaves out the first column */
-    size_t solid_line;    /* of the first row that is surely data */
+    size_t data_line;     /* of the first row that is surely data */
     size_t cells, values; /* of that row */
     bool labelled;        /* whether it begins with text */
 } table_layout;
@@ -38,10 +38,10 @@ void free_table(input_table *t);
 
 /* Lasts until the next call. NULL past the last row, or once reading has failed. Going back reads
  * the text again. */
-const text_row *row_of(input_table *t, size_t number);
+const table_row *row_of(input_table *t, size_t number);
 
 /* Whether reading has not failed. */
-bool is_sound(const input_table *t, topotip_error *error);
+bool check_reading(const input_table *t, topotip_error *error);
 
 /* Names `width` columns, by their numbers if `names` is NULL. */
 bool copy_names(column_list *columns, const char *const *names, size_t width, topotip_error *error);

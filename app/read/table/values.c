@@ -7,8 +7,8 @@
 #include "app/base/dates.h"
 #include "app/base/numbers.h"
 
-static bool reject(const row_reader *r, const text_row *row, size_t column, const char *problem,
-                   topotip_error *error) {
+static bool reject_cell(const row_reader *r, const table_row *row, size_t column,
+                        const char *problem, topotip_error *error) {
     return FAIL(error, "%s, line %zu, column \"%s\": \"%.60s\" %s", r->columns->path, row->line,
                 r->columns->names[column], cell_of(row, column), problem);
 }
@@ -24,7 +24,7 @@ static size_t numeric_column(const column_roles *roles, size_t number) {
 static bool choose_mark(row_reader *r, input_table *t, topotip_error *error) {
     bool commas = false, whole = false, doubtful = false;
     topotip_error doubt;
-    const text_row *row;
+    const table_row *row;
     for (size_t i = 0; (row = row_of(t, i)); i++)
         for (size_t k = 0; k < r->roles->dimension + 2; k++) {
             const char *cell = cell_of(row, numeric_column(r->roles, k));
@@ -39,11 +39,11 @@ static bool choose_mark(row_reader *r, input_table *t, topotip_error *error) {
             whole |= k < r->roles->dimension && is_whole_number(cell);
             commas |= point && strchr(cell, ',');
             if (point && !doubtful)
-                doubtful =
-                    !reject(r, row, numeric_column(r->roles, k),
-                            "could have a decimal mark or a thousands separator; save the "
-                            "table with commas between cells, decimal points and no separators",
-                            &doubt);
+                doubtful = !reject_cell(
+                    r, row, numeric_column(r->roles, k),
+                    "could have a decimal mark or a thousands separator; save the "
+                    "table with commas between cells, decimal points and no separators",
+                    &doubt);
         }
     /* Semicolons come from places that write 950 and 1.050. */
     return !doubtful || !(commas || (whole && t->grid.separator == ';')) ||
@@ -55,7 +55,7 @@ static bool choose_mark(row_reader *r, input_table *t, topotip_error *error) {
 static size_t try_spelling(input_table *t, size_t column, size_t spelling, size_t best,
                            size_t *differs) {
     *differs = SIZE_MAX;
-    const text_row *row;
+    const table_row *row;
     for (size_t i = 0; (row = row_of(t, i)); i++) {
         const char *cell = cell_of(row, column);
         double time, other;
@@ -71,9 +71,10 @@ static size_t try_spelling(input_table *t, size_t column, size_t spelling, size_
 
 static bool reject_row(const row_reader *r, input_table *t, size_t number, size_t column,
                        const char *problem, topotip_error *error) {
-    const text_row *row = row_of(t, number);
-    return row ? reject(r, row, column, problem, error)
-               : is_sound(t, error) && FAIL(error, "%s changed as it was read", r->columns->path);
+    const table_row *row = row_of(t, number);
+    return row ? reject_cell(r, row, column, problem, error)
+               : check_reading(t, error) &&
+                     FAIL(error, "%s changed as it was read", r->columns->path);
 }
 
 /* The one that reads all of the column's dates. */
@@ -95,7 +96,7 @@ static bool choose_spelling(const row_reader *r, input_table *t, size_t column, 
 }
 
 static bool has_dates(input_table *t, size_t column) {
-    const text_row *row;
+    const table_row *row;
     for (size_t i = 0; (row = row_of(t, i)); i++)
         if (!is_missing(cell_of(row, column)))
             return !looks_like_number(cell_of(row, column)) &&
@@ -116,27 +117,30 @@ bool learn_spellings(row_reader *r, input_table *t, topotip_error *error) {
     return !r->adds_day || choose_spelling(r, t, date, &r->day_spelling, error);
 }
 
-static bool accept_missing(const row_reader *r, const text_row *row, size_t column,
+static bool accept_missing(const row_reader *r, const table_row *row, size_t column,
                            topotip_error *error) {
     return r->allow_missing ||
-           reject(r, row, column, "is a missing value; --drop-missing leaves such rows out", error);
+           reject_cell(r, row, column, "is a missing value; --drop-missing leaves such rows out",
+                       error);
 }
 
-static bool read_number(const row_reader *r, const text_row *row, size_t column, double *value,
+static bool read_number(const row_reader *r, const table_row *row, size_t column, double *value,
                         topotip_error *error) {
     const char *cell = cell_of(row, column);
     if (parse_number(cell, r->mark, value))
-        return fabs(*value) <= 1e300 || reject(r, row, column, "is past the limit of 1e300", error);
+        return fabs(*value) <= 1e300 ||
+               reject_cell(r, row, column, "is past the limit of 1e300", error);
     *value = NAN;
     if (is_missing(cell))
         return accept_missing(r, row, column, error);
     if (is_infinity(cell)) /* as TRex marks an animal that it has lost */
         return r->allow_missing ||
-               reject(r, row, column, "is not a finite number; --drop-missing leaves such rows out",
-                      error);
+               reject_cell(r, row, column,
+                           "is not a finite number; --drop-missing leaves such rows out", error);
     if (looks_like_number(cell))
-        return reject(r, row, column, "has another decimal mark than the cells before it", error);
-    return reject(
+        return reject_cell(r, row, column, "has another decimal mark than the cells before it",
+                           error);
+    return reject_cell(
         r, row, column,
         column == r->roles->time
             ? "is not a finite number, a date like 2024-12-31 or a clock time like 23:59:59"
@@ -144,7 +148,7 @@ static bool read_number(const row_reader *r, const text_row *row, size_t column,
         error);
 }
 
-static bool add_date(const row_reader *r, const text_row *row, size_t column, size_t spelling,
+static bool add_date(const row_reader *r, const table_row *row, size_t column, size_t spelling,
                      double *time, topotip_error *error) {
     double seconds;
     const bool present = parse_date(cell_of(row, column), spelling, &seconds);
@@ -153,7 +157,7 @@ static bool add_date(const row_reader *r, const text_row *row, size_t column, si
 }
 
 /* Nanoseconds since 1970 have more digits than a double. */
-static bool check_is_distinct(row_reader *r, const text_row *row, double time,
+static bool check_is_distinct(row_reader *r, const table_row *row, double time,
                               topotip_error *error) {
     const long long whole =
         fabs(time) > 0x1p53 ? strtoll(cell_of(row, r->roles->time), NULL, 10) : 0;
@@ -161,12 +165,13 @@ static bool check_is_distinct(row_reader *r, const text_row *row, double time,
     r->last_time = time;
     r->last_whole = whole;
     return !merged ||
-           reject(r, row, r->roles->time,
-                  "has too many digits to be told from the time before it; subtract the first time",
-                  error);
+           reject_cell(
+               r, row, r->roles->time,
+               "has too many digits to be told from the time before it; subtract the first time",
+               error);
 }
 
-static bool read_time(row_reader *r, const text_row *row, double *time, topotip_error *error) {
+static bool read_time(row_reader *r, const table_row *row, double *time, topotip_error *error) {
     const size_t column = r->roles->time;
     if (r->kind == TIME_NUMBER)
         return read_number(r, row, column, time, error) && check_is_distinct(r, row, *time, error);
@@ -175,9 +180,9 @@ static bool read_time(row_reader *r, const text_row *row, double *time, topotip_
         return false;
     /* A short step forward over midnight looks like a long one back. */
     if (r->kind == TIME_CLOCK && r->last_time - *time > 12 * 3600 && *time < r->first_time)
-        return reject(r, row, column,
-                      "seems to be past midnight; add a date column, or sort the rows by time",
-                      error);
+        return reject_cell(r, row, column,
+                           "seems to be past midnight; add a date column, or sort the rows by time",
+                           error);
     r->first_time = isnan(r->first_time) ? *time : r->first_time;
     r->last_time = *time;
     return true;
@@ -190,7 +195,7 @@ static bool is_missing_label(const char *cell, bool is_group) {
 }
 
 /* Joins the cells with '/'. "7.0" becomes "7", as pandas writes both. */
-static bool read_label(const row_reader *r, const text_row *row, const size_t *columns,
+static bool read_label(const row_reader *r, const table_row *row, const size_t *columns,
                        size_t count, buffer *text, const char **label, topotip_error *error) {
     text->size = 0;
     for (size_t k = 0; k < count; k++) {
@@ -206,7 +211,7 @@ static bool read_label(const row_reader *r, const text_row *row, const size_t *c
     return true;
 }
 
-bool read_row(row_reader *r, const text_row *row, input_row *result, topotip_error *error) {
+bool read_row(row_reader *r, const table_row *row, input_row *result, topotip_error *error) {
     const column_roles *roles = r->roles;
     *result = (input_row){.weight = 1, .values = r->values, .width = roles->dimension};
     if (roles->time != NO_COLUMN && !read_time(r, row, &result->time, error))
@@ -217,7 +222,7 @@ bool read_row(row_reader *r, const text_row *row, input_row *result, topotip_err
     if (roles->weight != NO_COLUMN && !read_number(r, row, roles->weight, &result->weight, error))
         return false;
     if (result->weight < 0)
-        return reject(r, row, roles->weight, "is negative, which a weight cannot be", error);
+        return reject_cell(r, row, roles->weight, "is negative, which a weight cannot be", error);
     return read_label(r, row, &roles->id, roles->id != NO_COLUMN, &r->id, &result->id, error) &&
            read_label(r, row, roles->groups, roles->group_count, &r->group, &result->group, error);
 }

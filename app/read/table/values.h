@@ -38,6 +38,6 @@ void free_reader(row_reader *reader);
 bool learn_spellings(row_reader *reader, input_table *t, topotip_error *error);
 
 /* The result lasts until the next call. A missing value is an error, unless it is allowed. */
-bool read_row(row_reader *reader, const text_row *row, input_row *result, topotip_error *error);
+bool read_row(row_reader *reader, const table_row *row, input_row *result, topotip_error *error);
 
 #endif
