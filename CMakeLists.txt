@@ -71,7 +71,8 @@ set_target_properties(topotip_cli PROPERTIES OUTPUT_NAME topotip)
 target_link_libraries(topotip_cli PRIVATE topotip_app topotip_core)
 
 # With links to the sources beside it, python/ in the build folder can go on PYTHONPATH.
-add_library(topotip_python MODULE python/binding.c)
+file(GLOB binding_sources CONFIGURE_DEPENDS python/binding/*.c)
+add_library(topotip_python MODULE ${binding_sources})
 target_link_libraries(topotip_python PRIVATE topotip_app topotip_core)
 set_target_properties(topotip_python PROPERTIES OUTPUT_NAME topotip-binding
                                                 LIBRARY_OUTPUT_DIRECTORY python/topotip)

@@ -22,7 +22,7 @@ CLANG := -DCMAKE_C_COMPILER=clang -DCMAKE_BUILD_TYPE=None -DTOPOTIP_WERROR=ON
 SANITIZED := $(CLANG) -DCMAKE_C_FLAGS=-O2 -DTOPOTIP_SANITIZE=address -DTOPOTIP_TESTS=ON
 FUZZ_SECONDS ?= 120
 
-.PHONY: all demo test test-browser test-sanitized test-races test-install wheel fuzz bench calibrate validate experiments lint format clean
+.PHONY: all demo test test-browser test-sanitized test-races test-install wheel fuzz bench calibrate validate experiments lint format signatures clean
 
 all:
 	@scripts/require build
@@ -92,6 +92,7 @@ experiments: all $(VENV)/installed
 
 lint: $(VENV)/installed
 	@scripts/require build test clang lint
+	$(PYTHON) scripts/check_layers.py
 	@echo clang-format
 	@clang-format --dry-run --Werror $(C_FILES)
 	@cmake -S . -B build/sanitized $(QUIET) $(SANITIZED) >/dev/null
@@ -110,6 +111,9 @@ format: $(VENV)/installed
 	@clang-format -i $(C_FILES)
 	@$(PYTHON) -m ruff check -q --fix-only
 	@$(PYTHON) -m ruff format -q
+
+signatures: all $(VENV)/installed
+	$(PYTHON) scripts/write_signatures.py
 
 clean:
 	rm -rf build

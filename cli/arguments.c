@@ -1,64 +1,88 @@
 #include "cli/arguments.h"
 
 #include <getopt.h>
-#include <string.h>
+#include <stdlib.h>
 
+#include "app/options/parse.h"
+#include "cli/help.h"
+
+/* getopt_long returns a short option's letter, or this plus a long one's place in OPTIONS. */
 enum { FIRST_CODE = 256 };
 
-static const option_entry *entry_for(int code, const command *c) {
+/* What getopt_long takes. It points into itself, so do not copy it. */
+typedef struct option_syntax {
+    struct option long_options[MOST_OPTIONS + 1];
+    option_name names[MOST_OPTIONS];
+    char letters[2 * MOST_OPTIONS];
+} option_syntax;
+
+static void list_options(const command *c, option_syntax *syntax) {
+    /* The leading colon makes a missing value differ from an unknown option. */
+    *syntax = (option_syntax){.long_options = {{"help", no_argument, NULL, 'h'}}, .letters = ":h"};
+    size_t count = 1, length = 2;
+    for (int i = 0; OPTIONS[i].name; i++) {
+        const option_info *option = &OPTIONS[i];
+        if (!(option->commands & c->flag))
+            continue;
+        const int argument = option->type == FLAG_VALUE ? no_argument : required_argument;
+        syntax->names[i] = shell_name(option);
+        syntax->long_options[count++] =
+            (struct option){syntax->names[i].text, argument, NULL, FIRST_CODE + i};
+        if (option->letter)
+            syntax->letters[length++] = option->letter;
+        if (option->letter && argument == required_argument)
+            syntax->letters[length++] = ':';
+    }
+}
+
+static const option_info *option_for(int code) {
     for (int i = 0; OPTIONS[i].name; i++)
-        if (offers(c, &OPTIONS[i]) && (code == FIRST_CODE + i || code == OPTIONS[i].letter))
+        if (code == FIRST_CODE + i || code == OPTIONS[i].letter)
             return &OPTIONS[i];
     return NULL;
 }
 
-bool parse_arguments(const command *c, int count, char **arguments, options *parsed,
+/* `word` is the last that getopt_long has read. */
+static bool take_option(const command *c, int code, const char *word, command_line *line,
+                        topotip_error *error) {
+    const option_info *option = option_for(code);
+    if (option)
+        return set_option(option, optarg ? optarg : "True", &line->call.options, error);
+    if (code == 'h') {
+        line->wants_help = true;
+        return true;
+    }
+    if (code == ':')
+        return BAD_SETTING(error, "%s needs a value", word);
+    if (optopt > 0 && optopt < FIRST_CODE)
+        return BAD_SETTING(error, "`%s` has no option -%c", c->name, optopt);
+    return BAD_SETTING(error, "`%s` has no option %s", c->name, word);
+}
+
+static bool take_operands(const command *c, char **words, size_t count, command_line *line,
+                          topotip_error *error) {
+    const bool lacks_folder = (c->flag & SERIES_COMMANDS) && !line->call.options.output;
+    if (count < c->least_operands || count > c->most_operands || lacks_folder)
+        return BAD_SETTING(error, "usage: topotip %s %s [options]", c->name, c->operands);
+    line->operands = calloc(count, sizeof *line->operands);
+    if (!line->operands)
+        return OUT_OF_MEMORY(error);
+    for (size_t i = 0; i < count; i++)
+        line->operands[i].name = words[i];
+    line->call.operands = line->operands;
+    line->call.operand_count = count;
+    return true;
+}
+
+bool parse_arguments(const command *c, int count, char **arguments, command_line *line,
                      topotip_error *error) {
-    struct option accepted[MOST_OPTIONS] = {0}, *next = accepted;
-    for (int i = 0; OPTIONS[i].name; i++)
-        if (offers(c, &OPTIONS[i]))
-            *next++ =
-                (struct option){OPTIONS[i].name, OPTIONS[i].type != FLAG, NULL, FIRST_CODE + i};
-    *parsed = default_options(c->flags);
-    for (int code; (code = getopt_long(count, arguments, ":o:qh", accepted, NULL)) != -1;) {
-        const option_entry *entry = entry_for(code, c);
-        if (code == ':')
-            return FAIL(error, "%s needs a value", arguments[optind - 1]);
-        if (!entry && optopt > 0 && optopt < FIRST_CODE)
-            return FAIL(error, "`%s` has no option -%c", c->name, optopt);
-        if (!entry)
-            return FAIL(error, "`%s` has no option %s", c->name, arguments[optind - 1]);
-        if (!store_option(entry, optarg, parsed, error))
+    *line = (command_line){.call.options = default_options(c->flag)};
+    option_syntax syntax;
+    list_options(c, &syntax);
+    int code;
+    while ((code = getopt_long(count, arguments, syntax.letters, syntax.long_options, NULL)) != -1)
+        if (!take_option(c, code, arguments[optind - 1], line, error))
             return false;
-    }
-    parsed->operands = arguments + optind;
-    parsed->operand_count = (size_t)(count - optind);
-    return finish_options(parsed, error);
-}
-
-void print_overview(FILE *file) {
-    fputs("topotip: whether, when and where the shape of a changing point cloud tips\n\n", file);
-    for (const command *c = COMMANDS; is_shown(c); c++)
-        fprintf(file, "  topotip %s %-*s %s\n", c->name, 20 - (int)strlen(c->name), c->operands,
-                c->purpose);
-    fputs("\nTry:\n  topotip simulate rvp -o ring.csv\n  topotip run ring.csv -o ring\n\n"
-          "`topotip COMMAND --help` lists a command's options.\n",
-          file);
-}
-
-void print_help(const command *c, FILE *file) {
-    fprintf(file, "usage: topotip %s %s [options]\n  %s\n\n%s\n\n", c->name, c->operands,
-            c->purpose, c->details);
-    for (const option_entry *entry = OPTIONS; entry->name; entry++) {
-        if (!offers(c, entry))
-            continue;
-        char usage[48];
-        snprintf(usage, sizeof usage, "--%s %s", entry->name, entry->placeholder);
-        if (entry->letter)
-            fprintf(file, "  -%c, %-20s %s", entry->letter, usage, entry->help);
-        else
-            fprintf(file, "      %-20s %s", usage, entry->help);
-        print_default(entry, c->flags, file);
-        fputc('\n', file);
-    }
+    return line->wants_help ||
+           take_operands(c, arguments + optind, (size_t)(count - optind), line, error);
 }

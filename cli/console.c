@@ -2,12 +2,32 @@
 
 #include <unistd.h>
 
+#include "app/store/cloud_json.h"
+#include "app/store/tables.h"
 #include "cli/findings.h"
 #include "cli/process.h"
 
-static void print_line(void *context, const char *line) {
+static void print_message(void *context, const char *message) {
     (void)context;
-    fprintf(stderr, "%s\n", line);
+    write_message(stderr, message, SHELL_SYNTAX);
+    fputc('\n', stderr);
+}
+
+/* This answer and the simulation go to standard output unless the command wrote them to a file. */
+static bool print_homology(void *context, const measured_cloud *cloud, topotip_error *error) {
+    const console *c = context;
+    return c->options->output || write_json_file(NULL, homology_json(cloud), error);
+}
+
+static bool print_simulation(void *context, const topotip_simulation *simulation,
+                             topotip_error *error) {
+    const console *c = context;
+    return c->options->output || write_file(NULL, write_simulation, simulation, error);
+}
+
+static bool print_comparison(void *context, const comparison *pair, topotip_error *error) {
+    (void)context;
+    return write_json_file(NULL, comparison_json(pair), error);
 }
 
 static void print_study(void *context, const study *s) {
@@ -19,50 +39,46 @@ static void print_study(void *context, const study *s) {
 static void begin_work(void *context, const input_series *input) {
     console *c = context;
     c->bar.started = seconds_now();
-    if (c->command->flags & (RUN | FMRI))
+    if (c->options->command & SERIES_COMMANDS)
         say_on_interrupt("; the same command resumes");
-    if (!c->quiet)
+    if (!c->options->quiet)
         print_input(input);
 }
 
 static bool show_progress(void *context, size_t done, size_t total) {
-    return draw_progress(&((console *)context)->bar, done, total);
+    console *c = context;
+    return draw_progress(&c->bar, done, total);
 }
 
-static void print_results(void *context, const run_results *run, topotip_status status) {
+static void print_results(void *context, const run_results *run) {
     const console *c = context;
     clear_progress(&c->bar);
-    if (status != TOPOTIP_OK)
+    if (!run)
         return;
-    if (run->up_to_date) {
-        fprintf(
-            stderr,
-            "%s already holds these results, and is left as it is; --force would make them anew.\n",
-            run->request.output);
-        return;
-    }
     if (has_groups(run)) {
         print_group_findings(run);
     } else {
         print_indicators(run);
         print_findings(run);
     }
-    if (c->command->flags & FMRI)
+    if (c->options->command == FMRI)
         print_ranking(run);
     print_outcome(run, seconds_now() - c->started);
 }
 
 front_end front_end_of(console *c) {
-    front_end front = {.answer = stdout,
-                       .notices = stderr,
+    front_end front = {.context = c,
+                       .notice = print_message,
+                       .take_homology = print_homology,
+                       .take_comparison = print_comparison,
+                       .take_simulation = print_simulation,
                        .saw_input = begin_work,
-                       .will_write = finish_uninterrupted,
-                       .context = c};
-    if (c->quiet)
+                       .will_write = finish_uninterrupted};
+    if (c->options->quiet)
         return front;
+    front.say = print_message;
     front.progress = isatty(STDERR_FILENO) ? show_progress : NULL;
     front.saw_study = print_study;
     front.saw_results = print_results;
-    front.say = print_line;
     return front;
 }

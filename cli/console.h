@@ -6,8 +6,7 @@
 #include "cli/terminal.h"
 
 typedef struct console {
-    const command *command;
-    bool quiet;
+    const command_options *options;
     double started;
     progress_bar bar;
 } console;

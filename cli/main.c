@@ -1,22 +1,34 @@
+#include <stdlib.h>
 #include <string.h>
 
 #include "cli/arguments.h"
 #include "cli/console.h"
+#include "cli/help.h"
 #include "cli/process.h"
 
-static int run_command_line(const command *c, int count, char **arguments, topotip_error *error) {
-    options o;
-    if (!parse_arguments(c, count, arguments, &o, error))
-        return BAD_USAGE;
-    if (o.help) {
+static bool run_command_line(const command *c, int count, char **arguments, topotip_error *error) {
+    command_line line;
+    bool ok = parse_arguments(c, count, arguments, &line, error);
+    if (ok && line.wants_help) {
         print_help(c, stdout);
-        return DONE;
+    } else if (ok) {
+        exit_on_interrupt();
+        console screen = {.options = &line.call.options, .started = seconds_now()};
+        line.call.front = front_end_of(&screen);
+        ok = execute(c->body, &line.call, error);
     }
-    exit_on_interrupt();
-    console s = {.command = c, .quiet = o.quiet, .started = seconds_now()};
-    const front_end front = front_end_of(&s);
-    const topotip_status status = execute(c, &o, &front, error);
-    return status == TOPOTIP_OK ? DONE : status == TOPOTIP_BAD_SETTING ? BAD_USAGE : FAILED;
+    free(line.operands);
+    return ok;
+}
+
+static int report_failure(const command *c, const topotip_error *error) {
+    fputs("topotip: ", stderr);
+    write_message(stderr, error->message, SHELL_SYNTAX);
+    fputc('\n', stderr);
+    if (error->status != TOPOTIP_BAD_SETTING)
+        return FAILED;
+    fprintf(stderr, "See `topotip %s --help`.\n", c->name);
+    return BAD_USAGE;
 }
 
 int main(int count, char **arguments) {
@@ -29,19 +41,13 @@ int main(int count, char **arguments) {
         print_overview(stdout);
         return DONE;
     }
-    for (const command *c = COMMANDS; is_shown(c); c++) {
-        if (strcmp(name, c->name) != 0)
-            continue;
-        topotip_error error = {0};
-        const int status = run_command_line(c, count - 1, arguments + 1, &error);
-        if (status != DONE)
-            fprintf(stderr, "topotip: %s\n", error.message);
-        if (status == BAD_USAGE)
-            fprintf(stderr, "See `topotip %s --help`.\n", c->name);
-        return status;
+    const command *c = find_command(name);
+    if (!c) {
+        if (*name)
+            fprintf(stderr, "topotip: there is no command \"%s\"\n\n", name);
+        print_overview(stderr);
+        return BAD_USAGE;
     }
-    if (*name)
-        fprintf(stderr, "topotip: there is no command \"%s\"\n\n", name);
-    print_overview(stderr);
-    return BAD_USAGE;
+    topotip_error error = {0};
+    return run_command_line(c, count - 1, arguments + 1, &error) ? DONE : report_failure(c, &error);
 }

@@ -3,9 +3,9 @@
 #include <math.h>
 #include <string.h>
 
+#include "app/base/indicators.h"
 #include "app/base/numbers.h"
 #include "app/frames/times.h"
-#include "app/prepare/signals.h"
 #include "app/run/sentences.h"
 #include "cli/process.h"
 
@@ -24,33 +24,33 @@ static void print_frames(const input_series *input) {
 }
 
 static void print_columns(const input_series *input) {
-    const input_request *request = input->request;
+    const command_options *options = input->options;
     fputs("  ", stderr);
     if (input->time_name)
         fprintf(stderr, "time: %s   ", input->time_name);
     else if (input->frames_found > 1)
         fprintf(stderr, "time: the %ss' order   ", unnamed_time(input));
-    const char *const roles[][2] = {{"group", request->columns.groups},
+    const char *const roles[][2] = {{"group", options->columns.groups},
                                     {"id", input->id_name},
                                     {"weights", input->weight_name}};
     for (size_t i = 0; i < sizeof roles / sizeof *roles; i++)
         if (roles[i][1])
             fprintf(stderr, "%s: %s   ", roles[i][0], roles[i][1]);
-    if (request->distances)
+    if (options->distances)
         fputs("distances\n", stderr);
     else
         fprintf(stderr, "coordinates: %s\n", list_names(input->axes.names, input->axes.width).text);
     if (*input->unused_columns.text)
         fprintf(stderr, "  not used: %s\n", input->unused_columns.text);
-    if (request->window > 0)
+    if (options->window > 0)
         fprintf(stderr, "  windows move by %zu, and are timed by their last sample\n",
-                window_stride(request));
+                window_stride(options));
     if (input->store.frames[0]->box)
         fputs("  periodic, in the file's box; --box none leaves it out\n", stderr);
 }
 
 void print_input(const input_series *input) {
-    const path_list *files = &input->files;
+    const path_list *files = &input->sources;
     fputs("Read ", stderr);
     print_frames(input);
     fprintf(stderr, " from %s%s%s\n", files->paths[0], files->count > 1 ? " to " : "",
@@ -127,19 +127,17 @@ static size_t add_curve(curve *curves, size_t count, curve added) {
 
 /* The leading events' own curves, and then the usual ones. */
 void print_indicators(const run_results *run) {
-    static const topotip_indicator usual[] = {TOPOTIP_CLUSTERS, TOPOTIP_LOOPS, TOPOTIP_CAVITIES,
-                                              TOPOTIP_SIZE,     TOPOTIP_GEOM,  TOPOTIP_TOPO,
-                                              TOPOTIP_HYPER,    TOPOTIP_PE,    TOPOTIP_HE_SYM};
-    enum { USUAL = sizeof usual / sizeof *usual, MOST_OF_EVENTS = 3 };
+    enum { MOST_OF_EVENTS = 3 };
     const topotip_findings *findings = run->groups->findings;
-    curve shown[MOST_OF_EVENTS + USUAL];
+    curve shown[MOST_OF_EVENTS + TOPOTIP_INDICATORS];
     size_t count = 0;
     for (size_t i = 0; i < findings->event_count && count < MOST_OF_EVENTS; i++)
         count = add_curve(shown, count,
                           (curve){findings->events[i].evidence, findings->events[i].moment});
-    for (size_t i = 0; i < USUAL; i++)
-        if (topotip_is_measured(usual[i], &run->request.settings))
-            count = add_curve(shown, count, (curve){usual[i], NULL});
+    for (topotip_indicator k = 0; k < TOPOTIP_INDICATORS; k++)
+        if ((INDICATORS[k].headline > 0 || k == TOPOTIP_SIZE) &&
+            topotip_is_measured(k, &run->options.settings))
+            count = add_curve(shown, count, (curve){k, NULL});
     fputc('\n', stderr);
     for (size_t i = 0; i < count; i++)
         print_sparkline(run->groups, shown[i]);
@@ -147,12 +145,15 @@ void print_indicators(const run_results *run) {
 
 void print_outcome(const run_results *run, double seconds) {
     size_t rows = 0, reconstructed = 0, converged = 0, recalled = 0;
-    for (const group_results *result = run->groups; result < run->groups + run->group_count;
-         recalled += result++->series->recalled)
-        for (size_t i = 0; i < result->series->row_count; i++, rows++) {
-            reconstructed += !result->series->rows[i].observed;
-            converged += topotip_row_converged(&result->series->rows[i]);
+    for (size_t g = 0; g < run->group_count; g++) {
+        const topotip_series *series = run->groups[g].series;
+        rows += series->row_count;
+        recalled += series->recalled;
+        for (size_t i = 0; i < series->row_count; i++) {
+            reconstructed += series->rows[i].observed ? 0 : 1;
+            converged += topotip_row_converged(&series->rows[i]) ? 1 : 0;
         }
+    }
     const topotip_series *first = run->groups[0].series;
     fprintf(stderr, "\nMeasured %zu frames", rows);
     if (reconstructed > 0)
@@ -166,7 +167,7 @@ void print_outcome(const run_results *run, double seconds) {
     if (recalled > 0)
         fprintf(stderr, "Resumed: %zu were already solved, and %zu %s new.\n", recalled,
                 rows - recalled, rows - recalled == 1 ? "is" : "are");
-    fprintf(stderr, "Wrote %s in %.2f s (%zu thread%s, %s kernels).\n", run->request.output,
+    fprintf(stderr, "Wrote %s in %.2f s (%zu thread%s, %s kernels).\n", run->options.output,
             seconds, run->threads, plural(run->threads),
-            topotip_kernels_name(&run->request.settings));
+            topotip_kernels_name(&run->options.settings));
 }

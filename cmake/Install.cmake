@@ -6,7 +6,7 @@ if(SKBUILD)
   return()
 endif()
 
-add_executable(describe packaging/describe.c)
+add_executable(describe packaging/describe.c cli/help.c)
 target_link_libraries(describe PRIVATE topotip_app topotip_core)
 add_custom_command(
   TARGET describe POST_BUILD

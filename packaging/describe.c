@@ -1,7 +1,7 @@
 /* Prints the manual page, or the completion script for bash and zsh, from the table of options. */
 #include <string.h>
 
-#include "app/commands/commands.h"
+#include "cli/help.h"
 
 static void put_roff(const char *text) {
     for (; *text; text++)
@@ -13,23 +13,23 @@ static void print_manual(void) {
            "shape of a changing point cloud tips\n"
            ".SH SYNOPSIS\n.B topotip\n.I COMMAND OPERAND...\n.RI [ options ]\n.SH COMMANDS\n",
            topotip_version());
-    for (const command *c = COMMANDS; is_shown(c); c++) {
+    for (const command *c = COMMANDS; c->name; c++) {
         printf(".SS topotip %s ", c->name);
         put_roff(c->operands);
         printf("\n%s\n.PP\n.nf\n", c->purpose);
         put_roff(c->details);
         puts("\n.fi");
-        for (const option_entry *entry = OPTIONS; entry->name; entry++) {
-            if (!offers(c, entry))
+        for (const option_info *option = OPTIONS; option->name; option++) {
+            if (!(option->commands & c->flag))
                 continue;
             fputs(".TP\n\\fB", stdout);
-            if (entry->letter)
-                printf("\\-%c, ", entry->letter);
+            if (option->letter)
+                printf("\\-%c, ", option->letter);
             fputs("\\-\\-", stdout);
-            put_roff(entry->name);
-            printf("\\fR \\fI%s\\fR\n", entry->placeholder);
-            put_roff(entry->help);
-            print_default(entry, c->flags, stdout);
+            put_roff(shell_name(option).text);
+            printf("\\fR \\fI%s\\fR\n", option->placeholder);
+            put_roff(option->help);
+            print_default(option, c, stdout);
             putchar('\n');
         }
     }
@@ -41,22 +41,22 @@ static void print_completion(void) {
     puts("_topotip() {\n    local words= this=${COMP_WORDS[COMP_CWORD]}\n"
          "    case $COMP_CWORD:${COMP_WORDS[1]}:${COMP_WORDS[COMP_CWORD-1]}:$this in");
     fputs("    1:*) words='--help --version", stdout);
-    for (const command *c = COMMANDS; is_shown(c); c++)
+    for (const command *c = COMMANDS; c->name; c++)
         printf(" %s", c->name);
     puts("' ;;\n    2:simulate:*) words='rvp double-well dorsogna stroke' ;;");
-    for (const option_entry *entry = OPTIONS; entry->name; entry++) {
-        if (!entry->choices)
+    for (const option_info *option = OPTIONS; option->name; option++) {
+        if (!option->choices)
             continue;
-        printf("    *:--%s:*) words='", entry->name);
-        for (const char *const *choice = entry->choices; *choice; choice++)
+        printf("    *:--%s:*) words='", shell_name(option).text);
+        for (const char *const *choice = option->choices; *choice; choice++)
             printf(" %s", *choice);
         puts("' ;;");
     }
-    for (const command *c = COMMANDS; is_shown(c); c++) {
-        printf("    *:%s:*:-*) words='", c->name);
-        for (const option_entry *entry = OPTIONS; entry->name; entry++)
-            if (offers(c, entry))
-                printf(" --%s", entry->name);
+    for (const command *c = COMMANDS; c->name; c++) {
+        printf("    *:%s:*:-*) words='--help", c->name);
+        for (const option_info *option = OPTIONS; option->name; option++)
+            if (option->commands & c->flag)
+                printf(" --%s", shell_name(option).text);
         puts("' ;;");
     }
     puts("    esac\n    COMPREPLY=($(compgen -W \"$words\" -- \"$this\"))\n}\ncomplete -o default "

@@ -23,3 +23,7 @@ bool extend(buffer *b, const void *data, size_t size, topotip_error *error) {
     b->size += size;
     return true;
 }
+
+bool extend_text(buffer *b, const char *text, topotip_error *error) {
+    return extend(b, text, strlen(text), error);
+}

@@ -12,5 +12,7 @@ typedef struct buffer {
 /* Makes room for `more` bytes after the size. What is there may move. */
 bool reserve(buffer *b, size_t more, topotip_error *error);
 bool extend(buffer *b, const void *data, size_t size, topotip_error *error);
+/* Without its final 0. */
+bool extend_text(buffer *b, const char *text, topotip_error *error);
 
 #endif

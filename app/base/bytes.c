@@ -16,12 +16,16 @@ bool open_bytes(const char *path, byte_source *source, topotip_error *error) {
     const int descriptor = standard ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
     struct stat status;
     if (descriptor < 0 || fstat(descriptor, &status) != 0)
-        return FAIL(error, "%s: %s", path, strerror(errno));
+        return BAD_INPUT(error, "%s: %s", path, strerror(errno));
     source->is_pipe = standard || !S_ISREG(status.st_mode);
     source->file = gzdopen(descriptor, "rb");
     if (!source->file)
         close(descriptor);
     return source->file || OUT_OF_MEMORY(error);
+}
+
+byte_source bytes_in_memory(const char *name, topotip_bytes bytes) {
+    return (byte_source){.path = name, .memory = bytes};
 }
 
 void close_bytes(byte_source *source) {
@@ -33,10 +37,11 @@ void close_bytes(byte_source *source) {
 
 bool check_unpacking(const char *path, double packed, double unpacked, topotip_error *error) {
     return unpacked <= UNPACKED_FREELY || unpacked <= MOST_UNPACKING * packed ||
-           FAIL(error,
-                "%s: %.3g MB of it unpack to %.3g MB, past the limit of %d times; if that is real "
-                "data, unpack it first",
-                path, packed / 1e6, unpacked / 1e6, MOST_UNPACKING);
+           TOO_LARGE(
+               error,
+               "%s: %.3g MB of it unpack to %.3g MB, past the limit of %d times; if that is real "
+               "data, unpack it first",
+               path, packed / 1e6, unpacked / 1e6, MOST_UNPACKING);
 }
 
 static bool read_onwards(byte_source *source, char *data, size_t size, size_t *count,
@@ -44,11 +49,13 @@ static bool read_onwards(byte_source *source, char *data, size_t size, size_t *c
     const int got = gzread(source->file, data, (unsigned)size);
     int cause;
     const char *message = gzerror(source->file, &cause);
+    if (cause == Z_MEM_ERROR)
+        return OUT_OF_MEMORY(error);
     if (cause == Z_ERRNO)
-        return FAIL(error, "%s: %s", source->path, strerror(errno));
+        return BAD_INPUT(error, "%s: %s", source->path, strerror(errno));
     if (cause != Z_OK) /* zlib's message begins with the descriptor's name */
-        return FAIL(error, "%s is a damaged gzip file%s", source->path,
-                    strchr(message, '>') ? strchr(message, '>') + 1 : "");
+        return BAD_INPUT(error, "%s is a damaged gzip file%s", source->path,
+                         strchr(message, '>') ? strchr(message, '>') + 1 : "");
     *count = (size_t)got;
     const double packed = (double)gzoffset(source->file); /* -1 for a pipe, whose sender chose it */
     return (packed < 0 || source->unpacks_freely || gzdirect(source->file) ||
@@ -56,8 +63,23 @@ static bool read_onwards(byte_source *source, char *data, size_t size, size_t *c
            (!source->is_pipe || append_scratch(&source->past, data, *count, error));
 }
 
+/* Returns how many there were. */
+static size_t read_memory(byte_source *source, void *data, size_t size) {
+    const size_t left = source->memory.size - (size_t)source->place;
+    const size_t count = size < left ? size : left;
+    memcpy(data, (const char *)source->memory.data + source->place, count);
+    source->place += (off_t)count;
+    return count;
+}
+
 bool read_bytes(byte_source *source, void *data, size_t size, size_t *count, topotip_error *error) {
     *count = 0;
+    if (!check_not_cancelled(source->cancel, error))
+        return false;
+    if (source->memory.data) {
+        *count = read_memory(source, data, size);
+        return true;
+    }
     for (size_t got = 1; *count < size && got > 0; *count += got) {
         char *free_space = (char *)data + *count;
         const size_t wanted = size - *count < STEP ? size - *count : STEP;
@@ -77,7 +99,7 @@ bool read_bytes(byte_source *source, void *data, size_t size, size_t *count, top
 bool rewind_bytes(byte_source *source, topotip_error *error) {
     source->place = 0;
     return source->is_pipe || gzrewind(source->file) == 0 ||
-           FAIL(error, "%s: %s", source->path, strerror(errno));
+           BAD_INPUT(error, "%s: %s", source->path, strerror(errno));
 }
 
 bool open_whole(byte_source *source, int *descriptor, topotip_error *error) {
@@ -87,5 +109,5 @@ bool open_whole(byte_source *source, int *descriptor, topotip_error *error) {
             return false;
     *descriptor =
         source->is_pipe ? dup(fileno(source->past.file)) : open(source->path, O_RDONLY | O_CLOEXEC);
-    return *descriptor >= 0 || FAIL(error, "%s: %s", source->path, strerror(errno));
+    return *descriptor >= 0 || BAD_INPUT(error, "%s: %s", source->path, strerror(errno));
 }

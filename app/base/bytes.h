@@ -5,10 +5,13 @@
 #include <zlib.h>
 
 #include "app/base/scratch.h"
+#include "topotip/memo.h"
 
 typedef struct byte_source {
     const char *path;
     gzFile file;
+    topotip_bytes memory;       /* what is read where there is no file */
+    const volatile int *cancel; /* may be set once it is open */
     off_t place;
     bool is_pipe;
     bool unpacks_freely; /* for a reader that has limited the size itself */
@@ -17,6 +20,8 @@ typedef struct byte_source {
 
 /* `path` may be "-" for standard input. Close the source on failure too. */
 bool open_bytes(const char *path, byte_source *source, topotip_error *error);
+/* Of bytes that are not packed. It cannot be rewound. */
+byte_source bytes_in_memory(const char *name, topotip_bytes bytes);
 void close_bytes(byte_source *source);
 
 /* *count is less than `size` only at the end. */

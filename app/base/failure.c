@@ -1,10 +1,47 @@
 #include "app/base/failure.h"
 
 #include <stdarg.h>
+#include <string.h>
 
-void describe_failure(topotip_error *error, const char *format, ...) {
+void set_failure(topotip_error *error, topotip_status status, const char *format, ...) {
+    error->status = status;
+    error->remedy = TOPOTIP_NO_REMEDY;
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(error->message, sizeof error->message, format, arguments);
     va_end(arguments);
+}
+
+void extend_failure(topotip_error *error, const char *format, ...) {
+    const size_t length = strlen(error->message);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(error->message + length, sizeof error->message - length, format, arguments);
+    va_end(arguments);
+}
+
+void locate_failure(topotip_error *error, const char *format, ...) {
+    const topotip_error cause = *error;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(error->message, sizeof error->message, format, arguments);
+    va_end(arguments);
+    extend_failure(error, ": %s", cause.message);
+}
+
+void name_remedy(topotip_error *error) {
+    static const char *const options[] = {
+        [TOPOTIP_NO_REMEDY] = "",
+        [TOPOTIP_TAKE_SAMPLE] = " with " OPT("max_points="),
+        [TOPOTIP_TAKE_FEWER_POINTS] = " with " OPT("landmarks=") " or " OPT("max_points="),
+        [TOPOTIP_TAKE_FEWER_FRAMES] = " with " OPT("every="),
+        [TOPOTIP_GIVE_IDS] = " with " OPT("id="),
+        [TOPOTIP_LEAVE_OUT_BOX] = " with " OPT("box='none'"),
+    };
+    extend_failure(error, "%s", options[error->remedy]);
+    error->remedy = TOPOTIP_NO_REMEDY;
+}
+
+bool check_not_cancelled(const volatile int *cancel, topotip_error *error) {
+    return !topotip_is_cancelled(cancel) || FAIL(error, TOPOTIP_CANCELLED, "cancelled");
 }

@@ -1,5 +1,6 @@
 #include "app/base/machine.h"
 
+#include <pthread.h>
 #include <sched.h>
 #include <stdlib.h>
 #include <string.h>
@@ -59,14 +60,23 @@ static size_t count_cores(void) {
     return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (size_t)CPU_COUNT(&cores) : 1;
 }
 
+/* Read once, since that takes longer than a small cloud's homology. */
+static size_t memory_of_container;
+
+static void read_memory_of_container(void) {
+    memory_of_container = container_limit("/proc/self/cgroup", "/sys/fs/cgroup");
+}
+
 void fit_to_machine(topotip_settings *settings) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, read_memory_of_container);
     const size_t page = (size_t)sysconf(_SC_PAGESIZE);
-    settings->memory_limit = least((size_t)sysconf(_SC_PHYS_PAGES) * page,
-                                   container_limit("/proc/self/cgroup", "/sys/fs/cgroup"));
+    settings->memory_limit = least((size_t)sysconf(_SC_PHYS_PAGES) * page, memory_of_container);
     struct rlimit space;
+    if (getrlimit(RLIMIT_AS, &space) != 0 || space.rlim_cur == RLIM_INFINITY)
+        return;
     const size_t pages_used = number_in("/proc/self/statm");
-    if (getrlimit(RLIMIT_AS, &space) != 0 || space.rlim_cur == RLIM_INFINITY ||
-        pages_used == SIZE_MAX)
+    if (pages_used == SIZE_MAX)
         return;
     const size_t left = space.rlim_cur - least(pages_used * page, space.rlim_cur);
     const size_t wanted = settings->threads ? settings->threads : count_cores();

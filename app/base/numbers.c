@@ -127,8 +127,9 @@ number_text format_number(double value) {
     return number;
 }
 
-void use_plain_numbers(void) {
+locale_t use_plain_numbers(void) {
     static _Thread_local locale_t plain; /* glibc has this one ready, and allocates nothing */
-    plain = plain ? plain : newlocale(LC_ALL_MASK, "C", NULL);
-    uselocale(plain);
+    if (!plain)
+        plain = newlocale(LC_ALL_MASK, "C", NULL);
+    return uselocale(plain);
 }

@@ -2,6 +2,7 @@
 #ifndef APP_BASE_NUMBERS_H
 #define APP_BASE_NUMBERS_H
 
+#include <locale.h>
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -28,8 +29,9 @@ typedef struct number_text {
 number_text format_number(double value);
 number_text format_count(size_t count);
 
-/* Makes this thread read and write numbers with a point, whatever the host program chose. */
-void use_plain_numbers(void);
+/* Makes this thread read and write numbers with a point, whatever the host program chose.
+ * Returns the locale that it had, for uselocale. */
+locale_t use_plain_numbers(void);
 
 /* The ending of a noun after that number. */
 static inline const char *plural(size_t count) {

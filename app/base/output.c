@@ -15,7 +15,9 @@ path_text parent_of(const char *name) {
 }
 
 bool cannot_write(const char *name, topotip_error *error) {
-    return FAIL(error, "cannot write %s: %s", name, strerror(errno));
+    if (errno == ENOMEM)
+        return OUT_OF_MEMORY(error);
+    return FILE_ERROR(error, "cannot write %s: %s", name, strerror(errno));
 }
 
 bool path_exists(const char *name) {
@@ -84,9 +86,9 @@ bool check_file(const char *name, bool force, const path_list *inputs, topotip_e
     if (is_standard_output(name) || is_stream(name))
         return true;
     if (is_input(name, inputs))
-        return FAIL(error, "%s is an input, and the result would replace it", name);
+        return FILE_ERROR(error, "%s is an input, and the result would replace it", name);
     if (path_exists(name) && !force)
-        return FAIL(error, "%s exists; add --force to replace it", name);
+        return FILE_ERROR(error, "%s exists; add " OPT("force=True") " to replace it", name);
     return is_writable_folder(parent_of(name).text) || cannot_write(name, error);
 }
 

@@ -44,7 +44,8 @@ static bool check_has_no_twin(const char *path, topotip_error *error) {
     struct stat status;
     snprintf(packed, sizeof packed, "%s.gz", path);
     return stat(packed, &status) != 0 ||
-           FAIL(error, "%s is there both as it is and as .gz; remove one, or name the files", path);
+           BAD_INPUT(error, "%s is there both as it is and as .gz; remove one, or name the files",
+                     path);
 }
 
 static bool add_folder(path_list *list, const char *folder, topotip_error *error) {
@@ -54,7 +55,7 @@ static bool add_folder(path_list *list, const char *folder, topotip_error *error
         return false;
     DIR *entries = opendir(folder);
     if (!entries)
-        return FAIL(error, "%s: %s", folder, strerror(errno));
+        return BAD_INPUT(error, "%s: %s", folder, strerror(errno));
     const size_t before = list->count;
     bool ok = true;
     for (const struct dirent *entry; ok && (entry = readdir(entries));) {
@@ -65,7 +66,7 @@ static bool add_folder(path_list *list, const char *folder, topotip_error *error
             ok = check_has_no_twin(path.text, error) && add_path(list, path.text, error);
     }
     closedir(entries);
-    return ok && (list->count > before || FAIL(error, "the folder %s has no files", folder));
+    return ok && (list->count > before || BAD_INPUT(error, "the folder %s has no files", folder));
 }
 
 static const char DIGITS[] = "0123456789";
@@ -131,15 +132,8 @@ void sort_naturally(void *items, size_t count, size_t size) {
     qsort_r(items, count, size, naturally, &shared);
 }
 
-bool expand_paths(char *const *paths, size_t count, path_list *list, topotip_error *error) {
-    *list = (path_list){0};
-    for (size_t i = 0; i < count; i++)
-        if (!(is_folder(paths[i]) ? add_folder(list, paths[i], error)
-                                  : add_path(list, paths[i], error)))
-            return false;
-    if (list->count > 1)
-        sort_naturally(list->paths, list->count, sizeof *list->paths);
-    return true;
+bool add_file_or_folder(path_list *list, const char *path, topotip_error *error) {
+    return is_folder(path) ? add_folder(list, path, error) : add_path(list, path, error);
 }
 
 static void free_entries(path_list *list) {
@@ -153,9 +147,4 @@ void free_paths(path_list *list) {
         free_entries(list->folders);
     free(list->folders);
     free_entries(list);
-}
-
-const char *lasting_name(const char *path) {
-    const char *staging = path ? strstr(path, STAGING_NAME) : NULL;
-    return staging ? staging + strlen(STAGING_NAME) : path;
 }

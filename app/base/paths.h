@@ -19,23 +19,16 @@ typedef struct path_list {
     struct path_list *folders; /* that were expanded, or NULL */
 } path_list;
 
-/* A folder stands for the files in it that are not hidden. The result is in natural order, with
- * "2" before "10". Free the list on failure too. */
-bool expand_paths(char *const *paths, size_t count, path_list *list, topotip_error *error);
-
+/* A folder stands for the files in it that are not hidden. Free the list on failure too. */
+bool add_file_or_folder(path_list *list, const char *path, topotip_error *error);
 /* Appends a copy. */
 bool add_path(path_list *list, const char *path, topotip_error *error);
 void free_paths(path_list *list);
 
-/* As strcmp, in natural order. */
+/* As strcmp, in natural order, with "2" before "10". */
 int compare_naturally(const char *a, const char *b);
 
 /* Sorts items of `size` bytes, each of which begins with a pointer to its name. */
 void sort_naturally(void *items, size_t count, size_t size);
-
-/* Python passes arrays through files in a folder of this name. Where that lay is no part of a
- * result, so it is left out. */
-#define STAGING_NAME ".topotip-input/"
-const char *lasting_name(const char *path);
 
 #endif

@@ -37,8 +37,9 @@ static const char *scratch_folder(void) {
 }
 
 static bool cannot_use(topotip_error *error) {
-    return FAIL(error, "cannot keep a temporary file in %s: %s; set TMPDIR to a folder with room",
-                scratch_folder(), strerror(errno));
+    return FILE_ERROR(error,
+                      "cannot keep a temporary file in %s: %s; set TMPDIR to a folder with room",
+                      scratch_folder(), strerror(errno));
 }
 
 static bool create(scratch_file *scratch) {
@@ -53,20 +54,33 @@ static bool create(scratch_file *scratch) {
     return scratch->file != NULL;
 }
 
-bool append_scratch(scratch_file *scratch, const void *data, size_t size, topotip_error *error) {
-    if ((!scratch->file && !create(scratch)) ||
-        !write_at(fileno(scratch->file), scratch->size, data, size))
+static bool append_to_file(scratch_file *scratch, const void *data, size_t size,
+                           topotip_error *error) {
+    if (!scratch->file && !create(scratch))
         return cannot_use(error);
-    scratch->size += (off_t)size;
-    return true;
+    return write_at(fileno(scratch->file), scratch->size, data, size) || cannot_use(error);
+}
+
+bool append_scratch(scratch_file *scratch, const void *data, size_t size, topotip_error *error) {
+    const bool ok = scratch->in_memory ? extend(&scratch->memory, data, size, error)
+                                       : append_to_file(scratch, data, size, error);
+    if (ok)
+        scratch->size += (off_t)size;
+    return ok;
 }
 
 bool read_scratch(const scratch_file *scratch, off_t offset, void *data, size_t size,
                   topotip_error *error) {
-    return size == 0 || read_at(fileno(scratch->file), offset, data, size) || cannot_use(error);
+    if (size == 0)
+        return true;
+    if (!scratch->in_memory)
+        return read_at(fileno(scratch->file), offset, data, size) || cannot_use(error);
+    memcpy(data, scratch->memory.data + offset, size);
+    return true;
 }
 
 void close_scratch(scratch_file *scratch) {
+    free(scratch->memory.data);
     if (scratch->file)
         (void)fclose(scratch->file);
     *scratch = (scratch_file){0};

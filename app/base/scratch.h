@@ -1,19 +1,21 @@
-/* A nameless file for what need not stay in memory. It is gone once closed, or the process dies. */
+/* Bytes that are appended and read back. They lie in a nameless file, which is gone once it is
+ * closed or the process dies, or else in memory. */
 #ifndef APP_BASE_SCRATCH_H
 #define APP_BASE_SCRATCH_H
 
 #include <sys/types.h>
 
-#include "app/base/failure.h"
+#include "app/base/buffer.h"
 
 /* All zeros is empty. The file is made in $TMPDIR, or else /tmp, at the first append. */
 typedef struct scratch_file {
+    bool in_memory; /* set before the first append */
+    buffer memory;
     FILE *file; /* used through its descriptor alone */
     off_t size;
 } scratch_file;
 
 bool append_scratch(scratch_file *scratch, const void *data, size_t size, topotip_error *error);
-
 /* Safe from several threads at once. */
 bool read_scratch(const scratch_file *scratch, off_t offset, void *data, size_t size,
                   topotip_error *error);

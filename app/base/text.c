@@ -22,9 +22,9 @@ static bool read_block(text_stream *t, topotip_error *error) {
         !read_bytes(t->source, t->held.data + t->held.size, wanted, &count, error))
         return false;
     if (first && count == 0)
-        return FAIL(error, "%s is empty", t->source->path);
+        return BAD_INPUT(error, "%s is empty", t->source->path);
     if (memchr(t->held.data + t->held.size, '\0', count))
-        return FAIL(
+        return BAD_INPUT(
             error,
             "%s is not UTF-8 text, nor a format that topotip reads: it is binary or UTF-16. "
             "Save it as \"CSV UTF-8\"",
@@ -47,10 +47,11 @@ bool read_more_text(text_stream *t, topotip_error *error) {
     size_t end = t->held.size;
     for (bool grown = false; !grown && !t->exhausted; grown = end > whole) {
         if (t->held.size - whole > LONGEST_LINE)
-            return FAIL(error,
-                        "%s has a line of more than %d MB, which is the limit; give each point a "
-                        "line of its own",
-                        t->source->path, LONGEST_LINE >> 20);
+            return TOO_LARGE(
+                error,
+                "%s has a line of more than %d MB, which is the limit; give each point a "
+                "line of its own",
+                t->source->path, LONGEST_LINE >> 20);
         if (!read_block(t, error))
             return false;
         end = t->held.size;

@@ -1,63 +1,43 @@
-#include <math.h>
-
-#include "app/base/json.h"
-#include "app/commands/commands.h"
-#include "app/run/clouds.h"
-#include "app/run/notices.h"
+#include "app/commands/notices.h"
+#include "app/commands/pipeline.h"
 #include "app/store/couplings.h"
 
-typedef struct pair {
-    input_series inputs[2];
-    measured_cloud clouds[2];
-    topotip_transport *transport;
-    output_folder folder;
-} pair;
+static bool load_both(const command_call *call, input_series inputs[2], topotip_error *error) {
+    for (size_t i = 0; i < 2; i++) {
+        if (!load_one_cloud(call, i, &inputs[i], error))
+            return false;
+        announce_input(&inputs[i], &call->front);
+    }
+    return true;
+}
 
-static topotip_status report(const options *o, const front_end *front, pair *p,
-                             topotip_error *error) {
-    json_t *json = comparison_json(p->transport, p->clouds[1].network, &p->clouds[1].names);
-    const double radius =
-        fmax(p->clouds[0].prepared->covering_radius, p->clouds[1].prepared->covering_radius);
-    if (o->input.landmarks > 0)
-        json = set_json(json, "covering_radius", json_real(radius));
-    tell_of_cover(radius, front->notices);
-    const comparison content = {p->clouds[0].network, p->clouds[1].network, p->transport, json};
-    if (o->run.output)
+static bool give_comparison(const command_call *call, const comparison *pair, output_folder *folder,
+                            topotip_error *error) {
+    const front_end *front = &call->front;
+    tell_of_cover(NULL, covering_radius_of(pair), front);
+    if (pair->transport->stop != TOPOTIP_STOP_CONVERGED)
+        notify(front, WARNING "the solve did not converge (%s).",
+               topotip_stop_name(pair->transport->stop));
+    if (call->options.output) {
         announce_writing(front);
-    const bool written = (!o->run.output || write_couplings(&p->folder, &content, error)) &&
-                         give_answer(NULL, front, write_json, json, error) == TOPOTIP_OK;
-    json_decref(json);
-    warn_of_stop(p->transport, front->notices);
-    return written ? TOPOTIP_OK : TOPOTIP_CALLBACK_FAILED;
+        if (!write_couplings(folder, pair, error))
+            return false;
+    }
+    return front->take_comparison(front->context, pair, error);
 }
 
-static topotip_status compare(const options *o, const front_end *front, pair *p,
-                              topotip_error *error) {
-    const run_request *request = &o->run;
-    for (size_t i = 0; i < 2; i++) {
-        if (!read_cloud(o->operands[i], &o->input, &p->inputs[i], error))
-            return TOPOTIP_BAD_INPUT;
-        announce_input(&p->inputs[i], front);
-    }
-    const path_list files[] = {p->inputs[0].files, p->inputs[1].files};
-    if (request->output &&
-        !claim_couplings_folder(request->output, request->force, files, &p->folder, error))
-        return TOPOTIP_CALLBACK_FAILED;
-    topotip_status status = measure_clouds(p->inputs, 2, &request->settings, p->clouds, error);
-    if (status == TOPOTIP_OK)
-        status = compare_clouds(p->clouds, &request->settings, request->output != NULL,
-                                &p->transport, error);
-    return status == TOPOTIP_OK ? report(o, front, p, error) : status;
-}
-
-topotip_status compare_command(const options *o, const front_end *front, topotip_error *error) {
-    pair p = {0};
-    const topotip_status status = compare(o, front, &p, error);
-    release_folder(&p.folder, false);
-    topotip_transport_free(p.transport);
-    for (size_t i = 0; i < 2; i++) {
-        free_cloud(&p.clouds[i]);
-        free_series(&p.inputs[i]);
-    }
-    return status;
+bool compare_command(const command_call *call, topotip_error *error) {
+    const bool writes = call->options.output != NULL;
+    input_series inputs[2] = {0};
+    output_folder folder = {0};
+    comparison pair = {0};
+    const bool ok = load_both(call, inputs, error) &&
+                    (!writes || claim_couplings_folder(inputs, &folder, error)) &&
+                    compare_clouds(inputs, writes || call->keeps_couplings, &pair, error) &&
+                    give_comparison(call, &pair, &folder, error);
+    release_folder(&folder, false);
+    free_comparison(&pair);
+    free_series(&inputs[0]);
+    free_series(&inputs[1]);
+    return ok;
 }

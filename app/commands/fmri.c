@@ -1,20 +1,72 @@
-#include "app/commands/commands.h"
+/* Section 3.4 of the paper: from scans and an atlas to a run with a group per region. */
+#include <math.h>
+#include <stdlib.h>
 
-topotip_status fmri_command(const options *o, const front_end *front, topotip_error *error) {
-    if (!o->atlas.image) {
-        describe_failure(error, "`fmri` needs --atlas, an image of the regions' labels");
-        return TOPOTIP_BAD_SETTING;
-    }
-    fmri_job job = {0};
-    topotip_status status = TOPOTIP_BAD_INPUT;
-    if (read_images(o->operands, o->operand_count, o->atlas.image, o->input.memory_limit, &job,
-                    error) &&
-        prepare_fmri(&o->atlas, &o->input, &o->run, &job, error)) {
+#include "app/commands/notices.h"
+#include "app/commands/pipeline.h"
+#include "app/fmri/nifti.h"
+#include "app/prepare/prepare.h"
+
+/* From the first scan to the last, as in the paper, unless the steps are given. */
+static const double USUAL_INTERVALS = 50;
+
+static void settle_options(command_options *options, size_t scan_count) {
+    if (options->steps == STEPS_NOT_GIVEN)
+        options->steps = (size_t)fmax(round(USUAL_INTERVALS / (double)(scan_count - 1)) - 1, 0);
+    if (options->embed == SEPARATE_UMAP) /* whose scans share no voxels */
+        options->settings.match = TOPOTIP_MATCH_TRANSPORT;
+}
+
+/* Writes the scans, and then the atlas. They share the memory equally. */
+static bool read_images(const command_call *call, volume *images, topotip_error *error) {
+    const size_t scan_count = call->operand_count;
+    topotip_settings limits = call->options.settings;
+    limits.memory_limit /= scan_count + 1;
+    size_t times;
+    for (size_t i = 0; i < scan_count; i++)
+        if (!read_volume(&call->operands[i], &limits, &images[i], &times, error))
+            return false;
+    const input_source atlas = {.name = call->options.atlas, .image = call->atlas.image};
+    if (!read_volume(&atlas, &limits, &images[scan_count], &times, error))
+        return false;
+    return times == 1 || BAD_INPUT(error, "%s has %zu volumes, but an atlas is one image of labels",
+                                   atlas.name, times);
+}
+
+static bool run_study(const command_call *call, const study *s, const volume *scans,
+                      topotip_error *error) {
+    const front_end *front = &call->front;
+    input_series input;
+    brain_maps maps = {0};
+    bool ok = collect_study(s, scans, &input, error) && prepare_frames(&input, error) &&
+              open_maps(s, &maps, error);
+    if (ok) {
         if (front->saw_study)
-            front->saw_study(front->context, &job.study);
-        warn_of_study(&job.study, front->notices);
-        status = run_series(&job.request, &job.input, front, error);
+            front->saw_study(front->context, s);
+        warn_of_study(s, front);
+        ok = run_pipeline(call, &input, &maps, error);
     }
-    free_fmri(&job);
-    return status;
+    free_maps(&maps);
+    free_series(&input);
+    return ok;
+}
+
+bool fmri_command(const command_call *given, topotip_error *error) {
+    if (!given->options.atlas)
+        return BAD_SETTING(error, "`fmri` needs " OPT("atlas") ", an image of the regions' labels");
+    command_call call = *given;
+    const size_t scan_count = call.operand_count;
+    settle_options(&call.options, scan_count);
+    volume *images = calloc(scan_count + 1, sizeof *images);
+    if (!images)
+        return OUT_OF_MEMORY(error);
+    study s = {.options = &call.options, .in_memory = &call.atlas};
+    const bool ok = read_images(&call, images, error) &&
+                    make_study(images, scan_count, &images[scan_count], &s, error) &&
+                    run_study(&call, &s, images, error);
+    free_study(&s);
+    for (size_t i = 0; i <= scan_count; i++)
+        free(images[i].values);
+    free(images);
+    return ok;
 }

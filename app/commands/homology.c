@@ -1,32 +1,26 @@
-#include "app/base/json.h"
-#include "app/commands/commands.h"
-#include "app/run/clouds.h"
-#include "app/run/notices.h"
+#include "app/commands/notices.h"
+#include "app/commands/pipeline.h"
+#include "app/store/cloud_json.h"
 
-static topotip_status report_bars(const options *o, const input_series *input,
-                                  const front_end *front, topotip_error *error) {
-    announce_input(input, front);
-    measured_cloud cloud = {0};
-    topotip_status status = measure_clouds(input, 1, &o->run.settings, &cloud, error);
-    if (status == TOPOTIP_OK) {
-        json_t *json = homology_json(cloud.network, &cloud.names);
-        if (o->input.landmarks > 0)
-            json = set_json(json, "covering_radius", json_real(cloud.prepared->covering_radius));
-        tell_of_cover(cloud.prepared->covering_radius, front->notices);
-        status = give_answer(o->run.output, front, write_json, json, error);
-        json_decref(json);
-    }
-    free_cloud(&cloud);
-    return status;
+static bool give_homology(const command_call *call, const measured_cloud *cloud,
+                          topotip_error *error) {
+    tell_of_cover(NULL, cloud->prepared->covering_radius, &call->front);
+    if (call->options.output && !write_json_file(call->options.output, homology_json(cloud), error))
+        return false;
+    return call->front.take_homology(call->front.context, cloud, error);
 }
 
-topotip_status homology_command(const options *o, const front_end *front, topotip_error *error) {
+bool homology_command(const command_call *call, topotip_error *error) {
+    const command_options *options = &call->options;
     input_series input;
-    topotip_status status = status_of_reading(read_cloud(o->operands[0], &o->input, &input, error));
-    if (status == TOPOTIP_OK)
-        status = status_of(check_file(o->run.output, o->run.force, &input.files, error));
-    if (status == TOPOTIP_OK)
-        status = report_bars(o, &input, front, error);
+    measured_cloud cloud = {0};
+    bool ok = load_one_cloud(call, 0, &input, error) &&
+              check_file(options->output, options->force, input_files(&input), error);
+    if (ok) {
+        announce_input(&input, &call->front);
+        ok = measure_cloud(&input, &cloud, error) && give_homology(call, &cloud, error);
+    }
+    free_cloud(&cloud);
     free_series(&input);
-    return status;
+    return ok;
 }

@@ -1,138 +1,85 @@
 #include "app/commands/pipeline.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 #include "app/base/json.h"
+#include "app/commands/notices.h"
+#include "app/prepare/prepare.h"
+#include "app/read/read.h"
 #include "app/report/report.h"
-#include "app/run/compute.h"
-#include "app/store/journal.h"
-#include "app/store/record.h"
-#include "app/store/tables.h"
+#include "app/run/plan.h"
+#include "app/store/writer.h"
 
-#define RECORD_NAME "run.json"
-#define SOLVED_NAME "solved.bin"
-
-typedef struct pipeline {
-    run_results *run;
-    output_folder folder;
-    journal journal;
-    detail_tables details;
-    json_t *files, *plan;
-} pipeline;
-
-static json_t *files_json(const run_results *run) {
-    json_t *names = with_detail_names(json_pack("[s, s]", "curves.csv", "events.csv"), run);
-    if (run->request.all_pairs)
-        names = append_json(names, json_string("pairs.csv"));
-    for (size_t i = 0; run->request.extension && i < json_array_size(run->request.extension->files);
-         i++)
-        names = append_json(names, json_incref(json_array_get(run->request.extension->files, i)));
-    names = with_report_names(names, has_groups(run), run->request.all_pairs);
-    return append_json(append_json(names, json_string(SOLVED_NAME)), json_string(RECORD_NAME));
+bool load_series(const command_call *call, input_series *input, topotip_error *error) {
+    return read_input(call->operands, call->operand_count, &call->options, input, error) &&
+           prepare_frames(input, error);
 }
 
-/* Whether the run may go on from what an earlier one left. */
-static bool check_may_continue(const pipeline *a, const json_t *earlier, run_relation *found,
-                               topotip_error *error) {
-    const char *setting = NULL,
-               *what = earlier == a->folder.finished ? "results" : "an incomplete run";
-    *found = earlier ? compare_with_plan(earlier, a->plan, a->run, &setting) : FEWER_FRAMES;
-    if (a->run->request.force || *found >= OTHER_VERSION)
-        return true;
-    return FAIL(
-        error, "%s already holds %s %s%s%s; add --force to replace that, or choose another folder",
-        a->folder.path, what, setting ? "with other settings (" : "of an input that has changed",
-        setting ? setting : "", setting ? ")" : "");
+bool load_one_cloud(const command_call *call, size_t operand, input_series *input,
+                    topotip_error *error) {
+    return read_input(&call->operands[operand], 1, &call->options, input, error) &&
+           prepare_frames(input, error) && check_is_one_cloud(input, error);
 }
 
-static bool check_is_not_read(const char *output, const path_list *inputs, topotip_error *error) {
-    return !inputs->folders || !is_input(output, inputs->folders) ||
-           FAIL(error,
-                "%s is read as a folder of frames, so results there would pass for frames; choose "
-                "another folder",
-                output);
+void announce_input(const input_series *input, const front_end *front) {
+    if (front->saw_input)
+        front->saw_input(front->context, input);
+    tell_of_omissions(input, front);
 }
 
-/* Repeating a finished run does nothing, and with --force does everything anew. */
-static bool begin(pipeline *a, topotip_error *error) {
-    run_results *run = a->run;
-    output_folder *folder = &a->folder;
-    a->files = files_json(run);
-    a->plan = plan_json(run, a->files);
-    run_relation finished, unfinished;
-    if (!(a->plan || OUT_OF_MEMORY(error)) ||
-        !check_is_not_read(run->request.output, &run->input->files, error) ||
-        !claim_folder(run->request.output, RECORD_NAME, folder, error) ||
-        !check_names(folder, a->files, &run->input->files, error) ||
-        !check_may_continue(a, folder->unfinished, &unfinished, error) ||
-        !check_may_continue(a, folder->finished, &finished, error))
-        return false;
-    const bool repeats = finished == SAME_RUN && !folder->unfinished;
-    run->up_to_date =
-        repeats && !run->request.force && is_whole(folder) &&
-        json_equal(json_object_get(folder->finished, "inputs"), json_object_get(a->plan, "inputs"));
-    if (run->up_to_date)
-        return true;
-    json_t *mark = incomplete_json(a->plan);
-    const bool marked = mark_incomplete(folder, mark, error);
-    json_decref(mark);
-    const bool reuses = folder->finished && !(repeats && run->request.force);
-    return marked &&
-           open_journal(join_path(folder->stage.text, JOURNAL_NAME).text,
-                        (const char *[]){reuses ? join_path(folder->path, SOLVED_NAME).text : NULL,
-                                         run->request.solved},
-                        folder->path, &a->journal, error) &&
-           open_details(folder, run, &a->details, error);
+static bool open_folder_for(const run_results *run, const brain_maps *maps, results_writer *writer,
+                            topotip_error *error) {
+    json_t *files = maps ? map_names_json() : json_array();
+    files = with_report_names(files, has_groups(run), run->options.all_pairs);
+    return open_writer(run, files, maps ? study_json(maps->study) : json_object(), writer, error);
 }
 
-static bool finish(pipeline *a, topotip_error *error) {
-    output_folder *folder = &a->folder;
-    json_t *record = record_json(a->run, a->plan);
-    const bool staged = close_details(&a->details, error) &&
-                        stage_file(folder, "curves.csv", write_curves, a->run, error) &&
-                        stage_file(folder, "events.csv", write_events, a->run, error) &&
-                        (!a->run->request.all_pairs ||
-                         stage_file(folder, "pairs.csv", write_pairs, a->run, error)) &&
-                        stage_file(folder, SOLVED_NAME, write_journal, &a->journal, error) &&
-                        stage_file(folder, RECORD_NAME, write_json, record, error);
-    json_decref(record);
-    const run_extension *extension = a->run->request.extension;
-    return staged && draw_report(folder->stage.text, error) &&
-           (!extension || extension->stage(extension->context, a->run, folder, error)) &&
-           commit_folder(folder, a->files, error);
+/* Everything is staged in a hidden folder, and only then replaces what was there. */
+static bool compute_and_store(const command_call *call, run_results *run, brain_maps *maps,
+                              results_writer *writer, topotip_error *error) {
+    const run_hooks hooks = {.memo = &writer->journal.memo,
+                             .rows = details_writer(&writer->details),
+                             .progress = call->front.progress,
+                             .progress_context = call->front.context};
+    if (maps)
+        writer->details.observer = (row_observer){.see = map_field, .context = maps};
+    return import_entries(&writer->journal, call->solved, error) &&
+           compute_run(run, &hooks, error) && stage_results(writer, error) &&
+           draw_report(writer->folder.stage.text, call->options.settings.cancel, error) &&
+           (!maps || stage_maps(maps, run, &writer->folder, error)) &&
+           commit_folder(&writer->folder, writer->files, error);
 }
 
-topotip_status analyse(const input_series *input, const run_request *request, run_results *run,
-                       topotip_error *error) {
-    *run = (run_results){.input = input, .request = *request};
-    pipeline a = {.run = run};
-    topotip_status status = check_groups(run, error);
-    if (status == TOPOTIP_OK)
-        status = status_of(begin(&a, error));
-    if (status == TOPOTIP_OK && !run->up_to_date)
-        status = compute_groups(run, &a.journal.memo, &a.details, error);
-    if (status == TOPOTIP_OK && !run->up_to_date)
-        status = status_of(finish(&a, error));
-    /* The same command would only meet bad input again. */
-    run->resumable = a.folder.marked && status != TOPOTIP_BAD_INPUT &&
-                     status != TOPOTIP_BAD_SETTING && status != TOPOTIP_TOO_LARGE;
-    close_details(&a.details, &(topotip_error){0});
-    close_journal(&a.journal);
-    release_folder(&a.folder, run->resumable);
-    json_decref(a.files);
-    json_decref(a.plan);
-    return status;
+static void announce_results(const run_results *run, bool up_to_date, const front_end *front) {
+    const char *folder = run->options.output;
+    if (up_to_date)
+        say(front,
+            "%s already holds these results, and is left as it is; " OPT(
+                "force=True") " would make them anew.",
+            folder);
+    else
+        for (size_t g = 0; g < run->group_count; g++)
+            warn_of_doubts(&run->groups[g], front);
+    say(front, "Open %s", join_path(folder, "report.html").text);
 }
 
-void free_results(run_results *run) {
-    for (group_results *result = run->groups; result && result < run->groups + run->group_count;
-         result++) {
-        free(result->group.moments);
-        free(result->bands);
-        free(result->pairs);
-        topotip_findings_free(result->findings);
-        topotip_series_free(result->series);
-    }
-    free(run->groups);
+bool run_pipeline(const command_call *call, const input_series *input, brain_maps *maps,
+                  topotip_error *error) {
+    const front_end *front = &call->front;
+    run_results run;
+    results_writer writer = {0};
+    announce_input(input, front);
+    const bool ok = plan_run(input, &run, error) &&
+                    check_not_cancelled(call->options.settings.cancel, error) &&
+                    open_folder_for(&run, maps, &writer, error) &&
+                    (writer.up_to_date || compute_and_store(call, &run, maps, &writer, error));
+    const bool resumable = close_writer(&writer, status_of(ok, error));
+    if (front->saw_results)
+        front->saw_results(front->context, ok && !writer.up_to_date ? &run : NULL);
+    if (ok)
+        announce_results(&run, writer.up_to_date, front);
+    else if (resumable && !call->output_is_temporary)
+        extend_failure(error,
+                       "\n%s is incomplete, and the same " EITHER("command", "call") " resumes it.",
+                       call->options.output);
+    free_results(&run);
+    return ok;
 }

@@ -1,18 +1,21 @@
-/* A whole run: from an input to a results folder, resuming what the folder has begun. */
+/* The way of the data through a command: read, prepare, run, store, report. */
 #ifndef APP_COMMANDS_PIPELINE_H
 #define APP_COMMANDS_PIPELINE_H
 
-#include "app/run/results.h"
+#include "app/commands/commands.h"
+#include "app/fmri/maps.h"
 
-/* The input must outlive the results. Free them on failure too. */
-topotip_status analyse(const input_series *input, const run_request *request, run_results *run,
-                       topotip_error *error);
+/* The first two steps, on all of the call's operands. Free the input on failure too. */
+bool load_series(const command_call *call, input_series *input, topotip_error *error);
+/* The same on one operand, which must hold one frame. */
+bool load_one_cloud(const command_call *call, size_t operand, input_series *input,
+                    topotip_error *error);
 
-/* Solves one of `parts` runs of each group's frames, into a journal at request->output. Journals
- * put end to end serve as a run's `solved`. */
-topotip_status solve_part(const input_series *input, const run_request *request, size_t part,
-                          size_t parts, topotip_error *error);
+/* The other three. `maps` is what `fmri` adds to the results, or NULL. */
+bool run_pipeline(const command_call *call, const input_series *input, brain_maps *maps,
+                  topotip_error *error);
 
-void free_results(run_results *run);
+/* Tells the user what was read, and what was left out. */
+void announce_input(const input_series *input, const front_end *front);
 
 #endif

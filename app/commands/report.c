@@ -1,19 +1,21 @@
 #include "app/report/report.h"
-#include "app/commands/commands.h"
-#include "app/store/folder.h"
 
-topotip_status report_command(const options *o, const front_end *front, topotip_error *error) {
-    const char *path = o->operands[0];
+#include "app/commands/commands.h"
+#include "app/commands/notices.h"
+#include "app/store/folder.h"
+#include "app/store/format.h"
+
+bool report_command(const command_call *call, topotip_error *error) {
+    const char *path = call->operands[0].name;
     output_folder folder = {0};
-    announce_writing(front);
-    const bool drawn = (!path_exists(path) || claim_folder(path, "run.json", &folder, error)) &&
-                       draw_report(path, error);
-    if (drawn && folder.unfinished)
-        fprintf(front->notices,
-                "Warning: a later run in %s is incomplete. These are the results before it.\n",
-                path);
+    announce_writing(&call->front);
+    const bool ok = (!path_exists(path) || claim_folder(path, RECORD_NAME, &folder, error)) &&
+                    draw_report(path, call->options.settings.cancel, error);
+    if (ok && folder.unfinished)
+        notify(&call->front,
+               WARNING "a later run in %s is incomplete. These are the results before it.", path);
     release_folder(&folder, true);
-    if (drawn)
-        say(front, "Open %s", join_path(path, "report.html").text);
-    return drawn ? TOPOTIP_OK : TOPOTIP_CALLBACK_FAILED;
+    if (ok)
+        say(&call->front, "Open %s", join_path(path, "report.html").text);
+    return ok;
 }

@@ -1,62 +1,71 @@
 #include <math.h>
 
-#include "app/base/output.h"
 #include "app/commands/commands.h"
 #include "app/fmri/phantom.h"
+#include "app/options/parse.h"
 #include "app/store/tables.h"
 
-static topotip_experiment experiment_from(const options *o, topotip_model model) {
+static topotip_experiment experiment_from(const command_options *o, topotip_model model) {
     topotip_experiment experiment = topotip_default_experiment(model);
     experiment.sampler = o->sampler;
-    experiment.seed = o->seed;
-    experiment.points = o->points > 0 ? o->points : experiment.points;
-    experiment.frames = o->frames > 0 ? o->frames : experiment.frames;
-    experiment.from = isnan(o->from) ? experiment.from : o->from;
-    experiment.to = isnan(o->to) ? experiment.to : o->to;
+    experiment.seed = o->settings.seed;
+    experiment.cancel = o->settings.cancel;
+    if (o->points > 0)
+        experiment.points = o->points;
+    if (o->frames > 0)
+        experiment.frames = o->frames;
+    if (!isnan(o->from))
+        experiment.from = o->from;
+    if (!isnan(o->to))
+        experiment.to = o->to;
     return experiment;
 }
 
-static topotip_status simulate_stroke(const options *o, const front_end *front,
-                                      topotip_error *error) {
-    const char *folder = o->run.output;
-    if (!folder || !(o->lesion >= 0 && o->lesion <= 1) || o->points || o->frames ||
-        !isnan(o->from) || !isnan(o->to)) {
-        describe_failure(error,
-                         "stroke needs -o DIR, and takes only --seed and a --lesion from 0 to 1");
-        return TOPOTIP_BAD_SETTING;
-    }
-    announce_writing(front);
-    if (!write_phantom(folder, o->lesion, o->seed, o->run.force, error))
-        return TOPOTIP_CALLBACK_FAILED;
-    say(front,
+static bool simulate_stroke(const command_call *call, topotip_error *error) {
+    const command_options *o = &call->options;
+    if (!o->output || o->points > 0 || o->frames > 0 || !isnan(o->from) || !isnan(o->to))
+        return BAD_SETTING(
+            error,
+            "stroke needs " EITHER("-o DIR", "topotip.simulate_stroke") ", and takes only " OPT(
+                "seed") " and a " OPT("lesion") " from 0 to 1");
+    announce_writing(&call->front);
+    if (!write_phantom(o, error))
+        return false;
+    say(&call->front,
         "Wrote a phantom to %s. Its lesion is in region %d of the second scan, and phantom.json "
         "says where. There, try:\n"
         "  topotip fmri month3.nii.gz month12.nii.gz --atlas atlas.nii.gz -o recovery",
-        folder, topotip_describe_phantom().lesioned_region);
-    return TOPOTIP_OK;
+        o->output, topotip_describe_phantom().lesioned_region);
+    return true;
 }
 
-topotip_status simulate_command(const options *o, const front_end *front, topotip_error *error) {
+static bool give_simulation(const command_call *call, const topotip_simulation *simulation,
+                            topotip_error *error) {
+    const char *output = call->options.output;
+    if (output) {
+        announce_writing(&call->front);
+        if (!write_file(output, write_simulation, simulation, error))
+            return false;
+        say(&call->front, "Wrote %zu frames of %zu points to %s", simulation->frame_count,
+            simulation->frames[0].cloud.count, output);
+    }
+    return call->front.take_simulation(call->front.context, simulation, error);
+}
+
+bool simulate_command(const command_call *call, topotip_error *error) {
+    /* In the order of topotip_model, and then the phantom. */
     static const char *const models[] = {"rvp", "double-well", "dorsogna", "stroke", NULL};
+    const command_options *options = &call->options;
     int model;
-    if (!parse_choice("the model", o->operands[0], models, &model, error))
-        return TOPOTIP_BAD_SETTING;
+    if (!parse_choice("the model", call->operands[0].name, models, &model, error))
+        return false;
     if (model > TOPOTIP_MODEL_DORSOGNA)
-        return simulate_stroke(o, front, error);
-    if (!check_file(o->run.output, o->run.force, NULL, error))
-        return TOPOTIP_CALLBACK_FAILED;
-    const topotip_experiment experiment = experiment_from(o, (topotip_model)model);
-    topotip_simulation *simulation;
-    const topotip_status status = topotip_simulate(&experiment, &simulation, error);
-    if (status != TOPOTIP_OK)
-        return status;
-    if (o->run.output)
-        announce_writing(front);
-    const bool written =
-        give_answer(o->run.output, front, write_simulation, simulation, error) == TOPOTIP_OK;
+        return simulate_stroke(call, error);
+    const topotip_experiment experiment = experiment_from(options, (topotip_model)model);
+    topotip_simulation *simulation = NULL;
+    const bool ok = check_file(options->output, options->force, NULL, error) &&
+                    topotip_simulate(&experiment, &simulation, error) == TOPOTIP_OK &&
+                    give_simulation(call, simulation, error);
     topotip_simulation_free(simulation);
-    if (written && o->run.output)
-        say(front, "Wrote %zu frames of %zu points to %s", experiment.frames, experiment.points,
-            o->run.output);
-    return written ? TOPOTIP_OK : TOPOTIP_CALLBACK_FAILED;
+    return ok;
 }

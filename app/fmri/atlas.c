@@ -15,28 +15,35 @@ static const double LEAST_SIGNAL = 0.125;
  * atlas or of the brain. */
 static const double LEAST_OVERLAP = 0.85, LEAST_COVER = 0.1;
 
+/* Lines without numbers are passed over. Leaves the matrix as zeros unless the rest are four of
+ * four. */
 static bool read_matrix(const char *path, nifti_dmat44 *matrix, topotip_error *error) {
     byte_source source;
     text_stream text = {.source = &source};
+    nifti_dmat44 read = {{{0}}};
     size_t rows = 0;
-    bool ok = open_bytes(path, &source, error), sound = true;
-    for (char *line; ok && sound && (ok = read_line(&text, &line, error)) && line;) {
+    char *line = NULL;
+    bool ok = open_bytes(path, &source, error) && read_line(&text, &line, error);
+    while (ok && line) {
         double numbers[5];
         const size_t count = scan_numbers(line, numbers, 5);
-        sound = count == 0 || (count == 4 && rows < 4);
-        if (count == 4 && sound)
-            memcpy(matrix->m[rows++], numbers, sizeof *matrix->m);
+        if (count > 0 && (count != 4 || rows == 4))
+            break;
+        if (count > 0)
+            memcpy(read.m[rows++], numbers, sizeof *read.m);
+        ok = read_line(&text, &line, error);
     }
+    if (ok && !line)
+        *matrix = read;
     close_bytes(&source);
     free(text.held.data);
+    return ok;
+}
+
+static bool is_invertible_affine(const nifti_dmat44 *matrix) {
     const double *last = matrix->m[3];
-    return ok && ((sound && rows == 4 &&
-                   fabs(last[0]) + fabs(last[1]) + fabs(last[2]) + fabs(last[3] - 1) < 1e-6 &&
-                   fabs(determinant_of(matrix)) > 1e-9) ||
-                  FAIL(error,
-                       "%s is not an affine that can be inverted: four rows of four numbers, the "
-                       "last 0 0 0 1",
-                       path));
+    return fabs(last[0]) + fabs(last[1]) + fabs(last[2]) + fabs(last[3] - 1) < 1e-6 &&
+           fabs(determinant_of(matrix)) > 1e-9;
 }
 
 /* FSL measures from the first voxel's corner, in millimetres, and always left-handed. */
@@ -51,35 +58,46 @@ static nifti_dmat44 world_to_fsl(const volume *v) {
     return nifti_dmat44_mul(fsl, nifti_dmat44_inverse(v->affine));
 }
 
-static bool read_transform(const atlas_files *files, const volume *atlas, const volume *scan,
-                           nifti_dmat44 *world, topotip_error *error) {
-    const char *ending = strrchr(files->transform, '.');
-    if (files->kind == TRANSFORM_UNSAID && ending && strcasecmp(ending, ".mat") == 0)
-        return FAIL(error,
-                    "%s may be FLIRT's, whose matrices are not in the headers' millimetres; add "
-                    "--transform-kind flirt, or world",
-                    files->transform);
-    if (!read_matrix(files->transform, world, error))
+static bool read_transform(const command_options *options, const atlas_in_memory *in_memory,
+                           const volume *atlas, const volume *scan, nifti_dmat44 *world,
+                           topotip_error *error) {
+    const char *ending = strrchr(options->transform, '.');
+    if (options->transform_kind == TRANSFORM_AUTO && ending && strcasecmp(ending, ".mat") == 0)
+        return BAD_INPUT(
+            error,
+            "%s may be FLIRT's, whose matrices are not in the headers' millimetres; add " OPT(
+                "transform_kind='flirt'") ", or world",
+            options->transform);
+    if (in_memory->transform)
+        memcpy(world->m, in_memory->transform, sizeof world->m);
+    else if (!read_matrix(options->transform, world, error))
         return false;
-    if (files->kind == TRANSFORM_FLIRT)
+    if (!is_invertible_affine(world))
+        return BAD_INPUT(
+            error,
+            "%s is not an affine that can be inverted: four rows of four numbers, the last 0 0 0 1",
+            options->transform);
+    if (options->transform_kind == TRANSFORM_FLIRT)
         *world = nifti_dmat44_mul(nifti_dmat44_inverse(world_to_fsl(scan)),
                                   nifti_dmat44_mul(*world, world_to_fsl(atlas)));
     return true;
 }
 
-bool resample_atlas(const volume *atlas, const atlas_files *files, const volume *scan,
-                    int32_t *labels, topotip_error *error) {
+bool resample_atlas(const volume *atlas, const command_options *options,
+                    const atlas_in_memory *in_memory, const volume *scan, int32_t *labels,
+                    topotip_error *error) {
     for (size_t i = 0; i < count_voxels(atlas); i++) {
         const double value = atlas->values[i];
         if (fabs(value - round(value)) > 1e-2 || fabs(value) > INT32_MAX)
-            return FAIL(error,
-                        "%s has the value %g, but an atlas has whole numbers. Resample labels by "
-                        "nearest neighbour, and turn probabilities into labels",
-                        atlas->name, value);
+            return BAD_INPUT(
+                error,
+                "%s has the value %g, but an atlas has whole numbers. Resample labels by "
+                "nearest neighbour, and turn probabilities into labels",
+                atlas->name, value);
     }
     nifti_dmat44 world = {{{0}}}, map;
-    if ((files->transform && !read_transform(files, atlas, scan, &world, error)) ||
-        !map_between(scan, atlas, files->transform ? &world : NULL, &map, error))
+    if ((options->transform && !read_transform(options, in_memory, atlas, scan, &world, error)) ||
+        !map_between(scan, atlas, options->transform ? &world : NULL, &map, error))
         return false;
     for (size_t voxel = 0; voxel < count_voxels(scan); voxel++) {
         const size_t nearest = nearest_voxel(scan, &map, voxel, atlas);
@@ -115,61 +133,95 @@ bool check_overlap(const volume *atlas, const volume *scan, const int32_t *label
     whole_atlas *= fabs(determinant_of(&atlas->affine) / determinant_of(&scan->affine));
     *overlap = both / fmax(labelled, 1);
     return (*overlap >= LEAST_OVERLAP && both >= LEAST_COVER * fmin(whole_atlas, brain)) ||
-           FAIL(
-               error,
-               "the atlas %s misses the brain in %s: %.0f%% of it lies within the scan, and %.0f%% "
-               "of that has signal. Register the two, and give the result as --atlas or "
-               "--transform",
-               atlas->name, name, 100 * fmin(labelled / fmax(whole_atlas, 1), 1), 100 * *overlap);
+           BAD_INPUT(error,
+                     "the atlas %s misses the brain in %s: %.0f%% of it lies within the scan, and "
+                     "%.0f%% of that has signal. Register the two, and give the result as " OPT(
+                         "atlas=") " or " OPT("transform="),
+                     atlas->name, name, 100 * fmin(labelled / fmax(whole_atlas, 1), 1),
+                     100 * *overlap);
+}
+
+typedef struct region_list {
+    const int32_t *labels;
+    region_name *names;
+    size_t count;
+} region_list;
+
+/* NULL if no region has that label. */
+static region_name *name_of_label(region_list regions, double label) {
+    for (size_t i = 0; i < regions.count; i++)
+        if (regions.labels[i] == label)
+            return &regions.names[i];
+    return NULL;
+}
+
+/* A word that does not fit is left out, since cutting it could split a character. */
+static void add_word(region_name *name, const char *separator, const char *word) {
+    const size_t length = strlen(name->text);
+    if (length + strlen(word) + 2 < sizeof name->text)
+        snprintf(name->text + length, sizeof name->text - length, "%s%s", separator, word);
+}
+
+/* After the label, unless the word begins with that already. */
+static void begin_name(region_name *name, long long label, const char *word) {
+    char *rest;
+    const bool has_label = strtoll(word, &rest, 10) == label && strchr("_ ", *rest);
+    *name->text = '\0';
+    if (!has_label)
+        snprintf(name->text, sizeof name->text, "%lld ", label);
+    add_word(name, "", word);
 }
 
 /* A row has a label and then a name, or a name and then a label. Colours may follow. */
-static void take_name(const table_row *row, char separator, const int32_t *labels, size_t count,
-                      region_name *names) {
-    const size_t first = !looks_like_number(cell_of(row, 0));
+static void take_name(const table_row *row, char separator, region_list regions) {
+    const bool label_is_first = looks_like_number(cell_of(row, 0));
     double label;
-    if (row->comment || row->malformed || !parse_number(cell_of(row, first), '.', &label))
+    if (row->comment || row->malformed ||
+        !parse_number(cell_of(row, label_is_first ? 0 : 1), '.', &label))
         return;
-    size_t region = 0, start = first ? 0 : 1;
-    while (region < count && labels[region] != label)
-        region++;
-    while (start < row->count && looks_like_number(row->cells[start]))
+    size_t start = 0;
+    while (looks_like_number(cell_of(row, start)))
         start++;
-    if (region == count || start >= row->count || !*row->cells[start])
+    region_name *name = name_of_label(regions, label);
+    if (!name || !*cell_of(row, start))
         return;
-    char *text = names[region].text, *rest;
-    snprintf(text, sizeof names->text, "%d ", labels[region]);
-    if (strtoll(row->cells[start], &rest, 10) == labels[region] && strchr("_ ", *rest))
-        *text = '\0'; /* the name has the number already */
-    for (size_t k = start;
-         k == start || (separator == ' ' && k < row->count && !looks_like_number(row->cells[k]));
-         k++)
-        if (strlen(text) + strlen(row->cells[k]) + 2 < sizeof names->text)
-            sprintf(text + strlen(text), "%s%s", k > start ? " " : "", row->cells[k]);
+    begin_name(name, llround(label), cell_of(row, start));
+    for (size_t k = start + 1;
+         separator == ' ' && k < row->count && !looks_like_number(row->cells[k]); k++)
+        add_word(name, " ", row->cells[k]);
 }
 
-bool name_regions(const char *path, const int32_t *labels, size_t count, region_name *names,
-                  topotip_error *error) {
-    for (size_t i = 0; i < count; i++)
-        snprintf(names[i].text, sizeof names->text, "%d", labels[i]);
-    if (!path)
-        return true;
+static bool read_names(const char *path, region_list regions, topotip_error *error) {
     byte_source source;
     text_stream text = {.source = &source};
     text_grid grid = {0};
     const bool ok = open_bytes(path, &source, error) && read_whole_grid(&text, &grid, error);
-    bool any = false;
     for (size_t i = 0; ok && i < grid.row_count; i++)
-        take_name(&grid.rows[i], grid.separator, labels, count, names);
-    for (size_t i = 0; i < count; i++)
-        any |= !is_whole_number(names[i].text);
+        take_name(&grid.rows[i], grid.separator, regions);
     free_grid(&grid);
     free(text.held.data);
     close_bytes(&source);
-    return ok &&
-           (any ||
-            FAIL(
-                error,
-                "%s names none of the atlas's regions; give each a row with its label and its name",
-                path));
+    return ok;
+}
+
+bool name_regions(const char *path, const atlas_in_memory *in_memory, const int32_t *labels,
+                  size_t count, region_name *names, topotip_error *error) {
+    const region_list regions = {labels, names, count};
+    for (size_t i = 0; i < count; i++)
+        snprintf(names[i].text, sizeof names->text, "%d", labels[i]);
+    if (!path)
+        return true;
+    for (size_t i = 0; i < in_memory->name_count; i++) {
+        region_name *name = name_of_label(regions, (double)in_memory->labels[i]);
+        if (name && *in_memory->names[i])
+            begin_name(name, in_memory->labels[i], in_memory->names[i]);
+    }
+    if (!in_memory->names && !read_names(path, regions, error))
+        return false;
+    for (size_t i = 0; i < count; i++)
+        if (!is_whole_number(names[i].text))
+            return true;
+    return BAD_INPUT(
+        error, "%s names none of the atlas's regions; give each a row with its label and its name",
+        path);
 }

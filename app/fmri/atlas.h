@@ -3,17 +3,22 @@
 #define APP_FMRI_ATLAS_H
 
 #include "app/fmri/volume.h"
+#include "app/options/options.h"
+#include "topotip/memo.h"
 
-typedef enum transform_kind { TRANSFORM_UNSAID, TRANSFORM_WORLD, TRANSFORM_FLIRT } transform_kind;
-
-typedef struct atlas_files {
-    const char *image, *names, *transform; /* the last two may be NULL */
-    transform_kind kind;
-} atlas_files;
+/* What Python gives in place of the files that the options name. Each part may be NULL. */
+typedef struct atlas_in_memory {
+    topotip_bytes image;
+    const double *transform; /* 4 x 4 */
+    const int64_t *labels;
+    const char *const *names; /* of those labels */
+    size_t name_count;
+} atlas_in_memory;
 
 /* Writes, per voxel of the scan, the atlas's nearest label, and 0 where there is none. */
-bool resample_atlas(const volume *atlas, const atlas_files *files, const volume *scan,
-                    int32_t *labels, topotip_error *error);
+bool resample_atlas(const volume *atlas, const command_options *options,
+                    const atlas_in_memory *in_memory, const volume *scan, int32_t *labels,
+                    topotip_error *error);
 
 /* Writes the share of the labelled voxels that have signal in `signal`, which is on the scan's
  * grid, and fails if the atlas plainly misses the brain. */
@@ -24,9 +29,10 @@ typedef struct region_name {
     char text[160];
 } region_name;
 
-/* Writes a name for each of the ascending `labels`: the number, and after it any name in the file.
+/* Writes a name for each of the ascending `labels`: the number, and after it any name that was
+ * given.
  */
-bool name_regions(const char *path, const int32_t *labels, size_t count, region_name *names,
-                  topotip_error *error);
+bool name_regions(const char *path, const atlas_in_memory *in_memory, const int32_t *labels,
+                  size_t count, region_name *names, topotip_error *error);
 
 #endif

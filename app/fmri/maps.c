@@ -16,8 +16,8 @@ static const region *region_named(const study *s, const char *name) {
 }
 
 /* Each voxel of the region takes the field of the nearest that was sampled. */
-static bool observe(void *context, const input_group *group, const topotip_row *row,
-                    topotip_error *error) {
+bool map_field(void *context, const input_group *group, const topotip_row *row,
+               topotip_error *error) {
     const brain_maps *maps = context;
     const volume *grid = maps->study->grid;
     if (!row->observed || row->frame == 0)
@@ -83,9 +83,12 @@ static void copy_field(const void *context, size_t time, double *voxels) {
     memcpy(voxels, maps->fields + time * count, count * sizeof *voxels);
 }
 
-static bool stage(void *context, const run_results *run, const output_folder *folder,
-                  topotip_error *error) {
-    const brain_maps *maps = context;
+json_t *map_names_json(void) {
+    return json_pack("[s, s, s]", "regions.csv", "field.nii.gz", "figures/slice.svg");
+}
+
+bool stage_maps(const brain_maps *maps, const run_results *run, const output_folder *folder,
+                topotip_error *error) {
     const image_to_write field = {
         maps->study->grid, maps->study->scan_count - 1, false, "topotip field", copy_field, maps};
     return stage_file(folder, "regions.csv", write_regions, run, error) &&
@@ -93,33 +96,20 @@ static bool stage(void *context, const run_results *run, const output_folder *fo
            stage_file(folder, "figures/slice.svg", write_slice_figure, maps, error);
 }
 
-static json_t *study_json(const study *s) {
-    static const char *const kinds[] = {NULL, "world", "flirt"};
-    const atlas_files *files = s->files;
-    json_t *gains = json_array();
-    for (size_t scan = 0; scan < s->scan_count; scan++)
-        gains = append_json(gains, json_real(s->gains[scan]));
-    return json_pack("{s:s, s:{s:o, s:o, s:o, s:o}, s:o, s:f, s:I}", "command", "fmri", //
-                     "column_options", "atlas", text_json(lasting_name(files->image)),  //
-                     "names", text_json(lasting_name(files->names)), "transform",
-                     text_json(lasting_name(files->transform)),       //
-                     "transform_kind", text_json(kinds[files->kind]), //
-                     "gains", gains, "atlas_overlap", s->overlap, "voxels_left_out",
-                     (json_int_t)s->left_out);
+json_t *study_json(const study *s) {
+    json_t *json = json_object();
+    json = set_json(json, "command", json_string("fmri"));
+    json = set_json(json, "gains", reals_json(s->gains, s->scan_count));
+    json = set_json(json, "atlas_overlap", json_real(s->overlap));
+    return set_json(json, "voxels_left_out", json_integer((json_int_t)s->left_out));
 }
 
 bool open_maps(const study *s, brain_maps *maps, topotip_error *error) {
-    *maps = (brain_maps){
-        {study_json(s), json_pack("[s, s, s]", "regions.csv", "field.nii.gz", "figures/slice.svg"),
-         observe, stage, maps},
-        s,
-        calloc(s->scan_count - 1, count_voxels(s->grid) * sizeof(double))};
-    return (maps->extension.record && maps->extension.files && maps->fields) ||
-           OUT_OF_MEMORY(error);
+    maps->study = s;
+    maps->fields = calloc(s->scan_count - 1, count_voxels(s->grid) * sizeof *maps->fields);
+    return maps->fields || OUT_OF_MEMORY(error);
 }
 
 void free_maps(brain_maps *maps) {
-    json_decref(maps->extension.record);
-    json_decref(maps->extension.files);
     free(maps->fields);
 }

@@ -28,7 +28,17 @@ static path_text part_of_pair(const char *path, const char *other, const char *w
     return part;
 }
 
-static bool read_header(const char *path, nifti_image **image, topotip_error *error) {
+/* The image's bytes if it is in memory, and else those at `path`. Close them on failure too. */
+static bool open_image(const input_source *image, const char *path, byte_source *bytes,
+                       topotip_error *error) {
+    if (!image->image.data)
+        return open_bytes(path, bytes, error);
+    *bytes = bytes_in_memory(image->name, image->image);
+    return true;
+}
+
+static bool read_header(const input_source *from, const char *path, nifti_image **image,
+                        topotip_error *error) {
     union {
         nifti_1_header first;
         nifti_2_header second;
@@ -36,7 +46,7 @@ static bool read_header(const char *path, nifti_image **image, topotip_error *er
     memset(&header, 0, sizeof header);
     byte_source source;
     size_t count;
-    const bool read = open_bytes(path, &source, error) &&
+    const bool read = open_image(from, path, &source, error) &&
                       read_bytes(&source, &header, sizeof header, &count, error);
     close_bytes(&source);
     if (!read)
@@ -59,7 +69,7 @@ static bool read_header(const char *path, nifti_image **image, topotip_error *er
         (*image)->nifti_type =
             version == 2 ? header.second.magic[1] == '+' : header.first.magic[1] == '+';
     return *image ||
-           FAIL(error, "%s is not a NIfTI-1 or NIfTI-2 image, or its header is damaged", path);
+           BAD_INPUT(error, "%s is not a NIfTI-1 or NIfTI-2 image, or its header is damaged", path);
 }
 
 static bool describe_grid(const nifti_image *image, size_t memory_limit, volume *v,
@@ -69,16 +79,18 @@ static bool describe_grid(const nifti_image *image, size_t memory_limit, volume 
     for (int k = 0; k < 7; k++) {
         const int64_t length = k < image->ndim ? image->dim[k + 1] : 1;
         if (length < 1 || (k < 3 && length > LONGEST_SIDE) || (k > 3 && length > 1))
-            return FAIL(error, "%s has %lld voxels along axis %d, but must be a 3-D or 4-D image",
-                        v->name, (long long)length, k + 1);
+            return BAD_INPUT(error,
+                             "%s has %lld voxels along axis %d, but must be a 3-D or 4-D image",
+                             v->name, (long long)length, k + 1);
         if (k < 3)
             voxels *= (double)(v->size[k] = (size_t)length);
     }
     if (voxels > MOST_VOXELS || (memory_limit > 0 && 32 * voxels > (double)memory_limit))
-        return FAIL(error,
-                    "%s has %.0f voxels and needs %.3g GB of memory, and the limit is %d voxels; "
-                    "resample it more coarsely",
-                    v->name, voxels, 32 * voxels / 1e9, MOST_VOXELS);
+        return TOO_LARGE(
+            error,
+            "%s has %.0f voxels and needs %.3g GB of memory, and the limit is %d voxels; "
+            "resample it more coarsely",
+            v->name, voxels, 32 * voxels / 1e9, MOST_VOXELS);
     v->qform = image->qto_xyz;
     v->qform_code = image->qform_code;
     v->sform_code = image->sform_code;
@@ -90,7 +102,7 @@ static bool describe_grid(const nifti_image *image, size_t memory_limit, volume 
     const double size = determinant_of(&v->affine) +
                         0 * (v->affine.m[0][3] + v->affine.m[1][3] + v->affine.m[2][3]);
     return (isfinite(size) && size != 0) ||
-           FAIL(error, "%s has an affine that places no voxels", v->name);
+           BAD_INPUT(error, "%s has an affine that places no voxels", v->name);
 }
 
 static bool describe_type(const nifti_image *image, numpy_array *a, topotip_error *error) {
@@ -100,8 +112,8 @@ static bool describe_type(const nifti_image *image, numpy_array *a, topotip_erro
                    type == DT_INT8 || type == DT_INT16 || type == DT_INT32 || type == DT_INT64;
     if (!real && !negative && type != DT_UINT8 && type != DT_UINT16 && type != DT_UINT32 &&
         type != DT_UINT64)
-        return FAIL(error, "%s has voxels of type %s, but must have real numbers", a->name,
-                    nifti_datatype_string(type));
+        return BAD_INPUT(error, "%s has voxels of type %s, but must have real numbers", a->name,
+                         nifti_datatype_string(type));
     const bool little =
         (image->byteorder == nifti_short_order()) == (__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__);
     snprintf(a->type, sizeof a->type, "%c%c%d", little ? '<' : '>',
@@ -139,21 +151,32 @@ static bool average(const nifti_image *image, byte_source *source, size_t times,
     return true;
 }
 
-bool read_volume(const char *path, size_t memory_limit, volume *v, size_t *times,
-                 topotip_error *error) {
-    *v = (volume){.name = path};
+static bool read_voxels(const input_source *from, const nifti_image *image, size_t times,
+                        const volatile int *cancel, volume *v, topotip_error *error) {
+    v->values = calloc(count_voxels(v), sizeof *v->values);
+    if (!v->values)
+        return OUT_OF_MEMORY(error);
+    const bool is_pair = image->nifti_type == 0;
+    const path_text other_half = part_of_pair(from->name, ".hdr", ".img");
+    byte_source bytes;
+    bool ok = open_image(from, is_pair ? other_half.text : from->name, &bytes, error);
+    bytes.cancel = cancel;
+    bytes.unpacks_freely =
+        times == 1; /* a label image is nearly all alike, and its size is known */
+    ok = ok && average(image, &bytes, times, v, error);
+    close_bytes(&bytes);
+    return ok;
+}
+
+bool read_volume(const input_source *source, const topotip_settings *limits, volume *v,
+                 size_t *times, topotip_error *error) {
+    *v = (volume){.name = source->name};
     nifti_image *image = NULL;
-    byte_source source = {0};
-    bool ok = read_header(part_of_pair(path, ".img", ".hdr").text, &image, error) &&
-              describe_grid(image, memory_limit, v, error) &&
-              ((v->values = calloc(count_voxels(v), sizeof *v->values)) || OUT_OF_MEMORY(error));
-    const path_text voxels = part_of_pair(path, ok && !image->nifti_type ? ".hdr" : "none", ".img");
-    *times = ok && image->ndim > 3 ? (size_t)image->dim[4] : 1;
-    ok = ok && open_bytes(voxels.text, &source, error);
-    source.unpacks_freely =
-        *times == 1; /* a label image is nearly all alike, and its size is known */
-    ok = ok && average(image, &source, *times, v, error);
-    close_bytes(&source);
+    if (!read_header(source, part_of_pair(source->name, ".img", ".hdr").text, &image, error))
+        return false;
+    *times = image->ndim > 3 ? (size_t)image->dim[4] : 1;
+    const bool ok = describe_grid(image, limits->memory_limit, v, error) &&
+                    read_voxels(source, image, *times, limits->cancel, v, error);
     nifti_image_free(image);
     return ok;
 }

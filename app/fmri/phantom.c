@@ -26,14 +26,15 @@ static void fill_atlas(const void *context, size_t time, double *voxels) {
     topotip_phantom_atlas(voxels);
 }
 
-static bool stage_images(const output_folder *folder, const topotip_phantom *p, double lesion,
-                         uint64_t seed, topotip_error *error) {
+static bool stage_images(const output_folder *folder, const topotip_phantom *p,
+                         const command_options *options, topotip_error *error) {
     volume grid = {.size = {p->size[0], p->size[1], p->size[2]},
                    .qform_code = NIFTI_XFORM_SCANNER_ANAT,
                    .sform_code = NIFTI_XFORM_SCANNER_ANAT};
     memcpy(grid.affine.m, p->affine, sizeof p->affine);
     grid.qform = grid.affine;
-    const scan scans[] = {{0, 0, seed}, {1, lesion, seed}};
+    const uint64_t seed = options->settings.seed;
+    const scan scans[] = {{0, 0, seed}, {1, options->lesion, seed}};
     const char *const names[] = {"month3.nii.gz", "month12.nii.gz", "atlas.nii.gz"};
     for (size_t i = 0; i < 3; i++) {
         const image_to_write image = {&grid,
@@ -42,27 +43,28 @@ static bool stage_images(const output_folder *folder, const topotip_phantom *p, 
                                       "topotip phantom: simulated",
                                       i < 2 ? fill_scan : fill_atlas,
                                       scans + i};
-        if (!stage_file(folder, names[i], write_image, &image, error))
+        if (!check_not_cancelled(options->settings.cancel, error) ||
+            !stage_file(folder, names[i], write_image, &image, error))
             return false;
     }
     return true;
 }
 
-bool write_phantom(const char *path, double lesion, uint64_t seed, bool force,
-                   topotip_error *error) {
+bool write_phantom(const command_options *options, topotip_error *error) {
     const topotip_phantom p = topotip_describe_phantom();
     json_t *record = json_pack(
         "{s:s, s:I, s:{s:s, s:i, s:[f, f, f], s:f, s:f}, s:[s, s, s, s]}", "program", "topotip", //
-        "seed", (json_int_t)seed, "lesion", "scan", "month12.nii.gz", "region",
+        "seed", (json_int_t)options->settings.seed, "lesion", "scan", "month12.nii.gz", "region",
         p.lesioned_region,                                                       //
         "centre_mm", p.lesion_centre[0], p.lesion_centre[1], p.lesion_centre[2], //
-        "radius_mm", p.lesion_radius, "signal_lost", lesion,                     //
+        "radius_mm", p.lesion_radius, "signal_lost", options->lesion,            //
         "files", "month3.nii.gz", "month12.nii.gz", "atlas.nii.gz", RECORD_NAME);
     const json_t *files = json_object_get(record, "files");
     output_folder folder = {0};
     const bool ok = (record || OUT_OF_MEMORY(error)) &&
-                    claim_for_files(path, RECORD_NAME, files, force, NULL, &folder, error) &&
-                    stage_images(&folder, &p, lesion, seed, error) &&
+                    claim_for_files(options->output, RECORD_NAME, files, options->force, NULL,
+                                    &folder, error) &&
+                    stage_images(&folder, &p, options, error) &&
                     stage_file(&folder, RECORD_NAME, write_json, record, error) &&
                     commit_folder(&folder, files, error);
     release_folder(&folder, false);

@@ -65,18 +65,19 @@ static bool find_regions(study *s, const char *atlas, size_t *used, topotip_erro
     for (size_t i = 0; ok && i < *used; i++) {
         s->voxels[i] = list[i].voxel;
         if (i == 0 || list[i].label != list[i - 1].label) {
-            ok = s->region_count < MOST_REGIONS || FAIL(error,
-                                                        "%s has more than %d labels, which is the "
-                                                        "limit; is it a scan and not an atlas?",
-                                                        atlas, MOST_REGIONS);
+            ok = s->region_count < MOST_REGIONS ||
+                 TOO_LARGE(error,
+                           "%s has more than %d labels, which is the "
+                           "limit; is it a scan and not an atlas?",
+                           atlas, MOST_REGIONS);
             s->region_count += ok;
             labels[s->region_count - 1] = list[i].label;
             s->regions[s->region_count - 1] = (region){list[i].label, 0, s->voxels + i};
         }
         s->regions[s->region_count - 1].count++;
     }
-    ok = ok && (*used > 0 || FAIL(error, "no voxel of %s is in every scan", atlas)) &&
-         name_regions(s->files->names, labels, s->region_count, s->names, error);
+    ok = ok && (*used > 0 || BAD_INPUT(error, "no voxel of %s is in every scan", atlas)) &&
+         name_regions(s->options->names, s->in_memory, labels, s->region_count, s->names, error);
     free(list);
     free(labels);
     return ok;
@@ -108,14 +109,16 @@ static bool remove_gains(study *s, size_t used, topotip_error *error) {
     return ok;
 }
 
-bool make_study(const volume *scans, size_t scan_count, const volume *atlas,
-                const atlas_files *files, study *s, topotip_error *error) {
-    *s = (study){.files = files, .grid = scans, .scan_count = scan_count, .overlap = 1};
+bool make_study(const volume *scans, size_t scan_count, const volume *atlas, study *s,
+                topotip_error *error) {
+    s->grid = scans;
+    s->scan_count = scan_count;
+    s->overlap = 1;
     s->signals = calloc(scan_count, count_voxels(scans) * sizeof *s->signals);
     s->gains = calloc(scan_count, sizeof *s->gains);
     s->labels = calloc(count_voxels(scans), sizeof *s->labels);
     bool ok = ((s->signals && s->gains && s->labels) || OUT_OF_MEMORY(error)) &&
-              resample_atlas(atlas, files, scans, s->labels, error);
+              resample_atlas(atlas, s->options, s->in_memory, scans, s->labels, error);
     for (size_t scan = 0; ok && scan < scan_count; scan++) {
         double overlap = 0;
         ok = resample_scan(s, &scans[scan], signal_of(s, scan), error) &&
@@ -125,17 +128,6 @@ bool make_study(const volume *scans, size_t scan_count, const volume *atlas,
     }
     size_t used = 0;
     return ok && find_regions(s, atlas->name, &used, error) && remove_gains(s, used, error);
-}
-
-void warn_of_study(const study *s, FILE *file) {
-    if (s->left_out > 0)
-        fprintf(file, "Left out %zu labelled voxels that are NaN in a scan, or outside it.\n",
-                s->left_out);
-    if (s->mismatch > 0.05)
-        fprintf(file,
-                "Warning: the usual voxel differs by %.0f%% between scans. If the head moved, "
-                "register the scans first, or the movement will pass for change.\n",
-                100 * s->mismatch);
 }
 
 void free_study(study *s) {
@@ -168,7 +160,7 @@ static bool collect_scan(const study *s, size_t scan, double *moments, input_ser
     const topotip_preparation how = {.means = moments, .deviations = moments + FEATURES};
     topotip_prepared *standard = NULL;
     bool ok =
-        ((scan > 0 && series->request->embed != SEPARATE_UMAP) ||
+        ((scan > 0 && series->options->embed != SEPARATE_UMAP) ||
          topotip_cloud_moments(frame.cloud, moments, moments + FEATURES, error) == TOPOTIP_OK) &&
         topotip_prepare_frame(&frame, &how, &standard, error) == TOPOTIP_OK;
     for (size_t i = 0, r = 0; ok && i < count; i++) {
@@ -187,11 +179,11 @@ static bool collect_scan(const study *s, size_t scan, double *moments, input_ser
     return ok;
 }
 
-bool collect_study(const study *s, const volume *scans, const input_request *request,
-                   input_series *series, topotip_error *error) {
+bool collect_study(const study *s, const volume *scans, input_series *series,
+                   topotip_error *error) {
     static char *const names[] = {"x", "y", "z", "signal", "voxel"};
-    *series = (input_series){.request = request, .format = "NIfTI"};
-    const bool tracked = request->embed != SEPARATE_UMAP;
+    *series = (input_series){.options = s->options};
+    const bool tracked = s->options->embed != SEPARATE_UMAP;
     const column_list columns = {scans->name, FEATURES + tracked, (char **)names};
     column_roles roles = {NO_COLUMN,
                           tracked ? FEATURES : NO_COLUMN,
@@ -204,10 +196,10 @@ bool collect_study(const study *s, const volume *scans, const input_request *req
     double moments[2 * FEATURES];
     bool ok = true;
     for (size_t scan = 0; ok && scan < s->scan_count; scan++)
-        ok = add_path(&series->files, scans[scan].name, error);
-    for (; ok && series->file < s->scan_count; series->file++)
+        ok = add_path(&series->sources, scans[scan].name, error);
+    for (; ok && series->source < s->scan_count; series->source++)
         ok = collect_columns(series, &columns, &roles, "scan", error) &&
-             collect_scan(s, series->file, moments, series, error);
-    series->file = 0;
-    return ok && finish_series(series, error);
+             collect_scan(s, series->source, moments, series, error);
+    series->source = 0;
+    return ok;
 }

@@ -15,7 +15,8 @@ typedef struct region {
 
 /* Everything is on the first scan's grid. */
 typedef struct study {
-    const atlas_files *files;
+    const command_options *options;
+    const atlas_in_memory *in_memory;
     const volume *grid;
     size_t scan_count;
     double *signals; /* scans x voxels */
@@ -30,16 +31,15 @@ typedef struct study {
     double mismatch; /* by what share the usual voxel differs from the first scan's, at worst */
 } study;
 
-/* It borrows the first scan and `files`. Free the study on failure too. */
-bool make_study(const volume *scans, size_t scan_count, const volume *atlas,
-                const atlas_files *files, study *s, topotip_error *error);
-/* The voxels left out, and scans that do not seem aligned. */
-void warn_of_study(const study *s, FILE *file);
+/* Start from all zeros but the first two members. It borrows those and the first scan. Free the
+ * study on failure too. */
+bool make_study(const volume *scans, size_t scan_count, const volume *atlas, study *s,
+                topotip_error *error);
+
 void free_study(study *s);
 
-/* A group per region and a frame per scan, with each voxel's position and signal, standardised. The
- * request must outlive the series. Free the series on failure too. */
-bool collect_study(const study *s, const volume *scans, const input_request *request,
-                   input_series *series, topotip_error *error);
+/* A group per region and a frame per scan, with each voxel's position and signal, standardised.
+ * Free the series on failure too. */
+bool collect_study(const study *s, const volume *scans, input_series *series, topotip_error *error);
 
 #endif

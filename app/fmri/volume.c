@@ -55,8 +55,9 @@ bool map_between(const volume *from, const volume *to, const nifti_dmat44 *world
     *map = (nifti_dmat44){{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}, {0, 0, 0, 1}}};
     const volume *lost = is_oriented(from) ? to : from, *other = lost == to ? from : to;
     return (!world && have_one_grid(from, to)) ||
-           FAIL(error,
-                "%s has no orientation (its qform and sform codes are 0), so it can only be used "
-                "on its own grid, and %s %s. Set its sform, or resample one onto the other",
-                lost->name, other->name, world ? "comes with a transform" : "is on another");
+           BAD_INPUT(
+               error,
+               "%s has no orientation (its qform and sform codes are 0), so it can only be used "
+               "on its own grid, and %s %s. Set its sform, or resample one onto the other",
+               lost->name, other->name, world ? "comes with a transform" : "is on another");
 }

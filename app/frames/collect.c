@@ -11,7 +11,7 @@
 enum { POINTS_READ = 2 * TOPOTIP_MAX_POINTS };
 
 static const char *path_of(const input_series *series) {
-    return series->files.paths[series->file];
+    return series->sources.paths[series->source];
 }
 
 static bool copy_name(const char *name, char **copy) {
@@ -76,15 +76,20 @@ bool collect_columns(input_series *series, const column_list *columns, column_ro
     time_name = time_name ? time_name : name_of(columns, roles->time);
     series->last = NULL;
     if (roles->dimension == 0)
-        return FAIL(error, "%s has no columns left for coordinates", columns->path);
+        return BAD_INPUT(error, "%s has no columns left for coordinates", columns->source);
     if (!chosen->names)
         return adopt_columns(series, columns, roles, time_name) || OUT_OF_MEMORY(error);
-    return (!time_name == !series->time_name && (roles->id == NO_COLUMN) == !series->id_name &&
-            (series->request->distances || put_in_order(chosen, columns, roles))) ||
-           FAIL(error, "%s has the columns %s, but %s has the coordinates %s and %s time column",
-                columns->path, list_names(columns->names, columns->width).text,
-                series->files.paths[0], list_names(chosen->names, chosen->width).text,
-                series->time_name ? "a" : "no");
+    const bool has_same_roles =
+        !time_name == !series->time_name && (roles->id == NO_COLUMN) == !series->id_name;
+    if (has_same_roles && (series->options->distances || put_in_order(chosen, columns, roles)))
+        return true;
+    if (series->in_memory)
+        return BAD_INPUT(error, "%s has %zu coordinates, but those before it have %zu",
+                         columns->source, roles->dimension, chosen->width);
+    return BAD_INPUT(
+        error, "%s has the columns %s, but %s has the coordinates %s and %s time column",
+        columns->source, list_names(columns->names, columns->width).text, series->sources.paths[0],
+        list_names(chosen->names, chosen->width).text, series->time_name ? "a" : "no");
 }
 
 double number_frame(input_series *series) {
@@ -95,28 +100,30 @@ bool check_new_time(input_series *series, double time, const char *place, topoti
     input_frame *frame;
     return find_frame(&series->announced_times, NULL, time, &frame, error) &&
            (frame->seen++ == 0 ||
-            FAIL(
-                error,
-                "%s: a second frame at %s = %s; remove one, or number the frames with --time frame",
-                place, series->time_name, format_number(time).text));
+            BAD_INPUT(error,
+                      "%s: a second frame at %s = %s; remove one, or number the frames with " OPT(
+                          "time='frame'"),
+                      place, series->time_name, format_number(time).text));
 }
 
 bool check_frame_size(const input_series *series, size_t count, size_t width, bool complete,
                       topotip_error *error) {
-    const input_request *request = series->request;
+    const command_options *options = series->options;
     const double bytes = (double)count * (32 * (double)width + 128);
-    if (request->memory_limit > 0 && bytes > (double)request->memory_limit)
-        return FAIL(error,
-                    "%s: a frame of %zu rows%s of %zu values needs %.3g GB of memory to be read, "
-                    "and %.3g GB is available; keep fewer rows or columns",
-                    path_of(series), count, complete ? "" : " or more", width, bytes / 1e9,
-                    (double)request->memory_limit / 1e9);
-    return count <= POINTS_READ || request->max_points > 0 || request->landmarks > 0 ||
-           reads_signals(request) ||
-           FAIL(error,
-                "%s: a frame of %zu points%s is past the limit of %d; keep a few thousand with "
-                "--landmarks or --max-points",
-                path_of(series), count, complete ? "" : " or more", TOPOTIP_MAX_POINTS);
+    if (options->settings.memory_limit > 0 && bytes > (double)options->settings.memory_limit)
+        return TOO_LARGE(
+            error,
+            "%s: a frame of %zu rows%s of %zu values needs %.3g GB of memory to be read, "
+            "and %.3g GB is available; keep fewer rows or columns",
+            path_of(series), count, complete ? "" : " or more", width, bytes / 1e9,
+            (double)options->settings.memory_limit / 1e9);
+    return count <= POINTS_READ || options->max_points > 0 || options->landmarks > 0 ||
+           reads_signals(options) ||
+           TOO_LARGE(
+               error,
+               "%s: a frame of %zu points%s is past the limit of %d; keep a few thousand with " OPT(
+                   "landmarks=") " or " OPT("max_points="),
+               path_of(series), count, complete ? "" : " or more", TOPOTIP_MAX_POINTS);
 }
 
 static bool enter_frame(input_series *series, const char *group, double time, size_t width,
@@ -127,12 +134,13 @@ static bool enter_frame(input_series *series, const char *group, double time, si
         return false;
     series->last = frame;
     if (frame->seen > 0)
-        return frame->file == series->file || reads_signals(series->request) ||
-               FAIL(error, "%s and %s both have rows at %s = %s", series->files.paths[frame->file],
-                    path_of(series), series->time_name, format_number(time).text);
-    frame->file = series->file;
+        return frame->source == series->source || reads_signals(series->options) ||
+               BAD_INPUT(error, "%s and %s both have rows at %s = %s",
+                         series->sources.paths[frame->source], path_of(series), series->time_name,
+                         format_number(time).text);
+    frame->source = series->source;
     frame->width = width;
-    if (!box || series->request->box)
+    if (!box || series->options->box)
         return true;
     const size_t bytes = width * width * sizeof *box;
     frame->hash = XXH3_64bits(box, bytes);
@@ -150,7 +158,7 @@ static bool is_complete(const input_series *series, const input_row *row) {
 /* A signal is stored as one frame, with each sample's time in the weight's place. It keeps its
  * gaps. With windows a group is one signal, and without them each file is. */
 static bool collect_sample(input_series *series, const input_row *row, topotip_error *error) {
-    const double number = series->request->window > 0 ? 0 : (double)series->file;
+    const double number = series->options->window > 0 ? 0 : (double)series->source;
     if (!enter_frame(series, row->group, number, row->width, NULL, error))
         return false;
     input_frame *signal = series->last;
@@ -162,11 +170,13 @@ static bool collect_sample(input_series *series, const input_row *row, topotip_e
 
 bool collect_row(input_series *series, const input_row *row, const double *box,
                  topotip_error *error) {
-    if (isnan(row->time) || (series->request->columns.groups && !row->group)) {
+    if (!check_not_cancelled(series->options->settings.cancel, error))
+        return false;
+    if (isnan(row->time) || (series->options->columns.groups && !row->group)) {
         series->dropped++;
         return true;
     }
-    if (reads_signals(series->request))
+    if (reads_signals(series->options))
         return collect_sample(series, row, error);
     if (!enter_frame(series, row->group, row->time, row->width, box, error))
         return false;

@@ -1,8 +1,16 @@
-/* How the readers of every format hand their rows over. */
+/* The one way into an input's frames: every reader hands over typed rows here. */
 #ifndef APP_FRAMES_COLLECT_H
 #define APP_FRAMES_COLLECT_H
 
 #include "app/frames/input.h"
+
+/* Whatever is missing is NaN or NULL. */
+typedef struct input_row {
+    double time, weight; /* 0 and 1 without such columns */
+    const double *values;
+    size_t width;
+    const char *id, *group;
+} input_row;
 
 /* Before a file's rows, and again if its columns change. The first call names the series' columns.
  * Later ones must have the same, and their roles are put in the first's order. `time_name` is for a

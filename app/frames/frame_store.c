@@ -66,10 +66,11 @@ bool find_frame(frame_store *store, const char *group, double time, input_frame 
         return true;
     }
     if (store->frame_count == TOPOTIP_MAX_ROWS)
-        return FAIL(error,
-                    "the input has more than %d frames, which is the limit. Is the right column "
-                    "the --time? Otherwise split the series",
-                    TOPOTIP_MAX_ROWS);
+        return TOO_LARGE(
+            error,
+            "the input has more than %d frames, which is the limit. Is the right column the " OPT(
+                "time=") "? Otherwise split the series",
+            TOPOTIP_MAX_ROWS);
     input_frame *made = malloc(sizeof *made);
     if (!made)
         return OUT_OF_MEMORY(error);
@@ -105,12 +106,12 @@ static bool write_chunks(frame_store *store, topotip_error *error) {
         chunk_header head = {frame->last_chunk, 0};
         for (; end < count && rows[end].frame == frame; end++)
             head.bytes += rows[end].bytes;
-        frame->last_chunk = store->file.size + (off_t)runs.size;
+        frame->last_chunk = store->scratch.size + (off_t)runs.size;
         ok = extend(&runs, &head, sizeof head, error);
         for (size_t i = start; ok && i < end; i++)
             ok = extend(&runs, store->packed_rows.data + rows[i].start, rows[i].bytes, error);
     }
-    ok = ok && append_scratch(&store->file, runs.data, runs.size, error);
+    ok = ok && append_scratch(&store->scratch, runs.data, runs.size, error);
     free(runs.data);
     store->packed_rows.size = store->waiting.size = 0;
     return ok;
@@ -157,7 +158,7 @@ void thin_store(frame_store *store, size_t step) {
 
 void free_store(frame_store *store) {
     tdestroy(store->tree, free_frame);
-    close_scratch(&store->file);
+    close_scratch(&store->scratch);
     free(store->index.data);
     free(store->packed_rows.data);
     free(store->waiting.data);
@@ -195,8 +196,8 @@ bool load_frame(const frame_store *store, const input_frame *frame, loaded_frame
     chunk_header head = {frame->last_chunk, 0};
     for (size_t left = frame->bytes; left > 0; left -= head.bytes) {
         const off_t start = head.before;
-        if (!read_scratch(&store->file, start, &head, sizeof head, error) ||
-            !read_scratch(&store->file, start + (off_t)sizeof head,
+        if (!read_scratch(&store->scratch, start, &head, sizeof head, error) ||
+            !read_scratch(&store->scratch, start + (off_t)sizeof head,
                           loaded->packed_rows + left - head.bytes, head.bytes, error))
             return false;
     }

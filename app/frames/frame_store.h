@@ -1,4 +1,4 @@
-/* The input's rows, gathered by frame in a scratch file, so that they may come in any order and
+/* The input's rows, gathered by frame in scratch space, so that they may come in any order and
  * only one frame need be in memory. */
 #ifndef APP_FRAMES_FRAME_STORE_H
 #define APP_FRAMES_FRAME_STORE_H
@@ -12,12 +12,12 @@
 typedef struct input_frame {
     char *group; /* NULL without groups */
     double time;
-    size_t file;
+    size_t source; /* its number */
     size_t count, width;
     size_t seen;   /* rows, with those that were dropped */
     double *box;   /* width x width, or NULL */
     uint64_t hash; /* of the rows */
-    /* Its rows lie in runs, each of which says where the one before it is. */
+    /* Its rows lie in chunks, each of which says where the one before it is. */
     off_t last_chunk;
     size_t bytes;
 } input_frame;
@@ -26,7 +26,7 @@ typedef struct frame_store {
     input_frame **frames; /* once finished: by group in natural order, and then by time */
     size_t frame_count;
     void *tree; /* of the same frames */
-    scratch_file file;
+    scratch_file scratch;
     buffer index, packed_rows, waiting;
 } frame_store;
 

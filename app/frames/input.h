@@ -1,71 +1,46 @@
-/* From the user's files to frames. */
+/* An input as frames. app/read fills it through collect.h, and app/prepare finishes it. */
 #ifndef APP_FRAMES_INPUT_H
 #define APP_FRAMES_INPUT_H
 
 #include "app/base/paths.h"
+#include "app/frames/columns.h"
 #include "app/frames/frame_store.h"
-#include "app/read/table/values.h"
+#include "app/options/options.h"
 
-typedef enum embedding { NOT_EMBEDDED, JOINT_UMAP, SEPARATE_UMAP } embedding;
-
-/* The counts are 0 where they were not given. */
-typedef struct input_request {
-    column_request columns;
-    const char *array; /* the member of an NPZ file */
-    const char *box;   /* its sides between commas, or "none" */
-    size_t delay[2];   /* how many samples, and how far apart */
-    size_t window, every, max_points, landmarks;
-    size_t memory_limit, threads;
-    const volatile int *cancel;
-    uint64_t seed;
-    embedding embed;
-    bool drop_missing, distances, standardize;
-} input_request;
+typedef enum time_kind { TIME_NUMBER, TIME_DATE, TIME_CLOCK } time_kind;
 
 typedef struct input_series {
-    const input_request *request;
-    path_list files;
-    const char *format; /* of the first file, such as "table" */
+    const command_options *options;
+    path_list sources; /* the files' paths, or the name of data in memory */
+    bool in_memory;
+    bool is_table; /* whether the first source's columns were chosen by their names and contents */
+
     /* NULL where there is none. Without a time, frames are numbered as they come. */
     char *time_name, *id_name, *weight_name;
-    const char *time_unit;    /* where the file gives one apart from the name; or NULL */
-    column_list chosen;       /* the columns that were read as coordinates */
-    column_list axes;         /* the coordinates of the points that are written */
-    name_list unused_columns; /* the other columns */
+    const char *time_unit; /* where the file gives one apart from the name; or NULL */
+    column_list chosen;    /* the columns that were read as coordinates */
+    column_list axes;      /* the coordinates of the points that are written */
+    name_list unused_columns;
     time_kind kind;
-    size_t spelling;       /* of the dates */
+    size_t spelling; /* of the dates */
+
     size_t dropped;        /* rows with a missing value */
     size_t dropped_frames; /* frames that had no other rows */
-    size_t frames_found;   /* before --every */
-    double *box;           /* from --box; it stands for the files' */
+    size_t frames_found;   /* before `every` kept some */
+    double *box;           /* from the options; it stands for the files' */
     frame_store store;
 
-    size_t file;                 /* the one being read */
-    frame_store announced_times; /* the times that frames have announced, without rows */
+    /* While it is read. */
+    size_t source;               /* the number of the present one */
+    frame_store announced_times; /* frames without rows, to notice a time that comes twice */
     size_t numbered;             /* how many frames have been numbered */
     input_frame *last;           /* that the last row went to */
 } input_series;
 
-static inline bool reads_signals(const input_request *request) {
-    return request->delay[0] > 0 || request->window > 0;
-}
-
-/* Refuses options that contradict each other. */
-bool check_request(const input_request *request, topotip_error *error);
-
-/* The request must outlive the series. Free the series on failure too. */
-bool read_series(char *const *paths, size_t path_count, const input_request *request,
-                 input_series *series, topotip_error *error);
-
-/* As read_series, for a file that must hold one frame. */
-bool read_cloud(char *path, const input_request *request, input_series *cloud,
-                topotip_error *error);
-
-/* How many frames --max-points thins. */
+/* The files that results must not replace; NULL for data in memory. */
+const path_list *input_files(const input_series *series);
+/* How many frames `max_points` thins. */
 size_t count_sampled(const input_series *series);
-
-/* The last step of read_series, for rows that were collected in another way. */
-bool finish_series(input_series *series, topotip_error *error);
 void free_series(input_series *series);
 
 #endif

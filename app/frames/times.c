@@ -14,9 +14,9 @@ enum { FEWEST_DIGITS = 3, MOST_DIGITS = 17, PARTS_OF_A_GAP = 20 };
 enum { LONGEST_NAME = 200 };
 
 const char *unnamed_time(const input_series *input) {
-    return input->request->window > 0             ? "sample"
-           : input->numbered > input->files.count ? "frame"
-                                                  : "file";
+    return input->options->window > 0               ? "sample"
+           : input->numbered > input->sources.count ? "frame"
+                                                    : "file";
 }
 
 time_text describe_time(const input_series *input, double time) {

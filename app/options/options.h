@@ -1,76 +1,68 @@
-/* The options. One table drives the command line, its help, the manual page and Python. */
+/* The options of a command. tables/options.def has a row for each. */
 #ifndef APP_OPTIONS_OPTIONS_H
 #define APP_OPTIONS_OPTIONS_H
 
-#include "app/fmri/fmri.h"
+#include "app/base/failure.h"
+#include "tables/option.h"
+#include "topotip/models.h"
+#include "topotip/settings.h"
 
-/* Flags, so that an option can name the commands that take it. */
-enum {
-    RUN = 1,
-    HOMOLOGY = 2,
-    COMPARE = 4,
-    SIMULATE = 8,
-    REPORT = 16,
-    FMRI = 32,
-    PART = 64,
-    CHECK = 128,
-    COPY = 256,
-    PYTHON_ONLY = 512
-};
+typedef enum embedding { NOT_EMBEDDED, JOINT_UMAP, SEPARATE_UMAP } embedding;
+typedef enum transform_kind { TRANSFORM_AUTO, TRANSFORM_WORLD, TRANSFORM_FLIRT } transform_kind;
 
-typedef struct options {
-    char **operands;
-    size_t operand_count;
-    bool help, quiet;
-    input_request input;
-    run_request run; /* whose output, settings and force serve every command */
-    atlas_files atlas;
-    size_t seed, part[2];
-    /* Of `simulate`; 0 or NaN where the model's default stands. */
+/* Each is a name in any letter case, or a number from 1. */
+typedef struct column_request {
+    const char *time, *id, *weights;
+    const char *coordinates, *groups; /* several, as a line of CSV */
+} column_request;
+
+/* `fmri` chooses its steps from the number of scans, unless they are given. */
+#define STEPS_NOT_GIVEN SIZE_MAX
+
+/* What was not given is NULL, 0 or NaN, unless it has a default. */
+typedef struct command_options {
+    int command; /* such as RUN */
+    topotip_settings settings;
+
+    column_request columns;
+    const char *array;
+
+    bool drop_missing, distances, standardize;
+    const char *box;
+    size_t delay[2]; /* how many samples, and how far apart */
+    size_t window, every, max_points, landmarks;
+    embedding embed;
+
+    const char *reference;
+    size_t steps, keyframes, bootstrap;
+    bool all_pairs;
+
+    const char *atlas, *names, *transform;
+    transform_kind transform_kind;
+
     size_t points, frames;
     double from, to, lesion;
     topotip_sampler sampler;
-} options;
 
-typedef enum value_type {
-    FLAG,
-    TEXT,
-    REAL,
-    COUNT,
-    POSITIVE,
-    POSITIVE_OR_ALL,
-    CHOICE,
-    DIMENSIONS,
-    PAIR
-} value_type;
-
-typedef struct option_entry {
-    const char *name;
-    char letter;
-    int commands;
-    value_type type;
-    size_t offset;
-    const char *placeholder, *help;
-    const char *const *choices;
-} option_entry;
-
-enum { MOST_OPTIONS = 80 };
+    const char *output;
+    bool force, quiet;
+} command_options;
 
 /* The last has no name. */
-extern const option_entry OPTIONS[];
+extern const option_info OPTIONS[];
+enum { MOST_OPTIONS = 80 };
 
-/* Start from the defaults, store each option, and then finish. `text` must outlive the options. */
-options default_options(int command);
-bool store_option(const option_entry *entry, const char *text, options *parsed,
-                  topotip_error *error);
-bool finish_options(options *parsed, topotip_error *error);
+command_options default_options(int command);
+/* NULL if the command has none of that name, which has underscores. */
+const option_info *find_option(int command, const char *name);
 
-/* As " (default: 20)", where the entry's help does not say it. */
-void print_default(const option_entry *entry, int command, FILE *file);
+static inline bool reads_signals(const command_options *options) {
+    return options->delay[0] > 0 || options->window > 0;
+}
 
-/* The place of `word` among `choices`, which end in NULL, in any letter case. If it is not there,
- * fails with a message that lists them. */
-bool parse_choice(const char *subject, const char *word, const char *const *choices, int *place,
-                  topotip_error *error);
+/* How many points a window moves by. */
+size_t window_stride(const command_options *options);
+/* Whether sides were given, and not "none". */
+bool has_box_sides(const command_options *options);
 
 #endif

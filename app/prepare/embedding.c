@@ -7,7 +7,7 @@
 
 static bool is_with(const input_series *series, const input_frame *frame,
                     const input_frame *first) {
-    return series->request->embed == JOINT_UMAP || frame->time == first->time;
+    return series->options->embed == JOINT_UMAP || frame->time == first->time;
 }
 
 static bool gather(const input_series *series, const input_frame *first, buffer *points,
@@ -17,12 +17,12 @@ static bool gather(const input_series *series, const input_frame *first, buffer 
         count +=
             is_with(series, series->store.frames[i], first) ? series->store.frames[i]->count : 0;
     const double bytes = (double)count * (40 * (double)first->width + 800);
-    if (count > TOPOTIP_MAX_UMAP_POINTS ||
-        (series->request->memory_limit > 0 && bytes > (double)series->request->memory_limit))
-        return FAIL(error,
-                    "UMAP of %zu points needs %.3g GB of memory, and its limit is %d points; keep "
-                    "fewer frames with --every, or fewer rows",
-                    count, bytes / 1e9, TOPOTIP_MAX_UMAP_POINTS);
+    if (count > TOPOTIP_MAX_UMAP_POINTS || (series->options->settings.memory_limit > 0 &&
+                                            bytes > (double)series->options->settings.memory_limit))
+        return TOO_LARGE(error,
+                         "UMAP of %zu points needs %.3g GB of memory, and its limit is %d points; "
+                         "keep fewer frames with " OPT("every=") ", or fewer rows",
+                         count, bytes / 1e9, TOPOTIP_MAX_UMAP_POINTS);
     bool ok = true;
     for (size_t i = 0; ok && i < series->store.frame_count; i++) {
         const input_frame *frame = series->store.frames[i];
@@ -35,16 +35,16 @@ static bool gather(const input_series *series, const input_frame *first, buffer 
     return ok;
 }
 
-static bool lay_out(const input_request *request, topotip_cloud cloud, uint64_t seed,
+static bool lay_out(const command_options *options, topotip_cloud cloud, uint64_t seed,
                     double *places, topotip_error *error) {
     topotip_settings settings = topotip_default_settings();
     settings.seed = seed;
-    settings.threads = request->threads;
-    settings.cancel = request->cancel;
+    settings.threads = options->settings.threads;
+    settings.cancel = options->settings.cancel;
     topotip_prepared *prepared = NULL;
     double *moments = calloc(2, cloud.dimension * sizeof *moments);
     bool ok = moments || OUT_OF_MEMORY(error);
-    if (ok && request->standardize) {
+    if (ok && options->standardize) {
         const topotip_preparation how = {.means = moments, .deviations = moments + cloud.dimension};
         ok =
             topotip_cloud_moments(cloud, moments, moments + cloud.dimension, error) == TOPOTIP_OK &&
@@ -66,7 +66,7 @@ static bool store_places(const input_series *series, const input_frame *frame, c
               find_frame(embedded, frame->group, frame->time, &placed, error);
     if (ok) {
         placed->width = 2;
-        placed->file = frame->file;
+        placed->source = frame->source;
     }
     for (size_t i = 0; ok && i < frame->count; i++)
         ok = store_row(embedded, placed, loaded.numbers[i], places + 2 * i, loaded.weights[i],
@@ -85,7 +85,7 @@ static bool embed_with(const input_series *series, const input_frame *first, uin
                                  .box = first->box};
     double *places = calloc(cloud.count + 1, 2 * sizeof *places);
     ok = ok && (places || OUT_OF_MEMORY(error)) &&
-         lay_out(series->request, cloud, seed, places, error);
+         lay_out(series->options, cloud, seed, places, error);
     for (size_t i = 0, done = 0; ok && i < series->store.frame_count; i++) {
         const input_frame *frame = series->store.frames[i];
         if (!is_with(series, frame, first))
@@ -99,9 +99,9 @@ static bool embed_with(const input_series *series, const input_frame *first, uin
 }
 
 bool embed_frames(input_series *series, topotip_error *error) {
-    frame_store embedded = {0};
+    frame_store embedded = {.scratch.in_memory = series->in_memory};
     bool ok = true;
-    uint64_t seed = series->request->seed;
+    uint64_t seed = series->options->settings.seed;
     for (size_t i = 0; ok && i < series->store.frame_count; i++) {
         const input_frame *frame = series->store.frames[i];
         input_frame *placed;

@@ -8,16 +8,17 @@
 #include "app/base/numbers.h"
 #include "app/frames/times.h"
 
-input_group group_from(const input_series *input, size_t first_frame, uint64_t seed) {
+input_group group_from(const input_series *input, size_t first_frame) {
+    const command_options *options = input->options;
     input_frame *const *frames = input->store.frames + first_frame;
-    input_group group = {input,
-                         frames[0]->group,
-                         frames,
-                         1,
-                         {.max_points = input->request->max_points,
-                          .seed = seed,
-                          .landmarks = input->request->landmarks},
-                         NULL};
+    input_group group = {.input = input,
+                         .name = frames[0]->group,
+                         .frames = frames,
+                         .frame_count = 1,
+                         .preparation = {.max_points = options->max_points,
+                                         .seed = options->settings.seed,
+                                         .landmarks = options->landmarks,
+                                         .cancel = options->settings.cancel}};
     while (first_frame + group.frame_count < input->store.frame_count &&
            in_one_group(frames[0], frames[group.frame_count]))
         group.frame_count++;
@@ -27,85 +28,101 @@ input_group group_from(const input_series *input, size_t first_frame, uint64_t s
 size_t count_groups(const input_series *input) {
     size_t count = 0;
     for (size_t first = 0; first < input->store.frame_count; count++)
-        first += group_from(input, first, 0).frame_count;
+        first += group_from(input, first).frame_count;
     return count;
 }
 
 static topotip_frame view_of(const input_series *input, const input_frame *frame,
                              const loaded_frame *loaded) {
-    const topotip_cloud cloud = {loaded->values,
-                                 frame->count,
-                                 frame->width,
-                                 input->weight_name ? loaded->weights : NULL,
-                                 input->box ? input->box : frame->box,
-                                 input->request->distances,
-                                 reads_signals(input->request)};
-    return (topotip_frame){frame->time, cloud, input->id_name ? loaded->ids : NULL};
+    return (topotip_frame){.time = frame->time,
+                           .cloud = {.coordinates = loaded->values,
+                                     .count = frame->count,
+                                     .dimension = frame->width,
+                                     .weights = input->weight_name ? loaded->weights : NULL,
+                                     .box = input->box ? input->box : frame->box,
+                                     .is_distances = input->options->distances,
+                                     .is_trajectory = reads_signals(input->options)},
+                           .ids = input->id_name ? loaded->ids : NULL};
 }
 
-static topotip_status load(const void *context, size_t number, topotip_prepared **prepared,
-                           topotip_error *error) {
-    const input_group *group = context;
-    const input_series *input = group->input;
+static void locate_in_frame(const input_series *input, const input_frame *frame,
+                            topotip_error *error) {
+    const char *source = input->sources.paths[frame->source];
+    if (input->frames_found > input->sources.count)
+        locate_failure(error, "%s, at %s", source, describe_time(input, frame->time).text);
+    else
+        locate_failure(error, "%s", source);
+}
+
+bool load_prepared(const input_group *group, size_t number, topotip_prepared **prepared,
+                   topotip_error *error) {
     const input_frame *stored = group->frames[number];
     loaded_frame loaded;
-    topotip_error cause;
-    topotip_status status = TOPOTIP_CALLBACK_FAILED;
     *prepared = NULL;
-    if (load_frame(&input->store, stored, &loaded, &cause)) {
-        const topotip_frame frame = view_of(input, stored, &loaded);
-        status = topotip_prepare_frame(&frame, &group->preparation, prepared, &cause);
+    bool ok = load_frame(&group->input->store, stored, &loaded, error);
+    if (ok) {
+        const topotip_frame frame = view_of(group->input, stored, &loaded);
+        ok = topotip_prepare_frame(&frame, &group->preparation, prepared, error) == TOPOTIP_OK;
     }
     free_loaded(&loaded);
-    if (status != TOPOTIP_OK && input->frames_found > input->files.count)
-        describe_failure(error, "%s, at %s: %s", input->files.paths[stored->file],
-                         describe_time(input, stored->time).text, cause.message);
-    else if (status != TOPOTIP_OK)
-        describe_failure(error, "%s: %s", input->files.paths[stored->file], cause.message);
-    return status;
+    if (!ok)
+        locate_in_frame(group->input, stored, error);
+    return ok;
+}
+
+static topotip_status load(const void *group, size_t number, topotip_prepared **prepared,
+                           topotip_error *error) {
+    return status_of(load_prepared(group, number, prepared, error), error);
 }
 
 topotip_source source_of(const input_group *group) {
-    return (topotip_source){group->frame_count, load, group};
+    return (topotip_source){.frame_count = group->frame_count, .load = load, .context = group};
 }
 
-static topotip_status measure(const input_group *group, size_t number, double *moments,
-                              topotip_error *error) {
+static bool measure_moments(const input_group *group, size_t number, double *means,
+                            double *deviations, topotip_error *error) {
     const input_frame *frame = group->frames[number];
     loaded_frame loaded;
-    const topotip_status status =
-        load_frame(&group->input->store, frame, &loaded, error)
-            ? topotip_cloud_moments(view_of(group->input, frame, &loaded).cloud, moments,
-                                    moments + frame->width, error)
-            : TOPOTIP_CALLBACK_FAILED;
+    const bool ok = load_frame(&group->input->store, frame, &loaded, error) &&
+                    topotip_cloud_moments(view_of(group->input, frame, &loaded).cloud, means,
+                                          deviations, error) == TOPOTIP_OK;
     free_loaded(&loaded);
-    return status;
+    return ok;
+}
+
+/* Replaces the deviations that are 0 by the others, and returns whether any still is. */
+static bool fill_deviations(double *deviations, const double *others, size_t count) {
+    bool any_flat = false;
+    for (size_t k = 0; k < count; k++) {
+        if (deviations[k] == 0)
+            deviations[k] = others[k];
+        any_flat = any_flat || deviations[k] == 0;
+    }
+    return any_flat;
 }
 
 /* A column without spread in the reference takes its deviation from the first frame that has some,
  * so that its unit still does not matter. */
-topotip_status fit_group(input_group *group, size_t reference, topotip_error *error) {
-    if (!group->input->request->standardize || group->input->request->embed != NOT_EMBEDDED)
-        return TOPOTIP_OK;
+bool fit_standardising(input_group *group, size_t reference, topotip_error *error) {
+    if (!group->input->options->standardize || group->input->options->embed != NOT_EMBEDDED)
+        return true;
     const size_t d = group->input->axes.width;
-    double *moments = group->moments = calloc(4 * d, sizeof *moments);
-    if (!moments) {
-        describe_failure(error, "out of memory");
-        return TOPOTIP_NO_MEMORY;
+    group->moments = calloc(4 * d, sizeof *group->moments);
+    if (!group->moments)
+        return OUT_OF_MEMORY(error);
+    double *means = group->moments, *deviations = means + d;
+    double *other_means = means + 2 * d, *other_deviations = means + 3 * d;
+    group->preparation.means = means;
+    group->preparation.deviations = deviations;
+    if (!measure_moments(group, reference, means, deviations, error))
+        return false;
+    for (size_t i = 0; i < group->frame_count; i++) {
+        if (!measure_moments(group, i, other_means, other_deviations, error))
+            return false;
+        if (!fill_deviations(deviations, other_deviations, d))
+            break;
     }
-    double *other = moments + 2 * d;
-    group->preparation.means = moments;
-    group->preparation.deviations = moments + d;
-    topotip_status status = measure(group, reference, moments, error);
-    for (size_t i = 0, flat = 1; flat > 0 && status == TOPOTIP_OK && i < group->frame_count; i++) {
-        status = measure(group, i, other, error);
-        flat = 0;
-        for (size_t k = d; k < 2 * d; k++) {
-            moments[k] = moments[k] > 0 ? moments[k] : other[k];
-            flat += moments[k] == 0;
-        }
-    }
-    return status;
+    return true;
 }
 
 /* Dates may be spelt as in the table or as in the results. */
@@ -119,7 +136,8 @@ bool find_reference(const input_group *group, const char *text, size_t *referenc
                     topotip_error *error) {
     double time, gap = INFINITY;
     if (!parse_time(group->input, text, &time))
-        return FAIL(error, "--reference is \"%s\", which is not a time like the table's", text);
+        return BAD_SETTING(
+            error, OPT("reference") " is \"%s\", which is not a time like the table's", text);
     input_frame *const *frames = group->frames;
     size_t nearest = 0;
     for (size_t i = 1; i < group->frame_count; i++)
@@ -128,8 +146,9 @@ bool find_reference(const input_group *group, const char *text, size_t *referenc
         gap = i == nearest ? gap : fmin(gap, fabs(frames[i]->time - frames[nearest]->time));
     *reference = nearest;
     return fabs(frames[nearest]->time - time) <= (isfinite(gap) ? gap / 100 : 0) ||
-           FAIL(error, "--reference is %s, but no frame has that time; the nearest is %s", text,
-                describe_time(group->input, frames[nearest]->time).text);
+           BAD_SETTING(error,
+                       OPT("reference") " is %s, but no frame has that time; the nearest is %s",
+                       text, describe_time(group->input, frames[nearest]->time).text);
 }
 
 uint64_t fingerprint_of(const input_group *group, size_t frame_count) {

@@ -16,13 +16,16 @@ typedef struct input_group {
 } input_group;
 
 /* The group that begins at a frame of the input. */
-input_group group_from(const input_series *input, size_t first_frame, uint64_t seed);
+input_group group_from(const input_series *input, size_t first_frame);
 size_t count_groups(const input_series *input);
 
 /* Fits the standardising, if that was asked for, on a frame. Free group->moments afterwards. */
-topotip_status fit_group(input_group *group, size_t reference, topotip_error *error);
+bool fit_standardising(input_group *group, size_t reference, topotip_error *error);
 
-/* It borrows the group. */
+/* A frame as it is measured: standardised, and sampled or covered by landmarks. */
+bool load_prepared(const input_group *group, size_t number, topotip_prepared **prepared,
+                   topotip_error *error);
+/* The same for the library, which borrows the group. */
 topotip_source source_of(const input_group *group);
 
 /* The frame at a time as the user wrote it, to within a hundredth of the way to the next. */

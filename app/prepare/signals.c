@@ -8,14 +8,10 @@
 #include "app/frames/times.h"
 #include "topotip/preparation.h"
 
-size_t window_stride(const input_request *request) {
-    return request->every > 0 ? request->every : (request->window + 1) / 2;
-}
-
-static topotip_windows windows_for(const input_request *request, size_t length) {
-    topotip_windows w = {request->delay[0] ? request->delay[0] : 1,
-                         request->delay[1] ? request->delay[1] : 1, request->window,
-                         request->window ? window_stride(request) : 1};
+static topotip_windows windows_for(const command_options *options, size_t length) {
+    topotip_windows w = {options->delay[0] ? options->delay[0] : 1,
+                         options->delay[1] ? options->delay[1] : 1, options->window,
+                         options->window ? window_stride(options) : 1};
     const double reach = (double)(w.delays - 1) * (double)w.lag;
     if (w.window == 0)
         w.window = reach < (double)length ? length - (size_t)reach : 1;
@@ -46,10 +42,11 @@ static bool sort_samples(const input_series *series, const input_frame *signal,
     free(rows);
     for (size_t i = 1; i < signal->count; i++)
         if (samples->weights[i] == samples->weights[i - 1])
-            return FAIL(error,
-                        "two rows have %s = %s, but a signal has one sample per time. If there are "
-                        "several signals, name the columns that tell them apart with --group",
-                        series->time_name, describe_time(series, samples->weights[i]).text);
+            return BAD_INPUT(
+                error,
+                "two rows have %s = %s, but a signal has one sample per time. If there are several "
+                "signals, name the columns that tell them apart with " OPT("group="),
+                series->time_name, describe_time(series, samples->weights[i]).text);
     return true;
 }
 
@@ -70,20 +67,23 @@ static bool store_window(frame_store *store, const char *group, double time,
 static bool store_windows(const input_series *series, const input_frame *stored,
                           const loaded_frame *samples, frame_store *store, topotip_error *error) {
     const topotip_signal signal = {samples->values, samples->weights, stored->count, stored->width};
-    const topotip_windows windows = windows_for(series->request, signal.length);
+    const topotip_windows windows = windows_for(series->options, signal.length);
     size_t count = 0;
-    topotip_error cause;
-    if (topotip_count_windows(signal, windows, &count, &cause) != TOPOTIP_OK)
-        return FAIL(error, "%s%s: %s", stored->group ? "group " : "",
-                    stored->group ? stored->group : series->files.paths[stored->file],
-                    cause.message);
+    if (topotip_count_windows(signal, windows, &count, error) != TOPOTIP_OK) {
+        if (stored->group)
+            locate_failure(error, "group %s", stored->group);
+        else
+            locate_failure(error, "%s", series->sources.paths[stored->source]);
+        return false;
+    }
     bool ok =
         check_frame_size(series, windows.window, windows.delays * signal.channels, true, error);
     for (size_t number = 0; ok && number < count; number++) {
-        topotip_prepared *window;
-        ok = topotip_window_frame(signal, windows, number, &window, error) == TOPOTIP_OK &&
+        topotip_prepared *window = NULL;
+        ok = check_not_cancelled(series->options->settings.cancel, error) &&
+             topotip_window_frame(signal, windows, number, &window, error) == TOPOTIP_OK &&
              store_window(store, stored->group,
-                          series->request->window ? window->frame.time : stored->time, window,
+                          series->options->window ? window->frame.time : stored->time, window,
                           error);
         topotip_prepared_free(window);
     }
@@ -91,12 +91,12 @@ static bool store_windows(const input_series *series, const input_frame *stored,
 }
 
 static bool name_axes(input_series *series, topotip_error *error) {
-    const topotip_windows windows = windows_for(series->request, 1);
+    const topotip_windows windows = windows_for(series->options, 1);
     const size_t channels = series->chosen.width;
     column_list *axes = &series->axes;
     if (windows.delays > MOST_COLUMNS / channels)
-        return FAIL(error, "%zu delays of %zu signals are past the limit of %d coordinates",
-                    windows.delays, channels, MOST_COLUMNS);
+        return TOO_LARGE(error, "%zu delays of %zu signals are past the limit of %d coordinates",
+                         windows.delays, channels, MOST_COLUMNS);
     axes->names = calloc(windows.delays * channels, sizeof *axes->names);
     for (; axes->names && axes->width < windows.delays * channels; axes->width++) {
         const size_t lag = (windows.delays - 1 - axes->width / channels) * windows.lag;
@@ -108,7 +108,7 @@ static bool name_axes(input_series *series, topotip_error *error) {
 }
 
 bool embed_signals(input_series *series, topotip_error *error) {
-    frame_store windows = {0};
+    frame_store windows = {.scratch.in_memory = series->in_memory};
     bool ok = name_axes(series, error);
     for (size_t i = 0; ok && i < series->store.frame_count; i++) {
         const input_frame *signal = series->store.frames[i];
@@ -120,7 +120,7 @@ bool embed_signals(input_series *series, topotip_error *error) {
     }
     free_store(&series->store);
     series->store = windows;
-    if (series->request->window == 0) { /* each file is a frame */
+    if (series->options->window == 0) { /* each file is a frame */
         free(series->time_name);
         series->time_name = NULL;
         series->kind = TIME_NUMBER;

@@ -7,7 +7,4 @@
 /* Replaces the series' store of signals by one of their windows, and names its axes. */
 bool embed_signals(input_series *series, topotip_error *error);
 
-/* How many points a window moves by. */
-size_t window_stride(const input_request *request);
-
 #endif

@@ -3,16 +3,9 @@
 #include <math.h>
 #include <string.h>
 
+#include "app/base/indicators.h"
 #include "app/report/svg.h"
 
-/* In the order in which they fill the panels that the events' own curves leave. */
-static const char *const CURVES[][2] = {
-    {"geom", "geometric distortion"},     {"topo", "topological distortion"},
-    {"hyper", "incidence distortion"},    {"pe", "persistence entropy"},
-    {"he_sym", "hypergraph entropy"},     {"loops", "loops above noise"},
-    {"cavities", "cavities above noise"}, {"clusters", "clusters"},
-};
-enum { KNOWN = sizeof CURVES / sizeof *CURVES, FIRST_COUNT = 5 };
 enum { PANELS = 6, COLUMNS = 3, CELL_WIDTH = 320, CELL_HEIGHT = 205 };
 
 static double time_of(const stored_table *curves, size_t row) {
@@ -91,16 +84,9 @@ static size_t choose_curves(const stored_results *r, const char **names) {
     size_t count = 0;
     for (size_t row = 0; row < r->events.rows && count < COLUMNS; row++)
         count = add_panel(r, text_at(&r->events, row, evidence), names, count);
-    for (size_t i = 0; i < KNOWN && count < PANELS; i++)
-        count = add_panel(r, CURVES[i][0], names, count);
+    for (int place = 1; headline_indicator(place) && count < PANELS; place++)
+        count = add_panel(r, headline_indicator(place)->name, names, count);
     return count;
-}
-
-static size_t place_among_known(const char *name) {
-    size_t place = 0;
-    while (place < KNOWN && strcmp(CURVES[place][0], name) != 0)
-        place++;
-    return place;
 }
 
 bool write_curves_figure(FILE *file, const void *content) {
@@ -112,10 +98,10 @@ bool write_curves_figure(FILE *file, const void *content) {
     const char *names[PANELS];
     for (size_t i = 0, count = choose_curves(&s->results, names); i < count; i++) {
         const char *name = names[i];
-        const size_t known = place_among_known(name);
+        const indicator_info *indicator = indicator_named(name); /* NULL for a moment */
         const size_t columns[] = {column_named(curves, name), band_column(curves, name, "low"),
                                   band_column(curves, name, "high")};
-        range values = known >= FIRST_COUNT && known < KNOWN ? (range){0, 1} : EMPTY_RANGE;
+        range values = indicator && indicator->is_count ? (range){0, 1} : EMPTY_RANGE;
         for (size_t row = 0; row < curves->rows; row++)
             for (size_t k = 0; k < 3; k++)
                 include(&values, number_at(curves, row, columns[k]));
@@ -133,7 +119,7 @@ bool write_curves_figure(FILE *file, const void *content) {
         if (columns[1] < curves->columns)
             draw_band(&p, curves, columns[1], columns[2]);
         dashed = draw_line(&p, curves, columns[0]);
-        draw_axes(&p, time_name(s), known < KNOWN ? CURVES[known][1] : name);
+        draw_axes(&p, time_name(s), indicator && indicator->label ? indicator->label : name);
     }
     char key[256];
     snprintf(key, sizeof key, "%s%s%s",

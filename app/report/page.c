@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "app/base/indicators.h"
 #include "app/base/json.h"
 #include "app/report/view.h"
 
@@ -198,11 +199,24 @@ static double share_to_show(const report_data *a) {
     return points <= budget ? 1 : fmax(budget - on_cycles, budget / 10) / points;
 }
 
+/* Each indicator's meaning by its name: the headline ones in their order, or else the others. */
+static json_t *meanings_json(bool headline) {
+    json_t *meanings = json_object();
+    for (int k = 0; k < TOPOTIP_INDICATORS; k++) {
+        const indicator_info *indicator = headline ? headline_indicator(k + 1) : &INDICATORS[k];
+        if (indicator && (indicator->headline > 0) == headline)
+            meanings = set_json(meanings, indicator->name, json_string(indicator->meaning));
+    }
+    return meanings;
+}
+
 bool write_page(FILE *file, const void *content) {
     const report_data *a = content;
     const double share = share_to_show(a);
     fputs((const char *)PAGE_HEAD, file);
     bool ok = put(file, "{\"run\":", json_incref(a->folder.record)) &&
+              put(file, ",\"mainCurves\":", meanings_json(true)) &&
+              put(file, ",\"moreCurves\":", meanings_json(false)) &&
               put(file, ",\"timeName\":", text_json(time_name(a->lead))) &&
               put(file, ",\"lead\":", json_integer(a->lead - a->views));
     for (size_t g = 0; ok && g < a->folder.group_count; g++) {

@@ -35,12 +35,13 @@ json_t *with_report_names(json_t *names, bool grouped, bool paired) {
     return names;
 }
 
-bool draw_report(const char *folder, topotip_error *error) {
+bool draw_report(const char *folder, const volatile int *cancel, topotip_error *error) {
     report_data a;
-    bool ok = open_report_data(folder, &a, error);
+    bool ok = open_report_data(folder, cancel, &a, error);
     for (const picture *p = PICTURES; ok && p < PICTURES + PICTURE_COUNT; p++)
         if (is_drawn(p, a.lead->results.name != NULL, a.lead->results.pairs != NULL))
-            ok = write_file(join_path(folder, p->name).text, p->write, &a, error);
+            ok = check_not_cancelled(cancel, error) &&
+                 write_file(join_path(folder, p->name).text, p->write, &a, error);
     close_report_data(&a);
     return ok;
 }

@@ -9,6 +9,6 @@
 /* Appends the names of what draw_report writes to a JSON array, which it takes over. */
 json_t *with_report_names(json_t *names, bool grouped, bool paired);
 
-bool draw_report(const char *folder, topotip_error *error);
+bool draw_report(const char *folder, const volatile int *cancel, topotip_error *error);
 
 #endif

@@ -140,9 +140,10 @@ static double least_p_value(const group_view *s) {
     return s->results.events.rows > 0 ? number_at(&s->results.events, 0, EVENT_P_VALUE) : 1;
 }
 
-bool open_report_data(const char *path, report_data *a, topotip_error *error) {
+bool open_report_data(const char *path, const volatile int *cancel, report_data *a,
+                      topotip_error *error) {
     *a = (report_data){0};
-    if (!open_folder(path, &a->folder, error))
+    if (!open_folder(path, cancel, &a->folder, error))
         return false;
     a->lead = a->views = calloc(a->folder.group_count, sizeof *a->views);
     if (!a->views)

@@ -30,7 +30,8 @@ typedef struct report_data {
 } report_data;
 
 /* Close the data on failure too. */
-bool open_report_data(const char *path, report_data *a, topotip_error *error);
+bool open_report_data(const char *path, const volatile int *cancel, report_data *a,
+                      topotip_error *error);
 void close_report_data(report_data *a);
 
 /* Of a point of a loaded frame. 0 along an axis that there is not. */

@@ -1,53 +1,56 @@
 #include "app/run/clouds.h"
 
+#include <math.h>
 #include <stdlib.h>
 
-static topotip_status standardise_like(const input_group *reference, input_group *group,
-                                       topotip_error *error) {
+#define USE_RUN "use " EITHER("`topotip run`", "topotip.run") " for a series"
+
+bool check_is_one_cloud(const input_series *input, topotip_error *error) {
+    const size_t frames = input->store.frame_count;
+    const char *name =
+        input->sources.folders ? input->sources.folders->paths[0] : input->sources.paths[0];
+    if (frames == 1)
+        return true;
+    if (!input->time_name || !input->is_table)
+        return BAD_INPUT(error, "%s holds %zu %s, not one cloud; " USE_RUN, name, frames,
+                         input->sources.count > 1 ? "files" : "frames");
+    return BAD_INPUT(error,
+                     "%s holds %zu frames by its column \"%s\", not one cloud; " USE_RUN
+                     ", or name that column in " OPT("columns=") " if it is a coordinate",
+                     name, frames, input->time_name);
+}
+
+static bool standardise_like(const input_group *reference, input_group *group,
+                             topotip_error *error) {
     group->preparation.means = reference->preparation.means;
     group->preparation.deviations = reference->preparation.deviations;
     if (!reference->moments || reference->input->axes.width == group->input->axes.width)
-        return TOPOTIP_OK;
-    describe_failure(error,
-                     "--standardize fits one transform on the first cloud, which has %zu "
-                     "coordinates, but the second has %zu",
+        return true;
+    return BAD_INPUT(error,
+                     OPT("standardize=True") " fits one transform on the first cloud, which has "
+                                             "%zu coordinates, but the second has %zu",
                      reference->input->axes.width, group->input->axes.width);
-    return TOPOTIP_BAD_INPUT;
 }
 
-static topotip_status load_cloud(const input_series *input, const measured_cloud *reference,
-                                 const topotip_settings *settings, measured_cloud *cloud,
-                                 topotip_error *error) {
-    *cloud = (measured_cloud){.group = group_from(input, 0, settings->seed)};
-    topotip_status status = reference ? standardise_like(&reference->group, &cloud->group, error)
-                                      : fit_group(&cloud->group, 0, error);
-    if (status == TOPOTIP_OK)
-        status = source_of(&cloud->group).load(&cloud->group, 0, &cloud->prepared, error);
-    if (status == TOPOTIP_OK &&
-        !name_points(&cloud->group, 0, cloud->prepared, &cloud->names, error))
-        status = TOPOTIP_CALLBACK_FAILED;
-    return status;
+/* It is standardised like `reference`, or by itself if that is NULL. */
+static bool load_cloud(const input_series *input, const measured_cloud *reference,
+                       measured_cloud *cloud, topotip_error *error) {
+    cloud->group = group_from(input, 0);
+    const bool fitted = reference ? standardise_like(&reference->group, &cloud->group, error)
+                                  : fit_standardising(&cloud->group, 0, error);
+    return fitted && load_prepared(&cloud->group, 0, &cloud->prepared, error) &&
+           name_points(&cloud->group, 0, cloud->prepared, &cloud->names, error);
 }
 
-topotip_status measure_clouds(const input_series *inputs, size_t count,
-                              const topotip_settings *settings, measured_cloud *clouds,
-                              topotip_error *error) {
-    topotip_status status = TOPOTIP_OK;
-    for (size_t i = 0; i < count && status == TOPOTIP_OK; i++)
-        status = load_cloud(&inputs[i], i > 0 ? clouds : NULL, settings, &clouds[i], error);
-    topotip_settings half = *settings;
-    half.memory_limit /= 2;
-    if (status == TOPOTIP_OK && count == 2 && settings->threads != 1) {
-#pragma omp parallel for num_threads(2)
-        for (size_t i = 0; i < count; i++)
-            topotip_network_create(clouds[i].prepared->frame.cloud, &half, &clouds[i].network,
-                                   NULL);
-    }
-    for (size_t i = 0; i < count && status == TOPOTIP_OK; i++)
-        if (!clouds[i].network) /* what did not fit beside the other is tried alone */
-            status = topotip_network_create(clouds[i].prepared->frame.cloud, settings,
-                                            &clouds[i].network, error);
-    return status;
+static bool make_network(measured_cloud *cloud, const topotip_settings *settings,
+                         topotip_error *error) {
+    return topotip_network_create(cloud->prepared->frame.cloud, settings, &cloud->network, error) ==
+           TOPOTIP_OK;
+}
+
+bool measure_cloud(const input_series *input, measured_cloud *cloud, topotip_error *error) {
+    return load_cloud(input, NULL, cloud, error) &&
+           make_network(cloud, &input->options->settings, error);
 }
 
 void free_cloud(measured_cloud *cloud) {
@@ -57,18 +60,104 @@ void free_cloud(measured_cloud *cloud) {
     free(cloud->group.moments);
 }
 
-topotip_status compare_clouds(const measured_cloud clouds[2], const topotip_settings *settings,
-                              bool keep_couplings, topotip_transport **transport,
-                              topotip_error *error) {
-    const topotip_frame frames[2] = {clouds[0].prepared->frame, clouds[1].prepared->frame};
+static double length_of(const topotip_bar *bar) {
+    return bar->death - bar->birth;
+}
+
+const topotip_bar *next_bar(bar_iterator *bars) {
+    const topotip_network *network = bars->network;
+    const topotip_bar *own = NULL, *box = NULL;
+    if (bars->own_taken < network->bar_count)
+        own = &network->bars[bars->own_taken];
+    if (bars->box_taken < network->box_bar_count)
+        box = &network->box_bars[bars->box_taken];
+    bars->is_of_box = box && (!own || length_of(box) >= length_of(own));
+    if (bars->is_of_box) {
+        bars->box_taken++;
+        return box;
+    }
+    bars->own_taken++;
+    return own;
+}
+
+double *values_by_row(const measured_cloud *cloud, const double *values, size_t *row_count) {
+    const point_names *names = &cloud->names;
+    const size_t *landmarks = names->landmark_of_row;
+    const size_t count = landmarks ? names->source_rows : cloud->network->cloud.count;
+    *row_count = 1 + (landmarks ? names->loaded.numbers[count - 1] : number_of(names, count - 1));
+    double *by_row = calloc(*row_count, sizeof *by_row);
+    if (!by_row)
+        return NULL;
+    for (size_t row = 0; row < *row_count; row++)
+        by_row[row] = NAN;
+    for (size_t i = 0; i < count; i++)
+        if (landmarks)
+            by_row[names->loaded.numbers[i]] = values[landmarks[i]];
+        else
+            by_row[number_of(names, i)] = values[i];
+    return by_row;
+}
+
+/* Side by side, with half of the memory each. What fails so is tried alone. */
+static bool make_both_networks(comparison *pair, const topotip_settings *settings,
+                               topotip_error *error) {
+    measured_cloud *clouds[] = {&pair->reference, &pair->target};
+    topotip_settings half = *settings;
+    half.memory_limit /= 2;
+    if (settings->threads != 1) {
+#pragma omp parallel for num_threads(2)
+        for (size_t i = 0; i < 2; i++)
+            make_network(clouds[i], &half, NULL);
+    }
+    for (size_t i = 0; i < 2; i++)
+        if (!clouds[i]->network && !make_network(clouds[i], settings, error))
+            return false;
+    return true;
+}
+
+bool compare_clouds(const input_series inputs[2], bool keep_couplings, comparison *pair,
+                    topotip_error *error) {
+    const topotip_settings *settings = &inputs[0].options->settings;
+    if (!load_cloud(&inputs[0], NULL, &pair->reference, error) ||
+        !load_cloud(&inputs[1], &pair->reference, &pair->target, error) ||
+        !make_both_networks(pair, settings, error))
+        return false;
+    const topotip_frame frames[] = {pair->reference.prepared->frame, pair->target.prepared->frame};
     topotip_reference *reference = NULL;
     double scale;
-    topotip_status status = topotip_series_scale(topotip_array_source(frames, 2), 0, &scale, error);
-    if (status == TOPOTIP_OK)
-        status = topotip_reference_create(clouds[0].network, scale, settings, &reference, error);
-    if (status == TOPOTIP_OK)
-        status =
-            topotip_transport_solve(reference, clouds[1].network, keep_couplings, transport, error);
+    const bool ok =
+        topotip_series_scale(topotip_array_source(frames, 2), 0, &scale, error) == TOPOTIP_OK &&
+        topotip_reference_create(pair->reference.network, scale, settings, &reference, error) ==
+            TOPOTIP_OK &&
+        topotip_transport_solve(reference, pair->target.network, keep_couplings, &pair->transport,
+                                error) == TOPOTIP_OK;
     topotip_reference_free(reference);
-    return status;
+    return ok;
+}
+
+void free_comparison(comparison *pair) {
+    topotip_transport_free(pair->transport);
+    free_cloud(&pair->reference);
+    free_cloud(&pair->target);
+}
+
+double covering_radius_of(const comparison *pair) {
+    return fmax(pair->reference.prepared->covering_radius, pair->target.prepared->covering_radius);
+}
+
+matrix_view point_coupling_of(const comparison *pair) {
+    const size_t columns = pair->target.network->cloud.count;
+    return (matrix_view){.values = pair->transport->point_coupling,
+                         .rows = pair->reference.network->cloud.count,
+                         .columns = columns,
+                         .stride = columns};
+}
+
+matrix_view cycle_coupling_of(const comparison *pair) {
+    const size_t rows = pair->reference.network->bar_count;
+    const size_t columns = pair->target.network->bar_count;
+    return (matrix_view){.values = pair->transport->cycle_coupling,
+                         .rows = columns > 0 ? rows + 1 : rows,
+                         .columns = rows > 0 ? columns + 1 : columns,
+                         .stride = columns + 1};
 }

@@ -34,7 +34,7 @@ static const char *counted_features(const topotip_settings *settings, bool sever
 
 static json_t *with_what_was_tested(json_t *list, const run_results *run,
                                     const group_results *result) {
-    const topotip_settings *settings = &run->request.settings;
+    const topotip_settings *settings = &run->options.settings;
     const topotip_scope *scope = &result->findings->scope;
     if (scope->frames < 2)
         return remark(list, "Nothing could be tested, which takes two frames of three points.");
@@ -103,7 +103,7 @@ static json_t *with_counts(json_t *list, const group_results *result) {
 static time_phrase stray_place(const group_results *result) {
     const size_t d = result->group.input->axes.width;
     time_phrase place = {""};
-    if (result->group.input->request->distances)
+    if (result->group.input->options->distances)
         return place;
     size_t length = 0;
     for (size_t k = 0; k < d && k < STRAY_COORDINATES; k++)
@@ -156,7 +156,7 @@ json_t *remarks_json(const run_results *run, const group_results *result) {
         list = with_what_was_tested(list, run, result);
     else if (!has_topological_event(findings))
         list = remark(list, "No %s was seen to appear or vanish.",
-                      counted_features(&run->request.settings, false));
+                      counted_features(&run->options.settings, false));
     if (findings->scope.by_sampling && findings->scope.frames > 1)
         list = remark(list,
                       "%zu frames are too few to show their own noise, so they were judged against "

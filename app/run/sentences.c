@@ -4,6 +4,7 @@
 #include <stdarg.h>
 #include <string.h>
 
+#include "app/base/indicators.h"
 #include "app/base/numbers.h"
 #include "app/frames/times.h"
 
@@ -144,8 +145,15 @@ static clause describe_moment_change(const input_series *input, const topotip_ev
     return state(subject, reversed ? "reversed" : rose ? "rose" : "fell");
 }
 
+static clause describe_by_table(const topotip_event *event) {
+    const indicator_info *indicator = &INDICATORS[event->evidence];
+    if (!indicator->subject)
+        return state("The pattern of gaps and holes", "changed");
+    return state(indicator->subject, "%s",
+                 event->after > event->before ? indicator->rose : indicator->fell);
+}
+
 static clause describe_change(const input_series *input, const topotip_event *event) {
-    const bool rose = event->after > event->before;
     if (event->moment)
         return describe_moment_change(input, event);
     switch (event->evidence) {
@@ -156,26 +164,10 @@ static clause describe_change(const input_series *input, const topotip_event *ev
         return describe_holes(event->evidence, event->features_before, event->features_after);
     case TOPOTIP_SIZE:
         return describe_size(event->before, event->after);
-    case TOPOTIP_COMPACTNESS:
-    case TOPOTIP_CLUMPING:
-        return state("The points", rose ? "clumped together" : "spread more evenly");
-    case TOPOTIP_SPACING_4:
-    case TOPOTIP_SPACING_16:
-    case TOPOTIP_SPACING_64:
-    case TOPOTIP_SPACING_256:
-        return state("The points", rose ? "spread more evenly" : "clumped together");
-    case TOPOTIP_LENGTH:
-        return state("The cloud", rose ? "grew longer" : "became shorter");
-    case TOPOTIP_ELONGATION:
-        return state("The cloud", rose ? "stretched" : "became rounder");
-    case TOPOTIP_HOLLOWNESS:
-        return state("The points", rose ? "gathered towards the rim" : "spread away from the rim");
     case TOPOTIP_ORDER:
         return describe_order(event);
-    case TOPOTIP_GEOM:
-        return state("The cloud", "changed shape");
     default:
-        return state("The pattern of gaps and holes", "changed");
+        return describe_by_table(event);
     }
 }
 

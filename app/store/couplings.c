@@ -1,58 +1,47 @@
 #include "app/store/couplings.h"
 
-#include "app/base/json.h"
+#include "app/store/cloud_json.h"
 
-/* NPY version 1.0: a magic string, the header's length, and a Python literal padded with spaces so
- * that the data start at byte 128. */
-static void write_npy(FILE *file, const double *values, size_t rows, size_t columns,
-                      size_t stride) {
+#define COMPARISON_NAME "compare.json"
+
+/* A file_writer whose content is a matrix_view. NPY version 1.0 is a magic string, the header's
+ * length, and a Python literal padded with spaces so that the data start at byte 128. */
+static bool write_npy(FILE *file, const void *content) {
     enum { HEADER_LENGTH = 118 };
+    const matrix_view *matrix = content;
     char header[HEADER_LENGTH];
     snprintf(header, sizeof header,
              "{'descr': '%cf8', 'fortran_order': False, 'shape': (%zu, %zu)}",
-             __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? '<' : '>', rows, columns);
+             __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? '<' : '>', matrix->rows, matrix->columns);
     fprintf(file, "\x93NUMPY%c%c%c%c%-*s\n", 1, 0, HEADER_LENGTH, 0, HEADER_LENGTH - 1, header);
-    for (size_t i = 0; i < rows; i++)
-        fwrite(values + i * stride, sizeof *values, columns, file);
-}
-
-static bool write_point_coupling(FILE *file, const void *content) {
-    const comparison *c = content;
-    const size_t columns = c->target->cloud.count;
-    write_npy(file, c->transport->point_coupling, c->reference->cloud.count, columns, columns);
+    for (size_t i = 0; i < matrix->rows; i++)
+        fwrite(matrix->values + i * matrix->stride, sizeof(double), matrix->columns, file);
     return true;
 }
-
-/* A diagonal has mass only where the other side has bars, and is otherwise left out. */
-static bool write_cycle_coupling(FILE *file, const void *content) {
-    const comparison *c = content;
-    const size_t rows = c->reference->bar_count, columns = c->target->bar_count;
-    write_npy(file, c->transport->cycle_coupling, rows + (columns > 0), columns + (rows > 0),
-              columns + 1);
-    return true;
-}
-
-#define RECORD_NAME "compare.json"
 
 static json_t *files_json(void) {
-    return json_pack("[s, s, s]", "points.npy", "cycles.npy", RECORD_NAME);
+    return json_pack("[s, s, s]", "points.npy", "cycles.npy", COMPARISON_NAME);
 }
 
-bool claim_couplings_folder(const char *path, bool force, const path_list inputs[2],
-                            output_folder *folder, topotip_error *error) {
+bool claim_couplings_folder(const input_series inputs[2], output_folder *folder,
+                            topotip_error *error) {
+    const command_options *options = inputs[0].options;
     json_t *files = files_json();
-    const bool ok = (files || OUT_OF_MEMORY(error)) &&
-                    claim_for_files(path, RECORD_NAME, files, force, &inputs[0], folder, error) &&
-                    check_names(folder, files, &inputs[1], error);
+    if (!files)
+        return OUT_OF_MEMORY(error);
+    const bool ok = claim_for_files(options->output, COMPARISON_NAME, files, options->force,
+                                    input_files(&inputs[0]), folder, error) &&
+                    check_names(folder, files, input_files(&inputs[1]), error);
     json_decref(files);
     return ok;
 }
 
-bool write_couplings(output_folder *folder, const comparison *c, topotip_error *error) {
-    json_t *record = set_json(json_deep_copy(c->json), "files", files_json());
-    const bool ok = stage_file(folder, "points.npy", write_point_coupling, c, error) &&
-                    stage_file(folder, "cycles.npy", write_cycle_coupling, c, error) &&
-                    stage_file(folder, RECORD_NAME, write_json, record, error) &&
+bool write_couplings(output_folder *folder, const comparison *pair, topotip_error *error) {
+    const matrix_view points = point_coupling_of(pair), cycles = cycle_coupling_of(pair);
+    json_t *record = set_json(comparison_json(pair), "files", files_json());
+    const bool ok = stage_file(folder, "points.npy", write_npy, &points, error) &&
+                    stage_file(folder, "cycles.npy", write_npy, &cycles, error) &&
+                    stage_file(folder, COMPARISON_NAME, write_json, record, error) &&
                     commit_folder(folder, json_object_get(record, "files"), error);
     json_decref(record);
     return ok;

@@ -7,7 +7,9 @@
 #include "app/base/json.h"
 #include "app/base/numbers.h"
 
-static const char *const NAMES[DETAIL_TABLES][2] = {
+static const struct {
+    const char *file, *header;
+} TABLES[DETAIL_TABLES] = {
     {"bars.csv", "cycle,dim,birth,death,track,reference_cycle,cut_off,prominence"},
     {"cycles.csv", "cycle,point,weight"},
     {"edges.csv", "cycle,from,to"},
@@ -17,14 +19,15 @@ static const char *const NAMES[DETAIL_TABLES][2] = {
 };
 
 static bool is_wanted(const run_results *run, size_t table) {
-    return table == TRIANGLES ? run->request.settings.dimensions & TOPOTIP_H2
-                              : table != FIELD || run->input->request->landmarks > 0;
+    if (table == TRIANGLES)
+        return run->options.settings.dimensions & TOPOTIP_H2;
+    return table != FIELD || run->options.landmarks > 0;
 }
 
 json_t *with_detail_names(json_t *names, const run_results *run) {
     for (size_t k = 0; k < DETAIL_TABLES; k++)
         if (is_wanted(run, k))
-            names = append_json(names, json_string(NAMES[k][0]));
+            names = append_json(names, json_string(TABLES[k].file));
     return names;
 }
 
@@ -41,20 +44,20 @@ static void put_coordinate_name(FILE *file, const char *name, const char *suffix
 bool open_details(const output_folder *folder, const run_results *run, detail_tables *tables,
                   topotip_error *error) {
     const input_series *input = run->input;
-    const run_request *request = &run->request;
+    const command_options *options = &run->options;
     const size_t d = input->axes.width;
-    const bool lifted = request->settings.geodesic == TOPOTIP_EMBED_LIFTED &&
-                        !input->request->distances &&
-                        (request->schedule.steps > 0 || request->schedule.keyframes > 0);
+    const bool lifted = options->settings.geodesic == TOPOTIP_EMBED_LIFTED &&
+                        !input->options->distances &&
+                        (options->steps > 0 || options->keyframes > 0);
     *tables = (detail_tables){.folder = folder->path, .coordinate_columns = lifted ? 2 * d : d};
     for (size_t k = 0; k < DETAIL_TABLES; k++) {
         if (!is_wanted(run, k))
             continue;
         FILE *file = tables->files[k] =
-            fopen(join_path(folder->stage.text, NAMES[k][0]).text, "wbe");
+            fopen(join_path(folder->stage.text, TABLES[k].file).text, "wbe");
         if (!file)
-            return cannot_write(join_path(folder->path, NAMES[k][0]).text, error);
-        fprintf(file, "%stime,%s%s", has_groups(run) ? "group," : "", NAMES[k][1],
+            return cannot_write(join_path(folder->path, TABLES[k].file).text, error);
+        fprintf(file, "%stime,%s%s", has_groups(run) ? "group," : "", TABLES[k].header,
                 k == POINTS ? "" : "\n");
     }
     for (size_t k = 0; k < tables->coordinate_columns; k++)
@@ -69,7 +72,7 @@ bool close_details(detail_tables *tables, topotip_error *error) {
     bool ok = true;
     for (size_t k = 0; k < DETAIL_TABLES; k++) {
         if (tables->files[k] && fclose(tables->files[k]) != 0 && ok)
-            ok = cannot_write(join_path(tables->folder, NAMES[k][0]).text, error);
+            ok = cannot_write(join_path(tables->folder, TABLES[k].file).text, error);
         tables->files[k] = NULL;
     }
     return ok;
@@ -77,6 +80,7 @@ bool close_details(detail_tables *tables, topotip_error *error) {
 
 typedef struct frame_writer {
     const detail_tables *tables;
+    const input_group *group;
     const topotip_row *row;
     point_names names;
     number_text time;
@@ -85,7 +89,7 @@ typedef struct frame_writer {
 /* Writes the group, the time and a number, and returns the table's stream. */
 static FILE *start_row(const frame_writer *w, size_t table, size_t number) {
     FILE *file = w->tables->files[table];
-    put_group(file, w->tables->group->name);
+    put_group(file, w->group->name);
     fputs(w->time.text, file);
     put_count(file, number);
     return file;
@@ -117,18 +121,21 @@ static void put_cycle(const frame_writer *w, size_t cycle) {
     if (partner != TOPOTIP_DIAGONAL)
         fprintf(file, "%zu", partner);
     fprintf(file, ",%d,%.6g\n", bar->cut_off, bar->prominence);
-    for (size_t i = 0; i < (bar->weights ? w->row->points : bar->point_count); i++)
-        if (!bar->weights)
+    if (bar->weights) {
+        for (size_t point = 0; point < w->row->points; point++)
+            if (bar->weights[point] > 0)
+                put_member(w, cycle, point, bar->weights[point]);
+    } else {
+        for (size_t i = 0; i < bar->point_count; i++)
             put_member(w, cycle, bar->points[i], 1);
-        else if (bar->weights[i] > 0)
-            put_member(w, cycle, i, bar->weights[i]);
+    }
     put_simplices(w, EDGES, cycle, bar->edges, bar->edge_count, 2);
     if (bar->dimension == 2)
         put_simplices(w, TRIANGLES, cycle, bar->simplices, bar->simplex_count, 3);
 }
 
 static void put_points(const frame_writer *w, const double *coordinates, size_t dimension) {
-    const input_series *input = w->tables->group->input;
+    const input_series *input = w->group->input;
     for (size_t i = 0; i < w->row->points; i++) {
         FILE *file = start_row(w, POINTS, number_of(&w->names, i));
         put_numbers(file, coordinates + i * dimension, dimension);
@@ -179,39 +186,81 @@ static bool put_frame(const frame_writer *w, topotip_error *error) {
 static bool check_streams(const detail_tables *tables, topotip_error *error) {
     for (size_t k = 0; k < DETAIL_TABLES; k++)
         if (tables->files[k] && ferror(tables->files[k]))
-            return cannot_write(join_path(tables->folder, NAMES[k][0]).text, error);
+            return cannot_write(join_path(tables->folder, TABLES[k].file).text, error);
     return true;
 }
 
-bool write_details(const detail_tables *tables, const topotip_row *row, topotip_error *error) {
-    frame_writer w = {.tables = tables, .row = row, .time = format_number(row->time)};
-    const bool ok = name_points(tables->group, row->frame, row->input, &w.names, error) &&
-                    put_frame(&w, error) && check_streams(tables, error);
-    free_loaded(&w.names.loaded);
-    return ok;
-}
+/* One group's rows on their way to the folder's tables. */
+typedef struct group_stream {
+    const input_group *group;
+    const detail_tables *destination;
+    /* A buffered stream first writes to tables of its own, which are in memory. */
+    bool buffered;
+    detail_tables buffers;
+    char *texts[DETAIL_TABLES];
+    size_t sizes[DETAIL_TABLES];
+} group_stream;
 
-bool hold_details(const detail_tables *like, held_details *held, topotip_error *error) {
-    held->tables =
-        (detail_tables){.folder = like->folder, .coordinate_columns = like->coordinate_columns};
-    for (size_t k = 0; k < DETAIL_TABLES; k++)
-        if (like->files[k] &&
-            !(held->tables.files[k] = open_memstream(&held->texts[k], &held->sizes[k])))
+static bool open_stream(void *context, const input_group *group, bool buffered, void **opened,
+                        topotip_error *error) {
+    const detail_tables *tables = context;
+    group_stream *stream = malloc(sizeof *stream);
+    *opened = stream;
+    if (!stream)
+        return OUT_OF_MEMORY(error);
+    *stream = (group_stream){
+        .group = group,
+        .destination = tables,
+        .buffered = buffered,
+        .buffers = {.folder = tables->folder, .coordinate_columns = tables->coordinate_columns}};
+    for (size_t k = 0; buffered && k < DETAIL_TABLES; k++) {
+        if (!tables->files[k])
+            continue;
+        stream->buffers.files[k] = open_memstream(&stream->texts[k], &stream->sizes[k]);
+        if (!stream->buffers.files[k])
             return OUT_OF_MEMORY(error);
+    }
     return true;
 }
 
-bool pass_on_details(held_details *held, const detail_tables *tables, topotip_error *error) {
-    if (!close_details(&held->tables, error))
+static bool write_row(void *opened, const topotip_row *row, topotip_error *error) {
+    const group_stream *stream = opened;
+    const row_observer *observer = &stream->destination->observer;
+    frame_writer w = {.tables = stream->buffered ? &stream->buffers : stream->destination,
+                      .group = stream->group,
+                      .row = row,
+                      .time = format_number(row->time)};
+    const bool ok = name_points(w.group, row->frame, row->input, &w.names, error) &&
+                    put_frame(&w, error) && check_streams(w.tables, error);
+    free_loaded(&w.names.loaded);
+    return ok && (!observer->see || observer->see(observer->context, w.group, row, error));
+}
+
+static bool flush_stream(void *opened, topotip_error *error) {
+    group_stream *stream = opened;
+    if (!close_details(&stream->buffers, error))
         return false;
     for (size_t k = 0; k < DETAIL_TABLES; k++)
-        if (tables->files[k])
-            fwrite(held->texts[k], 1, held->sizes[k], tables->files[k]);
-    return check_streams(tables, error);
+        if (stream->texts[k])
+            fwrite(stream->texts[k], 1, stream->sizes[k], stream->destination->files[k]);
+    return check_streams(stream->destination, error);
 }
 
-void free_held(held_details *held) {
-    close_details(&held->tables, &(topotip_error){0});
+static void free_stream(void *opened) {
+    group_stream *stream = opened;
+    if (!stream)
+        return;
+    topotip_error ignored;
+    close_details(&stream->buffers, &ignored);
     for (size_t k = 0; k < DETAIL_TABLES; k++)
-        free(held->texts[k]);
+        free(stream->texts[k]);
+    free(stream);
+}
+
+row_writer details_writer(detail_tables *tables) {
+    return (row_writer){.context = tables,
+                        .open = open_stream,
+                        .write = write_row,
+                        .flush = flush_stream,
+                        .free = free_stream};
 }

@@ -46,10 +46,11 @@ static bool take_lock(output_folder *folder, topotip_error *error) {
         if (lock)
             (void)fclose(lock);
         if (busy)
-            return FAIL(error,
-                        "another topotip is writing %s and holds its lock; wait for it, or choose "
-                        "another folder",
-                        folder->path);
+            return FILE_ERROR(
+                error,
+                "another topotip is writing %s and holds its lock; wait for it, or choose "
+                "another folder",
+                folder->path);
     }
     return cannot_write(folder->path, error);
 }
@@ -95,13 +96,13 @@ static bool may_replace(const output_folder *folder, const char *name, bool ours
     if (!path_exists(file.text))
         return errno == ENOENT || cannot_write(file.text, error);
     if (is_input(file.text, inputs))
-        return FAIL(error,
-                    "%s is an input, and the results would replace it; choose another folder",
-                    file.text);
-    return ours || FAIL(error,
-                        "%s is not part of topotip's results, so not even --force replaces it; "
-                        "move it, or choose another folder",
-                        file.text);
+        return FILE_ERROR(error,
+                          "%s is an input, and the results would replace it; choose another folder",
+                          file.text);
+    return ours || FILE_ERROR(error,
+                              "%s is not part of topotip's results, so not even " OPT(
+                                  "force=True") " replaces it; move it, or choose another folder",
+                              file.text);
 }
 
 bool check_names(const output_folder *folder, const json_t *names, const path_list *inputs,
@@ -122,10 +123,11 @@ bool claim_for_files(const char *path, const char *record_name, const json_t *na
                      const path_list *inputs, output_folder *folder, topotip_error *error) {
     return claim_folder(path, record_name, folder, error) &&
            (!folder->unfinished ||
-            FAIL(error, "%s holds an incomplete run; choose another folder", path)) &&
+            FILE_ERROR(error, "%s holds an incomplete run; choose another folder", path)) &&
            check_names(folder, names, inputs, error) &&
            (force || !folder->finished ||
-            FAIL(error, "%s already holds results; add --force to replace them", path));
+            FILE_ERROR(error, "%s already holds results; add " OPT("force=True") " to replace them",
+                       path));
 }
 
 bool is_whole(const output_folder *folder) {

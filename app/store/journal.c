@@ -67,27 +67,38 @@ static void *look_up(void *context, topotip_key key, size_t *size) {
     return value;
 }
 
+static head head_of(topotip_key key, topotip_bytes value) {
+    const XXH128_hash_t hash = hash_of(key);
+    return (head){
+        .key = hash, .size = value.size, .checksum = checksum_of(hash, value.data, value.size)};
+}
+
+/* With the lock held. */
+static bool append_entry(journal *j, head h, topotip_bytes value, topotip_error *error) {
+    const entry e = {
+        .head = h, .value = j->end + (off_t)sizeof h, .descriptor = j->descriptor, .used = true};
+    if (!write_at(j->descriptor, j->end, &h, sizeof h) ||
+        !write_at(j->descriptor, e.value, value.data, value.size))
+        return cannot_write(j->name, error);
+    j->end = e.value + (off_t)value.size;
+    return extend(&j->added, &e, sizeof e, error);
+}
+
 static topotip_status add_entry(void *context, topotip_key key, topotip_bytes value,
                                 topotip_error *error) {
     journal *j = context;
-    entry e = {{hash_of(key), value.size, 0}, 0, j->descriptors[0], true};
-    e.head.checksum = checksum_of(e.head.key, value.data, value.size);
+    const head h = head_of(key, value);
     pthread_mutex_lock(&j->lock);
-    e.value = j->end + (off_t)sizeof e.head;
-    const bool ok = ((write_at(e.descriptor, j->end, &e.head, sizeof e.head) &&
-                      write_at(e.descriptor, e.value, value.data, value.size)) ||
-                     cannot_write(j->name, error)) &&
-                    extend(&j->added, &e, sizeof e, error);
-    j->end = ok ? e.value + (off_t)value.size : j->end;
+    const bool ok = append_entry(j, h, value, error);
     pthread_mutex_unlock(&j->lock);
-    return ok ? TOPOTIP_OK : TOPOTIP_CALLBACK_FAILED;
+    return status_of(ok, error);
 }
 
-/* Lists the whole entries, and writes where they end. */
+/* Lists the whole entries from *end on, and moves that to where they end. */
 static bool scan(journal *j, int descriptor, off_t *end, topotip_error *error) {
     const off_t size = lseek(descriptor, 0, SEEK_END);
     entry e = {.descriptor = descriptor};
-    for (*end = 0; read_at(descriptor, *end, &e.head, sizeof e.head);) {
+    while (read_at(descriptor, *end, &e.head, sizeof e.head)) {
         e.value = *end + (off_t)sizeof e.head;
         if (e.head.size == 0 || e.head.size > (uint64_t)(size - e.value))
             break;
@@ -95,31 +106,46 @@ static bool scan(journal *j, int descriptor, off_t *end, topotip_error *error) {
         if (!extend(&j->found, &e, sizeof e, error))
             return false;
     }
+    if (j->found.size > 0)
+        qsort(j->found.data, j->found.size / sizeof e, sizeof e, by_key);
     return true;
 }
 
-bool open_journal(const char *path, const char *const *earlier, const char *name, journal *j,
+/* Cuts off an entry that a kill left half-written. */
+static bool scan_own_file(journal *j, topotip_error *error) {
+    return scan(j, j->descriptor, &j->end, error) &&
+           (ftruncate(j->descriptor, j->end) == 0 || cannot_write(j->name, error));
+}
+
+bool open_journal(const char *path, const char *earlier, const char *name, journal *j,
                   topotip_error *error) {
-    *j =
-        (journal){.memo = {look_up, add_entry, j}, .name = name, .lock = PTHREAD_MUTEX_INITIALIZER};
-    for (size_t i = 1; i < MOST_JOURNAL_FILES; i++)
-        j->descriptors[i] = earlier[i - 1] ? open(earlier[i - 1], O_RDONLY | O_CLOEXEC) : -1;
-    j->descriptors[0] = open(path, O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0666);
-    if (j->descriptors[0] < 0)
+    *j = (journal){.memo = {.recall = look_up, .remember = add_entry, .context = j},
+                   .name = name,
+                   .earlier_descriptor = earlier ? open(earlier, O_RDONLY | O_CLOEXEC) : -1,
+                   .lock = PTHREAD_MUTEX_INITIALIZER};
+    j->descriptor = open(path, O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0666);
+    if (j->descriptor < 0)
         return cannot_write(name, error);
-    for (size_t i = 0; i < MOST_JOURNAL_FILES; i++)
-        if (j->descriptors[i] >= 0 &&
-            !scan(j, j->descriptors[i], i == 0 ? &j->end : &(off_t){0}, error))
-            return false;
-    if (j->found.size > 0)
-        qsort(j->found.data, j->found.size / sizeof(entry), sizeof(entry), by_key);
-    return ftruncate(j->descriptors[0], j->end) == 0 || cannot_write(name, error);
+    off_t start = 0;
+    return scan_own_file(j, error) &&
+           (j->earlier_descriptor < 0 || scan(j, j->earlier_descriptor, &start, error));
+}
+
+bool import_entries(journal *j, topotip_bytes entries, topotip_error *error) {
+    if (entries.size == 0)
+        return true;
+    if (!write_at(j->descriptor, j->end, entries.data, entries.size))
+        return cannot_write(j->name, error);
+    return scan_own_file(j, error);
 }
 
 void close_journal(journal *j) {
-    for (size_t i = 0; j->memo.context && i < MOST_JOURNAL_FILES; i++)
-        if (j->descriptors[i] >= 0)
-            close(j->descriptors[i]);
+    if (!j->memo.context) /* it was never opened */
+        return;
+    if (j->descriptor >= 0)
+        close(j->descriptor);
+    if (j->earlier_descriptor >= 0)
+        close(j->earlier_descriptor);
     free(j->found.data);
     free(j->added.data);
 }
@@ -137,7 +163,8 @@ bool write_journal(FILE *file, const void *content) {
         const entry *e = &entries[i];
         if (!e->used || (written && by_key(e, written) == 0))
             continue;
-        void *value = read_value(written = e);
+        written = e;
+        void *value = read_value(e);
         ok = value != NULL;
         if (ok) {
             fwrite(&e->head, sizeof e->head, 1, file);
@@ -147,4 +174,24 @@ bool write_journal(FILE *file, const void *content) {
     }
     free(all.data);
     return ok;
+}
+
+static void *find_nothing(void *context, topotip_key key, size_t *size) {
+    (void)context;
+    (void)key;
+    *size = 0;
+    return NULL;
+}
+
+static topotip_status export_entry(void *entries, topotip_key key, topotip_bytes value,
+                                   topotip_error *error) {
+    const head h = head_of(key, value);
+    bool ok;
+#pragma omp critical(exported_entries)
+    ok = extend(entries, &h, sizeof h, error) && extend(entries, value.data, value.size, error);
+    return status_of(ok, error);
+}
+
+topotip_memo exporting_memo(buffer *entries) {
+    return (topotip_memo){.recall = find_nothing, .remember = export_entry, .context = entries};
 }

@@ -9,25 +9,29 @@
 #include "app/base/buffer.h"
 #include "topotip/memo.h"
 
-enum { MOST_JOURNAL_FILES = 3 };
-
 typedef struct journal {
     topotip_memo memo;
-    const char *name;                    /* for messages */
-    int descriptors[MOST_JOURNAL_FILES]; /* the journal's, and then the earlier ones'; or -1 */
-    off_t end;                           /* of the journal */
-    buffer found, added;                 /* of entries; those found are sorted by key */
+    const char *name; /* for messages */
+    int descriptor;
+    int earlier_descriptor; /* or -1 */
+    off_t end;
+    buffer found, added; /* of entries; those found are sorted by key */
     pthread_mutex_t lock;
 } journal;
 
-/* `earlier` are two other journals, and each may be NULL or absent. What is damaged in any
+/* `earlier` is the path of another journal, and may be NULL or absent. What is damaged in either
  * file is passed over. The journal must not move. Close it on failure too. */
-bool open_journal(const char *path, const char *const *earlier, const char *name, journal *j,
+bool open_journal(const char *path, const char *earlier, const char *name, journal *j,
                   topotip_error *error);
+/* Before the work: adds the entries of journals that were written elsewhere, put end to end. */
+bool import_entries(journal *j, topotip_bytes entries, topotip_error *error);
 void close_journal(journal *j);
 
 /* A file_writer whose content is a journal. It writes the entries that were used, in the order of
  * their keys. */
 bool write_journal(FILE *file, const void *content);
+
+/* A memo that recalls nothing, and appends entries for import_entries to the buffer. */
+topotip_memo exporting_memo(buffer *entries);
 
 #endif

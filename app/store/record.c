@@ -3,85 +3,60 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "app/base/json.h"
 #include "app/frames/times.h"
-#include "app/prepare/signals.h"
+#include "app/options/values.h"
 #include "app/run/remarks.h"
+#include "app/store/format.h"
 
 static json_t *texts_json(char *const *texts, size_t count) {
     json_t *array = json_array();
     for (size_t i = 0; i < count; i++)
-        array = append_json(array, text_json(lasting_name(texts[i])));
+        array = append_json(array, text_json(texts[i]));
     return array;
 }
 
+static json_t *count_json(size_t count) {
+    return json_integer((json_int_t)count);
+}
+
 static json_t *columns_json(const input_series *input) {
-    static const char *const units[] = {"as given", "seconds since 1970-01-01 UTC",
-                                        "seconds since midnight"};
-    return json_pack("{s:o, s:o, s:s, s:o, s:o, s:o}",                   //
-                     "group", text_json(input->request->columns.groups), //
-                     "time", text_json(input->time_name), "time_unit",
-                     input->time_name ? units[input->kind] : unnamed_time(input),               //
-                     "id", text_json(input->id_name), "weights", text_json(input->weight_name), //
-                     "coordinates", texts_json(input->axes.names, input->axes.width));
+    static const char *const units[] = {[TIME_NUMBER] = "as given",
+                                        [TIME_DATE] = "seconds since 1970-01-01 UTC",
+                                        [TIME_CLOCK] = "seconds since midnight"};
+    json_t *json = json_object();
+    json = set_json(json, "group", text_json(input->options->columns.groups));
+    json = set_json(json, "time", text_json(input->time_name));
+    json = set_json(json, "time_unit",
+                    text_json(input->time_name ? units[input->kind] : unnamed_time(input)));
+    json = set_json(json, "id", text_json(input->id_name));
+    json = set_json(json, "weights", text_json(input->weight_name));
+    return set_json(json, "coordinates", texts_json(input->axes.names, input->axes.width));
 }
 
 /* The options that choose those columns again. A table's are spelt out, even if they were found. */
 static json_t *column_options_json(const input_series *input) {
-    const input_request *request = input->request;
-    const bool table = strcmp(input->format, "table") == 0;
-    const char *time = table && input->time_name ? input->time_name : request->columns.time;
-    return json_pack("{s:o, s:o, s:o, s:o, s:o, s:o}", "array", text_json(request->array), //
-                     "time", text_json(time), "id", text_json(request->columns.id),        //
-                     "group", text_json(request->columns.groups),                          //
-                     "weights", text_json(request->columns.weights), "columns",
-                     table && !request->distances
-                         ? texts_json(input->chosen.names, input->chosen.width)
-                         : text_json(request->columns.coordinates));
+    const command_options *options = input->options;
+    json_t *json = input_options_json(options);
+    if (input->is_table && input->time_name)
+        json = set_json(json, "time", text_json(input->time_name));
+    if (input->is_table && !options->distances)
+        json = set_json(json, "columns", texts_json(input->chosen.names, input->chosen.width));
+    if (options->command == FMRI && options->transform_kind == TRANSFORM_AUTO)
+        json = set_json(json, "transform_kind", json_null());
+    return json;
 }
 
-static json_t *count_json(size_t count) {
-    return count > 0 ? json_integer((json_int_t)count) : json_null();
-}
-
-static json_t *preparation_json(const input_request *r) {
-    json_t *delay = r->delay[0] > 0
-                        ? json_pack("[I, I]", (json_int_t)r->delay[0], (json_int_t)r->delay[1])
-                        : json_null();
-    return json_pack("{s:b, s:b, s:o, s:o, s:o, s:o, s:b, s:s, s:o, s:o}",         //
-                     "drop_missing", r->drop_missing, "distances", r->distances,   //
-                     "box", text_json(r->box), "delay", delay,                     //
-                     "window", count_json(r->window),                              //
-                     "every", count_json(r->window ? window_stride(r) : r->every), //
-                     "standardize", r->standardize, "embed", EMBED_NAMES[r->embed], "max_points",
-                     count_json(r->max_points), "landmarks", count_json(r->landmarks));
-}
-
-/* Takes over both. */
-static json_t *merge_json(json_t *object, json_t *more) {
-    if (json_object_update_new(object, more) == 0)
-        return object;
-    json_decref(object);
-    return NULL;
-}
-
-/* The number of threads is left out, since it changes nothing. */
+/* Three options are recorded as what they came to. */
 static json_t *run_settings_json(const run_results *run) {
-    const run_request *request = &run->request;
+    const command_options *options = &run->options;
     const group_results *first = run->groups;
-    /* By default each group has its own first frame. */
-    json_t *reference = request->reference || !has_groups(run)
-                            ? json_real(first->group.frames[first->reference]->time)
-                            : json_null();
-    json_t *schedule = json_pack("{s:o, s:I, s:I, s:I, s:b, s:b}",                     //
-                                 "reference", reference,                               //
-                                 "steps", (json_int_t)request->schedule.steps,         //
-                                 "keyframes", (json_int_t)request->schedule.keyframes, //
-                                 "bootstrap", (json_int_t)request->replicates,         //
-                                 "all_pairs", request->all_pairs,                      //
-                                 "fixed_axes", request->settings.fixed_axes);
-    return merge_json(merge_json(settings_json(&request->settings), schedule),
-                      preparation_json(run->input->request));
+    json_t *json = settings_json(options);
+    json = set_json(json, "cpu", json_string(topotip_kernels_name(&options->settings)));
+    if (options->reference || !has_groups(run)) /* or else each group has its own first frame */
+        json = set_json(json, "reference", json_real(first->group.frames[first->reference]->time));
+    if (options->window > 0)
+        json = set_json(json, "every", count_json(window_stride(options)));
+    return json;
 }
 
 typedef struct hash_text {
@@ -105,19 +80,21 @@ static json_t *fingerprints_json(const run_results *run) {
     return list;
 }
 
-json_t *plan_json(const run_results *run, const json_t *files) {
+json_t *plan_json(const run_results *run, json_t *files) {
     const input_series *input = run->input;
-    const run_extension *extension = run->request.extension;
-    json_t *plan = json_pack(
-        "{s:s, s:s, s:i, s:o, s:o, s:o, s:I, s:I, s:b, s:o, s:o, s:O}",                       //
-        "program", "topotip", "version", topotip_version(), "format_version", RESULTS_FORMAT, //
-        "inputs", texts_json(input->files.paths, input->files.count),                         //
-        "columns", columns_json(input), "column_options", column_options_json(input),         //
-        "dropped_rows", (json_int_t)input->dropped,                                           //
-        "sampled_frames", (json_int_t)count_sampled(input),                                   //
-        "periodic", input->box || input->store.frames[0]->box,                                //
-        "settings", run_settings_json(run), "fingerprints", fingerprints_json(run), "files", files);
-    return extension ? merge_json(plan, json_incref(extension->record)) : plan;
+    json_t *plan = json_object();
+    plan = set_json(plan, "program", json_string("topotip"));
+    plan = set_json(plan, "version", json_string(topotip_version()));
+    plan = set_json(plan, "format_version", json_integer(RESULTS_FORMAT));
+    plan = set_json(plan, "inputs", texts_json(input->sources.paths, input->sources.count));
+    plan = set_json(plan, "columns", columns_json(input));
+    plan = set_json(plan, "column_options", column_options_json(input));
+    plan = set_json(plan, "dropped_rows", count_json(input->dropped));
+    plan = set_json(plan, "sampled_frames", count_json(count_sampled(input)));
+    plan = set_json(plan, "periodic", json_boolean(input->box || input->store.frames[0]->box));
+    plan = set_json(plan, "settings", run_settings_json(run));
+    plan = set_json(plan, "fingerprints", fingerprints_json(run));
+    return set_json(plan, "files", json_incref(files));
 }
 
 json_t *incomplete_json(const json_t *plan) {
@@ -128,20 +105,16 @@ json_t *incomplete_json(const json_t *plan) {
 }
 
 static json_t *outcome_json(const topotip_row *row) {
-    return json_pack("{s:f, s:b, s:b, s:s, s:I, s:f, s:s*}",       //
-                     "time", row->time, "observed", row->observed, //
-                     "converged", topotip_row_converged(row), "stop",
-                     topotip_stop_name(row->stop),              //
-                     "iterations", (json_int_t)row->iterations, //
-                     "marginal_error", row->marginal_error,     //
-                     "matching_stop", row->observed ? NULL : topotip_stop_name(row->matching_stop));
-}
-
-static json_t *reals_json(const double *values, size_t count) {
-    json_t *array = json_array();
-    for (size_t i = 0; i < count; i++)
-        array = append_json(array, json_real(values[i]));
-    return array;
+    json_t *json = json_object();
+    json = set_json(json, "time", json_real(row->time));
+    json = set_json(json, "observed", json_boolean(row->observed));
+    json = set_json(json, "converged", json_boolean(topotip_row_converged(row)));
+    json = set_json(json, "stop", json_string(topotip_stop_name(row->stop)));
+    json = set_json(json, "iterations", count_json(row->iterations));
+    json = set_json(json, "marginal_error", json_real(row->marginal_error));
+    if (!row->observed)
+        json = set_json(json, "matching_stop", json_string(topotip_stop_name(row->matching_stop)));
+    return json;
 }
 
 /* Takes over `object`. */
@@ -201,7 +174,8 @@ static const char *other_setting(const json_t *earlier, const json_t *plan) {
 
 run_relation compare_with_plan(const json_t *earlier, const json_t *plan, const run_results *run,
                                const char **setting) {
-    if ((*setting = other_setting(earlier, plan)))
+    *setting = other_setting(earlier, plan);
+    if (*setting)
         return OTHER_SETTINGS;
     const json_t *old = json_object_get(earlier, "fingerprints"),
                  *new = json_object_get(plan, "fingerprints");
@@ -211,10 +185,10 @@ run_relation compare_with_plan(const json_t *earlier, const json_t *plan, const 
         const size_t frames = (size_t)json_integer_value(json_object_get(part, "frames"));
         const char *hash = json_string_value(json_object_get(part, "hash"));
         const input_group *group = &run->groups[g].group;
-        matched += json_equal(json_object_get(part, "group"),
-                              json_object_get(json_array_get(new, g), "group")) &&
-                   hash && frames <= group->frame_count &&
-                   strcmp(hash, fingerprint_text(group, frames).text) == 0;
+        const json_t *name = json_object_get(json_array_get(new, g), "group");
+        if (json_equal(json_object_get(part, "group"), name) && hash &&
+            frames <= group->frame_count && strcmp(hash, fingerprint_text(group, frames).text) == 0)
+            matched++;
     }
     if (matched == 0 || matched < json_array_size(old))
         return OTHER_INPUT;

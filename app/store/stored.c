@@ -5,8 +5,8 @@
 #include <string.h>
 
 #include "app/base/json.h"
-#include "app/run/results.h"
 #include "app/store/folder.h"
+#include "app/store/format.h"
 #include "app/store/stored_frames.h"
 
 size_t column_named(const stored_table *table, const char *name) {
@@ -55,19 +55,22 @@ static bool hold_table(const char *path, size_t number, bool grouped, stored_fol
 }
 
 bool open_record(const char *path, stored_folder *folder, topotip_error *error) {
-    if (!load_json(join_path(path, "run.json").text, &folder->record, error))
+    if (!load_json(join_path(path, RECORD_NAME).text, &folder->record, error))
         return false;
     const json_int_t format = json_integer_value(json_object_get(folder->record, "format_version"));
     if (format > RESULTS_FORMAT)
-        return FAIL(error, "%s has results of format %lld, which needs a later topotip", path,
-                    format);
+        return FILE_ERROR(error, "%s has results of format %lld, which needs a later topotip", path,
+                          format);
     if (format <= 0 && path_exists(join_path(path, INCOMPLETE_NAME).text))
-        return FAIL(error, "%s is incomplete: its run was stopped, and the same command resumes it",
-                    path);
+        return FILE_ERROR(error,
+                          "%s is incomplete: its run was stopped, and the same " EITHER(
+                              "command", "call") " resumes it",
+                          path);
     return format > 0 ||
-           FAIL(error,
-                "%s holds no finished results of `topotip run`: its run.json is absent or damaged",
-                path);
+           FILE_ERROR(error,
+                      "%s holds no finished results of " EITHER(
+                          "`topotip run`", "a run") ": its run.json is absent or damaged",
+                      path);
 }
 
 /* Splits off the leading rows that belong to `group`, which is NULL for all of them. */
@@ -109,8 +112,9 @@ static bool split_groups(stored_folder *folder, const json_t *named) {
     return left_over == 0 && folder->groups[folder->group_count - 1].frames;
 }
 
-bool open_folder(const char *path, stored_folder *folder, topotip_error *error) {
-    *folder = (stored_folder){0};
+bool open_folder(const char *path, const volatile int *cancel, stored_folder *folder,
+                 topotip_error *error) {
+    *folder = (stored_folder){.cancel = cancel};
     if (!open_record(path, folder, error))
         return false;
     const json_t *named = json_object_get(folder->record, "groups");

@@ -59,10 +59,12 @@ typedef struct stored_folder {
     stored_table tables[WHOLE_TABLES];
     stored_frame *frames;
     scratch_file scratch;
+    const volatile int *cancel; /* may be NULL */
 } stored_folder;
 
 /* Close the folder on failure too. */
-bool open_folder(const char *path, stored_folder *folder, topotip_error *error);
+bool open_folder(const char *path, const volatile int *cancel, stored_folder *folder,
+                 topotip_error *error);
 
 /* Only its record. */
 bool open_record(const char *path, stored_folder *folder, topotip_error *error);

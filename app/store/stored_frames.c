@@ -20,7 +20,7 @@ typedef struct reader {
 } reader;
 
 bool tables_disagree(const char *path, topotip_error *error) {
-    return FAIL(error, "the tables in %s do not agree with each other", path);
+    return FILE_ERROR(error, "the tables in %s do not agree with each other", path);
 }
 
 static bool is_in_frame(const stored_rows *rows, const stored_results *group, size_t frame) {
@@ -116,7 +116,8 @@ bool store_frames(const char *path, stored_folder *folder, topotip_error *error)
     bool ok = open_details(&r, error);
     for (; ok && r.group < folder->groups + folder->group_count; r.group++)
         for (r.frame = 0; ok && r.frame < r.group->curves.rows; r.frame++)
-            ok = store_frame(&r, &folder->scratch, error);
+            ok = check_not_cancelled(folder->cancel, error) &&
+                 store_frame(&r, &folder->scratch, error);
     for (size_t k = 0; k < DETAILS; k++) {
         ok = ok && (!r.tables[k].row || tables_disagree(path, error));
         close_rows(&r.tables[k]);

@@ -37,7 +37,7 @@ bool open_rows(const char *folder, const char *file, const char *names, bool gro
     start_block(rows);
     rows->columns = rows->row ? rows->row->count : 0;
     return (rows->row && starts_with(rows->row, names)) ||
-           FAIL(error, "%s does not begin with the columns %s", rows->path.text, names);
+           FILE_ERROR(error, "%s does not begin with the columns %s", rows->path.text, names);
 }
 
 void close_rows(stored_rows *rows) {
@@ -47,8 +47,8 @@ void close_rows(stored_rows *rows) {
 }
 
 static bool reject_row(const stored_rows *rows, topotip_error *error) {
-    return FAIL(error, "%s, line %zu: is not as topotip wrote it", rows->path.text,
-                rows->row->line);
+    return FILE_ERROR(error, "%s, line %zu: is not as topotip wrote it", rows->path.text,
+                      rows->row->line);
 }
 
 bool next_row(stored_rows *rows, topotip_error *error) {

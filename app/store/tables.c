@@ -4,60 +4,71 @@
 
 #include "app/base/csv.h"
 #include "app/base/dates.h"
+#include "app/base/indicators.h"
 #include "app/base/numbers.h"
 #include "app/run/results.h"
 #include "app/run/sentences.h"
 
-/* Programs may count columns, so those that format 2 added come last. The rest of the profile,
- * which format 1 had in the middle, is there when its dimension is asked for. */
+/* Programs may count columns, so those that format 1 did not have come last. It had the clusters
+ * only where dimension 0 was asked for. */
 static bool is_late(topotip_indicator k, const topotip_settings *settings) {
-    return (k > TOPOTIP_CLUMPING && k < TOPOTIP_LONGEST_BAR) ||
-           (k == TOPOTIP_CLUSTERS && !(settings->dimensions & TOPOTIP_H0));
+    if (k == TOPOTIP_CLUSTERS)
+        return !(settings->dimensions & TOPOTIP_H0);
+    return INDICATORS[k].format > 1;
 }
 
-static bool belongs(topotip_indicator k, const run_results *run, bool late) {
-    const topotip_settings *settings = &run->request.settings;
-    return topotip_is_measured(k, settings) && is_late(k, settings) == late;
+/* The indicators stand in three places among the columns. */
+typedef enum column_block { PAPER_BLOCK, PROFILE_BLOCK, LATE_BLOCK } column_block;
+
+static bool is_in_block(topotip_indicator k, const run_results *run, column_block block) {
+    const topotip_settings *settings = &run->options.settings;
+    if (!topotip_is_measured(k, settings))
+        return false;
+    if (is_late(k, settings))
+        return block == LATE_BLOCK;
+    return block == (k < TOPOTIP_LONGEST_BAR ? PROFILE_BLOCK : PAPER_BLOCK);
 }
 
-static void put_profile_names(FILE *file, const run_results *run, bool late) {
-    for (topotip_indicator k = 0; k < TOPOTIP_LONGEST_BAR; k++)
-        if (belongs(k, run, late))
-            fprintf(file, ",%s", topotip_indicator_name(k));
+static void put_names(FILE *file, const run_results *run, column_block block) {
+    for (topotip_indicator k = 0; k < TOPOTIP_INDICATORS; k++)
+        if (is_in_block(k, run, block))
+            fprintf(file, ",%s", INDICATORS[k].name);
 }
 
-static void put_profile(FILE *file, const run_results *run, const topotip_row *row, bool late) {
-    for (topotip_indicator k = 0; k < TOPOTIP_LONGEST_BAR; k++)
-        if (belongs(k, run, late))
+static void put_values(FILE *file, const run_results *run, const topotip_row *row,
+                       column_block block) {
+    for (topotip_indicator k = 0; k < TOPOTIP_INDICATORS; k++)
+        if (is_in_block(k, run, block))
             put_numbers(file, &row->values[k], 1);
 }
 
-static void put_band_names(FILE *file, const run_results *run, bool late) {
+static void put_band_names(FILE *file, const run_results *run, column_block block) {
     for (topotip_indicator k = 0; run->groups->bands && k < TOPOTIP_INDICATORS; k++)
-        if (belongs(k, run, late))
+        if (is_in_block(k, run, block))
             fprintf(file, ",%s_low,%s_high", topotip_indicator_name(k), topotip_indicator_name(k));
 }
 
 /* `band` may be NULL. */
-static void put_bands(FILE *file, const run_results *run, const topotip_band *band, bool late) {
+static void put_bands(FILE *file, const run_results *run, const topotip_band *band,
+                      column_block block) {
     for (topotip_indicator k = 0; band && k < TOPOTIP_INDICATORS; k++)
-        if (belongs(k, run, late))
+        if (is_in_block(k, run, block))
             put_numbers(file, (const double[]){band->low[k], band->high[k]}, 2);
 }
 
 static void put_curves_header(FILE *file, const run_results *run) {
     const topotip_series *series = run->groups->series;
     fprintf(file, "%stime,tau,observed,points,cycles", has_groups(run) ? "group," : "");
-    for (topotip_indicator k = TOPOTIP_LONGEST_BAR; k < TOPOTIP_INDICATORS; k++)
-        fprintf(file, ",%s", topotip_indicator_name(k));
+    put_names(file, run, PAPER_BLOCK);
     fputs(",converged,dropped_variance", file);
-    put_profile_names(file, run, false);
+    put_names(file, run, PROFILE_BLOCK);
     fputs(",warning,alarm", file);
-    put_band_names(file, run, false);
+    put_band_names(file, run, PROFILE_BLOCK);
+    put_band_names(file, run, PAPER_BLOCK);
     if (run->input->kind == TIME_DATE)
         fputs(",date", file);
-    put_profile_names(file, run, true);
-    put_band_names(file, run, true);
+    put_names(file, run, LATE_BLOCK);
+    put_band_names(file, run, LATE_BLOCK);
     for (size_t k = 0; k < series->moment_count; k++) {
         fputc(',', file);
         put_text(file, "", name_moment(run->input, &series->moments[k]).text, "");
@@ -73,15 +84,16 @@ static void put_curves_row(FILE *file, const run_results *run, const group_resul
     put_group(file, result->group.name);
     fprintf(file, "%s,%s,%d,%zu,%zu", format_number(row->time).text, format_number(row->tau).text,
             row->observed, row->points, row->cycles);
-    put_numbers(file, row->values + TOPOTIP_LONGEST_BAR, TOPOTIP_INDICATORS - TOPOTIP_LONGEST_BAR);
+    put_values(file, run, row, PAPER_BLOCK);
     fprintf(file, ",%d,%s", topotip_row_converged(row), format_number(row->dropped_variance).text);
-    put_profile(file, run, row, false);
+    put_values(file, run, row, PROFILE_BLOCK);
     fprintf(file, ",%.3f,%d", warning, topotip_is_alarm(warning));
-    put_bands(file, run, band, false);
+    put_bands(file, run, band, PROFILE_BLOCK);
+    put_bands(file, run, band, PAPER_BLOCK);
     if (run->input->kind == TIME_DATE)
         fprintf(file, ",%s", format_date(row->time).text);
-    put_profile(file, run, row, true);
-    put_bands(file, run, band, true);
+    put_values(file, run, row, LATE_BLOCK);
+    put_bands(file, run, band, LATE_BLOCK);
     for (size_t k = 0; k < result->series->moment_count; k++)
         put_numbers(file, &row->moments[k].value, 1);
     fputc('\n', file);

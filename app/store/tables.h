@@ -2,10 +2,9 @@
 #ifndef APP_STORE_TABLES_H
 #define APP_STORE_TABLES_H
 
-#include <stdbool.h>
-#include <stdio.h>
+#include "app/base/output.h"
 
-/* The content is an run_results. */
+/* The content is a run_results. */
 bool write_curves(FILE *file, const void *content);
 bool write_events(FILE *file, const void *content);
 bool write_pairs(FILE *file, const void *content);

@@ -5,12 +5,21 @@
 >>> result.events
 """
 
-from topotip._clouds import Bar, Comparison, Homology, compare, entropies, homology, umap
-from topotip._cohorts import run_many
-from topotip._fmri import fmri, read_scan, simulate_stroke
+from topotip._api import (
+    compare,
+    fmri,
+    homology,
+    reconstruct,
+    run,
+    run_many,
+    simulate,
+    simulate_stroke,
+    umap,
+)
+from topotip._clouds import Bar, Comparison, Homology, entropies
+from topotip._fmri import read_scan
 from topotip._library import VERSION as __version__
 from topotip._result import Result, load
-from topotip._series import reconstruct, run, simulate
 from topotip.errors import (
     FileError,
     InputError,

@@ -1,21 +1,29 @@
 """One cloud, and two."""
 
 import ctypes
-import json
+import math
+from collections.abc import Collection
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from topotip._inputs import Array, Cloud, as_numbers, has_weight_arrays, stage_cloud, staging
-from topotip._library import Message, call, check, library
-from topotip.errors import InputError
+from topotip._arrays import as_numbers
+from topotip._inputs import cloud_input, weight_arrays
+from topotip._library import Answer, Request, failure, library
+from topotip._sources import Source
+from topotip._structs import Error, Hypergraph
+from topotip._types import Array, Cloud, Indices, Options
+from topotip.errors import InputError, SettingError
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-Indices = NDArray[np.intp]
+ENTROPIES = ["pe", "he_v", "he_e", "he_sym", "he_spectral"]
+
+# The homology of such a cloud takes too little time to be worth a thread, or an interrupt.
+FEW_POINTS, FEW_VALUES = 256, 100_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,88 +88,115 @@ class Comparison:
     field: Array = field(repr=False)
 
 
-def bar_from(found: dict[str, Any]) -> Bar:
-    return Bar(
-        found["dim"],
-        found["birth"],
-        np.inf if found["death"] is None else found["death"],
-        found["prominence"],
-        np.array(found["points"], np.intp),
-        np.array(found["simplices"], np.intp),
-        np.array(found["weights"], float) if "weights" in found else None,
-        found.get("box", False),
-    )
-
-
-def homology(points: Cloud, **options: Any) -> Homology:
-    """The bars, cycles and entropies of a cloud. The options are those of `topotip homology`."""
-    with staging() as folder:
-        path = stage_cloud(points, "points", folder, options)
-        found = json.loads(call("homology", [path], options))
-    return Homology(
-        [bar_from(bar) for bar in found["bars"]],
-        found["entropies"],
-        found.get("covering_radius", 0.0),
-    )
-
-
-def compare(a: Cloud, b: Cloud, *, couplings: bool = True, **options: Any) -> Comparison:
-    """The transport from `a`, which sets the scale, to `b`, with the options of `topotip compare`.
-
-    `weights` may be a pair of arrays. Large clouds need `couplings=False`, since the point coupling
-    has a number for every two points.
-    """
-    sides = [dict(options), dict(options)]
-    if has_weight_arrays(options):
-        sides[0]["weights"], sides[1]["weights"] = options["weights"]
-    with staging() as folder:
-        paths = [stage_cloud(a, "a", folder, sides[0]), stage_cloud(b, "b", folder, sides[1])]
-        if sides[0].get("weights") != sides[1].get("weights"):
-            raise InputError("clouds with weights must have the same number of coordinates")
-        output = options.get("output") or (folder / "couplings" if couplings else None)
-        found = json.loads(call("compare", paths, sides[0] | {"output": output}))
-        for name in ("point", "cycle"):
-            found[f"{name}_coupling"] = np.load(f"{output}/{name}s.npy") if couplings else None
-    found["cycle_matching"] = np.array(found["cycle_matching"], np.intp).reshape(-1, 2)
-    found.setdefault("covering_radius", 0.0)
-    found["field"] = np.array(found["field"], float)
-    return Comparison(**{name: found[name] for name in Comparison.__dataclass_fields__})
-
-
-def umap(points: ArrayLike, *, seed: int = 0, threads: int | None = None) -> Array:
-    """The places in the plane that `embed="umap"` gives a cloud's points."""
-    with staging() as folder:
-        path = stage_cloud(points, "points", folder, {})
-        return (
-            np.frombuffer(call("umap", [path], {"seed": seed, "threads": threads}))
-            .reshape(-1, 2)
-            .copy()
+def bars_from(answers: list[Answer]) -> list[Bar]:
+    """python/binding/answers.h has the layout."""
+    rows = answers[1].view(float).reshape(-1, 7).tolist()
+    members = answers[2].view(np.intp)
+    weights = answers[3].view(float).reshape(len(rows), -1) if answers[3].size else None
+    bars, start = [], 0
+    for number, (dim, birth, death, prominence, box, points, simplices) in enumerate(rows):
+        middle = start + int(points)
+        end = middle + int(simplices * (dim + 1))
+        bars.append(
+            Bar(
+                int(dim),
+                birth,
+                death,
+                prominence,
+                members[start:middle],
+                members[middle:end].reshape(-1, int(dim) + 1),
+                None if weights is None else weights[number],
+                bool(box),
+            )
         )
+        start = end
+    return bars
 
 
-class Hypergraph(ctypes.Structure):
-    _fields_ = (
-        ("point_count", ctypes.c_size_t),
-        ("cycle_count", ctypes.c_size_t),
-        ("incidence", ctypes.c_void_p),
-        ("bar_lengths", ctypes.c_void_p),
+def is_small(source: Source) -> bool:
+    if not source.tables:
+        return False
+    (table,) = source.tables
+    width = len(table.columns) + (0 if table.matrix is None else table.matrix.shape[1])
+    return table.row_count <= FEW_POINTS and table.row_count * width <= FEW_VALUES
+
+
+def homology(points: Cloud, options: Options) -> Homology:
+    source, options = cloud_input(points, "points", options)
+    if is_small(source) and options.get("threads", 1) == 1:
+        answers = Request("homology", [source], options | {"threads": 1}).run_here()
+    else:
+        answers = Request("homology", [source], options).run()
+    covering_radius, *values = answers[0].view(float).tolist()
+    return Homology(bars_from(answers), dict(zip(ENTROPIES, values, strict=True)), covering_radius)
+
+
+def pair_input(a: Cloud, b: Cloud, options: Options) -> tuple[list[Source], Options]:
+    sides = [options, options]
+    if (weights := weight_arrays(options)) is not None:
+        if not isinstance(weights, Collection) or len(weights) != 2:
+            raise InputError("weights must be a column, or a pair of arrays")
+        sides = [options | {"weights": np.asanyarray(masses)} for masses in weights]
+    first, first_options = cloud_input(a, "a", sides[0])
+    second, second_options = cloud_input(b, "b", sides[1])
+    for name in ("time", "id", "weights", "columns"):
+        if first_options.get(name) != second_options.get(name):
+            raise SettingError(f"{name} means one thing in a and another in b; name columns alike")
+    return [first, second], first_options
+
+
+def matching_from(partners: Indices) -> Indices:
+    """Pairs of cycles, in the order of the first cloud's."""
+    matched = np.flatnonzero(partners >= 0)
+    return np.column_stack([partners[matched], matched])[
+        np.argsort(partners[matched], kind="stable")
+    ]
+
+
+def compare(a: Cloud, b: Cloud, couplings: bool, options: Options) -> Comparison:
+    answers = Request("compare", *pair_input(a, b, options), keeps_couplings=couplings).run()
+    numbers = answers[0].view(float).tolist()
+    geom, topo, hyper, total, objective, scale, marginal_error, covering_radius = numbers[:8]
+    stop, iterations, *shapes = map(int, numbers[8:])
+    return Comparison(
+        geom=geom,
+        topo=topo,
+        hyper=hyper,
+        total=total,
+        tpot=math.sqrt(total),
+        objective=objective,
+        scale=scale,
+        converged=stop == 0,
+        stop=library.topotip_stop_name(stop).decode(),
+        iterations=iterations,
+        marginal_error=marginal_error,
+        covering_radius=covering_radius,
+        cycle_matching=matching_from(answers[1].view(np.intp)),
+        point_coupling=answers[3].view(float).reshape(shapes[:2]) if couplings else None,
+        cycle_coupling=answers[4].view(float).reshape(shapes[2:]) if couplings else None,
+        field=answers[2].view(float),
     )
+
+
+def umap(points: Cloud, options: Options) -> Array:
+    source, options = cloud_input(points, "points", options | {"embed": "umap"})
+    return Request("prepare_cloud", [source], options).run()[0].view(float).reshape(-1, 2)
 
 
 def entropies(incidence: ArrayLike, bar_lengths: ArrayLike, gamma: float = 0.5) -> dict[str, float]:
     """The paper's entropies of any hypergraph. `incidence` is points x cycles."""
-    matrix = np.ascontiguousarray(as_numbers(incidence, "incidence"))
-    lengths = np.ascontiguousarray(as_numbers(bar_lengths, "bar_lengths"))
+    matrix, lengths = as_numbers(incidence, "incidence"), as_numbers(bar_lengths, "bar_lengths")
     if matrix.ndim != 2 or lengths.shape != matrix.shape[1:]:
         raise InputError(
             f"incidence has the shape {matrix.shape} and bar_lengths {lengths.shape}, but they "
             "must be (points, cycles) and (cycles,)"
         )
-    names = ["pe", "he_v", "he_e", "he_sym", "he_spectral", "he_v_nats", "he_e_nats"]
-    values, message = (ctypes.c_double * len(names))(), Message()
+    names = [*ENTROPIES, "he_v_nats", "he_e_nats"]
+    values, error = (ctypes.c_double * len(names))(), Error()
     hypergraph = Hypergraph(*matrix.shape, matrix.ctypes.data, lengths.ctypes.data)
     status = library.topotip_hypergraph_entropies(
-        hypergraph, ctypes.c_double(gamma), values, message
+        hypergraph, ctypes.c_double(gamma), values, ctypes.byref(error)
     )
-    check(status, message.value)
+    if status != 0:
+        raise failure(status, error.message.decode())
     return dict(zip(names, values, strict=True))

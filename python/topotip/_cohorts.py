@@ -1,9 +1,8 @@
 """Many subjects, each analysed as its own series."""
 
 import csv
-import warnings
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Literal
 from urllib.parse import quote
@@ -12,12 +11,13 @@ import pandas as pd
 
 from topotip._executors import outcomes
 from topotip._fmri import fmri
-from topotip._inputs import Options, is_path
-from topotip._library import PathLike
+from topotip._library import warn
 from topotip._series import run
-from topotip.errors import InputError, SettingError, TopotipWarning
+from topotip._tables import as_data_frame
+from topotip._types import Options, PathLike, is_path
+from topotip.errors import InputError, SettingError
 
-Table = Literal["curves", "events", "regions"]
+TableName = Literal["curves", "events", "regions"]
 PATH_NAMES = ["path", "file"]
 
 
@@ -61,17 +61,16 @@ def list_manifest(manifest: pd.DataFrame, base: Path) -> tuple[dict[Any, Any], p
 def list_subjects(subjects: Any) -> tuple[dict[Any, Any], pd.DataFrame]:
     if is_path(subjects):
         return list_manifest(read_manifest(subjects), Path(subjects).absolute().parent)
-    if isinstance(subjects, pd.DataFrame):
-        return list_manifest(subjects, Path.cwd())
     if not isinstance(subjects, Mapping):
+        if (manifest := as_data_frame(subjects, "subjects")) is not None:
+            return list_manifest(manifest, Path.cwd())
         inputs = list(subjects)
         names: list[Any] = [Path(x).stem if is_path(x) else n for n, x in enumerate(inputs)]
         if len(set(names)) < len(names):
             names = [str(x) if is_path(x) else n for n, x in enumerate(inputs)]
         subjects = dict(zip(names, inputs, strict=True))
-    return {name: anchored(x) for name, x in subjects.items()}, pd.DataFrame(
-        {"subject": list(subjects)}
-    )
+    described = pd.DataFrame({"subject": list(subjects)})
+    return {name: anchored(frames) for name, frames in subjects.items()}, described
 
 
 def anchored(value: Any) -> Any:
@@ -86,37 +85,30 @@ def folder_name(subject: object) -> str:
     return f"%2E{name[1:]}" if name.startswith(".") else name or "%"
 
 
-def run_subject(frames: Any, table: Table, options: Options) -> pd.DataFrame:
+def run_subject(frames: Any, times: Any, table: TableName, options: Options) -> pd.DataFrame:
     """On a worker."""
-    result = (fmri if "atlas" in options else run)(frames, progress=False, **options)
+    if "atlas" in options:
+        result = fmri(frames, options, progress=False)
+    else:
+        result = run(frames, times, options, progress=False)
     rows: pd.DataFrame = getattr(result, table)
     return rows
 
 
+def subject_options(options: Options, name: object) -> Options:
+    if "output" not in options:
+        return options
+    return options | {"output": Path(options["output"], folder_name(name)).absolute()}
+
+
 def run_many(
-    subjects: Mapping[Any, Any] | Iterable[Any] | pd.DataFrame | PathLike,
-    output: PathLike | None = None,
-    *,
-    executor: Any = None,
-    table: Table = "curves",
-    progress: bool | None = None,
-    **options: Any,
+    subjects: Any,
+    times: Any,
+    table: TableName,
+    options: Options,
+    executor: Any,
+    progress: bool | None,
 ) -> pd.DataFrame:
-    """Runs every subject, and returns their rows of one table with `subject` and `error` columns.
-
-    A subject that fails, or has no rows, keeps one row. Failures are also warned of.
-
-    Args:
-        subjects: A dict or a list of what `run` takes; or a manifest, as a file or a DataFrame,
-            with a row per file and the columns `subject` and `path`. Its other columns are kept.
-        output: A folder that all workers see, with a results folder for each subject. Subjects
-            that are finished there are not redone, and those that were stopped resume.
-        executor: A `concurrent.futures` executor or a Dask client. Each task uses one thread,
-            unless `threads` says more.
-        table: Which to return.
-        progress: Whether to draw a bar. By default, in a terminal.
-        **options: As for `run`, or for `fmri` where there is an `atlas`.
-    """
     if table not in ("curves", "events", "regions"):
         raise SettingError(f'table is "{table}", but must be curves, events or regions')
     inputs, described = list_subjects(subjects)
@@ -128,8 +120,7 @@ def run_many(
         name: anchored(options[name]) for name in ("atlas", "names", "transform") if name in options
     }
     tasks = [
-        (frames, table, options | {"output": output and Path(output, folder_name(name)).absolute()})
-        for name, frames in inputs.items()
+        (frames, times, table, subject_options(options, name)) for name, frames in inputs.items()
     ]
     found = dict(outcomes(run_subject, tasks, executor, progress))
     tables = []
@@ -141,7 +132,7 @@ def run_many(
             errors.append(None)
         else:
             errors.append(str(outcome) or type(outcome).__name__)
-            warnings.warn(f"subject {name} failed: {errors[-1]}", TopotipWarning, stacklevel=2)
+            warn(f"subject {name} failed: {errors[-1]}")
     described = described.assign(error=pd.Series(errors, described.index, object))
     if not tables:
         return described

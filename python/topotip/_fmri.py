@@ -1,26 +1,26 @@
 """Regional change between fMRI scans. It is validated on phantoms, and is no clinical tool."""
 
+import ctypes
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
-import pandas as pd
-from numpy.typing import ArrayLike
 
-from topotip._inputs import Array, as_numbers, is_path, staging
-from topotip._library import PathLike, call
-from topotip._result import Result, analyse
+from topotip._arrays import as_numbers
+from topotip._library import Request
+from topotip._result import Result
+from topotip._series import run_in_folder
+from topotip._sources import Source, c_bytes, c_texts, path_source
+from topotip._structs import AtlasInMemory
+from topotip._types import Array, Options, PathLike, is_path
 from topotip.errors import InputError
 
-if TYPE_CHECKING:
-    from nibabel.spatialimages import SpatialImage
 
-
-def stage_image(image: Any, name: str, folder: Path) -> PathLike:
+def image_source(image: Any, name: str) -> Source:
     """In the voxels' own type, since nibabel would otherwise scale and round them."""
     if is_path(image):
-        return Path(image)
+        return path_source(image)
     from nibabel.nifti1 import Nifti1Image
     from nibabel.spatialimages import SpatialImage
 
@@ -29,47 +29,63 @@ def stage_image(image: Any, name: str, folder: Path) -> PathLike:
             f"{name} is a {type(image).__name__}, but must be a nibabel image or a path"
         )
     voxels = np.asanyarray(image.dataobj)
-    staged = Nifti1Image(voxels, image.affine, image.header, dtype=voxels.dtype)
-    staged.to_filename(folder / f"{name}.nii")
-    return folder / f"{name}.nii"
+    return Source(
+        name, image=Nifti1Image(voxels, image.affine, image.header, dtype=voxels.dtype).to_bytes()
+    )
 
 
-def fmri(
-    scans: "Sequence[SpatialImage | PathLike]",
-    atlas: "SpatialImage | PathLike",
-    *,
-    names: Mapping[int, str] | PathLike | None = None,
-    transform: ArrayLike | PathLike | None = None,
-    output: PathLike | None = None,
-    progress: bool | None = None,
-    **options: Any,
-) -> Result:
-    """Which of the atlas's regions changed between scans, given earliest first.
+class Atlas:
+    """The parts of an atlas that are in memory. Its `options` have a name in the place of each."""
 
-    `transform` is a 4 x 4 matrix from the atlas's millimetres to the scans'. The other options are
-    those of `topotip fmri`. See the result's `regions` and `field_image`.
-    """
-    if not isinstance(scans, Sequence) or isinstance(scans, str):
+    def __init__(self, options: Options) -> None:
+        self.packed = AtlasInMemory()
+        self.source = image_source(options["atlas"], "atlas")
+        self.options = options | {"atlas": self.source.name}
+        if self.source.image is not None:
+            self.packed.image = c_bytes(self.source.image)
+        if isinstance(options.get("names"), Mapping):
+            self._take_names(options["names"])
+        if "transform" in options and not is_path(options["transform"]):
+            self._take_transform(options["transform"])
+
+    def _take_names(self, names: Mapping[Any, Any]) -> None:
+        try:
+            self.labels = np.array([int(label) for label in names], np.int64)
+        except (TypeError, ValueError, OverflowError) as cause:
+            raise InputError(f"names must be keyed by the regions' labels: {cause}") from cause
+        self.packed.labels = self.labels.ctypes.data
+        self.packed.names = c_texts(map(str, names.values()))
+        self.packed.name_count = len(names)
+        self.options["names"] = "names"
+
+    def _take_transform(self, transform: Any) -> None:
+        self.matrix = as_numbers(transform, "transform")
+        if self.matrix.shape != (4, 4) or not np.isfinite(self.matrix).all():
+            raise InputError("transform must be a 4 x 4 matrix of finite numbers, or a path")
+        self.packed.transform = self.matrix.ctypes.data
+        self.options["transform"] = "transform"
+
+
+def fmri(scans: Any, options: Options, progress: bool | None) -> Result:
+    if not isinstance(scans, Sequence) or isinstance(scans, str) or len(scans) < 2:
         raise InputError("scans must be a list of two images or more")
-    with staging() as folder:
-        paths = [stage_image(scan, f"scan{number}", folder) for number, scan in enumerate(scans)]
-        options.update(atlas=stage_image(atlas, "atlas", folder), names=names, transform=transform)
-        if isinstance(names, Mapping):
-            options["names"] = folder / "names"
-            pd.Series(dict(names)).to_csv(options["names"], sep="\t", header=False)
-        if transform is not None and not is_path(transform):
-            options["transform"] = folder / "transform"
-            np.savetxt(options["transform"], as_numbers(transform, "transform"))
-        return analyse("fmri", paths, options, output, progress)
+    if "atlas" not in options:
+        raise InputError("atlas must be a nibabel image or a path")
+    sources = [image_source(scan, f"scan {number}") for number, scan in enumerate(scans)]
+    atlas = Atlas(options)
+    return run_in_folder(
+        "fmri", sources, atlas.options, progress, borrowed=atlas, atlas=ctypes.pointer(atlas.packed)
+    )
 
 
 def read_scan(path: PathLike) -> tuple[Array, Array]:
     """A NIfTI file as `fmri` sees it: the voxels averaged over time, and the affine."""
-    sizes, affine, voxels = np.split(np.frombuffer(call("scan", [path], {})).copy(), [3, 19])
-    return voxels.reshape(sizes.astype(int), order="F"), affine.reshape(4, 4)
+    sizes, affine, voxels, *_ = Request("read_scan", [path_source(path)]).run()
+    return voxels.view(float).reshape(sizes.view(np.intp), order="F"), affine.view(float).reshape(
+        4, 4
+    )
 
 
-def simulate_stroke(folder: PathLike, **options: Any) -> tuple[list[Path], Path]:
-    """Writes the phantom of `topotip simulate stroke`, and returns its scans and its atlas."""
-    call("simulate", ["stroke"], options | {"output": folder})
+def simulate_stroke(folder: PathLike, options: Options) -> tuple[list[Path], Path]:
+    Request("simulate", [Source("stroke")], options | {"output": folder}).run()
     return [Path(folder, f"month{n}.nii.gz") for n in (3, 12)], Path(folder, "atlas.nii.gz")

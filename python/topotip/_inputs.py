@@ -1,158 +1,233 @@
-"""Arrays and tables go to the library as files, so that it reads them as the command would."""
+"""From a caller's cloud or series to sources, with the options that go with them."""
 
-import os
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import Any, cast
+from collections.abc import Collection, Iterator, Sequence, ValuesView
+from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike, NDArray
 
-from topotip._library import STAGING_NAME, PathLike
-from topotip.errors import InputError
+from topotip._arrays import WEIGHTS, array_table, as_numbers, as_points
+from topotip._sources import Column, Kind, Source, Table, Values, path_source
+from topotip._tables import as_data_frame, is_number, name_columns, typed_table
+from topotip._types import Options, is_path
+from topotip._values import time_values
+from topotip.errors import InputError, SettingError
 
-Array = NDArray[np.float64]
-Cloud = ArrayLike | pd.DataFrame | PathLike
-Frames = Cloud | Sequence[Cloud]
-Options = dict[str, Any]
+SERIES = "frames"  # what messages call it: the name of the argument
+TIME_INDEXES = (pd.DatetimeIndex, pd.PeriodIndex, pd.TimedeltaIndex)
 
-
-def read_exactly(source: Any, **options: Any) -> pd.DataFrame:
-    """Before 3.1, pandas's default parser could change a number's last digit."""
-    if tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1):
-        options["float_precision"] = "round_trip"
-    return cast(pd.DataFrame, pd.read_csv(source, **options))
+Input = tuple[list[Source], Options]
 
 
-@contextmanager
-def staging() -> Iterator[Path]:
-    with TemporaryDirectory(suffix=STAGING_NAME, ignore_cleanup_errors=True) as folder:
-        yield Path(folder)
+def weight_arrays(options: Options) -> Any:
+    """None where `weights` names a column, or was not given."""
+    weights = options.get("weights")
+    is_levels = isinstance(weights, tuple) and any(isinstance(level, str) for level in weights)
+    return None if isinstance(weights, str) or is_number(weights) or is_levels else weights
 
 
-def is_path(value: object) -> bool:
-    return isinstance(value, str | os.PathLike)
+def array_options(options: Options) -> Options:
+    if weight_arrays(options) is None:
+        return name_columns(options)
+    return name_columns(options | {"weights": WEIGHTS})
 
 
-def as_numbers(values: Any, what: str) -> Array:
-    """A masked value becomes a missing one."""
-    try:
-        array = np.ma.asarray(values.toarray() if hasattr(values, "toarray") else values)
-        numbers = array.astype(float, casting="unsafe" if array.dtype == object else "same_kind")
-    except (TypeError, ValueError) as cause:
-        raise InputError(f"{what} is not an array of real numbers: {cause}") from cause
-    return np.asarray(np.ma.filled(numbers, np.nan))
-
-
-def as_points(values: Any, weights: Any, what: str) -> Array:
-    """With any weights as one more column."""
-    points = as_numbers(values, what)
-    if points.ndim not in (1, 2) or len(points) == 0:
-        raise InputError(f"{what} has the shape {points.shape}, but must have a row per point")
-    if weights is None:
-        return np.column_stack([points])
-    masses = as_numbers(weights, "weights")
-    if masses.shape != points.shape[:1]:
-        raise InputError(f"{what} has {len(points)} points, but weights of shape {masses.shape}")
-    return np.column_stack([points, masses])
-
-
-def has_weight_arrays(options: Options) -> bool:
-    return not isinstance(options.get("weights"), str | int | None)
-
-
-def stage_table(table: pd.DataFrame, path: Path) -> Path:
-    named = [name for name in table.index.names if name is not None and name not in table]
-    table = table.reset_index(named) if named else table.copy(deep=False)
-    for name in table.select_dtypes("timedelta"):
-        table[name] = table[name].dt.total_seconds()
-    table = table.astype(dict.fromkeys(table.select_dtypes("float32"), float))
-    # A header of numbers would pass for a point.
-    header = [name if isinstance(name, str) else f"x{name}" for name in table.columns]
-    table.to_csv(path, index=False, header=header, na_rep="NaN")
-    return path
-
-
-def stage_cloud(cloud: Any, name: str, folder: Path, options: Options) -> PathLike:
-    """Puts the number of the weights' column in `options`, where they were an array."""
-    weights = options["weights"] if has_weight_arrays(options) else None
-    if weights is not None and (is_path(cloud) or isinstance(cloud, pd.DataFrame)):
+def check_weights_are_named(options: Options) -> None:
+    if weight_arrays(options) is not None:
         raise InputError("with a table or a file, weights is the name of a column")
+
+
+def cloud_input(cloud: Any, what: str, options: Options) -> tuple[Source, Options]:
     if is_path(cloud):
-        return os.fspath(cloud)  # type: ignore[no-any-return]
-    if isinstance(cloud, pd.DataFrame):
-        return stage_table(cloud, folder / name)
-    points = as_points(cloud, weights, name)
-    if weights is not None:
-        options["weights"] = points.shape[1]
-    with open(folder / name, "wb") as file:
-        np.save(file, points)
-    return folder / name
+        check_weights_are_named(options)
+        return path_source(cloud), name_columns(options)
+    frame = as_data_frame(cloud, what)
+    if frame is None:
+        table = array_table(cloud, weight_arrays(options), what)
+        return Source(what, [table]), array_options(options)
+    check_weights_are_named(options)
+    table, options = typed_table(frame, options, what)
+    return Source(what, [table]), options
 
 
-def as_times(times: ArrayLike, count: int) -> Array:
-    """Dates become seconds since 1970, as in the command."""
-    given = np.asarray(times)
-    if given.dtype.kind in "Mm":
-        given = (given - np.zeros(1, given.dtype)) / np.timedelta64(1, "s")
-    numbers = as_numbers(given, "times")
-    if numbers.shape != (count,):
-        raise InputError(f"times has the shape {numbers.shape}, but {count} are needed")
-    return numbers
-
-
-def stage_arrays(
-    frames: Sequence[Any], times: ArrayLike | None, folder: Path, options: Options
-) -> Path:
-    weights = options["weights"] if has_weight_arrays(options) else [None] * len(frames)
-    if len(frames) < 2 or len(weights) != len(frames):
+def checked_times(times: Any, count: int, unit: str) -> Values:
+    values = time_values(times)
+    if len(values.array) != count:
         raise InputError(
-            f"a series needs two frames or more, and any weights for each; "
-            f"it has {len(frames)} frames"
+            f"times has {len(values.array)} values, but {count} are needed: one per {unit}"
         )
-    arrays: dict[str, Any] = {
-        f"frame{number}": as_points(frame, weights[number], f"frame {number}")
-        for number, frame in enumerate(frames)
-    }
-    if has_weight_arrays(options):
-        options["weights"] = arrays["frame0"].shape[1]
+    return values
+
+
+def frame_times(times: Any, count: int) -> Values:
+    values = checked_times(times, count, "frame")
+    if not np.isfinite(values.array).all():
+        raise InputError(f"times has no time for frame {np.argmin(np.isfinite(values.array))}")
+    if len(np.unique(values.array)) < count:
+        raise InputError("two frames have the same time")
+    return values
+
+
+def timed_source(table: Table, times: Values) -> Source:
+    table.times = times.array
+    return Source(SERIES, [table], times_are_dates=times.kind == Kind.DATES)
+
+
+def source_with_row_times(table: Table, times: Any, index: Any) -> Source:
+    """The times that were given; or else those of an index of dates, unless a column has some."""
     if times is not None:
-        arrays["time"] = as_times(times, len(frames))
-    np.savez(folder / "frames.npz", **arrays)
-    return folder / "frames.npz"
+        return timed_source(table, checked_times(times, table.row_count, "row"))
+    if not isinstance(index, TIME_INDEXES):
+        return Source(SERIES, [table])
+    source = timed_source(table, time_values(index))
+    source.prefers_time_column = True
+    source.time_name = index.name if isinstance(index.name, str) else "time"
+    return source
 
 
-def stage_series(
-    frames: Any, times: ArrayLike | None, folder: Path, options: Options
-) -> list[PathLike]:
-    if is_path(frames) or isinstance(frames, pd.DataFrame):
-        if times is not None:
-            raise InputError("a table or a file has its own times; name their column with time=")
-        return [stage_cloud(frames, "table", folder, options)]
-    if options.get("window") is not None and not is_path(next(iter(frames), None)):
-        signal = pd.DataFrame(as_points(frames, None, "the signal"))
-        if times is not None:
-            signal["time"] = as_times(times, len(signal))
-        return [stage_table(signal, folder / "signal")]
-    if isinstance(frames, np.ndarray) and frames.ndim < 3 and frames.dtype != object:
+def table_input(frame: pd.DataFrame, times: Any, options: Options) -> Input:
+    check_weights_are_named(options)
+    table, options = typed_table(frame, options, SERIES)
+    return [source_with_row_times(table, times, frame.index)], options
+
+
+def index_of(data: Any) -> Any:
+    return data.index if isinstance(data, pd.Series) else None
+
+
+def signal_input(signal: Any, times: Any, options: Options) -> Input:
+    """Its channels are x0, x1 and so on."""
+    samples = as_points(signal, "the signal")
+    columns = [
+        Column(f"x{number}", str(number), Values(Kind.NUMBERS, np.ascontiguousarray(channel)))
+        for number, channel in enumerate(samples.T)
+    ]
+    table = Table("the signal", len(samples), columns=columns)
+    source = source_with_row_times(table, times, index_of(signal))
+    source.name = table.name
+    return [source], array_options(options)
+
+
+def points_input(points: Any, times: Any, options: Options) -> Input:
+    """All the frames' points in one array, with a time per row."""
+    table = array_table(points, weight_arrays(options), SERIES)
+    source = source_with_row_times(table, times, index_of(points))
+    if table.times is None and "time" not in options:
         raise InputError(
-            f"an array of shape {frames.shape} is one cloud and not a series. Give frames x points "
-            "x coordinates, or a list of frames; for a signal, see delay= and window="
+            f"an array of shape {np.shape(points)} is one cloud and not a series. Give times= with "
+            "one per row, frames x points x coordinates, or a list of frames; for a signal, see "
+            "delay= and window="
         )
-    frames = list(frames)
+    return [source], array_options(options)
+
+
+def times_of_tables(tables: Sequence[pd.DataFrame]) -> Any:
+    """Each one's last date, if all have an index of dates and those differ. Or else its number."""
+    if all(isinstance(table.index, TIME_INDEXES) for table in tables):
+        ends = pd.Series([table.index.max() for table in tables])
+        if ends.is_unique:
+            return ends
+    return np.arange(len(tables))
+
+
+def tables_input(tables: Sequence[pd.DataFrame], times: Any, options: Options) -> Input:
+    """A frame each, unless they have a time column and no `times` were given."""
+    check_weights_are_named(options)
+    for number, frame in enumerate(tables):
+        if set(frame.columns) != set(tables[0].columns):
+            raise InputError(
+                f"frame {number} has the columns {list(frame.columns)}, but frame 0 has "
+                f"{list(tables[0].columns)}"
+            )
+    moments = frame_times(times_of_tables(tables) if times is None else times, len(tables))
+    table, options = typed_table(pd.concat(tables), options, "frames, end to end")
+    per_row = np.repeat(moments.array, [len(frame) for frame in tables])
+    source = timed_source(table, Values(moments.kind, per_row))
+    source.prefers_time_column = times is None
+    return [source], options
+
+
+def arrays_input(frames: Sequence[Any], times: Any, options: Options) -> Input:
+    weights = weight_arrays(options)
+    if weights is None:
+        weights = [None] * len(frames)
+    if not isinstance(weights, Collection) or len(weights) != len(frames):
+        raise InputError(f"weights must be a column, or an array for each of {len(frames)} frames")
+    tables = [
+        array_table(frame, masses, f"frame {number}")
+        for number, (frame, masses) in enumerate(zip(frames, weights, strict=True))
+    ]
+    source = Source(SERIES, tables)
+    if times is not None:
+        moments = frame_times(times, len(frames))
+        source.times_are_dates = moments.kind == Kind.DATES
+        for number, table in enumerate(tables):
+            table.times = moments.array[number : number + 1]
+    return [source], array_options(options)
+
+
+def paths_input(paths: Sequence[Any], times: Any, options: Options) -> Input:
+    if times is not None:
+        raise InputError(
+            "files have their own times, in the column time=, or are numbered; leave times out"
+        )
+    check_weights_are_named(options)
+    return [path_source(path) for path in paths], name_columns(options)
+
+
+def list_input(frames: list[Any], times: Any, options: Options) -> Input:
     if frames and all(map(is_path, frames)):
-        if times is not None:
-            raise InputError("files have their own times, or are numbered; leave times out")
+        return paths_input(frames, times, options)
+    if "window" in options:
+        return signal_input(frames, times, options)
+    if len(frames) < 2:
+        raise InputError(f"a series needs two frames or more, and this has {len(frames)}")
+    tables = [as_data_frame(frame, f"frame {number}") for number, frame in enumerate(frames)]
+    if all(table is not None for table in tables):
+        return tables_input([table for table in tables if table is not None], times, options)
+    return arrays_input(frames, times, options)
+
+
+def is_array_of_numbers(data: Any) -> bool:
+    """An array of objects may hold a frame in each."""
+    if hasattr(data, "toarray"):
+        return True
+    if not hasattr(data, "__array__"):
+        return False
+    array = np.asarray(data)
+    return not (
+        array.ndim == 1 and array.dtype.kind in "OU" and array.size > 0 and not is_scalar(array[0])
+    )
+
+
+def is_scalar(value: object) -> bool:
+    return isinstance(value, int | float | np.number | None)
+
+
+def list_frames(frames: Any, what: str) -> list[Any]:
+    """Only what has an order and holds its items is gone through."""
+    if isinstance(frames, Sequence | Iterator | ValuesView | np.ndarray | pd.Series):
         return list(frames)
-    if frames and all(isinstance(frame, pd.DataFrame) for frame in frames):
-        moments = np.arange(len(frames)) if times is None else as_times(times, len(frames))
-        if len(set(moments)) < len(frames):
-            raise InputError("two frames have the same time")
-        table = pd.concat(
-            [frame.assign(time=time) for frame, time in zip(frames, moments, strict=True)]
-        )
-        return [stage_table(table, folder / "table")]
-    return [stage_arrays(frames, times, folder, options)]
+    raise InputError(
+        f"{what} is a {type(frames).__name__}, which topotip does not read. Give a list of clouds, "
+        "an array, a table or paths"
+    )
+
+
+def series_input(frames: Any, times: Any, options: Options) -> Input:
+    if times is not None and "time" in options:
+        raise SettingError("times= gives the times, and time= names their column; give one of them")
+    if is_path(frames):
+        return paths_input([frames], times, options)
+    table = as_data_frame(frames, SERIES)
+    if table is not None:
+        return table_input(table, times, options)
+    if not is_array_of_numbers(frames):
+        if times is None and isinstance(index_of(frames), TIME_INDEXES):
+            times = frames.index
+        return list_input(list_frames(frames, SERIES), times, options)
+    if "window" in options:
+        return signal_input(frames, times, options)
+    if np.ndim(frames) < 3:
+        return points_input(frames, times, options)
+    return list_input(list(as_numbers(frames, SERIES)), times, options)

@@ -2,24 +2,26 @@
 
 import ctypes
 import os
-import re
 import sys
 import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Sequence
 from concurrent.futures import Future, wait
 from pathlib import Path
 from threading import Thread
+from typing import Any, NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
 from tqdm import tqdm
 
 from topotip import errors
-
-PathLike = str | os.PathLike[str]
-
-STAGING_NAME = ".topotip-input"  # as in io/paths.h
+from topotip._sources import Source, c_source, c_texts
+from topotip._structs import Buffer, Call, InputSource
+from topotip._types import Options
 
 library = ctypes.CDLL(str(Path(__file__).with_name("libtopotip-binding.so")))
 library.topotip_version.restype = ctypes.c_char_p
+library.topotip_stop_name.restype = ctypes.c_char_p
 VERSION: str = library.topotip_version().decode()
 
 # By topotip_status.
@@ -31,96 +33,126 @@ EXCEPTIONS = {
     5: errors.NumericalError,
     7: errors.FileError,
 }
+SECONDS_BEFORE_A_BAR = 0.2
+SECONDS_TO_STOP = 0.7
 
-Message = ctypes.c_char * 1024
-
-
-class Call(ctypes.Structure):
-    _fields_ = (
-        ("cancel", ctypes.c_int),
-        ("done", ctypes.c_size_t),
-        ("total", ctypes.c_size_t),
-        ("answer", ctypes.POINTER(ctypes.c_char)),
-        ("notices", ctypes.POINTER(ctypes.c_char)),
-        ("answer_size", ctypes.c_size_t),
-        ("notices_size", ctypes.c_size_t),
-        ("message", Message),
-    )
+Answer = NDArray[np.uint8]
+NO_ANSWER = np.empty(0, np.uint8)
 
 
-def check(status: int, message: bytes) -> None:
-    if status:
-        text = re.sub(rf"/\S*{re.escape(STAGING_NAME)}/", "", message.decode(errors="replace"))
-        raise EXCEPTIONS.get(status, errors.TopotipError)(text)
+class Reply(NamedTuple):
+    answers: list[Answer]
+    notices: list[str]
 
 
-def spell(value: object) -> str:
-    """As on the command line."""
+def failure(status: int, message: str) -> errors.TopotipError:
+    return EXCEPTIONS.get(status, errors.TopotipError)(message)
+
+
+def warn(message: str) -> None:
+    """At the line of the user's that called the package."""
+    package, frame, level = os.path.dirname(__file__), sys._getframe(), 1
+    while frame.f_back and os.path.dirname(frame.f_code.co_filename) == package:
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message, errors.TopotipWarning, stacklevel=level)
+
+
+def option_text(value: object) -> str:
+    """As the table of options parses it."""
     if isinstance(value, os.PathLike):
         return os.fsdecode(value)
+    if isinstance(value, np.ndarray):
+        return option_text(value.tolist())
     if isinstance(value, Iterable) and not isinstance(value, str):
-        return ",".join(map(spell, value))
+        return ",".join(map(option_text, value))
     return str(value)
 
 
-def strings(texts: Iterable[str]) -> "ctypes.Array[ctypes.c_char_p]":
-    encoded = [os.fsencode(text) for text in texts]
-    if any(b"\0" in text for text in encoded):
-        raise errors.SettingError("a path or an option holds a null character")
-    return (ctypes.c_char_p * (len(encoded) + 1))(*encoded)
-
-
-def watch(outcome: Future[tuple[bytes, str]], state: Call, progress: bool | None) -> None:
-    if wait([outcome], 0.2).done:
-        return
-    if progress is None:
-        progress = "ipykernel" in sys.modules or bool(sys.stderr and sys.stderr.isatty())
-    with tqdm(disable=not progress, leave=False, desc="topotip") as bar:
-        while not wait([outcome], 0.1).done:
-            bar.total = state.total or None
-            bar.update(state.done - bar.n)
-
-
-def call(
-    command: str,
-    operands: Iterable[PathLike],
-    options: Mapping[str, object],
-    progress: bool | None = False,
-) -> bytes:
-    """Runs a command and returns its answer. Options that are None keep their defaults.
-
-    The work has a thread of its own, so that this one can take KeyboardInterrupt. OpenMP's threads
-    end with it, which also leaves the process safe to fork.
-    """
-    given = (
-        (name.replace("_", "-"), value) for name, value in options.items() if value is not None
-    )
-    settings = strings(text for name, value in given for text in (name, spell(value)))
-    paths, state = strings(map(os.fsdecode, operands)), Call()
-    outcome: Future[tuple[bytes, str]] = Future()
-
-    def work() -> None:
-        try:
-            status = library.topotip_python_call(
-                command.encode(), paths, settings, ctypes.byref(state)
-            )
-            check(status, state.message)
-            notices = state.notices[: state.notices_size].decode(errors="replace")
-            outcome.set_result((state.answer[: state.answer_size], notices))
-        except Exception as failure:
-            outcome.set_exception(failure)
-        finally:
-            library.topotip_python_free(ctypes.byref(state))
-
-    thread = Thread(target=work, name="topotip")
-    try:
-        thread.start()
-        watch(outcome, state, progress)
-    finally:
-        state.cancel = 1
-        if thread.is_alive():
-            thread.join(0.7)  # a LAPACK call cannot be stopped, and is left to end by itself
-    answer, notices = outcome.result()
-    for notice in re.split(r"\n(?! )", notices)[:-1]:
-        warnings.warn(notice.replace("Warning: ", ""), errors.TopotipWarning, stacklevel=3)
+def copy_of(buffer: Buffer) -> Answer:
+    if buffer.size == 0:
+        return NO_ANSWER
+    answer = np.empty(buffer.size, np.uint8)
+    ctypes.memmove(answer.ctypes.data, buffer.data, buffer.size)
     return answer
+
+
+class Request:
+    """A call of `topotip_python_<function>`. `members` are further ones of its python_call.
+
+    It holds the sources, and whatever else is in `borrowed`, for as long as the library may read
+    them.
+    """
+
+    def __init__(
+        self,
+        function: str,
+        sources: Sequence[Source] = (),
+        options: Options | None = None,
+        borrowed: object = None,
+        **members: Any,
+    ) -> None:
+        texts = []
+        for name, value in (options or {}).items():
+            texts += [name, option_text(value)]
+        operands = (InputSource * len(sources))(*map(c_source, sources))
+        self._function = getattr(library, f"topotip_python_{function}")
+        self._call = Call(operands, len(sources), c_texts(texts), **members)
+        self._borrowed = (sources, borrowed)
+
+    def run_here(self) -> list[Answer]:
+        """For work that is soon done, and on one thread, which a new thread would slow down."""
+        return self._deliver(self._run())
+
+    def run(self, progress: bool | None = False) -> list[Answer]:
+        """The work has a thread of its own, so that this one can take KeyboardInterrupt.
+
+        OpenMP's threads end with that thread, which also leaves the process safe to fork.
+        """
+        reply: Future[Reply] = Future()
+        thread = Thread(target=self._run_into, args=[reply], name="topotip")
+        try:
+            thread.start()
+            self._wait(reply, progress)
+        finally:
+            library.topotip_cancel(ctypes.byref(self._call, Call.cancel.offset))
+            if thread.is_alive():
+                thread.join(SECONDS_TO_STOP)  # a LAPACK call cannot be stopped, and ends by itself
+        return self._deliver(reply.result())
+
+    def _run(self) -> Reply:
+        call = self._call
+        try:
+            status = self._function(ctypes.byref(call))
+            messages = []
+            if call.messages_size > 0:
+                text = ctypes.string_at(call.messages, call.messages_size - 1)
+                messages = text.decode(errors="replace").split("\0")
+            if status != 0:
+                raise failure(status, messages[-1] if messages else "out of memory")
+            return Reply([copy_of(answer) for answer in call.answers], messages)
+        finally:
+            library.topotip_python_free(ctypes.byref(call))
+
+    def _run_into(self, reply: Future[Reply]) -> None:
+        try:
+            reply.set_result(self._run())
+        except Exception as cause:
+            reply.set_exception(cause)
+
+    def _wait(self, reply: Future[Reply], progress: bool | None) -> None:
+        if wait([reply], SECONDS_BEFORE_A_BAR).done:
+            return
+        if progress is None:
+            progress = "ipykernel" in sys.modules or bool(sys.stderr and sys.stderr.isatty())
+        done, total = ctypes.c_size_t(), ctypes.c_size_t()
+        with tqdm(disable=not progress, leave=False, desc="topotip") as bar:
+            while not wait([reply], 0.1).done:
+                library.topotip_python_progress(*map(ctypes.byref, (self._call, done, total)))
+                bar.total = total.value or None
+                bar.update(done.value - bar.n)
+
+    @staticmethod
+    def _deliver(reply: Reply) -> list[Answer]:
+        for notice in reply.notices:
+            warn(notice)
+        return reply.answers

@@ -8,7 +8,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from topotip._inputs import Array
+from topotip._types import Array
 
 SHADES = {"topological": "tab:orange", "geometric": "tab:blue"}
 

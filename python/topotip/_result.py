@@ -1,19 +1,21 @@
-"""A results folder, as tables."""
+"""What a run found, as tables."""
 
+import gzip
 import html
+import io
 import json
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 import pandas as pd
 
-from topotip._inputs import Array, read_exactly
-from topotip._library import PathLike, call
-from topotip.errors import FileError, InputError
+from topotip._files import RECORD, ResultFiles
+from topotip._options import INDICATORS
+from topotip._types import Array, PathLike
+from topotip.errors import InputError
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -22,36 +24,33 @@ if TYPE_CHECKING:
 
 TEXT_COLUMNS = ["group", "id", "kind", "indicators", "course", "evidence", "sentence"]
 GUARD = r"^'(?=[=+\-@\t\r])"  # which keeps a spreadsheet from running text as a formula
-USUAL_CURVES = ["clusters", "loops", "cavities", "geom", "topo", "hyper", "pe", "he_sym"]
+USUAL_CURVES = [name for name, indicator in INDICATORS.items() if indicator["headline"]]
 MOST_LEADING_CURVES = 4
+
+
+def read_exactly(content: bytes | memoryview, **options: Any) -> pd.DataFrame:
+    """Before 3.1, pandas's default parser could change a number's last digit."""
+    if tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1):
+        options["float_precision"] = "round_trip"
+    return cast(pd.DataFrame, pd.read_csv(io.BytesIO(content), **options))
 
 
 class Result:
     """What a run found. docs/outputs.md describes the columns.
 
-    `curves` and `events` are in memory. The longer tables are read from `folder` when first used.
+    It is a value: it holds its own copy of the results, so it stays the same through a pickle, a
+    fork and whatever becomes of the folder. The longer tables are parsed when first used.
     """
 
-    def __init__(self, folder: PathLike, scratch: "TemporaryDirectory[str] | None" = None) -> None:
-        call("check", [folder], {})
-        self.folder = Path(folder).absolute()
-        self._scratch = scratch  # which holds the folder for as long as the result lives
-        self._written = (self.folder / "run.json").read_bytes()
-        self.record: dict[str, Any] = json.loads(self._written)
+    def __init__(self, folder: PathLike | ResultFiles) -> None:
+        self._files = folder if isinstance(folder, ResultFiles) else ResultFiles.read(folder)
+        self.record: dict[str, Any] = json.loads(bytes(self._files.content(RECORD)))
         self.curves = self._read("curves")
         self.events = self._read("events")
 
-    def _path(self, name: str) -> Path:
-        record = self.folder / "run.json"
-        if not record.exists() or record.read_bytes() != self._written:
-            raise FileError(f"{self.folder} no longer holds these results")
-        if not (self.folder / name).exists():
-            raise FileError(f"these results have no {name}")
-        return self.folder / name
-
     def _read(self, name: str) -> pd.DataFrame:
         table = read_exactly(
-            self._path(f"{name}.csv"),
+            self._files.content(f"{name}.csv"),
             dtype={column: str for column in TEXT_COLUMNS}
             | {"time": float, "reference_cycle": "Int64"},
             keep_default_na=False,
@@ -98,13 +97,18 @@ class Result:
         """From `fmri`: the field on the first scan's grid."""
         from nibabel.nifti1 import Nifti1Image
 
-        stored = Nifti1Image.from_filename(self._path("field.nii.gz"))
-        return Nifti1Image.from_bytes(stored.to_bytes())
+        return Nifti1Image.from_bytes(gzip.decompress(self._files.content("field.nii.gz")))
+
+    @property
+    def folder(self) -> Path:
+        """A folder with these results: their own while it holds them, and else a temporary one."""
+        return self._files.folder()
 
     @property
     def report(self) -> Path:
         """The page, to open in a browser."""
-        return self._path("report.html")
+        self._files.content("report.html")
+        return self.folder / "report.html"
 
     def _at(self, table: pd.DataFrame, time: float, group: object) -> pd.DataFrame:
         curves = self.curves
@@ -155,7 +159,7 @@ class Result:
 
     def save(self, folder: PathLike, *, force: bool = False) -> Path:
         """Writes the folder that the command would have, with its report."""
-        call("copy", [self._path("run.json").parent, folder], {"force": force})
+        self._files.save(folder, force)
         return Path(folder)
 
     def remarks(self, group: object = None) -> list[str]:
@@ -186,38 +190,9 @@ class Result:
         return f'<div class="tex2jax_ignore"><b>{head}</b><ul>{items}</ul></div>'
 
     def __reduce__(self) -> tuple[Any, ...]:
-        if not self._scratch:
-            return load, (self.folder,)
-        return unpack, ({name: self._path(name).read_bytes() for name in self.record["files"]},)
-
-
-def unpack(files: dict[str, bytes]) -> Result:
-    scratch = TemporaryDirectory(prefix="topotip-")
-    for name, content in files.items():
-        Path(scratch.name, name).parent.mkdir(exist_ok=True)
-        Path(scratch.name, name).write_bytes(content)
-    return Result(scratch.name, scratch)
+        return Result, (self._files,)
 
 
 def load(folder: PathLike) -> Result:
     """Opens a folder that the command or `Result.save` wrote."""
     return Result(folder)
-
-
-def analyse(
-    command: str,
-    paths: Sequence[PathLike],
-    options: dict[str, Any],
-    output: PathLike | None,
-    progress: bool | None,
-) -> Result:
-    if output is not None:
-        call(command, paths, options | {"output": output}, progress)
-        return Result(output)
-    scratch = TemporaryDirectory(prefix="topotip-", ignore_cleanup_errors=True)
-    try:
-        call(command, paths, options | {"output": scratch.name}, progress)
-    except BaseException:
-        scratch.cleanup()
-        raise
-    return Result(scratch.name, scratch)

@@ -1,4 +1,4 @@
-"""An exception for each way that the library fails. The message is the command's."""
+"""An exception for each way that the library fails."""
 
 
 class TopotipError(Exception):

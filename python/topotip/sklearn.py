@@ -1,41 +1,64 @@
 """Clouds as features, for scikit-learn."""
 
-from collections.abc import Iterable, Sequence
-from typing import Any
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
-from topotip._inputs import Array, as_points
-from topotip._series import run
+from topotip._arrays import array_table, as_numbers, as_points
+from topotip._inputs import is_array_of_numbers, list_frames
+from topotip._library import Request
+from topotip._options import INDICATORS
+from topotip._sources import Source
+from topotip._tables import as_data_frame, name_columns
+from topotip._types import Array, Dimensions
 from topotip.errors import InputError, SettingError
 
-COUNTS = ["clusters", "loops", "cavities"]
-MEASURES = ["size", "compactness", "clumping", "longest_bar", "geom", "topo", "hyper"]
-ENTROPIES = ["pe", "he_v", "he_e", "he_sym", "he_spectral"]
+COUNTS = [name for name, indicator in INDICATORS.items() if indicator["is_count"]]  # by dimension
+MEASURES = [name for name in INDICATORS if name not in COUNTS]
+# A fitted pipeline relies on the number of features, so later indicators must be asked for. The two
+# sums would only repeat their terms.
+USUAL_MEASURES = [
+    name
+    for name in MEASURES
+    if INDICATORS[name]["format"] == 1 and name not in ("total", "objective")
+]
+
+
+def list_clouds(X: Any) -> list[Any]:
+    if as_data_frame(X, "X") is not None:
+        raise InputError("X is one table, but must be a list of clouds")
+    clouds = list_frames(as_numbers(X, "X") if is_array_of_numbers(X) else X, "X")
+    if not clouds:
+        raise InputError("X has no clouds. If it is a generator, it was used up; make it a list")
+    return clouds
 
 
 class CloudFeatures(TransformerMixin, BaseEstimator):  # type: ignore[misc]
-    """Turns each cloud into its indicators. A cloud's features never depend on the others'.
+    """Turns each cloud into its indicators, on all cores.
+
+    A cloud's features never depend on the others'.
 
     Args:
         reference: The cloud that `geom`, `topo` and `hyper` are measured from. By default, the
             first that `fit` sees.
-        indicators: Which columns of `curves` to give. By default, all that describe one cloud.
+        indicators: Which columns of `curves` to give. By default the counts of `dim`, `size`,
+            `compactness`, `clumping`, `longest_bar`, the three distortions and the entropies.
         dim, cycles, max_points: As for `run`.
-        options: Any others.
+        options: Any others of `run` that leave a cloud one row, such as `threads` or `box`.
     """
 
     def __init__(
         self,
         reference: ArrayLike | None = None,
         indicators: Sequence[str] | None = None,
-        dim: int | Sequence[int] = 1,
-        cycles: int | str | None = None,
+        dim: Dimensions = 1,
+        cycles: int | Literal["all"] | None = None,
         max_points: int | None = None,
-        options: dict[str, Any] | None = None,
+        options: Mapping[str, Any] | None = None,
     ) -> None:
         self.reference = reference
         self.indicators = indicators
@@ -45,26 +68,40 @@ class CloudFeatures(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         self.options = options
 
     def fit(self, X: Iterable[ArrayLike], y: object = None) -> "CloudFeatures":
-        reference: ArrayLike = next(iter(X), []) if self.reference is None else self.reference
-        self.reference_ = as_points(reference, None, "the reference")
+        reference = list_clouds(X)[0] if self.reference is None else self.reference
+        self.reference_ = as_points(reference, "the reference").copy()
         if not np.ptp(self.reference_, axis=0).any():
             raise InputError("the reference has no spread, so it cannot set the scale")
-        known = [COUNTS[k] for k in np.atleast_1d(self.dim)] + MEASURES + ENTROPIES
-        self.names_ = list(self.indicators or known)
-        if unknown := set(self.names_) - {*known, "total", "objective"}:
+        dimensions = np.atleast_1d(self.dim).tolist()
+        if not set(dimensions) <= {0, 1, 2}:
+            raise SettingError(f"dim is {self.dim!r}, but must be 0, 1 or 2, or a list of them")
+        counts = [COUNTS[dimension] for dimension in dimensions]
+        known = list(dict.fromkeys([COUNTS[0], *counts, *MEASURES]))
+        self.names_ = list(self.indicators or counts + USUAL_MEASURES)
+        if unknown := set(self.names_) - set(known):
             raise SettingError(f"{sorted(unknown)} are not among the indicators {known}")
         return self
 
+    def fit_transform(self, X: Iterable[ArrayLike], y: object = None) -> Array:
+        clouds = list_clouds(X)  # once, since a generator has its clouds only once
+        return self.fit(clouds).transform(clouds)
+
     def transform(self, X: Iterable[ArrayLike]) -> Array:
         check_is_fitted(self)
-        options: dict[str, Any] = {
-            "dim": self.dim,
-            "cycles": self.cycles,
-            "max_points": self.max_points,
+        own = {"dim": self.dim, "cycles": self.cycles, "max_points": self.max_points}
+        options = {
+            name: value
+            for name, value in {**own, **(self.options or {})}.items()
+            if value is not None
         }
-        clouds = [self.reference_, *(as_points(cloud, None, "a cloud") for cloud in X)]
-        curves = run(clouds, progress=False, **options | (self.options or {})).curves
-        return curves[self.names_].to_numpy(float)[1:]
+        tables = [array_table(self.reference_, None, "the reference")]
+        tables += [
+            array_table(cloud, None, f"cloud {number}")
+            for number, cloud in enumerate(list_clouds(X))
+        ]
+        answer = Request("features", [Source("X", tables)], name_columns(options)).run()[0]
+        rows = answer.view(float).reshape(len(tables), len(INDICATORS))
+        return rows[1:, [list(INDICATORS).index(name) for name in self.names_]]
 
     def get_feature_names_out(self, input_features: object = None) -> NDArray[np.object_]:
         check_is_fitted(self)

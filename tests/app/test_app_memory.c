@@ -2,8 +2,8 @@
 #include <limits.h>
 #include <unistd.h>
 
-#include "app/base/output.h"
 #include "app/commands/pipeline.h"
+#include "app/options/parse.h"
 #include "app/store/folder.h"
 #include "support/scarcity.h"
 
@@ -21,36 +21,56 @@ json_t *__wrap_json_load_file(const char *path, size_t flags, json_error_t *erro
 }
 /* NOLINTEND(bugprone-reserved-identifier) */
 
-typedef struct reading {
-    const char *file; /* among the fuzzers' seeds */
-    input_request request;
-} reading;
-
-static bool read_seed(const reading *r, input_series *input, topotip_error *error) {
-    path_text path = join_path(SEEDS, r->file);
-    return read_series(&(char *){path.text}, 1, &r->request, input, error);
+/* With the options as they are typed: each name and then its value, up to a NULL. */
+static command_call call_with(const char *const *texts, const input_source *source) {
+    command_call call = {.options = default_options(RUN), .operands = source, .operand_count = 1};
+    topotip_error error;
+    for (; *texts; texts += 2)
+        assert_true(set_option(find_option(RUN, texts[0]), texts[1], &call.options, &error));
+    return call;
 }
 
-static bool read_only(const void *context, topotip_error *error) {
+static bool load_only(const void *call, topotip_error *error) {
     input_series input;
-    const bool ok = read_seed(context, &input, error);
+    const bool ok = load_series(call, &input, error);
     free_series(&input);
+    assert_true(ok || error->status == TOPOTIP_NO_MEMORY);
     return ok;
 }
 
 TEST(every_reader_reports_every_failed_allocation) {
-    const reading readings[] = {
-        {"delimited/groups.csv", {.columns = {.id = "id", .groups = "g"}, .box = "9"}},
-        {"delimited/dates.csv", {.drop_missing = true}},
-        {"delimited/signal.csv.gz", {.delay = {2, 1}, .window = 3}},
-        {"delimited/matrix.csv", {.distances = true}},
-        {"npy/fortran.npy", {.columns.groups = "1"}},
-        {"npz/timed.npz", {.every = 2}},
-        {"xyz/extended.xyz", {.columns.groups = "species"}},
-        {"lammps/tilted.dump", {.every = 1}},
+    /* A file among the fuzzers' seeds, and its options. */
+    const char *const readings[][8] = {
+        {"delimited/groups.csv", "id", "id", "group", "g", "box", "9"},
+        {"delimited/dates.csv", "drop_missing", "True"},
+        {"delimited/signal.csv.gz", "delay", "2,1", "window", "3"},
+        {"delimited/matrix.csv", "distances", "True"},
+        {"npy/fortran.npy", "group", "1"},
+        {"npz/timed.npz", "every", "2"},
+        {"xyz/extended.xyz", "group", "species"},
+        {"lammps/tilted.dump"},
     };
-    for (size_t i = 0; i < LENGTH(readings); i++)
-        assert_int_equal(fail_each_allocation(read_only, &readings[i], LONG_MAX), 0);
+    for (size_t i = 0; i < LENGTH(readings); i++) {
+        const path_text path = join_path(SEEDS, readings[i][0]);
+        const input_source source = {.name = path.text};
+        const command_call call = call_with(readings[i] + 1, &source);
+        assert_int_equal(fail_each_allocation(load_only, &call, LONG_MAX), 0);
+    }
+}
+
+TEST(so_does_a_table_in_memory) {
+    const double x[] = {0.5, 1.5, 2.5, 3.5}, days[] = {0, 0, 86400, 86400};
+    const int64_t codes[] = {0, 1, 0, 1};
+    const char *const labels[] = {"NA", "# 3"};
+    const typed_column columns[] = {
+        {.name = "date", .shown_name = "date", .type = DATE_CELL, .numbers = days},
+        {.name = "x", .shown_name = "x", .type = NUMBER_CELL, .numbers = x},
+        {.name = "a,b", .shown_name = "a,b", .type = LABEL_CELL, .codes = codes, .labels = labels}};
+    const typed_table table = {
+        .name = "table", .row_count = 4, .columns = columns, .column_count = 3};
+    const input_source source = {.name = "table", .tables = &table, .table_count = 1};
+    const command_call call = call_with((const char *[]){"group", "\"a,b\"", NULL}, &source);
+    assert_int_equal(fail_each_allocation(load_only, &call, LONG_MAX), 0);
 }
 
 static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place) {
@@ -59,31 +79,39 @@ static int remove_entry(const char *path, const struct stat *status, int kind, s
     return place->level > 0 ? remove(path) : 0;
 }
 
-static char folder[] = "io-memory-XXXXXX";
+static char folder[] = "app-memory-XXXXXX";
+
+typedef struct loaded_call {
+    command_call call;
+    input_series input;
+} loaded_call;
 
 /* Jansson's allocations fail too. A failure must leave no folder that passes for complete. */
-static bool analyse_anew(const void *input, topotip_error *error) {
-    run_request request = {
-        .settings = topotip_default_settings(), .output = folder, .all_pairs = true};
-    request.settings.threads = request.settings.max_iterations = 1;
-    run_results run;
-    const bool ok = analyse(input, &request, &run, error) == TOPOTIP_OK;
-    free_results(&run);
+static bool run_anew(const void *context, topotip_error *error) {
+    const loaded_call *loaded = context;
+    const bool ok = run_pipeline(&loaded->call, &loaded->input, NULL, error);
+    assert_true(ok || error->status == TOPOTIP_NO_MEMORY);
     assert_int_equal(path_exists(join_path(folder, "run.json").text), ok);
     assert_int_equal(nftw(folder, remove_entry, 4, FTW_DEPTH | FTW_PHYS), 0);
     return ok;
 }
 
 TEST(so_does_a_run_with_its_report) {
-    const reading r = {"delimited/groups.csv",
-                       {.columns = {.id = "id", .groups = "g"}, .every = 9, .standardize = true}};
-    input_series input;
-    assert_true(read_seed(&r, &input, &(topotip_error){0}));
     assert_non_null(mkdtemp(folder));
+    const path_text path = join_path(SEEDS, "delimited/groups.csv");
+    const input_source source = {.name = path.text};
+    const char *const options[] = {
+        "id",        "id",   "group",   "g", "every",          "9", "standardize", "True",
+        "all_pairs", "True", "threads", "1", "max_iterations", "1", "output",      folder,
+        NULL};
+    loaded_call loaded = {.call = call_with(options, &source)};
+    topotip_error error;
+    assert_true(load_series(&loaded.call, &loaded.input, &error));
     json_set_alloc_funcs(malloc, free);
-    fail_each_allocation(analyse_anew, &input, LONG_MAX);
-    free_series(&input);
+    fail_each_allocation(run_anew, &loaded, LONG_MAX);
+    free_series(&loaded.input);
     assert_int_equal(rmdir(folder), 0);
 }
 
-RUN_TESTS(CASE(every_reader_reports_every_failed_allocation), CASE(so_does_a_run_with_its_report))
+RUN_TESTS(CASE(every_reader_reports_every_failed_allocation), CASE(so_does_a_table_in_memory),
+          CASE(so_does_a_run_with_its_report))

@@ -41,7 +41,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     for (size_t i = 0; i < FILE_COUNT; i++) {
         link_file(FILES[i], file_of(data, size).text);
         report_data a;
-        if (open_report_data(folder, &a, &(topotip_error){0}))
+        if (open_report_data(folder, NULL, &a, &(topotip_error){0}))
             draw(&a, nowhere);
         close_report_data(&a);
         link_file(FILES[i], join_path(STORED, FILES[i]).text);

@@ -8,7 +8,7 @@
 
 enum { MOST_VALUES = 16 };
 
-/* On one thread, a run asks its questions in the same order every time. */
+/* On one thread, a run looks up its keys in the same order every time. */
 typedef struct replay {
     buffer values[MOST_VALUES];
     size_t count, asked;
@@ -53,8 +53,7 @@ static void run_with(const topotip_memo *memo) {
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     journal j;
-    if (open_journal(file_of(data, size).text, (const char *[]){NULL, NULL}, "journal", &j,
-                     &(topotip_error){0}))
+    if (open_journal(file_of(data, size).text, NULL, "journal", &j, &(topotip_error){0}))
         run_with(&j.memo);
     close_journal(&j);
 

@@ -8,7 +8,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     size_t times;
     topotip_error error;
     nifti_dmat44 map;
-    if (read_volume(path.text, 1 << 24, &image, &times, &error) &&
+    if (read_volume(&(input_source){.name = path.text},
+                    &(topotip_settings){.memory_limit = 1 << 24}, &image, &times, &error) &&
         map_between(&image, &image, NULL, &map, &error))
         nearest_voxel(&image, &map, 0, &image);
     free(image.values);

@@ -15,7 +15,7 @@ static bool read_exactly(const numpy_array *a, void *data, size_t size, topotip_
     size_t count;
     return a->read(a->source, data, size, &count, error) &&
            (count == size ||
-            FAIL(error, "%s ends before its array does: it is cut short", a->name));
+            BAD_INPUT(error, "%s ends before its array does: it is cut short", a->name));
 }
 
 /* The text of the key's value and all after it, or "". */
@@ -48,11 +48,11 @@ bool open_array(numpy_array *a, topotip_error *error) {
         return false;
     const size_t length = start[8] | (size_t)start[9] << 8;
     if (memcmp(start, "\x93NUMPY", 6) != 0 || start[6] > 3 || start[10] || start[11])
-        return FAIL(error, "%s is not an array in a known version of the NPY format", a->name);
+        return BAD_INPUT(error, "%s is not an array in a known version of the NPY format", a->name);
     char *header = calloc(LONGEST_HEADER, 1);
     const bool ok =
         (header || OUT_OF_MEMORY(error)) && read_exactly(a, header, length, error) &&
-        (parse_header(header, a) || FAIL(error, "%s has a damaged NPY header", a->name));
+        (parse_header(header, a) || BAD_INPUT(error, "%s has a damaged NPY header", a->name));
     free(header);
     return ok;
 }
@@ -65,19 +65,20 @@ bool check_numeric(const numpy_array *a, topotip_error *error) {
     static const char *const known[] = {"b1", "i1", "i2", "i4", "i8", "u1", "u2",
                                         "u4", "u8", "f2", "f4", "f8", "f16"};
     if (*a->type && a->type[1] == 'O')
-        return FAIL(error,
-                    "%s holds pickled Python objects, and opening a pickle can run any code. Save "
-                    "frames of unequal sizes with numpy.savez(file, *frames)",
-                    a->name);
+        return BAD_INPUT(
+            error,
+            "%s holds pickled Python objects, and opening a pickle can run any code. Save "
+            "frames of unequal sizes with numpy.savez(file, *frames)",
+            a->name);
     for (size_t i = 0; *a->type && i < sizeof known / sizeof *known; i++)
         if (strcmp(a->type + 1, known[i]) == 0 &&
             (item_size(a) <= sizeof(double) || item_size(a) == sizeof(long double)))
             return true;
-    return FAIL(error, "%s holds %s%s, but must hold real numbers", a->name,
-                !*a->type           ? "records with named fields"
-                : a->type[1] == 'c' ? "complex numbers of type "
-                                    : "values of type ",
-                a->type);
+    return BAD_INPUT(error, "%s holds %s%s, but must hold real numbers", a->name,
+                     !*a->type           ? "records with named fields"
+                     : a->type[1] == 'c' ? "complex numbers of type "
+                                         : "values of type ",
+                     a->type);
 }
 
 static double from_half(uint64_t bits) {

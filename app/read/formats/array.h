@@ -2,6 +2,7 @@
 #ifndef APP_READ_FORMATS_ARRAY_H
 #define APP_READ_FORMATS_ARRAY_H
 
+#include "app/base/bytes.h"
 #include "app/frames/collect.h"
 
 /* As read_bytes. */

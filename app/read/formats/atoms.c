@@ -7,7 +7,7 @@
 static const char SPACES[] = " \t";
 
 bool reject_line(const text_stream *text, const char *problem, topotip_error *error) {
-    return FAIL(error, "%s, line %zu: %s", text->source->path, text->lines_used, problem);
+    return BAD_INPUT(error, "%s, line %zu: %s", text->source->path, text->lines_used, problem);
 }
 
 bool require_line(text_stream *text, char **line, topotip_error *error) {
@@ -35,8 +35,8 @@ bool scan_count(const text_stream *text, const char *line, size_t *count, topoti
            reject_line(text, "should be the number of atoms in a frame", error);
 }
 
-bool numbers_frames(const input_request *request) {
-    return request->columns.time && strcasecmp(request->columns.time, "frame") == 0;
+bool numbers_frames(const command_options *options) {
+    return options->columns.time && strcasecmp(options->columns.time, "frame") == 0;
 }
 
 /* Cuts the line into at most `room` words, and returns how many it has. */
@@ -66,7 +66,7 @@ static bool is_tilted(const atom_frame *frame) {
     return false;
 }
 
-static bool place_box(frame_reader *r, const input_request *request, topotip_error *error) {
+static bool place_box(frame_reader *r, const command_options *options, topotip_error *error) {
     const size_t d = r->roles.dimension;
     size_t found = 0, periodic = 0;
     for (size_t axis = 0; axis < 3; axis++) {
@@ -75,14 +75,15 @@ static bool place_box(frame_reader *r, const input_request *request, topotip_err
             if (strcmp(r->columns.names[r->roles.coordinates[k]], &"x\0y\0z"[2 * axis]) == 0)
                 r->places[axis] = k;
         found += r->places[axis] != NO_COLUMN;
-        periodic += r->places[axis] != NO_COLUMN && r->frame->periodic[axis] && !request->box;
+        periodic += r->places[axis] != NO_COLUMN && r->frame->periodic[axis] && !options->box;
     }
     if (is_tilted(r->frame) &&
         ((periodic > 0 && (found < 3 || d > 3)) || (r->frame->scaled && found > 0 && found < 3)))
-        return FAIL(error,
-                    "%s has a tilted box, which ties x, y and z together; use just those three as "
-                    "the --columns, or leave the box out with --box none",
-                    r->columns.path);
+        return BAD_INPUT(
+            error,
+            "%s has a tilted box, which ties x, y and z together; use just those three as the " OPT(
+                "columns=") ", or leave the box out with " OPT("box='none'"),
+            r->columns.source);
     if (periodic > 0 && !(r->box = calloc(d, d * sizeof *r->box)))
         return OUT_OF_MEMORY(error);
     for (size_t i = 0; r->box && i < 9; i++)
@@ -117,7 +118,7 @@ static bool prepare(frame_reader *r, input_series *series, topotip_error *error)
         return OUT_OF_MEMORY(error);
     r->cells = r->columns.names + room;
     r->columns.width = split_words(r->frame->names.data, r->columns.names, room);
-    column_request request = series->request->columns;
+    column_request request = series->options->columns;
     request.time = NULL;
     request.id = request.id || !r->frame->id || !has_column(&r->columns, r->frame->id)
                      ? request.id
@@ -126,8 +127,8 @@ static bool prepare(frame_reader *r, input_series *series, topotip_error *error)
         request.coordinates = has_column(&r->columns, "z") ? "x,y,z" : "x,y";
     return find_named_columns(&r->columns, request, &r->roles, error) &&
            collect_columns(series, &r->columns, &r->roles, r->frame->time_name, error) &&
-           open_reader(&r->columns, &r->roles, series->request->drop_missing, &r->rows, error) &&
-           place_box(r, series->request, error);
+           open_reader(&r->columns, &r->roles, series->options->drop_missing, &r->rows, error) &&
+           place_box(r, series->options, error);
 }
 
 static bool collect_atoms(frame_reader *r, text_stream *text, input_series *series,
@@ -136,7 +137,7 @@ static bool collect_atoms(frame_reader *r, text_stream *text, input_series *seri
     const double time = frame->time_name ? frame->time : number_frame(series);
     if (frame->time_unit)
         series->time_unit = frame->time_unit;
-    if ((frame->time_name && !check_new_time(series, time, r->columns.path, error)) ||
+    if ((frame->time_name && !check_new_time(series, time, r->columns.source, error)) ||
         !check_frame_size(series, frame->count, r->roles.dimension, true, error))
         return false;
     for (size_t i = 0; i < frame->count; i++) {
@@ -161,14 +162,15 @@ static bool collect_atoms(frame_reader *r, text_stream *text, input_series *seri
 
 bool collect_atom_frames(byte_source *source, heading_reader read_heading, input_series *series,
                          topotip_error *error) {
-    if (series->request->distances || reads_signals(series->request))
-        return FAIL(error, "%s holds atoms, which are neither distances nor signals", source->path);
+    if (series->options->distances || reads_signals(series->options))
+        return BAD_INPUT(error, "%s holds atoms, which are neither distances nor signals",
+                         source->path);
     text_stream text = {.source = source};
     bool ok = true;
     for (bool ended = false; ok && !ended;) {
         atom_frame frame = {0};
-        frame_reader r = {.frame = &frame, .columns.path = source->path};
-        ok = read_heading(&text, series->request, &frame, &ended, error) &&
+        frame_reader r = {.frame = &frame, .columns.source = source->path};
+        ok = read_heading(&text, series->options, &frame, &ended, error) &&
              (ended || (prepare(&r, series, error) && collect_atoms(&r, &text, series, error)));
         free_reader(&r.rows);
         free(r.roles.coordinates);

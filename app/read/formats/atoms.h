@@ -3,7 +3,7 @@
 #define APP_READ_FORMATS_ATOMS_H
 
 #include "app/base/text.h"
-#include "app/frames/collect.h"
+#include "app/read/table/values.h"
 
 typedef struct atom_frame {
     size_t count;
@@ -18,7 +18,7 @@ typedef struct atom_frame {
 } atom_frame;
 
 /* Fills the frame from the lines before its atoms, or sets *ended if the file has no more. */
-typedef bool (*heading_reader)(text_stream *text, const input_request *request, atom_frame *frame,
+typedef bool (*heading_reader)(text_stream *text, const command_options *options, atom_frame *frame,
                                bool *ended, topotip_error *error);
 
 bool collect_atom_frames(byte_source *source, heading_reader read_heading, input_series *series,
@@ -36,6 +36,6 @@ size_t scan_numbers(const char *text, double *numbers, size_t most);
 bool scan_count(const text_stream *text, const char *line, size_t *count, topotip_error *error);
 
 /* Whether the user asked for frames to be numbered, whatever times the file gives. */
-bool numbers_frames(const input_request *request);
+bool numbers_frames(const command_options *options);
 
 #endif

@@ -1,6 +1,7 @@
 #include <stdlib.h>
 
 #include "app/read/formats/formats.h"
+#include "app/read/table/spellings.h"
 
 static bool collect_cells(row_reader *reader, const table_row *cells, double number,
                           input_series *series, topotip_error *error) {
@@ -14,14 +15,14 @@ static bool collect_cells(row_reader *reader, const table_row *cells, double num
 static bool collect_rows(input_table *t, row_reader *reader, input_series *series,
                          topotip_error *error) {
     const double number = series->time_name ? 0 : number_frame(series);
-    if (series->file > 0 && series->kind != reader->kind)
-        return FAIL(error,
-                    "%s and %s differ in whether their times are numbers, dates or clock times",
-                    series->files.paths[0], t->columns.path);
+    if (series->source > 0 && series->kind != reader->kind)
+        return BAD_INPUT(
+            error, "%s and %s differ in whether their times are numbers, dates or clock times",
+            series->sources.paths[0], t->columns.source);
     series->kind = reader->kind;
-    series->spelling = reader->adds_day ? reader->day_spelling : reader->spelling;
+    series->spelling = date_spelling(reader);
     /* Where a sample's place is its time, a row of empty cells is a missing sample. */
-    const bool counted = reads_signals(series->request) && !series->time_name;
+    const bool counted = reads_signals(series->options) && !series->time_name;
     const table_row *cells;
     for (size_t i = 0; (cells = row_of(t, i)); i++) {
         for (size_t above = counted && i > 0 ? cells->empty_rows_before : 0; above > 0; above--)
@@ -35,14 +36,14 @@ static bool collect_rows(input_table *t, row_reader *reader, input_series *serie
 }
 
 bool read_delimited(byte_source *source, input_series *series, topotip_error *error) {
-    const input_request *request = series->request;
+    const command_options *options = series->options;
     input_table t;
     column_roles roles = {0};
     row_reader reader = {0};
-    const bool ok = open_table(source, request->distances, &t, error) &&
-                    choose_columns(&t, request->columns, request->distances, &roles, error) &&
+    const bool ok = open_table(source, options->distances, &t, error) &&
+                    choose_columns(&t, options->columns, options->distances, &roles, error) &&
                     collect_columns(series, &t.columns, &roles, NULL, error) &&
-                    open_reader(&t.columns, &roles, request->drop_missing, &reader, error) &&
+                    open_reader(&t.columns, &roles, options->drop_missing, &reader, error) &&
                     learn_spellings(&reader, &t, error) && collect_rows(&t, &reader, series, error);
     if (ok && roles.time != NO_COLUMN)
         series->time_unit = t.time_units[roles.time];

@@ -104,15 +104,16 @@ static bool read_section(text_stream *text, char *line, atom_frame *frame, topot
             reject_line(text, "should be a number", error));
 }
 
-static bool read_heading(text_stream *text, const input_request *request, atom_frame *frame,
+static bool read_heading(text_stream *text, const command_options *options, atom_frame *frame,
                          bool *ended, topotip_error *error) {
-    const char *time = request->columns.time ? request->columns.time : "timestep";
+    const char *time = options->columns.time ? options->columns.time : "timestep";
     if (strcasecmp(time, "timestep") != 0 && strcasecmp(time, "time") != 0 &&
-        !numbers_frames(request))
-        return FAIL(
-            error, "--time is \"%s\", but for a LAMMPS dump must be timestep, time or frame", time);
+        !numbers_frames(options))
+        return BAD_INPUT(
+            error, OPT("time") " is \"%s\", but for a LAMMPS dump must be timestep, time or frame",
+            time);
     *frame =
-        (atom_frame){.id = "id", .time_name = numbers_frames(request) ? NULL : time, .time = NAN};
+        (atom_frame){.id = "id", .time_name = numbers_frames(options) ? NULL : time, .time = NAN};
     for (bool begun = false;;) {
         char *line;
         if (!(begun ? require_line(text, &line, error) : read_line(text, &line, error)))
@@ -123,7 +124,7 @@ static bool read_heading(text_stream *text, const input_request *request, atom_f
         const char *names = after(line, "ITEM: ATOMS");
         if (names)
             return (!frame->time_name || isfinite(frame->time) ||
-                    reject_line(text, "its frame has no such time; see --time", error)) &&
+                    reject_line(text, "its frame has no such time; see " OPT("time="), error)) &&
                    read_names(names, frame, error);
         if (line[strspn(line, " \t")] == '\0')
             continue;

@@ -11,13 +11,15 @@ static bool read_whole(const numpy_array *a, const input_series *series, const s
                        buffer *whole, topotip_error *error) {
     enum { STEP = 1 << 16 };
     const double count = (double)sizes[0] * (double)sizes[1] * (double)sizes[2];
-    const double limit =
-        series->request->memory_limit ? (double)series->request->memory_limit : 1e15;
+    const double limit = series->options->settings.memory_limit
+                             ? (double)series->options->settings.memory_limit
+                             : 1e15;
     if (16 * count > limit)
-        return FAIL(error,
-                    "%s is in Fortran's order, so it is read whole, in %.3g GB of memory, and %.3g "
-                    "GB is available; save it through numpy.ascontiguousarray",
-                    a->name, 16 * count / 1e9, limit / 1e9);
+        return TOO_LARGE(
+            error,
+            "%s is in Fortran's order, so it is read whole, in %.3g GB of memory, and %.3g "
+            "GB is available; save it through numpy.ascontiguousarray",
+            a->name, 16 * count / 1e9, limit / 1e9);
     for (size_t left = (size_t)count; left > 0;) { /* only what is really there takes memory */
         const size_t step = left < STEP ? left : STEP;
         if (!reserve(whole, step * sizeof(double), error) ||
@@ -54,24 +56,26 @@ bool collect_array(const numpy_array *a, const double *times, const char *time_n
     if (!check_numeric(a, error))
         return false;
     if (a->rank < 1 || a->rank > 3)
-        return FAIL(error,
-                    "%s has %zu axes, but must be frames x points x coordinates, or points x "
-                    "coordinates",
-                    a->name, a->rank);
+        return BAD_INPUT(error,
+                         "%s has %zu axes, but must be frames x points x coordinates, or points x "
+                         "coordinates",
+                         a->name, a->rank);
     const size_t first = a->rank == 3;
     const size_t sizes[] = {first ? a->shape[0] : 1, a->shape[first],
                             a->rank > 1 ? a->shape[first + 1] : 1};
     if (!sizes[0] || !sizes[1] || !sizes[2])
-        return FAIL(error, "%s is an empty array", a->name);
-    if (first && (reads_signals(series->request) || series->request->columns.time))
-        return FAIL(error, "%s has three axes, so its first is the time; %s is for an array of two",
-                    a->name, series->request->columns.time ? "--time" : "--delay or --window");
+        return BAD_INPUT(error, "%s is an empty array", a->name);
+    if (first && (reads_signals(series->options) || series->options->columns.time))
+        return BAD_INPUT(
+            error, "%s has three axes, so its first is the time; %s is for an array of two",
+            a->name,
+            series->options->columns.time ? OPT("time=") : OPT("delay=") " or " OPT("window="));
     if (sizes[0] > TOPOTIP_MAX_ROWS)
-        return FAIL(error, "%s has %zu frames, past the limit of %d; split the series", a->name,
-                    sizes[0], TOPOTIP_MAX_ROWS);
+        return TOO_LARGE(error, "%s has %zu frames, past the limit of %d; split the series",
+                         a->name, sizes[0], TOPOTIP_MAX_ROWS);
     numeric_rows rows;
     const bool ok = open_numeric_rows(a->name, NULL, sizes[2], time_name, series, &rows, error) &&
-                    (series->request->columns.time || series->request->columns.groups ||
+                    (series->options->columns.time || series->options->columns.groups ||
                      check_frame_size(series, sizes[1], sizes[2], true, error)) &&
                     collect_frames(a, sizes, times, &rows, error);
     close_numeric_rows(&rows);

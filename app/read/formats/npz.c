@@ -36,7 +36,7 @@ static bool read_from_member(void *source, void *data, size_t size, size_t *coun
     *count = got > 0 ? (size_t)got : 0;
     m->unpacked += (double)*count;
     return got >= 0 ? check_unpacking(m->name, m->packed, m->unpacked, error)
-                    : FAIL(error, "%s is damaged: %s", m->name, zip_file_strerror(m->file));
+                    : BAD_INPUT(error, "%s is damaged: %s", m->name, zip_file_strerror(m->file));
 }
 
 /* Close the member on failure too. */
@@ -47,7 +47,7 @@ static bool open_array_in(const archive *a, const member *entry, open_member *m,
     zip_stat_t status;
     if (zip_stat_index(a->zip, entry->index, 0, &status) != 0 ||
         !(m->file = zip_fopen_index(a->zip, entry->index, 0)))
-        return FAIL(error, "%s cannot be opened: %s", m->name, zip_strerror(a->zip));
+        return BAD_INPUT(error, "%s cannot be opened: %s", m->name, zip_strerror(a->zip));
     m->packed = (double)status.comp_size;
     return check_unpacking(m->name, m->packed, (double)status.size, error) &&
            open_array(&m->array, error);
@@ -98,7 +98,7 @@ static bool list_members(archive *a, topotip_error *error) {
     }
     sort_members(a);
     return a->count > 0 ||
-           FAIL(
+           BAD_INPUT(
                error,
                "%s is a zip archive without NumPy arrays. If it is a spreadsheet, save it as \"CSV "
                "UTF-8\"; otherwise unpack it",
@@ -110,8 +110,8 @@ static bool ask_which(const archive *a, const char *problem, topotip_error *erro
     size_t count = 0;
     for (; count < a->count && count < sizeof keys / sizeof *keys; count++)
         keys[count] = a->members[count].key;
-    return FAIL(error, "%s %s; its arrays are %s. Name one with --array", a->path, problem,
-                list_names(keys, count).text);
+    return BAD_INPUT(error, "%s %s; its arrays are %s. Name one with " OPT("array="), a->path,
+                     problem, list_names(keys, count).text);
 }
 
 static const member *find_times(const archive *a, size_t frames) {
@@ -126,8 +126,8 @@ static const member *find_times(const archive *a, size_t frames) {
 static bool read_times(const archive *a, const member *entry, double **times,
                        topotip_error *error) {
     if (entry->length > TOPOTIP_MAX_ROWS)
-        return FAIL(error, "%s has %zu frames, past the limit of %d; split the series", a->path,
-                    entry->length, TOPOTIP_MAX_ROWS);
+        return TOO_LARGE(error, "%s has %zu frames, past the limit of %d; split the series",
+                         a->path, entry->length, TOPOTIP_MAX_ROWS);
     open_member m;
     *times = calloc(entry->length + 1, sizeof **times);
     const bool ok = open_array_in(a, entry, &m, error) && (*times || OUT_OF_MEMORY(error)) &&
@@ -163,7 +163,7 @@ static bool are_numbered_alike(const char *a, const char *b) {
 }
 
 static bool collect_archive(const archive *a, input_series *series, topotip_error *error) {
-    const char *wanted = series->request->array;
+    const char *wanted = series->options->array;
     const member *chosen = NULL, *end = a->members + a->count;
     size_t alike = 0;
     bool numbered = true;
@@ -192,7 +192,8 @@ bool read_npz(byte_source *source, input_series *series, topotip_error *error) {
         close(descriptor);
         return cause == ZIP_ER_MEMORY
                    ? OUT_OF_MEMORY(error)
-                   : FAIL(error, "%s is a zip archive that is damaged or cut short", source->path);
+                   : BAD_INPUT(error, "%s is a zip archive that is damaged or cut short",
+                               source->path);
     }
     const bool ok = list_members(&a, error) && collect_archive(&a, series, error);
     for (size_t i = 0; i < a.count; i++)

@@ -9,12 +9,12 @@
 bool open_numeric_rows(const char *path, const char *const *names, size_t width,
                        const char *time_name, input_series *series, numeric_rows *rows,
                        topotip_error *error) {
-    *rows = (numeric_rows){.series = series, .columns.path = path};
+    *rows = (numeric_rows){.series = series, .columns.source = path};
     if (!copy_names(&rows->columns, names, width, error))
         return false;
-    if (!find_named_columns(&rows->columns, series->request->columns, &rows->roles, error))
+    if (!find_named_columns(&rows->columns, series->options->columns, &rows->roles, error))
         return false;
-    if (!series->request->columns.coordinates)
+    if (!series->options->columns.coordinates)
         take_all_columns(&rows->columns, &rows->roles);
     rows->coordinates = calloc(width, sizeof *rows->coordinates);
     return (rows->coordinates || OUT_OF_MEMORY(error)) &&
@@ -32,9 +32,10 @@ bool begin_numeric_frame(numeric_rows *rows, const double *time, topotip_error *
     rows->frames++;
     rows->row = 0;
     rows->time = time ? *time : number_frame(rows->series);
-    return !time || ((isfinite(*time) || FAIL(error, "%s: frame %zu has the time %g",
-                                              rows->columns.path, rows->frames - 1, *time)) &&
-                     check_new_time(rows->series, *time, rows->columns.path, error));
+    return !time ||
+           ((isfinite(*time) || BAD_INPUT(error, "%s: frame %zu has the time %g",
+                                          rows->columns.source, rows->frames - 1, *time)) &&
+            check_new_time(rows->series, *time, rows->columns.source, error));
 }
 
 /* Leaves *value as it is for NO_COLUMN. Trackers mark a lost point by NaN or by infinity. */
@@ -43,12 +44,13 @@ static bool take(const numeric_rows *rows, const double *values, size_t column, 
     if (column == NO_COLUMN)
         return true;
     *value = isfinite(values[column]) ? values[column] : NAN;
-    return isfinite(*value) || rows->series->request->drop_missing ||
-           FAIL(error,
-                "%s, frame %zu, row %zu (both from 0), column \"%s\": %g is a missing value; "
-                "--drop-missing leaves such rows out",
-                rows->columns.path, rows->frames - 1, rows->row, rows->columns.names[column],
-                values[column]);
+    return isfinite(*value) || rows->series->options->drop_missing ||
+           BAD_INPUT(
+               error,
+               "%s, frame %zu, row %zu (both from 0), column \"%s\": %g is a missing value; " OPT(
+                   "drop_missing=True") " leaves such rows out",
+               rows->columns.source, rows->frames - 1, rows->row, rows->columns.names[column],
+               values[column]);
 }
 
 static bool take_group(numeric_rows *rows, const double *values, const char **group,

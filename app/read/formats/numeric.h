@@ -2,7 +2,7 @@
 #ifndef APP_READ_FORMATS_NUMERIC_H
 #define APP_READ_FORMATS_NUMERIC_H
 
-#include "app/frames/collect.h"
+#include "app/read/table/values.h"
 
 typedef struct numeric_rows {
     input_series *series;

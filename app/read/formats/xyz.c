@@ -73,17 +73,19 @@ static bool read_box(const text_stream *text, const char *comment, atom_frame *f
     return true;
 }
 
-static bool read_time(const text_stream *text, const char *comment, const input_request *request,
+static bool read_time(const text_stream *text, const char *comment, const command_options *options,
                       atom_frame *frame, topotip_error *error) {
-    const char *name = request->columns.time ? request->columns.time : "time";
-    const char *value = numbers_frames(request) ? NULL : value_of(comment, name);
+    const char *name = options->columns.time ? options->columns.time : "time";
+    const char *value = numbers_frames(options) ? NULL : value_of(comment, name);
     frame->time_name = value && scan_numbers(value, &frame->time, 1) ? name : NULL;
-    return frame->time_name || !request->columns.time || numbers_frames(request) ||
-           FAIL(error, "%s, line %zu: has no number after %s=; --time frame numbers the frames",
-                text->source->path, text->lines_used, name);
+    return frame->time_name || !options->columns.time || numbers_frames(options) ||
+           BAD_INPUT(
+               error,
+               "%s, line %zu: has no number after %s=; " OPT("time='frame'") " numbers the frames",
+               text->source->path, text->lines_used, name);
 }
 
-static bool read_heading(text_stream *text, const input_request *request, atom_frame *frame,
+static bool read_heading(text_stream *text, const command_options *options, atom_frame *frame,
                          bool *ended, topotip_error *error) {
     char *line;
     do {
@@ -98,7 +100,7 @@ static bool read_heading(text_stream *text, const input_request *request, atom_f
     const char *properties = value_of(line, "Properties");
     return read_properties(text, properties ? properties : "species:S:1:pos:R:3", &frame->names,
                            error) &&
-           read_box(text, line, frame, error) && read_time(text, line, request, frame, error);
+           read_box(text, line, frame, error) && read_time(text, line, options, frame, error);
 }
 
 bool read_xyz(byte_source *source, input_series *series, topotip_error *error) {

@@ -2,7 +2,10 @@
 #ifndef APP_READ_TABLE_CELLS_H
 #define APP_READ_TABLE_CELLS_H
 
+#include <math.h>
+
 #include "app/base/text.h"
+#include "app/read/table/typed.h"
 
 typedef struct table_row {
     char **cells;
@@ -12,6 +15,8 @@ typedef struct table_row {
     bool hash_attached;       /* that '#' touches the first cell, and is stored just before it */
     bool malformed;           /* it has a stray quote, so its cells mean nothing */
     size_t empty_rows_before; /* how many rows of empty cells were skipped just above it */
+    /* For a row of a typed table, which has no `cells`. Its `line` is then its number from 0. */
+    const typed_table *typed;
 } table_row;
 
 /* Rows with nothing in them are left out. */
@@ -34,8 +39,14 @@ bool read_whole_grid(text_stream *text, text_grid *grid, topotip_error *error);
 void free_grid(text_grid *grid);
 
 /* Empty cells at the end of a row may be left off, and read as "". */
+static inline table_cell cell_at(const table_row *row, size_t column) {
+    if (row->typed && column < row->count)
+        return typed_cell(row->typed, row->line, column);
+    return (table_cell){TEXT_CELL, column < row->count ? row->cells[column] : "", NAN};
+}
+
 static inline const char *cell_of(const table_row *row, size_t column) {
-    return column < row->count ? row->cells[column] : "";
+    return cell_at(row, column).text;
 }
 
 size_t count_values(const table_row *row);

@@ -21,20 +21,6 @@ enum { ROWS_TO_JUDGE = 12 };
 /* A column with no number in so many rows is text. */
 enum { ROWS_OF_TEXT = 100000 };
 
-name_list list_names(char *const *names, size_t count) {
-    name_list list = {""};
-    size_t length = 0;
-    for (size_t i = 0; i < count; i++) {
-        const size_t room = sizeof list.text - length;
-        const bool fits = strlen(names[i]) + sizeof ", , ..." < room;
-        length += (size_t)snprintf(list.text + length, room, "%s%s", i ? ", " : "",
-                                   fits ? names[i] : "...");
-        if (!fits)
-            break;
-    }
-    return list;
-}
-
 /* The length of a name without its unit, as in "x (m)", "x [m]" or "x/m". */
 static size_t stem_length(const char *name) {
     size_t length = strcspn(name, "([/");
@@ -77,8 +63,8 @@ static bool look_up(const column_list *t, const char *wanted, size_t *column,
         }
     }
     return rival == NO_COLUMN ||
-           FAIL(error, "%s: columns %zu and %zu are both named \"%s\"; choose by number", t->path,
-                *column + 1, rival + 1, wanted);
+           BAD_INPUT(error, "%s: columns %zu and %zu are both named \"%s\"; choose by number",
+                     t->source, *column + 1, rival + 1, wanted);
 }
 
 static bool require(const column_list *t, const char *wanted, const char *option, size_t *column,
@@ -89,8 +75,8 @@ static bool require(const column_list *t, const char *wanted, const char *option
     if (*column == NO_COLUMN && number >= 1 && number <= t->width)
         *column = number - 1;
     return *column != NO_COLUMN ||
-           FAIL(error, "%s has no column \"%s\" for %s; its columns are %s", t->path, wanted,
-                option, list_names(t->names, t->width).text);
+           BAD_INPUT(error, "%s has no column \"%s\" for %s; its columns are %s", t->source, wanted,
+                     option, list_names(t->names, t->width).text);
 }
 
 static bool describes_points(const column_roles *roles, size_t column) {
@@ -107,22 +93,42 @@ static bool has_role(const column_roles *roles, size_t column) {
     return describes_points(roles, column);
 }
 
+/* Cuts the first name off a line of CSV, which it overwrites. Sets *rest to NULL after the last. */
+static char *cut_name(char **rest) {
+    char *name = *rest + strspn(*rest, " ");
+    if (*name != '"') {
+        *rest = name;
+        strsep(rest, ",");
+        for (size_t end = strlen(name); end > 0 && name[end - 1] == ' '; end--)
+            name[end - 1] = '\0';
+        return name;
+    }
+    char *from = name + 1, *to = name;
+    while (*from && (*from != '"' || from[1] == '"')) {
+        *to++ = *from;
+        from += *from == '"' ? 2 : 1; /* two quotes stand for one */
+    }
+    *rest = from;
+    strsep(rest, ",");
+    *to = '\0';
+    return name;
+}
+
 static bool take_named(const column_list *t, const char *list, const char *option,
                        const column_roles *roles, size_t *columns, size_t *count,
                        topotip_error *error) {
     char *names = strdup(list), *rest = names;
     bool ok = names || OUT_OF_MEMORY(error);
     while (ok && rest) {
-        char *name = strsep(&rest, ",");
-        name += strspn(name, " ");
-        for (size_t end = strlen(name); end > 0 && name[end - 1] == ' '; end--)
-            name[end - 1] = '\0';
-        size_t column;
-        ok = (*name || FAIL(error, "%s \"%s\" has an empty name", option, list)) &&
-             require(t, name, option, &column, error) &&
-             (!has_role(roles, column) ||
-              FAIL(error, "%s: column \"%s\" is chosen twice", t->path, name));
-        if (ok)
+        const char *name = cut_name(&rest);
+        size_t column = NO_COLUMN;
+        if (!*name)
+            ok = BAD_INPUT(error, "%s \"%s\" has an empty name", option, list);
+        else if (!require(t, name, option, &column, error))
+            ok = false;
+        else if (has_role(roles, column))
+            ok = BAD_INPUT(error, "%s: column \"%s\" is chosen twice", t->source, name);
+        else
             columns[(*count)++] = column;
     }
     free(names);
@@ -153,7 +159,10 @@ static bool contradicts(const double before[2], const double after[2], bool orde
 }
 
 /* The cell's number, NaN if it is missing, or else a hash, which has no order. */
-static double key_of(const char *cell, bool *ordered) {
+static double key_of(table_cell typed, bool *ordered) {
+    if (!isnan(typed.number))
+        return typed.number;
+    const char *cell = typed.text;
     double value;
     if (parse_number(cell, '.', &value) || parse_number(cell, ',', &value))
         return value;
@@ -166,8 +175,8 @@ static bool disagree(input_table *t, size_t time, size_t rival) {
     const table_row *row;
     for (size_t i = 0; i < ROWS_OF_TEXT && (row = row_of(t, i)); i++) {
         bool ordered = true;
-        now[0] = key_of(cell_of(row, time), &ordered);
-        now[1] = key_of(cell_of(row, rival), &ordered);
+        now[0] = key_of(cell_at(row, time), &ordered);
+        now[1] = key_of(cell_at(row, rival), &ordered);
         if (i == 0)
             memcpy(first, now, sizeof now);
         else if (contradicts(first, now, ordered) || contradicts(last, now, ordered))
@@ -181,19 +190,30 @@ static bool disagree(input_table *t, size_t time, size_t rival) {
  * "time", a "T" is something else, and a date gives a clock time its day. */
 static bool check_rival_times(input_table *t, const column_roles *roles, topotip_error *error) {
     char *const *names = t->columns.names;
-    const bool numeric = row_of(t, 0) && looks_like_number(cell_of(row_of(t, 0), roles->time));
+    const table_row *first = row_of(t, 0);
+    const bool numeric = column_type(t, roles->time) == NUMBER_CELL ||
+                         (first && looks_like_number(cell_of(first, roles->time)));
     for (size_t rival = 0; rival < t->columns.width; rival++)
         if (is_among(names[rival], TIME_NAMES) && !has_role(roles, rival) &&
             !has_stem(names[rival], "t") && (numeric || rival != roles->date) &&
             disagree(t, roles->time, rival))
-            return FAIL(error,
-                        "%s: columns \"%s\" and \"%s\" could each be the time, and they divide or "
-                        "order the rows differently; choose with --time",
-                        t->columns.path, names[roles->time], names[rival]);
+            return BAD_INPUT(error,
+                             "%s: columns \"%s\" and \"%s\" could each be the time, and they "
+                             "divide or order the rows differently; choose with " OPT("time="),
+                             t->columns.source, names[roles->time], names[rival]);
     return true;
 }
 
 typedef enum content { NO_NUMBERS, ONE_VALUE, WHOLE_NUMBERS, ROW_NUMBERS, FRACTIONS } content;
+
+/* Returns whether the cell holds a finite number, under either decimal mark. */
+static bool number_in_cell(table_cell cell, double *value) {
+    *value = cell.number;
+    if (cell.type == NUMBER_CELL)
+        return isfinite(cell.number);
+    return (strchr(cell.text, '.') && parse_number(cell.text, '.', value)) ||
+           parse_number(cell.text, ',', value);
+}
 
 /* By value, since pandas writes whole numbers as "189.0" once their column has had a gap. */
 static content content_of(input_table *t, size_t column) {
@@ -202,9 +222,7 @@ static content content_of(input_table *t, size_t column) {
     bool varies = false, counts_rows = true;
     const table_row *row;
     for (size_t i = 0; (row = row_of(t, i)) && (count > 0 || i < ROWS_OF_TEXT); i++) {
-        const char *cell = cell_of(row, column);
-        if (!parse_number(cell, strchr(cell, '.') ? '.' : ',', &value) &&
-            !parse_number(cell, ',', &value))
+        if (!number_in_cell(cell_at(row, column), &value))
             continue;
         if (value != floor(value))
             return FRACTIONS;
@@ -252,15 +270,17 @@ static bool check_guess(input_table *t, const column_roles *roles, const content
     const name_list names = list_names(t->columns.names, t->columns.width);
     if (whole != NO_COLUMN && (fractions || (axes > 0 && whole == unnamed)) &&
         row_of(t, ROWS_TO_JUDGE - 1))
-        return FAIL(error,
-                    "%s: column \"%s\" holds whole numbers, so it may be a time or an id and not a "
-                    "coordinate. Say which with --time, --id or --columns; the columns are %s",
-                    t->columns.path, t->columns.names[whole], names.text);
+        return BAD_INPUT(error,
+                         "%s: column \"%s\" holds whole numbers, so it may be a time or an id and "
+                         "not a coordinate. Say which with " OPT("time=") ", " OPT(
+                             "id=") " or " OPT("columns=") "; the columns are %s",
+                         t->columns.source, t->columns.names[whole], names.text);
     if (unnamed != NO_COLUMN && axes >= 2)
-        return FAIL(error,
-                    "%s: column \"%s\" may or may not be a coordinate. Name the coordinates with "
-                    "--columns, and any time or id with --time or --id; the columns are %s",
-                    t->columns.path, t->columns.names[unnamed], names.text);
+        return BAD_INPUT(error,
+                         "%s: column \"%s\" may or may not be a coordinate. Name the coordinates "
+                         "with " OPT("columns=") ", and any time or id with " OPT(
+                             "time=") " or " OPT("id=") "; the columns are %s",
+                         t->columns.source, t->columns.names[unnamed], names.text);
     return true;
 }
 
@@ -294,8 +314,9 @@ static bool take_the_rest(input_table *t, bool square, column_roles *roles, topo
     const bool ok =
         (contents || OUT_OF_MEMORY(error)) && check_reading(t, error) &&
         (roles->dimension > 0 ||
-         FAIL(error, "%s has no coordinates among its columns %s; name them with --columns",
-              columns->path, list_names(columns->names, columns->width).text)) &&
+         BAD_INPUT(error,
+                   "%s has no coordinates among its columns %s; name them with " OPT("columns="),
+                   columns->source, list_names(columns->names, columns->width).text)) &&
         (square || check_guess(t, roles, contents, error));
     free(contents);
     return ok;
@@ -314,12 +335,13 @@ bool find_named_columns(const column_list *t, column_request request, column_rol
     if (!roles->coordinates)
         return OUT_OF_MEMORY(error);
     roles->groups = roles->coordinates + t->width;
-    return (!request.time || require(t, request.time, "--time", &roles->time, error)) &&
-           (!request.id || require(t, request.id, "--id", &roles->id, error)) &&
-           (!request.weights || require(t, request.weights, "--weights", &roles->weight, error)) &&
-           (!request.groups || take_named(t, request.groups, "--group", roles, roles->groups,
+    return (!request.time || require(t, request.time, OPT("time="), &roles->time, error)) &&
+           (!request.id || require(t, request.id, OPT("id="), &roles->id, error)) &&
+           (!request.weights ||
+            require(t, request.weights, OPT("weights="), &roles->weight, error)) &&
+           (!request.groups || take_named(t, request.groups, OPT("group="), roles, roles->groups,
                                           &roles->group_count, error)) &&
-           (!request.coordinates || take_named(t, request.coordinates, "--columns", roles,
+           (!request.coordinates || take_named(t, request.coordinates, OPT("columns="), roles,
                                                roles->coordinates, &roles->dimension, error));
 }
 

@@ -147,30 +147,6 @@ static bool repeats_header(const input_table *t, const table_row *row) {
     return t->layout.header_line > 0 && !is_whole_number(cell_of(row, 0));
 }
 
-bool copy_names(column_list *columns, const char *const *names, size_t width,
-                topotip_error *error) {
-    if (width > MOST_COLUMNS)
-        return FAIL(error,
-                    "%s has %zu columns, past the limit of %d; give each point a row, and keep "
-                    "their leading principal components",
-                    columns->path, width, MOST_COLUMNS);
-    *columns = (column_list){columns->path, 0, calloc(width + 1, sizeof *columns->names)};
-    if (!columns->names)
-        return OUT_OF_MEMORY(error);
-    for (size_t i = 0; i < width; columns->width = ++i)
-        if (!(columns->names[i] =
-                  names ? strdup(names[i]) : strdup(format_number((double)i + 1).text)))
-            return OUT_OF_MEMORY(error);
-    return true;
-}
-
-void free_names(column_list *columns) {
-    for (size_t i = 0; i < columns->width; i++)
-        free(columns->names[i]);
-    free(columns->names);
-    *columns = (column_list){.path = columns->path};
-}
-
 static bool name_columns(input_table *t, const table_row *header, const table_row *data,
                          topotip_error *error) {
     const size_t offset = header && used_width(header) < used_width(data) ? 1 : 0;
@@ -184,11 +160,9 @@ static bool name_columns(input_table *t, const table_row *header, const table_ro
     if (!copy_names(&t->columns, NULL, header ? used_width(header) + offset : used_width(data),
                     error))
         return false;
-    for (size_t i = 0; header && i < t->columns.width; i++) {
-        free(t->columns.names[i]);
-        if (!(t->columns.names[i] = strdup(i < offset ? "" : header->cells[i - offset])))
-            return OUT_OF_MEMORY(error);
-    }
+    for (size_t i = 0; header && i < t->columns.width; i++)
+        if (!rename_column(&t->columns, i, i < offset ? "" : header->cells[i - offset], error))
+            return false;
     return true;
 }
 
@@ -207,12 +181,13 @@ static bool read_time_units(input_table *t, const table_row *header, const table
 static bool check_row(const input_table *t, const table_row *row, topotip_error *error) {
     const size_t width = t->columns.width;
     if (row->malformed)
-        return FAIL(error, "%s, line %zu: a quote is out of place or never closed", t->columns.path,
-                    row->line);
+        return BAD_INPUT(error, "%s, line %zu: a quote is out of place or never closed",
+                         t->columns.source, row->line);
     /* Between spaces there is no telling which cell of a short row is the absent one. */
     if (used_width(row) > width || (row->count < width && row->count != t->grid.usual_width))
-        return FAIL(error, "%s, line %zu: has %zu cell%s, but the table has %zu columns",
-                    t->columns.path, row->line, row->count, row->count == 1 ? "" : "s", width);
+        return BAD_INPUT(error, "%s, line %zu: has %zu cell%s, but the table has %zu columns",
+                         t->columns.source, row->line, row->count, row->count == 1 ? "" : "s",
+                         width);
     return true;
 }
 
@@ -230,21 +205,43 @@ static bool keep_data_rows(input_table *t, topotip_error *error) {
     return true;
 }
 
-const table_row *row_of(input_table *t, size_t number) {
-    if (number < t->first && !t->failed) {
-        t->failed = !rewind_text(&t->text, &t->failure);
+/* Reads blocks until one has the row, or the text ends. */
+static bool seek_row(input_table *t, size_t number, topotip_error *error) {
+    if (number < t->first) {
         t->first = t->grid.row_count = 0;
+        if (!rewind_text(&t->text, error))
+            return false;
     }
-    while (!t->failed && number >= t->first + t->grid.row_count && !t->text.exhausted) {
+    while (number >= t->first + t->grid.row_count && !t->text.exhausted) {
         t->first += t->grid.row_count;
-        t->failed = !read_grid(&t->text, &t->grid, &t->failure) || !keep_data_rows(t, &t->failure);
+        if (!read_grid(&t->text, &t->grid, error) || !keep_data_rows(t, error))
+            return false;
     }
-    return t->failed || number >= t->first + t->grid.row_count ? NULL
-                                                               : &t->grid.rows[number - t->first];
+    return true;
+}
+
+const table_row *row_of(input_table *t, size_t number) {
+    if (t->typed) {
+        t->typed_row.line = number;
+        return number < t->typed->row_count ? &t->typed_row : NULL;
+    }
+    if (t->failure.status != TOPOTIP_OK || !seek_row(t, number, &t->failure))
+        return NULL;
+    return number < t->first + t->grid.row_count ? &t->grid.rows[number - t->first] : NULL;
 }
 
 bool check_reading(const input_table *t, topotip_error *error) {
-    return !t->failed || FAIL(error, "%s", t->failure.message);
+    if (t->failure.status == TOPOTIP_OK)
+        return true;
+    *error = t->failure;
+    return false;
+}
+
+cell_type column_type(const input_table *t, size_t column) {
+    if (!t->typed)
+        return TEXT_CELL;
+    const size_t unnamed = t->typed->matrix_width;
+    return column < unnamed ? NUMBER_CELL : t->typed->columns[column - unnamed].type;
 }
 
 /* A first row of 0,1 is a header if pandas wrote it. It passes for a point where others are like
@@ -252,7 +249,8 @@ bool check_reading(const input_table *t, topotip_error *error) {
 static bool check_first_row(input_table *t, topotip_error *error) {
     const table_row *row = row_of(t, 0);
     if (!row)
-        return check_reading(t, error) && FAIL(error, "%s has no rows of numbers", t->columns.path);
+        return check_reading(t, error) &&
+               BAD_INPUT(error, "%s has no rows of numbers", t->columns.source);
     const size_t line = row->line;
     if (t->layout.header_line || !counts_from_zero(row) || !row_of(t, 3))
         return true;
@@ -263,10 +261,10 @@ static bool check_first_row(input_table *t, topotip_error *error) {
             if (!strcmp(cell_of(row, column), "0") || !strcmp(cell_of(row, column), "1"))
                 return true;
     return check_reading(t, error) &&
-           FAIL(error,
-                "%s, line %zu: could be column numbers or a point; replace it by a header of "
-                "names, or put one above it",
-                t->columns.path, line);
+           BAD_INPUT(error,
+                     "%s, line %zu: could be column numbers or a point; replace it by a header of "
+                     "names, or put one above it",
+                     t->columns.source, line);
 }
 
 /* Whether the row holds the numbers that label a matrix's columns. Then the next begins with its
@@ -282,7 +280,7 @@ static bool labels_matrix(const table_row *row, const table_row *next) {
 }
 
 bool open_table(byte_source *source, bool square, input_table *t, topotip_error *error) {
-    *t = (input_table){.columns.path = source->path, .text.source = source};
+    *t = (input_table){.columns.source = source->path, .text.source = source};
     const text_grid *grid = &t->grid;
     if (!read_grid(&t->text, &t->grid, error))
         return false;
@@ -291,7 +289,7 @@ bool open_table(byte_source *source, bool square, input_table *t, topotip_error 
         counts_from_zero(&grid->rows[first_data]))
         first_data++;
     if (first_data == grid->row_count)
-        return FAIL(error, "%s has no rows of numbers", source->path);
+        return BAD_INPUT(error, "%s has no rows of numbers", source->path);
     const table_row *header = find_header(grid, first_data);
     if (square && !header && grid->row_count > 1 && labels_matrix(grid->rows, grid->rows + 1)) {
         header = grid->rows;
@@ -300,6 +298,19 @@ bool open_table(byte_source *source, bool square, input_table *t, topotip_error 
     return name_columns(t, header, &grid->rows[first_data], error) &&
            read_time_units(t, header, &grid->rows[first_data], error) && keep_data_rows(t, error) &&
            (square || check_first_row(t, error));
+}
+
+bool open_typed_table(const typed_table *typed, input_table *t, topotip_error *error) {
+    const size_t width = typed->matrix_width + typed->column_count;
+    *t = (input_table){.columns.source = typed->name,
+                       .typed = typed,
+                       .typed_row = {.typed = typed, .count = width}};
+    if (!copy_names(&t->columns, NULL, width, error))
+        return false;
+    for (size_t i = 0; i < typed->column_count; i++)
+        if (!rename_column(&t->columns, typed->matrix_width + i, typed->columns[i].name, error))
+            return false;
+    return true;
 }
 
 void free_table(input_table *t) {

@@ -1,15 +1,10 @@
-/* A table: the names and the data rows of delimited text, without its titles, comments and units.
- * Only a block of rows is in memory at a time. */
+/* A table: the names and the data rows of delimited text, without its titles, comments and units,
+ * of which only a block is in memory at a time. Or the same view of a typed table. */
 #ifndef APP_READ_TABLE_TABLE_H
 #define APP_READ_TABLE_TABLE_H
 
+#include "app/frames/columns.h"
 #include "app/read/table/cells.h"
-
-typedef struct column_list {
-    const char *path; /* for messages */
-    size_t width;
-    char **names; /* "1", "2" and so on where there is no header */
-} column_list;
 
 /* What the first block showed of how the rest is laid out. */
 typedef struct table_layout {
@@ -22,29 +17,30 @@ typedef struct table_layout {
 
 typedef struct input_table {
     column_list columns;
+
+    const typed_table *typed; /* NULL for text */
+    table_row typed_row;      /* that row_of last gave */
+
     const char **time_units; /* per column, any that a row between header and data gives */
     table_layout layout;
     text_stream text;
-    text_grid grid; /* the data rows of the present block */
-    size_t first;   /* the number of its first */
-    bool failed;
-    topotip_error failure;
+    text_grid grid;        /* the data rows of the present block */
+    size_t first;          /* the number of its first */
+    topotip_error failure; /* whose status is TOPOTIP_OK until reading fails */
 } input_table;
 
 /* `square` says that it is a matrix, whose first row and column may be numbers that label it. Free
  * the table on failure too. */
 bool open_table(byte_source *source, bool square, input_table *table, topotip_error *error);
+bool open_typed_table(const typed_table *typed, input_table *table, topotip_error *error);
 void free_table(input_table *t);
 
 /* Lasts until the next call. NULL past the last row, or once reading has failed. Going back reads
  * the text again. */
 const table_row *row_of(input_table *t, size_t number);
 
-/* Whether reading has not failed. */
+cell_type column_type(const input_table *t, size_t column);
+/* Passes on the failure that made row_of return NULL, if there was one. */
 bool check_reading(const input_table *t, topotip_error *error);
-
-/* Names `width` columns, by their numbers if `names` is NULL. */
-bool copy_names(column_list *columns, const char *const *names, size_t width, topotip_error *error);
-void free_names(column_list *columns);
 
 #endif

@@ -3,28 +3,26 @@
 #define APP_READ_TABLE_VALUES_H
 
 #include "app/base/buffer.h"
+#include "app/frames/collect.h"
 #include "app/read/table/columns.h"
-
-typedef enum time_kind { TIME_NUMBER, TIME_DATE, TIME_CLOCK } time_kind;
-
-/* Whatever is missing is NaN or NULL. */
-typedef struct input_row {
-    double time, weight; /* 0 and 1 without such columns */
-    const double *values;
-    size_t width;
-    const char *id, *group;
-} input_row;
 
 typedef struct row_reader {
     const column_list *columns;
     const column_roles *roles;
     bool allow_missing;
-    char mark; /* the decimal one */
+
+    /* How the table spells things. */
+    char decimal_mark;
     time_kind kind;
-    size_t spelling, day_spelling; /* of the time column, and of the date column if that is added */
-    bool adds_day;
+    size_t time_spelling, day_spelling; /* of the time column, and of the date column */
+    bool adds_day;                      /* the time is a clock's, and the date column has its day */
+    bool time_is_rank;                  /* the time is a label's place in its ordered list */
+
+    /* Of the rows so far. */
     double first_time, last_time;
-    long long last_whole;
+    long long last_whole_time;
+
+    /* What the last row points to. */
     double *values;
     buffer id, group;
 } row_reader;
@@ -34,10 +32,11 @@ bool open_reader(const column_list *columns, const column_roles *roles, bool all
                  row_reader *reader, topotip_error *error);
 void free_reader(row_reader *reader);
 
-/* Finds out from the table how it spells its numbers and times. */
-bool learn_spellings(row_reader *reader, input_table *t, topotip_error *error);
-
 /* The result lasts until the next call. A missing value is an error, unless it is allowed. */
 bool read_row(row_reader *reader, const table_row *row, input_row *result, topotip_error *error);
+
+/* Fails with the cell's place and content, and then `problem`. */
+bool reject_cell(const row_reader *reader, const table_row *row, size_t column, const char *problem,
+                 topotip_error *error);
 
 #endif

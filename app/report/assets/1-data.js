@@ -1,11 +1,11 @@
-/* The results, as io/report/page.c packs them, and how their values are written. */
+/* The results, as app/report/page.c packs them, and how their values are written. */
 /* exported DATA, TIMES, EVENTS, byId, element, unpackFrame, unpackWords, NOUNS, nearestFrame, shortNumber, timeText, trackColour */
 "use strict";
 
 const byId = (id) => document.getElementById(id);
 const ALL = JSON.parse(byId("data").textContent);
 const GROUP = /^#\d+$/.test(location.hash) && ALL.groups[location.hash.slice(1)] ? Number(location.hash.slice(1)) : ALL.lead;
-const DATA = { run: ALL.run, timeName: ALL.timeName, ...ALL.groups[GROUP] };
+const DATA = { run: ALL.run, timeName: ALL.timeName, mainCurves: ALL.mainCurves, moreCurves: ALL.moreCurves, ...ALL.groups[GROUP] };
 const TIMES = DATA.curves.time;
 const EVENTS = DATA.events.kind.map((_, row) =>
   Object.fromEntries(Object.entries(DATA.events).map(([name, column]) => [name, column[row]])));

@@ -2,38 +2,8 @@
 /* global DATA, TIMES, EVENTS, NOUNS, byId, element, nearestFrame, shortNumber, timeText */
 /* exported leadingCurves, otherCurves, explanationOf, reworded, writeHeader, writeKey, writeEvents, writeCommand */
 
-const MAIN_CURVES = {
-  geom: "Change of shape since the reference.",
-  topo: "Change in the loops' bars.",
-  hyper: "Change in which points are on loops.",
-  pe: "Bar entropy: low if one loop dominates.",
-  he_sym: "How evenly points and loops interlock.",
-  loops: "How many loops stand out from noise.",
-  cavities: "How many cavities stand out from noise.",
-  clusters: "How many peaks of density stand out from noise.",
-};
-
-const MORE_CURVES = {
-  he_v: "How evenly the points share in the loops.",
-  he_e: "How even the loops' sizes are.",
-  he_spectral: "Entropy of the spectrum of the loops' overlaps.",
-  longest_bar: "The persistence of the clearest loop.",
-  total: "The three distortions, weighted and summed.",
-  objective: "The total with its entropic terms: what is minimised.",
-  size: "The root mean squared distance between points.",
-  compactness: "Higher when points crowd together for their size.",
-  clumping: "Higher when points form clumps or thin curves.",
-  spacing_4: "The distance within the closest quarter of pairs, in sizes.",
-  spacing_16: "The distance within the closest 16th of pairs, in sizes.",
-  spacing_64: "The distance within the closest 64th of pairs, in sizes.",
-  spacing_256: "The distance within the closest 256th of pairs, in sizes.",
-  length: "The size along the longest axis.",
-  elongation: "The length over the size: 1 for a line.",
-  hollowness: "Near 1 if all points are equally far from the centre.",
-  order: "Local order: 1 in a lattice, about 0.2 in a liquid.",
-  persistence: "The length of all bars together, in sizes.",
-  warning: "Surprise, given earlier frames only. 3 is an alarm.",
-};
+const MAIN_CURVES = DATA.mainCurves;
+const MORE_CURVES = { ...DATA.moreCurves, warning: "Surprise, given earlier frames only. 3 is an alarm." };
 
 const MOMENTS = {
   mean: "The mean of this coordinate.",

@@ -1,5 +1,3 @@
-import gc
-import pickle
 from pathlib import Path
 
 import gudhi
@@ -93,7 +91,7 @@ def test_reconstruction_and_simulation():
     ("arguments", "options", "kind", "words"),
     [
         ((FRAMES,), {"alpha": 2}, topotip.SettingError, "alpha"),
-        ((FRAMES,), {"alhpa": 2}, topotip.SettingError, "no option --alhpa"),
+        ((FRAMES,), {"alhpa": 2}, topotip.SettingError, "no option alhpa; did you mean alpha"),
         ((FRAMES,), {"standardize": "no"}, topotip.SettingError, "True or False"),
         ((FRAMES, [1, 2]), {}, topotip.InputError, "12 are needed"),
         ((FRAMES[0],), {}, topotip.InputError, "one cloud"),
@@ -103,7 +101,7 @@ def test_reconstruction_and_simulation():
             ([FRAMES[0], np.ma.masked_less(FRAMES[0], 0)],),
             {},
             topotip.InputError,
-            "^frames.npz.*missing",
+            "^frame 1, row .*missing value; drop_missing=True leaves",
         ),
         (([np.ones((2001, 2))] * 2,), {"dim": 2}, topotip.TooLargeError, "past the limit"),
         ((FRAMES,), {"output": "/dev/null/out"}, topotip.FileError, "/dev/null/out"),
@@ -114,12 +112,20 @@ def test_failures_are_specific(arguments, options, kind, words):
         topotip.run(*arguments, **options)
 
 
-def test_messages_are_those_of_the_command(series):
+def test_messages_are_those_of_the_command_with_its_options_as_keywords(series):
     with pytest.raises(topotip.InputError) as failure:
         topotip.run(series, columns=["x", "q"])
-    assert refusal("run", series, "--columns", "x,q", "-o", "out") == f"topotip: {failure.value}\n"
-    with pytest.warns(topotip.TopotipWarning, match="did not converge"):
+    printed = refusal("run", series, "--columns", "x,q", "-o", "out")
+    assert printed.replace("--columns", "columns=") == f"topotip: {failure.value}\n"
+    with pytest.raises(topotip.InputError, match='no column "--time" for id='):
+        topotip.run(series, id="--time")
+    with pytest.raises(topotip.SettingError, match="leave the box out with box='none'$"):
+        topotip.run(series, box=9, steps=1)
+    with pytest.warns(
+        topotip.TopotipWarning, match=r"(?s)^3 of 3 .* larger max_iterations"
+    ) as seen:
         topotip.run(series, max_iterations=1)
+    assert seen[0].filename == __file__
 
 
 def test_saving_loses_nothing(series):
@@ -134,13 +140,7 @@ def test_saving_loses_nothing(series):
     loaded = topotip.load("out")
     loaded.save("out")
     topotip.run(series, cycles=1).save("out", force=True)
-    with pytest.raises(topotip.FileError, match="no longer"):
-        loaded.frame(0)
-    copy, scratch = pickle.loads(pickle.dumps(result)), result.folder
-    del result
-    gc.collect()
-    assert not scratch.exists()
-    assert copy.frame(1).shape == (37, 2)
+    assert topotip.load("out").curves["cycles"].max() == 1
 
 
 def test_stored_formats_open():

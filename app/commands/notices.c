@@ -1,0 +1,92 @@
+#include "app/commands/notices.h"
+
+#include "app/base/numbers.h"
+#include "app/frames/times.h"
+
+/* Scans of one head in one place differ by less than this share in the usual voxel. */
+static const double MOST_MISMATCH = 0.05;
+
+void tell_of_omissions(const input_series *input, const front_end *front) {
+    const size_t sampled = count_sampled(input);
+    if (input->frames_found > input->store.frame_count)
+        notify(front, "Kept %zu of %zu frames (" OPT("every") ").", input->store.frame_count,
+               input->frames_found);
+    if (sampled > 0)
+        notify(front, "Subsampled %zu frame%s to %zu points (" OPT("max_points") ").", sampled,
+               plural(sampled), input->options->max_points);
+    if (input->dropped > 0)
+        notify(front, "Dropped %zu row%s with a missing value.", input->dropped,
+               plural(input->dropped));
+    if (input->dropped_frames > 0)
+        notify(front, "That removed %zu whole frame%s.", input->dropped_frames,
+               plural(input->dropped_frames));
+}
+
+/* What a notice about a group begins with. */
+static name_list group_heading(const char *group) {
+    name_list heading = {""};
+    if (group)
+        snprintf(heading.text, sizeof heading.text, "Group %.380s. ", group);
+    return heading;
+}
+
+void tell_of_cover(const char *group, double radius, const front_end *front) {
+    if (radius > 0)
+        notify(front,
+               "%sEvery point is within %.3g of a landmark, so births and deaths are within %.3g "
+               "of the whole cloud's.",
+               group_heading(group).text, radius, 2 * radius);
+}
+
+static void warn_of_unconverged(const group_results *result, const front_end *front) {
+    const topotip_series *series = result->series;
+    const topotip_row *first = NULL;
+    size_t count = 0;
+    for (const topotip_row *row = series->rows; row < series->rows + series->row_count; row++) {
+        if (topotip_row_converged(row))
+            continue;
+        first = first ? first : row;
+        count++;
+    }
+    if (!first)
+        return;
+    const topotip_stop stop =
+        first->stop != TOPOTIP_STOP_CONVERGED ? first->stop : first->matching_stop;
+    notify(
+        front,
+        "%s" WARNING "%zu of %zu frames did not converge, the first at %s (%s).\n"
+        "  They have converged = 0 in " EITHER(
+            "curves.csv",
+            "result.curves") ", and their reasons in " EITHER("run.json",
+                                                              "result.record") ". Try a larger %s.",
+        group_heading(result->group.name).text, count, series->row_count,
+        describe_time(result->group.input, first->time).text, topotip_stop_name(stop),
+        stop == TOPOTIP_STOP_ITERATION_LIMIT ? OPT("max_iterations") : OPT("eps_points"));
+}
+
+void warn_of_doubts(const group_results *result, const front_end *front) {
+    const name_list heading = group_heading(result->group.name);
+    tell_of_cover(result->group.name, result->covering_radius, front);
+    if (result->cut_off_rows > 0)
+        notify(front,
+               "%s" WARNING OPT("threshold") " cut off bars in %zu of %zu frames, so their lengths "
+                                             "are too low, and so are the paper's indicators.",
+               heading.text, result->cut_off_rows, result->series->row_count);
+    if (result->unconverged_pairs > 0)
+        notify(front,
+               "%s" WARNING
+               "%zu of the solves in " EITHER("pairs.csv", "result.pairs") " did not converge.",
+               heading.text, result->unconverged_pairs);
+    warn_of_unconverged(result, front);
+}
+
+void warn_of_study(const study *s, const front_end *front) {
+    if (s->left_out > 0)
+        notify(front, "Left out %zu labelled voxels that are NaN in a scan, or outside it.",
+               s->left_out);
+    if (s->mismatch > MOST_MISMATCH)
+        notify(front,
+               WARNING "the usual voxel differs by %.0f%% between scans. If the head moved, "
+                       "register the scans first, or the movement will pass for change.",
+               100 * s->mismatch);
+}

@@ -1,0 +1,88 @@
+#include "app/prepare/prepare.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "app/options/parse.h"
+#include "app/prepare/embedding.h"
+#include "app/prepare/signals.h"
+
+/* A diagonal matrix. One side stands for all. */
+static bool make_box(input_series *series, topotip_error *error) {
+    const size_t d = series->axes.width;
+    series->box = calloc(d, d * sizeof *series->box);
+    if (!series->box)
+        return OUT_OF_MEMORY(error);
+    const size_t count = parse_sides(series->options->box, series->box, d + 1, d);
+    if (count != 1 && count != d)
+        return BAD_INPUT(error,
+                         OPT("box") " has %zu sides, but the points have the %zu coordinates %s",
+                         count, d, list_names(series->axes.names, d).text);
+    for (size_t k = count; k < d; k++)
+        series->box[k * (d + 1)] = series->box[0];
+    return true;
+}
+
+/* Symmetric with a zero diagonal, to the precision of single floats, and not all zeros. */
+static bool is_distance_matrix(const double *entries, size_t size) {
+    bool has_spread = false;
+    for (size_t i = 0; i < size; i++)
+        for (size_t j = 0; j <= i; j++) {
+            const double entry = entries[i * size + j];
+            const double expected = i == j ? 0 : entries[j * size + i];
+            if (!(fabs(entry - expected) <= 1e-6 * fabs(entry) + 1e-12 * fabs(entries[1])))
+                return false;
+            has_spread = has_spread || entry != 0;
+        }
+    return has_spread;
+}
+
+static bool check_are_points(const input_series *series, topotip_error *error) {
+    const input_frame *first = series->store.frames[0];
+    if (series->options->columns.coordinates || first->count != first->width || first->count < 3)
+        return true;
+    loaded_frame loaded;
+    bool ok = load_frame(&series->store, first, &loaded, error);
+    if (ok && is_distance_matrix(loaded.values, first->count))
+        ok = BAD_INPUT(
+            error,
+            "%s is square and symmetric with a zero diagonal, so it seems to hold distances and "
+            "not points. Add " OPT("distances=True") ", or name the columns with " OPT(
+                "columns=") " if these are points",
+            series->sources.paths[first->source]);
+    free_loaded(&loaded);
+    return ok;
+}
+
+static bool check_has_rows(const input_series *series, topotip_error *error) {
+    if (series->store.frame_count > 0)
+        return true;
+    return BAD_INPUT(error, "%s%s", series->sources.paths[0],
+                     series->dropped > 0 ? ": every row has a missing value" : " has no points");
+}
+
+/* Makes the rows into points, and names their axes. */
+static bool make_points(input_series *series, topotip_error *error) {
+    /* A distance matrix is shown by classical scaling. */
+    static const char *const scaled[] = {"mds1", "mds2", "mds3"};
+    if (reads_signals(series->options))
+        return embed_signals(series, error) && check_has_rows(series, error);
+    if (series->options->distances)
+        return copy_names(&series->axes, scaled, sizeof scaled / sizeof *scaled, error);
+    return copy_names(&series->axes, (const char *const *)series->chosen.names,
+                      series->chosen.width, error) &&
+           check_are_points(series, error);
+}
+
+bool prepare_frames(input_series *series, topotip_error *error) {
+    const command_options *options = series->options;
+    if (!finish_store(&series->store, &series->dropped_frames, error) ||
+        !check_has_rows(series, error) || !make_points(series, error))
+        return false;
+    series->frames_found = series->store.frame_count;
+    if (options->every > 1 && options->window == 0)
+        thin_store(&series->store, options->every);
+    if (options->embed != NOT_EMBEDDED)
+        return embed_frames(series, error);
+    return !has_box_sides(options) || make_box(series, error);
+}

@@ -1,0 +1,13 @@
+/* The first step of a command: from files, or data in memory, to rows gathered by frame. */
+#ifndef APP_READ_READ_H
+#define APP_READ_READ_H
+
+#include "app/frames/input.h"
+#include "app/read/source.h"
+
+/* The sources are paths, or else one in memory. The options must outlive the series. Free the
+ * series on failure too. */
+bool read_input(const input_source *sources, size_t source_count, const command_options *options,
+                input_series *series, topotip_error *error);
+
+#endif

@@ -1,0 +1,167 @@
+#include "app/read/table/spellings.h"
+
+#include <string.h>
+
+#include "app/base/dates.h"
+#include "app/base/numbers.h"
+
+#define NO_ROW SIZE_MAX
+
+static bool reject_row(const row_reader *r, input_table *t, size_t number, size_t column,
+                       const char *problem, topotip_error *error) {
+    const table_row *row = row_of(t, number);
+    if (row)
+        return reject_cell(r, row, column, problem, error);
+    return check_reading(t, error) &&
+           BAD_INPUT(error, "%s changed as it was read", r->columns->source);
+}
+
+/* The coordinates, and after them the time and the weight, which may be NO_COLUMN. */
+static size_t numeric_column(const column_roles *roles, size_t number) {
+    if (number < roles->dimension)
+        return roles->coordinates[number];
+    return number == roles->dimension ? roles->time : roles->weight;
+}
+
+/* What the cells so far show of the decimal mark. */
+typedef struct mark_evidence {
+    char mark; /* 0 until a cell has settled it */
+    /* The first cell such as "1,234", which both marks can read. */
+    size_t doubtful_row, doubtful_column;
+    bool has_doubtful_comma, has_whole_coordinate;
+} mark_evidence;
+
+static void weigh_cell(const char *cell, size_t row, size_t column, mark_evidence *evidence) {
+    if (!strpbrk(cell, ".,"))
+        return;
+    double value;
+    const bool fits_point = parse_number(cell, '.', &value);
+    const bool fits_comma = parse_number(cell, ',', &value);
+    if (fits_point != fits_comma)
+        evidence->mark = fits_point ? '.' : ',';
+    if (!fits_point || !fits_comma)
+        return;
+    if (strchr(cell, ','))
+        evidence->has_doubtful_comma = true;
+    if (evidence->doubtful_row == NO_ROW) {
+        evidence->doubtful_row = row;
+        evidence->doubtful_column = column;
+    }
+}
+
+/* The first cell that only one decimal mark can read settles it. */
+static bool choose_mark(row_reader *r, input_table *t, topotip_error *error) {
+    mark_evidence evidence = {.doubtful_row = NO_ROW};
+    const table_row *row;
+    for (size_t i = 0; (row = row_of(t, i)); i++)
+        for (size_t k = 0; k < r->roles->dimension + 2; k++) {
+            const size_t column = numeric_column(r->roles, k);
+            const char *cell = cell_of(row, column);
+            weigh_cell(cell, i, column, &evidence);
+            if (evidence.mark) {
+                r->decimal_mark = evidence.mark;
+                return true;
+            }
+            if (k < r->roles->dimension && is_whole_number(cell))
+                evidence.has_whole_coordinate = true;
+        }
+    /* Semicolons come from places that write 950 and 1.050. */
+    const bool may_group =
+        evidence.has_doubtful_comma || (evidence.has_whole_coordinate && t->grid.separator == ';');
+    if (evidence.doubtful_row == NO_ROW || !may_group)
+        return true;
+    return reject_row(r, t, evidence.doubtful_row, evidence.doubtful_column,
+                      "could have a decimal mark or a thousands separator; save the table with "
+                      "commas between cells, decimal points and no separators",
+                      error);
+}
+
+/* Returns the first row that the spelling cannot read. Sets *differs to the first row where it
+ * disagrees with `best`. Either may be NO_ROW. */
+static size_t try_spelling(input_table *t, size_t column, size_t spelling, size_t best,
+                           size_t *differs) {
+    *differs = NO_ROW;
+    const table_row *row;
+    for (size_t i = 0; (row = row_of(t, i)); i++) {
+        const char *cell = cell_of(row, column);
+        double time, other;
+        if (is_missing(cell))
+            continue;
+        if (!parse_date(cell, spelling, &time))
+            return i;
+        if (*differs == NO_ROW && parse_date(cell, best, &other) && time != other)
+            *differs = i;
+    }
+    return NO_ROW;
+}
+
+/* The one that reads all of the column's dates. */
+static bool choose_spelling(const row_reader *r, input_table *t, size_t column, size_t *best,
+                            topotip_error *error) {
+    size_t furthest = 0;
+    for (size_t spelling = 0; spelling < count_date_spellings(); spelling++) {
+        size_t differs;
+        const size_t reached = try_spelling(t, column, spelling, *best, &differs);
+        if (reached == NO_ROW && furthest == NO_ROW && differs != NO_ROW)
+            return reject_row(r, t, differs, column,
+                              "could have the day or the month first; write dates as 2024-12-31",
+                              error);
+        if (reached > furthest) {
+            *best = spelling;
+            furthest = reached;
+        }
+    }
+    return furthest == NO_ROW ||
+           reject_row(r, t, furthest, column, "is not a date like those above it", error);
+}
+
+/* "" if the column has no text but that of missing values. */
+static const char *first_text(input_table *t, size_t column) {
+    const table_row *row;
+    for (size_t i = 0; (row = row_of(t, i)); i++)
+        if (!is_missing(cell_of(row, column)))
+            return cell_of(row, column);
+    return "";
+}
+
+static bool learn_time(row_reader *r, input_table *t, topotip_error *error) {
+    const size_t time = r->roles->time, date = r->roles->date;
+    const cell_type type = column_type(t, time);
+    if (type == DATE_CELL) {
+        r->kind = TIME_DATE;
+        r->time_spelling = ISO_SPELLING;
+        return true;
+    }
+    const char *first = first_text(t, time);
+    if (looks_like_number(first))
+        return true;
+    if (!looks_like_date(first)) {
+        r->time_is_rank = type == RANK_CELL;
+        return true;
+    }
+    if (!choose_spelling(r, t, time, &r->time_spelling, error))
+        return false;
+    const bool is_clock = r->time_spelling == CLOCK_SPELLING;
+    r->adds_day = is_clock && date != NO_COLUMN && date != time;
+    r->kind = is_clock && !r->adds_day ? TIME_CLOCK : TIME_DATE;
+    return !r->adds_day || choose_spelling(r, t, date, &r->day_spelling, error);
+}
+
+static bool has_numbers_as_text(const row_reader *r, const input_table *t) {
+    for (size_t k = 0; k < r->roles->dimension + 2; k++) {
+        const size_t column = numeric_column(r->roles, k);
+        if (column != NO_COLUMN && column_type(t, column) != NUMBER_CELL)
+            return true;
+    }
+    return false;
+}
+
+bool learn_spellings(row_reader *r, input_table *t, topotip_error *error) {
+    if (!has_numbers_as_text(r, t))
+        return true;
+    return choose_mark(r, t, error) && (r->roles->time == NO_COLUMN || learn_time(r, t, error));
+}
+
+size_t date_spelling(const row_reader *r) {
+    return r->adds_day ? r->day_spelling : r->time_spelling;
+}

@@ -1,0 +1,12 @@
+/* Finding out from a whole table how it spells its numbers and times. */
+#ifndef APP_READ_TABLE_SPELLINGS_H
+#define APP_READ_TABLE_SPELLINGS_H
+
+#include "app/read/table/values.h"
+
+bool learn_spellings(row_reader *reader, input_table *table, topotip_error *error);
+
+/* The one in which a user would give a date of this table. */
+size_t date_spelling(const row_reader *reader);
+
+#endif

@@ -1,0 +1,12 @@
+/* What the writer and the reader of a results folder agree on. */
+#ifndef APP_STORE_FORMAT_H
+#define APP_STORE_FORMAT_H
+
+/* Raised whenever a reader of the earlier format would misread the new one, or the verdict of an
+ * earlier folder must not stand. */
+enum { RESULTS_FORMAT = 2 };
+
+#define RECORD_NAME "run.json"
+#define SOLVED_NAME "solved.bin"
+
+#endif

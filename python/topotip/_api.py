@@ -1,0 +1,682 @@
+"""The public functions that take options.
+
+`make signatures` writes the keywords between the marks, and each docstring's "Options", from
+tables/options.def. The rest is by hand.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal
+
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from topotip import _clouds, _cohorts, _fmri, _series
+from topotip._clouds import Comparison, Homology
+from topotip._options import COMMANDS, options_of, refuses_unknown_options
+from topotip._result import Result
+from topotip._types import (
+    Array,
+    Cloud,
+    ColumnName,
+    ColumnNames,
+    Dimensions,
+    Frames,
+    Moment,
+    PathLike,
+    Sides,
+    TableLike,
+    Times,
+    Weights,
+    Workers,
+)
+
+if TYPE_CHECKING:
+    from nibabel.spatialimages import SpatialImage
+
+
+@refuses_unknown_options
+def run(
+    frames: Frames,
+    times: Times | None = None,
+    *,
+    output: PathLike | None = None,
+    progress: bool | None = None,
+    executor: Workers | None = None,
+    parts: int = 16,
+    # options of run
+    array: str | None = None,
+    time: ColumnName | None = None,
+    id: ColumnName | None = None,
+    group: ColumnNames | None = None,
+    weights: Weights | None = None,
+    columns: ColumnNames | None = None,
+    drop_missing: bool = False,
+    distances: bool = False,
+    box: Sides | None = None,
+    delay: int | Sequence[int] | None = None,
+    window: int | None = None,
+    every: int | None = None,
+    standardize: bool = False,
+    embed: Literal["none", "umap", "separate"] = "none",
+    max_points: int | None = None,
+    landmarks: int | None = None,
+    dim: Dimensions = 1,
+    cycles: int | Literal["all"] = 10,
+    ties: Literal["geometric", "index"] = "geometric",
+    threshold: float | None = None,
+    incidence: Literal["binary", "harmonic"] = "binary",
+    kernel: Literal["gaussian", "euclidean", "squared"] = "gaussian",
+    alpha: float = 0.5,
+    beta: float = 1.0,
+    gamma: float = 0.5,
+    eps_points: float = 0.003,
+    eps_cycles: float = 0.01,
+    max_iterations: int = 2000,
+    field: Literal["entropy", "geom"] = "entropy",
+    geodesic: Literal["mds", "lifted"] = "mds",
+    match: Literal["transport", "id"] = "transport",
+    pace: Literal["even", "neighbours"] = "even",
+    unpaired: bool = False,
+    reference: Moment | None = None,
+    steps: int = 0,
+    keyframes: int = 0,
+    bootstrap: int = 0,
+    all_pairs: bool = False,
+    fixed_axes: bool = False,
+    seed: int = 0,
+    cpu: Literal["plain", "avx2", "avx512"] = "avx512",
+    force: bool = False,
+    threads: int | None = None,
+    quiet: bool = False,
+    # end of options
+) -> Result:
+    """Whether, when and where a series tips.
+
+    Args:
+        frames: A list of arrays or tables, an array of frames x points x coordinates, a table or an
+            array with a row per point, or what the command reads. With `window`, a signal.
+        times: One per frame of a list, or one per row. Numbers, dates or durations.
+        output: The results folder. A run that was stopped there resumes.
+        progress: Whether to draw a bar. By default, in a terminal or a notebook.
+        executor: A `concurrent.futures` executor or a Dask client, to share the frames among.
+        parts: How many tasks that makes.
+
+    Options:
+        array: the array of an NPZ file that holds the points.
+        time: the time column (default: time, t, date or frame).
+        id: the column that tracks each point between frames.
+        group: analyse each group of rows as its own series.
+        weights: a column of the points' masses; with arrays, an array for each.
+        columns: the coordinates, by name or by number from 1.
+        drop_missing: leave out rows with a missing value, and count them.
+        distances: each frame is a square matrix of distances.
+        box: periodic sides, 0 if open; none ignores a file's box.
+        delay: the dimension and the lag of a delay embedding.
+        window: cut signals into frames of so many points.
+        every: keep every Nth frame; windows move by N (default: half).
+        standardize: give each coordinate the reference's unit spread.
+        embed: none, umap for one of all frames, or separate for one each.
+        max_points: keep a seeded sample of so many points of larger frames.
+        landmarks: cover larger frames by so many points, with a known error.
+        dim: 0 for clusters, 1 for loops, 2 for cavities.
+        cycles: how many of the longest bars to keep, per dimension.
+        ties: geometric, or index for Ripserer's cycles.
+        threshold: the longest edge; bars alive there are cut off.
+        incidence: binary, or harmonic for graded weights.
+        kernel: gaussian, euclidean or squared.
+        alpha: weight of geom against topo.
+        beta: weight of hyper.
+        gamma: weight of he_v in he_sym.
+        eps_points: regularisation of the point coupling; 0 is exact.
+        eps_cycles: regularisation of the cycle coupling; 0 is exact.
+        max_iterations: outer steps of one solve.
+        field: entropy of a point's cycles, or its share of geom.
+        geodesic: mds, or lifted to keep distances exact.
+        match: pair points by transport, or by id.
+        pace: even, or at the rates of the neighbours.
+        unpaired: in under 12 frames, report only change past sampling noise.
+        reference: the frame to compare with (default: the first).
+        steps: how many frames to reconstruct between each two.
+        keyframes: keep so many evenly spaced frames, and reconstruct the rest.
+        bootstrap: add 95% bands to the curves, from so many more runs.
+        all_pairs: also compare every frame with every other.
+        fixed_axes: count a shift, a turn or a mirror image as change too.
+        seed: seeds all random numbers.
+        cpu: the widest instructions: plain, avx2 or avx512.
+        force: replace existing results.
+        threads: the most threads to use (default: one per core).
+        quiet: print only errors and warnings.
+    """
+    return _series.run(frames, times, options_of("run", locals()), progress, executor, parts)
+
+
+@refuses_unknown_options
+def reconstruct(
+    frames: Frames,
+    steps: int,
+    *,
+    times: Times | None = None,
+    progress: bool | None = None,
+    executor: Workers | None = None,
+    parts: int = 16,
+    # options of run
+    array: str | None = None,
+    time: ColumnName | None = None,
+    id: ColumnName | None = None,
+    group: ColumnNames | None = None,
+    weights: Weights | None = None,
+    columns: ColumnNames | None = None,
+    drop_missing: bool = False,
+    distances: bool = False,
+    box: Sides | None = None,
+    delay: int | Sequence[int] | None = None,
+    window: int | None = None,
+    every: int | None = None,
+    standardize: bool = False,
+    embed: Literal["none", "umap", "separate"] = "none",
+    max_points: int | None = None,
+    landmarks: int | None = None,
+    dim: Dimensions = 1,
+    cycles: int | Literal["all"] = 10,
+    ties: Literal["geometric", "index"] = "geometric",
+    threshold: float | None = None,
+    incidence: Literal["binary", "harmonic"] = "binary",
+    kernel: Literal["gaussian", "euclidean", "squared"] = "gaussian",
+    alpha: float = 0.5,
+    beta: float = 1.0,
+    gamma: float = 0.5,
+    eps_points: float = 0.003,
+    eps_cycles: float = 0.01,
+    max_iterations: int = 2000,
+    field: Literal["entropy", "geom"] = "entropy",
+    geodesic: Literal["mds", "lifted"] = "mds",
+    match: Literal["transport", "id"] = "transport",
+    pace: Literal["even", "neighbours"] = "even",
+    unpaired: bool = False,
+    reference: Moment | None = None,
+    keyframes: int = 0,
+    bootstrap: int = 0,
+    all_pairs: bool = False,
+    fixed_axes: bool = False,
+    seed: int = 0,
+    cpu: Literal["plain", "avx2", "avx512"] = "avx512",
+    output: PathLike | None = None,
+    force: bool = False,
+    threads: int | None = None,
+    quiet: bool = False,
+    # end of options
+) -> list[Array]:
+    """The frames in order, with `steps` reconstructed ones between each two.
+
+    The other arguments are those of `run`.
+
+    Options:
+        array: the array of an NPZ file that holds the points.
+        time: the time column (default: time, t, date or frame).
+        id: the column that tracks each point between frames.
+        group: analyse each group of rows as its own series.
+        weights: a column of the points' masses; with arrays, an array for each.
+        columns: the coordinates, by name or by number from 1.
+        drop_missing: leave out rows with a missing value, and count them.
+        distances: each frame is a square matrix of distances.
+        box: periodic sides, 0 if open; none ignores a file's box.
+        delay: the dimension and the lag of a delay embedding.
+        window: cut signals into frames of so many points.
+        every: keep every Nth frame; windows move by N (default: half).
+        standardize: give each coordinate the reference's unit spread.
+        embed: none, umap for one of all frames, or separate for one each.
+        max_points: keep a seeded sample of so many points of larger frames.
+        landmarks: cover larger frames by so many points, with a known error.
+        dim: 0 for clusters, 1 for loops, 2 for cavities.
+        cycles: how many of the longest bars to keep, per dimension.
+        ties: geometric, or index for Ripserer's cycles.
+        threshold: the longest edge; bars alive there are cut off.
+        incidence: binary, or harmonic for graded weights.
+        kernel: gaussian, euclidean or squared.
+        alpha: weight of geom against topo.
+        beta: weight of hyper.
+        gamma: weight of he_v in he_sym.
+        eps_points: regularisation of the point coupling; 0 is exact.
+        eps_cycles: regularisation of the cycle coupling; 0 is exact.
+        max_iterations: outer steps of one solve.
+        field: entropy of a point's cycles, or its share of geom.
+        geodesic: mds, or lifted to keep distances exact.
+        match: pair points by transport, or by id.
+        pace: even, or at the rates of the neighbours.
+        unpaired: in under 12 frames, report only change past sampling noise.
+        reference: the frame to compare with (default: the first).
+        keyframes: keep so many evenly spaced frames, and reconstruct the rest.
+        bootstrap: add 95% bands to the curves, from so many more runs.
+        all_pairs: also compare every frame with every other.
+        fixed_axes: count a shift, a turn or a mirror image as change too.
+        seed: seeds all random numbers.
+        cpu: the widest instructions: plain, avx2 or avx512.
+        output: where to write the results.
+        force: replace existing results.
+        threads: the most threads to use (default: one per core).
+        quiet: print only errors and warnings.
+    """
+    result = _series.run(frames, times, options_of("run", locals()), progress, executor, parts)
+    return [result.frame(moment) for moment in result.curves["time"]]
+
+
+@refuses_unknown_options
+def run_many(
+    subjects: Mapping[Any, Any] | Iterable[Any] | TableLike | PathLike,
+    output: PathLike | None = None,
+    *,
+    executor: Workers | None = None,
+    table: Literal["curves", "events", "regions"] = "curves",
+    progress: bool | None = None,
+    times: Times | None = None,
+    atlas: "SpatialImage | PathLike | None" = None,
+    names: Mapping[int, str] | PathLike | None = None,
+    transform: ArrayLike | PathLike | None = None,
+    # options of run and fmri
+    array: str | None = None,
+    time: ColumnName | None = None,
+    id: ColumnName | None = None,
+    group: ColumnNames | None = None,
+    weights: Weights | None = None,
+    columns: ColumnNames | None = None,
+    transform_kind: Literal["auto", "world", "flirt"] | None = None,
+    drop_missing: bool | None = None,
+    distances: bool | None = None,
+    box: Sides | None = None,
+    delay: int | Sequence[int] | None = None,
+    window: int | None = None,
+    every: int | None = None,
+    standardize: bool | None = None,
+    embed: Literal["none", "umap", "separate"] | None = None,
+    max_points: int | None = None,
+    landmarks: int | None = None,
+    dim: Dimensions | None = None,
+    cycles: int | Literal["all"] | None = None,
+    ties: Literal["geometric", "index"] | None = None,
+    threshold: float | None = None,
+    incidence: Literal["binary", "harmonic"] | None = None,
+    kernel: Literal["gaussian", "euclidean", "squared"] | None = None,
+    alpha: float | None = None,
+    beta: float | None = None,
+    gamma: float | None = None,
+    eps_points: float | None = None,
+    eps_cycles: float | None = None,
+    max_iterations: int | None = None,
+    field: Literal["entropy", "geom"] | None = None,
+    geodesic: Literal["mds", "lifted"] | None = None,
+    match: Literal["transport", "id"] | None = None,
+    pace: Literal["even", "neighbours"] | None = None,
+    unpaired: bool | None = None,
+    reference: Moment | None = None,
+    steps: int | None = None,
+    keyframes: int | None = None,
+    bootstrap: int | None = None,
+    all_pairs: bool | None = None,
+    fixed_axes: bool | None = None,
+    seed: int | None = None,
+    cpu: Literal["plain", "avx2", "avx512"] | None = None,
+    force: bool | None = None,
+    threads: int | None = None,
+    quiet: bool | None = None,
+    # end of options
+) -> pd.DataFrame:
+    """Runs every subject, and returns their rows of one table with `subject` and `error` columns.
+
+    A subject that fails, or has no rows, keeps one row. Failures are also warned of. The other
+    arguments are those of `run`, or of `fmri` where there is an `atlas`, and None is their default.
+
+    Args:
+        subjects: A dict or a list of what `run` takes; or a manifest, as a file or a table, with a
+            row per file and the columns `subject` and `path`. Its other columns are kept.
+        output: A folder that all workers see, with a results folder for each subject. Subjects
+            that are finished there are not redone, and those that were stopped resume.
+        executor: A `concurrent.futures` executor or a Dask client. Each task uses one thread,
+            unless `threads` says more.
+        table: Which to return.
+        progress: Whether to draw a bar. By default, in a terminal.
+
+    Options:
+        array: the array of an NPZ file that holds the points.
+        time: the time column (default: time, t, date or frame).
+        id: the column that tracks each point between frames.
+        group: analyse each group of rows as its own series.
+        weights: a column of the points' masses; with arrays, an array for each.
+        columns: the coordinates, by name or by number from 1.
+        transform_kind: world, or flirt for a matrix of FSL's.
+        drop_missing: leave out rows with a missing value, and count them.
+        distances: each frame is a square matrix of distances.
+        box: periodic sides, 0 if open; none ignores a file's box.
+        delay: the dimension and the lag of a delay embedding.
+        window: cut signals into frames of so many points.
+        every: keep every Nth frame; windows move by N (default: half).
+        standardize: give each coordinate the reference's unit spread.
+        embed: none, umap for one of all frames, or separate for one each.
+        max_points: keep a seeded sample of so many points of larger frames.
+        landmarks: cover larger frames by so many points, with a known error.
+        dim: 0 for clusters, 1 for loops, 2 for cavities.
+        cycles: how many of the longest bars to keep, per dimension.
+        ties: geometric, or index for Ripserer's cycles.
+        threshold: the longest edge; bars alive there are cut off.
+        incidence: binary, or harmonic for graded weights.
+        kernel: gaussian, euclidean or squared.
+        alpha: weight of geom against topo.
+        beta: weight of hyper.
+        gamma: weight of he_v in he_sym.
+        eps_points: regularisation of the point coupling; 0 is exact.
+        eps_cycles: regularisation of the cycle coupling; 0 is exact.
+        max_iterations: outer steps of one solve.
+        field: entropy of a point's cycles, or its share of geom.
+        geodesic: mds, or lifted to keep distances exact.
+        match: pair points by transport, or by id.
+        pace: even, or at the rates of the neighbours.
+        unpaired: in under 12 frames, report only change past sampling noise.
+        reference: the frame to compare with (default: the first).
+        steps: how many frames to reconstruct between each two.
+        keyframes: keep so many evenly spaced frames, and reconstruct the rest.
+        bootstrap: add 95% bands to the curves, from so many more runs.
+        all_pairs: also compare every frame with every other.
+        fixed_axes: count a shift, a turn or a mirror image as change too.
+        seed: seeds all random numbers.
+        cpu: the widest instructions: plain, avx2 or avx512.
+        force: replace existing results.
+        threads: the most threads to use (default: one per core).
+        quiet: print only errors and warnings.
+    """
+    known = COMMANDS["run"] | COMMANDS["fmri"]
+    options = {
+        name: value for name, value in locals().items() if name in known and value is not None
+    }
+    return _cohorts.run_many(subjects, times, table, options, executor, progress)
+
+
+@refuses_unknown_options
+def fmri(
+    scans: "Sequence[SpatialImage | PathLike]",
+    atlas: "SpatialImage | PathLike",
+    *,
+    names: Mapping[int, str] | PathLike | None = None,
+    transform: ArrayLike | PathLike | None = None,
+    output: PathLike | None = None,
+    progress: bool | None = None,
+    # options of fmri
+    transform_kind: Literal["auto", "world", "flirt"] = "auto",
+    embed: Literal["none", "umap", "separate"] = "none",
+    max_points: int = 600,
+    dim: Dimensions = 1,
+    cycles: int | Literal["all"] = 20,
+    ties: Literal["geometric", "index"] = "geometric",
+    threshold: float | None = None,
+    incidence: Literal["binary", "harmonic"] = "binary",
+    kernel: Literal["gaussian", "euclidean", "squared"] = "gaussian",
+    alpha: float = 0.5,
+    beta: float = 1.0,
+    gamma: float = 0.5,
+    eps_points: float = 0.003,
+    eps_cycles: float = 0.01,
+    max_iterations: int = 2000,
+    field: Literal["entropy", "geom"] = "geom",
+    geodesic: Literal["mds", "lifted"] = "mds",
+    match: Literal["transport", "id"] = "id",
+    pace: Literal["even", "neighbours"] = "even",
+    unpaired: bool = True,
+    steps: int | None = None,
+    bootstrap: int = 0,
+    all_pairs: bool = False,
+    seed: int = 0,
+    cpu: Literal["plain", "avx2", "avx512"] = "avx512",
+    force: bool = False,
+    threads: int | None = None,
+    quiet: bool = False,
+    # end of options
+) -> Result:
+    """Which of the atlas's regions changed between scans. See `regions` and `field_image`.
+
+    Args:
+        scans: Two or more, earliest first.
+        atlas: An image of the regions' labels.
+        names: Each label's name, or a table of them.
+        transform: A 4 x 4 matrix from the atlas's millimetres to the scans'.
+        output: The results folder. A run that was stopped there resumes.
+        progress: Whether to draw a bar. By default, in a terminal or a notebook.
+
+    Options:
+        transform_kind: world, or flirt for a matrix of FSL's.
+        embed: none, umap for one of all frames, or separate for one each.
+        max_points: keep a seeded sample of so many points of larger frames.
+        dim: 0 for clusters, 1 for loops, 2 for cavities.
+        cycles: how many of the longest bars to keep, per dimension.
+        ties: geometric, or index for Ripserer's cycles.
+        threshold: the longest edge; bars alive there are cut off.
+        incidence: binary, or harmonic for graded weights.
+        kernel: gaussian, euclidean or squared.
+        alpha: weight of geom against topo.
+        beta: weight of hyper.
+        gamma: weight of he_v in he_sym.
+        eps_points: regularisation of the point coupling; 0 is exact.
+        eps_cycles: regularisation of the cycle coupling; 0 is exact.
+        max_iterations: outer steps of one solve.
+        field: entropy of a point's cycles, or its share of geom.
+        geodesic: mds, or lifted to keep distances exact.
+        match: pair points by transport, or by id.
+        pace: even, or at the rates of the neighbours.
+        unpaired: in under 12 frames, report only change past sampling noise.
+        steps: how many frames to reconstruct between each two.
+        bootstrap: add 95% bands to the curves, from so many more runs.
+        all_pairs: also compare every frame with every other.
+        seed: seeds all random numbers.
+        cpu: the widest instructions: plain, avx2 or avx512.
+        force: replace existing results.
+        threads: the most threads to use (default: one per core).
+        quiet: print only errors and warnings.
+    """
+    return _fmri.fmri(scans, options_of("fmri", locals()), progress)
+
+
+@refuses_unknown_options
+def homology(
+    points: Cloud,
+    *,
+    output: PathLike | None = None,
+    # options of homology
+    array: str | None = None,
+    time: ColumnName | None = None,
+    id: ColumnName | None = None,
+    weights: Weights | None = None,
+    columns: ColumnNames | None = None,
+    drop_missing: bool = False,
+    distances: bool = False,
+    box: Sides | None = None,
+    delay: int | Sequence[int] | None = None,
+    standardize: bool = False,
+    max_points: int | None = None,
+    landmarks: int | None = None,
+    dim: Dimensions = 1,
+    cycles: int | Literal["all"] = 10,
+    ties: Literal["geometric", "index"] = "geometric",
+    threshold: float | None = None,
+    incidence: Literal["binary", "harmonic"] = "binary",
+    gamma: float = 0.5,
+    seed: int = 0,
+    force: bool = False,
+    threads: int | None = None,
+    quiet: bool = False,
+    # end of options
+) -> Homology:
+    """The bars, cycles and entropies of a cloud.
+
+    Args:
+        points: An array or a table with a row per point, or a path.
+        output: A file for the command's JSON as well.
+
+    Options:
+        array: the array of an NPZ file that holds the points.
+        time: the time column (default: time, t, date or frame).
+        id: the column that tracks each point between frames.
+        weights: a column of the points' masses; with arrays, an array for each.
+        columns: the coordinates, by name or by number from 1.
+        drop_missing: leave out rows with a missing value, and count them.
+        distances: each frame is a square matrix of distances.
+        box: periodic sides, 0 if open; none ignores a file's box.
+        delay: the dimension and the lag of a delay embedding.
+        standardize: give each coordinate the reference's unit spread.
+        max_points: keep a seeded sample of so many points of larger frames.
+        landmarks: cover larger frames by so many points, with a known error.
+        dim: 0 for clusters, 1 for loops, 2 for cavities.
+        cycles: how many of the longest bars to keep, per dimension.
+        ties: geometric, or index for Ripserer's cycles.
+        threshold: the longest edge; bars alive there are cut off.
+        incidence: binary, or harmonic for graded weights.
+        gamma: weight of he_v in he_sym.
+        seed: seeds all random numbers.
+        force: replace existing results.
+        threads: the most threads to use (default: one per core).
+        quiet: print only errors and warnings.
+    """
+    return _clouds.homology(points, options_of("homology", locals()))
+
+
+@refuses_unknown_options
+def compare(
+    a: Cloud,
+    b: Cloud,
+    *,
+    couplings: bool = True,
+    output: PathLike | None = None,
+    # options of compare
+    array: str | None = None,
+    time: ColumnName | None = None,
+    id: ColumnName | None = None,
+    weights: Weights | None = None,
+    columns: ColumnNames | None = None,
+    drop_missing: bool = False,
+    distances: bool = False,
+    box: Sides | None = None,
+    delay: int | Sequence[int] | None = None,
+    standardize: bool = False,
+    max_points: int | None = None,
+    landmarks: int | None = None,
+    dim: Dimensions = 1,
+    cycles: int | Literal["all"] = 10,
+    ties: Literal["geometric", "index"] = "geometric",
+    threshold: float | None = None,
+    incidence: Literal["binary", "harmonic"] = "binary",
+    kernel: Literal["gaussian", "euclidean", "squared"] = "gaussian",
+    alpha: float = 0.5,
+    beta: float = 1.0,
+    gamma: float = 0.5,
+    eps_points: float = 0.003,
+    eps_cycles: float = 0.01,
+    max_iterations: int = 2000,
+    field: Literal["entropy", "geom"] = "entropy",
+    seed: int = 0,
+    cpu: Literal["plain", "avx2", "avx512"] = "avx512",
+    force: bool = False,
+    threads: int | None = None,
+    quiet: bool = False,
+    # end of options
+) -> Comparison:
+    """The transport from one cloud to another.
+
+    Args:
+        a: The reference, which sets the scale. An array or a table with a row per point, or a path.
+        b: The other. For two arrays, `weights` may be a pair of arrays.
+        couplings: Whether to keep them. That of the points has a number for every two, so large
+            clouds need False.
+        output: A folder for the command's files as well.
+
+    Options:
+        array: the array of an NPZ file that holds the points.
+        time: the time column (default: time, t, date or frame).
+        id: the column that tracks each point between frames.
+        weights: a column of the points' masses; with arrays, an array for each.
+        columns: the coordinates, by name or by number from 1.
+        drop_missing: leave out rows with a missing value, and count them.
+        distances: each frame is a square matrix of distances.
+        box: periodic sides, 0 if open; none ignores a file's box.
+        delay: the dimension and the lag of a delay embedding.
+        standardize: give each coordinate the reference's unit spread.
+        max_points: keep a seeded sample of so many points of larger frames.
+        landmarks: cover larger frames by so many points, with a known error.
+        dim: 0 for clusters, 1 for loops, 2 for cavities.
+        cycles: how many of the longest bars to keep, per dimension.
+        ties: geometric, or index for Ripserer's cycles.
+        threshold: the longest edge; bars alive there are cut off.
+        incidence: binary, or harmonic for graded weights.
+        kernel: gaussian, euclidean or squared.
+        alpha: weight of geom against topo.
+        beta: weight of hyper.
+        gamma: weight of he_v in he_sym.
+        eps_points: regularisation of the point coupling; 0 is exact.
+        eps_cycles: regularisation of the cycle coupling; 0 is exact.
+        max_iterations: outer steps of one solve.
+        field: entropy of a point's cycles, or its share of geom.
+        seed: seeds all random numbers.
+        cpu: the widest instructions: plain, avx2 or avx512.
+        force: replace existing results.
+        threads: the most threads to use (default: one per core).
+        quiet: print only errors and warnings.
+    """
+    return _clouds.compare(a, b, couplings, options_of("compare", locals()))
+
+
+@refuses_unknown_options
+def umap(points: ArrayLike | TableLike, *, seed: int = 0, threads: int | None = None) -> Array:
+    """The places in the plane that `embed="umap"` gives a cloud's points."""
+    return _clouds.umap(points, options_of("run", locals()))
+
+
+@refuses_unknown_options
+def simulate(
+    model: Literal["rvp", "double-well", "dorsogna"],
+    *,
+    output: PathLike | None = None,
+    # options of simulate
+    points: int | None = None,
+    frames: int | None = None,
+    from_: float | None = None,
+    to: float | None = None,
+    lesion: float = 0.5,
+    sampler: Literal["exact", "metropolis"] = "exact",
+    seed: int = 0,
+    force: bool = False,
+    threads: int | None = None,
+    quiet: bool = False,
+    # end of options
+) -> pd.DataFrame:
+    """A series from one of the paper's systems, with a row per point.
+
+    Args:
+        model: A ring collapses, two clusters merge, or a swarm forms a mill.
+        output: A file for the table as well.
+
+    Options:
+        points: points per frame.
+        frames: how many frames.
+        from_: the first h; for dorsogna, the first time.
+        to: the last h or time.
+        lesion: the signal that stroke's lesion loses; 0 for a rescan.
+        sampler: exact or metropolis.
+        seed: seeds all random numbers.
+        force: replace existing results.
+        threads: the most threads to use (default: one per core).
+        quiet: print only errors and warnings.
+    """
+    return _series.simulate(model, options_of("simulate", locals()))
+
+
+@refuses_unknown_options
+def simulate_stroke(
+    folder: PathLike,
+    *,
+    lesion: float = 0.5,
+    seed: int = 0,
+    force: bool = False,
+    threads: int | None = None,
+    quiet: bool = False,
+) -> tuple[list[Path], Path]:
+    """Writes a phantom, and returns its scans and its atlas.
+
+    `lesion` is the share of the signal that a known place loses in the second scan.
+    """
+    return _fmri.simulate_stroke(folder, options_of("simulate", locals()))

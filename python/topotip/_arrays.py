@@ -1,0 +1,43 @@
+"""From what may be an array of points to one of doubles."""
+
+from typing import Any
+
+import numpy as np
+
+from topotip._sources import Column, Kind, Table, Values
+from topotip._types import Array
+from topotip.errors import InputError
+
+WEIGHTS = "weights"  # the column that an array of them becomes
+
+
+def as_numbers(values: Any, what: str) -> Array:
+    """A masked value becomes a missing one. An array that is already right is not copied."""
+    if type(values) is np.ndarray and values.dtype == float:
+        return np.asarray(values, order="C")
+    try:
+        array = np.ma.asarray(values.toarray() if hasattr(values, "toarray") else values)
+        numbers = array.astype(float, casting="unsafe" if array.dtype == object else "same_kind")
+    except (TypeError, ValueError) as cause:
+        raise InputError(f"{what} is not an array of real numbers: {cause}") from cause
+    return np.asarray(np.ma.filled(numbers, np.nan), order="C")
+
+
+def as_points(values: Any, what: str) -> Array:
+    """With a row per point."""
+    points = as_numbers(values, what)
+    if points.ndim not in (1, 2) or points.size == 0:
+        raise InputError(f"{what} has the shape {points.shape}, but must have a row per point")
+    return points.reshape(len(points), -1)
+
+
+def array_table(values: Any, weights: Any, what: str) -> Table:
+    points = as_points(values, what)
+    if weights is None:
+        return Table(what, len(points), points)
+    masses = as_numbers(weights, "weights")
+    if masses.shape != (len(points),):
+        raise InputError(f"{what} has {len(points)} points, but weights of shape {masses.shape}")
+    return Table(
+        what, len(points), points, [Column(WEIGHTS, WEIGHTS, Values(Kind.NUMBERS, masses))]
+    )

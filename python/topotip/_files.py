@@ -1,0 +1,122 @@
+"""The files of a results folder, held apart from that folder."""
+
+import mmap
+import os
+import shutil
+import tempfile
+import weakref
+from collections.abc import Mapping
+from pathlib import Path
+
+from topotip._library import Request
+from topotip._sources import c_bytes, c_text, path_source
+from topotip._structs import NamedBytes
+from topotip._types import PathLike
+from topotip.errors import FileError
+
+RECORD = "run.json"
+MOST_BYTES_IN_MEMORY = 32_000_000
+
+Contents = Mapping[str, bytes | memoryview]
+
+
+def mapped_copy(paths: Mapping[str, Path]) -> Contents:
+    """In one file without a name, which the system removes when no process maps it any more."""
+    spans = {}
+    with tempfile.TemporaryFile(prefix="topotip-") as copy:
+        for name, path in paths.items():
+            start = copy.tell()
+            with open(path, "rb") as file:
+                shutil.copyfileobj(file, copy)
+            spans[name] = slice(start, copy.tell())
+        copy.flush()
+        whole = memoryview(mmap.mmap(copy.fileno(), 0, access=mmap.ACCESS_READ))
+    return {name: whole[span] for name, span in spans.items()}
+
+
+def holds_record(folder: Path, record: bytes | memoryview) -> bool:
+    try:
+        return (folder / RECORD).read_bytes() == record
+    except OSError:
+        return False
+
+
+def list_files(folder: PathLike) -> list[str]:
+    """Those that its record names, and last the record."""
+    listed = Request("list_results", [path_source(folder)]).run_here()[0].tobytes().decode()
+    return [name for name in listed.split("\0")[:-1] if name != RECORD] + [RECORD]
+
+
+def remove_in_process(folder: Path, owner: int) -> None:
+    """A forked child has its parent's finalisers, but the folder is still the parent's."""
+    if os.getpid() == owner:
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+class ResultFiles:
+    """`names` are all that the run wrote, and `contents` those that were there when it was read."""
+
+    def __init__(self, names: list[str], contents: Contents, origin: Path | None) -> None:
+        self.names = names
+        self.contents = contents
+        self._origin = origin
+        self._copies: dict[int, Path] = {}  # by process
+
+    @classmethod
+    def read(cls, folder: PathLike, *, is_temporary: bool = False) -> "ResultFiles":
+        path = Path(folder).absolute()
+        list_files(folder)  # for its refusal of a folder without results
+        try:
+            record = (path / RECORD).read_bytes()
+            names = list_files(folder)
+            paths = {name: path / name for name in names if (path / name).is_file()}
+            if sum(file.stat().st_size for file in paths.values()) > MOST_BYTES_IN_MEMORY:
+                contents = mapped_copy(paths)
+            else:
+                contents = {name: file.read_bytes() for name, file in paths.items()}
+        except OSError as cause:
+            raise FileError(f"the results in {folder} cannot be read: {cause}") from cause
+        # A run removes the record before it replaces any file.
+        if contents.get(RECORD) != record:
+            raise FileError(f"the results in {folder} were replaced as they were read")
+        return cls(names, contents, None if is_temporary else path)
+
+    def content(self, name: str) -> bytes | memoryview:
+        if name not in self.contents:
+            raise FileError(f"these results have no {name}")
+        return self.contents[name]
+
+    def are_in(self, folder: Path) -> bool:
+        return holds_record(folder, self.contents[RECORD]) and all(
+            (folder / name).is_file() for name in self.contents
+        )
+
+    def folder(self) -> Path:
+        """The one that they came from while it holds them, and else a temporary copy."""
+        for folder in (self._origin, self._copies.get(os.getpid())):
+            if folder and self.are_in(folder):
+                return folder
+        copy = Path(tempfile.mkdtemp(prefix="topotip-"))
+        weakref.finalize(self, remove_in_process, copy, os.getpid())
+        for name, content in self.contents.items():
+            (copy / name).parent.mkdir(exist_ok=True)
+            (copy / name).write_bytes(content)
+        self._copies[os.getpid()] = copy
+        return copy
+
+    def save(self, folder: PathLike, force: bool) -> None:
+        is_origin = self._origin and self._origin.resolve() == Path(folder).resolve()
+        if is_origin and self.are_in(Path(folder)):
+            return
+        files = [NamedBytes(c_text(name), c_bytes(self.content(name))) for name in self.names]
+        Request(
+            "save_results",
+            options={"output": folder, "force": force},
+            borrowed=self,
+            files=(NamedBytes * len(files))(*files),
+            file_count=len(files),
+        ).run()
+
+    def __reduce__(self) -> tuple[type["ResultFiles"], tuple[object, ...]]:
+        contents = {name: bytes(content) for name, content in self.contents.items()}
+        return ResultFiles, (self.names, contents, self._origin)

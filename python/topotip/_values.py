@@ -1,0 +1,122 @@
+"""From a pandas column of any type to numbers, dates or labels."""
+
+import sys
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from pandas.api.types import infer_dtype
+
+from topotip._sources import Kind, Values
+from topotip._types import Array
+from topotip.errors import InputError
+
+# As infer_dtype names them.
+INTEGERS = {"integer"}
+REALS = {"floating", "mixed-integer-float", "integer-na", "decimal", "empty"}
+DATES = {"datetime64", "datetime", "date"}
+DURATIONS = {"timedelta64", "timedelta"}
+
+# A double has every digit of a whole number below this. Larger ones, such as ids, stay text.
+EXACT_INTEGERS = 1e15
+EPOCH = pd.Timestamp("1970-01-01", tz="UTC").as_unit("s")
+SECOND = pd.Timedelta(1, "s").as_unit("s")
+
+
+def doubles(column: "pd.Series[Any]") -> Array:
+    return np.ascontiguousarray(column.to_numpy(float, na_value=np.nan))
+
+
+def date_values(column: "pd.Series[Any]") -> Values:
+    """A date without a zone is taken to be in UTC, as in a file."""
+    dates = pd.Series(pd.DatetimeIndex(pd.to_datetime(column, utc=True)))
+    return Values(Kind.DATES, doubles((dates - EPOCH) / SECOND))
+
+
+def label_values(column: "pd.Series[Any]") -> Values:
+    codes, labels = pd.factorize(column.astype(object).map(str, na_action="ignore"))
+    return Values(Kind.LABELS, codes.astype(np.int64), list(labels))
+
+
+def category_values(column: "pd.Series[Any]") -> Values:
+    codes = column.cat.codes.to_numpy(np.int64)
+    categories = values_of(pd.Series(column.cat.categories))
+    if categories.kind in (Kind.NUMBERS, Kind.DATES):
+        return Values(
+            categories.kind, np.append(categories.array, np.nan)[codes]
+        )  # -1 takes the NaN
+    kind = Kind.RANKS if column.cat.ordered else Kind.LABELS
+    return Values(kind, codes, [str(category) for category in column.cat.categories])
+
+
+def values_of(column: "pd.Series[Any]") -> Values:
+    """A duration is a number of seconds, and a period is the date on which it starts."""
+    content = infer_dtype(column, skipna=True)
+    if content == "categorical":
+        return category_values(column)
+    if content in INTEGERS | REALS:
+        numbers = doubles(column)
+        if content in REALS or not (np.abs(numbers) >= EXACT_INTEGERS).any():
+            return Values(Kind.NUMBERS, numbers)
+    if content == "period":
+        return date_values(pd.Series(pd.PeriodIndex(column).to_timestamp()))
+    if content in DATES:
+        return date_values(column)
+    if content in DURATIONS:
+        return Values(Kind.NUMBERS, doubles(pd.Series(pd.TimedeltaIndex(column)) / SECOND))
+    return label_values(column)
+
+
+def check_times_stay_apart(column: "pd.Series[Any]", values: Values, what: str) -> None:
+    """Seconds since 1970 in a double are a quarter of a microsecond apart."""
+    if pd.Series(values.array).nunique() < column.nunique():
+        raise InputError(f"{what} has too many digits to tell its times apart; subtract the first")
+
+
+def is_polars(value: object, class_name: str) -> bool:
+    """Without importing Polars, which a caller who has its objects has done."""
+    return "polars" in sys.modules and isinstance(value, getattr(sys.modules["polars"], class_name))
+
+
+def from_polars(column: Any) -> "pd.Series[Any]":
+    """Its own to_pandas needs pyarrow."""
+    if isinstance(column.dtype, sys.modules["polars"].Enum):
+        order = column.dtype.categories.to_list()
+        return pd.Series(pd.Categorical(column.to_list(), order, ordered=True))
+    if column.dtype.is_nested() or (column.dtype.is_integer() and column.null_count() > 0):
+        return pd.Series(column.to_list(), dtype=object)
+    return pd.Series(column.to_numpy())
+
+
+def as_series(times: Any) -> "pd.Series[Any]":
+    if isinstance(times, pd.Series | pd.Index | pd.api.extensions.ExtensionArray):
+        return pd.Series(times)
+    if is_polars(times, "Series"):
+        return from_polars(times)
+    array = np.asarray(times)
+    if array.ndim != 1:
+        raise InputError(f"times has the shape {array.shape}, but must be a list")
+    if array.dtype.kind == "m" and np.datetime_data(array.dtype)[0] in ("Y", "M"):
+        return pd.Series(array / np.ones(1, array.dtype))  # which have no length in seconds
+    return pd.Series(array)
+
+
+def time_values(times: Any) -> Values:
+    """Numbers or dates. An ordered Categorical of names gives their places, from 0."""
+    column = as_series(times)
+    values = values_of(column)
+    if values.kind == Kind.RANKS:
+        return Values(Kind.NUMBERS, np.where(values.array < 0, np.nan, values.array))
+    if values.kind == Kind.LABELS:
+        try:
+            if infer_dtype(column, skipna=True) in INTEGERS:
+                values = Values(Kind.NUMBERS, doubles(column))
+            else:
+                column = pd.to_datetime(column, format="ISO8601", utc=True)
+                values = date_values(column)
+        except (TypeError, ValueError) as cause:
+            raise InputError(
+                "times must be numbers, durations, dates or an ordered Categorical"
+            ) from cause
+    check_times_stay_apart(column, values, "times")
+    return values
