@@ -93,6 +93,14 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   target_link_libraries(kernel_share PRIVATE topotip_core)
 endif()
 
+# What `make test-races` must see fail.
+add_executable(planted_race tests/races/planted.c)
+target_compile_definitions(planted_race PRIVATE _GNU_SOURCE)
+target_link_libraries(planted_race PRIVATE topotip_core)
+if(NOT TOPOTIP_SANITIZE STREQUAL thread)
+  set_target_properties(planted_race PROPERTIES EXCLUDE_FROM_ALL ON)
+endif()
+
 include(cmake/Install.cmake)
 
 if(TOPOTIP_TESTS)

@@ -52,7 +52,7 @@ test-races: $(VENV)/installed
 	@$(MAKE) all BUILD=build/races CMAKE_FLAGS="$(CLANG) -DCMAKE_C_FLAGS=-O1 -DTOPOTIP_SANITIZE=thread"
 	TOPOTIP=build/races/topotip TSAN_OPTIONS=ignore_noninstrumented_modules=1 \
 	    OMP_TOOL_LIBRARIES=$$(clang -print-resource-dir)/../../libarcher.so \
-	    $(PYTHON) -m pytest -q -p no:cacheprovider tests/command/test_threads.py
+	    $(PYTHON) -m pytest -q -p no:cacheprovider tests/command/test_threads.py tests/races
 
 # auditwheel copies in the libraries, under names that no other package's can clash with.
 wheel: $(VENV)/installed

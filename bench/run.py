@@ -10,7 +10,16 @@ import measure
 import numpy as np
 import threadpoolctl
 
-PARTS = ["series", "verdict_cost", "homology", "transport", "scale", "embedding", "cohort"]
+PARTS = [
+    "series",
+    "verdict_cost",
+    "homology",
+    "small_clouds",
+    "transport",
+    "scale",
+    "embedding",
+    "cohort",
+]
 
 
 def main() -> int:

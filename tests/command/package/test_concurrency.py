@@ -1,5 +1,9 @@
+import contextlib
+import ctypes
 import os
 import signal
+import struct
+import tempfile
 import threading
 import time
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
@@ -12,6 +16,7 @@ import topotip
 from conftest import contents, ring, write_series
 from distributed import Client, LocalCluster
 from pandas.testing import assert_frame_equal
+from topotip._library import Request, library
 
 
 def frames_of(seed, count=6, points=40):
@@ -43,6 +48,48 @@ def test_an_interrupt_stops_the_work_and_leaves_the_library_usable():
     assert len(topotip.run(frames_of(0), output="out", force=True).curves) == 6
 
 
+def endless_file():
+    os.mkfifo("endless.csv")
+
+    def write():
+        with contextlib.suppress(BrokenPipeError), open("endless.csv", "wb", 0) as pipe:
+            pipe.write(b"time,x,y\n")
+            while True:
+                pipe.write(b"0,0.5,0.25\n" * 1000)
+                time.sleep(0.001)
+
+    threading.Thread(target=write, daemon=True).start()
+    return "endless.csv"
+
+
+# Uninterrupted, each would take far longer than the test waits.
+LONG_WORK = {
+    "reading": lambda: topotip.run(endless_file(), max_points=10),
+    "covering": lambda: topotip.run(
+        np.random.default_rng(0).normal(size=(2, 400_000, 12)), landmarks=60_000, output="out"
+    ),
+    "simulating": lambda: topotip.simulate("dorsogna", points=2000, to=1000),
+    "embedding": lambda: topotip.umap(np.random.default_rng(0).normal(size=(300_000, 20))),
+}
+
+
+@pytest.mark.parametrize("work", LONG_WORK)
+def test_an_interrupt_stops_any_step_and_leaves_nothing(work, monkeypatch, tmp_path):
+    def interrupt(*_):
+        time.sleep(0.5)
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(Request, "_wait", interrupt)
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    with pytest.raises(KeyboardInterrupt):
+        LONG_WORK[work]()
+    for thread in threading.enumerate():
+        if thread.name == "topotip":
+            thread.join(20)
+            assert not thread.is_alive()
+    assert set(os.listdir()) <= {"endless.csv"}
+
+
 @pytest.mark.parametrize(
     "options", [{}, {"steps": 2, "reference": 4}, {"group": "region", "standardize": True}]
 )
@@ -54,22 +101,38 @@ def test_a_series_in_parts_has_the_same_bytes(groups, options):
     assert contents("parts") == contents("whole")
 
 
-def test_the_parts_do_all_of_the_solving():
-    class Recording(ThreadPoolExecutor):
-        def submit(self, *arguments):
-            futures.append(super().submit(*arguments))
-            return futures[-1]
+def marked(entries, values):
+    """The journal's entries, with each of the values negated and the checksums made good.
 
-    futures = []
-    with Recording(2) as pool:
-        topotip.run(frames_of(0, 9), output="out", executor=pool, parts=3, steps=1, reference=4)
-    parts, solved = (
-        b"".join(future.result() for future in futures),
-        Path("out/solved.bin").read_bytes(),
-    )
-    while solved:  # an entry has a key of 16 bytes, a size, a checksum and its value
-        assert solved[:16] in parts
-        solved = solved[32 + int.from_bytes(solved[16:24], "little") :]
+    An entry has a key of 16 bytes, a size, a checksum and its value.
+    """
+    checksum = library.XXH3_64bits_withSeed
+    checksum.argtypes = [ctypes.c_char_p, ctypes.c_size_t, ctypes.c_uint64]
+    checksum.restype = ctypes.c_uint64
+    result = b""
+    while entries:
+        low, high, size, _ = struct.unpack_from("4Q", entries)
+        content, entries = entries[32 : 32 + size], entries[32 + size :]
+        for value in values:
+            content = content.replace(struct.pack("d", value), struct.pack("d", -value))
+        result += struct.pack("4Q", low, high, size, checksum(content, size, low ^ high)) + content
+    return result
+
+
+def test_the_parts_do_all_of_the_solving():
+    """A row that was solved again here would not bear the workers' marks."""
+    frames, options = frames_of(0, 9), {"steps": 1, "reference": 4}
+    # One comes from a frame's own solve, and the other from its transport.
+    true = topotip.run(frames, **options).curves[["hollowness", "hyper"]].to_numpy()
+    assert (true > 0).all()
+
+    class Marking(ThreadPoolExecutor):
+        def submit(self, work, *arguments):
+            return super().submit(lambda: marked(work(*arguments), set(true.flat)))
+
+    with Marking(2) as pool:
+        curves = topotip.run(frames, executor=pool, parts=3, **options).curves
+    assert np.array_equal(curves[["hollowness", "hyper"]], -true)
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,238 @@
+"""Tables and times of every library and type give the numbers that plain arrays do."""
+
+import datetime as dt
+
+import numpy as np
+import pandas as pd
+import polars as pl
+import pyarrow as pa
+import pytest
+import topotip
+import xarray as xr
+from conftest import call, contents, ring
+from topotip.sklearn import CloudFeatures
+
+RANDOM = np.random.default_rng(0)
+FRAMES = [ring(RANDOM, 20) for _ in range(4)]
+POINTS, STEPS = np.vstack(FRAMES), np.repeat(np.arange(4), 20)
+LONG = pd.DataFrame({"time": STEPS, "x": POINTS[:, 0], "y": POINTS[:, 1]})
+TOTALS = topotip.run(FRAMES).curves["total"].tolist()
+DAYS = pd.date_range("2024-03-30", periods=4)
+SECONDS = [1711756800 + 86400 * day for day in range(4)]
+
+
+def check(result, times=(0, 1, 2, 3)):
+    assert result.curves["total"].tolist() == TOTALS
+    assert result.curves["time"].tolist() == list(times)
+    assert np.array_equal(result.frame(times[2]), FRAMES[2])
+
+
+def test_a_table_in_memory_writes_the_bytes_of_its_file():
+    table = LONG.assign(
+        time=DAYS[STEPS],
+        id=np.arange(80) % 20,
+        arm=np.tile(["a", "b"], 40),
+        w=1 + POINTS[:, 0] ** 2,
+    )
+    table.to_csv("frames", index=False)
+    call("run", "frames", "--id", "id", "--group", "arm", "--weights", "w", "-o", "file")
+    topotip.run(table, id="id", group="arm", weights="w", output="memory")
+    assert contents("memory") == contents("file")
+
+
+@pytest.mark.parametrize(
+    "convert",
+    [
+        lambda table: pl.DataFrame(table.to_dict("list")),
+        pa.Table.from_pandas,
+        pa.RecordBatch.from_pandas,
+        lambda table: table.to_dict("list"),
+        lambda table: table.to_records(index=False),
+        lambda table: table.convert_dtypes(),
+        lambda table: table.convert_dtypes(dtype_backend="pyarrow"),
+        lambda table: table.astype(object),
+        lambda table: table.map(repr),
+        lambda table: table.astype("category"),
+    ],
+)
+def test_every_kind_of_table(convert):
+    check(topotip.run(convert(LONG)))
+    frames = [convert(frame.drop(columns="time")) for _, frame in LONG.groupby("time")]
+    check(topotip.run(frames))
+    assert np.array_equal(
+        topotip.homology(frames[0]).diagram(), topotip.homology(FRAMES[0]).diagram()
+    )
+
+
+class Opaque:
+    def __iter__(self):
+        raise AssertionError("iterated")
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        pl.DataFrame(LONG.to_dict("list")).lazy(),
+        pa.Table.from_pandas(LONG).to_reader(),
+        LONG.groupby("time"),
+        LONG.to_xarray(),
+        dict(enumerate(FRAMES)),
+        {1.0, 2.0, 3.0},
+        Opaque(),
+    ],
+    ids=lambda table: type(table).__name__,
+)
+def test_what_only_looks_like_a_table_is_refused(table):
+    for use in (topotip.run, topotip.homology, CloudFeatures().fit):
+        with pytest.raises(topotip.InputError):
+            use(table)
+
+
+def test_numbers_as_a_header_are_names():
+    cloud = pd.DataFrame(FRAMES[0], columns=["450", "520"])
+    assert np.array_equal(topotip.homology(cloud).diagram(), topotip.homology(FRAMES[0]).diagram())
+    wide = pd.DataFrame(np.c_[POINTS, np.zeros((80, 8))], columns=list("0123456789"))
+    result = topotip.run(wide.assign(day=STEPS), time="day")
+    assert result.curves["points"].tolist() == [20] * 4
+    assert result.record["columns"]["coordinates"] == list("0123456789")
+    check(topotip.run(wide.assign(day=STEPS), time="day", columns=["0", "1"]))
+
+
+def test_names_and_labels_are_taken_as_they_are():
+    table = LONG.rename(columns={"x": "x, mm", "y": ' "y" '})
+    check(topotip.run(table, columns=["x, mm", ' "y" ']))
+    labels = ["# 3", "7", "7.0", "NA", "null"]
+    groups = pd.concat(LONG.assign(**{"a,b": label}) for label in labels)[["a,b", *LONG]]
+    result = topotip.run(groups, group="a,b")
+    assert sorted(result.curves["group"].unique()) == labels
+    assert result.curves["total"].tolist() == TOTALS * 5
+
+
+def test_long_ids_keep_their_digits():
+    ids = 2**60 + np.arange(80) % 20
+    assert topotip.run(LONG.assign(id=ids), id="id").points["id"].tolist() == list(map(str, ids))
+
+
+def test_whole_numbers_as_labels():
+    table = pd.DataFrame(np.c_[POINTS, STEPS])
+    with pytest.raises(topotip.SettingError, match="label, or the one in that place from 1"):
+        topotip.run(table, time=3, columns=[1, 2])
+    check(topotip.run(table, time="2", columns=["0", "1"]))
+    check(topotip.run(table, time=3, columns=[0, 1]))  # 0 can only be a label
+    check(topotip.run(table.set_axis([450, 520, 600], axis=1), time=600, columns=[450, 520]))
+    check(topotip.run(LONG, time=1, columns=[2, 3]))
+
+
+def test_columns_of_several_levels():
+    table = LONG.set_axis(
+        pd.MultiIndex.from_tuples([("time", ""), ("nose", "x"), ("nose", "y")]), axis=1
+    )
+    assert topotip.run(table).record["columns"]["coordinates"] == ["nose_x", "nose_y"]
+    check(topotip.run(table, time=("time", ""), columns=[("nose", "x"), "nose_y"]))
+
+
+def test_xarray_is_an_array():
+    check(topotip.run(xr.DataArray(np.array(FRAMES))))
+    check(topotip.run(xr.DataArray(POINTS), STEPS))
+    with pytest.raises(topotip.InputError, match="one cloud and not a series"):
+        topotip.run(xr.DataArray(POINTS))
+
+
+@pytest.mark.parametrize(
+    ("times", "expected"),
+    [
+        (DAYS, SECONDS),
+        (DAYS.tz_localize("UTC").tz_convert("Europe/Paris"), SECONDS),
+        (list(DAYS.tz_localize("Etc/GMT-1").to_pydatetime()), [s - 3600 for s in SECONDS]),
+        (list(DAYS.to_pydatetime()), SECONDS),
+        (list(DAYS.date), SECONDS),
+        (list(DAYS.strftime("%Y-%m-%d")), SECONDS),
+        (DAYS.to_period("D"), SECONDS),
+        (pl.Series(list(DAYS.date)), SECONDS),
+        (np.arange("1970-01", "1970-05", dtype="datetime64[M]"), 86400 * np.array([0, 31, 59, 90])),
+        (pd.period_range("1970-01", periods=4, freq="M"), 86400 * np.array([0, 31, 59, 90])),
+        ([dt.timedelta(minutes=n) for n in range(4)], [0, 60, 120, 180]),
+        (pd.Categorical(list("zyxw"), list("zyxw"), ordered=True), [0, 1, 2, 3]),
+        (pl.Series(list("zyxw"), dtype=pl.Enum(list("zyxw"))), [0, 1, 2, 3]),
+    ],
+)
+def test_every_kind_of_time(times, expected):
+    check(topotip.run(FRAMES, times), expected)
+    per_row = [times[int(step)] for step in STEPS] if isinstance(times, list) else times[STEPS]
+    check(topotip.run(POINTS, per_row), expected)
+    check(topotip.run(LONG[["x", "y"]], per_row), expected)
+    library = pl if isinstance(times, pl.Series) else pd
+    check(
+        topotip.run(library.DataFrame({"time": per_row, "x": POINTS[:, 0], "y": POINTS[:, 1]})),
+        expected,
+    )
+
+
+def test_months_as_durations_are_counted():
+    check(topotip.run(FRAMES, np.arange(4).astype("timedelta64[M]")))
+
+
+def test_tables_keep_their_own_times():
+    later = LONG.assign(time=10 + 5 * STEPS)
+    tables = [frame for _, frame in later.groupby("time")]
+    check(topotip.run(tables), [10, 15, 20, 25])
+    check(topotip.run(tables, [1, 2, 4, 8]), [1, 2, 4, 8])
+    dated = LONG[["x", "y"]].set_index(DAYS[STEPS])
+    check(topotip.run(dated), SECONDS)
+    check(topotip.run(dated.rename_axis("when")), SECONDS)
+    check(topotip.run([frame for _, frame in dated.groupby(level=0)]), SECONDS)
+    check(topotip.run(pd.Series(FRAMES, DAYS)), SECONDS)
+    check(topotip.run(later.set_index(DAYS[STEPS])), [10, 15, 20, 25])
+    assert topotip.run(dated, reference=DAYS[1]).record["settings"]["reference"] == SECONDS[1]
+
+
+def test_a_signal_keeps_the_times_of_its_index():
+    signal = pd.Series(np.sin(np.arange(62)), pd.date_range("1970-01-01", periods=62, freq="2s"))
+    for data in (signal, signal.to_frame("x")):
+        assert topotip.run(data, delay=(2, 2), window=30, every=30).curves["time"].tolist() == [
+            62,
+            122,
+        ]
+
+
+def test_a_time_per_row_with_weights_and_gaps():
+    masses = 1 + POINTS[:, 0] ** 2
+    expected = topotip.run(FRAMES, weights=masses.reshape(4, 20)).curves["total"]
+    order = RANDOM.permutation(4).repeat(20) * 20 + np.arange(80) % 20
+    assert (
+        topotip.run(POINTS[order], STEPS[order], weights=masses[order])
+        .curves["total"]
+        .equals(expected)
+    )
+    points, times = np.r_[POINTS, [[9, 9]]], np.r_[STEPS, np.nan]
+    with pytest.raises(topotip.InputError, match=r"row 80 .* missing time; drop_missing=True"):
+        topotip.run(points, times)
+    with pytest.warns(topotip.TopotipWarning, match="Dropped 1 row"):
+        check(topotip.run(points, times, drop_missing=True))
+
+
+@pytest.mark.parametrize(
+    ("frames", "times", "words"),
+    [
+        (
+            LONG.assign(y=LONG["y"].where(STEPS != 1)),
+            None,
+            r"^frames, row 20 \(from 0\), column 'y': nan",
+        ),
+        (pd.DataFrame({"time": STEPS, 450: np.inf, 520: 0.5}), None, "^frames, .* column 450: inf"),
+        (LONG.assign(time=pd.Timestamp("2024") + pd.to_timedelta(STEPS)), None, "too many digits"),
+        (FRAMES, pd.Timestamp("2024") + pd.to_timedelta(range(4)), "too many digits"),
+        (FRAMES, list("abcd"), "times must be numbers"),
+        (FRAMES, [0, 1, 1, 2], "same time"),
+        (FRAMES, [0, 1, None, 2], "no time for frame 2"),
+        (POINTS, range(4), "80 are needed: one per row"),
+        ([FRAMES[0], np.ones((5, 3))], None, "^frame 1 has 3 coordinates"),
+        ([LONG, LONG[["x"]]], None, "^frame 1 has the columns"),
+        (LONG[:0], None, "without rows"),
+        (LONG[["x", "y"]], None, "Name that column with time=.*or give times="),
+    ],
+)
+def test_messages_speak_of_the_callers_own_data(frames, times, words):
+    with pytest.raises(topotip.InputError, match=words) as failure:
+        topotip.run(frames, times)
+    assert "--" not in str(failure.value)
