@@ -40,7 +40,7 @@ static setting_values values_of(const topotip_settings *settings) {
     }};
 }
 
-size_t tt_list_key_settings(const topotip_settings *settings, double values[TT_MOST_SETTINGS]) {
+size_t tt_list_key_settings(const topotip_settings *settings, double values[TT_MAX_SETTINGS]) {
     const setting_values all = values_of(settings);
     size_t count = 0;
     for (size_t row = 0; row < ROW_COUNT; row++)

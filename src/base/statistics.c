@@ -36,11 +36,11 @@ double tt_median(double *values, size_t count) {
     return (lower + upper) / 2;
 }
 
-tt_spread tt_robust_spread(double *values, size_t count) {
+tt_median_mad tt_robust_spread(double *values, size_t count) {
     const double median_of_normal_distances = 0.6745, median = tt_median(values, count);
     for (size_t i = 0; i < count; i++)
         values[i] = fabs(values[i] - median);
-    return (tt_spread){median, tt_median(values, count) / median_of_normal_distances};
+    return (tt_median_mad){median, tt_median(values, count) / median_of_normal_distances};
 }
 
 double tt_log_normal_tail(double z) {

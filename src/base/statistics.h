@@ -7,12 +7,12 @@
 /* Reorders the values, of which there is at least one. */
 double tt_median(double *values, size_t count);
 
-typedef struct tt_spread {
+typedef struct tt_median_mad {
     double median, deviation; /* the standard deviation, from the median distance to that */
-} tt_spread;
+} tt_median_mad;
 
 /* Overwrites the values, of which there is at least one. */
-tt_spread tt_robust_spread(double *values, size_t count);
+tt_median_mad tt_robust_spread(double *values, size_t count);
 
 /* The logarithm of the chance that a standard normal deviate is further from 0 than z. */
 double tt_log_normal_tail(double z);

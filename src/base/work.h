@@ -10,7 +10,7 @@ static inline bool tt_is_cancelled(const topotip_settings *settings) {
     return topotip_is_cancelled(settings->cancel);
 }
 
-static inline size_t tt_threads_of(const topotip_settings *settings) {
+static inline size_t tt_thread_count(const topotip_settings *settings) {
     return settings->threads > 0 ? settings->threads : (size_t)omp_get_max_threads();
 }
 

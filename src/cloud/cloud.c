@@ -7,7 +7,7 @@
 #include "base/error.h"
 
 /* As a share of the largest. A mass of 0 has no logarithm. */
-static const double LEAST_WEIGHT = 1e-12;
+static const double MIN_WEIGHT = 1e-12;
 
 typedef struct point {
     const double *key;
@@ -31,35 +31,35 @@ static int in_sorted_order(const void *left, const void *right) {
 }
 
 /* At distance 0 from each other, and equally far from the rest. */
-static bool are_twins(tt_matrix distances, size_t a, size_t b) {
+static bool are_duplicates(tt_matrix distances, size_t a, size_t b) {
     const double *x = tt_row(distances, a), *y = tt_row(distances, b);
-    bool twins = x[b] <= 0;
-    for (size_t k = 0; twins && k < distances.columns; k++)
-        twins = k == a || k == b || fabs(x[k] - y[k]) <= 1e-9 * fabs(x[k]);
-    return twins;
+    bool equal = x[b] <= 0;
+    for (size_t k = 0; equal && k < distances.columns; k++)
+        equal = k == a || k == b || fabs(x[k] - y[k]) <= 1e-9 * fabs(x[k]);
+    return equal;
 }
 
-static void list_points(topotip_cloud cloud, double *first_twins, point *points) {
+static void list_points(topotip_cloud cloud, double *first_copies, point *points) {
     for (size_t i = 0; i < cloud.count; i++) {
         points[i] = (point){tt_row(tt_points_of(cloud), i), cloud.dimension, i,
                             cloud.weights ? cloud.weights[i] : 1};
         if (!cloud.is_distances)
             continue;
-        size_t twin = 0;
-        while (twin < i && !are_twins(tt_points_of(cloud), i, twin))
-            twin++;
-        first_twins[i] = twin < i ? first_twins[twin] : (double)i;
-        points[i].key = &first_twins[i];
+        size_t copy = 0;
+        while (copy < i && !are_duplicates(tt_points_of(cloud), i, copy))
+            copy++;
+        first_copies[i] = copy < i ? first_copies[copy] : (double)i;
+        points[i].key = &first_copies[i];
         points[i].key_length = 1;
     }
 }
 
-static void weigh(const point *points, size_t count, double *masses) {
+static void normalise_masses(const point *points, size_t count, double *masses) {
     double largest = 0, total = 0;
     for (size_t i = 0; i < count; i++)
         largest = fmax(largest, points[i].weight);
     for (size_t i = 0; i < count; i++)
-        total += masses[i] = fmax(points[i].weight / largest, LEAST_WEIGHT);
+        total += masses[i] = fmax(points[i].weight / largest, MIN_WEIGHT);
     for (size_t i = 0; i < count; i++)
         masses[i] /= total;
 }
@@ -94,23 +94,23 @@ static void symmetrise(tt_matrix distances) {
                 i == j ? 0 : fmax((tt_row(distances, i)[j] + tt_row(distances, j)[i]) / 2, 0);
 }
 
-/* `spare` has a value per point. */
-static double mean_square(const tt_sorted_cloud *cloud, double *spare) {
+/* `workspace` has a value per point. */
+static double mean_square(const tt_sorted_cloud *cloud, double *workspace) {
     const tt_matrix points = cloud->space.points;
     double sum = 0;
     if (!tt_is_euclidean(&cloud->space)) {
         for (size_t i = 0; i < cloud->count; i++) {
-            tt_squared_row(&cloud->space, i, 0, i, spare);
-            sum += cloud->masses[i] * tt_dot(spare, cloud->masses, i);
+            tt_squared_distances_from(&cloud->space, i, 0, i, workspace);
+            sum += cloud->masses[i] * tt_dot(workspace, cloud->masses, i);
         }
         return 2 * sum;
     }
     for (size_t k = 0; k < points.columns; k++) {
         for (size_t i = 0; i < points.rows; i++)
-            spare[i] = tt_row(points, i)[k];
-        tt_centre_by_mass(tt_view(spare, points.rows, 1), cloud->masses, NULL);
+            workspace[i] = tt_row(points, i)[k];
+        tt_centre_by_mass(tt_view(workspace, points.rows, 1), cloud->masses, NULL);
         for (size_t i = 0; i < points.rows; i++)
-            sum += cloud->masses[i] * tt_square(spare[i]);
+            sum += cloud->masses[i] * tt_square(workspace[i]);
     }
     return 2 * sum;
 }
@@ -119,7 +119,7 @@ static topotip_status sort(topotip_cloud cloud, tt_arena *scratch, tt_arena *are
                            tt_sorted_cloud *sorted) {
     const size_t n = cloud.count;
     point *points = TT_NEW(scratch, point, n);
-    double *spare = TT_NEW(scratch, double, n);
+    double *workspace = TT_NEW(scratch, double, n);
     *sorted = (tt_sorted_cloud){
         .count = n, .space.is_distances = cloud.is_distances, .is_trajectory = cloud.is_trajectory};
     sorted->space.points = tt_new_matrix(arena, n, cloud.dimension);
@@ -128,20 +128,20 @@ static topotip_status sort(topotip_cloud cloud, tt_arena *scratch, tt_arena *are
     sorted->masses = TT_NEW(arena, double, n);
     if (scratch->failed || arena->failed)
         return TOPOTIP_NO_MEMORY;
-    list_points(cloud, spare, points);
+    list_points(cloud, workspace, points);
     qsort(points, n, sizeof *points, in_sorted_order);
     for (size_t i = 0; i < n; i++) {
         sorted->rows[i] = points[i].row;
         sorted->repeats[i] = i > 0 && compare_keys(&points[i - 1], &points[i]) == 0;
     }
-    weigh(points, n, sorted->masses);
-    tt_take_points(tt_points_of(cloud), cloud.is_distances, sorted->rows, sorted->space.points);
+    normalise_masses(points, n, sorted->masses);
+    tt_gather_rows(tt_points_of(cloud), cloud.is_distances, sorted->rows, sorted->space.points);
     if (cloud.is_distances)
         symmetrise(sorted->space.points);
     sorted->unit = divide_by_unit(sorted->space.points, cloud.box);
     if (cloud.box)
         sorted->space.lattice = tt_make_lattice(cloud.box, cloud.dimension, sorted->unit, arena);
-    sorted->scale = sorted->unit * sqrt(mean_square(sorted, spare));
+    sorted->scale = sorted->unit * sqrt(mean_square(sorted, workspace));
     return arena->failed ? TOPOTIP_NO_MEMORY : TOPOTIP_OK;
 }
 
@@ -158,7 +158,7 @@ static const double *copy_values(tt_matrix from, bool is_distances, const size_t
         return NULL;
     const tt_matrix to = tt_new_matrix(arena, count, is_distances ? count : from.columns);
     if (to.values && rows)
-        tt_take_points(from, is_distances, rows, to);
+        tt_gather_rows(from, is_distances, rows, to);
     else if (to.values)
         memcpy(to.values, from.values, to.rows * to.columns * sizeof(double));
     return to.values;

@@ -9,8 +9,8 @@ static int by_key(const void *left, const void *right) {
     return a->key != b->key ? TT_COMPARE(a->key, b->key) : TT_COMPARE(a->row, b->row);
 }
 
-tt_keyed_row *tt_draw_rows(const tt_sorted_cloud *cloud, const uint64_t *ids, uint64_t seed,
-                           tt_arena *arena) {
+tt_keyed_row *tt_shuffle_rows(const tt_sorted_cloud *cloud, const uint64_t *ids, uint64_t seed,
+                              tt_arena *arena) {
     tt_keyed_row *rows = TT_NEW(arena, tt_keyed_row, cloud->count);
     if (!rows)
         return NULL;
@@ -56,8 +56,8 @@ size_t *tt_pair_by_id(const topotip_frame *a, const topotip_frame *b, tt_arena *
     return arena->failed ? NULL : pairs;
 }
 
-size_t *tt_follow_ids(const topotip_frame *from, const topotip_frame *to, tt_arena *arena,
-                      size_t *count) {
+size_t *tt_map_by_id(const topotip_frame *from, const topotip_frame *to, tt_arena *arena,
+                     size_t *count) {
     size_t *images = TT_NEW(arena, size_t, from->cloud.count);
     const size_t *pairs = tt_pair_by_id(from, to, arena, count);
     if (arena->failed)

@@ -13,8 +13,8 @@ typedef struct tt_keyed_row {
 
 /* The rows in a random order that row order does not affect, and that frames share where they have
  * ids. NULL if memory ran out. */
-tt_keyed_row *tt_draw_rows(const tt_sorted_cloud *cloud, const uint64_t *ids, uint64_t seed,
-                           tt_arena *arena);
+tt_keyed_row *tt_shuffle_rows(const tt_sorted_cloud *cloud, const uint64_t *ids, uint64_t seed,
+                              tt_arena *arena);
 
 /* The rows in the order of their ids; NULL if memory ran out. */
 tt_keyed_row *tt_rows_by_id(const uint64_t *ids, size_t count, tt_arena *arena);
@@ -29,7 +29,7 @@ size_t *tt_pair_by_id(const topotip_frame *a, const topotip_frame *b, tt_arena *
                       size_t *count);
 
 /* Per point of `from`, its row in `to` or SIZE_MAX, and how many have one. The same otherwise. */
-size_t *tt_follow_ids(const topotip_frame *from, const topotip_frame *to, tt_arena *arena,
-                      size_t *count);
+size_t *tt_map_by_id(const topotip_frame *from, const topotip_frame *to, tt_arena *arena,
+                     size_t *count);
 
 #endif

@@ -35,21 +35,21 @@ static size_t widest_axis(tt_matrix points, const tt_keyed_point *order, size_t 
     return widest;
 }
 
-static void divide(tt_matrix points, tt_keyed_point *order, const tt_tree *tree) {
-    tt_node stack[TT_DEEPEST] = {tt_root_of(tree)};
+static void split_nodes(tt_matrix points, tt_keyed_point *order, const tt_tree *tree) {
+    tt_node stack[TT_MAX_TREE_DEPTH] = {tt_root_of(tree)};
     for (size_t depth = 1; depth > 0;) {
-        const tt_node n = stack[--depth];
-        const size_t count = n.end - n.start, middle = n.start + count / 2;
+        const tt_node node = stack[--depth];
+        const size_t count = node.end - node.start, middle = node.start + count / 2;
         const size_t axis =
-            widest_axis(points, order + n.start, count, tt_row(tree->boxes, n.number));
+            widest_axis(points, order + node.start, count, tt_row(tree->boxes, node.number));
         if (count <= tree->leaf)
             continue;
-        for (size_t i = n.start; i < n.end; i++)
+        for (size_t i = node.start; i < node.end; i++)
             order[i].key = tt_row(points, order[i].row)[axis];
-        qsort(order + n.start, count, sizeof *order, tt_by_key);
-        tree->splits[n.number] = (split){axis, order[middle].key};
-        stack[depth++] = (tt_node){2 * n.number + 1, n.start, middle, 0};
-        stack[depth++] = (tt_node){2 * n.number + 2, middle, n.end, 0};
+        qsort(order + node.start, count, sizeof *order, tt_by_key);
+        tree->splits[node.number] = (split){axis, order[middle].key};
+        stack[depth++] = (tt_node){2 * node.number + 1, node.start, middle, 0};
+        stack[depth++] = (tt_node){2 * node.number + 2, middle, node.end, 0};
     }
 }
 
@@ -64,22 +64,22 @@ topotip_status tt_build_tree(tt_matrix points, size_t leaf, tt_arena *arena, tt_
         return TOPOTIP_NO_MEMORY;
     for (size_t i = 0; i < points.rows; i++)
         order[i].row = i;
-    divide(points, order, tree);
+    split_nodes(points, order, tree);
     for (size_t i = 0; i < points.rows; i++)
         tree->rows[i] = order[i].row;
-    tt_take_points(points, false, tree->rows, tree->points);
+    tt_gather_rows(points, false, tree->rows, tree->points);
     return TOPOTIP_OK;
 }
 
-void tt_split_node(const tt_tree *tree, tt_node n, const double *point, tt_node *halves) {
-    const size_t middle = n.start + (n.end - n.start) / 2;
-    const double past = point[tree->splits[n.number].axis] - tree->splits[n.number].place;
-    halves[past < 0] = (tt_node){2 * n.number + 1, n.start, middle, n.square};
-    halves[past >= 0] = (tt_node){2 * n.number + 2, middle, n.end, n.square};
-    halves->square = past * past > n.square ? past * past : n.square;
+void tt_split_node(const tt_tree *tree, tt_node node, const double *point, tt_node *halves) {
+    const size_t middle = node.start + (node.end - node.start) / 2;
+    const double past = point[tree->splits[node.number].axis] - tree->splits[node.number].place;
+    halves[past < 0] = (tt_node){2 * node.number + 1, node.start, middle, node.square};
+    halves[past >= 0] = (tt_node){2 * node.number + 2, middle, node.end, node.square};
+    halves->square = past * past > node.square ? past * past : node.square;
 }
 
-static void offer(tt_keyed_point candidate, size_t count, tt_keyed_point *nearest) {
+static void insert_if_nearer(tt_keyed_point candidate, size_t count, tt_keyed_point *nearest) {
     size_t place = count;
     for (; place > 0 && tt_by_key(&candidate, &nearest[place - 1]) < 0; place--)
         if (place < count)
@@ -92,22 +92,22 @@ void tt_find_nearest(const tt_tree *tree, const double *point, size_t count,
                      tt_keyed_point *nearest) {
     for (size_t k = 0; k < count; k++)
         nearest[k] = (tt_keyed_point){INFINITY, SIZE_MAX};
-    tt_node stack[TT_DEEPEST];
+    tt_node stack[TT_MAX_TREE_DEPTH];
     stack[0] = tt_root_of(tree);
     for (size_t depth = 1; depth > 0;) {
-        const tt_node n = stack[--depth];
-        if (n.square > nearest[count - 1].key)
+        const tt_node node = stack[--depth];
+        if (node.square > nearest[count - 1].key)
             continue;
-        if (n.end - n.start <= tree->leaf) {
-            for (size_t i = n.start; i < n.end; i++) {
+        if (node.end - node.start <= tree->leaf) {
+            for (size_t i = node.start; i < node.end; i++) {
                 const double square =
                     tt_squared_distance(point, tt_row(tree->points, i), tree->points.columns);
                 if (square <= nearest[count - 1].key)
-                    offer((tt_keyed_point){square, tree->rows[i]}, count, nearest);
+                    insert_if_nearer((tt_keyed_point){square, tree->rows[i]}, count, nearest);
             }
             continue;
         }
-        tt_split_node(tree, n, point, stack + depth);
+        tt_split_node(tree, node, point, stack + depth);
         depth += 2;
     }
 }
@@ -117,7 +117,8 @@ topotip_status topotip_nearest_rows(topotip_cloud cloud, const double *places, s
     TT_TRY(tt_check_open_space(cloud, "finding nearest points", error));
     tt_arena arena = {0};
     tt_tree tree;
-    const topotip_status status = tt_build_tree(tt_points_of(cloud), TT_USUAL_LEAF, &arena, &tree);
+    const topotip_status status =
+        tt_build_tree(tt_points_of(cloud), TT_DEFAULT_LEAF_SIZE, &arena, &tree);
     for (size_t i = 0; i < count && status == TOPOTIP_OK; i++) {
         tt_keyed_point nearest;
         tt_find_nearest(&tree, places + i * cloud.dimension, 1, &nearest);

@@ -14,12 +14,12 @@ typedef struct tt_tree {
 
 topotip_status tt_build_tree(tt_matrix points, size_t leaf, tt_arena *arena, tt_tree *tree);
 
-/* A range of the tree's points. A stack of TT_DEEPEST serves any walk. */
+/* A range of the tree's points. A stack of TT_MAX_TREE_DEPTH serves any walk. */
 typedef struct tt_node {
     size_t number, start, end;
     double square; /* no point in it is nearer to the one sought */
 } tt_node;
-enum { TT_DEEPEST = 64, TT_USUAL_LEAF = 16 };
+enum { TT_MAX_TREE_DEPTH = 64, TT_DEFAULT_LEAF_SIZE = 16 };
 
 static inline tt_node tt_root_of(const tt_tree *tree) {
     return (tt_node){0, 0, tree->points.rows, 0};

@@ -14,15 +14,15 @@ typedef struct owner {
     tt_arena arena;
 } owner;
 
-topotip_status tt_hand_over(topotip_status status, topotip_prepared frame, tt_arena arena,
-                            topotip_prepared **prepared, topotip_error *error) {
-    owner *o = TT_NEW(&arena, owner, 1);
+topotip_status tt_finish_prepared(topotip_status status, topotip_prepared frame, tt_arena arena,
+                                  topotip_prepared **prepared, topotip_error *error) {
+    owner *owned = TT_NEW(&arena, owner, 1);
     if (status != TOPOTIP_OK || arena.failed) {
         tt_release(arena);
         return tt_explain(status != TOPOTIP_OK ? status : TOPOTIP_NO_MEMORY, error);
     }
-    *o = (owner){frame, arena};
-    *prepared = &o->public;
+    *owned = (owner){frame, arena};
+    *prepared = &owned->public;
     return TOPOTIP_OK;
 }
 
@@ -36,7 +36,7 @@ static topotip_status find_moments(topotip_cloud cloud, tt_arena *arena, double 
     tt_sorted_cloud sorted;
     TT_TRY(tt_sort_cloud(cloud, arena, &sorted));
     const tt_matrix points = sorted.space.points;
-    tt_take_points(tt_points_of(cloud), false, sorted.rows, points); /* columns share no unit */
+    tt_gather_rows(tt_points_of(cloud), false, sorted.rows, points); /* columns share no unit */
     tt_centre_by_mass(points, sorted.masses, means);
     for (size_t k = 0; k < points.columns; k++) {
         deviations[k] = 0;
@@ -61,7 +61,7 @@ static topotip_status sample_rows(const topotip_frame *frame, uint64_t seed, siz
                                   tt_arena *scratch, size_t *rows) {
     tt_sorted_cloud sorted;
     TT_TRY(tt_sort_cloud(frame->cloud, scratch, &sorted));
-    const tt_keyed_row *drawn = tt_draw_rows(&sorted, frame->ids, seed, scratch);
+    const tt_keyed_row *drawn = tt_shuffle_rows(&sorted, frame->ids, seed, scratch);
     if (!drawn)
         return TOPOTIP_NO_MEMORY;
     for (size_t i = 0; i < count; i++)
@@ -70,11 +70,12 @@ static topotip_status sample_rows(const topotip_frame *frame, uint64_t seed, siz
     return TOPOTIP_OK;
 }
 
-static topotip_status prepare(const topotip_frame *frame, const topotip_preparation *how,
+static topotip_status prepare(const topotip_frame *frame, const topotip_preparation *preparation,
                               tt_arena *scratch, tt_arena *arena, topotip_prepared *result) {
     const size_t all = frame->cloud.count;
-    const size_t count =
-        how->max_points > 0 && how->landmarks == 0 ? tt_min(how->max_points, all) : all;
+    const size_t count = preparation->max_points > 0 && preparation->landmarks == 0
+                             ? tt_min(preparation->max_points, all)
+                             : all;
     size_t *rows = TT_NEW(arena, size_t, count);
     uint64_t *ids = frame->ids ? TT_NEW(arena, uint64_t, count) : NULL;
     if (arena->failed)
@@ -82,18 +83,19 @@ static topotip_status prepare(const topotip_frame *frame, const topotip_preparat
     for (size_t i = 0; i < count; i++)
         rows[i] = i;
     if (count < all)
-        TT_TRY(sample_rows(frame, how->seed, count, scratch, rows));
+        TT_TRY(sample_rows(frame, preparation->seed, count, scratch, rows));
     for (size_t i = 0; ids && i < count; i++)
         ids[i] = frame->ids[rows[i]];
     *result = (topotip_prepared){
         .frame = {frame->time, tt_copy_rows(frame->cloud, rows, count, arena), ids}, .rows = rows};
     const tt_matrix points = tt_points_of(result->frame.cloud);
-    for (size_t i = 0; how->means && !arena->failed && i < points.rows; i++)
+    for (size_t i = 0; preparation->means && !arena->failed && i < points.rows; i++)
         for (size_t k = 0; k < points.columns; k++)
-            tt_row(points, i)[k] = (tt_row(points, i)[k] - how->means[k]) /
-                                   (how->deviations[k] > 0 ? how->deviations[k] : 1);
-    return how->landmarks > 0 && all > how->landmarks && !arena->failed
-               ? tt_keep_landmarks(how->landmarks, scratch, arena, result)
+            tt_row(points, i)[k] =
+                (tt_row(points, i)[k] - preparation->means[k]) /
+                (preparation->deviations[k] > 0 ? preparation->deviations[k] : 1);
+    return preparation->landmarks > 0 && all > preparation->landmarks && !arena->failed
+               ? tt_keep_landmarks(preparation->landmarks, scratch, arena, result)
                : TOPOTIP_OK;
 }
 
@@ -107,5 +109,5 @@ topotip_status topotip_prepare_frame(const topotip_frame *frame,
     topotip_prepared result = {0};
     const topotip_status status = prepare(frame, preparation, &scratch, &arena, &result);
     tt_release(scratch);
-    return tt_hand_over(status, result, arena, prepared, error);
+    return tt_finish_prepared(status, result, arena, prepared, error);
 }

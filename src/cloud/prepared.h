@@ -7,7 +7,7 @@
 
 /* Moves `frame` to the caller if `status` is good, and otherwise releases `arena`, which holds its
  * arrays. */
-topotip_status tt_hand_over(topotip_status status, topotip_prepared frame, tt_arena arena,
-                            topotip_prepared **prepared, topotip_error *error);
+topotip_status tt_finish_prepared(topotip_status status, topotip_prepared frame, tt_arena arena,
+                                  topotip_prepared **prepared, topotip_error *error);
 
 #endif

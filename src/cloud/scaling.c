@@ -4,9 +4,9 @@
 
 #include "base/error.h"
 
-topotip_status tt_scale_squares(tt_matrix squares, tt_arena *arena, tt_scaled *scaled) {
+topotip_status tt_mds_of_squares(tt_matrix squares, tt_arena *arena, tt_mds *mds) {
     const size_t n = squares.rows;
-    *scaled = (tt_scaled){squares, TT_NEW(arena, double, n)};
+    *mds = (tt_mds){squares, TT_NEW(arena, double, n)};
     if (arena->failed)
         return TOPOTIP_NO_MEMORY;
     tt_centre_columns(squares, NULL);
@@ -14,11 +14,11 @@ topotip_status tt_scale_squares(tt_matrix squares, tt_arena *arena, tt_scaled *s
         tt_centre_columns(tt_view(tt_row(squares, i), n, 1), NULL);
     for (size_t i = 0; i < n * n; i++)
         squares.values[i] /= -2;
-    return tt_eigen(squares, true, scaled->eigenvalues);
+    return tt_eigen(squares, true, mds->eigenvalues);
 }
 
-topotip_status tt_scale_cloud(const tt_sorted_cloud *cloud, double unit, tt_arena *arena,
-                              tt_scaled *scaled) {
+topotip_status tt_mds_of_cloud(const tt_sorted_cloud *cloud, double unit, tt_arena *arena,
+                               tt_mds *mds) {
     const tt_matrix squares = tt_new_matrix(arena, cloud->count, cloud->count);
     if (arena->failed)
         return TOPOTIP_NO_MEMORY;
@@ -26,23 +26,23 @@ topotip_status tt_scale_cloud(const tt_sorted_cloud *cloud, double unit, tt_aren
         for (size_t j = 0; j < cloud->count; j++)
             tt_row(squares, cloud->rows[i])[cloud->rows[j]] =
                 tt_squared_between(&cloud->space, i, j) * tt_square(cloud->unit / unit);
-    return tt_scale_squares(squares, arena, scaled);
+    return tt_mds_of_squares(squares, arena, mds);
 }
 
-size_t tt_significant_axes(const tt_scaled *scaled) {
-    const size_t n = scaled->axes.rows;
+size_t tt_significant_axes(const tt_mds *mds) {
+    const size_t n = mds->axes.rows;
     size_t count = 1;
-    while (count < n && scaled->eigenvalues[n - 1 - count] > 1e-4 * scaled->eigenvalues[n - 1])
+    while (count < n && mds->eigenvalues[n - 1 - count] > 1e-4 * mds->eigenvalues[n - 1])
         count++;
     return count;
 }
 
-void tt_place_points(const tt_scaled *scaled, tt_matrix places) {
-    const size_t n = scaled->axes.rows;
+void tt_mds_coordinates(const tt_mds *mds, tt_matrix places) {
+    const size_t n = mds->axes.rows;
     for (size_t k = 0; k < places.columns; k++) {
         const size_t number = k < n ? n - 1 - k : 0;
-        const double *axis = tt_row(scaled->axes, number), variance = scaled->eigenvalues[number];
-        const bool empty = k >= n || variance <= 1e-12 * scaled->eigenvalues[n - 1];
+        const double *axis = tt_row(mds->axes, number), variance = mds->eigenvalues[number];
+        const bool empty = k >= n || variance <= 1e-12 * mds->eigenvalues[n - 1];
         double skew = 0;
         for (size_t i = 0; i < n; i++)
             skew += axis[i] * tt_square(axis[i]);
@@ -53,10 +53,10 @@ void tt_place_points(const tt_scaled *scaled, tt_matrix places) {
 
 static topotip_status place(topotip_cloud cloud, tt_matrix places, tt_arena *arena) {
     tt_sorted_cloud sorted;
-    tt_scaled scaled;
+    tt_mds mds;
     TT_TRY(tt_sort_cloud(cloud, arena, &sorted));
-    TT_TRY(tt_scale_cloud(&sorted, sorted.unit, arena, &scaled));
-    tt_place_points(&scaled, places);
+    TT_TRY(tt_mds_of_cloud(&sorted, sorted.unit, arena, &mds));
+    tt_mds_coordinates(&mds, places);
     for (size_t i = 0; i < places.rows * places.columns; i++)
         places.values[i] *= sorted.unit;
     return TOPOTIP_OK;

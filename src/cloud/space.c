@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/lanes.h"
+#include "base/simd.h"
 
 bool tt_is_diagonal(const double *box, size_t dimension) {
     for (size_t i = 0; i < dimension * dimension; i++)
@@ -141,7 +141,7 @@ double tt_squared_between(const tt_space *space, size_t a, size_t b) {
                                                    tt_row(points, b), points.columns);
 }
 
-void tt_list_columns(tt_space *space, tt_arena *arena) {
+void tt_transpose_points(tt_space *space, tt_arena *arena) {
     const tt_matrix points = space->points;
     if (!tt_is_euclidean(space))
         return;
@@ -169,7 +169,8 @@ TT_CLONED static size_t square_tiles(tt_matrix columns, const double *point, siz
     return first;
 }
 
-void tt_squared_row(const tt_space *space, size_t from, size_t first, size_t end, double *squares) {
+void tt_squared_distances_from(const tt_space *space, size_t from, size_t first, size_t end,
+                               double *squares) {
     const tt_matrix points = space->points;
     if (space->columns.values)
         first = square_tiles(space->columns, tt_row(points, from), first, end, squares);
@@ -182,7 +183,7 @@ void tt_squared_row(const tt_space *space, size_t from, size_t first, size_t end
             squares[j] = tt_squared_between(space, from, j);
 }
 
-void tt_take_points(tt_matrix from, bool is_distances, const size_t *rows, tt_matrix to) {
+void tt_gather_rows(tt_matrix from, bool is_distances, const size_t *rows, tt_matrix to) {
     for (size_t i = 0; i < to.rows; i++)
         for (size_t k = 0; k < to.columns; k++)
             tt_row(to, i)[k] = tt_row(from, rows[i])[is_distances ? rows[k] : k];

@@ -21,7 +21,8 @@ typedef struct tt_space {
     tt_matrix points; /* a row of coordinates per point, or of distances */
     bool is_distances;
     const tt_lattice *lattice; /* NULL in open space */
-    tt_matrix columns; /* the points transposed, which makes tt_squared_row faster; or no values */
+    tt_matrix columns; /* the points transposed, which makes tt_squared_distances_from faster; or no
+                          values */
 } tt_space;
 
 /* Of a box that tt_check_cloud accepts, in multiples of `unit`. NULL if memory ran out. */
@@ -49,13 +50,14 @@ static inline bool tt_is_euclidean(const tt_space *space) {
 double tt_squared_between(const tt_space *space, size_t a, size_t b);
 
 /* Fills space->columns from its points. Check arena->failed. */
-void tt_list_columns(tt_space *space, tt_arena *arena);
+void tt_transpose_points(tt_space *space, tt_arena *arena);
 
 /* From point `from` to each from `first` to before `end`, with the bits of tt_squared_between. The
  * squares are indexed by point. */
-void tt_squared_row(const tt_space *space, size_t from, size_t first, size_t end, double *squares);
+void tt_squared_distances_from(const tt_space *space, size_t from, size_t first, size_t end,
+                               double *squares);
 
 /* Copies these rows of `from` to `to`, and of a distance matrix also just these columns. */
-void tt_take_points(tt_matrix from, bool is_distances, const size_t *rows, tt_matrix to);
+void tt_gather_rows(tt_matrix from, bool is_distances, const size_t *rows, tt_matrix to);
 
 #endif

@@ -51,6 +51,6 @@ topotip_status topotip_window_frame(topotip_signal signal, topotip_windows windo
         .time = signal.times ? signal.times[last] : (double)last,
         .cloud = {
             .coordinates = points, .count = kept, .dimension = dimension, .is_trajectory = true}};
-    return tt_hand_over(TOPOTIP_OK, (topotip_prepared){.frame = frame, .rows = rows}, arena,
-                        prepared, error);
+    return tt_finish_prepared(TOPOTIP_OK, (topotip_prepared){.frame = frame, .rows = rows}, arena,
+                              prepared, error);
 }

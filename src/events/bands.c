@@ -11,18 +11,18 @@
 #include "base/statistics.h"
 #include "cloud/cloud.h"
 #include "cloud/prepared.h"
+#include "series/cache.h"
 #include "series/indicators.h"
-#include "series/recall.h"
 
-typedef struct bootstrap {
+typedef struct bootstrap_run {
     const topotip_series *series;
     topotip_source source;
     uint64_t seed;          /* of this replicate */
     size_t row;             /* the next that it will make */
-    uint64_t fingerprint;   /* of the frames */
+    uint64_t frames_hash;   /* of the frames */
     double *values;         /* per row and indicator, of this replicate */
     double *sums, *squares; /* per row and indicator, of the replicates' relative deviations */
-} bootstrap;
+} bootstrap_run;
 
 static size_t poisson(tt_random random) {
     size_t count = 0;
@@ -33,8 +33,8 @@ static size_t poisson(tt_random random) {
 }
 
 /* A copy's id is made from its original's, so that matching by id still works. */
-static topotip_status redraw(const topotip_frame *frame, size_t number, uint64_t seed,
-                             tt_arena *arena, topotip_prepared *drawn) {
+static topotip_status resample_frame(const topotip_frame *frame, size_t number, uint64_t seed,
+                                     tt_arena *arena, topotip_prepared *drawn) {
     const size_t count = frame->cloud.count;
     tt_sorted_cloud sorted;
     TT_TRY(tt_sort_cloud(frame->cloud, arena, &sorted));
@@ -70,69 +70,71 @@ static topotip_status redraw(const topotip_frame *frame, size_t number, uint64_t
     return TOPOTIP_OK;
 }
 
-static topotip_status load_redrawn(const void *context, size_t number, topotip_prepared **frame,
-                                   topotip_error *error) {
-    const bootstrap *b = context;
+static topotip_status load_resampled(const void *context, size_t number, topotip_prepared **frame,
+                                     topotip_error *error) {
+    const bootstrap_run *run = context;
     topotip_prepared *original, drawn = {0};
-    TT_TRY(b->source.load(b->source.context, number, &original, error));
+    TT_TRY(run->source.load(run->source.context, number, &original, error));
     tt_arena arena = {0};
-    const topotip_status status = redraw(&original->frame, number, b->seed, &arena, &drawn);
+    const topotip_status status =
+        resample_frame(&original->frame, number, run->seed, &arena, &drawn);
     topotip_prepared_free(original);
-    return tt_hand_over(status, drawn, arena, frame, error);
+    return tt_finish_prepared(status, drawn, arena, frame, error);
 }
 
 /* Lengths are measured in scales, so that their squares stay in range. */
-static double unit_of(const bootstrap *b, topotip_indicator indicator) {
-    return TT_INDICATORS[indicator].is_length ? b->series->scale : 1;
+static double unit_of(const bootstrap_run *run, topotip_indicator indicator) {
+    return TT_INDICATORS[indicator].is_length ? run->series->scale : 1;
 }
 
 static topotip_status keep_row(void *context, const topotip_row *row, topotip_error *error) {
     (void)error;
-    bootstrap *b = context;
-    memcpy(b->values + b->row++ * TOPOTIP_INDICATORS, row->values, sizeof row->values);
+    bootstrap_run *run = context;
+    memcpy(run->values + run->row++ * TOPOTIP_INDICATORS, row->values, sizeof row->values);
     return TOPOTIP_OK;
 }
 
-static void transcribe(tt_tape *tape, void *context) {
-    const bootstrap *b = context;
-    tt_transfer(tape, b->values, b->series->row_count * TOPOTIP_INDICATORS * sizeof(double));
+static void serialize(tt_serializer *serializer, void *context) {
+    const bootstrap_run *run = context;
+    tt_serialize(serializer, run->values,
+                 run->series->row_count * TOPOTIP_INDICATORS * sizeof(double));
 }
 
-static topotip_status replicate(bootstrap *b, const topotip_schedule *schedule,
+static topotip_status replicate(bootstrap_run *run, const topotip_schedule *schedule,
                                 const topotip_settings *settings, topotip_error *error) {
-    const uint64_t identity[] = {b->fingerprint,      b->seed,
-                                 schedule->reference, schedule->steps,
-                                 schedule->keyframes, settings->geodesic,
-                                 settings->match,     settings->pace};
-    tt_question question;
-    tt_ask(&question, schedule->memo, "replicate", settings, b->series->scale);
-    tt_add_bytes(&question, identity, sizeof identity);
-    if (tt_recall(&question, transcribe, b, &(tt_arena){0}))
+    const uint64_t identity[] = {run->frames_hash, run->seed,           schedule->reference,
+                                 schedule->steps,  schedule->keyframes, settings->geodesic,
+                                 settings->match,  settings->pace};
+    tt_cache_key key;
+    tt_key_init(&key, schedule->memo, "replicate", settings, run->series->scale);
+    tt_key_add_bytes(&key, identity, sizeof identity);
+    if (tt_cache_lookup(&key, serialize, run, &(tt_arena){0}))
         return TOPOTIP_OK;
     const topotip_schedule quietly = {schedule->reference, schedule->steps, schedule->keyframes,
-                                      .sink = keep_row, .sink_context = b};
-    b->row = 0;
+                                      .sink = keep_row, .sink_context = run};
+    run->row = 0;
     topotip_series *again;
-    TT_TRY(topotip_series_run((topotip_source){b->source.frame_count, load_redrawn, b}, &quietly,
-                              settings, &again, error));
+    TT_TRY(topotip_series_run((topotip_source){run->source.frame_count, load_resampled, run},
+                              &quietly, settings, &again, error));
     topotip_series_free(again);
-    return tt_remember(&question, transcribe, b, error);
+    return tt_cache_store(&key, serialize, run, error);
 }
 
-static topotip_status resample(bootstrap *b, const topotip_schedule *schedule,
+static topotip_status resample(bootstrap_run *run, const topotip_schedule *schedule,
                                const topotip_settings *settings, size_t replicates,
                                topotip_error *error) {
     if (schedule->memo)
-        TT_TRY(tt_fingerprint(b->source, &b->fingerprint, error));
+        TT_TRY(tt_hash_frames(run->source, &run->frames_hash, error));
     for (size_t done = 0; done < replicates;) {
-        b->seed = tt_random_stream(settings->seed, done++).state;
-        TT_TRY(replicate(b, schedule, settings, error));
-        for (size_t i = 0; i < b->series->row_count * TOPOTIP_INDICATORS; i++) {
+        run->seed = tt_random_stream(settings->seed, done++).state;
+        TT_TRY(replicate(run, schedule, settings, error));
+        for (size_t i = 0; i < run->series->row_count * TOPOTIP_INDICATORS; i++) {
             const topotip_indicator k = (topotip_indicator)(i % TOPOTIP_INDICATORS);
             const double deviation =
-                (b->values[i] - b->series->rows[i / TOPOTIP_INDICATORS].values[k]) / unit_of(b, k);
-            b->sums[i] += deviation;
-            b->squares[i] += deviation * deviation;
+                (run->values[i] - run->series->rows[i / TOPOTIP_INDICATORS].values[k]) /
+                unit_of(run, k);
+            run->sums[i] += deviation;
+            run->squares[i] += deviation * deviation;
         }
         if (schedule->progress && !schedule->progress(schedule->context, done, replicates))
             return TT_FAIL(error, TOPOTIP_CANCELLED, "cancelled");
@@ -140,17 +142,17 @@ static topotip_status resample(bootstrap *b, const topotip_schedule *schedule,
     return TOPOTIP_OK;
 }
 
-static void draw_bands(const bootstrap *b, double replicates, topotip_band *bands) {
+static void draw_bands(const bootstrap_run *run, double replicates, topotip_band *bands) {
     const double freedom = replicates - 1, quantile = tt_student_quantile(0.95, (size_t)freedom);
-    for (size_t i = 0; i < b->series->row_count; i++)
+    for (size_t i = 0; i < run->series->row_count; i++)
         for (topotip_indicator k = 0; k < TOPOTIP_INDICATORS; k++) {
             const size_t place = i * TOPOTIP_INDICATORS + k;
             const double scatter =
-                fmax(b->squares[place] - tt_square(b->sums[place]) / replicates, 0);
+                fmax(run->squares[place] - tt_square(run->sums[place]) / replicates, 0);
             const double reach = quantile *
-                                 sqrt(scatter / freedom * b->series->rows[i].profile.dependence) *
-                                 unit_of(b, k);
-            const double value = b->series->rows[i].values[k];
+                                 sqrt(scatter / freedom * run->series->rows[i].profile.dependence) *
+                                 unit_of(run, k);
+            const double value = run->series->rows[i].values[k];
             const bool is_share = k == TOPOTIP_COMPACTNESS || k == TOPOTIP_CLUMPING ||
                                   (k >= TOPOTIP_ELONGATION && k <= TOPOTIP_ORDER) ||
                                   (k >= TOPOTIP_HE_V && k <= TOPOTIP_HE_SYM);
@@ -166,14 +168,14 @@ topotip_status topotip_bootstrap(const topotip_series *series, topotip_source so
         return TT_FAIL(error, TOPOTIP_BAD_SETTING, "bootstrap is %zu, but must be between 2 and %d",
                        replicates, TOPOTIP_MOST_REPLICATES);
     tt_arena arena = {0};
-    bootstrap b = {.series = series, .source = source};
-    b.sums = TT_NEW(&arena, double, series->row_count *TOPOTIP_INDICATORS);
-    b.squares = TT_NEW(&arena, double, series->row_count *TOPOTIP_INDICATORS);
-    b.values = TT_NEW(&arena, double, series->row_count *TOPOTIP_INDICATORS);
+    bootstrap_run run = {.series = series, .source = source};
+    run.sums = TT_NEW(&arena, double, series->row_count *TOPOTIP_INDICATORS);
+    run.squares = TT_NEW(&arena, double, series->row_count *TOPOTIP_INDICATORS);
+    run.values = TT_NEW(&arena, double, series->row_count *TOPOTIP_INDICATORS);
     const topotip_status status =
-        arena.failed ? TOPOTIP_NO_MEMORY : resample(&b, schedule, settings, replicates, error);
+        arena.failed ? TOPOTIP_NO_MEMORY : resample(&run, schedule, settings, replicates, error);
     if (status == TOPOTIP_OK)
-        draw_bands(&b, (double)replicates, bands);
+        draw_bands(&run, (double)replicates, bands);
     tt_release(arena);
     return tt_explain(status, error);
 }

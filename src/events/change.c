@@ -36,17 +36,17 @@ void tt_sort_by_time(tt_list *changes) {
         qsort(changes->items, changes->count, sizeof(tt_change), earliest_first);
 }
 
-double tt_allow_for(const tt_evidence *e, double log_p, double looks) {
-    return fmin(log_p + log(looks * (double)e->settings->groups), 0);
+double tt_bonferroni(const tt_evidence *evidence, double log_p, double trials) {
+    return fmin(log_p + log(trials * (double)evidence->settings->groups), 0);
 }
 
 bool tt_is_significant(double log_p) {
     return log_p <= log(TOPOTIP_EVENT_LEVEL);
 }
 
-bool tt_is_gradual(const tt_evidence *e, tt_ramp ramp) {
-    const size_t longest = tt_max(tt_min(LONGEST_STEP, e->frames / SHORT_FRAMES_PER_STEP),
-                                  e->frames / FRAMES_PER_STEP);
+bool tt_is_gradual(const tt_evidence *evidence, tt_ramp ramp) {
+    const size_t longest = tt_max(tt_min(LONGEST_STEP, evidence->frames / SHORT_FRAMES_PER_STEP),
+                                  evidence->frames / FRAMES_PER_STEP);
     return tt_width(ramp) > tt_max(longest, 1);
 }
 
@@ -54,9 +54,9 @@ bool tt_ramps_meet(tt_ramp a, tt_ramp b, size_t slack) {
     return a.last_old < b.first_new + slack && b.last_old < a.first_new + slack;
 }
 
-tt_span tt_segment(const tt_evidence *e, const tt_list *changes, size_t number) {
+tt_span tt_segment(const tt_evidence *evidence, const tt_list *changes, size_t number) {
     const size_t start = number > 0 ? tt_change_at(changes, number - 1)->ramp.first_new : 0;
-    const size_t end =
-        number < changes->count ? tt_change_at(changes, number)->ramp.last_old + 1 : e->frames;
+    const size_t end = number < changes->count ? tt_change_at(changes, number)->ramp.last_old + 1
+                                               : evidence->frames;
     return (tt_span){start, tt_max(start, end)};
 }

@@ -28,8 +28,8 @@ topotip_status tt_add_change(tt_list *changes, tt_change change);
 void tt_remove_change(tt_list *changes, size_t number);
 void tt_sort_by_time(tt_list *changes);
 
-/* The logarithm of the p-value, for the best of `looks` tests and for all groups. */
-double tt_allow_for(const tt_evidence *evidence, double log_p, double looks);
+/* The logarithm of the p-value, for the best of `trials` tests and for all groups. */
+double tt_bonferroni(const tt_evidence *evidence, double log_p, double trials);
 bool tt_is_significant(double log_p);
 
 /* Whether a change over so many frames is a drift rather than a step. */

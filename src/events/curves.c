@@ -9,10 +9,10 @@
 #include "series/timeline.h"
 
 /* Two points have a distance, but no shape and no noise to measure it by. */
-static const double FEWEST_POINTS = 2.5;
+static const double MIN_POINTS = 2.5;
 
 /* A cloud that has collapsed to a point counts as this share of the series' scale. */
-static const double LEAST_SIZE = 1e-9;
+static const double MIN_SIZE = 1e-9;
 
 /* Of the spreads along the longest and the shortest common axis. */
 enum { LONGEST_AXIS = TOPOTIP_INDICATORS, SHORTEST_AXIS, FIRST_MOMENT };
@@ -24,37 +24,40 @@ static const double MOMENTS_WEIGHT = 16, SKEW_PART = 0.15;
 
 /* The paper's indicators are made from bars that a threshold distorts, and the distortions from
  * every row, stray or not. The reference's own are only a floor. */
-static bool is_spoilt(const tt_evidence *e, topotip_indicator k, const topotip_row *row) {
+static bool is_unreliable(const tt_evidence *evidence, topotip_indicator k,
+                          const topotip_row *row) {
     const bool is_distortion = k >= TOPOTIP_GEOM && k <= TOPOTIP_OBJECTIVE;
-    return (k >= TOPOTIP_PERSISTENCE && isfinite(e->settings->threshold)) ||
+    return (k >= TOPOTIP_PERSISTENCE && isfinite(evidence->settings->threshold)) ||
            (k >= TOPOTIP_PERSISTENCE && row->profile.strays > 0) ||
-           (is_distortion && row == &e->series->rows[e->series->reference_row]);
+           (is_distortion && row == &evidence->series->rows[evidence->series->reference_row]);
 }
 
-static void read_indicator(const tt_evidence *e, size_t frame, tt_curve *curve) {
+static void read_indicator(const tt_evidence *evidence, size_t frame, tt_curve *curve) {
     const topotip_indicator k = curve->indicator;
-    const topotip_row *row = e->rows[frame];
-    double value = row->values[k] / (TT_INDICATORS[k].is_length ? e->series->scale : 1) +
+    const topotip_row *row = evidence->rows[frame];
+    double value = row->values[k] / (TT_INDICATORS[k].is_length ? evidence->series->scale : 1) +
                    TT_INDICATORS[k].offset;
     double variance = k < TOPOTIP_LONGEST_BAR
                           ? row->profile.variances[k]
                           : tt_square(TT_INDICATORS[k].deviation) * row->profile.dependence;
     if (k == TOPOTIP_SIZE && value == 0) {
-        value = LEAST_SIZE;
+        value = MIN_SIZE;
         variance = 1 / row->profile.effective_points;
     }
     if (TT_INDICATORS[k].logarithmic)
         value = log(value);
-    const bool usable = isfinite(value) && variance > 0 && !is_spoilt(e, k, row);
+    const bool usable = isfinite(value) && variance > 0 && !is_unreliable(evidence, k, row);
     curve->values[frame] = usable ? value : 0;
     curve->variances[frame] = usable ? variance : INFINITY;
 }
 
-static void read_moment(const tt_evidence *e, size_t frame, tt_curve *curve) {
-    topotip_estimate estimate = e->rows[frame]->moments[curve->moment - e->series->moments];
+static void read_moment(const tt_evidence *evidence, size_t frame, tt_curve *curve) {
+    topotip_estimate estimate =
+        evidence->rows[frame]->moments[curve->moment - evidence->series->moments];
     if (curve->moment->kind == TOPOTIP_MEAN)
-        estimate = (topotip_estimate){estimate.value / e->series->scale,
-                                      estimate.variance / e->series->scale / e->series->scale};
+        estimate = (topotip_estimate){estimate.value / evidence->series->scale,
+                                      estimate.variance / evidence->series->scale /
+                                          evidence->series->scale};
     if (curve->moment->kind == TOPOTIP_SPREAD)
         estimate.value = log(estimate.value);
     const bool usable = isfinite(estimate.value) && isnormal(estimate.variance);
@@ -94,39 +97,40 @@ static tt_curve describe_curve(const topotip_series *series, size_t number, doub
 }
 
 topotip_status tt_gather_evidence(const topotip_series *series, const topotip_settings *settings,
-                                  tt_arena *arena, tt_evidence *e) {
-    *e = (tt_evidence){series, settings, .curve_count = FIRST_MOMENT + series->moment_count};
-    e->rows = TT_NEW(arena, const topotip_row *, series->row_count);
-    e->log_points = TT_NEW(arena, double, series->row_count);
-    e->curves = TT_NEW(arena, tt_curve, e->curve_count);
-    double *room = TT_NEW(arena, double, 2 * e->curve_count * series->row_count);
+                                  tt_arena *arena, tt_evidence *evidence) {
+    *evidence = (tt_evidence){series, settings, .curve_count = FIRST_MOMENT + series->moment_count};
+    evidence->rows = TT_NEW(arena, const topotip_row *, series->row_count);
+    evidence->log_points = TT_NEW(arena, double, series->row_count);
+    evidence->curves = TT_NEW(arena, tt_curve, evidence->curve_count);
+    double *extent = TT_NEW(arena, double, 2 * evidence->curve_count * series->row_count);
     if (arena->failed)
         return TOPOTIP_NO_MEMORY;
     for (const topotip_row *row = series->rows; row < series->rows + series->row_count; row++)
-        if (row->observed && row->profile.effective_points >= FEWEST_POINTS) {
-            e->log_points[e->frames] = log(row->profile.effective_points);
-            e->rows[e->frames++] = row;
+        if (row->observed && row->profile.effective_points >= MIN_POINTS) {
+            evidence->log_points[evidence->frames] = log(row->profile.effective_points);
+            evidence->rows[evidence->frames++] = row;
         }
     double parts = 0;
     for (size_t k = 0; k < series->moment_count; k++)
         parts += part_of(&series->moments[k]);
-    for (size_t number = 0; number < e->curve_count; number++) {
-        tt_curve *curve = &e->curves[number];
+    for (size_t number = 0; number < evidence->curve_count; number++) {
+        tt_curve *curve = &evidence->curves[number];
         *curve = describe_curve(series, number, parts);
-        curve->values = room + 2 * number * e->frames;
-        curve->variances = curve->values + e->frames;
-        for (size_t frame = 0; frame < e->frames && !curve->turns; frame++)
-            (curve->moment ? read_moment : read_indicator)(e, frame, curve);
+        curve->values = extent + 2 * number * evidence->frames;
+        curve->variances = curve->values + evidence->frames;
+        for (size_t frame = 0; frame < evidence->frames && !curve->turns; frame++)
+            (curve->moment ? read_moment : read_indicator)(evidence, frame, curve);
     }
-    return tt_read_common_axes(e, &e->curves[LONGEST_AXIS], &e->curves[SHORTEST_AXIS]);
+    return tt_read_common_axes(evidence, &evidence->curves[LONGEST_AXIS],
+                               &evidence->curves[SHORTEST_AXIS]);
 }
 
-bool tt_is_short(const tt_evidence *e) {
-    return e->frames < TT_SHORTEST_SERIES;
+bool tt_is_short(const tt_evidence *evidence) {
+    return evidence->frames < TT_SHORTEST_SERIES;
 }
 
-double tt_shown_value(const tt_evidence *e, const tt_curve *curve, size_t frame) {
-    const topotip_row *row = e->rows[frame];
-    return curve->moment ? row->moments[curve->moment - e->series->moments].value
+double tt_raw_value(const tt_evidence *evidence, const tt_curve *curve, size_t frame) {
+    const topotip_row *row = evidence->rows[frame];
+    return curve->moment ? row->moments[curve->moment - evidence->series->moments].value
                          : row->values[curve->indicator];
 }

@@ -51,6 +51,6 @@ topotip_status tt_gather_evidence(const topotip_series *series, const topotip_se
 bool tt_is_short(const tt_evidence *evidence);
 
 /* The curve's value in a frame as the user sees it, and not on its scale for testing. */
-double tt_shown_value(const tt_evidence *evidence, const tt_curve *curve, size_t frame);
+double tt_raw_value(const tt_evidence *evidence, const tt_curve *curve, size_t frame);
 
 #endif

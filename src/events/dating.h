@@ -4,12 +4,12 @@
 
 #include "events/change.h"
 
-/* Replaces the change's ramp by the likeliest near it, and gives it bounds. `room` is the window
+/* Replaces the change's ramp by the likeliest near it, and gives it bounds. `extent` is the window
  * that it was found in, up to any other change. */
-void tt_date_step(const tt_evidence *evidence, tt_span room, tt_change *change);
+void tt_date_step(const tt_evidence *evidence, tt_span extent, tt_change *change);
 
 /* The same for a passage between two levels that are far apart, which is dated from end to end and
  * not by its steepest part. */
-void tt_date_passage(const tt_evidence *evidence, tt_span room, tt_change *change);
+void tt_date_transition(const tt_evidence *evidence, tt_span extent, tt_change *change);
 
 #endif

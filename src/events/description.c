@@ -7,14 +7,14 @@
 
 /* A level is taken from up to so many frames beside the change, while they stay within so many
  * deviations of it. Their noise takes a few frames to show. */
-enum { LEVEL_FRAMES = 10, FEWEST_FOR_NOISE = 6 };
+enum { LEVEL_FRAMES = 10, MIN_FOR_NOISE = 6 };
 static const double LEVEL_WITHIN = 3.5;
 
 /* An indicator has moved if by this many standard errors and deviations. */
 static const double MOVED_Z = 3, MOVED_EFFECT = 1;
 
 /* A curve that hardly varies is given this share of its sampling deviation as its noise. */
-static const double LEAST_NOISE = 0.1;
+static const double MIN_NOISE = 0.1;
 
 /* A change of order names an event if there was order to lose, and it changed by a tenth, by
  * several deviations and by several times as much as the size, which it follows on a grid of
@@ -32,26 +32,26 @@ typedef struct sides {
     tt_span before, after;
 } sides;
 
-static sides sides_of(tt_span room, tt_ramp ramp, size_t before, size_t after) {
+static sides sides_of(tt_span extent, tt_ramp ramp, size_t before, size_t after) {
     const size_t end = ramp.last_old + 1;
-    return (sides){{end - tt_min(before, end - room.start), end},
-                   {ramp.first_new, tt_min(ramp.first_new + after, room.end)}};
+    return (sides){{end - tt_min(before, end - extent.start), end},
+                   {ramp.first_new, tt_min(ramp.first_new + after, extent.end)}};
 }
 
 /* The standard deviation of one frame's noise about the change. A step in a long series is measured
  * by the series' own noise, and else sampling has its say. */
-static double noise_of(const tt_evidence *e, const tt_curve *curve, sides s, bool gradual) {
+static double noise_of(const tt_evidence *evidence, const tt_curve *curve, sides s, bool gradual) {
     tt_window w = {0}, later;
-    tt_open_window(e, curve, s.before, LEVEL_FRAMES, &w);
-    tt_open_window(e, curve, s.after, LEVEL_FRAMES, &later);
+    tt_fill_window(evidence, curve, s.before, LEVEL_FRAMES, &w);
+    tt_fill_window(evidence, curve, s.after, LEVEL_FRAMES, &later);
     for (size_t i = 0; i < later.count; i++)
         w.blocks[w.count++] = later.blocks[i];
     if (w.count == 0)
         return INFINITY;
     const double sampling = sqrt(tt_merge_blocks(&w, 0, w.count).variance);
-    const bool by_sampling = tt_is_short(e) || gradual || curve->indicator < TOPOTIP_SIZE;
-    return fmax(w.count > FEWEST_FOR_NOISE ? tt_window_noise(&w) : sampling,
-                by_sampling ? sampling : LEAST_NOISE * sampling);
+    const bool by_sampling = tt_is_short(evidence) || gradual || curve->indicator < TOPOTIP_SIZE;
+    return fmax(w.count > MIN_FOR_NOISE ? tt_window_noise(&w) : sampling,
+                by_sampling ? sampling : MIN_NOISE * sampling);
 }
 
 /* How many frames, going away from the change, lie level with the first of them. */
@@ -75,80 +75,81 @@ typedef struct comparison {
 } comparison;
 
 /* Of the levels just beside the change, so that a drift under it does not add to it. */
-static comparison compare(const tt_evidence *e, const tt_curve *curve, tt_span room,
+static comparison compare(const tt_evidence *evidence, const tt_curve *curve, tt_span extent,
                           const tt_change *change) {
     const size_t most =
         change->gradual ? tt_min(1 + tt_width(change->ramp) / 4, LEVEL_FRAMES) : LEVEL_FRAMES;
-    const sides widest = sides_of(room, change->ramp, most, most);
-    const double noise = noise_of(e, curve, widest, change->gradual);
+    const sides widest = sides_of(extent, change->ramp, most, most);
+    const double noise = noise_of(evidence, curve, widest, change->gradual);
     const size_t before = level_frames(curve, widest.before, true, noise);
     const size_t after = level_frames(curve, widest.after, false, noise);
-    comparison c = {.sides = sides_of(room, change->ramp, before, after)};
-    c.change = tt_compare_frames(e, curve, c.sides.before, c.sides.after).change;
+    comparison c = {.sides = sides_of(extent, change->ramp, before, after)};
+    c.change = tt_compare_frames(evidence, curve, c.sides.before, c.sides.after).change;
     c.effect = fabs(c.change) / noise;
     c.z = c.effect / sqrt(1 / (double)before + 1 / (double)after);
     return c;
 }
 
-static double mean_shown(const tt_evidence *e, const tt_curve *curve, tt_span span) {
+static double mean_raw_value(const tt_evidence *evidence, const tt_curve *curve, tt_span span) {
     double sum = 0, count = 0;
     for (size_t t = span.start; t < span.end; t++)
         if (isfinite(curve->variances[t])) {
-            sum += tt_shown_value(e, curve, t);
+            sum += tt_raw_value(evidence, curve, t);
             count++;
         }
-    return count > 0 ? sum / count : tt_shown_value(e, curve, span.start);
+    return count > 0 ? sum / count : tt_raw_value(evidence, curve, span.start);
 }
 
-static bool is_change_of_order(const tt_evidence *e, const comparison *moves) {
-    const tt_curve *order = &e->curves[TOPOTIP_ORDER];
+static bool is_change_of_order(const tt_evidence *evidence, const comparison *moves) {
+    const tt_curve *order = &evidence->curves[TOPOTIP_ORDER];
     const comparison c = moves[TOPOTIP_ORDER];
-    return fmax(mean_shown(e, order, c.sides.before), mean_shown(e, order, c.sides.after)) >=
-               ORDERED &&
+    return fmax(mean_raw_value(evidence, order, c.sides.before),
+                mean_raw_value(evidence, order, c.sides.after)) >= ORDERED &&
            c.effect >= ORDER_EFFECT && fabs(c.change) >= ORDER_CHANGE &&
            fabs(c.change) >= ORDER_OVER_SIZE * fabs(moves[TOPOTIP_SIZE].change);
 }
 
-static const tt_curve *plainest_curve(const tt_evidence *e, tt_span room, const tt_change *change) {
-    const sides s = sides_of(room, change->ramp, LEVEL_FRAMES, LEVEL_FRAMES);
-    const bool count_changed = tt_count_change(e, s.before, s.after) > 0;
+static const tt_curve *plainest_curve(const tt_evidence *evidence, tt_span extent,
+                                      const tt_change *change) {
+    const sides s = sides_of(extent, change->ramp, LEVEL_FRAMES, LEVEL_FRAMES);
+    const bool count_changed = tt_count_change(evidence, s.before, s.after) > 0;
     comparison moves[TOPOTIP_PROFILE_SIZE] = {0};
     const tt_curve *clearest =
-        change->curve->turns ? &e->curves[TOPOTIP_ELONGATION] : change->curve;
-    double largest = compare(e, clearest, room, change).effect;
+        change->curve->turns ? &evidence->curves[TOPOTIP_ELONGATION] : change->curve;
+    double largest = compare(evidence, clearest, extent, change).effect;
     for (topotip_indicator k = TOPOTIP_SIZE; k < TOPOTIP_LONGEST_BAR; k++) {
-        if (!(count_changed && e->curves[k].follows_count))
-            moves[k] = compare(e, &e->curves[k], room, change);
+        if (!(count_changed && evidence->curves[k].follows_count))
+            moves[k] = compare(evidence, &evidence->curves[k], extent, change);
         if (moves[k].effect > largest && k != TOPOTIP_PERSISTENCE && k != TOPOTIP_LENGTH) {
             largest = moves[k].effect;
-            clearest = &e->curves[k];
+            clearest = &evidence->curves[k];
         }
     }
-    if (is_change_of_order(e, moves))
-        return &e->curves[TOPOTIP_ORDER];
+    if (is_change_of_order(evidence, moves))
+        return &evidence->curves[TOPOTIP_ORDER];
     if (clearest->moment && clearest->moment->kind != TOPOTIP_SPREAD)
         return clearest;
     for (size_t i = 0; i < sizeof PLAIN_CURVES / sizeof *PLAIN_CURVES; i++) {
         const comparison c = moves[PLAIN_CURVES[i].indicator];
         if (c.effect >= PLAIN_CURVES[i].share * largest && c.z >= MOVED_Z)
-            return &e->curves[PLAIN_CURVES[i].indicator];
+            return &evidence->curves[PLAIN_CURVES[i].indicator];
     }
     return clearest;
 }
 
-void tt_choose_curve(const tt_evidence *e, tt_span room, tt_change *change) {
+void tt_choose_curve(const tt_evidence *evidence, tt_span extent, tt_change *change) {
     if (change->topological)
         return;
-    change->curve = plainest_curve(e, room, change);
-    change->rose = compare(e, change->curve, room, change).change > 0;
+    change->curve = plainest_curve(evidence, extent, change);
+    change->rose = compare(evidence, change->curve, extent, change).change > 0;
 }
 
 /* Twice the frame at which the curve's own ramp is half-way. */
-static size_t own_midpoint(const tt_evidence *e, const tt_curve *curve, tt_span room) {
+static size_t own_midpoint(const tt_evidence *evidence, const tt_curve *curve, tt_span extent) {
     tt_window w;
-    tt_open_window(e, curve, room, TT_BLOCKS, &w);
+    tt_fill_window(evidence, curve, extent, TT_BLOCKS, &w);
     if (w.count < 2)
-        return room.start + room.end - 1;
+        return extent.start + extent.end - 1;
     tt_sums sums;
     tt_sum_window(&w, &sums);
     const tt_ramp ramp = tt_ramp_in_frames(&w, tt_fit_ramp(&sums));
@@ -156,27 +157,28 @@ static size_t own_midpoint(const tt_evidence *e, const tt_curve *curve, tt_span 
 }
 
 /* Judged between the two ends of the room, so that an indicator which moved first is listed too. */
-static bool has_moved(const tt_evidence *e, const tt_curve *curve, tt_span room,
+static bool has_moved(const tt_evidence *evidence, const tt_curve *curve, tt_span extent,
                       const tt_change *change) {
-    const comparison near = compare(e, curve, room, change);
+    const comparison near = compare(evidence, curve, extent, change);
     const tt_contrast whole =
-        tt_compare_frames(e, curve, (tt_span){room.start, change->ramp.last_old + 1},
-                          (tt_span){change->ramp.first_new, room.end});
+        tt_compare_frames(evidence, curve, (tt_span){extent.start, change->ramp.last_old + 1},
+                          (tt_span){change->ramp.first_new, extent.end});
     return (near.z >= MOVED_Z && near.effect >= MOVED_EFFECT) ||
            (whole.z >= MOVED_Z && whole.effect >= MOVED_EFFECT);
 }
 
 /* In the order of their own ramps' midpoints. The total and the objective are sums of the others.
  */
-static void list_movers(const tt_evidence *e, tt_span room, const tt_change *change,
-                        topotip_event *event) {
+static void list_moved_indicators(const tt_evidence *evidence, tt_span extent,
+                                  const tt_change *change, topotip_event *event) {
     size_t midpoints[TOPOTIP_INDICATORS];
     for (topotip_indicator k = 0; k < TOPOTIP_INDICATORS; k++) {
-        const tt_curve *curve = &e->curves[k];
-        if (k == TOPOTIP_TOTAL || k == TOPOTIP_OBJECTIVE || !topotip_is_measured(k, e->settings) ||
-            (curve != change->curve && !has_moved(e, curve, room, change)))
+        const tt_curve *curve = &evidence->curves[k];
+        if (k == TOPOTIP_TOTAL || k == TOPOTIP_OBJECTIVE ||
+            !topotip_is_measured(k, evidence->settings) ||
+            (curve != change->curve && !has_moved(evidence, curve, extent, change)))
             continue;
-        const size_t midpoint = own_midpoint(e, curve, room);
+        const size_t midpoint = own_midpoint(evidence, curve, extent);
         size_t place = event->moved_count++;
         for (; place > 0 && midpoints[place - 1] > midpoint; place--) {
             midpoints[place] = midpoints[place - 1];
@@ -187,24 +189,27 @@ static void list_movers(const tt_evidence *e, tt_span room, const tt_change *cha
     }
 }
 
-topotip_event tt_describe_change(const tt_evidence *e, tt_span room, const tt_change *change) {
-    const comparison c = compare(e, change->curve, room, change);
+topotip_event tt_describe_change(const tt_evidence *evidence, tt_span extent,
+                                 const tt_change *change) {
+    const comparison c = compare(evidence, change->curve, extent, change);
     const size_t doubled_middle = change->ramp.last_old + change->ramp.first_new;
     topotip_event event = {
         .kind = change->topological ? TOPOTIP_TOPOLOGICAL : TOPOTIP_GEOMETRIC,
         .evidence = change->curve->indicator,
         .moment = change->curve->moment,
-        .before = mean_shown(e, change->curve, c.sides.before),
-        .after = mean_shown(e, change->curve, c.sides.after),
+        .before = mean_raw_value(evidence, change->curve, c.sides.before),
+        .after = mean_raw_value(evidence, change->curve, c.sides.after),
         .features_before = change->features[0],
         .features_after = change->features[1],
-        .time = (e->rows[doubled_middle / 2]->time + e->rows[(doubled_middle + 1) / 2]->time) / 2,
-        .earliest = e->rows[change->bounds.last_old]->time,
-        .latest = e->rows[change->bounds.first_new]->time,
+        .time = (evidence->rows[doubled_middle / 2]->time +
+                 evidence->rows[(doubled_middle + 1) / 2]->time) /
+                2,
+        .earliest = evidence->rows[change->bounds.last_old]->time,
+        .latest = evidence->rows[change->bounds.first_new]->time,
         .p_value = fmax(exp(change->log_p), TOPOTIP_LEAST_P_VALUE),
         .effect = c.effect,
         .gradual = change->gradual,
     };
-    list_movers(e, room, change, &event);
+    list_moved_indicators(evidence, extent, change, &event);
     return event;
 }

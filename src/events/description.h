@@ -5,11 +5,11 @@
 
 #include "events/change.h"
 
-/* Gives a geometric change the curve that says best what happened. `room` is the frames up to the
+/* Gives a geometric change the curve that says best what happened. `extent` is the frames up to the
  * neighbouring steps. */
-void tt_choose_curve(const tt_evidence *evidence, tt_span room, tt_change *change);
+void tt_choose_curve(const tt_evidence *evidence, tt_span extent, tt_change *change);
 
-topotip_event tt_describe_change(const tt_evidence *evidence, tt_span room,
+topotip_event tt_describe_change(const tt_evidence *evidence, tt_span extent,
                                  const tt_change *change);
 
 #endif

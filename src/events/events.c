@@ -15,7 +15,7 @@
 #include "events/scope.h"
 #include "events/steps.h"
 #include "events/warning.h"
-#include "series/crew.h"
+#include "series/parallel.h"
 
 /* Two drifts are one if the pause between them is at most this part of both together. */
 enum { FRAMES_PER_PAUSE = 3 };
@@ -29,26 +29,28 @@ typedef struct findings {
 } findings;
 
 /* The frames about a change, up to the nearest steps that lie outside it. */
-static tt_span room_of(const tt_evidence *e, const tt_list *changes, const tt_change *change) {
-    tt_span room = {0, e->frames};
+static tt_span span_around(const tt_evidence *evidence, const tt_list *changes,
+                           const tt_change *change) {
+    tt_span extent = {0, evidence->frames};
     for (size_t i = 0; i < changes->count; i++) {
         const tt_change *other = tt_change_at(changes, i);
         if (other->gradual && !(change->gradual && other->curve == change->curve))
             continue;
         if (other->ramp.first_new <= change->ramp.last_old)
-            room.start = tt_max(room.start, other->ramp.first_new);
+            extent.start = tt_max(extent.start, other->ramp.first_new);
         if (other->ramp.last_old >= change->ramp.first_new)
-            room.end = tt_min(room.end, other->ramp.last_old + 1);
+            extent.end = tt_min(extent.end, other->ramp.last_old + 1);
     }
-    return room;
+    return extent;
 }
 
 /* In a long series a step may interrupt a drift. In a short one, steps in a row are a drift. */
-static bool continues(const tt_evidence *e, const tt_change *first, const tt_change *second) {
+static bool continues(const tt_evidence *evidence, const tt_change *first,
+                      const tt_change *second) {
     if (first->topological || second->topological || first->curve != second->curve ||
         first->rose != second->rose)
         return false;
-    if (tt_is_short(e))
+    if (tt_is_short(evidence))
         return second->ramp.last_old <= first->ramp.first_new;
     const size_t pause =
         tt_max(second->ramp.last_old, first->ramp.first_new) - first->ramp.first_new;
@@ -57,12 +59,12 @@ static bool continues(const tt_evidence *e, const tt_change *first, const tt_cha
 }
 
 /* A drift is one event, in however many pieces it was found. */
-static void join_drifts(const tt_evidence *e, tt_list *changes) {
+static void join_drifts(const tt_evidence *evidence, tt_list *changes) {
     tt_sort_by_time(changes);
     for (size_t i = 0; i < changes->count; i++)
         for (size_t j = i + 1; j < changes->count;) {
             tt_change *first = tt_change_at(changes, i), *second = tt_change_at(changes, j);
-            if (!continues(e, first, second)) {
+            if (!continues(evidence, first, second)) {
                 j++;
                 continue;
             }
@@ -74,20 +76,20 @@ static void join_drifts(const tt_evidence *e, tt_list *changes) {
         }
 }
 
-static topotip_status find_changes(const tt_evidence *e, tt_list *changes) {
-    TT_TRY(tt_find_steps(e, changes));
+static topotip_status find_changes(const tt_evidence *evidence, tt_list *changes) {
+    TT_TRY(tt_find_steps(evidence, changes));
     tt_list drifts = {0};
-    topotip_status status = tt_find_drifts(e, changes, &drifts);
+    topotip_status status = tt_find_drifts(evidence, changes, &drifts);
     for (size_t i = 0; i < drifts.count && status == TOPOTIP_OK; i++)
         status = tt_add_change(changes, *tt_change_at(&drifts, i));
     free(drifts.items);
     TT_TRY(status);
-    TT_TRY(tt_find_features(e, changes));
+    TT_TRY(tt_find_features(evidence, changes));
     for (size_t i = 0; i < changes->count; i++) {
         tt_change *change = tt_change_at(changes, i);
-        tt_choose_curve(e, room_of(e, changes, change), change);
+        tt_choose_curve(evidence, span_around(evidence, changes, change), change);
     }
-    join_drifts(e, changes);
+    join_drifts(evidence, changes);
     return TOPOTIP_OK;
 }
 
@@ -107,20 +109,20 @@ static int leading_first(const void *left, const void *right) {
                                 : TT_COMPARE(a->ramp.last_old, b->ramp.last_old);
 }
 
-static topotip_status list_events(const tt_evidence *e, findings *f) {
+static topotip_status list_events(const tt_evidence *evidence, findings *owned) {
     tt_list changes = {0};
-    topotip_status status = e->frames > 1 ? find_changes(e, &changes) : TOPOTIP_OK;
-    topotip_event *events = TT_NEW(&f->arena, topotip_event, changes.count);
+    topotip_status status = evidence->frames > 1 ? find_changes(evidence, &changes) : TOPOTIP_OK;
+    topotip_event *events = TT_NEW(&owned->arena, topotip_event, changes.count);
     if (status == TOPOTIP_OK && !events)
         status = TOPOTIP_NO_MEMORY;
     if (status == TOPOTIP_OK && changes.count > 1)
         qsort(changes.items, changes.count, sizeof(tt_change), leading_first);
     for (size_t i = 0; i < changes.count && status == TOPOTIP_OK; i++) {
         const tt_change *change = tt_change_at(&changes, i);
-        events[i] = tt_describe_change(e, room_of(e, &changes, change), change);
+        events[i] = tt_describe_change(evidence, span_around(evidence, &changes, change), change);
     }
-    f->public.events = events;
-    f->public.event_count = changes.count;
+    owned->public.events = events;
+    owned->public.event_count = changes.count;
     free(changes.items);
     return status;
 }
@@ -133,35 +135,38 @@ typedef struct warning_job {
 static topotip_status warn_of_batch(void *context, size_t batch, topotip_error *error) {
     (void)error;
     const warning_job *job = context;
-    const tt_evidence *e = job->evidence;
-    for (size_t t = batch * WARNING_BATCH; t < tt_min((batch + 1) * WARNING_BATCH, e->frames); t++)
-        job->warnings[e->rows[t] - e->series->rows] = tt_warning(e, t);
-    return tt_is_cancelled(e->settings) ? TOPOTIP_CANCELLED : TOPOTIP_OK;
+    const tt_evidence *evidence = job->evidence;
+    for (size_t t = batch * WARNING_BATCH;
+         t < tt_min((batch + 1) * WARNING_BATCH, evidence->frames); t++)
+        job->warnings[evidence->rows[t] - evidence->series->rows] = tt_warning(evidence, t);
+    return tt_is_cancelled(evidence->settings) ? TOPOTIP_CANCELLED : TOPOTIP_OK;
 }
 
-static topotip_status list_warnings(const tt_evidence *e, findings *f) {
-    const topotip_series *series = e->series;
-    warning_job job = {e, TT_NEW(&f->arena, double, series->row_count)};
+static topotip_status list_warnings(const tt_evidence *evidence, findings *owned) {
+    const topotip_series *series = evidence->series;
+    warning_job job = {evidence, TT_NEW(&owned->arena, double, series->row_count)};
     if (!job.warnings)
         return TOPOTIP_NO_MEMORY;
-    const size_t batches = (e->frames + WARNING_BATCH - 1) / WARNING_BATCH;
-    tt_crew crew = {.threads = tt_max(tt_min(tt_threads_of(e->settings), batches), 1)};
-    TT_TRY(tt_run_tasks(&crew, (tt_tasks){warn_of_batch, NULL, &job, 0, batches, false}, NULL));
+    const size_t batches = (evidence->frames + WARNING_BATCH - 1) / WARNING_BATCH;
+    tt_thread_pool pool = {.threads =
+                               tt_max(tt_min(tt_thread_count(evidence->settings), batches), 1)};
+    TT_TRY(tt_parallel_for(&pool, (tt_task_range){warn_of_batch, NULL, &job, 0, batches, false},
+                           NULL));
     for (size_t i = 1; i < series->row_count; i++)
         if (!series->rows[i].observed)
             job.warnings[i] = job.warnings[i - 1];
-    f->public.warnings = job.warnings;
+    owned->public.warnings = job.warnings;
     return TOPOTIP_OK;
 }
 
 static topotip_status search(const topotip_series *series, const topotip_settings *settings,
-                             tt_arena *scratch, findings *f) {
+                             tt_arena *scratch, findings *owned) {
     tt_evidence evidence;
     TT_TRY(tt_gather_evidence(series, settings, scratch, &evidence));
     TT_TRY(tt_pair_frames(&evidence, scratch));
-    TT_TRY(list_events(&evidence, f));
-    TT_TRY(list_warnings(&evidence, f));
-    return tt_find_scope(&evidence, f->public.event_count == 0, &f->public.scope);
+    TT_TRY(list_events(&evidence, owned));
+    TT_TRY(list_warnings(&evidence, owned));
+    return tt_find_scope(&evidence, owned->public.event_count == 0, &owned->public.scope);
 }
 
 topotip_status topotip_find_events(const topotip_series *series, const topotip_settings *settings,
@@ -169,16 +174,16 @@ topotip_status topotip_find_events(const topotip_series *series, const topotip_s
     *result = NULL;
     TT_TRY(topotip_check_settings(settings, error));
     tt_arena arena = {0}, scratch = {0};
-    findings *f = TT_NEW(&arena, findings, 1);
-    if (!f)
+    findings *owned = TT_NEW(&arena, findings, 1);
+    if (!owned)
         return tt_explain(TOPOTIP_NO_MEMORY, error);
-    f->arena = arena;
-    const topotip_status status = search(series, settings, &scratch, f);
+    owned->arena = arena;
+    const topotip_status status = search(series, settings, &scratch, owned);
     tt_release(scratch);
     if (status == TOPOTIP_OK)
-        *result = &f->public;
+        *result = &owned->public;
     else
-        topotip_findings_free(&f->public);
+        topotip_findings_free(&owned->public);
     return tt_explain(status, error);
 }
 

@@ -14,28 +14,28 @@
 
 /* A frame's vote for a state is its score, up to this. A switch costs just over one whole vote, so
  * a state must last two frames at an end and three between; in a handful of frames, one will do. */
-static const double MOST_VOTE = 2, SWITCH_COST = 2.1, SWITCH_COST_IN_A_HANDFUL = 0;
+static const double MAX_VOTE = 2, SWITCH_COST = 2.1, SWITCH_COST_IN_FEW_FRAMES = 0;
 
 /* A single frame of noise scores above 0 now and then. So among a handful, a feature is gone where
  * it has only this share of its best score. */
 static const double FAINT_SHARE = 0.15;
 
 /* Higher scores are all the same, in a mean. */
-static const double MOST_SCORE = 6;
+static const double MAX_SCORE = 6;
 
 /* A switch is dated by the score's passage from plainly absent to plainly there. Held to that
  * range, it has about this variance. */
-static const double LEAST_DATED = -1.5, MOST_DATED = 2.5, DATED_VARIANCE = 0.5;
+static const double MIN_DATED = -1.5, MAX_DATED = 2.5, DATED_VARIANCE = 0.5;
 
 /* By the feature's passage, in a window about the switch that widens until the ramp fits in it. */
-static tt_change date_switch(const tt_feature *f, tt_span before, tt_span after) {
+static tt_change date_switch(const tt_feature *feature, tt_span before, tt_span after) {
     tt_window w;
     tt_drift drift;
     for (size_t reach = TT_BLOCKS / 2;; reach *= 2) {
         const tt_span span = {before.end - tt_min(reach, tt_length(before)),
                               after.start + tt_min(reach, tt_length(after))};
-        tt_open_window(f->evidence, &f->passage, span, TT_BLOCKS, &w);
-        drift = tt_fit_drift(f->evidence, &f->passage, &w);
+        tt_fill_window(feature->evidence, &feature->transition, span, TT_BLOCKS, &w);
+        drift = tt_fit_drift(feature->evidence, &feature->transition, &w);
         if (2 * tt_width(drift.ramp) < w.count ||
             (span.start == before.start && span.end == after.end))
             break;
@@ -49,18 +49,18 @@ typedef struct stretch {
     double votes, log_p;
 } stretch;
 
-static double vote_at(const tt_feature *f, size_t frame) {
-    return tt_clamp(f->score.values[frame] - f->threshold, -MOST_VOTE, MOST_VOTE);
+static double vote_at(const tt_feature *feature, size_t frame) {
+    return tt_clamp(feature->score.values[frame] - feature->threshold, -MAX_VOTE, MAX_VOTE);
 }
 
 /* Viterbi's algorithm for two states, which needs only the lead of the one over the other. Writes
  * the stretches, and returns their number. */
-static size_t cut_into_stretches(const tt_feature *f, stretch *stretches) {
-    const size_t frames = f->evidence->frames;
-    const double cost = frames > TT_HANDFUL ? SWITCH_COST : SWITCH_COST_IN_A_HANDFUL;
-    double *leads = f->spare;
+static size_t cut_into_stretches(const tt_feature *feature, stretch *stretches) {
+    const size_t frames = feature->evidence->frames;
+    const double cost = frames > TT_FEW_FRAMES ? SWITCH_COST : SWITCH_COST_IN_FEW_FRAMES;
+    double *leads = feature->workspace;
     for (size_t t = 0; t < frames; t++)
-        leads[t] = vote_at(f, t) + (t > 0 ? tt_clamp(leads[t - 1], -cost, cost) : 0);
+        leads[t] = vote_at(feature, t) + (t > 0 ? tt_clamp(leads[t - 1], -cost, cost) : 0);
     for (size_t t = frames - 1; t-- > 0;)
         if (fabs(leads[t]) <= cost) /* it does not pay to switch, so the later state holds */
             leads[t] = leads[t + 1];
@@ -69,19 +69,20 @@ static size_t cut_into_stretches(const tt_feature *f, stretch *stretches) {
         if (t == 0 || (leads[t] > 0) != (leads[t - 1] > 0))
             stretches[count++] = (stretch){.span = {t, t}};
         stretches[count - 1].span.end++;
-        stretches[count - 1].votes += vote_at(f, t);
+        stretches[count - 1].votes += vote_at(feature, t);
     }
     return count;
 }
 
-static void test_switch(const tt_feature *f, stretch *stretches, size_t count, size_t number) {
+static void test_switch(const tt_feature *feature, stretch *stretches, size_t count,
+                        size_t number) {
     if (number > 0 && number < count)
         stretches[number].log_p =
-            tt_switch_log_p(f, stretches[number - 1].span, stretches[number].span);
+            tt_switch_log_p(feature, stretches[number - 1].span, stretches[number].span);
 }
 
 /* Joins a stretch with its neighbours, and returns how many are left. */
-static size_t absorb(const tt_feature *f, stretch *stretches, size_t count, size_t number) {
+static size_t absorb(const tt_feature *feature, stretch *stretches, size_t count, size_t number) {
     const size_t first = number > 0 ? number - 1 : 0, last = tt_min(number + 1, count - 1);
     for (size_t i = first + 1; i <= last; i++)
         stretches[first].votes += stretches[i].votes;
@@ -89,8 +90,8 @@ static size_t absorb(const tt_feature *f, stretch *stretches, size_t count, size
     for (size_t i = last + 1; i < count; i++)
         stretches[i - (last - first)] = stretches[i];
     count -= last - first;
-    test_switch(f, stretches, count, first);
-    test_switch(f, stretches, count, first + 1);
+    test_switch(feature, stretches, count, first);
+    test_switch(feature, stretches, count, first + 1);
     return count;
 }
 
@@ -107,18 +108,19 @@ static size_t weakest_stretch(const stretch *stretches, size_t count) {
     return weakest;
 }
 
-static topotip_status find_switches(const tt_feature *f, stretch *stretches, tt_list *switches) {
-    size_t count = cut_into_stretches(f, stretches);
+static topotip_status find_switches(const tt_feature *feature, stretch *stretches,
+                                    tt_list *switches) {
+    size_t count = cut_into_stretches(feature, stretches);
     for (size_t i = 1; i < count; i++)
-        test_switch(f, stretches, count, i);
+        test_switch(feature, stretches, count, i);
     for (size_t weakest; (weakest = weakest_stretch(stretches, count)) < count;)
-        count = absorb(f, stretches, count, weakest);
+        count = absorb(feature, stretches, count, weakest);
     for (size_t i = 1; i < count; i++) {
-        tt_change change = date_switch(f, stretches[i - 1].span, stretches[i].span);
-        const size_t fewer = f->rank + (f->count == TOPOTIP_CLUSTERS);
-        change.curve = &f->evidence->curves[f->count];
+        tt_change change = date_switch(feature, stretches[i - 1].span, stretches[i].span);
+        const size_t fewer = feature->rank + (feature->count == TOPOTIP_CLUSTERS);
+        change.curve = &feature->evidence->curves[feature->count];
         change.log_p = stretches[i].log_p;
-        change.gradual = tt_is_gradual(f->evidence, change.ramp);
+        change.gradual = tt_is_gradual(feature->evidence, change.ramp);
         change.topological = true;
         change.features[0] = change.rose ? fewer : fewer + 1;
         change.features[1] = change.rose ? fewer + 1 : fewer;
@@ -128,47 +130,49 @@ static topotip_status find_switches(const tt_feature *f, stretch *stretches, tt_
 }
 
 /* Returns whether the feature is there in any frame. */
-static bool read_scores(tt_feature *f) {
+static bool read_scores(tt_feature *feature) {
     double highest = TOPOTIP_LEAST_SCORE;
-    for (size_t t = 0; t < f->evidence->frames; t++) {
-        const double score = tt_score_at(f->evidence, f->count, f->rank, t);
-        f->score.values[t] = fmin(score, MOST_SCORE);
-        f->score.variances[t] = tt_score_variance(f->evidence, f->count, t);
-        f->passage.values[t] = tt_clamp(score, LEAST_DATED, MOST_DATED);
-        f->passage.variances[t] = DATED_VARIANCE;
-        highest = fmax(highest, f->score.values[t]);
+    for (size_t t = 0; t < feature->evidence->frames; t++) {
+        const double score = tt_score_at(feature->evidence, feature->count, feature->rank, t);
+        feature->score.values[t] = fmin(score, MAX_SCORE);
+        feature->score.variances[t] = tt_score_variance(feature->evidence, feature->count, t);
+        feature->transition.values[t] = tt_clamp(score, MIN_DATED, MAX_DATED);
+        feature->transition.variances[t] = DATED_VARIANCE;
+        highest = fmax(highest, feature->score.values[t]);
     }
-    f->threshold = f->evidence->frames > TT_HANDFUL ? 0 : highest * FAINT_SHARE;
+    feature->threshold = feature->evidence->frames > TT_FEW_FRAMES ? 0 : highest * FAINT_SHARE;
     return highest > 0;
 }
 
-static topotip_status list_switches(const tt_evidence *e, const tt_list *changes, tt_arena *arena,
-                                    tt_list *switches) {
-    const tt_matrix room = tt_new_matrix(arena, 5, e->frames);
-    stretch *stretches = TT_NEW(arena, stretch, e->frames);
+static topotip_status list_switches(const tt_evidence *evidence, const tt_list *changes,
+                                    tt_arena *arena, tt_list *switches) {
+    const tt_matrix extent = tt_new_matrix(arena, 5, evidence->frames);
+    stretch *stretches = TT_NEW(arena, stretch, evidence->frames);
     if (arena->failed)
         return TOPOTIP_NO_MEMORY;
-    tt_feature f = {e, changes,
-                    .score = {.values = tt_row(room, 0),
-                              .variances = tt_row(room, 1),
-                              .share = 1 / tt_looks_for_features(e)},
-                    .passage = {.values = tt_row(room, 2), .variances = tt_row(room, 3)},
-                    .spare = tt_row(room, 4)};
+    tt_feature feature = {
+        evidence, changes,
+        .score = {.values = tt_row(extent, 0),
+                  .variances = tt_row(extent, 1),
+                  .share = 1 / tt_feature_trials(evidence)},
+        .transition = {.values = tt_row(extent, 2), .variances = tt_row(extent, 3)},
+        .workspace = tt_row(extent, 4)};
     /* The higher dimensions come first, since they name a change that several dimensions show. */
     for (size_t dimension = TOPOTIP_DIMENSIONS; dimension-- > 0;) {
-        f.count = (topotip_indicator)(TOPOTIP_CLUSTERS + dimension);
-        for (f.rank = 0; f.rank < TOPOTIP_SCORES && read_scores(&f); f.rank++)
-            TT_TRY(find_switches(&f, stretches, switches));
+        feature.count = (topotip_indicator)(TOPOTIP_CLUSTERS + dimension);
+        for (feature.rank = 0; feature.rank < TOPOTIP_SCORES && read_scores(&feature);
+             feature.rank++)
+            TT_TRY(find_switches(&feature, stretches, switches));
     }
     return TOPOTIP_OK;
 }
 
 /* Makes one event of a switch and the change that it coincides with. Returns false if they are to
  * stay apart, as a switch and a drift around it are. */
-static bool combine(const tt_evidence *e, tt_change *change, const tt_change *added) {
+static bool combine(const tt_evidence *evidence, tt_change *change, const tt_change *added) {
     if (!change->topological) {
         if (tt_width(change->ramp) > 2 * tt_width(added->ramp) + TT_SAME_TIME && change->gradual &&
-            !tt_is_short(e))
+            !tt_is_short(evidence))
             return false;
         const tt_change shape = *change;
         *change = *added;
@@ -189,14 +193,14 @@ static bool combine(const tt_evidence *e, tt_change *change, const tt_change *ad
     return true;
 }
 
-topotip_status tt_find_features(const tt_evidence *e, tt_list *changes) {
+topotip_status tt_find_features(const tt_evidence *evidence, tt_list *changes) {
     tt_arena arena = {0};
     tt_list switches = {0};
-    topotip_status status = list_switches(e, changes, &arena, &switches);
+    topotip_status status = list_switches(evidence, changes, &arena, &switches);
     for (size_t i = 0; i < switches.count && status == TOPOTIP_OK; i++) {
         const tt_change *added = tt_change_at(&switches, i);
-        tt_change *other = tt_change_meeting(e, changes, added->ramp);
-        if (!other || !combine(e, other, added))
+        tt_change *other = tt_change_meeting(evidence, changes, added->ramp);
+        if (!other || !combine(evidence, other, added))
             status = tt_add_change(changes, *added);
     }
     free(switches.items);

@@ -41,9 +41,9 @@ static inline double memory_of(model m) {
 static const double WHITE_WITH_CHANGE = 64, WHITE_WITHOUT = 3;
 
 /* A model whose memory is twice too long has e^-this of the usual weight. */
-static const double MEMORY_PRICE = 6;
+static const double MEMORY_PENALTY = 6;
 
 /* The square of a change's likely size, in the noise's steps from block to block. */
-static const double LIKELY_SQUARE = 16;
+static const double PRIOR_VARIANCE = 16;
 
 #endif

@@ -11,13 +11,13 @@
 #include "series/timeline.h"
 
 /* Of the unpaired variance. A change under a tenth of the sampling noise is no finding. */
-static const double LEAST_SHARE = 0.01;
+static const double MIN_SHARE = 0.01;
 
 /* Atoms in a box move together, so their differences are not independent. */
-static bool can_pair(const tt_evidence *e) {
-    bool can = tt_is_short(e) && !e->settings->unpaired;
-    for (size_t t = 0; t < e->frames && can; t++) {
-        const topotip_row *row = e->rows[t];
+static bool can_pair(const tt_evidence *evidence) {
+    bool can = tt_is_short(evidence) && !evidence->settings->unpaired;
+    for (size_t t = 0; t < evidence->frames && can; t++) {
+        const topotip_row *row = evidence->rows[t];
         can = row->input && row->input->frame.ids && !row->network->cloud.box;
     }
     return can;
@@ -38,44 +38,45 @@ static topotip_status find_influences(const topotip_row *row, tt_arena *scratch,
     return TOPOTIP_OK;
 }
 
-static topotip_status pair_two(const tt_evidence *e, const tt_matrix *influences, size_t a,
+static topotip_status pair_two(const tt_evidence *evidence, const tt_matrix *influences, size_t a,
                                size_t b) {
     tt_arena scratch = {0};
     size_t count;
-    const size_t *pairs =
-        tt_pair_by_id(&e->rows[a]->input->frame, &e->rows[b]->input->frame, &scratch, &count);
+    const size_t *pairs = tt_pair_by_id(&evidence->rows[a]->input->frame,
+                                        &evidence->rows[b]->input->frame, &scratch, &count);
     for (size_t k = 0; pairs && k < TT_PAIR_MEASURES; k++) {
         const double *first = tt_row(influences[a], k), *second = tt_row(influences[b], k);
         double variance = tt_dot(first, first, influences[a].columns) +
                           tt_dot(second, second, influences[b].columns);
         for (size_t i = 0; i < count; i++)
             variance -= 2 * first[pairs[2 * i]] * second[pairs[2 * i + 1]];
-        const tt_curve *curve = &e->curves[TOPOTIP_SIZE + k];
-        curve->paired_variances[a * e->frames + b] =
-            fmax(variance, LEAST_SHARE * (curve->variances[a] + curve->variances[b]));
+        const tt_curve *curve = &evidence->curves[TOPOTIP_SIZE + k];
+        curve->paired_variances[a * evidence->frames + b] =
+            fmax(variance, MIN_SHARE * (curve->variances[a] + curve->variances[b]));
     }
     const bool failed = scratch.failed;
     tt_release(scratch);
     return failed ? TOPOTIP_NO_MEMORY : TOPOTIP_OK;
 }
 
-topotip_status tt_pair_frames(const tt_evidence *e, tt_arena *arena) {
-    if (!can_pair(e))
+topotip_status tt_pair_frames(const tt_evidence *evidence, tt_arena *arena) {
+    if (!can_pair(evidence))
         return TOPOTIP_OK;
     tt_matrix influences[TT_SHORTEST_SERIES];
-    for (size_t t = 0; t < e->frames; t++)
-        influences[t] = tt_new_matrix(arena, TT_PAIR_MEASURES, e->rows[t]->points);
+    for (size_t t = 0; t < evidence->frames; t++)
+        influences[t] = tt_new_matrix(arena, TT_PAIR_MEASURES, evidence->rows[t]->points);
     for (size_t k = 0; k < TT_PAIR_MEASURES; k++)
-        e->curves[TOPOTIP_SIZE + k].paired_variances = TT_NEW(arena, double, e->frames * e->frames);
+        evidence->curves[TOPOTIP_SIZE + k].paired_variances =
+            TT_NEW(arena, double, evidence->frames * evidence->frames);
     if (arena->failed)
         return TOPOTIP_NO_MEMORY;
-    for (size_t b = 0; b < e->frames; b++) {
+    for (size_t b = 0; b < evidence->frames; b++) {
         tt_arena scratch = {0};
-        const topotip_status status = find_influences(e->rows[b], &scratch, influences[b]);
+        const topotip_status status = find_influences(evidence->rows[b], &scratch, influences[b]);
         tt_release(scratch);
         TT_TRY(status);
         for (size_t a = 0; a < b; a++)
-            TT_TRY(pair_two(e, influences, a, b));
+            TT_TRY(pair_two(evidence, influences, a, b));
     }
     return TOPOTIP_OK;
 }

@@ -30,23 +30,23 @@ tt_ramp tt_ramp_hull(tt_ramp a, tt_ramp b) {
     return (tt_ramp){tt_min(a.last_old, b.last_old), tt_max(a.first_new, b.first_new)};
 }
 
-void tt_sum_window(const tt_window *window, tt_sums *s) {
+void tt_sum_window(const tt_window *window, tt_sums *sums) {
     const tt_block whole = tt_merge_blocks(window, 0, window->count);
-    s->count = window->count;
-    s->before[0] = (struct tt_running){0};
-    s->squares = 0;
+    sums->count = window->count;
+    sums->before[0] = (struct tt_running){0};
+    sums->squares = 0;
     for (size_t i = 0; i < window->count; i++) {
         const double w = window->blocks[i].points / whole.points * (double)window->count;
         const double t = (double)i, y = window->blocks[i].value - whole.value;
-        const struct tt_running r = s->before[i];
-        s->before[i + 1] = (struct tt_running){r.w + w, r.wt + w * t, r.wtt + w * t * t,
-                                               r.wy + w * y, r.wty + w * t * y};
-        s->squares += w * y * y;
+        const struct tt_running r = sums->before[i];
+        sums->before[i + 1] = (struct tt_running){r.w + w, r.wt + w * t, r.wtt + w * t * t,
+                                                  r.wy + w * y, r.wty + w * t * y};
+        sums->squares += w * y * y;
     }
 }
 
-static struct tt_running sums_over(const tt_sums *s, size_t start, size_t end) {
-    const struct tt_running a = s->before[start], b = s->before[end];
+static struct tt_running sums_over(const tt_sums *sums, size_t start, size_t end) {
+    const struct tt_running a = sums->before[start], b = sums->before[end];
     return (struct tt_running){b.w - a.w, b.wt - a.wt, b.wtt - a.wtt, b.wy - a.wy, b.wty - a.wty};
 }
 
@@ -55,43 +55,43 @@ typedef struct products {
     double xx, xt, xy;
 } products;
 
-static products products_of(const tt_sums *s, tt_ramp ramp) {
+static products products_of(const tt_sums *sums, tt_ramp ramp) {
     const double start = (double)ramp.last_old, slope = 1 / (double)tt_width(ramp);
-    const struct tt_running all = s->before[s->count];
-    const struct tt_running rising = sums_over(s, ramp.last_old + 1, ramp.first_new);
-    const struct tt_running risen = sums_over(s, ramp.first_new, s->count);
+    const struct tt_running all = sums->before[sums->count];
+    const struct tt_running rising = sums_over(sums, ramp.last_old + 1, ramp.first_new);
+    const struct tt_running risen = sums_over(sums, ramp.first_new, sums->count);
     const double x = risen.w + slope * (rising.wt - start * rising.w);
     const double xt = risen.wt + slope * (rising.wtt - start * rising.wt);
     const double xx =
         risen.w + slope * slope * (rising.wtt - 2 * start * rising.wt + start * start * rising.w);
-    const double mean = x / (double)s->count;
+    const double mean = x / (double)sums->count;
     return (products){xx - mean * x, xt - mean * all.wt,
                       risen.wy + slope * (rising.wty - start * rising.wy)};
 }
 
-double tt_saving(const tt_sums *s, tt_ramp ramp) {
-    const products p = products_of(s, ramp);
+double tt_explained_ss(const tt_sums *sums, tt_ramp ramp) {
+    const products p = products_of(sums, ramp);
     return p.xy * p.xy / p.xx;
 }
 
-double tt_saving_over_line(const tt_sums *s, tt_ramp ramp) {
-    const struct tt_running all = s->before[s->count];
-    const products p = products_of(s, ramp);
+double tt_explained_ss_over_line(const tt_sums *sums, tt_ramp ramp) {
+    const struct tt_running all = sums->before[sums->count];
+    const products p = products_of(sums, ramp);
     const double along = p.xt / (all.wtt - all.wt * all.wt / all.w);
     return tt_square(p.xy - along * all.wty) / fmax(p.xx - along * p.xt, 1e-9);
 }
 
-double tt_episode_saving(const tt_sums *s, size_t start, size_t end) {
-    const double w = s->before[end].w - s->before[start].w, all = (double)s->count;
-    return tt_square(s->before[end].wy - s->before[start].wy) * all / (w * (all - w));
+double tt_episode_explained_ss(const tt_sums *sums, size_t start, size_t end) {
+    const double w = sums->before[end].w - sums->before[start].w, all = (double)sums->count;
+    return tt_square(sums->before[end].wy - sums->before[start].wy) * all / (w * (all - w));
 }
 
-static tt_ramp fit_ramp_from(const tt_sums *s, size_t first_end) {
-    tt_ramp best = {0, s->count - 1};
+static tt_ramp fit_ramp_from(const tt_sums *sums, size_t first_end) {
+    tt_ramp best = {0, sums->count - 1};
     double most = 0;
-    for (size_t end = first_end; end < s->count; end++)
+    for (size_t end = first_end; end < sums->count; end++)
         for (size_t start = 0; start < end; start++) {
-            const double saved = tt_saving(s, (tt_ramp){start, end});
+            const double saved = tt_explained_ss(sums, (tt_ramp){start, end});
             if (saved > most * (1 + 1e-9)) { /* rounding must not choose among equals */
                 most = saved;
                 best = (tt_ramp){start, end};
@@ -100,34 +100,36 @@ static tt_ramp fit_ramp_from(const tt_sums *s, size_t first_end) {
     return best;
 }
 
-tt_ramp tt_fit_ramp(const tt_sums *s) {
-    return fit_ramp_from(s, 1);
+tt_ramp tt_fit_ramp(const tt_sums *sums) {
+    return fit_ramp_from(sums, 1);
 }
 
-tt_ramp tt_fit_last_ramp(const tt_sums *s) {
-    return fit_ramp_from(s, s->count - 1);
+tt_ramp tt_fit_last_ramp(const tt_sums *sums) {
+    return fit_ramp_from(sums, sums->count - 1);
 }
 
-tt_dating tt_date_ramp(const tt_sums *s, tt_ramp best, double variance) {
-    if (s->count > 2)
-        variance = fmax(variance, (s->squares - tt_saving(s, best)) / (double)(s->count - 2));
+tt_dating tt_date_ramp(const tt_sums *sums, tt_ramp best, double variance) {
+    if (sums->count > 2)
+        variance = fmax(variance,
+                        (sums->squares - tt_explained_ss(sums, best)) / (double)(sums->count - 2));
     /* Twice a log likelihood, times the variance, is a saving. */
-    double prices[TT_BLOCKS], most = -INFINITY;
-    for (size_t width = 1; width < s->count; width++)
-        prices[width] = 2 * variance * TT_WIDTH_PRICE * log((double)width);
+    double penalties[TT_BLOCKS], most = -INFINITY;
+    for (size_t width = 1; width < sums->count; width++)
+        penalties[width] = 2 * variance * TT_WIDTH_PENALTY * log((double)width);
     tt_dating dating = {best, best};
-    for (size_t end = 1; end < s->count; end++)
+    for (size_t end = 1; end < sums->count; end++)
         for (size_t start = 0; start < end; start++) {
-            const double worth = tt_saving(s, (tt_ramp){start, end}) - prices[end - start];
-            if (worth > most + 1e-9 * s->squares) {
+            const double worth =
+                tt_explained_ss(sums, (tt_ramp){start, end}) - penalties[end - start];
+            if (worth > most + 1e-9 * sums->squares) {
                 most = worth;
                 dating.ramp = dating.bounds = (tt_ramp){start, end};
             }
         }
-    for (size_t end = 1; end < s->count; end++)
+    for (size_t end = 1; end < sums->count; end++)
         for (size_t start = 0; start < end; start++)
-            if (tt_saving(s, (tt_ramp){start, end}) - prices[end - start] >
-                most - 2 * variance * TT_NEARLY_AS_LIKELY)
+            if (tt_explained_ss(sums, (tt_ramp){start, end}) - penalties[end - start] >
+                most - 2 * variance * TT_INTERVAL_LOG_ODDS)
                 dating.bounds = tt_ramp_hull(dating.bounds, (tt_ramp){start, end});
     return dating;
 }

@@ -15,10 +15,10 @@ static inline size_t tt_width(tt_ramp ramp) {
 }
 
 /* Ramps of width w are taken to be w^-this as common as sharp steps. */
-#define TT_WIDTH_PRICE 1.5
+#define TT_WIDTH_PENALTY 1.5
 
 /* Those whose log odds are within this of the best make a change's interval: 20 to 1. */
-#define TT_NEARLY_AS_LIKELY 3.0
+#define TT_INTERVAL_LOG_ODDS 3.0
 
 /* From 0 to 1. */
 double tt_ramp_height(tt_ramp ramp, size_t place);
@@ -44,11 +44,11 @@ typedef struct tt_sums {
 void tt_sum_window(const tt_window *window, tt_sums *sums);
 
 /* The weighted squared error that the ramp saves: over one level, and over a straight line. */
-double tt_saving(const tt_sums *sums, tt_ramp ramp);
-double tt_saving_over_line(const tt_sums *sums, tt_ramp ramp);
+double tt_explained_ss(const tt_sums *sums, tt_ramp ramp);
+double tt_explained_ss_over_line(const tt_sums *sums, tt_ramp ramp);
 
 /* The same over one level, for a stretch of blocks at a level of its own. */
-double tt_episode_saving(const tt_sums *sums, size_t start, size_t end);
+double tt_episode_explained_ss(const tt_sums *sums, size_t start, size_t end);
 
 /* The best of any width, in a window of at least two blocks. */
 tt_ramp tt_fit_ramp(const tt_sums *sums);

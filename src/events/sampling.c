@@ -17,25 +17,25 @@ static const double SLIGHT_COUNT_CHANGE = 0.03;
 static const double CHANCE_SCATTER = 3;
 
 /* That of neighbours among a few dozen independent values is hardly ever more. */
-static const double MOST_CORRELATION = 0.42;
+static const double MAX_CORRELATION = 0.42;
 
 /* Half the summed squares of the steps between blocks, each of which estimates the white noise. */
-static double jitter_in(const tt_window *w, tt_span span) {
+static double jitter_in(const tt_window *window, tt_span span) {
     double sum = 0;
     for (size_t i = span.start + 1; i < span.end; i++)
-        sum += tt_square(w->blocks[i].value - w->blocks[i - 1].value) / 2;
+        sum += tt_square(window->blocks[i].value - window->blocks[i - 1].value) / 2;
     return sum;
 }
 
 /* Averaging frames removes only that share of the noise which is new in each. The steps between
  * blocks show that share; one more step of 0 is imagined, to keep short stretches in doubt. */
-tt_contrast tt_compare_blocks(const tt_window *w, tt_span before, tt_span after) {
-    const tt_block a = tt_merge_blocks(w, before.start, before.end);
-    const tt_block b = tt_merge_blocks(w, after.start, after.end);
+tt_contrast tt_compare_blocks(const tt_window *window, tt_span before, tt_span after) {
+    const tt_block a = tt_merge_blocks(window, before.start, before.end);
+    const tt_block b = tt_merge_blocks(window, after.start, after.end);
     const double counts[] = {(double)tt_length(before), (double)tt_length(after)};
-    const double steps = counts[0] + counts[1] - 2, per_block = (double)w->frames_per_block;
+    const double steps = counts[0] + counts[1] - 2, per_block = (double)window->frames_per_block;
     const double sampling = (a.variance + b.variance) / 2;
-    const double white = (jitter_in(w, before) + jitter_in(w, after)) / (steps + 1);
+    const double white = (jitter_in(window, before) + jitter_in(window, after)) / (steps + 1);
     const double slow = fmax(sampling - white * per_block, 0);
     const double variance = 2 * slow + white * (1 / counts[0] + 1 / counts[1]);
     const double change = b.value - a.value;
@@ -45,62 +45,63 @@ tt_contrast tt_compare_blocks(const tt_window *w, tt_span before, tt_span after)
                          tt_t_to_z(change / sqrt(variance), freedom)};
 }
 
-tt_contrast tt_compare_frames(const tt_evidence *e, const tt_curve *curve, tt_span before,
+tt_contrast tt_compare_frames(const tt_evidence *evidence, const tt_curve *curve, tt_span before,
                               tt_span after) {
     enum { HALF = TT_BLOCKS / 2 };
     /* Both sides get blocks of the length that the longer one needs. */
     const size_t length = (tt_max(tt_length(before), tt_length(after)) + HALF - 1) / HALF;
-    tt_window w, later;
-    tt_open_window(e, curve, before, (tt_length(before) + length - 1) / length, &w);
-    tt_open_window(e, curve, after, (tt_length(after) + length - 1) / length, &later);
-    if (w.count == 0 || later.count == 0)
+    tt_window window, later;
+    tt_fill_window(evidence, curve, before, (tt_length(before) + length - 1) / length, &window);
+    tt_fill_window(evidence, curve, after, (tt_length(after) + length - 1) / length, &later);
+    if (window.count == 0 || later.count == 0)
         return (tt_contrast){0};
-    const size_t middle = w.count;
+    const size_t middle = window.count;
     for (size_t i = 0; i < later.count; i++)
-        w.blocks[w.count++] = later.blocks[i];
-    w.frames_per_block = tt_max(w.frames_per_block, later.frames_per_block);
-    return tt_compare_blocks(&w, (tt_span){0, middle}, (tt_span){middle, w.count});
+        window.blocks[window.count++] = later.blocks[i];
+    window.frames_per_block = tt_max(window.frames_per_block, later.frames_per_block);
+    return tt_compare_blocks(&window, (tt_span){0, middle}, (tt_span){middle, window.count});
 }
 
-double tt_sampling_z(const tt_evidence *e, const tt_curve *curve, const tt_window *w,
+double tt_sampling_z(const tt_evidence *evidence, const tt_curve *curve, const tt_window *window,
                      tt_span before, tt_span after) {
-    const double z = tt_compare_blocks(w, before, after).z;
+    const double z = tt_compare_blocks(window, before, after).z;
     if (!curve->paired_variances)
         return z;
-    const tt_block *a = &w->blocks[before.end - 1], *b = &w->blocks[after.start];
-    const double variance = curve->paired_variances[a->first * e->frames + b->first];
+    const tt_block *a = &window->blocks[before.end - 1], *b = &window->blocks[after.start];
+    const double variance = curve->paired_variances[a->first * evidence->frames + b->first];
     return fmax(z, tt_t_to_z((b->value - a->value) / sqrt(variance),
                              2 * fmin(a->points, b->points) / POINTS_PER_FREEDOM));
 }
 
-static double scatter_in(const tt_window *w, tt_span span) {
-    const double mean = tt_merge_blocks(w, span.start, span.end).value;
+static double scatter_in(const tt_window *window, tt_span span) {
+    const double mean = tt_merge_blocks(window, span.start, span.end).value;
     double sum = 0;
     for (size_t i = span.start; i < span.end; i++)
-        sum += tt_square(w->blocks[i].value - mean);
+        sum += tt_square(window->blocks[i].value - mean);
     return sum;
 }
 
-bool tt_are_like_samples(const tt_window *w, const tt_span *stretches, size_t count) {
+bool tt_are_like_samples(const tt_window *window, const tt_span *stretches, size_t count) {
     double scatter = 0, jitter = 0;
     for (const tt_span *stretch = stretches; stretch < stretches + count; stretch++) {
-        const double freedom = (double)tt_length(*stretch) - 1, own = scatter_in(w, *stretch);
+        const double freedom = (double)tt_length(*stretch) - 1, own = scatter_in(window, *stretch);
         double expected = 0;
         for (size_t i = stretch->start; i < stretch->end; i++)
-            expected += w->blocks[i].variance / (double)w->frames_per_block;
+            expected += window->blocks[i].variance / (double)window->frames_per_block;
         if (own > expected * (1 + CHANCE_SCATTER * sqrt(2 / freedom)))
             return false;
         scatter += own;
-        jitter += jitter_in(w, *stretch);
+        jitter += jitter_in(window, *stretch);
     }
-    return jitter >= (1 - MOST_CORRELATION) * scatter;
+    return jitter >= (1 - MAX_CORRELATION) * scatter;
 }
 
 /* The roughness is a median, which has about a third of a mean's degrees of freedom. */
-bool tt_is_as_rough_as_sampling(const tt_window *w) {
-    const double expected = tt_merge_blocks(w, 0, w->count).variance / (double)w->frames_per_block;
-    const double chance = 1 + CHANCE_SCATTER * sqrt(2 * 3 / (double)w->count);
-    return tt_square(tt_window_roughness(w)) <= expected * chance * chance;
+bool tt_is_as_rough_as_sampling(const tt_window *window) {
+    const double expected =
+        tt_merge_blocks(window, 0, window->count).variance / (double)window->frames_per_block;
+    const double chance = 1 + CHANCE_SCATTER * sqrt(2 * 3 / (double)window->count);
+    return tt_square(tt_window_roughness(window)) <= expected * chance * chance;
 }
 
 static double mean_over(const double *values, tt_span span) {
@@ -110,15 +111,16 @@ static double mean_over(const double *values, tt_span span) {
     return sum / (double)tt_length(span);
 }
 
-double tt_count_change(const tt_evidence *e, tt_span before, tt_span after) {
-    const double change = fabs(mean_over(e->log_points, after) - mean_over(e->log_points, before));
+double tt_count_change(const tt_evidence *evidence, tt_span before, tt_span after) {
+    const double change =
+        fabs(mean_over(evidence->log_points, after) - mean_over(evidence->log_points, before));
     if (change < SLIGHT_COUNT_CHANGE)
         return 0;
     tt_window counts = {0};
     for (size_t t = before.end - tt_min(tt_length(before), TT_BLOCKS / 2); t < before.end; t++)
-        counts.blocks[counts.count++].value = e->log_points[t];
+        counts.blocks[counts.count++].value = evidence->log_points[t];
     for (size_t t = after.start; t < after.end && counts.count < TT_BLOCKS; t++)
-        counts.blocks[counts.count++].value = e->log_points[t];
+        counts.blocks[counts.count++].value = evidence->log_points[t];
     /* A few frames cannot show that their counts vary by chance. */
     const double noise = counts.count < 8 ? 0 : tt_window_noise(&counts);
     const double error = noise * sqrt(1 / (double)tt_length(before) + 1 / (double)tt_length(after));

@@ -12,6 +12,6 @@ double tt_log_separation(const tt_window *window, tt_ramp ramp);
 /* A size that doubles and stays there has changed, even if its path could be noise, as when a quiet
  * signal turns wild. So has a correlation that reverses. This sets the change against the widest
  * sway. It is infinite but for the size, the elongation, and a centre, spread or correlation. */
-double tt_log_p_of_sheer_size(const tt_curve *curve, const tt_window *window, tt_ramp ramp);
+double tt_log_p_of_magnitude(const tt_curve *curve, const tt_window *window, tt_ramp ramp);
 
 #endif

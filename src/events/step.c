@@ -8,14 +8,14 @@
 #include "events/noise.h"
 #include "events/separation.h"
 
-enum { FEWEST_BLOCKS = 6 };
+enum { MIN_BLOCKS = 6 };
 
 /* A ramp takes at most this part of its window, so that its surroundings show the noise. */
 enum { BLOCKS_PER_WIDTH = 4 };
 
 /* Blocks at an end must be two to make a step, and three in the middle to make an episode. Each
  * spike in the window makes a run of spikes likelier, and asks for one more, up to a limit. */
-enum { FEWEST_AT_END = 2, SHORTEST_EPISODE = 3, MOST_FOR_SPIKES = 4 };
+enum { MIN_AT_END = 2, SHORTEST_EPISODE = 3, MAX_FOR_SPIKES = 4 };
 
 /* An alarm is news for this many frames. */
 enum { RECENT = 5, SHORTEST_PAST = 5, WIDEST_RECENT = 3 };
@@ -25,7 +25,7 @@ enum { LEVEL_BLOCKS = 5, NOISE_BLOCKS = 10 };
 
 /* A proposal with a smaller t statistic never has odds worth working out: against its own
  * background, against a line, and against a line where it is to raise an alarm. */
-static const double LEAST_T = 3.5, LEAST_T_OVER_LINE = 2.5, LEAST_T_OF_ALARM = 5;
+static const double MIN_T = 3.5, MIN_T_OVER_LINE = 2.5, MIN_T_OF_ALARM = 5;
 
 /* A step is this many times as steep as the curve on either side. Else it is part of a drift. */
 static const double STEEPNESS = 2.5;
@@ -34,69 +34,68 @@ static const double STEEPNESS = 2.5;
  * and that on the other side by up to the second factor. */
 static const double CHANCE_EXCESS = 3, PLAINLY_NOISIER = 5;
 
-static size_t extra_for_spikes(const tt_window *w) {
-    return tt_min(w->spikes, MOST_FOR_SPIKES);
+static size_t extra_for_spikes(const tt_window *window) {
+    return tt_min(window->spikes, MAX_FOR_SPIKES);
 }
 
-tt_step_rules tt_usual_step_rules(const tt_window *w) {
-    return (tt_step_rules){FEWEST_AT_END,     FEWEST_AT_END,
-                           SIZE_MAX,          tt_max(w->count / BLOCKS_PER_WIDTH, 1),
-                           LEAST_T_OVER_LINE, true};
+tt_step_rules tt_usual_step_rules(const tt_window *window) {
+    return (tt_step_rules){MIN_AT_END,      MIN_AT_END,
+                           SIZE_MAX,        tt_max(window->count / BLOCKS_PER_WIDTH, 1),
+                           MIN_T_OVER_LINE, true};
 }
 
 tt_step_rules tt_recent_step_rules(void) {
-    return (tt_step_rules){SHORTEST_PAST, FEWEST_AT_END,    RECENT,
-                           WIDEST_RECENT, LEAST_T_OF_ALARM, false};
+    return (tt_step_rules){SHORTEST_PAST, MIN_AT_END, RECENT, WIDEST_RECENT, MIN_T_OF_ALARM, false};
 }
 
-static double step_at(const tt_window *w, size_t i) {
-    return w->blocks[i + 1].value - w->blocks[i].value;
+static double step_at(const tt_window *window, size_t i) {
+    return window->blocks[i + 1].value - window->blocks[i].value;
 }
 
-/* The blocks of `room` that lie next to the ramp, up to `most` on each side. */
-static tt_span side_before(tt_ramp ramp, tt_span room, size_t most) {
-    return (tt_span){ramp.last_old + 1 - tt_min(most, ramp.last_old + 1 - room.start),
+/* The blocks of `extent` that lie next to the ramp, up to `most` on each side. */
+static tt_span side_before(tt_ramp ramp, tt_span extent, size_t most) {
+    return (tt_span){ramp.last_old + 1 - tt_min(most, ramp.last_old + 1 - extent.start),
                      ramp.last_old + 1};
 }
 
-static tt_span side_after(tt_ramp ramp, tt_span room, size_t most) {
-    return (tt_span){ramp.first_new, tt_min(ramp.first_new + most, room.end)};
+static tt_span side_after(tt_ramp ramp, tt_span extent, size_t most) {
+    return (tt_span){ramp.first_new, tt_min(ramp.first_new + most, extent.end)};
 }
 
-double tt_rise_across(const tt_window *w, tt_ramp ramp) {
-    const tt_span before = side_before(ramp, (tt_span){0, w->count}, LEVEL_BLOCKS);
-    const tt_span after = side_after(ramp, (tt_span){0, w->count}, LEVEL_BLOCKS);
-    return tt_merge_blocks(w, after.start, after.end).value -
-           tt_merge_blocks(w, before.start, before.end).value;
+double tt_rise_across(const tt_window *window, tt_ramp ramp) {
+    const tt_span before = side_before(ramp, (tt_span){0, window->count}, LEVEL_BLOCKS);
+    const tt_span after = side_after(ramp, (tt_span){0, window->count}, LEVEL_BLOCKS);
+    return tt_merge_blocks(window, after.start, after.end).value -
+           tt_merge_blocks(window, before.start, before.end).value;
 }
 
-static double slope_over(const tt_window *w, tt_span span) {
-    return (w->blocks[span.end - 1].value - w->blocks[span.start].value) /
+static double slope_over(const tt_window *window, tt_span span) {
+    return (window->blocks[span.end - 1].value - window->blocks[span.start].value) /
            fmax((double)tt_length(span) - 1, 1);
 }
 
-static bool is_steep(const tt_window *w, tt_ramp ramp, tt_span room) {
-    const double slope = slope_over(w, (tt_span){ramp.last_old, ramp.first_new + 1});
+static bool is_steep(const tt_window *window, tt_ramp ramp, tt_span extent) {
+    const double slope = slope_over(window, (tt_span){ramp.last_old, ramp.first_new + 1});
     const size_t reach = tt_max(tt_width(ramp) + 1, LEVEL_BLOCKS);
-    const double before = slope_over(w, side_before(ramp, room, reach)) / slope;
-    const double after = slope_over(w, side_after(ramp, room, reach)) / slope;
+    const double before = slope_over(window, side_before(ramp, extent, reach)) / slope;
+    const double after = slope_over(window, side_after(ramp, extent, reach)) / slope;
     return STEEPNESS * before < 1 && STEEPNESS * after < 1;
 }
 
-static double squared_steps(const tt_window *w, tt_span span) {
+static double squared_steps(const tt_window *window, tt_span span) {
     double sum = 0;
     for (size_t i = span.start; i + 1 < span.end; i++)
-        sum += tt_square(step_at(w, i));
+        sum += tt_square(step_at(window, i));
     return sum;
 }
 
 /* The mean squared step of the window, outside the ramps. */
-static double background(const tt_window *w, const tt_step *step) {
+static double background(const tt_window *window, const tt_step *step) {
     double sum = 0;
     size_t start = 0, steps = 0;
     for (size_t k = 0; k <= step->ramp_count; k++) {
-        const size_t end = k < step->ramp_count ? step->ramps[k].last_old + 1 : w->count;
-        sum += squared_steps(w, (tt_span){start, end});
+        const size_t end = k < step->ramp_count ? step->ramps[k].last_old + 1 : window->count;
+        sum += squared_steps(window, (tt_span){start, end});
         steps += end - start - 1;
         start = k < step->ramp_count ? step->ramps[k].first_new : end;
     }
@@ -105,13 +104,13 @@ static double background(const tt_window *w, const tt_step *step) {
 
 /* By what factor the noise on the noisier side of the ramp exceeds the window's. Chance is allowed
  * for, unless the two sides plainly differ. */
-static double local_excess(const tt_window *w, tt_ramp ramp, tt_span room, double usual) {
-    const tt_span sides[] = {side_before(ramp, room, NOISE_BLOCKS + 1),
-                             side_after(ramp, room, NOISE_BLOCKS + 1)};
+static double local_excess(const tt_window *window, tt_ramp ramp, tt_span extent, double usual) {
+    const tt_span sides[] = {side_before(ramp, extent, NOISE_BLOCKS + 1),
+                             side_after(ramp, extent, NOISE_BLOCKS + 1)};
     double steps[2], variances[2];
     for (size_t k = 0; k < 2; k++) {
         steps[k] = fmax((double)tt_length(sides[k]) - 1, 1);
-        variances[k] = squared_steps(w, sides[k]) / steps[k];
+        variances[k] = squared_steps(window, sides[k]) / steps[k];
     }
     const size_t noisier = variances[1] > variances[0];
     const bool differ = variances[noisier] > PLAINLY_NOISIER * variances[1 - noisier];
@@ -119,42 +118,43 @@ static double local_excess(const tt_window *w, tt_ramp ramp, tt_span room, doubl
     return usual > 0 ? fmax(variances[noisier] / usual / chance, 1) : 1;
 }
 
-static double price_of_choice(const tt_window *w, const tt_step *step) {
-    return (double)step->ramp_count * log((double)w->count) +
-           TT_WIDTH_PRICE * log((double)tt_width(step->ramps[0]));
+static double selection_penalty(const tt_window *window, const tt_step *step) {
+    return (double)step->ramp_count * log((double)window->count) +
+           TT_WIDTH_PENALTY * log((double)tt_width(step->ramps[0]));
 }
 
-static tt_hypothesis hypothesis_of(const tt_window *w, const tt_step *step) {
+static tt_hypothesis hypothesis_of(const tt_window *window, const tt_step *step) {
     tt_hypothesis change = {.memory = {INFINITY, INFINITY}, .noisiness = 1};
-    for (size_t i = 0; i < w->count; i++)
+    for (size_t i = 0; i < window->count; i++)
         change.form[i] = tt_ramp_height(step->ramps[0], i) -
                          (step->ramp_count > 1 ? tt_ramp_height(step->ramps[1], i) : 0);
     return change;
 }
 
-double tt_ramp_odds(const tt_window *w, tt_ramp ramp) {
+double tt_ramp_odds(const tt_window *window, tt_ramp ramp) {
     const tt_step step = {.ramp_count = 1, .ramps = {ramp}};
-    const tt_hypothesis change = hypothesis_of(w, &step);
-    return tt_log_odds(w, &change) - price_of_choice(w, &step);
+    const tt_hypothesis change = hypothesis_of(window, &step);
+    return tt_log_odds(window, &change) - selection_penalty(window, &step);
 }
 
 /* Noise comes in bursts, and grows with some levels. So a step is judged by the noise on its own
  * noisier side, where that exceeds the window's. How it gets from one level to the other is left
  * out. */
-static double judge(const tt_window *w, const tt_step *step) {
-    const double usual = background(w, step);
+static double step_log_odds(const tt_window *window, const tt_step *step) {
+    const double usual = background(window, step);
     double excess = 1;
     for (size_t k = 0; k < step->ramp_count; k++) {
-        const tt_span room = {k > 0 ? step->ramps[0].first_new : 0,
-                              k + 1 < step->ramp_count ? step->ramps[1].last_old + 1 : w->count};
-        if (!is_steep(w, step->ramps[k], room))
+        const tt_span extent = {k > 0 ? step->ramps[0].first_new : 0,
+                                k + 1 < step->ramp_count ? step->ramps[1].last_old + 1
+                                                         : window->count};
+        if (!is_steep(window, step->ramps[k], extent))
             return -INFINITY;
-        excess = fmax(excess, local_excess(w, step->ramps[k], room, usual));
+        excess = fmax(excess, local_excess(window, step->ramps[k], extent, usual));
     }
-    tt_hypothesis change = hypothesis_of(w, step);
+    tt_hypothesis change = hypothesis_of(window, step);
     change.noisiness = excess;
-    change.passed_over = (tt_span){step->ramps[0].last_old + 1, step->ramps[0].first_new};
-    return tt_log_odds(w, &change) - price_of_choice(w, step);
+    change.masked = (tt_span){step->ramps[0].last_old + 1, step->ramps[0].first_new};
+    return tt_log_odds(window, &change) - selection_penalty(window, step);
 }
 
 enum { OVER_LEVEL, OVER_LINE, OVER_PATH, BACKGROUNDS };
@@ -162,49 +162,49 @@ enum { OVER_LEVEL, OVER_LINE, OVER_PATH, BACKGROUNDS };
 /* The best ramp so far, with the squared error that it saves and that there was to save. */
 typedef struct proposal {
     tt_step step;
-    double saving, total;
+    double explained_ss, total;
 } proposal;
 
-static void offer(proposal *p, tt_ramp ramp, double saving) {
-    if (saving > p->saving * (1 + 1e-9)) { /* rounding must not choose among equals */
-        p->saving = saving;
+static void keep_if_better(proposal *p, tt_ramp ramp, double explained_ss) {
+    if (explained_ss > p->explained_ss * (1 + 1e-9)) { /* rounding must not choose among equals */
+        p->explained_ss = explained_ss;
         p->step = (tt_step){.ramp_count = 1, .ramps = {ramp}};
     }
 }
 
 /* Writes one for each background, among the ramps of these widths. */
-static void propose_ramps(const tt_window *w, const tt_sums *sums, tt_step_rules rules,
+static void propose_ramps(const tt_window *window, const tt_sums *sums, tt_step_rules rules,
                           tt_span widths, proposal *proposals) {
-    const tt_span all = {0, w->count};
-    const double slope = slope_over(w, all);
-    const double line = tt_saving(sums, (tt_ramp){0, w->count - 1});
+    const tt_span all = {0, window->count};
+    const double slope = slope_over(window, all);
+    const double line = tt_explained_ss(sums, (tt_ramp){0, window->count - 1});
     proposals[OVER_LEVEL] = (proposal){.total = sums->squares};
     proposals[OVER_LINE] = (proposal){.total = sums->squares - line};
-    proposals[OVER_PATH] =
-        (proposal){.total = squared_steps(w, all) - (double)(w->count - 1) * slope * slope};
+    proposals[OVER_PATH] = (proposal){.total = squared_steps(window, all) -
+                                               (double)(window->count - 1) * slope * slope};
     /* A ramp a block or two from the best width fits nearly as well, so widths grow by a third. */
     for (size_t width = widths.start; width < widths.end; width += 1 + width / 3)
-        for (size_t end = rules.fewest_before - 1 + width; end + rules.fewest_after <= w->count;
-             end++) {
-            if (w->count - end > rules.most_after)
+        for (size_t end = rules.fewest_before - 1 + width;
+             end + rules.fewest_after <= window->count; end++) {
+            if (window->count - end > rules.most_after)
                 continue;
             const tt_ramp ramp = {end - width, end};
-            const double rise = w->blocks[end].value - w->blocks[end - width].value;
-            offer(&proposals[OVER_LEVEL], ramp, tt_saving(sums, ramp));
-            offer(&proposals[OVER_LINE], ramp, tt_saving_over_line(sums, ramp));
-            offer(&proposals[OVER_PATH], ramp,
-                  tt_square(rise - slope * (double)width) / (double)width);
+            const double rise = window->blocks[end].value - window->blocks[end - width].value;
+            keep_if_better(&proposals[OVER_LEVEL], ramp, tt_explained_ss(sums, ramp));
+            keep_if_better(&proposals[OVER_LINE], ramp, tt_explained_ss_over_line(sums, ramp));
+            keep_if_better(&proposals[OVER_PATH], ramp,
+                           tt_square(rise - slope * (double)width) / (double)width);
         }
 }
 
-static proposal propose_episode(const tt_window *w, const tt_sums *sums, tt_step_rules rules) {
+static proposal propose_episode(const tt_window *window, const tt_sums *sums, tt_step_rules rules) {
     proposal best = {.total = sums->squares};
-    const size_t shortest = SHORTEST_EPISODE + extra_for_spikes(w);
-    for (size_t start = rules.fewest_before; start < w->count; start++)
-        for (size_t end = start + shortest; end + rules.fewest_after <= w->count; end++) {
-            const double saving = tt_episode_saving(sums, start, end);
-            if (saving > best.saving * (1 + 1e-9)) {
-                best.saving = saving;
+    const size_t shortest = SHORTEST_EPISODE + extra_for_spikes(window);
+    for (size_t start = rules.fewest_before; start < window->count; start++)
+        for (size_t end = start + shortest; end + rules.fewest_after <= window->count; end++) {
+            const double explained_ss = tt_episode_explained_ss(sums, start, end);
+            if (explained_ss > best.explained_ss * (1 + 1e-9)) {
+                best.explained_ss = explained_ss;
                 best.step =
                     (tt_step){.ramp_count = 2, .ramps = {{start - 1, start}, {end - 1, end}}};
             }
@@ -213,65 +213,66 @@ static proposal propose_episode(const tt_window *w, const tt_sums *sums, tt_step
 }
 
 /* A change that starts and ends gently reaches past the straight ramp that fits it best. */
-static tt_ramp widened(const tt_window *w, tt_ramp ramp, tt_step_rules rules) {
+static tt_ramp widened(const tt_window *window, tt_ramp ramp, tt_step_rules rules) {
     const size_t more = (tt_width(ramp) + 2) / 3;
     return (tt_ramp){ramp.last_old - tt_min(more, ramp.last_old + 1 - rules.fewest_before),
-                     tt_min(ramp.first_new + more, w->count - rules.fewest_after)};
+                     tt_min(ramp.first_new + more, window->count - rules.fewest_after)};
 }
 
 /* Whether saving so much of the total squared error amounts to a t statistic of `t`. */
-static bool stands_out(const tt_window *w, double saving, double total, double t) {
-    return saving * (double)(w->count - 2) > t * t * (total - saving);
+static bool stands_out(const tt_window *window, double explained_ss, double total, double t) {
+    return explained_ss * (double)(window->count - 2) > t * t * (total - explained_ss);
 }
 
-static bool is_promising(const tt_window *w, const proposal *p) {
-    return p->step.ramp_count > 0 && stands_out(w, p->saving, p->total, LEAST_T);
+static bool is_promising(const tt_window *window, const proposal *p) {
+    return p->step.ramp_count > 0 && stands_out(window, p->explained_ss, p->total, MIN_T);
 }
 
-static bool is_repeated(const proposal *proposals, size_t number, const tt_window *w) {
+static bool is_repeated(const proposal *proposals, size_t number, const tt_window *window) {
     const tt_step *step = &proposals[number].step;
     for (size_t i = 0; i < number; i++)
-        if (is_promising(w, &proposals[i]) && step->ramp_count == 1 &&
+        if (is_promising(window, &proposals[i]) && step->ramp_count == 1 &&
             proposals[i].step.ramps[0].last_old == step->ramps[0].last_old &&
             proposals[i].step.ramps[0].first_new == step->ramps[0].first_new)
             return true;
     return false;
 }
 
-tt_steps tt_best_steps(const tt_window *w, tt_step_rules rules) {
+tt_steps tt_best_steps(const tt_window *window, tt_step_rules rules) {
     tt_steps best = {.by_odds.strength = -INFINITY, .by_separation.strength = -INFINITY};
-    if (w->count < FEWEST_BLOCKS)
+    if (window->count < MIN_BLOCKS)
         return best;
-    rules.fewest_before = tt_max(rules.fewest_before, FEWEST_AT_END + extra_for_spikes(w));
-    rules.fewest_after = tt_max(rules.fewest_after, FEWEST_AT_END + extra_for_spikes(w));
+    rules.fewest_before = tt_max(rules.fewest_before, MIN_AT_END + extra_for_spikes(window));
+    rules.fewest_after = tt_max(rules.fewest_after, MIN_AT_END + extra_for_spikes(window));
     tt_sums sums;
-    tt_sum_window(w, &sums);
+    tt_sum_window(window, &sums);
     enum { WIDE = BACKGROUNDS, WIDENED = 2 * BACKGROUNDS, EPISODE };
     proposal proposals[EPISODE + 1] = {0};
-    propose_ramps(w, &sums, rules, (tt_span){1, 2}, proposals);
-    propose_ramps(w, &sums, rules, (tt_span){2, rules.widest + 1}, proposals + WIDE);
+    propose_ramps(window, &sums, rules, (tt_span){1, 2}, proposals);
+    propose_ramps(window, &sums, rules, (tt_span){2, rules.widest + 1}, proposals + WIDE);
     proposals[WIDENED] = proposals[WIDE + OVER_PATH];
     if (proposals[WIDENED].step.ramp_count > 0)
-        proposals[WIDENED].step.ramps[0] = widened(w, proposals[WIDENED].step.ramps[0], rules);
+        proposals[WIDENED].step.ramps[0] = widened(window, proposals[WIDENED].step.ramps[0], rules);
     if (rules.episodes)
-        proposals[EPISODE] = propose_episode(w, &sums, rules);
+        proposals[EPISODE] = propose_episode(window, &sums, rules);
     for (size_t i = 0; i <= EPISODE; i++) {
-        if (!is_promising(w, &proposals[i]) || is_repeated(proposals, i, w))
+        if (!is_promising(window, &proposals[i]) || is_repeated(proposals, i, window))
             continue;
         if (proposals[i].step.ramp_count == 1 &&
-            !stands_out(w, tt_saving_over_line(&sums, proposals[i].step.ramps[0]),
+            !stands_out(window, tt_explained_ss_over_line(&sums, proposals[i].step.ramps[0]),
                         proposals[OVER_LINE].total, rules.least_t))
             continue;
-        proposals[i].step.strength = judge(w, &proposals[i].step);
+        proposals[i].step.strength = step_log_odds(window, &proposals[i].step);
         if (proposals[i].step.strength > best.by_odds.strength)
             best.by_odds = proposals[i].step;
     }
-    const proposal *passage = &proposals[WIDE + OVER_LEVEL];
-    const bool beats_line = passage->total - passage->saving < proposals[OVER_LINE].total;
-    if (is_promising(w, passage) && beats_line) {
-        best.by_separation = passage->step;
+    const proposal *transition = &proposals[WIDE + OVER_LEVEL];
+    const bool beats_line =
+        transition->total - transition->explained_ss < proposals[OVER_LINE].total;
+    if (is_promising(window, transition) && beats_line) {
+        best.by_separation = transition->step;
         best.by_separation.separated = true;
-        best.by_separation.strength = tt_log_separation(w, best.by_separation.ramps[0]);
+        best.by_separation.strength = tt_log_separation(window, best.by_separation.ramps[0]);
     }
     return best;
 }

@@ -12,6 +12,6 @@ bool tt_step_matters(const tt_evidence *evidence, const tt_curve *curve, const t
 /* Writes the window's clearest step, and returns its log p-value, allowing for so many looks: 0 if
  * it does not matter. */
 double tt_test_window(const tt_evidence *evidence, const tt_curve *curve, const tt_window *window,
-                      tt_step_rules rules, double looks, tt_step *step);
+                      tt_step_rules rules, double trials, tt_step *step);
 
 #endif

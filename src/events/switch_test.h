@@ -6,23 +6,23 @@
 
 /* In a handful of frames, a state may rest on one. In more, changes that are so many frames apart
  * happen at the same time. */
-enum { TT_HANDFUL = 5, TT_SAME_TIME = 2 };
+enum { TT_FEW_FRAMES = 5, TT_SAME_TIME = 2 };
 
 typedef struct tt_feature {
     const tt_evidence *evidence;
     const tt_list *changes; /* the steps and drifts */
     topotip_indicator count;
     size_t rank;
-    tt_curve score, passage;
-    double threshold; /* the score above which it is there */
-    double *spare;    /* a value per frame */
+    tt_curve score, transition;
+    double threshold;  /* the score above which it is there */
+    double *workspace; /* a value per frame */
 } tt_feature;
 
 double tt_score_at(const tt_evidence *evidence, topotip_indicator count, size_t rank, size_t frame);
 double tt_score_variance(const tt_evidence *evidence, topotip_indicator count, size_t frame);
 
 /* The number of tests that a feature's p-value must allow for. */
-double tt_looks_for_features(const tt_evidence *evidence);
+double tt_feature_trials(const tt_evidence *evidence);
 
 /* The step or drift during which a switch happens, steps first; or NULL. */
 tt_change *tt_change_meeting(const tt_evidence *evidence, const tt_list *changes, tt_ramp ramp);

@@ -17,20 +17,20 @@ enum { BLOCKS_PER_SPIKE = 5 };
 /* The median size of the difference of two standard normal deviates. */
 static const double MEDIAN_DIFFERENCE = 0.9539;
 
-void tt_open_window(const tt_evidence *e, const tt_curve *curve, tt_span span, size_t most,
-                    tt_window *w) {
+void tt_fill_window(const tt_evidence *evidence, const tt_curve *curve, tt_span span, size_t most,
+                    tt_window *window) {
     size_t usable = 0;
     for (size_t t = span.start; t < span.end; t++)
         usable += isfinite(curve->variances[t]) != 0;
-    w->frames_per_block = tt_max((usable + most - 1) / most, 1);
-    w->count = (usable + w->frames_per_block - 1) / w->frames_per_block;
-    w->spikes = 0;
-    for (size_t i = 0, t = span.start; i < w->count; i++) {
+    window->frames_per_block = tt_max((usable + most - 1) / most, 1);
+    window->count = (usable + window->frames_per_block - 1) / window->frames_per_block;
+    window->spikes = 0;
+    for (size_t i = 0, t = span.start; i < window->count; i++) {
         tt_block sum = {0};
-        for (size_t taken = 0; taken < w->frames_per_block && t < span.end; t++) {
+        for (size_t taken = 0; taken < window->frames_per_block && t < span.end; t++) {
             if (!isfinite(curve->variances[t]))
                 continue;
-            const double points = e->rows[t]->profile.effective_points;
+            const double points = evidence->rows[t]->profile.effective_points;
             sum.value += points * curve->values[t];
             sum.variance += points * curve->variances[t];
             sum.points += points;
@@ -40,19 +40,19 @@ void tt_open_window(const tt_evidence *e, const tt_curve *curve, tt_span span, s
         }
         sum.value /= sum.points;
         sum.variance /= sum.points;
-        w->blocks[i] = sum;
+        window->blocks[i] = sum;
     }
 }
 
-double tt_window_noise(const tt_window *w) {
-    if (w->count < 3)
+double tt_window_noise(const tt_window *window) {
+    if (window->count < 3)
         return 0;
-    const size_t count = w->count - 1;
+    const size_t count = window->count - 1;
     double steps[TT_BLOCKS];
-    const double slope = (w->blocks[count].value - w->blocks[0].value) / (double)count;
+    const double slope = (window->blocks[count].value - window->blocks[0].value) / (double)count;
     double level[TT_BLOCKS];
     for (size_t i = 0; i < count; i++) {
-        const double step = w->blocks[i + 1].value - w->blocks[i].value;
+        const double step = window->blocks[i + 1].value - window->blocks[i].value;
         level[i] = fabs(step);
         steps[i] = fabs(step - slope);
     }
@@ -60,65 +60,66 @@ double tt_window_noise(const tt_window *w) {
     return fmin(tt_median(level, count), tt_median(steps, count)) / MEDIAN_DIFFERENCE;
 }
 
-double tt_window_roughness(const tt_window *w) {
-    if (w->count < 3)
+double tt_window_roughness(const tt_window *window) {
+    if (window->count < 3)
         return 0;
     double bends[TT_BLOCKS];
-    for (size_t i = 0; i + 2 < w->count; i++)
-        bends[i] = fabs(w->blocks[i].value - 2 * w->blocks[i + 1].value + w->blocks[i + 2].value);
-    return tt_median(bends, w->count - 2) / (sqrt(3) * MEDIAN_DIFFERENCE);
+    for (size_t i = 0; i + 2 < window->count; i++)
+        bends[i] = fabs(window->blocks[i].value - 2 * window->blocks[i + 1].value +
+                        window->blocks[i + 2].value);
+    return tt_median(bends, window->count - 2) / (sqrt(3) * MEDIAN_DIFFERENCE);
 }
 
 /* Whether the block lies further than `limit` from the median of those within two of it, or within
  * one near an end. */
-static bool is_spike(const tt_window *w, size_t i, double limit) {
-    const size_t reach = i >= 2 && i + 2 < w->count ? 2 : 1;
-    const size_t start = tt_min(tt_max(i, reach), w->count - 1 - reach) - reach;
+static bool is_spike(const tt_window *window, size_t i, double limit) {
+    const size_t reach = i >= 2 && i + 2 < window->count ? 2 : 1;
+    const size_t start = tt_min(tt_max(i, reach), window->count - 1 - reach) - reach;
     size_t above = 0, below = 0;
     for (size_t j = start; j <= start + 2 * reach; j++) {
-        above += w->blocks[j].value > w->blocks[i].value + limit;
-        below += w->blocks[j].value < w->blocks[i].value - limit;
+        above += window->blocks[j].value > window->blocks[i].value + limit;
+        below += window->blocks[j].value < window->blocks[i].value - limit;
     }
     return above > reach || below > reach;
 }
 
 /* At an end only one side is known, so a slope there must not pass for a spike. Nor must the steep
  * end of a curve that flattens, as the logarithm of a growing size does. */
-static bool is_spike_at_end(const tt_window *w, size_t end, double noise) {
+static bool is_spike_at_end(const tt_window *window, size_t end, double noise) {
     double inwards[4];
     for (size_t k = 0; k < 4; k++)
-        inwards[k] = w->blocks[end == 0 ? k : end - k].value;
+        inwards[k] = window->blocks[end == 0 ? k : end - k].value;
     const double direction = inwards[1] > inwards[0] ? 1 : -1;
     if (direction * (inwards[2] - inwards[1]) > 0 &&
         direction * (inwards[3] - inwards[1]) > STILL_MOVING * noise)
         return false;
-    return is_spike(w, end, SPIKE * fmax(noise, fabs(inwards[2] - inwards[1])));
+    return is_spike(window, end, SPIKE * fmax(noise, fabs(inwards[2] - inwards[1])));
 }
 
-void tt_remove_spikes(tt_window *w) {
-    if (w->count < BLOCKS_PER_SPIKE)
+void tt_remove_spikes(tt_window *window) {
+    if (window->count < BLOCKS_PER_SPIKE)
         return;
-    const double noise = tt_window_noise(w);
+    const double noise = tt_window_noise(window);
     bool spiked[TT_BLOCKS];
     size_t spikes = 0;
-    for (size_t i = 0; i < w->count; i++) {
-        const bool at_end = i == 0 || i + 1 == w->count;
-        spiked[i] = at_end ? is_spike_at_end(w, i, noise) : is_spike(w, i, SPIKE * noise);
+    for (size_t i = 0; i < window->count; i++) {
+        const bool at_end = i == 0 || i + 1 == window->count;
+        spiked[i] = at_end ? is_spike_at_end(window, i, noise) : is_spike(window, i, SPIKE * noise);
         spikes += spiked[i];
     }
-    w->spikes = spikes;
-    if (spikes == 0 || spikes * BLOCKS_PER_SPIKE > w->count)
+    window->spikes = spikes;
+    if (spikes == 0 || spikes * BLOCKS_PER_SPIKE > window->count)
         return;
     size_t kept = 0;
-    for (size_t i = 0; i < w->count; i++)
+    for (size_t i = 0; i < window->count; i++)
         if (!spiked[i])
-            w->blocks[kept++] = w->blocks[i];
-    w->count = kept;
+            window->blocks[kept++] = window->blocks[i];
+    window->count = kept;
 }
 
-tt_block tt_merge_blocks(const tt_window *w, size_t start, size_t end) {
-    tt_block sum = {.first = w->blocks[start].first, .last = w->blocks[end - 1].last};
-    for (const tt_block *block = w->blocks + start; block < w->blocks + end; block++) {
+tt_block tt_merge_blocks(const tt_window *window, size_t start, size_t end) {
+    tt_block sum = {.first = window->blocks[start].first, .last = window->blocks[end - 1].last};
+    for (const tt_block *block = window->blocks + start; block < window->blocks + end; block++) {
         sum.value += block->points * block->value;
         sum.variance += block->points * block->variance;
         sum.points += block->points;

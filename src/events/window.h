@@ -21,7 +21,7 @@ typedef struct tt_window {
 } tt_window;
 
 /* Of at most `most` blocks. Frames that say nothing are passed over. */
-void tt_open_window(const tt_evidence *evidence, const tt_curve *curve, tt_span span, size_t most,
+void tt_fill_window(const tt_evidence *evidence, const tt_curve *curve, tt_span span, size_t most,
                     tt_window *window);
 
 /* Takes out blocks that stand far from their neighbours, alone or in twos. */

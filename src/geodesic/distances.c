@@ -18,62 +18,63 @@ static void gather_squares(topotip_cloud cloud, const size_t *rows, double scale
         }
 }
 
-topotip_status tt_bridge_distances(const topotip_network *from, const topotip_network *to,
-                                   topotip_embedding embedding, tt_geodesic *g, tt_arena *scratch) {
-    const size_t count = g->public.count;
+topotip_status tt_init_distance_geodesic(const topotip_network *from, const topotip_network *to,
+                                         topotip_embedding embedding, tt_geodesic *path,
+                                         tt_arena *scratch) {
+    const size_t count = path->public.count;
     const topotip_network *const ends[] = {from, to};
-    g->is_distances = true;
-    g->public.dimension = count;
-    g->start = tt_new_matrix(&g->arena, count, count);
-    g->end = tt_new_matrix(&g->arena, count, count);
-    if (g->arena.failed)
+    path->is_distances = true;
+    path->public.dimension = count;
+    path->start = tt_new_matrix(&path->arena, count, count);
+    path->end = tt_new_matrix(&path->arena, count, count);
+    if (path->arena.failed)
         return TOPOTIP_NO_MEMORY;
-    gather_squares(from->cloud, g->public.pairs, g->scale, g->start);
-    gather_squares(to->cloud, g->public.pairs + 1, g->scale, g->end);
+    gather_squares(from->cloud, path->public.pairs, path->scale, path->start);
+    gather_squares(to->cloud, path->public.pairs + 1, path->scale, path->end);
     for (size_t side = 0; side < 2 && embedding == TOPOTIP_EMBED_MDS; side++) {
-        tt_scaled scaled;
-        TT_TRY(tt_scale_cloud(&tt_network_of(ends[side])->sorted, g->scale, scratch, &scaled));
-        g->axes = tt_max(g->axes, tt_significant_axes(&scaled));
+        tt_mds mds;
+        TT_TRY(tt_mds_of_cloud(&tt_network_of(ends[side])->sorted, path->scale, scratch, &mds));
+        path->axes = tt_max(path->axes, tt_significant_axes(&mds));
     }
     return TOPOTIP_OK;
 }
 
-static double blend(const tt_geodesic *g, double tau, size_t i, size_t j) {
-    return (1 - tau) * tt_row(g->start, i)[j] + tau * tt_row(g->end, i)[j];
+static double blend(const tt_geodesic *path, double tau, size_t i, size_t j) {
+    return (1 - tau) * tt_row(path->start, i)[j] + tau * tt_row(path->end, i)[j];
 }
 
 /* Negative eigenvalues count as lost too. */
-static double lost_share(const tt_scaled *scaled, size_t axes) {
-    const size_t n = scaled->axes.rows;
+static double lost_share(const tt_mds *mds, size_t axes) {
+    const size_t n = mds->axes.rows;
     double lost = 0, all = 0;
     for (size_t k = 0; k < n; k++) {
-        all += fabs(scaled->eigenvalues[k]);
-        lost += k + axes < n || scaled->eigenvalues[k] < 0 ? fabs(scaled->eigenvalues[k]) : 0;
+        all += fabs(mds->eigenvalues[k]);
+        lost += k + axes < n || mds->eigenvalues[k] < 0 ? fabs(mds->eigenvalues[k]) : 0;
     }
     return all > 0 ? lost / all : 0;
 }
 
-topotip_status tt_blend_distances(const tt_geodesic *g, double tau, tt_matrix frame,
-                                  double *dropped_variance, tt_arena *scratch) {
+topotip_status tt_interpolate_distances(const tt_geodesic *path, double tau, tt_matrix frame,
+                                        double *dropped_variance, tt_arena *scratch) {
     const size_t n = frame.rows;
-    const tt_matrix places = tt_new_matrix(scratch, n, g->axes);
+    const tt_matrix places = tt_new_matrix(scratch, n, path->axes);
     if (scratch->failed)
         return TOPOTIP_NO_MEMORY;
     *dropped_variance = 0;
-    if (g->axes > 0) {
-        tt_scaled scaled;
+    if (path->axes > 0) {
+        tt_mds mds;
         for (size_t i = 0; i < n * n; i++)
-            frame.values[i] = blend(g, tau, i / n, i % n);
-        TT_TRY(tt_scale_squares(frame, scratch, &scaled));
-        tt_place_points(&scaled, places);
-        *dropped_variance = lost_share(&scaled, g->axes);
+            frame.values[i] = blend(path, tau, i / n, i % n);
+        TT_TRY(tt_mds_of_squares(frame, scratch, &mds));
+        tt_mds_coordinates(&mds, places);
+        *dropped_variance = lost_share(&mds, path->axes);
     }
     for (size_t i = 0; i < n; i++)
         for (size_t j = 0; j < n; j++) {
-            double square = blend(g, tau, i, j);
-            if (g->axes > 0 && square > 0) /* repeated points stay repeated */
-                square = tt_squared_distance(tt_row(places, i), tt_row(places, j), g->axes);
-            tt_row(frame, i)[j] = g->scale * sqrt(square);
+            double square = blend(path, tau, i, j);
+            if (path->axes > 0 && square > 0) /* repeated points stay repeated */
+                square = tt_squared_distance(tt_row(places, i), tt_row(places, j), path->axes);
+            tt_row(frame, i)[j] = path->scale * sqrt(square);
         }
     return TOPOTIP_OK;
 }

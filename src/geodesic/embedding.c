@@ -19,11 +19,11 @@ static void project_rows(tt_matrix points, tt_matrix axes, tt_matrix product) {
 }
 
 /* Fills `scores`, which starts as zeros, with the leading principal components. */
-static topotip_status embed(const tt_geodesic *g, double tau, tt_matrix scores,
+static topotip_status embed(const tt_geodesic *path, double tau, tt_matrix scores,
                             double *dropped_variance, tt_arena *scratch) {
-    const size_t n = g->start.rows, d = g->start.columns, components = tt_min(n, 2 * d);
+    const size_t n = path->start.rows, d = path->start.columns, components = tt_min(n, 2 * d);
     const tt_matrix lifted = tt_new_matrix(scratch, n, 2 * d),
-                    spare = tt_new_matrix(scratch, n, 2 * d);
+                    workspace = tt_new_matrix(scratch, n, 2 * d);
     const tt_matrix left = tt_new_matrix(scratch, n, components);
     const tt_matrix axes = tt_new_matrix(scratch, components, 2 * d);
     double *singular = TT_NEW(scratch, double, components);
@@ -31,11 +31,11 @@ static topotip_status embed(const tt_geodesic *g, double tau, tt_matrix scores,
         return TOPOTIP_NO_MEMORY;
     for (size_t i = 0; i < n; i++)
         for (size_t k = 0; k < d; k++) {
-            tt_row(lifted, i)[k] = sqrt(1 - tau) * tt_row(g->start, i)[k];
-            tt_row(lifted, i)[d + k] = sqrt(tau) * tt_row(g->end, i)[k];
+            tt_row(lifted, i)[k] = sqrt(1 - tau) * tt_row(path->start, i)[k];
+            tt_row(lifted, i)[d + k] = sqrt(tau) * tt_row(path->end, i)[k];
         }
-    memcpy(spare.values, lifted.values, n * 2 * d * sizeof(double));
-    TT_TRY(tt_svd(spare, left, singular, axes));
+    memcpy(workspace.values, lifted.values, n * 2 * d * sizeof(double));
+    TT_TRY(tt_svd(workspace, left, singular, axes));
     project_rows(lifted, axes, scores);
     const size_t kept = tt_min(components, scores.columns);
     const double dropped = tt_dot(singular + kept, singular + kept, components - kept);
@@ -44,31 +44,32 @@ static topotip_status embed(const tt_geodesic *g, double tau, tt_matrix scores,
 }
 
 /* Rotates the first d scores into the picture's place, and restores its centre and units. */
-static topotip_status place(const tt_geodesic *g, double tau, tt_matrix scores, tt_matrix frame,
+static topotip_status place(const tt_geodesic *path, double tau, tt_matrix scores, tt_matrix frame,
                             tt_arena *scratch) {
-    const size_t n = g->start.rows, d = g->start.columns;
+    const size_t n = path->start.rows, d = path->start.columns;
     const tt_matrix blend = tt_new_matrix(scratch, n, d), motion = tt_new_matrix(scratch, d, d);
     if (scratch->failed)
         return TOPOTIP_NO_MEMORY;
     for (size_t i = 0; i < n * d; i++)
-        blend.values[i] = (1 - tau) * g->start.values[i] + tau * g->end.values[i];
-    tt_turn(blend, g->angles, tau);
+        blend.values[i] = (1 - tau) * path->start.values[i] + tau * path->end.values[i];
+    tt_rotate(blend, path->angles, tau);
     TT_TRY(tt_procrustes(blend, tt_columns(scores, 0, d), motion));
     memcpy(frame.values, scores.values, n * frame.columns * sizeof(double));
     project_rows(tt_columns(scores, 0, d), motion, frame);
     for (size_t k = 0; k < frame.columns; k++) {
-        const double centre = k < d ? (1 - tau) * g->start_centre[k] + tau * g->end_centre[k] : 0;
+        const double centre =
+            k < d ? (1 - tau) * path->start_centre[k] + tau * path->end_centre[k] : 0;
         for (size_t i = 0; i < n; i++)
-            tt_row(frame, i)[k] = g->scale * tt_row(frame, i)[k] + centre;
+            tt_row(frame, i)[k] = path->scale * tt_row(frame, i)[k] + centre;
     }
     return TOPOTIP_OK;
 }
 
-static topotip_status blend_points(const tt_geodesic *g, double tau, tt_matrix frame,
-                                   double *dropped_variance, tt_arena *scratch) {
+static topotip_status interpolate_points(const tt_geodesic *path, double tau, tt_matrix frame,
+                                         double *dropped_variance, tt_arena *scratch) {
     const tt_matrix scores = tt_new_matrix(scratch, frame.rows, frame.columns);
-    TT_TRY(embed(g, tau, scores, dropped_variance, scratch));
-    return place(g, tau, scores, frame, scratch);
+    TT_TRY(embed(path, tau, scores, dropped_variance, scratch));
+    return place(path, tau, scores, frame, scratch);
 }
 
 topotip_status topotip_geodesic_frame(const topotip_geodesic *geodesic, double tau,
@@ -76,12 +77,12 @@ topotip_status topotip_geodesic_frame(const topotip_geodesic *geodesic, double t
                                       topotip_error *error) {
     if (!(tau >= 0 && tau <= 1))
         return TT_FAIL(error, TOPOTIP_BAD_SETTING, "tau is %g, but must be between 0 and 1", tau);
-    const tt_geodesic *g = (const tt_geodesic *)geodesic;
+    const tt_geodesic *path = (const tt_geodesic *)geodesic;
     tt_arena scratch = {0};
     const tt_matrix frame = tt_view(coordinates, geodesic->count, geodesic->dimension);
     const topotip_status status =
-        g->is_distances ? tt_blend_distances(g, tau, frame, dropped_variance, &scratch)
-                        : blend_points(g, tau, frame, dropped_variance, &scratch);
+        path->is_distances ? tt_interpolate_distances(path, tau, frame, dropped_variance, &scratch)
+                           : interpolate_points(path, tau, frame, dropped_variance, &scratch);
     tt_release(scratch);
     return tt_explain(status, error);
 }

@@ -11,7 +11,7 @@
 #include "transport/transport.h"
 
 /* Aligning two frames costs the cube of this. */
-enum { MOST_DIMENSIONS = 2048 };
+enum { MAX_DIMENSIONS = 2048 };
 
 static double shared_scale(const topotip_network *from, const topotip_network *to) {
     const double scale = fmax(tt_network_of(from)->sorted.scale, tt_network_of(to)->sorted.scale);
@@ -30,50 +30,50 @@ static void gather(topotip_cloud cloud, const size_t *rows, double scale, tt_mat
 }
 
 /* Turns `end` onto g->start, and records the way back. */
-static topotip_status align_ends(tt_geodesic *g, tt_matrix end, tt_arena *scratch) {
+static topotip_status align_ends(tt_geodesic *path, tt_matrix end, tt_arena *scratch) {
     const size_t d = end.columns;
-    const tt_matrix back = tt_new_matrix(scratch, d, d), spare = tt_new_matrix(scratch, d, d);
+    const tt_matrix back = tt_new_matrix(scratch, d, d), workspace = tt_new_matrix(scratch, d, d);
     if (scratch->failed)
         return TOPOTIP_NO_MEMORY;
-    TT_TRY(tt_procrustes(g->start, end, back));
-    tt_product(1, end, tt_transposed(back), g->end);
-    memcpy(spare.values, back.values, d * d * sizeof(double));
-    if (!tt_plane_angles(spare, g->angles)) {
+    TT_TRY(tt_procrustes(path->start, end, back));
+    tt_product(1, end, tt_transposed(back), path->end);
+    memcpy(workspace.values, back.values, d * d * sizeof(double));
+    if (!tt_plane_angles(workspace, path->angles)) {
         /* No continuous motion undoes a reflection. Arrive at the most alike mirror image. */
-        TT_TRY(tt_append_gentlest_mirror(end, back));
-        tt_plane_angles(back, g->angles);
+        TT_TRY(tt_append_best_reflection(end, back));
+        tt_plane_angles(back, path->angles);
     }
     return TOPOTIP_OK;
 }
 
-static topotip_status bridge_points(const topotip_network *from, const topotip_network *to,
-                                    topotip_embedding embedding, tt_geodesic *g,
-                                    tt_arena *scratch) {
-    const size_t count = g->public.count, d = from->cloud.dimension, *pairs = g->public.pairs;
-    g->public.dimension = embedding == TOPOTIP_EMBED_LIFTED ? 2 * d : d;
-    g->start = tt_new_matrix(&g->arena, count, d);
-    g->end = tt_new_matrix(&g->arena, count, d);
-    g->start_centre = TT_NEW(&g->arena, double, d);
-    g->end_centre = TT_NEW(&g->arena, double, d);
-    g->angles = TT_NEW(&g->arena, double, d *d);
+static topotip_status init_point_geodesic(const topotip_network *from, const topotip_network *to,
+                                          topotip_embedding embedding, tt_geodesic *path,
+                                          tt_arena *scratch) {
+    const size_t count = path->public.count, d = from->cloud.dimension, *pairs = path->public.pairs;
+    path->public.dimension = embedding == TOPOTIP_EMBED_LIFTED ? 2 * d : d;
+    path->start = tt_new_matrix(&path->arena, count, d);
+    path->end = tt_new_matrix(&path->arena, count, d);
+    path->start_centre = TT_NEW(&path->arena, double, d);
+    path->end_centre = TT_NEW(&path->arena, double, d);
+    path->angles = TT_NEW(&path->arena, double, d *d);
     const tt_matrix end = tt_new_matrix(scratch, count, d);
-    if (g->arena.failed || scratch->failed)
+    if (path->arena.failed || scratch->failed)
         return TOPOTIP_NO_MEMORY;
-    gather(from->cloud, pairs, g->scale, g->start, g->start_centre);
-    gather(to->cloud, pairs + 1, g->scale, end, g->end_centre);
-    return align_ends(g, end, scratch);
+    gather(from->cloud, pairs, path->scale, path->start, path->start_centre);
+    gather(to->cloud, pairs + 1, path->scale, end, path->end_centre);
+    return align_ends(path, end, scratch);
 }
 
 static topotip_status build(const topotip_network *from, const topotip_network *to,
-                            const size_t *pairs, topotip_embedding embedding, tt_geodesic *g,
+                            const size_t *pairs, topotip_embedding embedding, tt_geodesic *path,
                             tt_arena *scratch) {
-    size_t *kept = TT_NEW(&g->arena, size_t, 2 * g->public.count);
+    size_t *kept = TT_NEW(&path->arena, size_t, 2 * path->public.count);
     if (!kept)
         return TOPOTIP_NO_MEMORY;
-    g->public.pairs = memcpy(kept, pairs, 2 * g->public.count * sizeof *pairs);
-    g->scale = shared_scale(from, to);
-    return from->cloud.is_distances ? tt_bridge_distances(from, to, embedding, g, scratch)
-                                    : bridge_points(from, to, embedding, g, scratch);
+    path->public.pairs = memcpy(kept, pairs, 2 * path->public.count * sizeof *pairs);
+    path->scale = shared_scale(from, to);
+    return from->cloud.is_distances ? tt_init_distance_geodesic(from, to, embedding, path, scratch)
+                                    : init_point_geodesic(from, to, embedding, path, scratch);
 }
 
 topotip_status tt_check_ends(topotip_cloud from, topotip_cloud to, topotip_error *error) {
@@ -85,11 +85,11 @@ topotip_status tt_check_ends(topotip_cloud from, topotip_cloud to, topotip_error
         return TT_ADVISE(error, TOPOTIP_BAD_SETTING, TOPOTIP_LEAVE_OUT_BOX,
                          "cannot reconstruct frames in a periodic box: they are embedded in open "
                          "space, where nothing wraps round; leave the box out");
-    if (!from.is_distances && from.dimension > MOST_DIMENSIONS)
+    if (!from.is_distances && from.dimension > MAX_DIMENSIONS)
         return TT_FAIL(error, TOPOTIP_TOO_LARGE,
                        "cannot reconstruct frames of %zu coordinates, past the limit of %d; keep "
                        "their leading principal components",
-                       from.dimension, MOST_DIMENSIONS);
+                       from.dimension, MAX_DIMENSIONS);
     if (from.is_distances != to.is_distances)
         return TT_FAIL(error, TOPOTIP_BAD_INPUT,
                        "cannot reconstruct between coordinates and a distance matrix");
@@ -119,17 +119,17 @@ topotip_status topotip_geodesic_from_pairs(const topotip_network *from, const to
     *result = NULL;
     TT_TRY(check_pairs(from->cloud, to->cloud, pairs, count, error));
     tt_arena arena = {0}, scratch = {0};
-    tt_geodesic *g = TT_NEW(&arena, tt_geodesic, 1);
-    if (!g)
+    tt_geodesic *path = TT_NEW(&arena, tt_geodesic, 1);
+    if (!path)
         return tt_explain(TOPOTIP_NO_MEMORY, error);
-    g->arena = arena;
-    g->public.count = count;
-    const topotip_status status = build(from, to, pairs, settings->geodesic, g, &scratch);
+    path->arena = arena;
+    path->public.count = count;
+    const topotip_status status = build(from, to, pairs, settings->geodesic, path, &scratch);
     tt_release(scratch);
     if (status == TOPOTIP_OK)
-        *result = &g->public;
+        *result = &path->public;
     else
-        tt_release(g->arena);
+        tt_release(path->arena);
     return tt_explain(status, error);
 }
 
@@ -147,7 +147,7 @@ topotip_status topotip_geodesic_create(const topotip_network *from, const topoti
         pairs ? topotip_reference_create(from, shared_scale(from, to), settings, &reference, error)
               : TOPOTIP_NO_MEMORY;
     if (status == TOPOTIP_OK)
-        status = tt_solve(reference, to, (tt_wishes){.pairs = pairs}, &transport, error);
+        status = tt_solve(reference, to, (tt_solve_outputs){.pairs = pairs}, &transport, error);
     if (status == TOPOTIP_OK)
         status = topotip_geodesic_from_pairs(from, to, pairs, count, settings, result, error);
     if (*result)

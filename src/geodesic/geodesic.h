@@ -26,9 +26,10 @@ typedef struct tt_geodesic {
 topotip_status tt_check_ends(topotip_cloud from, topotip_cloud to, topotip_error *error);
 
 /* For distance matrices: the rest of a geodesic that has its pairs and scale, and its frames. */
-topotip_status tt_bridge_distances(const topotip_network *from, const topotip_network *to,
-                                   topotip_embedding embedding, tt_geodesic *g, tt_arena *scratch);
-topotip_status tt_blend_distances(const tt_geodesic *g, double tau, tt_matrix frame,
-                                  double *dropped_variance, tt_arena *scratch);
+topotip_status tt_init_distance_geodesic(const topotip_network *from, const topotip_network *to,
+                                         topotip_embedding embedding, tt_geodesic *path,
+                                         tt_arena *scratch);
+topotip_status tt_interpolate_distances(const tt_geodesic *path, double tau, tt_matrix frame,
+                                        double *dropped_variance, tt_arena *scratch);
 
 #endif

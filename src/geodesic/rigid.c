@@ -20,7 +20,7 @@ topotip_status tt_procrustes(tt_matrix moving, tt_matrix fixed, tt_matrix motion
     return status;
 }
 
-static void turn_plane(tt_matrix points, size_t a, size_t b, double angle) {
+static void givens_rotate(tt_matrix points, size_t a, size_t b, double angle) {
     const double cosine = cos(angle), sine = sin(angle);
     for (size_t i = 0; i < points.rows; i++) {
         double *point = tt_row(points, i);
@@ -36,16 +36,16 @@ bool tt_plane_angles(tt_matrix motion, double *angles) {
     for (size_t a = 0; a < d; a++)
         for (size_t b = a + 1; b < d; b++) {
             angles[a * d + b] = atan2(tt_row(motion, a)[b], tt_row(motion, a)[a]);
-            turn_plane(motion, a, b, -angles[a * d + b]);
+            givens_rotate(motion, a, b, -angles[a * d + b]);
         }
     return tt_row(motion, d - 1)[d - 1] > 0;
 }
 
-void tt_turn(tt_matrix points, const double *angles, double share) {
+void tt_rotate(tt_matrix points, const double *angles, double share) {
     const size_t d = points.columns;
     for (size_t a = d; a-- > 0;)
         for (size_t b = d; --b > a;)
-            turn_plane(points, a, b, share * angles[a * d + b]);
+            givens_rotate(points, a, b, share * angles[a * d + b]);
 }
 
 static void reflect(double *point, const double *normal, size_t dimension) {
@@ -78,19 +78,19 @@ static topotip_status mirror(tt_matrix shape, tt_matrix motion, tt_arena *scratc
         return TOPOTIP_NO_MEMORY;
     tt_product(1, tt_transposed(shape), shape, axes);
     TT_TRY(tt_eigen(axes, true, variances));
-    size_t gentlest = 0;
+    size_t best_axis = 0;
     double least = INFINITY;
     for (size_t k = 0; k < tt_min(d, 3); k++) { /* the thinnest axes: all that a picture has */
         const double change = asymmetry(shape, tt_row(axes, k), image);
-        gentlest = change < least ? k : gentlest;
+        best_axis = change < least ? k : best_axis;
         least = fmin(change, least);
     }
     for (size_t k = 0; k < d; k++)
-        reflect(tt_row(motion, k), tt_row(axes, gentlest), d);
+        reflect(tt_row(motion, k), tt_row(axes, best_axis), d);
     return TOPOTIP_OK;
 }
 
-topotip_status tt_append_gentlest_mirror(tt_matrix shape, tt_matrix motion) {
+topotip_status tt_append_best_reflection(tt_matrix shape, tt_matrix motion) {
     tt_arena scratch = {0};
     const topotip_status status = mirror(shape, motion, &scratch);
     tt_release(scratch);

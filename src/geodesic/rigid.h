@@ -12,10 +12,10 @@ topotip_status tt_procrustes(tt_matrix moving, tt_matrix fixed, tt_matrix motion
 bool tt_plane_angles(tt_matrix motion, double *angles);
 
 /* Turns the points by `share` of each angle: by nothing at 0, and by the whole rotation at 1. */
-void tt_turn(tt_matrix points, const double *angles, double share);
+void tt_rotate(tt_matrix points, const double *angles, double share);
 
 /* Composes `motion` with the reflection, across a principal plane of the centred `shape`, that
  * changes the shape least. */
-topotip_status tt_append_gentlest_mirror(tt_matrix shape, tt_matrix motion);
+topotip_status tt_append_best_reflection(tt_matrix shape, tt_matrix motion);
 
 #endif

@@ -44,7 +44,7 @@ static inline tt_word *tt_neighbours(const tt_graph *graph, uint32_t vertex) {
     return graph->rows + vertex * graph->words;
 }
 
-static inline void tt_join(const tt_graph *graph, tt_edge edge) {
+static inline void tt_add_edge(const tt_graph *graph, tt_edge edge) {
     tt_set_bit(tt_neighbours(graph, edge.high), edge.low);
     tt_set_bit(tt_neighbours(graph, edge.low), edge.high);
 }

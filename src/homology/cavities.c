@@ -8,41 +8,41 @@
 #include <string.h>
 
 #include "base/work.h"
-#include "homology/shells.h"
+#include "homology/cocycles_h2.h"
 
-typedef struct sweep {
+typedef struct sweep_state {
     const tt_filtration *filtration;
     uint32_t first, end; /* the batch */
     tt_graph graph;
     const tt_pair *next_loop, *last_loop; /* the pairs of H1 that are yet to die */
-    tt_list shells, triangles, *pairs;
+    tt_list cocycles, triangles, *pairs;
     /* A spanning tree of the lune: its vertices with parents first, and by vertex each parent. */
     uint32_t *visits, *parents;
     size_t visit_count;
     tt_word *unvisited, *values, *empty_row;
     bool failed;
-} sweep;
+} sweep_state;
 
-static tt_shell *shell_at(const sweep *s, size_t number) {
-    return (tt_shell *)s->shells.items + number;
+static tt_cocycle_h2 *cocycle_at(const sweep_state *sweep, size_t number) {
+    return (tt_cocycle_h2 *)sweep->cocycles.items + number;
 }
 
 /* Returns whether the lune is connected. */
-static bool span_lune(sweep *s) {
-    const size_t words = s->graph.words;
-    memcpy(s->unvisited, s->graph.lune, words * sizeof(tt_word));
-    const uint32_t root = s->visits[0] = tt_next_in_lune(&s->graph, 0);
-    s->unvisited[root / TT_WORD_BITS] &= s->unvisited[root / TT_WORD_BITS] - 1;
-    s->visit_count = 1;
-    for (size_t i = 0; i < s->visit_count; i++) {
-        const tt_word *near = tt_neighbours(&s->graph, s->visits[i]);
+static bool span_lune(sweep_state *sweep) {
+    const size_t words = sweep->graph.words;
+    memcpy(sweep->unvisited, sweep->graph.lune, words * sizeof(tt_word));
+    const uint32_t root = sweep->visits[0] = tt_next_in_lune(&sweep->graph, 0);
+    sweep->unvisited[root / TT_WORD_BITS] &= sweep->unvisited[root / TT_WORD_BITS] - 1;
+    sweep->visit_count = 1;
+    for (size_t i = 0; i < sweep->visit_count; i++) {
+        const tt_word *near = tt_neighbours(&sweep->graph, sweep->visits[i]);
         tt_word left = 0;
         for (size_t w = 0; w < words; w++) {
-            for (tt_word found = near[w] & s->unvisited[w]; found; found &= found - 1) {
-                s->visits[s->visit_count++] = tt_lowest_bit(w, found);
-                s->parents[tt_lowest_bit(w, found)] = s->visits[i];
+            for (tt_word found = near[w] & sweep->unvisited[w]; found; found &= found - 1) {
+                sweep->visits[sweep->visit_count++] = tt_lowest_bit(w, found);
+                sweep->parents[tt_lowest_bit(w, found)] = sweep->visits[i];
             }
-            left |= s->unvisited[w] &= ~near[w];
+            left |= sweep->unvisited[w] &= ~near[w];
         }
         if (!left)
             return true;
@@ -52,58 +52,59 @@ static bool span_lune(sweep *s) {
 
 /* The rows whose sum is the cocycle's on the tetrahedra that hold an edge and a vertex of its lune,
  * with `values` as the cocycle on the edge's own triangles. */
-typedef struct fan {
+typedef struct coboundary_rows {
     const tt_word *high, *low, *values, *near, *lune;
     tt_word own;
-} fan;
+} coboundary_rows;
 
-static fan fan_at(const sweep *s, const tt_shell *shell, tt_edge edge, uint32_t apex,
-                  const tt_word *values) {
-    return (fan){tt_shell_row(shell, edge.high, apex),
-                 tt_shell_row(shell, edge.low, apex),
-                 values,
-                 tt_neighbours(&s->graph, apex),
-                 s->graph.lune,
-                 tt_bit(values, apex) ? ~(tt_word)0 : 0};
+static coboundary_rows coboundary_at(const sweep_state *sweep, const tt_cocycle_h2 *cocycle,
+                                     tt_edge edge, uint32_t apex, const tt_word *values) {
+    return (coboundary_rows){tt_h2_row(cocycle, edge.high, apex),
+                             tt_h2_row(cocycle, edge.low, apex),
+                             values,
+                             tt_neighbours(&sweep->graph, apex),
+                             sweep->graph.lune,
+                             tt_bit(values, apex) ? ~(tt_word)0 : 0};
 }
 
-static tt_word odd_tetrahedra(const fan *f, size_t w) {
+static tt_word odd_tetrahedra(const coboundary_rows *f, size_t w) {
     return (f->high[w] ^ f->low[w] ^ f->values[w] ^ f->own) & f->near[w] & f->lune[w];
 }
 
 /* Carries the cocycle along the lune's tree. Returns false, having done no harm, unless it then
  * vanishes on every tetrahedron. */
-static bool extend(sweep *s, tt_shell *shell, tt_edge edge) {
-    memset(s->values, 0, s->graph.words * sizeof(tt_word));
-    for (size_t i = 1; i < s->visit_count; i++) {
-        const uint32_t apex = s->visits[i], parent = s->parents[apex];
-        if (tt_bit(s->values, parent) ^ tt_bit(tt_shell_row(shell, edge.high, parent), apex) ^
-            tt_bit(tt_shell_row(shell, edge.low, parent), apex))
-            tt_set_bit(s->values, apex);
+static bool extend(sweep_state *sweep, tt_cocycle_h2 *cocycle, tt_edge edge) {
+    memset(sweep->values, 0, sweep->graph.words * sizeof(tt_word));
+    for (size_t i = 1; i < sweep->visit_count; i++) {
+        const uint32_t apex = sweep->visits[i], parent = sweep->parents[apex];
+        if (tt_bit(sweep->values, parent) ^ tt_bit(tt_h2_row(cocycle, edge.high, parent), apex) ^
+            tt_bit(tt_h2_row(cocycle, edge.low, parent), apex))
+            tt_set_bit(sweep->values, apex);
     }
     tt_word odd = 0;
-    for (size_t i = 0; i < s->visit_count; i++) {
-        const fan f = fan_at(s, shell, edge, s->visits[i], s->values);
-        for (size_t w = 0; w < s->graph.words; w++)
+    for (size_t i = 0; i < sweep->visit_count; i++) {
+        const coboundary_rows f =
+            coboundary_at(sweep, cocycle, edge, sweep->visits[i], sweep->values);
+        for (size_t w = 0; w < sweep->graph.words; w++)
             odd |= odd_tetrahedra(&f, w);
     }
-    for (size_t i = 0; i < s->visit_count && !odd; i++)
-        if (tt_bit(s->values, s->visits[i]))
-            tt_shell_set(shell, edge.high, edge.low, s->visits[i]);
-    s->failed |= shell->arena.failed;
+    for (size_t i = 0; i < sweep->visit_count && !odd; i++)
+        if (tt_bit(sweep->values, sweep->visits[i]))
+            tt_h2_set(cocycle, edge.high, edge.low, sweep->visits[i]);
+    sweep->failed |= cocycle->arena.failed;
     return !odd;
 }
 
-static bool extend_by_agreement(sweep *s, tt_edge edge) {
-    if (!tt_find_lune(&s->graph, edge))
+static bool try_fast_extension(sweep_state *sweep, tt_edge edge) {
+    if (!tt_find_lune(&sweep->graph, edge))
         return true;
-    if (!span_lune(s))
+    if (!span_lune(sweep))
         return false;
     bool agreed = true;
-    for (size_t i = 0; i < s->shells.count; i++) {
-        tt_shell *shell = shell_at(s, i);
-        if (!tt_shell_touches(shell, edge.high, edge.low) || extend(s, shell, edge))
-            shell->checked = s->end;
+    for (size_t i = 0; i < sweep->cocycles.count; i++) {
+        tt_cocycle_h2 *cocycle = cocycle_at(sweep, i);
+        if (!tt_h2_touches(cocycle, edge.high, edge.low) || extend(sweep, cocycle, edge))
+            cocycle->checked = sweep->end;
         else
             agreed = false;
     }
@@ -111,63 +112,65 @@ static bool extend_by_agreement(sweep *s, tt_edge edge) {
 }
 
 /* Leaves out those that form apparent pairs with their edges. */
-static void list_triangles(sweep *s) {
-    s->triangles.count = 0;
-    for (uint32_t rank = s->first; rank < s->end; rank++) {
-        const tt_simplex edge = tt_edge_simplex(s->filtration, rank);
-        const uint32_t taken = tt_apparent_apex(s->filtration, rank);
-        tt_find_lune(&s->graph, s->filtration->edges[rank]);
-        for (uint32_t apex = 0; (apex = tt_next_in_lune(&s->graph, apex)) != TT_NONE; apex++) {
-            const tt_simplex triangle = tt_cone(s->filtration, edge, apex);
+static void list_triangles(sweep_state *sweep) {
+    sweep->triangles.count = 0;
+    for (uint32_t rank = sweep->first; rank < sweep->end; rank++) {
+        const tt_simplex edge = tt_edge_simplex(sweep->filtration, rank);
+        const uint32_t taken = tt_apparent_apex(sweep->filtration, rank);
+        tt_find_lune(&sweep->graph, sweep->filtration->edges[rank]);
+        for (uint32_t apex = 0; (apex = tt_next_in_lune(&sweep->graph, apex)) != TT_NONE; apex++) {
+            const tt_simplex triangle = tt_cone(sweep->filtration, edge, apex);
             if (triangle.edge != rank || apex == taken)
                 continue;
-            tt_simplex *entry = TT_APPEND(&s->triangles, tt_simplex);
-            s->failed |= !entry;
+            tt_simplex *entry = TT_APPEND(&sweep->triangles, tt_simplex);
+            sweep->failed |= !entry;
             if (entry)
                 *entry = triangle;
         }
     }
-    if (s->triangles.count > 1)
-        qsort(s->triangles.items, s->triangles.count, sizeof(tt_simplex), tt_oldest_first);
+    if (sweep->triangles.count > 1)
+        qsort(sweep->triangles.items, sweep->triangles.count, sizeof(tt_simplex), tt_oldest_first);
 }
 
-static bool is_odd_on(const tt_shell *shell, const uint32_t *v) {
-    const tt_word *first = tt_shell_row(shell, v[0], v[1]), *last = tt_shell_row(shell, v[2], v[3]);
+static bool is_odd_on(const tt_cocycle_h2 *cocycle, const uint32_t *v) {
+    const tt_word *first = tt_h2_row(cocycle, v[0], v[1]), *last = tt_h2_row(cocycle, v[2], v[3]);
     return tt_bit(first, v[2]) ^ tt_bit(first, v[3]) ^ tt_bit(last, v[0]) ^ tt_bit(last, v[1]);
 }
 
 /* The triangle kills a loop, bears a class, or takes its values from its first tetrahedron. */
-static void admit(sweep *s, tt_simplex triangle) {
-    if (s->next_loop < s->last_loop && s->next_loop->death.size > 0 &&
-        tt_is_same(s->next_loop->death, triangle)) {
-        s->next_loop++;
+static void add_triangle(sweep_state *sweep, tt_simplex triangle) {
+    if (sweep->next_loop < sweep->last_loop && sweep->next_loop->death.size > 0 &&
+        tt_is_same(sweep->next_loop->death, triangle)) {
+        sweep->next_loop++;
         return;
     }
-    const tt_simplex cofacet = tt_apparent_cofacet(s->filtration, triangle);
-    for (size_t i = 0; i < s->shells.count && cofacet.size > 0; i++) {
-        tt_shell *shell = shell_at(s, i);
-        if (shell->checked != s->end && is_odd_on(shell, cofacet.vertices))
-            tt_shell_set(shell, triangle.vertices[0], triangle.vertices[1], triangle.vertices[2]);
-        s->failed |= shell->arena.failed;
+    const tt_simplex cofacet = tt_apparent_cofacet(sweep->filtration, triangle);
+    for (size_t i = 0; i < sweep->cocycles.count && cofacet.size > 0; i++) {
+        tt_cocycle_h2 *cocycle = cocycle_at(sweep, i);
+        if (cocycle->checked != sweep->end && is_odd_on(cocycle, cofacet.vertices))
+            tt_h2_set(cocycle, triangle.vertices[0], triangle.vertices[1], triangle.vertices[2]);
+        sweep->failed |= cocycle->arena.failed;
     }
     if (cofacet.size > 0)
         return;
-    tt_shell *shell = TT_APPEND(&s->shells, tt_shell);
-    if (shell)
-        *shell = tt_new_shell(triangle, s->filtration->vertex_count, s->empty_row);
-    s->failed |= !shell || shell->arena.failed;
+    tt_cocycle_h2 *cocycle = TT_APPEND(&sweep->cocycles, tt_cocycle_h2);
+    if (cocycle)
+        *cocycle = tt_h2_create(triangle, sweep->filtration->vertex_count, sweep->empty_row);
+    sweep->failed |= !cocycle || cocycle->arena.failed;
 }
 
-static tt_simplex first_conflict(const sweep *s, const tt_shell *shell) {
-    const tt_filtration *filtration = s->filtration;
+static tt_simplex first_conflict(const sweep_state *sweep, const tt_cocycle_h2 *cocycle) {
+    const tt_filtration *filtration = sweep->filtration;
     tt_simplex first = {0};
-    for (uint32_t rank = s->first; rank < s->end && shell->checked != s->end; rank++) {
+    for (uint32_t rank = sweep->first; rank < sweep->end && cocycle->checked != sweep->end;
+         rank++) {
         const tt_edge edge = filtration->edges[rank];
-        if (!tt_shell_touches(shell, edge.high, edge.low) || !tt_find_lune(&s->graph, edge))
+        if (!tt_h2_touches(cocycle, edge.high, edge.low) || !tt_find_lune(&sweep->graph, edge))
             continue;
         const tt_simplex base = tt_edge_simplex(filtration, rank);
-        for (uint32_t apex = 0; (apex = tt_next_in_lune(&s->graph, apex)) != TT_NONE; apex++) {
-            const fan f = fan_at(s, shell, edge, apex, tt_shell_row(shell, edge.high, edge.low));
+        for (uint32_t apex = 0; (apex = tt_next_in_lune(&sweep->graph, apex)) != TT_NONE; apex++) {
+            const coboundary_rows f =
+                coboundary_at(sweep, cocycle, edge, apex, tt_h2_row(cocycle, edge.high, edge.low));
             for (size_t w = 0; w <= apex / TT_WORD_BITS; w++) /* each comes from two apexes */
                 for (tt_word odd = odd_tetrahedra(&f, w); odd; odd &= odd - 1) {
                     const tt_simplex found =
@@ -179,87 +182,89 @@ static tt_simplex first_conflict(const sweep *s, const tt_shell *shell) {
     return first;
 }
 
-static void end_class(sweep *s, tt_shell *shell) {
-    tt_pair *pair = TT_APPEND(s->pairs, tt_pair);
-    s->failed |= !pair;
+static void end_class(sweep_state *sweep, tt_cocycle_h2 *cocycle) {
+    tt_pair *pair = TT_APPEND(sweep->pairs, tt_pair);
+    sweep->failed |= !pair;
     if (pair)
-        *pair = (tt_pair){shell->birth, shell->conflict};
-    tt_release(shell->arena);
-    *shell = *shell_at(s, --s->shells.count);
+        *pair = (tt_pair){cocycle->birth, cocycle->conflict};
+    tt_release(cocycle->arena);
+    *cocycle = *cocycle_at(sweep, --sweep->cocycles.count);
 }
 
 /* The youngest class in conflict with the earliest tetrahedron, or NULL. */
-static tt_shell *find_victim(const sweep *s) {
-    tt_shell *victim = NULL;
-    for (size_t i = 0; i < s->shells.count; i++) {
-        tt_shell *shell = shell_at(s, i);
-        if (shell->conflict.size > 0 &&
-            (!victim || tt_is_older(shell->conflict, victim->conflict) ||
-             (tt_is_same(shell->conflict, victim->conflict) &&
-              tt_is_older(victim->birth, shell->birth))))
-            victim = shell;
+static tt_cocycle_h2 *find_dying_class(const sweep_state *sweep) {
+    tt_cocycle_h2 *dying = NULL;
+    for (size_t i = 0; i < sweep->cocycles.count; i++) {
+        tt_cocycle_h2 *cocycle = cocycle_at(sweep, i);
+        if (cocycle->conflict.size > 0 &&
+            (!dying || tt_is_older(cocycle->conflict, dying->conflict) ||
+             (tt_is_same(cocycle->conflict, dying->conflict) &&
+              tt_is_older(dying->birth, cocycle->birth))))
+            dying = cocycle;
     }
-    return victim;
+    return dying;
 }
 
-static void settle_conflicts(sweep *s) {
-    for (size_t i = 0; i < s->shells.count && !s->failed; i++)
-        shell_at(s, i)->conflict = first_conflict(s, shell_at(s, i));
-    for (tt_shell *victim; !s->failed && (victim = find_victim(s));) {
-        for (size_t i = 0; i < s->shells.count; i++) {
-            tt_shell *shell = shell_at(s, i);
-            if (shell == victim || shell->conflict.size == 0 ||
-                !tt_is_same(shell->conflict, victim->conflict))
+static void resolve_conflicts(sweep_state *sweep) {
+    for (size_t i = 0; i < sweep->cocycles.count && !sweep->failed; i++)
+        cocycle_at(sweep, i)->conflict = first_conflict(sweep, cocycle_at(sweep, i));
+    for (tt_cocycle_h2 *dying; !sweep->failed && (dying = find_dying_class(sweep));) {
+        for (size_t i = 0; i < sweep->cocycles.count; i++) {
+            tt_cocycle_h2 *cocycle = cocycle_at(sweep, i);
+            if (cocycle == dying || cocycle->conflict.size == 0 ||
+                !tt_is_same(cocycle->conflict, dying->conflict))
                 continue;
-            tt_shell_add(shell, victim);
-            s->failed |= shell->arena.failed;
-            shell->conflict = first_conflict(s, shell);
+            tt_h2_add(cocycle, dying);
+            sweep->failed |= cocycle->arena.failed;
+            cocycle->conflict = first_conflict(sweep, cocycle);
         }
-        end_class(s, victim);
+        end_class(sweep, dying);
     }
 }
 
-static void enter_batch(sweep *s) {
-    for (uint32_t rank = s->first; rank < s->end; rank++)
-        tt_join(&s->graph, s->filtration->edges[rank]);
-    if (s->end == s->first + 1 && extend_by_agreement(s, s->filtration->edges[s->first]))
+static void enter_batch(sweep_state *sweep) {
+    for (uint32_t rank = sweep->first; rank < sweep->end; rank++)
+        tt_add_edge(&sweep->graph, sweep->filtration->edges[rank]);
+    if (sweep->end == sweep->first + 1 &&
+        try_fast_extension(sweep, sweep->filtration->edges[sweep->first]))
         return;
-    list_triangles(s);
-    for (size_t i = 0; i < s->triangles.count && !s->failed; i++)
-        admit(s, ((const tt_simplex *)s->triangles.items)[i]);
-    settle_conflicts(s);
+    list_triangles(sweep);
+    for (size_t i = 0; i < sweep->triangles.count && !sweep->failed; i++)
+        add_triangle(sweep, ((const tt_simplex *)sweep->triangles.items)[i]);
+    resolve_conflicts(sweep);
 }
 
 topotip_status tt_sweep_cavities(const tt_filtration *filtration, const tt_list *loops,
                                  tt_list *pairs) {
     const size_t n = filtration->vertex_count;
     tt_arena arena = {0};
-    sweep s = {.filtration = filtration, .next_loop = loops->items, .pairs = pairs};
-    s.last_loop = loops->count > 0 ? s.next_loop + loops->count : s.next_loop;
-    s.graph = tt_new_graph(n, &arena);
-    s.visits = TT_NEW(&arena, uint32_t, n);
-    s.parents = TT_NEW(&arena, uint32_t, n);
-    s.unvisited = TT_NEW(&arena, tt_word, s.graph.words);
-    s.values = TT_NEW(&arena, tt_word, s.graph.words);
-    s.empty_row = TT_NEW(&arena, tt_word, s.graph.words);
-    s.failed = arena.failed;
-    for (; s.first < filtration->edge_count && !s.failed && !tt_is_cancelled(filtration->settings);
-         s.first = s.end) {
-        s.end = tt_batch_end(filtration, s.first);
-        enter_batch(&s);
+    sweep_state sweep = {.filtration = filtration, .next_loop = loops->items, .pairs = pairs};
+    sweep.last_loop = loops->count > 0 ? sweep.next_loop + loops->count : sweep.next_loop;
+    sweep.graph = tt_new_graph(n, &arena);
+    sweep.visits = TT_NEW(&arena, uint32_t, n);
+    sweep.parents = TT_NEW(&arena, uint32_t, n);
+    sweep.unvisited = TT_NEW(&arena, tt_word, sweep.graph.words);
+    sweep.values = TT_NEW(&arena, tt_word, sweep.graph.words);
+    sweep.empty_row = TT_NEW(&arena, tt_word, sweep.graph.words);
+    sweep.failed = arena.failed;
+    for (; sweep.first < filtration->edge_count && !sweep.failed &&
+           !tt_is_cancelled(filtration->settings);
+         sweep.first = sweep.end) {
+        sweep.end = tt_batch_end(filtration, sweep.first);
+        enter_batch(&sweep);
     }
-    while (s.shells.count > 0)
-        end_class(&s, shell_at(&s, 0));
-    free(s.shells.items);
-    free(s.triangles.items);
+    while (sweep.cocycles.count > 0)
+        end_class(&sweep, cocycle_at(&sweep, 0));
+    free(sweep.cocycles.items);
+    free(sweep.triangles.items);
     tt_release(arena);
-    return s.failed ? TOPOTIP_NO_MEMORY : TOPOTIP_OK;
+    return sweep.failed ? TOPOTIP_NO_MEMORY : TOPOTIP_OK;
 }
 
 /* Within a lone edge's lune the pairs are those of H0: the triangle dies with the latest link on
  * the best path to an older one. Prim's search finds that link. */
-topotip_status tt_unlisted_killer(const tt_filtration *filtration, tt_simplex triangle,
-                                  tt_simplex *killer) {
+topotip_status tt_find_unlisted_death(const tt_filtration *filtration, tt_simplex triangle,
+                                      tt_simplex *death) {
     const size_t n = filtration->vertex_count;
     const tt_edge edge = filtration->edges[triangle.edge];
     const tt_simplex base = tt_edge_simplex(filtration, triangle.edge);
@@ -268,7 +273,7 @@ topotip_status tt_unlisted_killer(const tt_filtration *filtration, tt_simplex tr
     bool *reached = TT_NEW(&arena, bool, n);
     const uint32_t *v = triangle.vertices;
     uint32_t newest = (uint32_t)(v[0] + v[1] + v[2]) - edge.high - edge.low;
-    *killer = (tt_simplex){0};
+    *death = (tt_simplex){0};
     for (tt_simplex face = triangle; !arena.failed && !tt_is_older(face, triangle);) {
         uint32_t next = TT_NONE;
         reached[newest] = true;
@@ -284,8 +289,8 @@ topotip_status tt_unlisted_killer(const tt_filtration *filtration, tt_simplex tr
             if (links[apex].size > 0 && (next == TT_NONE || tt_is_older(links[apex], links[next])))
                 next = apex;
         }
-        if (killer->size == 0 || tt_is_older(*killer, links[next]))
-            *killer = links[next];
+        if (death->size == 0 || tt_is_older(*death, links[next]))
+            *death = links[next];
         newest = next;
         face = tt_cone(filtration, base, next);
     }

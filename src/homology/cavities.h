@@ -9,7 +9,7 @@ topotip_status tt_sweep_cavities(const tt_filtration *filtration, const tt_list 
                                  tt_list *pairs);
 
 /* Writes the tetrahedron that kills a triangle whose pair is neither apparent nor listed. */
-topotip_status tt_unlisted_killer(const tt_filtration *filtration, tt_simplex triangle,
-                                  tt_simplex *killer);
+topotip_status tt_find_unlisted_death(const tt_filtration *filtration, tt_simplex triangle,
+                                      tt_simplex *death);
 
 #endif

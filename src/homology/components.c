@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 /* Smaller components are the stragglers that any cloud has. */
-enum { LEAST_CLUSTER = 6, LEAST_CLUSTER_PERCENT = 3 };
+enum { MIN_CLUSTER = 6, MIN_CLUSTER_PERCENT = 3 };
 
 typedef struct set {
     tt_component members;
@@ -19,17 +19,20 @@ static int largest_first(const void *left, const void *right) {
 }
 
 /* Relabels the smaller side, so no vertex is relabelled more than log N times. */
-static void merge(tt_components *c, set *sets, uint32_t *labels, tt_edge edge, uint32_t rank) {
+static void merge(tt_components *components, set *sets, uint32_t *labels, tt_edge edge,
+                  uint32_t rank) {
     set *larger = &sets[labels[edge.high]], *smaller = &sets[labels[edge.low]];
     if (largest_first(larger, smaller) > 0) {
         larger = smaller;
         smaller = &sets[labels[edge.high]];
     }
-    c->merges[c->merge_count++] = (tt_merge){smaller->members, larger->members, rank};
-    for (uint32_t i = 0, v = smaller->members.first; i < smaller->members.size; i++, v = c->next[v])
+    components->merges[components->merge_count++] =
+        (tt_merge){smaller->members, larger->members, rank};
+    for (uint32_t i = 0, v = smaller->members.first; i < smaller->members.size;
+         i++, v = components->next[v])
         labels[v] = (uint32_t)(larger - sets);
-    c->next[larger->last] = smaller->members.first;
-    c->joints[larger->last] = rank;
+    components->next[larger->last] = smaller->members.first;
+    components->joints[larger->last] = rank;
     larger->last = smaller->last;
     larger->members.size += smaller->members.size;
     larger->highest_place = tt_max(larger->highest_place, smaller->highest_place);
@@ -37,11 +40,11 @@ static void merge(tt_components *c, set *sets, uint32_t *labels, tt_edge edge, u
 }
 
 topotip_status tt_find_components(const tt_filtration *filtration, const size_t *places,
-                                  tt_arena *arena, tt_components *c) {
+                                  tt_arena *arena, tt_components *components) {
     const size_t n = filtration->vertex_count;
-    *c = (tt_components){.merges = TT_NEW(arena, tt_merge, n)};
-    c->next = TT_NEW(arena, uint32_t, n);
-    c->joints = TT_NEW(arena, uint32_t, n);
+    *components = (tt_components){.merges = TT_NEW(arena, tt_merge, n)};
+    components->next = TT_NEW(arena, uint32_t, n);
+    components->joints = TT_NEW(arena, uint32_t, n);
     uint32_t *labels = TT_NEW(arena, uint32_t, n);
     set *sets = TT_NEW(arena, set, n);
     if (arena->failed)
@@ -50,30 +53,32 @@ topotip_status tt_find_components(const tt_filtration *filtration, const size_t 
         sets[v] = (set){{v, 1}, v, places[v]};
         labels[v] = v;
     }
-    for (uint32_t rank = 0; rank < filtration->edge_count && c->merge_count + 1 < n; rank++) {
+    for (uint32_t rank = 0; rank < filtration->edge_count && components->merge_count + 1 < n;
+         rank++) {
         const tt_edge edge = filtration->edges[rank];
         if (labels[edge.high] != labels[edge.low])
-            merge(c, sets, labels, edge, rank);
+            merge(components, sets, labels, edge, rank);
     }
     qsort(sets, n, sizeof *sets, largest_first);
-    for (size_t i = 1; c->merge_count + 1 < n; i++)
-        c->merges[c->merge_count++] = (tt_merge){sets[i].members, sets[0].members, TT_NONE};
+    for (size_t i = 1; components->merge_count + 1 < n; i++)
+        components->merges[components->merge_count++] =
+            (tt_merge){sets[i].members, sets[0].members, TT_NONE};
     return TOPOTIP_OK;
 }
 
-static double median_edge(const tt_filtration *filtration, const tt_components *c,
+static double median_edge(const tt_filtration *filtration, const tt_components *components,
                           tt_component side, double *lengths) {
-    for (uint32_t i = 0, v = side.first; i + 1 < side.size; i++, v = c->next[v])
-        lengths[i] = filtration->edges[c->joints[v]].length;
+    for (uint32_t i = 0, v = side.first; i + 1 < side.size; i++, v = components->next[v])
+        lengths[i] = filtration->edges[components->joints[v]].length;
     qsort(lengths, side.size - 1, sizeof *lengths, tt_ascending);
     return lengths[(side.size - 1) / 2];
 }
 
 double tt_cluster_spacing(const tt_filtration *filtration, const tt_components *components,
-                          const tt_merge *merge, double *spare) {
+                          const tt_merge *merge, double *workspace) {
     const size_t size = merge->smaller.size;
-    if (size < LEAST_CLUSTER || 100 * size < LEAST_CLUSTER_PERCENT * filtration->vertex_count)
+    if (size < MIN_CLUSTER || 100 * size < MIN_CLUSTER_PERCENT * filtration->vertex_count)
         return 0;
-    return fmax(median_edge(filtration, components, merge->smaller, spare),
-                median_edge(filtration, components, merge->larger, spare));
+    return fmax(median_edge(filtration, components, merge->smaller, workspace),
+                median_edge(filtration, components, merge->larger, workspace));
 }

@@ -26,9 +26,9 @@ typedef struct tt_components {
 topotip_status tt_find_components(const tt_filtration *filtration, const size_t *places,
                                   tt_arena *arena, tt_components *components);
 
-/* The larger of the two sides' median edges; 0 if a side is too small to be a cluster. `spare` has
- * room for a value per vertex. */
+/* The larger of the two sides' median edges; 0 if a side is too small to be a cluster. `workspace`
+ * has room for a value per vertex. */
 double tt_cluster_spacing(const tt_filtration *filtration, const tt_components *components,
-                          const tt_merge *merge, double *spare);
+                          const tt_merge *merge, double *workspace);
 
 #endif

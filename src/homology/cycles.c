@@ -42,7 +42,7 @@ static bool find_unlisted(tt_cycles *cycles, tt_simplex triangle, size_t *number
         if (tt_is_same(column_at(cycles, *number)->pair.birth, triangle))
             return true;
     tt_pair pair = {.birth = triangle};
-    return tt_unlisted_killer(cycles->filtration, triangle, &pair.death) == TOPOTIP_OK &&
+    return tt_find_unlisted_death(cycles->filtration, triangle, &pair.death) == TOPOTIP_OK &&
            add_column(cycles, pair);
 }
 
@@ -77,11 +77,12 @@ static bool cancel_by_cofacet(const tt_cycles *cycles, column *c, tt_term term,
            add_simplex(cycles, c, cofacet, apex % 2 ? term.coefficient : -term.coefficient);
 }
 
-static bool cancel_by_column(tt_cycles *cycles, size_t *current, tt_term term, size_t borne) {
-    column *c = column_at(cycles, *current), *other = column_at(cycles, borne);
+static bool cancel_by_column(tt_cycles *cycles, size_t *current, tt_term term,
+                             size_t pivot_column) {
+    column *c = column_at(cycles, *current), *other = column_at(cycles, pivot_column);
     if (!other->reduced) {
         other->waiting = *current;
-        *current = borne;
+        *current = pivot_column;
         return put_back(c, term);
     }
     const int64_t factor =
@@ -104,15 +105,15 @@ static bool advance(tt_cycles *cycles, size_t *current) {
         return put_back(c, term) && tt_collect_terms(&c->terms, is_modulo_two(cycles, c)) &&
                tt_collect_terms(&c->filling, true);
     }
-    size_t borne = tt_pair_born_at(cycles, term.simplex);
-    if (borne != TT_NO_PAIR) /* an even term that no earlier column cancels is torsion */
-        return (term.coefficient % 2 == 0 && borne > *current) ||
-               cancel_by_column(cycles, current, term, borne);
+    size_t pivot_column = tt_pair_born_at(cycles, term.simplex);
+    if (pivot_column != TT_NO_PAIR) /* an even term that no earlier column cancels is torsion */
+        return (term.coefficient % 2 == 0 && pivot_column > *current) ||
+               cancel_by_column(cycles, current, term, pivot_column);
     const tt_simplex cofacet = tt_apparent_cofacet(cycles->filtration, term.simplex);
     if (cofacet.size > 0)
         return cancel_by_cofacet(cycles, c, term, cofacet);
-    return term.coefficient % 2 == 0 || (find_unlisted(cycles, term.simplex, &borne) &&
-                                         cancel_by_column(cycles, current, term, borne));
+    return term.coefficient % 2 == 0 || (find_unlisted(cycles, term.simplex, &pivot_column) &&
+                                         cancel_by_column(cycles, current, term, pivot_column));
 }
 
 topotip_status tt_cycle_of(tt_cycles *cycles, size_t pair, tt_list *terms) {

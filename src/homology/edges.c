@@ -4,11 +4,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/lanes.h"
+#include "base/simd.h"
 
-enum { MOST_DIGIT_BITS = 13, SHORT_RUN = 24, TILE_HIGHS = 4, TILE_LOWS = 2 * TT_LANES };
+enum { MAX_DIGIT_BITS = 13, SHORT_RUN = 24, TILE_HIGHS = 4, TILE_LOWS = 2 * TT_LANES };
 
-int tt_by_entry(const void *left, const void *right) {
+int tt_compare_edges(const void *left, const void *right) {
     const tt_edge *a = left, *b = right;
     if (a->length != b->length)
         return TT_COMPARE(a->length, b->length);
@@ -38,7 +38,7 @@ static radix choose_radix(const tt_edge *edges, size_t count) {
         r.least = bits_of(edges[i]) < r.least ? bits_of(edges[i]) : r.least;
         most = bits_of(edges[i]) > most ? bits_of(edges[i]) : most;
     }
-    while (r.digit_bits < MOST_DIGIT_BITS && (size_t)1 << 2 * r.digit_bits < 4 * count)
+    while (r.digit_bits < MAX_DIGIT_BITS && (size_t)1 << 2 * r.digit_bits < 4 * count)
         r.digit_bits++;
     while ((most - r.least) >> r.shift >> 2 * r.digit_bits)
         r.shift++;
@@ -47,7 +47,7 @@ static radix choose_radix(const tt_edge *edges, size_t count) {
 
 static void sort_by_digit(const tt_edge *from, tt_edge *to, size_t count, radix r, int digit) {
     const uint64_t mask = ((uint64_t)1 << r.digit_bits) - 1;
-    uint32_t starts[(1 << MOST_DIGIT_BITS) + 1];
+    uint32_t starts[(1 << MAX_DIGIT_BITS) + 1];
     memset(starts, 0, (mask + 2) * sizeof *starts);
     r.shift += digit * r.digit_bits;
     for (size_t i = 0; i < count; i++)
@@ -60,27 +60,27 @@ static void sort_by_digit(const tt_edge *from, tt_edge *to, size_t count, radix 
 
 static void sort_run(tt_edge *edges, size_t count) {
     if (count > SHORT_RUN) {
-        qsort(edges, count, sizeof *edges, tt_by_entry);
+        qsort(edges, count, sizeof *edges, tt_compare_edges);
         return;
     }
     for (size_t i = 1; i < count; i++) {
         const tt_edge edge = edges[i];
         size_t place = i;
-        for (; place > 0 && tt_by_entry(&edge, &edges[place - 1]) < 0; place--)
+        for (; place > 0 && tt_compare_edges(&edge, &edges[place - 1]) < 0; place--)
             edges[place] = edges[place - 1];
         edges[place] = edge;
     }
 }
 
-static void level_ties(tt_edge *edges, size_t count) {
+static void merge_ties(tt_edge *edges, size_t count) {
     for (size_t start = 0, end = 0; start < count; start = end) {
         const double length = edges[start].length;
-        bool levelled = false;
+        bool changed = false;
         for (; end < count && edges[end].length <= length * (1 + TT_TIE_TOLERANCE); end++) {
-            levelled |= edges[end].length != length;
+            changed |= edges[end].length != length;
             edges[end].length = length;
         }
-        if (levelled)
+        if (changed)
             sort_run(edges + start, end - start);
     }
 }
@@ -89,20 +89,20 @@ static void level_ties(tt_edge *edges, size_t count) {
 topotip_status tt_order_edges(tt_edge *edges, size_t count) {
     if (count == 0)
         return TOPOTIP_OK;
-    tt_edge *spare = malloc(count * sizeof *spare);
-    if (!spare)
+    tt_edge *workspace = malloc(count * sizeof *workspace);
+    if (!workspace)
         return TOPOTIP_NO_MEMORY;
     const radix r = choose_radix(edges, count);
-    sort_by_digit(edges, spare, count, r, 0);
-    sort_by_digit(spare, edges, count, r, 1);
-    free(spare);
+    sort_by_digit(edges, workspace, count, r, 0);
+    sort_by_digit(workspace, edges, count, r, 1);
+    free(workspace);
     for (size_t start = 0, end = 0; start < count; start = end) {
         while (end < count && key_of(r, edges[end]) == key_of(r, edges[start]))
             end++;
         if (end - start > 1)
             sort_run(edges + start, end - start);
     }
-    level_ties(edges, count);
+    merge_ties(edges, count);
     return TOPOTIP_OK;
 }
 

@@ -15,7 +15,7 @@ typedef struct tt_edge {
 } tt_edge;
 
 /* For qsort and bsearch. Equal lengths go in descending colexicographic order. */
-int tt_by_entry(const void *left, const void *right);
+int tt_compare_edges(const void *left, const void *right);
 
 /* Sorts the edges, and gives those that tie the least of their lengths. */
 topotip_status tt_order_edges(tt_edge *edges, size_t count);

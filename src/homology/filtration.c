@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "base/error.h"
-#include "base/lanes.h"
+#include "base/simd.h"
 
 /* Keeps the edges up to the enclosing radius or `radius`, and returns their number. `farthest` has
  * a 0 per vertex. */
@@ -33,28 +33,29 @@ static size_t keep_near_edges(tt_edge *edges, size_t n, double radius, double *f
 
 topotip_status tt_build_filtration(const tt_space *vertices, double threshold,
                                    const topotip_settings *settings, tt_arena *arena,
-                                   tt_filtration *f) {
+                                   tt_filtration *filtration) {
     const size_t n = vertices->points.rows;
-    *f = (tt_filtration){.vertex_count = n,
-                         .ties = settings->ties,
-                         .settings = settings,
-                         .complete = true,
-                         .last_birth = INFINITY};
+    *filtration = (tt_filtration){.vertex_count = n,
+                                  .ties = settings->ties,
+                                  .settings = settings,
+                                  .complete = true,
+                                  .last_birth = INFINITY};
     double *farthest = TT_NEW(arena, double, n);
-    if (!farthest || !(f->edges = malloc((n * (n - 1) / 2 + 1) * sizeof *f->edges)))
+    if (!farthest ||
+        !(filtration->edges = malloc((n * (n - 1) / 2 + 1) * sizeof *filtration->edges)))
         return TOPOTIP_NO_MEMORY;
-    TT_TRY(tt_list_all_edges(vertices, f->edges));
-    f->edge_count = keep_near_edges(f->edges, n, threshold, farthest);
-    TT_TRY(tt_order_edges(f->edges, f->edge_count));
+    TT_TRY(tt_list_all_edges(vertices, filtration->edges));
+    filtration->edge_count = keep_near_edges(filtration->edges, n, threshold, farthest);
+    TT_TRY(tt_order_edges(filtration->edges, filtration->edge_count));
     uint32_t *ranks = TT_NEW(arena, uint32_t, n * n);
     if (!ranks)
         return TOPOTIP_NO_MEMORY;
     memset(ranks, 0xff, n * n * sizeof *ranks);
-    for (uint32_t rank = 0; rank < f->edge_count; rank++) {
-        const tt_edge edge = f->edges[rank];
+    for (uint32_t rank = 0; rank < filtration->edge_count; rank++) {
+        const tt_edge edge = filtration->edges[rank];
         ranks[edge.high * n + edge.low] = ranks[edge.low * n + edge.high] = rank;
     }
-    f->ranks = ranks;
+    filtration->ranks = ranks;
     return TOPOTIP_OK;
 }
 
@@ -71,27 +72,28 @@ static size_t count_up_to(const double *values, size_t stride, size_t count, dou
     return low;
 }
 
-tt_span tt_band_of(const tt_filtration *f, size_t vertex, double length) {
-    const double *x = f->vertices.columns.values,
+tt_span tt_slab_around(const tt_filtration *filtration, size_t vertex, double length) {
+    const double *x = filtration->vertices.columns.values,
                  reach = length * (1 + 1e-9) + 1e-15 * fabs(x[vertex]);
     return (tt_span){count_up_to(x, sizeof *x, vertex, x[vertex] - reach),
-                     count_up_to(x, sizeof *x, f->vertex_count, x[vertex] + reach)};
+                     count_up_to(x, sizeof *x, filtration->vertex_count, x[vertex] + reach)};
 }
 
 /* The edge has the length of the last that is no longer than it, since ties take the least. */
-uint32_t tt_search_rank(const tt_filtration *f, uint32_t a, uint32_t b) {
-    const double length = sqrt(tt_squared_between(&f->vertices, a, b));
-    const size_t end =
-        length > f->radius || f->edge_count == 0
-            ? 0
-            : count_up_to(&f->edges->length, sizeof *f->edges, f->edge_count, length);
+uint32_t tt_search_rank(const tt_filtration *filtration, uint32_t a, uint32_t b) {
+    const double length = sqrt(tt_squared_between(&filtration->vertices, a, b));
+    const size_t end = length > filtration->radius || filtration->edge_count == 0
+                           ? 0
+                           : count_up_to(&filtration->edges->length, sizeof *filtration->edges,
+                                         filtration->edge_count, length);
     if (end == 0)
         return TT_NONE;
-    const tt_edge wanted = {f->edges[end - 1].length, a > b ? a : b, a > b ? b : a};
-    if (tt_by_entry(&wanted, &f->edges[end - 1]) == 0)
+    const tt_edge wanted = {filtration->edges[end - 1].length, a > b ? a : b, a > b ? b : a};
+    if (tt_compare_edges(&wanted, &filtration->edges[end - 1]) == 0)
         return (uint32_t)(end - 1);
-    const tt_edge *found = bsearch(&wanted, f->edges, end, sizeof wanted, tt_by_entry);
-    return found ? (uint32_t)(found - f->edges) : TT_NONE;
+    const tt_edge *found =
+        bsearch(&wanted, filtration->edges, end, sizeof wanted, tt_compare_edges);
+    return found ? (uint32_t)(found - filtration->edges) : TT_NONE;
 }
 
 uint32_t tt_batch_end(const tt_filtration *filtration, uint32_t rank) {
@@ -134,11 +136,12 @@ TT_CLONED static uint32_t least_side_by_rank(const tt_filtration *filtration, ui
 /* Ranks are searched for only where lengths cannot decide. */
 static uint32_t least_side_by_length(const tt_filtration *filtration, uint32_t rank) {
     const tt_edge edge = filtration->edges[rank];
-    const tt_span band = {tt_band_of(filtration, edge.high, edge.length).first,
-                          tt_band_of(filtration, edge.low, edge.length).end};
-    double *a = tt_row(filtration->spare, 0), *b = tt_row(filtration->spare, 1), least = INFINITY;
-    tt_squared_row(&filtration->vertices, edge.high, band.first, band.end, a);
-    tt_squared_row(&filtration->vertices, edge.low, band.first, band.end, b);
+    const tt_span band = {tt_slab_around(filtration, edge.high, edge.length).first,
+                          tt_slab_around(filtration, edge.low, edge.length).end};
+    double *a = tt_row(filtration->workspace, 0), *b = tt_row(filtration->workspace, 1),
+           least = INFINITY;
+    tt_squared_distances_from(&filtration->vertices, edge.high, band.first, band.end, a);
+    tt_squared_distances_from(&filtration->vertices, edge.low, band.first, band.end, b);
     for (size_t apex = band.first; apex < band.end; apex++) {
         a[apex] = a[apex] > b[apex] ? a[apex] : b[apex];
         least = a[apex] < least ? a[apex] : least;

@@ -20,7 +20,7 @@ typedef struct tt_filtration {
     tt_space vertices;
     double radius, threshold; /* it has the edges up to the first, and may reach the second */
     double last_birth;        /* no longer edge joins two components or bears a class */
-    tt_matrix spare;          /* two values per vertex */
+    tt_matrix workspace;      /* two values per vertex */
 } tt_filtration;
 
 /* All at once. `vertices` are distinct. Edges past `threshold` are left out, as are those past the
@@ -35,7 +35,7 @@ typedef struct tt_span {
 } tt_span;
 
 /* The vertices that may lie within `length` of one, in a filtration that grows. */
-tt_span tt_band_of(const tt_filtration *filtration, size_t vertex, double length);
+tt_span tt_slab_around(const tt_filtration *filtration, size_t vertex, double length);
 
 uint32_t tt_search_rank(const tt_filtration *filtration, uint32_t a, uint32_t b);
 

@@ -4,49 +4,51 @@
 #include <stdlib.h>
 
 #include "base/error.h"
-#include "base/lanes.h"
+#include "base/simd.h"
 #include "base/work.h"
 #include "homology/births.h"
 #include "homology/bits.h"
 
-enum { FEWEST_POINTS = 128, FEW_COORDINATES = 3, SAMPLED_VERTICES = 32 };
+enum { MIN_POINTS = 128, FEW_COORDINATES = 3, SAMPLED_VERTICES = 32 };
 
 /* With more coordinates the bands are too wide to save time, but they still save memory. */
-enum { MANY_POINTS = 4096, MOST_COORDINATES = 8 };
+enum { MANY_POINTS = 4096, MAX_COORDINATES = 8 };
 
 /* Each shell scans the pairs anew, and the last overshoots. Large shells are therefore thinner. */
 static const double WIDE_GROWTH = 1.5, THIN_GROWTH = 1.12, LARGE_SHELL = 2e5;
 
-bool tt_grows(size_t count, size_t dimension, bool euclidean, const topotip_settings *settings) {
-    return euclidean && count >= FEWEST_POINTS &&
-           dimension <= (count > MANY_POINTS ? MOST_COORDINATES : FEW_COORDINATES) &&
+bool tt_is_incremental(size_t count, size_t dimension, bool euclidean,
+                       const topotip_settings *settings) {
+    return euclidean && count >= MIN_POINTS &&
+           dimension <= (count > MANY_POINTS ? MAX_COORDINATES : FEW_COORDINATES) &&
            settings->ties == TOPOTIP_TIES_GEOMETRIC && !(settings->dimensions & TOPOTIP_H2) &&
            settings->incidence == TOPOTIP_INCIDENCE_BINARY;
 }
 
 topotip_status tt_start_filtration(const tt_space *vertices, double threshold,
                                    const topotip_settings *settings, tt_arena *arena,
-                                   tt_filtration *f) {
+                                   tt_filtration *filtration) {
     const size_t n = vertices->points.rows;
-    *f = (tt_filtration){.vertex_count = n,
-                         .ties = settings->ties,
-                         .settings = settings,
-                         .vertices = *vertices,
-                         .radius = -1,
-                         .threshold = threshold * (1 + 2 * TT_TIE_TOLERANCE)};
-    tt_list_columns(&f->vertices, arena);
-    f->spare = tt_new_matrix(arena, 2, n);
-    return arena->failed ? TOPOTIP_NO_MEMORY : tt_bound_births(vertices->points, &f->last_birth);
+    *filtration = (tt_filtration){.vertex_count = n,
+                                  .ties = settings->ties,
+                                  .settings = settings,
+                                  .vertices = *vertices,
+                                  .radius = -1,
+                                  .threshold = threshold * (1 + 2 * TT_TIE_TOLERANCE)};
+    tt_transpose_points(&filtration->vertices, arena);
+    filtration->workspace = tt_new_matrix(arena, 2, n);
+    return arena->failed ? TOPOTIP_NO_MEMORY
+                         : tt_bound_births(vertices->points, &filtration->last_birth);
 }
 
 /* Judged from a sample of the vertices. Frames that are worked at once share the memory. */
-static bool fits(const tt_filtration *f, double radius) {
-    const size_t n = f->vertex_count, limit = f->settings->memory_limit;
-    double edges = 0, bits = 0, *squares = f->spare.values;
+static bool fits(const tt_filtration *filtration, double radius) {
+    const size_t n = filtration->vertex_count, limit = filtration->settings->memory_limit;
+    double edges = 0, bits = 0, *squares = filtration->workspace.values;
     for (size_t k = 0; k < SAMPLED_VERTICES && n > MANY_POINTS; k++) {
         const size_t vertex = (2 * k + 1) * n / (2 * (size_t)SAMPLED_VERTICES);
-        const tt_span band = tt_band_of(f, vertex, radius);
-        tt_squared_row(&f->vertices, vertex, band.first, band.end, squares);
+        const tt_span band = tt_slab_around(filtration, vertex, radius);
+        tt_squared_distances_from(&filtration->vertices, vertex, band.first, band.end, squares);
         for (size_t other = band.first; other < band.end; other++)
             edges += squares[other] <= radius * radius;
         bits += (double)(band.end - band.first);
@@ -57,12 +59,12 @@ static bool fits(const tt_filtration *f, double radius) {
            (limit == 0 || bytes * omp_get_num_threads() < (double)limit);
 }
 
-static bool reserve(tt_filtration *f, size_t *capacity, size_t count) {
+static bool reserve(tt_filtration *filtration, size_t *capacity, size_t count) {
     if (count <= *capacity)
         return true;
-    *capacity = count + count / 8 + f->vertex_count;
-    tt_edge *edges = count < TT_NONE ? realloc(f->edges, *capacity * sizeof *edges) : NULL;
-    f->edges = edges ? edges : f->edges;
+    *capacity = count + count / 8 + filtration->vertex_count;
+    tt_edge *edges = count < TT_NONE ? realloc(filtration->edges, *capacity * sizeof *edges) : NULL;
+    filtration->edges = edges ? edges : filtration->edges;
     return edges != NULL;
 }
 
@@ -93,42 +95,47 @@ TT_CLONED static size_t take_between(const double *squares, tt_span lows, double
 }
 
 /* Puts the edges from f->radius to `radius` after the others, and writes where they end. */
-static topotip_status list_shell(tt_filtration *f, double radius, size_t *end) {
-    const double inner = f->radius < 0 ? -1 : greatest_square(f->radius),
+static topotip_status list_shell(tt_filtration *filtration, double radius, size_t *end) {
+    const double inner = filtration->radius < 0 ? -1 : greatest_square(filtration->radius),
                  outer = greatest_square(radius);
-    double *squares = f->spare.values;
-    size_t capacity = 0, count = f->edge_count;
-    for (uint32_t high = 1; high < f->vertex_count; high++) {
-        const size_t first = tt_band_of(f, high, radius).first;
-        if (!reserve(f, &capacity, count + high - first + 1))
+    double *squares = filtration->workspace.values;
+    size_t capacity = 0, count = filtration->edge_count;
+    for (uint32_t high = 1; high < filtration->vertex_count; high++) {
+        const size_t first = tt_slab_around(filtration, high, radius).first;
+        if (!reserve(filtration, &capacity, count + high - first + 1))
             return TOPOTIP_NO_MEMORY;
-        tt_squared_row(&f->vertices, high, first, high, squares);
-        count += take_between(squares, (tt_span){first, high}, inner, outer, f->edges + count);
+        tt_squared_distances_from(&filtration->vertices, high, first, high, squares);
+        count +=
+            take_between(squares, (tt_span){first, high}, inner, outer, filtration->edges + count);
     }
     *end = count;
-    return count > f->edge_count ? tt_order_edges(f->edges + f->edge_count, count - f->edge_count)
-                                 : TOPOTIP_OK;
+    return count > filtration->edge_count
+               ? tt_order_edges(filtration->edges + filtration->edge_count,
+                                count - filtration->edge_count)
+               : TOPOTIP_OK;
 }
 
-static double next_radius(const tt_filtration *f) {
-    if (f->radius < 0)
-        return f->last_birth * (f->vertex_count > MANY_POINTS ? 0.5 : 1.2);
-    return f->radius * ((double)f->edge_count > LARGE_SHELL ? THIN_GROWTH : WIDE_GROWTH);
+static double next_radius(const tt_filtration *filtration) {
+    if (filtration->radius < 0)
+        return filtration->last_birth * (filtration->vertex_count > MANY_POINTS ? 0.5 : 1.2);
+    return filtration->radius *
+           ((double)filtration->edge_count > LARGE_SHELL ? THIN_GROWTH : WIDE_GROWTH);
 }
 
-topotip_status tt_grow_filtration(tt_filtration *f) {
-    double radius = fmin(fmax(next_radius(f), 1e-150), f->threshold);
-    if (!fits(f, fmin(fmax(radius, f->last_birth), f->threshold)))
+topotip_status tt_grow_filtration(tt_filtration *filtration) {
+    double radius = fmin(fmax(next_radius(filtration), 1e-150), filtration->threshold);
+    if (!fits(filtration, fmin(fmax(radius, filtration->last_birth), filtration->threshold)))
         return TOPOTIP_TOO_LARGE;
     size_t end;
-    TT_TRY(list_shell(f, radius, &end));
-    while (end > f->edge_count && radius < f->threshold &&
-           f->edges[end - 1].length * (1 + 2 * TT_TIE_TOLERANCE) >= radius) {
-        radius = fmin(radius * 1.001, f->threshold); /* a shell must not end among ties */
-        TT_TRY(list_shell(f, radius, &end));
+    TT_TRY(list_shell(filtration, radius, &end));
+    while (end > filtration->edge_count && radius < filtration->threshold &&
+           filtration->edges[end - 1].length * (1 + 2 * TT_TIE_TOLERANCE) >= radius) {
+        radius = fmin(radius * 1.001, filtration->threshold); /* a shell must not end among ties */
+        TT_TRY(list_shell(filtration, radius, &end));
     }
-    f->edge_count = end;
-    f->radius = radius;
-    f->complete = radius >= f->threshold || end == f->vertex_count * (f->vertex_count - 1) / 2;
-    return tt_is_cancelled(f->settings) ? TOPOTIP_CANCELLED : TOPOTIP_OK;
+    filtration->edge_count = end;
+    filtration->radius = radius;
+    filtration->complete = radius >= filtration->threshold ||
+                           end == filtration->vertex_count * (filtration->vertex_count - 1) / 2;
+    return tt_is_cancelled(filtration->settings) ? TOPOTIP_CANCELLED : TOPOTIP_OK;
 }

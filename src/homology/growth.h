@@ -7,7 +7,8 @@
 #include "homology/filtration.h"
 
 /* Whether the filtration of such a cloud grows. H2 and harmonic weights need the table of ranks. */
-bool tt_grows(size_t count, size_t dimension, bool euclidean, const topotip_settings *settings);
+bool tt_is_incremental(size_t count, size_t dimension, bool euclidean,
+                       const topotip_settings *settings);
 
 /* Without edges yet. `vertices` are distinct, and ascend in their first coordinate. Free `edges`,
  * on failure too. */

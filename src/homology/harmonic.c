@@ -22,105 +22,106 @@ typedef struct rule {
     double factor;
 } rule;
 
-typedef struct complex {
+typedef struct flow_problem {
     const tt_edge *edges;
     size_t vertex_count, edge_count, class_count;
     uint32_t *births; /* per living class */
     tt_list rules;
     double *conductances; /* per edge, 1 / t */
     double *values;       /* per edge, from its low end to its high end */
-} complex;
+} flow_problem;
 
-static topotip_status add_rule(complex *c, uint32_t edge, uint32_t from, double factor) {
-    rule *entry = TT_APPEND(&c->rules, rule);
+static topotip_status add_rule(flow_problem *problem, uint32_t edge, uint32_t from, double factor) {
+    rule *entry = TT_APPEND(&problem->rules, rule);
     if (entry)
         *entry = (rule){edge, from, factor};
     return entry ? TOPOTIP_OK : TOPOTIP_NO_MEMORY;
 }
 
 /* A cocycle vanishes on the cycle of a class that has died. */
-static topotip_status follow_birth(complex *c, tt_cycles *loops, const tt_pair *pairs,
+static topotip_status follow_birth(flow_problem *problem, tt_cycles *loops, const tt_pair *pairs,
                                    uint32_t rank) {
     const size_t pair = tt_pair_born_at(loops, tt_edge_simplex(loops->filtration, rank));
     if (pair == TT_NO_PAIR)
         return TOPOTIP_OK; /* an edge of the spanning tree */
-    if (pairs[pair].death.size == 0 || pairs[pair].death.edge >= c->edge_count) {
-        c->births[c->class_count++] = rank;
+    if (pairs[pair].death.size == 0 || pairs[pair].death.edge >= problem->edge_count) {
+        problem->births[problem->class_count++] = rank;
         return TOPOTIP_OK;
     }
     tt_list cycle;
     TT_TRY(tt_cycle_of(loops, pair, &cycle));
     const tt_term *terms = cycle.items;
     for (size_t i = 1; i < cycle.count; i++)
-        TT_TRY(add_rule(c, rank, terms[i].simplex.edge,
+        TT_TRY(add_rule(problem, rank, terms[i].simplex.edge,
                         -(double)terms[i].coefficient / (double)terms[0].coefficient));
     return TOPOTIP_OK;
 }
 
-static topotip_status describe(complex *c, tt_cycles *loops, const tt_pair *pairs,
-                               const tt_graph *graph) {
+static topotip_status build_rules(flow_problem *problem, tt_cycles *loops, const tt_pair *pairs,
+                                  const tt_graph *graph) {
     const tt_filtration *filtration = loops->filtration;
-    for (uint32_t rank = 0; rank < c->edge_count; rank++) {
-        const tt_edge e = c->edges[rank];
+    for (uint32_t rank = 0; rank < problem->edge_count; rank++) {
+        const tt_edge e = problem->edges[rank];
         const uint32_t apex = tt_find_lune(graph, e) ? tt_next_in_lune(graph, 0) : TT_NONE;
-        tt_join(graph, e);
+        tt_add_edge(graph, e);
         if (apex == TT_NONE) {
-            TT_TRY(follow_birth(c, loops, pairs, rank));
+            TT_TRY(follow_birth(problem, loops, pairs, rank));
             continue;
         }
-        TT_TRY(add_rule(c, rank, tt_rank(filtration, e.low, apex), e.low < apex ? 1 : -1));
-        TT_TRY(add_rule(c, rank, tt_rank(filtration, apex, e.high), apex < e.high ? 1 : -1));
+        TT_TRY(add_rule(problem, rank, tt_rank(filtration, e.low, apex), e.low < apex ? 1 : -1));
+        TT_TRY(add_rule(problem, rank, tt_rank(filtration, apex, e.high), apex < e.high ? 1 : -1));
     }
-    for (size_t rank = 0; rank < c->edge_count; rank++) {
+    for (size_t rank = 0; rank < problem->edge_count; rank++) {
         int triangles = 0;
-        tt_find_lune(graph, c->edges[rank]);
+        tt_find_lune(graph, problem->edges[rank]);
         for (size_t w = 0; w < graph->words; w++)
             triangles += __builtin_popcountll(graph->lune[w]);
-        c->conductances[rank] = 1.0 / (1 + triangles);
+        problem->conductances[rank] = 1.0 / (1 + triangles);
     }
     return TOPOTIP_OK;
 }
 
 /* Sets c->values to the flow of these unknowns: the potentials, and then the classes' values. */
-static void make_flow(const complex *c, const double *unknowns) {
-    const rule *rules = c->rules.items;
-    memset(c->values, 0, c->edge_count * sizeof(double));
-    for (size_t k = 0; k < c->class_count; k++)
-        c->values[c->births[k]] = unknowns[c->vertex_count + k];
-    for (size_t i = 0; i < c->rules.count; i++)
-        c->values[rules[i].edge] += rules[i].factor * c->values[rules[i].from];
-    for (size_t e = 0; e < c->edge_count; e++)
-        c->values[e] = c->conductances[e] *
-                       (c->values[e] + unknowns[c->edges[e].high] - unknowns[c->edges[e].low]);
+static void make_flow(const flow_problem *problem, const double *unknowns) {
+    const rule *rules = problem->rules.items;
+    memset(problem->values, 0, problem->edge_count * sizeof(double));
+    for (size_t k = 0; k < problem->class_count; k++)
+        problem->values[problem->births[k]] = unknowns[problem->vertex_count + k];
+    for (size_t i = 0; i < problem->rules.count; i++)
+        problem->values[rules[i].edge] += rules[i].factor * problem->values[rules[i].from];
+    for (size_t e = 0; e < problem->edge_count; e++)
+        problem->values[e] =
+            problem->conductances[e] * (problem->values[e] + unknowns[problem->edges[e].high] -
+                                        unknowns[problem->edges[e].low]);
 }
 
 /* The transpose: writes the boundary of the flow in c->values, and then its part in each class. */
-static void read_flow(const complex *c, double *parts) {
-    const rule *rules = c->rules.items;
-    memset(parts, 0, c->vertex_count * sizeof *parts);
-    for (size_t e = 0; e < c->edge_count; e++) {
-        parts[c->edges[e].high] += c->values[e];
-        parts[c->edges[e].low] -= c->values[e];
+static void read_flow(const flow_problem *problem, double *parts) {
+    const rule *rules = problem->rules.items;
+    memset(parts, 0, problem->vertex_count * sizeof *parts);
+    for (size_t e = 0; e < problem->edge_count; e++) {
+        parts[problem->edges[e].high] += problem->values[e];
+        parts[problem->edges[e].low] -= problem->values[e];
     }
-    for (size_t i = c->rules.count; i-- > 0;)
-        c->values[rules[i].from] += rules[i].factor * c->values[rules[i].edge];
-    for (size_t k = 0; k < c->class_count; k++)
-        parts[c->vertex_count + k] = c->values[c->births[k]];
+    for (size_t i = problem->rules.count; i-- > 0;)
+        problem->values[rules[i].from] += rules[i].factor * problem->values[rules[i].edge];
+    for (size_t k = 0; k < problem->class_count; k++)
+        parts[problem->vertex_count + k] = problem->values[problem->births[k]];
 }
 
 /* Replaces the chain in c->values by the flow. `work` is five rows of zeros, a column per unknown.
  */
-static void smooth(const complex *c, tt_matrix work) {
+static void conjugate_gradients(const flow_problem *problem, tt_matrix work) {
     const size_t size = work.columns;
     double *unknowns = tt_row(work, 0), *residual = tt_row(work, 1), *direction = tt_row(work, 2),
            *response = tt_row(work, 3), *diagonal = tt_row(work, 4);
-    for (size_t e = 0; e < c->edge_count; e++) {
-        diagonal[c->edges[e].high] += c->conductances[e];
-        diagonal[c->edges[e].low] += c->conductances[e];
+    for (size_t e = 0; e < problem->edge_count; e++) {
+        diagonal[problem->edges[e].high] += problem->conductances[e];
+        diagonal[problem->edges[e].low] += problem->conductances[e];
     }
     for (size_t i = 0; i < size; i++)
         diagonal[i] = diagonal[i] > 0 ? diagonal[i] : 1;
-    read_flow(c, residual);
+    read_flow(problem, residual);
     double previous = INFINITY;
     for (size_t step = 0; step < 20 * size; step++) {
         double error = 0;
@@ -130,8 +131,8 @@ static void smooth(const complex *c, tt_matrix work) {
             break;
         for (size_t i = 0; i < size; i++)
             direction[i] = residual[i] / diagonal[i] + error / previous * direction[i];
-        make_flow(c, direction);
-        read_flow(c, response);
+        make_flow(problem, direction);
+        read_flow(problem, response);
         const double length = error / tt_dot(direction, response, size);
         for (size_t i = 0; i < size; i++) {
             unknowns[i] += length * direction[i];
@@ -139,56 +140,57 @@ static void smooth(const complex *c, tt_matrix work) {
         }
         previous = error;
     }
-    make_flow(c, unknowns);
+    make_flow(problem, unknowns);
 }
 
 /* `degrees` starts as zeros. */
-static void weigh_vertices(const complex *c, double *degrees, double *weights) {
+static void weigh_vertices(const flow_problem *problem, double *degrees, double *weights) {
     double largest = 0;
-    for (size_t e = 0; e < c->edge_count; e++) {
-        c->values[e] = fabs(c->values[e]) / sqrt(c->conductances[e]);
-        largest = fmax(largest, c->values[e]);
+    for (size_t e = 0; e < problem->edge_count; e++) {
+        problem->values[e] = fabs(problem->values[e]) / sqrt(problem->conductances[e]);
+        largest = fmax(largest, problem->values[e]);
     }
-    memset(weights, 0, c->vertex_count * sizeof *weights);
-    for (size_t e = 0; e < c->edge_count; e++) {
+    memset(weights, 0, problem->vertex_count * sizeof *weights);
+    for (size_t e = 0; e < problem->edge_count; e++) {
         const double flow =
-            c->values[e] > NOISE * largest ? fmin(c->values[e] / largest / CAP, 1) : 0;
-        weights[c->edges[e].high] += flow;
-        weights[c->edges[e].low] += flow;
-        degrees[c->edges[e].high]++;
-        degrees[c->edges[e].low]++;
+            problem->values[e] > NOISE * largest ? fmin(problem->values[e] / largest / CAP, 1) : 0;
+        weights[problem->edges[e].high] += flow;
+        weights[problem->edges[e].low] += flow;
+        degrees[problem->edges[e].high]++;
+        degrees[problem->edges[e].low]++;
     }
-    for (size_t v = 0; v < c->vertex_count; v++)
+    for (size_t v = 0; v < problem->vertex_count; v++)
         weights[v] /= fmax(degrees[v], 1);
 }
 
-static topotip_status solve(complex *c, tt_cycles *loops, const tt_pair *pairs,
+static topotip_status solve(flow_problem *problem, tt_cycles *loops, const tt_pair *pairs,
                             const tt_list *cycle, tt_arena *arena, double *weights) {
-    const tt_graph graph = tt_new_graph(c->vertex_count, arena);
-    c->births = TT_NEW(arena, uint32_t, loops->listed);
-    c->conductances = TT_NEW(arena, double, c->edge_count);
-    c->values = TT_NEW(arena, double, c->edge_count);
+    const tt_graph graph = tt_new_graph(problem->vertex_count, arena);
+    problem->births = TT_NEW(arena, uint32_t, loops->listed);
+    problem->conductances = TT_NEW(arena, double, problem->edge_count);
+    problem->values = TT_NEW(arena, double, problem->edge_count);
     if (arena->failed)
         return TOPOTIP_NO_MEMORY;
-    TT_TRY(describe(c, loops, pairs, &graph));
-    const tt_matrix work = tt_new_matrix(arena, 6, c->vertex_count + c->class_count);
+    TT_TRY(build_rules(problem, loops, pairs, &graph));
+    const tt_matrix work = tt_new_matrix(arena, 6, problem->vertex_count + problem->class_count);
     if (arena->failed)
         return TOPOTIP_NO_MEMORY;
     for (size_t i = 0; i < cycle->count; i++)
-        c->values[tt_term_at(cycle, i)->simplex.edge] = (double)tt_term_at(cycle, i)->coefficient;
-    smooth(c, work);
-    weigh_vertices(c, tt_row(work, 5), weights);
+        problem->values[tt_term_at(cycle, i)->simplex.edge] =
+            (double)tt_term_at(cycle, i)->coefficient;
+    conjugate_gradients(problem, work);
+    weigh_vertices(problem, tt_row(work, 5), weights);
     return TOPOTIP_OK;
 }
 
 topotip_status tt_harmonic_weights(tt_cycles *loops, const tt_pair *pairs, const tt_list *cycle,
                                    uint32_t edge_count, double *weights) {
-    complex c = {.edges = loops->filtration->edges,
-                 .vertex_count = loops->filtration->vertex_count,
-                 .edge_count = edge_count};
+    flow_problem problem = {.edges = loops->filtration->edges,
+                            .vertex_count = loops->filtration->vertex_count,
+                            .edge_count = edge_count};
     tt_arena arena = {0};
-    const topotip_status status = solve(&c, loops, pairs, cycle, &arena, weights);
-    free(c.rules.items);
+    const topotip_status status = solve(&problem, loops, pairs, cycle, &arena, weights);
+    free(problem.rules.items);
     tt_release(arena);
     return status;
 }

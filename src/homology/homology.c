@@ -26,7 +26,7 @@ typedef struct candidate {
     bool cut_off, of_box;
 } candidate;
 
-typedef struct homology {
+typedef struct homology_state {
     const topotip_settings *settings;
     double unit, threshold; /* the threshold is in multiples of the unit */
     tt_arena scratch;
@@ -36,46 +36,47 @@ typedef struct homology {
     tt_list pairs[TOPOTIP_DIMENSIONS]; /* by dimension, from 1 */
     tt_cycles cycles[TOPOTIP_DIMENSIONS];
     tt_cycles fillings; /* of H1 again, to close the triangles of cut-off cavities */
-    double *spare;      /* a value per vertex */
-} homology;
+    double *workspace;  /* a value per vertex */
+} homology_state;
 
-static bool wants(const homology *h, int dimension) {
-    return h->settings->dimensions >> dimension & 1;
+static bool wants(const homology_state *state, int dimension) {
+    return state->settings->dimensions >> dimension & 1;
 }
 
-static topotip_status find_pairs(homology *h) {
-    tt_filtration *filtration = &h->filtration;
-    while (wants(h, 0) && !filtration->complete && filtration->radius < filtration->last_birth)
+static topotip_status find_pairs(homology_state *state) {
+    tt_filtration *filtration = &state->filtration;
+    while (wants(state, 0) && !filtration->complete && filtration->radius < filtration->last_birth)
         TT_TRY(tt_grow_filtration(filtration));
-    if (wants(h, 0))
-        TT_TRY(tt_find_components(filtration, h->vertices.places, &h->scratch, &h->components));
-    if (wants(h, 1) || wants(h, 2))
-        TT_TRY(tt_sweep(filtration, &h->pairs[1]));
-    if (wants(h, 2)) {
-        TT_TRY(tt_sweep_cavities(filtration, &h->pairs[1], &h->pairs[2]));
-        if (tt_is_cancelled(h->settings))
+    if (wants(state, 0))
+        TT_TRY(tt_find_components(filtration, state->vertices.places, &state->scratch,
+                                  &state->components));
+    if (wants(state, 1) || wants(state, 2))
+        TT_TRY(tt_sweep(filtration, &state->pairs[1]));
+    if (wants(state, 2)) {
+        TT_TRY(tt_sweep_cavities(filtration, &state->pairs[1], &state->pairs[2]));
+        if (tt_is_cancelled(state->settings))
             return TOPOTIP_CANCELLED;
-        TT_TRY(tt_cycles_init(&h->fillings, filtration, &h->pairs[1], &h->scratch));
-        h->fillings.keep_fillings = true;
+        TT_TRY(tt_cycles_init(&state->fillings, filtration, &state->pairs[1], &state->scratch));
+        state->fillings.keep_fillings = true;
     }
     for (int dimension = 1; dimension < TOPOTIP_DIMENSIONS; dimension++)
-        TT_TRY(
-            tt_cycles_init(&h->cycles[dimension], filtration, &h->pairs[dimension], &h->scratch));
+        TT_TRY(tt_cycles_init(&state->cycles[dimension], filtration, &state->pairs[dimension],
+                              &state->scratch));
     return TOPOTIP_OK;
 }
 
-static const tt_pair *pair_of(const homology *h, int dimension, size_t number) {
-    return (const tt_pair *)h->pairs[dimension].items + number;
+static const tt_pair *pair_of(const homology_state *state, int dimension, size_t number) {
+    return (const tt_pair *)state->pairs[dimension].items + number;
 }
 
-static candidate candidate_of(const homology *h, int dimension, size_t number) {
-    const tt_edge *edges = h->filtration.edges;
-    const tt_pair *pair = dimension > 0 ? pair_of(h, dimension, number) : NULL;
-    const uint32_t last = !pair              ? h->components.merges[number].edge
+static candidate candidate_of(const homology_state *state, int dimension, size_t number) {
+    const tt_edge *edges = state->filtration.edges;
+    const tt_pair *pair = dimension > 0 ? pair_of(state, dimension, number) : NULL;
+    const uint32_t last = !pair              ? state->components.merges[number].edge
                           : pair->death.size ? pair->death.edge
                                              : TT_NONE;
     const double birth = pair ? edges[pair->birth.edge].length : 0;
-    const double death = last == TT_NONE ? fmax(h->threshold, birth) : edges[last].length;
+    const double death = last == TT_NONE ? fmax(state->threshold, birth) : edges[last].length;
     return (candidate){death - birth, birth, death, number, dimension, last == TT_NONE, false};
 }
 
@@ -95,145 +96,152 @@ static void rank_candidates(candidate *list, size_t count) {
     qsort(list, count, sizeof *list, longest_first);
 }
 
-static topotip_status find_cycle(homology *h, const candidate *c, tt_arena *scratch,
-                                 tt_list *cycle) {
-    const tt_simplex birth = pair_of(h, c->dimension, c->number)->birth;
-    if (!c->cut_off)
-        return tt_cycle_of(&h->cycles[c->dimension], c->number, cycle);
-    return c->dimension == 1 ? tt_close_edge(&h->filtration, birth.edge, scratch, cycle)
-                             : tt_close_triangle(&h->fillings, birth, cycle);
+static topotip_status find_cycle(homology_state *state, const candidate *chosen_bar,
+                                 tt_arena *scratch, tt_list *cycle) {
+    const tt_simplex birth = pair_of(state, chosen_bar->dimension, chosen_bar->number)->birth;
+    if (!chosen_bar->cut_off)
+        return tt_cycle_of(&state->cycles[chosen_bar->dimension], chosen_bar->number, cycle);
+    return chosen_bar->dimension == 1
+               ? tt_close_edge(&state->filtration, birth.edge, scratch, cycle)
+               : tt_close_triangle(&state->fillings, birth, cycle);
 }
 
-static topotip_status mark_if_of_box(homology *h, candidate *c) {
-    if (!h->vertices.space.lattice || c->dimension == 0)
+static topotip_status mark_if_of_box(homology_state *state, candidate *chosen_bar) {
+    if (!state->vertices.space.lattice || chosen_bar->dimension == 0)
         return TOPOTIP_OK;
     tt_arena scratch = {0};
     tt_list cycle;
-    const topotip_status status = find_cycle(h, c, &scratch, &cycle);
-    c->of_box = status == TOPOTIP_OK && tt_winds_round_box(&h->vertices.space, &cycle);
+    const topotip_status status = find_cycle(state, chosen_bar, &scratch, &cycle);
+    chosen_bar->of_box = status == TOPOTIP_OK && tt_winds_round_box(&state->vertices.space, &cycle);
     tt_release(scratch);
     return status;
 }
 
 /* Lists one dimension's longest bars, with any of the box's own that lie among them, and writes
  * their number. Adds all the others' lengths to the diagram's total. */
-static topotip_status choose_bars(homology *h, int dimension, candidate *list, size_t *kept,
-                                  tt_diagram *diagram) {
-    const size_t all = dimension == 0 ? h->components.merge_count : h->pairs[dimension].count;
+static topotip_status choose_bars(homology_state *state, int dimension, candidate *list,
+                                  size_t *kept, tt_diagram *diagram) {
+    const size_t all =
+        dimension == 0 ? state->components.merge_count : state->pairs[dimension].count;
     size_t count = 0;
     for (size_t number = 0; number < all; number++) {
-        list[count] = candidate_of(h, dimension, number);
+        list[count] = candidate_of(state, dimension, number);
         count += list[count].length > 0 || list[count].cut_off;
     }
     rank_candidates(list, count);
     *kept = 0;
-    for (size_t places = h->settings->cycles; places > 0 && *kept < count; ++*kept) {
-        TT_TRY(mark_if_of_box(h, &list[*kept]));
+    for (size_t places = state->settings->cycles; places > 0 && *kept < count; ++*kept) {
+        TT_TRY(mark_if_of_box(state, &list[*kept]));
         places -= !list[*kept].of_box;
     }
     for (size_t i = 0; i < count; i++)
         if (!list[i].of_box)
-            diagram->total_length += h->unit * list[i].length;
+            diagram->total_length += state->unit * list[i].length;
     return TOPOTIP_OK;
 }
 
-static topotip_status weigh_rows(homology *h, const candidate *c, const tt_list *cycle,
-                                 tt_arena *arena, topotip_bar *bar) {
-    const tt_pair *pair = pair_of(h, 1, c->number);
+static topotip_status weigh_rows(homology_state *state, const candidate *chosen_bar,
+                                 const tt_list *cycle, tt_arena *arena, topotip_bar *bar) {
+    const tt_pair *pair = pair_of(state, 1, chosen_bar->number);
     const double radius =
-        fmax(pow(c->birth, 1 - HARMONIC_SHARE) * pow(c->death, HARMONIC_SHARE), c->birth);
+        fmax(pow(chosen_bar->birth, 1 - HARMONIC_SHARE) * pow(chosen_bar->death, HARMONIC_SHARE),
+             chosen_bar->birth);
     uint32_t edge_count = pair->birth.edge + 1;
-    while (edge_count < h->filtration.edge_count &&
-           h->filtration.edges[edge_count].length <= radius &&
-           (c->cut_off || h->filtration.edges[edge_count].length < c->death))
+    while (edge_count < state->filtration.edge_count &&
+           state->filtration.edges[edge_count].length <= radius &&
+           (chosen_bar->cut_off || state->filtration.edges[edge_count].length < chosen_bar->death))
         edge_count++;
-    TT_TRY(tt_harmonic_weights(&h->cycles[1], h->pairs[1].items, cycle, edge_count, h->spare));
-    double *weights = TT_NEW(arena, double, h->vertices.row_count);
-    for (size_t row = 0; weights && row < h->vertices.row_count; row++)
-        weights[row] = h->spare[h->vertices.vertex_of_row[row]];
+    TT_TRY(tt_harmonic_weights(&state->cycles[1], state->pairs[1].items, cycle, edge_count,
+                               state->workspace));
+    double *weights = TT_NEW(arena, double, state->vertices.row_count);
+    for (size_t row = 0; weights && row < state->vertices.row_count; row++)
+        weights[row] = state->workspace[state->vertices.vertex_of_row[row]];
     bar->weights = weights;
     return weights ? TOPOTIP_OK : TOPOTIP_NO_MEMORY;
 }
 
-static topotip_status represent_cycle(homology *h, const candidate *c, tt_arena *scratch,
-                                      tt_arena *arena, topotip_bar *bar) {
+static topotip_status represent_cycle(homology_state *state, const candidate *chosen_bar,
+                                      tt_arena *scratch, tt_arena *arena, topotip_bar *bar) {
     tt_list cycle;
-    TT_TRY(find_cycle(h, c, scratch, &cycle));
-    bar->prominence = fmin(log(c->death / c->birth), GREATEST_PROMINENCE);
-    if (h->settings->incidence == TOPOTIP_INCIDENCE_HARMONIC)
-        TT_TRY(weigh_rows(h, c, &cycle, arena, bar));
-    return tt_attach_cycle(&h->vertices, &cycle, arena, bar);
+    TT_TRY(find_cycle(state, chosen_bar, scratch, &cycle));
+    bar->prominence = fmin(log(chosen_bar->death / chosen_bar->birth), GREATEST_PROMINENCE);
+    if (state->settings->incidence == TOPOTIP_INCIDENCE_HARMONIC)
+        TT_TRY(weigh_rows(state, chosen_bar, &cycle, arena, bar));
+    return tt_attach_cycle(&state->vertices, &cycle, arena, bar);
 }
 
-static topotip_status represent(homology *h, const candidate *c, tt_arena *arena,
+static topotip_status represent(homology_state *state, const candidate *chosen_bar, tt_arena *arena,
                                 topotip_bar *bar) {
-    *bar = (topotip_bar){.dimension = c->dimension,
-                         .cut_off = c->cut_off,
-                         .birth = h->unit * c->birth,
-                         .death = h->unit * c->death};
-    if (c->dimension == 0) {
-        const tt_merge *merge = &h->components.merges[c->number];
-        const double spacing = tt_cluster_spacing(&h->filtration, &h->components, merge, h->spare);
-        bar->prominence = spacing > 0 ? log(c->death / spacing) : 0;
-        return tt_attach_component(&h->vertices, &h->filtration, &h->components, merge, arena, bar);
+    *bar = (topotip_bar){.dimension = chosen_bar->dimension,
+                         .cut_off = chosen_bar->cut_off,
+                         .birth = state->unit * chosen_bar->birth,
+                         .death = state->unit * chosen_bar->death};
+    if (chosen_bar->dimension == 0) {
+        const tt_merge *merge = &state->components.merges[chosen_bar->number];
+        const double spacing =
+            tt_cluster_spacing(&state->filtration, &state->components, merge, state->workspace);
+        bar->prominence = spacing > 0 ? log(chosen_bar->death / spacing) : 0;
+        return tt_attach_component(&state->vertices, &state->filtration, &state->components, merge,
+                                   arena, bar);
     }
     tt_arena scratch = {0};
-    const topotip_status status = represent_cycle(h, c, &scratch, arena, bar);
+    const topotip_status status = represent_cycle(state, chosen_bar, &scratch, arena, bar);
     tt_release(scratch);
     return status;
 }
 
-static topotip_status represent_all(homology *h, candidate *chosen, size_t count, tt_arena *arena,
-                                    tt_diagram *diagram) {
+static topotip_status represent_all(homology_state *state, candidate *chosen, size_t count,
+                                    tt_arena *arena, tt_diagram *diagram) {
     rank_candidates(chosen, count);
     diagram->bars = TT_NEW(arena, topotip_bar, count);
     diagram->box_bars = TT_NEW(arena, topotip_bar, count);
     if (arena->failed)
         return TOPOTIP_NO_MEMORY;
-    for (const candidate *c = chosen; c < chosen + count; c++)
-        TT_TRY(represent(h, c, arena,
-                         c->of_box ? &diagram->box_bars[diagram->box_bar_count++]
-                                   : &diagram->bars[diagram->bar_count++]));
+    for (const candidate *chosen_bar = chosen; chosen_bar < chosen + count; chosen_bar++)
+        TT_TRY(represent(state, chosen_bar, arena,
+                         chosen_bar->of_box ? &diagram->box_bars[diagram->box_bar_count++]
+                                            : &diagram->bars[diagram->bar_count++]));
     return TOPOTIP_OK;
 }
 
-static topotip_status find_bars(homology *h, const tt_sorted_cloud *cloud, tt_arena *arena,
-                                tt_diagram *diagram) {
-    const topotip_ties ties = h->settings->ties;
-    TT_TRY(tt_list_vertices(cloud, ties, &h->scratch, &h->vertices));
-    const tt_space *space = &h->vertices.space;
-    TT_TRY(
-        (tt_grows(cloud->count, space->points.columns, tt_is_euclidean(space), h->settings)
-             ? tt_start_filtration
-             : tt_build_filtration)(space, h->threshold, h->settings, &h->scratch, &h->filtration));
-    TT_TRY(find_pairs(h));
-    candidate *chosen =
-        TT_NEW(&h->scratch, candidate, cloud->count + h->pairs[1].count + h->pairs[2].count);
-    h->spare = TT_NEW(&h->scratch, double, cloud->count);
-    if (h->scratch.failed)
+static topotip_status find_bars(homology_state *state, const tt_sorted_cloud *cloud,
+                                tt_arena *arena, tt_diagram *diagram) {
+    const topotip_ties ties = state->settings->ties;
+    TT_TRY(tt_list_vertices(cloud, ties, &state->scratch, &state->vertices));
+    const tt_space *space = &state->vertices.space;
+    TT_TRY((tt_is_incremental(cloud->count, space->points.columns, tt_is_euclidean(space),
+                              state->settings)
+                ? tt_start_filtration
+                : tt_build_filtration)(space, state->threshold, state->settings, &state->scratch,
+                                       &state->filtration));
+    TT_TRY(find_pairs(state));
+    candidate *chosen = TT_NEW(&state->scratch, candidate,
+                               cloud->count + state->pairs[1].count + state->pairs[2].count);
+    state->workspace = TT_NEW(&state->scratch, double, cloud->count);
+    if (state->scratch.failed)
         return TOPOTIP_NO_MEMORY;
     size_t count = 0;
     for (int dimension = 0; dimension < TOPOTIP_DIMENSIONS; dimension++) {
         size_t kept = 0;
-        if (wants(h, dimension))
-            TT_TRY(choose_bars(h, dimension, chosen + count, &kept, diagram));
+        if (wants(state, dimension))
+            TT_TRY(choose_bars(state, dimension, chosen + count, &kept, diagram));
         count += kept;
     }
-    return represent_all(h, chosen, count, arena, diagram);
+    return represent_all(state, chosen, count, arena, diagram);
 }
 
 topotip_status tt_longest_bars(const tt_sorted_cloud *cloud, const topotip_settings *settings,
                                tt_arena *arena, tt_diagram *diagram) {
     *diagram = (tt_diagram){0};
-    homology h = {
+    homology_state state = {
         .settings = settings, .unit = cloud->unit, .threshold = settings->threshold / cloud->unit};
-    const topotip_status status = find_bars(&h, cloud, arena, diagram);
+    const topotip_status status = find_bars(&state, cloud, arena, diagram);
     for (int dimension = 1; dimension < TOPOTIP_DIMENSIONS; dimension++) {
-        tt_cycles_clear(&h.cycles[dimension]);
-        free(h.pairs[dimension].items);
+        tt_cycles_clear(&state.cycles[dimension]);
+        free(state.pairs[dimension].items);
     }
-    tt_cycles_clear(&h.fillings);
-    free(h.filtration.edges);
-    tt_release(h.scratch);
+    tt_cycles_clear(&state.fillings);
+    free(state.filtration.edges);
+    tt_release(state.scratch);
     return status;
 }

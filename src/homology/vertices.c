@@ -21,42 +21,44 @@ static size_t find_runs(const tt_sorted_cloud *cloud, run *runs) {
 }
 
 topotip_status tt_list_vertices(const tt_sorted_cloud *cloud, topotip_ties ties, tt_arena *arena,
-                                tt_vertices *v) {
+                                tt_vertices *vertices) {
     run *runs = TT_NEW(arena, run, cloud->count);
     if (!runs)
         return TOPOTIP_NO_MEMORY;
     const size_t count = find_runs(cloud, runs);
     const tt_space *all = &cloud->space;
-    *v = (tt_vertices){.space = *all, .row_count = cloud->count};
-    v->space.points = tt_new_matrix(arena, count, all->is_distances ? count : all->points.columns);
-    v->places = TT_NEW(arena, size_t, count);
-    v->first_rows = TT_NEW(arena, size_t, count);
-    v->vertex_of_row = TT_NEW(arena, size_t, cloud->count);
-    v->marks = TT_NEW(arena, bool, count);
+    *vertices = (tt_vertices){.space = *all, .row_count = cloud->count};
+    vertices->space.points =
+        tt_new_matrix(arena, count, all->is_distances ? count : all->points.columns);
+    vertices->places = TT_NEW(arena, size_t, count);
+    vertices->first_rows = TT_NEW(arena, size_t, count);
+    vertices->vertex_of_row = TT_NEW(arena, size_t, cloud->count);
+    vertices->marks = TT_NEW(arena, bool, count);
     if (arena->failed)
         return TOPOTIP_NO_MEMORY;
     if (ties == TOPOTIP_TIES_INDEX)
         qsort(runs, count, sizeof *runs, tt_ascending_sizes);
     for (size_t i = 0; i < count; i++) {
-        v->places[i] = runs[i].start;
-        v->first_rows[i] = runs[i].first_row;
+        vertices->places[i] = runs[i].start;
+        vertices->first_rows[i] = runs[i].first_row;
         for (size_t copy = 0; copy < runs[i].copies; copy++)
-            v->vertex_of_row[cloud->rows[runs[i].start + copy]] = i;
+            vertices->vertex_of_row[cloud->rows[runs[i].start + copy]] = i;
     }
-    tt_take_points(all->points, all->is_distances, v->places, v->space.points);
+    tt_gather_rows(all->points, all->is_distances, vertices->places, vertices->space.points);
     return TOPOTIP_OK;
 }
 
 /* The rows of the marked vertices, whose marks it clears. */
-static topotip_status attach_points(const tt_vertices *v, tt_arena *arena, topotip_bar *bar) {
-    for (size_t row = 0; row < v->row_count; row++)
-        bar->point_count += v->marks[v->vertex_of_row[row]];
+static topotip_status attach_points(const tt_vertices *vertices, tt_arena *arena,
+                                    topotip_bar *bar) {
+    for (size_t row = 0; row < vertices->row_count; row++)
+        bar->point_count += vertices->marks[vertices->vertex_of_row[row]];
     size_t *points = TT_NEW(arena, size_t, bar->point_count);
     bar->points = points;
-    for (size_t row = 0; points && row < v->row_count; row++)
-        if (v->marks[v->vertex_of_row[row]])
+    for (size_t row = 0; points && row < vertices->row_count; row++)
+        if (vertices->marks[vertices->vertex_of_row[row]])
             *points++ = row;
-    memset(v->marks, 0, v->space.points.rows * sizeof *v->marks);
+    memset(vertices->marks, 0, vertices->space.points.rows * sizeof *vertices->marks);
     return points ? TOPOTIP_OK : TOPOTIP_NO_MEMORY;
 }
 
@@ -84,7 +86,7 @@ static void attach_edges(size_t *edges, size_t count, topotip_bar *bar) {
             add_edge(edges, &bar->edge_count, edge[0], edge[1]);
 }
 
-topotip_status tt_attach_cycle(const tt_vertices *v, const tt_list *terms, tt_arena *arena,
+topotip_status tt_attach_cycle(const tt_vertices *vertices, const tt_list *terms, tt_arena *arena,
                                topotip_bar *bar) {
     const size_t size = (size_t)bar->dimension + 1;
     size_t *simplices = TT_NEW(arena, size_t, size * terms->count);
@@ -97,8 +99,8 @@ topotip_status tt_attach_cycle(const tt_vertices *v, const tt_list *terms, tt_ar
             continue;
         size_t *rows = simplices + size * bar->simplex_count++;
         for (size_t k = 0; k < size; k++) {
-            v->marks[term->simplex.vertices[k]] = true;
-            rows[k] = v->first_rows[term->simplex.vertices[k]];
+            vertices->marks[term->simplex.vertices[k]] = true;
+            rows[k] = vertices->first_rows[term->simplex.vertices[k]];
             for (size_t other = 0; other < k; other++)
                 add_edge(edges, &edge_count, rows[other], rows[k]);
         }
@@ -108,10 +110,10 @@ topotip_status tt_attach_cycle(const tt_vertices *v, const tt_list *terms, tt_ar
           size == 2 ? ascending_pairs : ascending_triples);
     bar->simplices = simplices;
     attach_edges(edges, edge_count, bar);
-    return attach_points(v, arena, bar);
+    return attach_points(vertices, arena, bar);
 }
 
-topotip_status tt_attach_component(const tt_vertices *v, const tt_filtration *filtration,
+topotip_status tt_attach_component(const tt_vertices *vertices, const tt_filtration *filtration,
                                    const tt_components *components, const tt_merge *merge,
                                    tt_arena *arena, topotip_bar *bar) {
     const tt_component side = merge->smaller;
@@ -121,17 +123,18 @@ topotip_status tt_attach_component(const tt_vertices *v, const tt_filtration *fi
     size_t edge_count = 0;
     for (uint32_t i = 1, at = side.first; i <= side.size; i++, at = components->next[at]) {
         const uint32_t rank = i < side.size ? components->joints[at] : merge->edge;
-        v->marks[at] = true;
+        vertices->marks[at] = true;
         if (rank != TT_NONE)
-            add_edge(edges, &edge_count, v->first_rows[filtration->edges[rank].high],
-                     v->first_rows[filtration->edges[rank].low]);
+            add_edge(edges, &edge_count, vertices->first_rows[filtration->edges[rank].high],
+                     vertices->first_rows[filtration->edges[rank].low]);
     }
     if (merge->edge == TT_NONE)
-        add_edge(ends, &(size_t){0}, v->first_rows[side.first], v->first_rows[merge->larger.first]);
+        add_edge(ends, &(size_t){0}, vertices->first_rows[side.first],
+                 vertices->first_rows[merge->larger.first]);
     else
         memcpy(ends, edges + 2 * edge_count - 2, 2 * sizeof *ends);
     bar->simplices = ends;
     bar->simplex_count = 2;
     attach_edges(edges, edge_count, bar);
-    return attach_points(v, arena, bar);
+    return attach_points(vertices, arena, bar);
 }

@@ -11,7 +11,7 @@
 enum { TT_ROW_BLOCK = 4, TT_COLUMN_BLOCK = 8 };
 
 /* Exponents are raised to this, which keeps subnormal numbers, and their cost, out of the plan. */
-#define TT_LEAST_EXPONENT (-300.0)
+#define TT_MIN_EXPONENT (-300.0)
 
 /* The plan diag(row_scales) weights diag(column_scales), part-way to its marginals. */
 typedef struct tt_scaling {

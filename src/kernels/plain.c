@@ -26,7 +26,7 @@ static void exponentiate(tt_matrix scores, const double *offsets, double *peaks)
             peak = row[j] > peak ? row[j] : peak;
         }
         for (size_t j = 0; j < scores.columns; j++)
-            row[j] = exp(row[j] - peak > TT_LEAST_EXPONENT ? row[j] - peak : TT_LEAST_EXPONENT);
+            row[j] = exp(row[j] - peak > TT_MIN_EXPONENT ? row[j] - peak : TT_MIN_EXPONENT);
         peaks[i] = peak;
     }
 }

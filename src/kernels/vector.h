@@ -32,7 +32,7 @@ INLINE double sum_of_lanes(vector v) {
     return sum;
 }
 
-/* exp(x) for x in [TT_LEAST_EXPONENT, 0], to a relative 1e-12: 2^k exp(r), with |r| <= ln(2)/2. */
+/* exp(x) for x in [TT_MIN_EXPONENT, 0], to a relative 1e-12: 2^k exp(r), with |r| <= ln(2)/2. */
 INLINE vector exponential(vector x) {
     const double rounder = 0x1.8p52; /* adding it leaves the nearest integer in the lowest bits */
     const vector shifted = x * 0x1.71547652b82fep0 + rounder;
@@ -107,7 +107,7 @@ static void exponentiate_block(tt_matrix scores, size_t first, const vector *off
         vector *row = (vector *)tt_row(scores, first + i);
 #pragma GCC unroll 2
         for (size_t j = 0; j < count; j++)
-            row[j] = exponential(larger(row[j] + offsets[j] - peak, broadcast(TT_LEAST_EXPONENT)));
+            row[j] = exponential(larger(row[j] + offsets[j] - peak, broadcast(TT_MIN_EXPONENT)));
     }
 }
 

@@ -23,64 +23,71 @@ topotip_experiment topotip_default_experiment(topotip_model model) {
     }
 }
 
-static topotip_status check_experiment(const topotip_experiment *e, topotip_error *error) {
-    if (e->model > TOPOTIP_MODEL_DORSOGNA || e->sampler > TOPOTIP_SAMPLER_METROPOLIS)
+static topotip_status check_experiment(const topotip_experiment *experiment, topotip_error *error) {
+    if (experiment->model > TOPOTIP_MODEL_DORSOGNA ||
+        experiment->sampler > TOPOTIP_SAMPLER_METROPOLIS)
         return TT_FAIL(error, TOPOTIP_BAD_SETTING, "unknown model or sampler");
-    if (e->points == 0 || e->frames == 0)
+    if (experiment->points == 0 || experiment->frames == 0)
         return TT_FAIL(error, TOPOTIP_BAD_SETTING, "points and frames must be at least 1");
-    if ((double)e->points * (double)e->frames > 1e8)
+    if ((double)experiment->points * (double)experiment->frames > 1e8)
         return TT_FAIL(error, TOPOTIP_TOO_LARGE,
                        "%zu frames of %zu points are past the limit of 100 million points in all",
-                       e->frames, e->points);
-    if (e->model != TOPOTIP_MODEL_DORSOGNA && !(fabs(e->from) <= 100 && fabs(e->to) <= 100))
+                       experiment->frames, experiment->points);
+    if (experiment->model != TOPOTIP_MODEL_DORSOGNA &&
+        !(fabs(experiment->from) <= 100 && fabs(experiment->to) <= 100))
         return TT_FAIL(error, TOPOTIP_BAD_SETTING,
-                       "h runs from %g to %g, but must stay between -100 and 100", e->from, e->to);
-    if (e->model == TOPOTIP_MODEL_DORSOGNA &&
-        !(e->from >= 0 && e->from <= 1e5 && (e->frames == 1 || (e->from < e->to && e->to <= 1e5))))
+                       "h runs from %g to %g, but must stay between -100 and 100", experiment->from,
+                       experiment->to);
+    if (experiment->model == TOPOTIP_MODEL_DORSOGNA &&
+        !(experiment->from >= 0 && experiment->from <= 1e5 &&
+          (experiment->frames == 1 ||
+           (experiment->from < experiment->to && experiment->to <= 1e5))))
         return TT_FAIL(error, TOPOTIP_BAD_SETTING,
-                       "time runs from %g to %g, but must ascend between 0 and 100000", e->from,
-                       e->to);
+                       "time runs from %g to %g, but must ascend between 0 and 100000",
+                       experiment->from, experiment->to);
     return TOPOTIP_OK;
 }
 
 /* Weighting the ends, where adding steps would not, makes round values such as 0 exact. */
-static double parameter_at(const topotip_experiment *e, size_t frame) {
-    const double last = (double)(e->frames - 1), done = (double)frame;
-    return frame == 0 ? e->from : (e->from * (last - done) + e->to * done) / last;
+static double parameter_at(const topotip_experiment *experiment, size_t frame) {
+    const double last = (double)(experiment->frames - 1), done = (double)frame;
+    return frame == 0 ? experiment->from
+                      : (experiment->from * (last - done) + experiment->to * done) / last;
 }
 
 /* An unchanging h cannot serve as time, so there the frames are numbered. */
-static double time_at(const topotip_experiment *e, size_t frame) {
-    if (e->from == e->to && e->frames > 1)
+static double time_at(const topotip_experiment *experiment, size_t frame) {
+    if (experiment->from == experiment->to && experiment->frames > 1)
         return (double)frame;
-    const bool falling = e->to < e->from && e->model != TOPOTIP_MODEL_DORSOGNA;
-    return falling ? 0 - parameter_at(e, frame) : parameter_at(e, frame);
+    const bool falling =
+        experiment->to < experiment->from && experiment->model != TOPOTIP_MODEL_DORSOGNA;
+    return falling ? 0 - parameter_at(experiment, frame) : parameter_at(experiment, frame);
 }
 
-static topotip_status generate(const topotip_experiment *e, simulation *s) {
-    const bool swarming = e->model == TOPOTIP_MODEL_DORSOGNA;
-    const size_t dimension = swarming ? 4 : 2, frame_size = e->points * dimension;
-    topotip_frame *frames = TT_NEW(&s->arena, topotip_frame, e->frames);
-    double *coordinates = TT_NEW(&s->arena, double, e->frames *frame_size);
-    if (s->arena.failed)
+static topotip_status generate(const topotip_experiment *experiment, simulation *owned) {
+    const bool swarming = experiment->model == TOPOTIP_MODEL_DORSOGNA;
+    const size_t dimension = swarming ? 4 : 2, frame_size = experiment->points * dimension;
+    topotip_frame *frames = TT_NEW(&owned->arena, topotip_frame, experiment->frames);
+    double *coordinates = TT_NEW(&owned->arena, double, experiment->frames *frame_size);
+    if (owned->arena.failed)
         return TOPOTIP_NO_MEMORY;
     tt_swarm swarm;
-    for (size_t i = 0; i < e->frames; i++, coordinates += frame_size) {
-        tt_random random = tt_random_stream(e->seed, i);
+    for (size_t i = 0; i < experiment->frames; i++, coordinates += frame_size) {
+        tt_random random = tt_random_stream(experiment->seed, i);
         if (swarming) {
             if (i == 0)
-                TT_TRY(tt_swarm_start(&swarm, e->points, &random, &s->arena));
-            tt_swarm_advance(&swarm, parameter_at(e, i));
+                TT_TRY(tt_swarm_start(&swarm, experiment->points, &random, &owned->arena));
+            tt_swarm_advance(&swarm, parameter_at(experiment, i));
             memcpy(coordinates, swarm.particles, frame_size * sizeof(double));
         } else {
-            tt_sample_potential(e, parameter_at(e, i), &random, coordinates);
+            tt_sample_potential(experiment, parameter_at(experiment, i), &random, coordinates);
         }
         frames[i] = (topotip_frame){
-            time_at(e, i),
-            {.coordinates = coordinates, .count = e->points, .dimension = dimension},
+            time_at(experiment, i),
+            {.coordinates = coordinates, .count = experiment->points, .dimension = dimension},
             NULL};
     }
-    s->public = (topotip_simulation){e->frames, frames};
+    owned->public = (topotip_simulation){experiment->frames, frames};
     return TOPOTIP_OK;
 }
 
@@ -89,15 +96,15 @@ topotip_status topotip_simulate(const topotip_experiment *experiment, topotip_si
     *result = NULL;
     TT_TRY(check_experiment(experiment, error));
     tt_arena arena = {0};
-    simulation *s = TT_NEW(&arena, simulation, 1);
-    if (!s)
+    simulation *owned = TT_NEW(&arena, simulation, 1);
+    if (!owned)
         return tt_explain(TOPOTIP_NO_MEMORY, error);
-    s->arena = arena;
-    const topotip_status status = generate(experiment, s);
+    owned->arena = arena;
+    const topotip_status status = generate(experiment, owned);
     if (status == TOPOTIP_OK)
-        *result = &s->public;
+        *result = &owned->public;
     else
-        tt_release(s->arena);
+        tt_release(owned->arena);
     return tt_explain(status, error);
 }
 

@@ -21,49 +21,52 @@ topotip_phantom topotip_describe_phantom(void) {
     };
 }
 
-typedef struct spot {
+typedef struct voxel_info {
     double place[3], depth; /* which is 0 at the centre and 1 on the surface */
     int region;
-} spot;
+} voxel_info;
 
-static spot spot_at(const topotip_phantom *p, size_t voxel) {
+static voxel_info describe_voxel(const topotip_phantom *phantom, size_t voxel) {
     const size_t indices[] = {voxel % WIDTH, voxel / WIDTH % WIDTH, voxel / WIDTH / WIDTH};
-    spot s = {{0}, 0, 0};
+    voxel_info info = {{0}, 0, 0};
     for (size_t k = 0; k < 3; k++) {
-        s.place[k] = p->affine[k][k] * (double)indices[k] + p->affine[k][3];
-        s.depth += tt_square(s.place[k] / SEMI_AXES[k]);
+        info.place[k] = phantom->affine[k][k] * (double)indices[k] + phantom->affine[k][3];
+        info.depth += tt_square(info.place[k] / SEMI_AXES[k]);
     }
-    s.depth = sqrt(s.depth);
-    if (s.depth > CORTEX_FROM && s.depth < 1 && s.place[2] > LOWEST_CORTEX)
-        s.region = 1 + (int)(REGIONS * (atan2(s.place[1], s.place[0]) + TT_PI) / (2 * TT_PI));
-    return s;
+    info.depth = sqrt(info.depth);
+    if (info.depth > CORTEX_FROM && info.depth < 1 && info.place[2] > LOWEST_CORTEX)
+        info.region =
+            1 + (int)(REGIONS * (atan2(info.place[1], info.place[0]) + TT_PI) / (2 * TT_PI));
+    return info;
 }
 
 void topotip_phantom_atlas(double *labels) {
-    const topotip_phantom p = topotip_describe_phantom();
+    const topotip_phantom phantom = topotip_describe_phantom();
     for (size_t voxel = 0; voxel < VOXELS; voxel++)
-        labels[voxel] = spot_at(&p, voxel).region;
+        labels[voxel] = describe_voxel(&phantom, voxel).region;
 }
 
 void topotip_phantom_volume(size_t scan, size_t volume, double lesion, uint64_t seed,
                             double *signal) {
-    const topotip_phantom p = topotip_describe_phantom();
-    tt_random session = tt_random_stream(seed, scan);
-    tt_random random = tt_random_stream(session.state, volume);
-    const double gain = exp(GAIN_SD * tt_normal(&session));
+    const topotip_phantom phantom = topotip_describe_phantom();
+    tt_random scan_random = tt_random_stream(seed, scan);
+    tt_random random = tt_random_stream(scan_random.state, volume);
+    const double gain = exp(GAIN_SD * tt_normal(&scan_random));
     double levels[REGIONS + 1] = {CORE};
     for (size_t region = 1; region <= REGIONS; region++)
         levels[region] = CORTEX * (1 + FLUCTUATION * tt_normal(&random));
     for (size_t voxel = 0; voxel < VOXELS; voxel++) {
-        const spot s = spot_at(&p, voxel);
+        const voxel_info info = describe_voxel(&phantom, voxel);
         signal[voxel] = 0;
-        if (s.depth >= 1)
+        if (info.depth >= 1)
             continue;
-        const double ripple = sin(s.place[0] / 9) * sin(s.place[1] / 11) + sin(s.place[2] / 7) / 2;
-        const bool hurt =
-            s.region == p.lesioned_region &&
-            tt_squared_distance(s.place, p.lesion_centre, 3) < tt_square(p.lesion_radius);
-        signal[voxel] = gain * (levels[s.region] * (1 + 0.15 * ripple) * (hurt ? 1 - lesion : 1) +
-                                NOISE * tt_normal(&random));
+        const double ripple =
+            sin(info.place[0] / 9) * sin(info.place[1] / 11) + sin(info.place[2] / 7) / 2;
+        const bool in_lesion = info.region == phantom.lesioned_region &&
+                               tt_squared_distance(info.place, phantom.lesion_centre, 3) <
+                                   tt_square(phantom.lesion_radius);
+        signal[voxel] =
+            gain * (levels[info.region] * (1 + 0.15 * ripple) * (in_lesion ? 1 - lesion : 1) +
+                    NOISE * tt_normal(&random));
     }
 }

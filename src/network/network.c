@@ -22,8 +22,8 @@ topotip_status tt_network_bytes(topotip_cloud cloud, const topotip_settings *set
                                 double *bytes, topotip_error *error) {
     const double n = (double)cloud.count;
     const bool cavities = settings->dimensions & TOPOTIP_H2;
-    const bool grows =
-        tt_grows(cloud.count, cloud.dimension, !cloud.is_distances && !cloud.box, settings);
+    const bool grows = tt_is_incremental(cloud.count, cloud.dimension,
+                                         !cloud.is_distances && !cloud.box, settings);
     /* How far a filtration grows is known only as it does, and it then checks for itself. */
     *bytes = grows ? fmax(tt_homology_bytes(tt_min(cloud.count, 4096)), 3000 * n)
                    : tt_homology_bytes(cloud.count) * (cloud.is_distances ? 2.5 : 1) +

@@ -20,7 +20,7 @@ static const double RISE_DEVIATION = 0.35;
 enum { UNCUT_POINTS = 500, UNCUT_POINTS_H2 = 200 };
 
 /* What would-be features that are absent from this frame add to a count's noise in others. */
-static const double LEAST_COUNT_DEVIATION = 0.12;
+static const double MIN_COUNT_DEVIATION = 0.12;
 
 static double score_peak(tt_candidate peak) {
     return fmin(tt_score(0, peak), (peak.terms[0] - TT_SMALLEST_CLUSTER) / RISE_DEVIATION);
@@ -85,7 +85,7 @@ static topotip_status score_uncut_holes(const tt_network *cut, tt_arena *arena,
     settings.incidence = TOPOTIP_INCIDENCE_BINARY;
     const size_t count = tt_min(cut->sorted.count,
                                 settings.dimensions & TOPOTIP_H2 ? UNCUT_POINTS_H2 : UNCUT_POINTS);
-    const tt_keyed_row *drawn = tt_draw_rows(&cut->sorted, NULL, 0, arena);
+    const tt_keyed_row *drawn = tt_shuffle_rows(&cut->sorted, NULL, 0, arena);
     size_t *rows = TT_NEW(arena, size_t, count);
     for (size_t i = 0; i < count && !arena->failed; i++)
         rows[i] = drawn[i].row;
@@ -103,17 +103,17 @@ static topotip_status score_uncut_holes(const tt_network *cut, tt_arena *arena,
 }
 
 /* Over a standard normal error in the score, by the three-point Gauss-Hermite rule. */
-static double variance_of_presence(double score) {
-    const double below = tt_presence(score - sqrt(3)) - tt_presence(score);
-    const double above = tt_presence(score + sqrt(3)) - tt_presence(score);
+static double variance_of_soft_count(double score) {
+    const double below = tt_soft_count(score - sqrt(3)) - tt_soft_count(score);
+    const double above = tt_soft_count(score + sqrt(3)) - tt_soft_count(score);
     return (below * below + above * above) / 6 - tt_square((below + above) / 6);
 }
 
-static void add_up(int dimension, topotip_profile *profile) {
-    double count = dimension == 0 ? 1 : 0, variance = tt_square(LEAST_COUNT_DEVIATION);
+static void sum_scores(int dimension, topotip_profile *profile) {
+    double count = dimension == 0 ? 1 : 0, variance = tt_square(MIN_COUNT_DEVIATION);
     for (size_t rank = 0; rank < TOPOTIP_SCORES; rank++) {
-        count += tt_presence(profile->scores[dimension][rank]);
-        variance += variance_of_presence(profile->scores[dimension][rank]);
+        count += tt_soft_count(profile->scores[dimension][rank]);
+        variance += variance_of_soft_count(profile->scores[dimension][rank]);
     }
     profile->values[TOPOTIP_CLUSTERS + dimension] = count;
     profile->variances[TOPOTIP_CLUSTERS + dimension] = variance;
@@ -133,6 +133,6 @@ topotip_status tt_count_features(const tt_network *network, const tt_sample *sam
         TT_TRY(status);
     }
     for (int dimension = 0; dimension < TOPOTIP_DIMENSIONS; dimension++)
-        add_up(dimension, profile);
+        sum_scores(dimension, profile);
     return TOPOTIP_OK;
 }

@@ -30,7 +30,7 @@ static void find_links(const tt_space *space, const tt_keyed_point *known, link_
     for (size_t left = n, next = 0; left > 0;) {
         const size_t point = outside[next];
         outside[next] = outside[--left];
-        tt_squared_row(space, point, 0, n, squares);
+        tt_squared_distances_from(space, point, 0, n, squares);
         tt_keyed_point *row = table.links + point * table.width;
         if (known)
             memcpy(row, known + point * tt_min(TT_NEIGHBOURS, n - 1), nearest * sizeof *row);

@@ -15,12 +15,15 @@ enum { SPACING_NEIGHBOUR = 4 };
  * and then the gap sets the spacing. */
 static const double WIDEST_CHANCE_GAP = 1.75;
 
-tt_candidate tt_hole_terms(const tt_sample *s, double local_dimension, const topotip_bar *bar) {
-    const size_t neighbour = tt_min(SPACING_NEIGHBOUR, s->neighbour_count) - 1;
+tt_candidate tt_hole_terms(const tt_sample *sample, double local_dimension,
+                           const topotip_bar *bar) {
+    const size_t neighbour = tt_min(SPACING_NEIGHBOUR, sample->neighbour_count) - 1;
     double spacing = 0;
     for (size_t i = 0; i < bar->point_count; i++)
-        spacing += sqrt(tt_neighbours_of(s, s->point_of_row[bar->points[i]])[neighbour].key);
-    spacing = fmax(s->unit * spacing / (double)bar->point_count, bar->birth / WIDEST_CHANCE_GAP);
-    return (tt_candidate){
-        {log(bar->death / spacing), local_dimension * bar->prominence, log(log((double)s->count))}};
+        spacing +=
+            sqrt(tt_neighbours_of(sample, sample->point_of_row[bar->points[i]])[neighbour].key);
+    spacing =
+        fmax(sample->unit * spacing / (double)bar->point_count, bar->birth / WIDEST_CHANCE_GAP);
+    return (tt_candidate){{log(bar->death / spacing), local_dimension * bar->prominence,
+                           log(log((double)sample->count))}};
 }

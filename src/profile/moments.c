@@ -8,7 +8,7 @@
 enum { ALL_PAIRS = 8, ALL_TRIPLES = 4 };
 
 /* A skew from fewer points is mostly bias. */
-static const double FEWEST_FOR_SKEW = 30;
+static const double MIN_FOR_SKEW = 30;
 
 static size_t add(topotip_moment *moments, size_t count, topotip_moment moment) {
     if (moments)
@@ -78,7 +78,7 @@ static topotip_estimate estimate(const tt_pose *pose, topotip_moment moment) {
         return (topotip_estimate){deviation * unbiased, square.variance / 4};
     }
     topotip_estimate product = mean_product(pose, moment.axes, moment.axis_count);
-    if (moment.kind == TOPOTIP_SKEW && pose->points < FEWEST_FOR_SKEW)
+    if (moment.kind == TOPOTIP_SKEW && pose->points < MIN_FOR_SKEW)
         product.variance = INFINITY;
     return product;
 }

@@ -22,12 +22,13 @@ typedef struct star {
     double steps[AXES][TT_NEIGHBOURS];
 } star;
 
-static void list_steps(const tt_sample *s, size_t point, star *out) {
-    const tt_matrix points = s->space.points;
+static void list_steps(const tt_sample *sample, size_t point, star *out) {
+    const tt_matrix points = sample->space.points;
     for (size_t k = 0; k < TT_NEIGHBOURS; k++) {
         double step[AXES] = {0};
-        tt_step_in_box(s->space.lattice, tt_row(points, point),
-                       tt_row(points, tt_neighbours_of(s, point)[k].row), points.columns, step);
+        tt_step_in_box(sample->space.lattice, tt_row(points, point),
+                       tt_row(points, tt_neighbours_of(sample, point)[k].row), points.columns,
+                       step);
         for (size_t axis = 0; axis < AXES; axis++)
             out->steps[axis][k] = step[axis];
     }
@@ -43,8 +44,8 @@ static double least_mismatch(const star *own, size_t step, const star *partner) 
     return least;
 }
 
-static double order_at(const tt_sample *s, const star *stars, size_t point) {
-    const tt_keyed_point *nearest = tt_neighbours_of(s, point);
+static double order_at(const tt_sample *sample, const star *stars, size_t point) {
+    const tt_keyed_point *nearest = tt_neighbours_of(sample, point);
     double sum = 0;
     for (size_t partner = TT_NEIGHBOURS - PARTNERS; partner < TT_NEIGHBOURS; partner++)
         for (size_t step = 0; step < STEPS; step++) {
@@ -56,17 +57,18 @@ static double order_at(const tt_sample *s, const star *stars, size_t point) {
     return sum / (STEPS * PARTNERS);
 }
 
-topotip_status tt_measure_order(const tt_sample *s, tt_arena *arena, topotip_profile *profile) {
-    if (s->space.is_distances || s->space.points.columns > AXES ||
-        s->neighbour_count < TT_NEIGHBOURS)
+topotip_status tt_measure_order(const tt_sample *sample, tt_arena *arena,
+                                topotip_profile *profile) {
+    if (sample->space.is_distances || sample->space.points.columns > AXES ||
+        sample->neighbour_count < TT_NEIGHBOURS)
         return TOPOTIP_OK;
-    star *stars = TT_NEW(arena, star, s->count);
+    star *stars = TT_NEW(arena, star, sample->count);
     if (!stars)
         return TOPOTIP_NO_MEMORY;
-    for (size_t i = 0; i < s->count; i++)
-        list_steps(s, i, &stars[i]);
-    for (size_t i = 0; i < s->count; i++)
-        profile->values[TOPOTIP_ORDER] += s->masses[i] * order_at(s, stars, i);
+    for (size_t i = 0; i < sample->count; i++)
+        list_steps(sample, i, &stars[i]);
+    for (size_t i = 0; i < sample->count; i++)
+        profile->values[TOPOTIP_ORDER] += sample->masses[i] * order_at(sample, stars, i);
     if (profile->values[TOPOTIP_ORDER] > 0)
         profile->variances[TOPOTIP_ORDER] = VARIANCE_OF_ONE / profile->effective_points;
     return TOPOTIP_OK;

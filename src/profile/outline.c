@@ -33,40 +33,40 @@ static topotip_status find_axes(tt_matrix centred, const double *masses, tt_aren
     return TOPOTIP_OK;
 }
 
-topotip_status tt_project_on_plane(const tt_sample *s, tt_arena *arena, tt_matrix *plane) {
-    const size_t d = s->space.points.columns;
-    const tt_matrix centred = tt_new_matrix(arena, s->count, d);
+topotip_status tt_project_on_plane(const tt_sample *sample, tt_arena *arena, tt_matrix *plane) {
+    const size_t d = sample->space.points.columns;
+    const tt_matrix centred = tt_new_matrix(arena, sample->count, d);
     const tt_matrix axes = tt_new_matrix(arena, tt_min(d, BLOCK), d);
     double *centre = TT_NEW(arena, double, d);
-    *plane = tt_new_matrix(arena, s->count, tt_min(d, 2));
+    *plane = tt_new_matrix(arena, sample->count, tt_min(d, 2));
     if (arena->failed)
         return TOPOTIP_NO_MEMORY;
-    tt_find_centre(s, centre);
-    for (size_t i = 0; i < s->count; i++)
+    tt_find_centre(sample, centre);
+    for (size_t i = 0; i < sample->count; i++)
         for (size_t k = 0; k < d; k++)
-            tt_row(centred, i)[k] = tt_row(s->space.points, i)[k] - centre[k];
-    TT_TRY(find_axes(centred, s->masses, arena, axes));
+            tt_row(centred, i)[k] = tt_row(sample->space.points, i)[k] - centre[k];
+    TT_TRY(find_axes(centred, sample->masses, arena, axes));
     tt_product(1, centred, tt_transposed(tt_view(axes.values, plane->columns, d)), *plane);
     return TOPOTIP_OK;
 }
 
 /* The length is the size of the cloud's shadow on its longest axis. */
-void tt_measure_length(const tt_sample *s, tt_matrix plane, const tt_shape *shape,
+void tt_measure_length(const tt_sample *sample, tt_matrix plane, const tt_shape *shape,
                        topotip_profile *profile) {
     const double points = profile->effective_points;
     double spread = 0;
-    for (size_t i = 0; i < s->count; i++)
-        spread += s->masses[i] * tt_square(tt_row(plane, i)[0]);
+    for (size_t i = 0; i < sample->count; i++)
+        spread += sample->masses[i] * tt_square(tt_row(plane, i)[0]);
     if (!isnormal(spread))
         return;
     double variance = pow(points, -2), variance_of_ratio = variance;
-    for (size_t i = 0; i < s->count; i++) {
-        const double influence =
-            s->masses[i] / sqrt(s->draws[i]) * (tt_square(tt_row(plane, i)[0]) / spread - 1) / 2;
+    for (size_t i = 0; i < sample->count; i++) {
+        const double influence = sample->masses[i] / sqrt(sample->draws[i]) *
+                                 (tt_square(tt_row(plane, i)[0]) / spread - 1) / 2;
         variance += tt_square(influence);
         variance_of_ratio += tt_square(influence - tt_row(shape->influences, 0)[i]);
     }
-    profile->values[TOPOTIP_LENGTH] = s->unit * sqrt(2 * spread * points / (points - 1));
+    profile->values[TOPOTIP_LENGTH] = sample->unit * sqrt(2 * spread * points / (points - 1));
     profile->values[TOPOTIP_ELONGATION] =
         fmin(profile->values[TOPOTIP_LENGTH] / profile->values[TOPOTIP_SIZE], 1);
     profile->variances[TOPOTIP_LENGTH] = variance;
@@ -75,13 +75,14 @@ void tt_measure_length(const tt_sample *s, tt_matrix plane, const tt_shape *shap
 
 /* One less the coefficient of variation of the points' distances from the centre. A point's mean
  * squared distance to all exceeds its squared distance from the centre by half the mean of all. */
-void tt_measure_hollowness(const tt_sample *s, const tt_shape *shape, topotip_profile *profile) {
-    const double excess = tt_dot(s->masses, shape->remoteness, s->count) / 2;
+void tt_measure_hollowness(const tt_sample *sample, const tt_shape *shape,
+                           topotip_profile *profile) {
+    const double excess = tt_dot(sample->masses, shape->remoteness, sample->count) / 2;
     double mean = 0, mean_square = 0;
-    for (size_t i = 0; i < s->count; i++) {
+    for (size_t i = 0; i < sample->count; i++) {
         const double square = fmax(shape->remoteness[i] - excess, 0);
-        mean += s->masses[i] * sqrt(square);
-        mean_square += s->masses[i] * square;
+        mean += sample->masses[i] * sqrt(square);
+        mean_square += sample->masses[i] * square;
     }
     if (mean_square == 0)
         return;

@@ -11,8 +11,8 @@
 #include <stdlib.h>
 
 #include "base/error.h"
-#include "base/lanes.h"
-#include "profile/dependence.h"
+#include "base/simd.h"
+#include "profile/autocorrelation.h"
 #include "profile/graph.h"
 
 /* The widest kernel's radius, in sizes, best parts two equal groups. Each next has half its square,
@@ -21,138 +21,140 @@ static const double WIDEST = 0.64;
 
 /* A larger cloud takes part through evenly spaced rows, and counts as no more points. Otherwise any
  * ripple of density would be a cluster, given enough of them. */
-enum { MOST_POINTS = 500 };
+enum { MAX_POINTS = 500 };
 
 /* A kernel must span this many of the shortest distance, or each pixel would be a peak. */
-static const double LEAST_SPAN = 1.5;
+static const double MIN_SPAN = 1.5;
 
 /* The first term's noise. A peak that rises less is none, whatever the other terms say. */
-static const double LEAST_RISE = 0.4;
+static const double MIN_RISE = 0.4;
 
 enum { RADII = TT_SCALES + 1 }; /* one more, to see how the last scale's density falls off */
 
 #define NO_POINT SIZE_MAX
 
-typedef struct landscape {
+typedef struct density_estimate {
     tt_space space;
     size_t count;
     double points; /* the sum of the masses */
     double dependence;
     /* Of a trajectory: its points in order of time, and room for a value each and two per point. */
     size_t visit_count, *visits;
-    double *spare;
+    double *workspace;
     double *masses, *own_masses;   /* in points: each place's, and that of one of its draws */
     double inverse_squares[RADII]; /* of the kernels' radii */
     tt_matrix densities; /* per radius and point: the others' mass, by a biweight kernel */
     double mean_densities[RADII];
     tt_neighbour_graph graph;
-} landscape;
+} density_estimate;
 
 /* `rows` are the sample's points that take part. */
-static void list_visits(const tt_sample *s, const size_t *rows, tt_arena *arena, landscape *l) {
-    size_t *numbers = TT_NEW(arena, size_t, s->count); /* from 1; 0 for a point left out */
-    l->visits = TT_NEW(arena, size_t, s->row_count);
-    l->spare = TT_NEW(arena, double, s->row_count + 2 * (l->count + TT_LANES));
+static void list_visits(const tt_sample *sample, const size_t *rows, tt_arena *arena,
+                        density_estimate *kde) {
+    size_t *numbers = TT_NEW(arena, size_t, sample->count); /* from 1; 0 for a point left out */
+    kde->visits = TT_NEW(arena, size_t, sample->row_count);
+    kde->workspace = TT_NEW(arena, double, sample->row_count + 2 * (kde->count + TT_LANES));
     if (arena->failed)
         return;
-    for (size_t i = 0; i < l->count; i++)
+    for (size_t i = 0; i < kde->count; i++)
         numbers[rows[i]] = i + 1;
-    for (size_t row = 0; row < s->row_count; row++)
-        if (numbers[s->point_of_row[row]] > 0)
-            l->visits[l->visit_count++] = numbers[s->point_of_row[row]] - 1;
+    for (size_t row = 0; row < sample->row_count; row++)
+        if (numbers[sample->point_of_row[row]] > 0)
+            kde->visits[kde->visit_count++] = numbers[sample->point_of_row[row]] - 1;
 }
 
-static topotip_status take_points(const tt_sample *s, tt_peak_search search, tt_arena *arena,
-                                  landscape *l) {
-    const size_t n = tt_min(s->count, MOST_POINTS);
-    const tt_space all = search.plane.values ? (tt_space){.points = search.plane} : s->space;
-    *l = (landscape){.space = {.is_distances = all.is_distances, .lattice = all.lattice},
-                     .count = n,
-                     .points = fmin(tt_effective_points(s), MOST_POINTS),
-                     .dependence = search.dependence};
+static topotip_status take_points(const tt_sample *sample, tt_peak_search search, tt_arena *arena,
+                                  density_estimate *kde) {
+    const size_t n = tt_min(sample->count, MAX_POINTS);
+    const tt_space all = search.plane.values ? (tt_space){.points = search.plane} : sample->space;
+    *kde = (density_estimate){.space = {.is_distances = all.is_distances, .lattice = all.lattice},
+                              .count = n,
+                              .points = fmin(tt_effective_points(sample), MAX_POINTS),
+                              .dependence = search.dependence};
     size_t *rows = TT_NEW(arena, size_t, n);
-    l->space.points = tt_new_matrix(arena, n, all.is_distances ? n : all.points.columns);
-    l->masses = TT_NEW(arena, double, n + TT_LANES);
-    l->own_masses = TT_NEW(arena, double, n);
-    l->densities = tt_new_matrix(arena, RADII, n);
+    kde->space.points = tt_new_matrix(arena, n, all.is_distances ? n : all.points.columns);
+    kde->masses = TT_NEW(arena, double, n + TT_LANES);
+    kde->own_masses = TT_NEW(arena, double, n);
+    kde->densities = tt_new_matrix(arena, RADII, n);
     if (arena->failed)
         return TOPOTIP_NO_MEMORY;
     double total = 0;
     for (size_t i = 0; i < n; i++) {
-        rows[i] = i * s->count / n;
-        total += s->masses[rows[i]];
+        rows[i] = i * sample->count / n;
+        total += sample->masses[rows[i]];
     }
     for (size_t i = 0; i < n && total > 0; i++) {
-        l->masses[i] = s->masses[rows[i]] / total * l->points;
-        l->own_masses[i] = l->masses[i] / s->draws[rows[i]];
+        kde->masses[i] = sample->masses[rows[i]] / total * kde->points;
+        kde->own_masses[i] = kde->masses[i] / sample->draws[rows[i]];
     }
     for (size_t r = 0; r < RADII; r++)
-        l->inverse_squares[r] = ldexp(1, (int)r) / tt_square(WIDEST * search.size);
-    tt_take_points(all.points, all.is_distances, rows, l->space.points);
-    tt_list_columns(&l->space, arena);
-    if (s->is_trajectory)
-        list_visits(s, rows, arena, l);
+        kde->inverse_squares[r] = ldexp(1, (int)r) / tt_square(WIDEST * search.size);
+    tt_gather_rows(all.points, all.is_distances, rows, kde->space.points);
+    tt_transpose_points(&kde->space, arena);
+    if (sample->is_trajectory)
+        list_visits(sample, rows, arena, kde);
     return arena->failed ? TOPOTIP_NO_MEMORY : TOPOTIP_OK;
 }
 
 /* `squares` is padded to whole lanes, as the masses are. */
-TT_CLONED static void estimate_densities(landscape *l, double *squares) {
-    for (size_t i = 0; i < l->count; i++) {
-        tt_squared_row(&l->space, i, 0, l->count, squares);
+TT_CLONED static void estimate_densities(density_estimate *kde, double *squares) {
+    for (size_t i = 0; i < kde->count; i++) {
+        tt_squared_distances_from(&kde->space, i, 0, kde->count, squares);
         tt_lanes sums[RADII] = {0};
-        for (size_t j = 0; j < l->count; j += TT_LANES)
+        for (size_t j = 0; j < kde->count; j += TT_LANES)
             for (size_t r = 0; r < RADII; r++) {
                 const tt_lanes height =
-                    TT_POSITIVE_PART(1 - TT_LANES_AT(squares + j) * l->inverse_squares[r]);
-                sums[r] += height * height * TT_LANES_AT(l->masses + j);
+                    TT_POSITIVE_PART(1 - TT_LANES_AT(squares + j) * kde->inverse_squares[r]);
+                sums[r] += height * height * TT_LANES_AT(kde->masses + j);
             }
         for (size_t r = 0; r < RADII; r++) {
-            const double density = TT_SUM_OF(sums[r]) - l->own_masses[i];
-            tt_row(l->densities, r)[i] = density > 0 ? density : 0;
-            l->mean_densities[r] += density * l->masses[i] / l->points;
+            const double density = TT_SUM_OF(sums[r]) - kde->own_masses[i];
+            tt_row(kde->densities, r)[i] = density > 0 ? density : 0;
+            kde->mean_densities[r] += density * kde->masses[i] / kde->points;
         }
     }
 }
 
-static double kernel(const landscape *l, size_t scale, double square) {
-    return tt_square(fmax(1 - square * l->inverse_squares[scale], 0));
+static double kernel(const density_estimate *kde, size_t scale, double square) {
+    return tt_square(fmax(1 - square * kde->inverse_squares[scale], 0));
 }
 
 /* A trajectory that lingers makes a peak of one visit. One that leaves and returns at each step, as
  * after a period doubling, proves it many times over, however slowly the cloud's size changes. */
-static double dependence_of_rise(const landscape *l, size_t scale, size_t peak, size_t saddle) {
-    double *to_peak = l->spare, *to_saddle = to_peak + l->count + TT_LANES;
-    double *shares = to_saddle + l->count + TT_LANES, mean = 0;
-    tt_squared_row(&l->space, peak, 0, l->count, to_peak);
+static double dependence_of_rise(const density_estimate *kde, size_t scale, size_t peak,
+                                 size_t saddle) {
+    double *to_peak = kde->workspace, *to_saddle = to_peak + kde->count + TT_LANES;
+    double *shares = to_saddle + kde->count + TT_LANES, mean = 0;
+    tt_squared_distances_from(&kde->space, peak, 0, kde->count, to_peak);
     if (saddle != NO_POINT)
-        tt_squared_row(&l->space, saddle, 0, l->count, to_saddle);
-    for (size_t i = 0; i < l->visit_count; i++) {
-        shares[i] = kernel(l, scale, to_peak[l->visits[i]]) -
-                    (saddle != NO_POINT ? kernel(l, scale, to_saddle[l->visits[i]]) : 0);
-        mean += shares[i] / (double)l->visit_count;
+        tt_squared_distances_from(&kde->space, saddle, 0, kde->count, to_saddle);
+    for (size_t i = 0; i < kde->visit_count; i++) {
+        shares[i] = kernel(kde, scale, to_peak[kde->visits[i]]) -
+                    (saddle != NO_POINT ? kernel(kde, scale, to_saddle[kde->visits[i]]) : 0);
+        mean += shares[i] / (double)kde->visit_count;
     }
-    for (size_t i = 0; i < l->visit_count; i++)
+    for (size_t i = 0; i < kde->visit_count; i++)
         shares[i] -= mean;
-    return fmin(tt_dependence(shares, l->visit_count), l->dependence);
+    return fmin(tt_variance_inflation(shares, kde->visit_count), kde->dependence);
 }
 
 /* The 1 under the roots steadies them where counts are small. */
-static double rise_of(const landscape *l, size_t scale, size_t peak, size_t saddle) {
-    const double *densities = tt_row(l->densities, scale);
+static double rise_of(const density_estimate *kde, size_t scale, size_t peak, size_t saddle) {
+    const double *densities = tt_row(kde->densities, scale);
     const double rise =
         sqrt(densities[peak] + 1) - sqrt(saddle != NO_POINT ? densities[saddle] + 1 : 1);
-    const bool may_count = l->dependence > 1 && rise >= TT_SMALLEST_CLUSTER;
-    return rise / sqrt(may_count ? dependence_of_rise(l, scale, peak, saddle) : l->dependence);
+    const bool may_count = kde->dependence > 1 && rise >= TT_SMALLEST_CLUSTER;
+    return rise / sqrt(may_count ? dependence_of_rise(kde, scale, peak, saddle) : kde->dependence);
 }
 
 /* A peak that empty space parts from the rest has NO_POINT for its saddle. */
-static bool add_peak(const landscape *l, size_t scale, size_t summit, size_t saddle,
+static bool add_peak(const density_estimate *kde, size_t scale, size_t mode, size_t saddle,
                      tt_list *peaks) {
-    const double mean = l->mean_densities[scale] + 1, finer = l->mean_densities[scale + 1] + 1;
+    const double mean = kde->mean_densities[scale] + 1, finer = kde->mean_densities[scale + 1] + 1;
     const double dimension = fmax(2 * log2(mean / finer), 1);
-    const double kernels = fmax(l->points / mean, 1);
-    const double rise = rise_of(l, scale, summit, saddle);
-    if (rise < LEAST_RISE)
+    const double kernels = fmax(kde->points / mean, 1);
+    const double rise = rise_of(kde, scale, mode, saddle);
+    if (rise < MIN_RISE)
         return true;
     tt_peak *peak = TT_APPEND(peaks, tt_peak);
     if (peak)
@@ -170,13 +172,14 @@ static size_t peak_above(size_t *parents, size_t point) {
 }
 
 /* Joins a point to those that entered before it and are within the kernel's radius. */
-static bool enter(const landscape *l, size_t scale, size_t point, size_t *parents, tt_list *peaks) {
-    const double *densities = tt_row(l->densities, scale);
+static bool add_point(const density_estimate *kde, size_t scale, size_t point, size_t *parents,
+                      tt_list *peaks) {
+    const double *densities = tt_row(kde->densities, scale);
     size_t own = point;
     parents[point] = point;
-    for (size_t i = l->graph.starts[point]; i < l->graph.starts[point + 1]; i++) {
-        const tt_keyed_point link = l->graph.links[i];
-        if (parents[link.row] == NO_POINT || link.key * l->inverse_squares[scale] > 1)
+    for (size_t i = kde->graph.starts[point]; i < kde->graph.starts[point + 1]; i++) {
+        const tt_keyed_point link = kde->graph.links[i];
+        if (parents[link.row] == NO_POINT || link.key * kde->inverse_squares[scale] > 1)
             continue;
         const size_t other = peak_above(parents, link.row);
         if (other == own)
@@ -184,48 +187,49 @@ static bool enter(const landscape *l, size_t scale, size_t point, size_t *parent
         const size_t lower = densities[other] < densities[own] ? other : own;
         own = lower == own ? other : own;
         parents[lower] = own;
-        if (lower != point && !add_peak(l, scale, lower, point, peaks))
+        if (lower != point && !add_peak(kde, scale, lower, point, peaks))
             return false;
     }
     return true;
 }
 
-static bool flood(const landscape *l, size_t scale, tt_keyed_point *order, size_t *parents,
-                  tt_list *peaks) {
-    const double *densities = tt_row(l->densities, scale);
-    for (size_t i = 0; i < l->count; i++) {
+static bool merge_peaks(const density_estimate *kde, size_t scale, tt_keyed_point *order,
+                        size_t *parents, tt_list *peaks) {
+    const double *densities = tt_row(kde->densities, scale);
+    for (size_t i = 0; i < kde->count; i++) {
         order[i] = (tt_keyed_point){-densities[i], i};
         parents[i] = NO_POINT;
     }
-    qsort(order, l->count, sizeof *order, tt_by_key);
-    for (size_t i = 0; i < l->count; i++)
-        if (!enter(l, scale, order[i].row, parents, peaks))
+    qsort(order, kde->count, sizeof *order, tt_by_key);
+    for (size_t i = 0; i < kde->count; i++)
+        if (!add_point(kde, scale, order[i].row, parents, peaks))
             return false;
     const size_t highest = peak_above(parents, order->row);
-    for (size_t i = 0; i < l->count; i++)
+    for (size_t i = 0; i < kde->count; i++)
         if (parents[i] == i && i != highest && densities[i] > 0 &&
-            !add_peak(l, scale, i, NO_POINT, peaks))
+            !add_peak(kde, scale, i, NO_POINT, peaks))
             return false;
     return true;
 }
 
-static topotip_status search_scales(const tt_sample *s, tt_peak_search search, tt_arena *arena,
+static topotip_status search_scales(const tt_sample *sample, tt_peak_search search, tt_arena *arena,
                                     tt_list *peaks) {
-    landscape l;
-    TT_TRY(take_points(s, search, arena, &l));
-    const bool same_points = l.count == s->count && !search.plane.values;
-    TT_TRY(tt_build_neighbour_graph(&l.space, same_points ? s->neighbours : NULL, arena, &l.graph));
-    double *squares = TT_NEW(arena, double, l.count + TT_LANES);
-    tt_keyed_point *order = TT_NEW(arena, tt_keyed_point, l.count);
-    size_t *parents = TT_NEW(arena, size_t, l.count);
+    density_estimate kde;
+    TT_TRY(take_points(sample, search, arena, &kde));
+    const bool same_points = kde.count == sample->count && !search.plane.values;
+    TT_TRY(tt_build_neighbour_graph(&kde.space, same_points ? sample->neighbours : NULL, arena,
+                                    &kde.graph));
+    double *squares = TT_NEW(arena, double, kde.count + TT_LANES);
+    tt_keyed_point *order = TT_NEW(arena, tt_keyed_point, kde.count);
+    size_t *parents = TT_NEW(arena, size_t, kde.count);
     if (arena->failed)
         return TOPOTIP_NO_MEMORY;
-    estimate_densities(&l, squares);
+    estimate_densities(&kde, squares);
     for (size_t scale = 0; scale < TT_SCALES; scale++) {
-        if (s->count > TT_FEW_PLACES &&
-            tt_square(LEAST_SPAN) * l.graph.shortest * l.inverse_squares[scale] > 1)
+        if (sample->count > TT_FEW_PLACES &&
+            tt_square(MIN_SPAN) * kde.graph.shortest * kde.inverse_squares[scale] > 1)
             break;
-        if (!flood(&l, scale, order, parents, peaks))
+        if (!merge_peaks(&kde, scale, order, parents, peaks))
             return TOPOTIP_NO_MEMORY;
     }
     return TOPOTIP_OK;

@@ -7,7 +7,7 @@
 #include "profile/sample.h"
 
 /* The covariance costs the square of this per point, and serves only a remark. */
-enum { MOST_TURNED_AXES = 16 };
+enum { MAX_TURNED_AXES = 16 };
 
 /* In sorted order. */
 static topotip_status weigh_points(const tt_sorted_cloud *cloud, const topotip_profile *profile,
@@ -80,7 +80,7 @@ topotip_status tt_find_pose(const topotip_network *network, const topotip_profil
         return TOPOTIP_NO_MEMORY;
     TT_TRY(weigh_points(sorted, profile, arena, &pose->masses));
     centre_points(network->cloud, sorted->rows, pose);
-    return dimension <= MOST_TURNED_AXES && isnormal(tt_square(pose->radius))
+    return dimension <= MAX_TURNED_AXES && isnormal(tt_square(pose->radius))
                ? find_covariance(arena, pose)
                : TOPOTIP_OK;
 }

@@ -19,25 +19,25 @@ static double lower_edge(size_t bin) {
     return value;
 }
 
-void tt_count_pairs(const tt_space *space, const double *masses, double middle, double *spare,
-                    tt_pair_histogram *h) {
-    *h = (tt_pair_histogram){.middle = middle};
+void tt_count_pairs(const tt_space *space, const double *masses, double middle, double *workspace,
+                    tt_pair_histogram *histogram) {
+    *histogram = (tt_pair_histogram){.middle = middle};
     const double inverse = middle > 0 ? 1 / middle : 0;
     for (size_t i = 1; i < space->points.rows; i++) {
-        tt_squared_row(space, i, 0, i, spare);
+        tt_squared_distances_from(space, i, 0, i, workspace);
         for (size_t j = 0; j < i; j++)
-            h->bins[bin_of(spare[j] * inverse)] += masses ? masses[i] * masses[j] : 1;
+            histogram->bins[bin_of(workspace[j] * inverse)] += masses ? masses[i] * masses[j] : 1;
     }
     for (size_t bin = 0; bin < TT_PAIR_BINS; bin++)
-        h->total += h->bins[bin];
+        histogram->total += histogram->bins[bin];
 }
 
-double tt_square_at_share(const tt_pair_histogram *h, double share) {
+double tt_square_at_share(const tt_pair_histogram *histogram, double share) {
     /* Just short of the share, so that rounding never decides whether a bin completes it. */
-    double wanted = share * h->total * (1 - 1e-9);
+    double wanted = share * histogram->total * (1 - 1e-9);
     size_t bin = 0;
-    for (; bin + 1 < TT_PAIR_BINS && h->bins[bin] < wanted; bin++)
-        wanted -= h->bins[bin];
-    const double part = h->bins[bin] > 0 ? wanted / h->bins[bin] : 0;
-    return h->middle * (lower_edge(bin) + part * (lower_edge(bin + 1) - lower_edge(bin)));
+    for (; bin + 1 < TT_PAIR_BINS && histogram->bins[bin] < wanted; bin++)
+        wanted -= histogram->bins[bin];
+    const double part = histogram->bins[bin] > 0 ? wanted / histogram->bins[bin] : 0;
+    return histogram->middle * (lower_edge(bin) + part * (lower_edge(bin + 1) - lower_edge(bin)));
 }

@@ -13,8 +13,8 @@ typedef struct tt_pair_histogram {
 } tt_pair_histogram;
 
 /* Of the pairs of different points, by the product of their masses, which may be NULL for equal
- * ones. `spare` has room for a value per point. */
-void tt_count_pairs(const tt_space *space, const double *masses, double middle, double *spare,
+ * ones. `workspace` has room for a value per point. */
+void tt_count_pairs(const tt_space *space, const double *masses, double middle, double *workspace,
                     tt_pair_histogram *histogram);
 
 /* The squared distance that this share of the pairs are within. */

@@ -13,7 +13,7 @@ static const double ATOM_RATIO = 5;
 enum { DIMENSION_NEIGHBOURS = 8 };
 
 /* Ties among distances make the estimate run away, and no cloud of a usual size shows more. */
-static const double MOST_DIMENSIONS = 20;
+static const double MAX_DIMENSIONS = 20;
 
 void tt_pick_nearest(const double *squares, size_t all, size_t point, size_t count,
                      tt_keyed_point *nearest) {
@@ -35,96 +35,98 @@ void tt_pick_nearest(const double *squares, size_t all, size_t point, size_t cou
 }
 
 /* On a grid, several pairs share the least distance. Otherwise only one pair does. */
-static bool lies_on_a_grid(const tt_sample *s) {
+static bool lies_on_a_grid(const tt_sample *sample) {
     double least = INFINITY;
-    for (size_t i = 0; i < s->count; i++)
-        least = fmin(least, tt_neighbours_of(s, i)->key);
+    for (size_t i = 0; i < sample->count; i++)
+        least = fmin(least, tt_neighbours_of(sample, i)->key);
     size_t closest = 0;
-    for (size_t i = 0; i < s->count; i++)
-        closest += tt_neighbours_of(s, i)->key <= least * (1 + 1e-6);
+    for (size_t i = 0; i < sample->count; i++)
+        closest += tt_neighbours_of(sample, i)->key <= least * (1 + 1e-6);
     return closest > 2;
 }
 
-static void count_draws(tt_sample *s) {
-    const bool few = s->count <= TT_FEW_PLACES, rounded = few || lies_on_a_grid(s);
-    const double usual = (double)s->row_count / (double)s->count;
+static void count_draws(tt_sample *sample) {
+    const bool few = sample->count <= TT_FEW_PLACES, rounded = few || lies_on_a_grid(sample);
+    const double usual = (double)sample->row_count / (double)sample->count;
     double repeats = few ? 1 : INFINITY; /* of every row alike */
-    for (size_t i = 0; i < s->count; i++)
-        repeats = fmin(repeats, s->copies[i]);
-    for (size_t i = 0; i < s->count; i++)
-        s->draws[i] = rounded || s->copies[i] > ATOM_RATIO * usual ? s->copies[i] / repeats : 1;
+    for (size_t i = 0; i < sample->count; i++)
+        repeats = fmin(repeats, sample->copies[i]);
+    for (size_t i = 0; i < sample->count; i++)
+        sample->draws[i] =
+            rounded || sample->copies[i] > ATOM_RATIO * usual ? sample->copies[i] / repeats : 1;
 }
 
-topotip_status tt_make_sample(const tt_sorted_cloud *cloud, tt_arena *arena, tt_sample *s) {
+topotip_status tt_make_sample(const tt_sorted_cloud *cloud, tt_arena *arena, tt_sample *sample) {
     tt_vertices distinct;
     TT_TRY(tt_list_vertices(cloud, TOPOTIP_TIES_GEOMETRIC, arena, &distinct));
     const size_t n = distinct.space.points.rows;
-    *s = (tt_sample){.space = distinct.space,
-                     .count = n,
-                     .unit = cloud->unit,
-                     .row_count = cloud->count,
-                     .point_of_row = distinct.vertex_of_row,
-                     .neighbour_count = tt_min(n - 1, TT_NEIGHBOURS),
-                     .repeated_stray = n,
-                     .is_trajectory = cloud->is_trajectory};
-    tt_list_columns(&s->space, arena);
-    s->masses = TT_NEW(arena, double, n);
-    s->copies = TT_NEW(arena, double, n);
-    s->draws = TT_NEW(arena, double, n);
-    s->neighbours = TT_NEW(arena, tt_keyed_point, n * s->neighbour_count);
+    *sample = (tt_sample){.space = distinct.space,
+                          .count = n,
+                          .unit = cloud->unit,
+                          .row_count = cloud->count,
+                          .point_of_row = distinct.vertex_of_row,
+                          .neighbour_count = tt_min(n - 1, TT_NEIGHBOURS),
+                          .repeated_stray = n,
+                          .is_trajectory = cloud->is_trajectory};
+    tt_transpose_points(&sample->space, arena);
+    sample->masses = TT_NEW(arena, double, n);
+    sample->copies = TT_NEW(arena, double, n);
+    sample->draws = TT_NEW(arena, double, n);
+    sample->neighbours = TT_NEW(arena, tt_keyed_point, n * sample->neighbour_count);
     double *squares = TT_NEW(arena, double, n);
     if (arena->failed)
         return TOPOTIP_NO_MEMORY;
     for (size_t i = 0; i < cloud->count; i++) {
-        const size_t point = s->point_of_row[cloud->rows[i]];
-        s->masses[point] += cloud->masses[i];
-        s->copies[point]++;
+        const size_t point = sample->point_of_row[cloud->rows[i]];
+        sample->masses[point] += cloud->masses[i];
+        sample->copies[point]++;
     }
     for (size_t i = 0; i < n; i++) {
-        tt_squared_row(&s->space, i, 0, n, squares);
-        tt_pick_nearest(squares, n, i, s->neighbour_count, s->neighbours + i * s->neighbour_count);
+        tt_squared_distances_from(&sample->space, i, 0, n, squares);
+        tt_pick_nearest(squares, n, i, sample->neighbour_count,
+                        sample->neighbours + i * sample->neighbour_count);
     }
-    count_draws(s);
+    count_draws(sample);
     if (n > TT_FEW_PLACES)
-        tt_discount_strays(s, squares);
+        tt_downweight_strays(sample, squares);
     return TOPOTIP_OK;
 }
 
-double tt_effective_points(const tt_sample *s) {
+double tt_effective_points(const tt_sample *sample) {
     double sum = 0;
-    for (size_t i = 0; i < s->count; i++)
-        sum += tt_square(s->masses[i]) / s->draws[i];
+    for (size_t i = 0; i < sample->count; i++)
+        sum += tt_square(sample->masses[i]) / sample->draws[i];
     return 1 / sum;
 }
 
-void tt_find_centre(const tt_sample *s, double *centre) {
-    const tt_matrix points = s->space.points;
+void tt_find_centre(const tt_sample *sample, double *centre) {
+    const tt_matrix points = sample->space.points;
     size_t heaviest =
         0; /* sums start there, so that a cloud far from the origin keeps its digits */
-    for (size_t i = 1; i < s->count; i++)
-        heaviest = s->masses[i] > s->masses[heaviest] ? i : heaviest;
+    for (size_t i = 1; i < sample->count; i++)
+        heaviest = sample->masses[i] > sample->masses[heaviest] ? i : heaviest;
     const double *origin = tt_row(points, heaviest);
     for (size_t k = 0; k < points.columns; k++)
         centre[k] = 0;
-    for (size_t i = 0; i < s->count; i++)
+    for (size_t i = 0; i < sample->count; i++)
         for (size_t k = 0; k < points.columns; k++)
-            centre[k] += s->masses[i] * (tt_row(points, i)[k] - origin[k]);
+            centre[k] += sample->masses[i] * (tt_row(points, i)[k] - origin[k]);
     for (size_t k = 0; k < points.columns; k++)
         centre[k] += origin[k];
 }
 
 /* Levina and Bickel's estimate: the reciprocal of the mean of log(r_k / r_j) for j < k, where r_j
  * is the distance to the jth nearest neighbour. */
-double tt_local_dimension(const tt_sample *s) {
-    const size_t k = tt_min(DIMENSION_NEIGHBOURS, s->neighbour_count);
-    const double most = fmin((double)s->space.points.columns, MOST_DIMENSIONS);
+double tt_local_dimension(const tt_sample *sample) {
+    const size_t k = tt_min(DIMENSION_NEIGHBOURS, sample->neighbour_count);
+    const double most = fmin((double)sample->space.points.columns, MAX_DIMENSIONS);
     double sum = 0;
-    for (size_t i = 0; i < s->count && k > 1; i++) {
-        const tt_keyed_point *nearest = tt_neighbours_of(s, i);
+    for (size_t i = 0; i < sample->count && k > 1; i++) {
+        const tt_keyed_point *nearest = tt_neighbours_of(sample, i);
         double product = 1;
         for (size_t j = 0; j + 1 < k; j++)
             product *= nearest[k - 1].key / nearest[j].key;
         sum += isfinite(product) ? log(product) / (2 * (double)(k - 1)) : 0;
     }
-    return sum > 0 ? fmin((double)s->count / sum, most) : most;
+    return sum > 0 ? fmin((double)sample->count / sum, most) : most;
 }

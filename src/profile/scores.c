@@ -30,6 +30,6 @@ void tt_keep_higher_scores(double *scores, const double *others) {
 }
 
 /* It rises over the range in which sampling alone could put a feature on either side of 0. */
-double tt_presence(double score) {
+double tt_soft_count(double score) {
     return tt_clamp((1 + score) / 2, 0, 1);
 }

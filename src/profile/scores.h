@@ -27,6 +27,6 @@ void tt_insert_score(double *scores, double score);
 void tt_keep_higher_scores(double *scores, const double *others);
 
 /* What a feature with this score adds to its count, from 0 to 1. */
-double tt_presence(double score);
+double tt_soft_count(double score);
 
 #endif

@@ -25,49 +25,49 @@ typedef struct scales {
     double reach, spacing, fewest_copies;
 } scales;
 
-static scales measure_scales(const tt_sample *s, double *spare) {
+static scales measure_scales(const tt_sample *sample, double *workspace) {
     scales found = {.fewest_copies = INFINITY};
-    for (size_t i = 0; i < s->count; i++) {
-        spare[i] = tt_neighbours_of(s, i)->key;
-        found.fewest_copies = fmin(found.fewest_copies, s->copies[i]);
+    for (size_t i = 0; i < sample->count; i++) {
+        workspace[i] = tt_neighbours_of(sample, i)->key;
+        found.fewest_copies = fmin(found.fewest_copies, sample->copies[i]);
     }
-    const double usual_square = tt_median(spare, s->count);
+    const double usual_square = tt_median(workspace, sample->count);
     tt_pair_histogram histogram;
-    tt_count_pairs(&s->space, NULL, usual_square, spare, &histogram);
+    tt_count_pairs(&sample->space, NULL, usual_square, workspace, &histogram);
     found.reach = sqrt(tt_square_at_share(&histogram, REACH_SHARE));
     found.spacing = sqrt(usual_square);
     return found;
 }
 
-static double share_to_keep(const tt_sample *s, scales cloud, size_t point) {
-    const tt_keyed_point *nearest = tt_neighbours_of(s, point);
+static double share_to_keep(const tt_sample *sample, scales cloud, size_t point) {
+    const tt_keyed_point *nearest = tt_neighbours_of(sample, point);
     const double gap = sqrt(nearest->key);
-    if (s->copies[point] >= 2 * cloud.fewest_copies && gap > REPEATED_START * cloud.reach &&
+    if (sample->copies[point] >= 2 * cloud.fewest_copies && gap > REPEATED_START * cloud.reach &&
         gap > REPEATED_SPACINGS * cloud.spacing)
         return 0;
-    const size_t group = tt_min(s->count / POINTS_PER_STRAY, LARGEST_STRAY_GROUP);
+    const size_t group = tt_min(sample->count / POINTS_PER_STRAY, LARGEST_STRAY_GROUP);
     const double remoteness = sqrt(nearest[group - 1].key) / cloud.reach;
     return tt_clamp((FADE_END - remoteness) / (FADE_END - FADE_START), 0, 1);
 }
 
-void tt_discount_strays(tt_sample *s, double *spare) {
-    const scales cloud = measure_scales(s, spare);
+void tt_downweight_strays(tt_sample *sample, double *workspace) {
+    const scales cloud = measure_scales(sample, workspace);
     double total = 0;
-    for (size_t i = 0; i < s->count; i++) {
-        spare[i] = cloud.reach > 0 ? share_to_keep(s, cloud, i) : 1;
-        total += spare[i] * s->masses[i];
+    for (size_t i = 0; i < sample->count; i++) {
+        workspace[i] = cloud.reach > 0 ? share_to_keep(sample, cloud, i) : 1;
+        total += workspace[i] * sample->masses[i];
     }
     if (total == 0)
         return;
     double most_copies = cloud.fewest_copies;
-    for (size_t i = 0; i < s->count; i++) {
-        s->masses[i] *= spare[i] / total;
-        if (spare[i] >= 0.5)
+    for (size_t i = 0; i < sample->count; i++) {
+        sample->masses[i] *= workspace[i] / total;
+        if (workspace[i] >= 0.5)
             continue;
-        s->stray_rows += (size_t)s->copies[i];
-        if (s->copies[i] > most_copies) {
-            most_copies = s->copies[i];
-            s->repeated_stray = i;
+        sample->stray_rows += (size_t)sample->copies[i];
+        if (sample->copies[i] > most_copies) {
+            most_copies = sample->copies[i];
+            sample->repeated_stray = i;
         }
     }
 }

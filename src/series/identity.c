@@ -7,9 +7,9 @@
 #include "cloud/prepared.h"
 #include "transport/field.h"
 
-topotip_status tt_bridge_by_id(const tt_workshop *w, const topotip_row *before,
-                               const topotip_row *after, topotip_geodesic **geodesic,
-                               topotip_error *error) {
+topotip_status tt_geodesic_by_id(const tt_stage_context *context, const topotip_row *before,
+                                 const topotip_row *after, topotip_geodesic **geodesic,
+                                 topotip_error *error) {
     const topotip_frame *a = &before->input->frame, *b = &after->input->frame;
     tt_arena arena = {0};
     size_t count;
@@ -24,7 +24,7 @@ topotip_status tt_bridge_by_id(const tt_workshop *w, const topotip_row *before,
         qsort(pairs, count, 2 * sizeof *pairs, tt_ascending_sizes);
     if (status == TOPOTIP_OK)
         status = topotip_geodesic_from_pairs(before->network, after->network, pairs, count,
-                                             w->settings, geodesic, error);
+                                             context->settings, geodesic, error);
     tt_release(arena);
     return status;
 }
@@ -39,22 +39,22 @@ topotip_status tt_inherit_ids(const topotip_prepared *before, const topotip_geod
         ids[i] = before->frame.ids[geodesic->pairs[2 * i]];
     }
     const topotip_prepared frame = {.frame = {row->time, row->network->cloud, ids}, .rows = rows};
-    return tt_hand_over(TOPOTIP_OK, frame, arena, &row->input, NULL);
+    return tt_finish_prepared(TOPOTIP_OK, frame, arena, &row->input, NULL);
 }
 
-topotip_status tt_field_by_id(const tt_workshop *w, const topotip_row *reference,
+topotip_status tt_field_by_id(const tt_stage_context *context, const topotip_row *reference,
                               const topotip_row *row) {
-    if (w->settings->field != TOPOTIP_FIELD_GEOM || !row->input || !row->input->frame.ids ||
+    if (context->settings->field != TOPOTIP_FIELD_GEOM || !row->input || !row->input->frame.ids ||
         !reference->input->frame.ids)
         return TOPOTIP_OK;
     tt_arena arena = {0};
     size_t count;
     const size_t *origins =
-        tt_follow_ids(&row->input->frame, &reference->input->frame, &arena, &count);
+        tt_map_by_id(&row->input->frame, &reference->input->frame, &arena, &count);
     topotip_status status = origins ? TOPOTIP_OK : TOPOTIP_NO_MEMORY;
     if (origins && 2 * count >= row->points)
-        status = tt_geom_field(reference->network, row->network, origins, w->settings->kernel,
-                               w->scale, (double *)row->transport->field);
+        status = tt_geom_field(reference->network, row->network, origins, context->settings->kernel,
+                               context->scale, (double *)row->transport->field);
     tt_release(arena);
     return status;
 }

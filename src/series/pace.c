@@ -18,7 +18,7 @@ static double rate(const tt_timeline *timeline, size_t gap, double size) {
            (to->time - from->time);
 }
 
-double tt_paced_share(const tt_timeline *timeline, tt_place place, topotip_pace pace) {
+double tt_geodesic_tau(const tt_timeline *timeline, tt_gap_position place, topotip_pace pace) {
     if (pace == TOPOTIP_PACE_EVEN || place.gap == 0 || place.gap + 2 >= timeline->observed_count)
         return place.share;
     const topotip_profile *from = &observed(timeline, place.gap)->profile,

@@ -5,6 +5,6 @@
 #include "series/timeline.h"
 
 /* The geodesic's tau for a row at `place`. The observed rows must have their profiles. */
-double tt_paced_share(const tt_timeline *timeline, tt_place place, topotip_pace pace);
+double tt_geodesic_tau(const tt_timeline *timeline, tt_gap_position place, topotip_pace pace);
 
 #endif

@@ -4,58 +4,60 @@
 #include <stdatomic.h>
 
 #include "base/error.h"
-#include "series/crew.h"
-#include "series/recall.h"
+#include "series/cache.h"
+#include "series/parallel.h"
 #include "series/stages.h"
 #include "transport/transport.h"
 
-typedef struct job {
+typedef struct pairs_run {
     const topotip_row *rows;
-    tt_workshop workshop;
+    tt_stage_context stages;
     topotip_reference **prepared;
     tt_matrix values;
     atomic_size_t unconverged;
-} job;
+} pairs_run;
 
-typedef struct outcome {
+typedef struct pair_result {
     double total;
     topotip_stop stop;
-} outcome;
+} pair_result;
 
 static topotip_status prepare(void *context, size_t number, topotip_error *error) {
-    const job *j = context;
-    return topotip_reference_create(j->rows[number].network, j->workshop.scale,
-                                    j->workshop.settings, &j->prepared[number], error);
+    const pairs_run *run = context;
+    return topotip_reference_create(run->rows[number].network, run->stages.scale,
+                                    run->stages.settings, &run->prepared[number], error);
 }
 
-static void transcribe(tt_tape *tape, void *answer) {
-    TT_TRANSFER(tape, ((outcome *)answer)->total);
-    TT_TRANSFER(tape, ((outcome *)answer)->stop);
+static void serialize(tt_serializer *serializer, void *value) {
+    TT_SERIALIZE(serializer, ((pair_result *)value)->total);
+    TT_SERIALIZE(serializer, ((pair_result *)value)->stop);
 }
 
-static topotip_status solve(const job *j, size_t a, size_t b, outcome *o, topotip_error *error) {
-    tt_question question;
-    tt_ask(&question, j->workshop.memo, "pair", j->workshop.settings, j->workshop.scale);
-    tt_add_cloud(&question, j->rows[a].network->cloud);
-    tt_add_cloud(&question, j->rows[b].network->cloud);
-    if (tt_recall(&question, transcribe, o, &(tt_arena){0}))
+static topotip_status solve(const pairs_run *run, size_t a, size_t b, pair_result *result,
+                            topotip_error *error) {
+    tt_cache_key key;
+    tt_key_init(&key, run->stages.memo, "pair", run->stages.settings, run->stages.scale);
+    tt_key_add_cloud(&key, run->rows[a].network->cloud);
+    tt_key_add_cloud(&key, run->rows[b].network->cloud);
+    if (tt_cache_lookup(&key, serialize, result, &(tt_arena){0}))
         return TOPOTIP_OK;
     topotip_transport *transport;
-    TT_TRY(tt_solve_prepared(j->prepared[a], j->prepared[b], (tt_wishes){0}, &transport));
-    *o = (outcome){transport->total, transport->stop};
+    TT_TRY(
+        tt_solve_prepared(run->prepared[a], run->prepared[b], (tt_solve_outputs){0}, &transport));
+    *result = (pair_result){transport->total, transport->stop};
     topotip_transport_free(transport);
-    return tt_remember(&question, transcribe, o, error);
+    return tt_cache_store(&key, serialize, result, error);
 }
 
 /* Pairs are numbered along the rows of the lower triangle. */
-static topotip_status fill(void *context, size_t number, topotip_error *error) {
-    job *j = context;
+static topotip_status fill_entry(void *context, size_t number, topotip_error *error) {
+    pairs_run *run = context;
     const size_t later = (size_t)((sqrt(8 * (double)number + 1) - 1) / 2),
                  earlier = number - later * (later + 1) / 2;
-    outcome o;
-    TT_TRY(solve(j, earlier, later, &o, error));
-    tt_row(j->values, earlier)[later] = tt_row(j->values, later)[earlier] = sqrt(o.total);
-    j->unconverged += o.stop != TOPOTIP_STOP_CONVERGED;
+    pair_result result;
+    TT_TRY(solve(run, earlier, later, &result, error));
+    tt_row(run->values, earlier)[later] = tt_row(run->values, later)[earlier] = sqrt(result.total);
+    run->unconverged += result.stop != TOPOTIP_STOP_CONVERGED;
     return TOPOTIP_OK;
 }
 
@@ -76,23 +78,24 @@ topotip_status topotip_all_pairs(const topotip_series *series, const topotip_sch
     for (size_t i = 0; i < count; i++)
         if (!series->rows[i].network)
             return TT_FAIL(error, TOPOTIP_BAD_SETTING, "all pairs need a series with keep_details");
-    tt_crew crew = {series->threads, schedule->progress, schedule->context, 0,
-                    count * (count + 1) / 2};
+    tt_thread_pool pool = {series->threads, schedule->progress, schedule->context, 0,
+                           count * (count + 1) / 2};
     tt_arena arena = {0};
-    job j = {series->rows,
-             {settings, schedule->memo, series->scale},
-             TT_NEW(&arena, topotip_reference *, count),
-             tt_view(values, count, count),
-             0};
-    if (!j.prepared)
+    pairs_run run = {series->rows,
+                     {settings, schedule->memo, series->scale},
+                     TT_NEW(&arena, topotip_reference *, count),
+                     tt_view(values, count, count),
+                     0};
+    if (!run.prepared)
         return tt_explain(TOPOTIP_NO_MEMORY, error);
     topotip_status status =
-        tt_run_tasks(&crew, (tt_tasks){prepare, NULL, &j, 0, count, false}, error);
+        tt_parallel_for(&pool, (tt_task_range){prepare, NULL, &run, 0, count, false}, error);
     if (status == TOPOTIP_OK)
-        status = tt_run_tasks(&crew, (tt_tasks){fill, NULL, &j, 0, crew.total, true}, error);
-    *unconverged = j.unconverged;
+        status = tt_parallel_for(
+            &pool, (tt_task_range){fill_entry, NULL, &run, 0, pool.total, true}, error);
+    *unconverged = run.unconverged;
     for (size_t i = 0; i < count; i++)
-        topotip_reference_free(j.prepared[i]);
+        topotip_reference_free(run.prepared[i]);
     tt_release(arena);
     return status;
 }

@@ -9,15 +9,15 @@
 #include "base/error.h"
 #include "base/numbers.h"
 #include "profile/moments.h"
-#include "series/crew.h"
 #include "series/identity.h"
 #include "series/indicators.h"
 #include "series/pace.h"
-#include "series/survey.h"
+#include "series/parallel.h"
+#include "series/scan.h"
 #include "series/tracks.h"
 
 /* A batch is long enough that threads seldom wait at its end, unless its details would be large. */
-enum { LEAST_ROWS_PER_THREAD = 2, MOST_ROWS_PER_THREAD = 32 };
+enum { MIN_ROWS_PER_THREAD = 2, MAX_ROWS_PER_THREAD = 32 };
 static const double BATCH_BYTES = 32e6;
 
 typedef struct series {
@@ -26,56 +26,56 @@ typedef struct series {
     tt_arena arena;
 } series;
 
-typedef struct job {
+typedef struct series_run {
     topotip_source source;
     const topotip_schedule *schedule;
     const tt_timeline *timeline;
-    tt_workshop workshop;
-    tt_crew crew;
+    tt_stage_context stages;
+    tt_thread_pool pool;
     topotip_reference *reference;
     series *series;
     size_t open_axes; /* as in the survey */
     tt_pose reference_pose;
     topotip_geodesic **geodesics; /* per gap */
     size_t gap_count;             /* 0 where nothing is reconstructed */
-    size_t observed, bridged;     /* how many frames and gaps have been */
+    size_t observed, matched;     /* how many frames and gaps have been */
     size_t tracks_started;
     atomic_size_t recalled;
-} job;
+} series_run;
 
-static topotip_row *observed_row(const job *j, size_t number) {
-    return &j->timeline->rows[j->timeline->observed_rows[number]];
+static topotip_row *observed_row(const series_run *run, size_t number) {
+    return &run->timeline->rows[run->timeline->observed_rows[number]];
 }
 
 /* Task 0 is the reference, wherever it lies, and task k + 1 is observed frame k. */
-static topotip_status observe(void *context, size_t task, topotip_error *error) {
-    const job *j = context;
-    topotip_row *reference = &j->timeline->rows[j->timeline->reference_row];
-    topotip_row *row = task == 0 ? reference : observed_row(j, task - 1);
+static topotip_status load_observed(void *context, size_t task, topotip_error *error) {
+    const series_run *run = context;
+    topotip_row *reference = &run->timeline->rows[run->timeline->reference_row];
+    topotip_row *row = task == 0 ? reference : observed_row(run, task - 1);
     if (task > 0 && row == reference)
         return TOPOTIP_OK;
-    TT_TRY(j->source.load(j->source.context, row->frame, &row->input, error));
-    return tt_describe_cloud(&j->workshop, row->input->frame.cloud, row, error);
+    TT_TRY(run->source.load(run->source.context, row->frame, &row->input, error));
+    return tt_cached_network(&run->stages, row->input->frame.cloud, row, error);
 }
 
-static topotip_status bridge(void *context, size_t gap, topotip_error *error) {
-    const job *j = context;
-    const topotip_row *before = observed_row(j, gap), *after = observed_row(j, gap + 1);
+static topotip_status match_gap(void *context, size_t gap, topotip_error *error) {
+    const series_run *run = context;
+    const topotip_row *before = observed_row(run, gap), *after = observed_row(run, gap + 1);
     if (after == before + 1)
         return TOPOTIP_OK;
-    return j->workshop.settings->match == TOPOTIP_MATCH_ID
-               ? tt_bridge_by_id(&j->workshop, before, after, &j->geodesics[gap], error)
-               : tt_bridge(&j->workshop, before->network, after->network, &j->geodesics[gap],
-                           error);
+    return run->stages.settings->match == TOPOTIP_MATCH_ID
+               ? tt_geodesic_by_id(&run->stages, before, after, &run->geodesics[gap], error)
+               : tt_cached_geodesic(&run->stages, before->network, after->network,
+                                    &run->geodesics[gap], error);
 }
 
 static topotip_status reconstruct(void *context, size_t number, topotip_error *error) {
-    const job *j = context;
-    topotip_row *row = &j->timeline->rows[number];
+    const series_run *run = context;
+    topotip_row *row = &run->timeline->rows[number];
     if (row->observed)
         return TOPOTIP_OK;
-    const tt_place place = j->timeline->places[number];
-    const topotip_geodesic *geodesic = j->geodesics[place.gap];
+    const tt_gap_position place = run->timeline->places[number];
+    const topotip_geodesic *geodesic = run->geodesics[place.gap];
     double *coordinates = calloc(geodesic->count, geodesic->dimension * sizeof(double));
     if (!coordinates)
         return TOPOTIP_NO_MEMORY;
@@ -84,27 +84,27 @@ static topotip_status reconstruct(void *context, size_t number, topotip_error *e
                                  .count = geodesic->count,
                                  .dimension = geodesic->dimension,
                                  .is_distances =
-                                     observed_row(j, place.gap + 1)->network->cloud.is_distances};
-    const double share = tt_paced_share(j->timeline, place, j->workshop.settings->pace);
+                                     observed_row(run, place.gap + 1)->network->cloud.is_distances};
+    const double share = tt_geodesic_tau(run->timeline, place, run->stages.settings->pace);
     topotip_status status =
         topotip_geodesic_frame(geodesic, share, coordinates, &row->dropped_variance, error);
     if (status == TOPOTIP_OK)
-        status = tt_describe_cloud(&j->workshop, cloud, row, error);
+        status = tt_cached_network(&run->stages, cloud, row, error);
     free(coordinates);
-    return status == TOPOTIP_OK && j->workshop.settings->match == TOPOTIP_MATCH_ID
-               ? tt_inherit_ids(observed_row(j, place.gap)->input, geodesic, row)
+    return status == TOPOTIP_OK && run->stages.settings->match == TOPOTIP_MATCH_ID
+               ? tt_inherit_ids(observed_row(run, place.gap)->input, geodesic, row)
                : status;
 }
 
-static topotip_status measure_pose(const job *j, topotip_row *row) {
+static topotip_status measure_pose(const series_run *run, topotip_row *row) {
     tt_arena arena = {0};
     tt_pose pose;
     const topotip_status status =
-        tt_find_pose(row->network, &row->profile, j->open_axes, &arena, &pose);
+        tt_find_pose(row->network, &row->profile, run->open_axes, &arena, &pose);
     if (status == TOPOTIP_OK) {
-        const topotip_series *whole = &j->series->public;
-        row->shift = tt_shift_between(&j->reference_pose, &pose);
-        row->turn = tt_turn_between(&j->reference_pose, &pose);
+        const topotip_series *whole = &run->series->public;
+        row->shift = tt_shift_between(&run->reference_pose, &pose);
+        row->turn = tt_turn_between(&run->reference_pose, &pose);
         const size_t d = pose.covariance.rows;
         for (size_t i = 0; i < d * d && d <= TOPOTIP_COVARIANCE_AXES; i++)
             row->covariance[i / d][i % d] = pose.covariance.values[i];
@@ -114,21 +114,21 @@ static topotip_status measure_pose(const job *j, topotip_row *row) {
     return status;
 }
 
-static topotip_status measure(void *context, size_t number, topotip_error *error) {
-    job *j = context;
-    topotip_row *row = &j->timeline->rows[number];
+static topotip_status measure_row(void *context, size_t number, topotip_error *error) {
+    series_run *run = context;
+    topotip_row *row = &run->timeline->rows[number];
     bool recalled;
-    TT_TRY(tt_transport_to(&j->workshop, j->reference, row->network, &row->transport, &recalled,
-                           error));
-    j->recalled += recalled;
+    TT_TRY(tt_cached_transport(&run->stages, run->reference, row->network, &row->transport,
+                               &recalled, error));
+    run->recalled += recalled;
     tt_summarise_row(row);
-    if (j->open_axes > 0)
-        TT_TRY(measure_pose(j, row));
-    TT_TRY(tt_field_by_id(&j->workshop, &j->timeline->rows[j->timeline->reference_row], row));
+    if (run->open_axes > 0)
+        TT_TRY(measure_pose(run, row));
+    TT_TRY(tt_field_by_id(&run->stages, &run->timeline->rows[run->timeline->reference_row], row));
     row->tracks = calloc(row->cycles + 1, sizeof *row->tracks);
     if (!row->tracks)
         return TOPOTIP_NO_MEMORY;
-    return number > 0 ? tt_link_cycles(&j->workshop, row - 1, row, error) : TOPOTIP_OK;
+    return number > 0 ? tt_link_cycles(&run->stages, row - 1, row, error) : TOPOTIP_OK;
 }
 
 static void release_details(topotip_row *row) {
@@ -142,63 +142,67 @@ static void release_details(topotip_row *row) {
     row->tracks = NULL;
 }
 
-static void retire(const job *j, topotip_row *row) {
-    const tt_timeline *timeline = j->timeline;
+static void release_if_unneeded(const series_run *run, topotip_row *row) {
+    const tt_timeline *timeline = run->timeline;
     const bool to_be_paired =
         row->observed && timeline->observed_count < TT_SHORTEST_SERIES && row->input->frame.ids;
-    if (j->schedule->sink && !j->schedule->keep_details && !to_be_paired &&
+    if (run->schedule->sink && !run->schedule->keep_details && !to_be_paired &&
         row != &timeline->rows[timeline->reference_row])
         release_details(row);
 }
 
 /* An observed row's details serve to the end of its gap, and another's until the next row. */
-static topotip_status hand_over(void *context, size_t number, topotip_error *error) {
-    job *j = context;
-    topotip_row *row = &j->timeline->rows[number], *before = number > 0 ? row - 1 : NULL;
-    tt_number_tracks(before, row, &j->tracks_started);
+static topotip_status emit_row(void *context, size_t number, topotip_error *error) {
+    series_run *run = context;
+    topotip_row *row = &run->timeline->rows[number], *before = number > 0 ? row - 1 : NULL;
+    tt_number_tracks(before, row, &run->tracks_started);
     if (before && !before->observed)
-        retire(j, before);
+        release_if_unneeded(run, before);
     if (before && row->observed) {
-        const size_t gap = j->timeline->places[number].gap - 1;
-        retire(j, observed_row(j, gap));
-        topotip_geodesic_free(j->geodesics[gap]);
-        j->geodesics[gap] = NULL;
+        const size_t gap = run->timeline->places[number].gap - 1;
+        release_if_unneeded(run, observed_row(run, gap));
+        topotip_geodesic_free(run->geodesics[gap]);
+        run->geodesics[gap] = NULL;
     }
-    return j->schedule->sink ? j->schedule->sink(j->schedule->sink_context, row, error)
-                             : TOPOTIP_OK;
+    return run->schedule->sink ? run->schedule->sink(run->schedule->sink_context, row, error)
+                               : TOPOTIP_OK;
 }
 
-static topotip_status prepare_reference(job *j, topotip_error *error) {
-    const topotip_row *row = &j->timeline->rows[j->timeline->reference_row];
-    if (j->open_axes > 0)
-        TT_TRY(tt_find_pose(row->network, &row->profile, j->open_axes, &j->series->arena,
-                            &j->reference_pose));
-    return topotip_reference_create(row->network, j->workshop.scale, j->workshop.settings,
-                                    &j->reference, error);
+static topotip_status prepare_reference(series_run *run, topotip_error *error) {
+    const topotip_row *row = &run->timeline->rows[run->timeline->reference_row];
+    if (run->open_axes > 0)
+        TT_TRY(tt_find_pose(row->network, &row->profile, run->open_axes, &run->series->arena,
+                            &run->reference_pose));
+    return topotip_reference_create(row->network, run->stages.scale, run->stages.settings,
+                                    &run->reference, error);
 }
 
-static topotip_status run_batch(job *j, size_t first, size_t end, topotip_error *error) {
-    const tt_timeline *timeline = j->timeline;
+static topotip_status run_batch(series_run *run, size_t first, size_t end, topotip_error *error) {
+    const tt_timeline *timeline = run->timeline;
     const size_t last_gap = timeline->places[end - 1].gap;
     /* A gap's pace looks at the frame after its end. */
-    const size_t observed = tt_min(last_gap + (j->gap_count > 0 ? 3 : 1), timeline->observed_count);
-    const size_t bridged = tt_min(last_gap + 1, j->gap_count);
-    const size_t unobserved = first > 0 ? j->observed + 1 : 0;
-    TT_TRY(tt_run_tasks(&j->crew, (tt_tasks){observe, NULL, j, unobserved, observed + 1, false},
-                        error));
+    const size_t observed =
+        tt_min(last_gap + (run->gap_count > 0 ? 3 : 1), timeline->observed_count);
+    const size_t matched = tt_min(last_gap + 1, run->gap_count);
+    const size_t unobserved = first > 0 ? run->observed + 1 : 0;
+    TT_TRY(tt_parallel_for(
+        &run->pool, (tt_task_range){load_observed, NULL, run, unobserved, observed + 1, false},
+        error));
     if (first == 0)
-        TT_TRY(prepare_reference(j, error));
-    if (j->gap_count > 0) {
-        TT_TRY(
-            tt_run_tasks(&j->crew, (tt_tasks){bridge, NULL, j, j->bridged, bridged, true}, error));
-        TT_TRY(tt_run_tasks(&j->crew, (tt_tasks){reconstruct, NULL, j, first, end, false}, error));
+        TT_TRY(prepare_reference(run, error));
+    if (run->gap_count > 0) {
+        TT_TRY(tt_parallel_for(
+            &run->pool, (tt_task_range){match_gap, NULL, run, run->matched, matched, true}, error));
+        TT_TRY(tt_parallel_for(&run->pool,
+                               (tt_task_range){reconstruct, NULL, run, first, end, false}, error));
     }
-    j->observed = observed;
-    j->bridged = bridged;
-    return tt_run_tasks(&j->crew, (tt_tasks){measure, hand_over, j, first, end, true}, error);
+    run->observed = observed;
+    run->matched = matched;
+    return tt_parallel_for(&run->pool,
+                           (tt_task_range){measure_row, emit_row, run, first, end, true}, error);
 }
 
-static topotip_status make_room_for_moments(series *s, size_t axes) {
+static topotip_status allocate_moments(series *s, size_t axes) {
     const size_t count = tt_list_moments(axes, NULL);
     topotip_moment *moments = TT_NEW(&s->arena, topotip_moment, count);
     topotip_estimate *estimates =
@@ -212,39 +216,40 @@ static topotip_status make_room_for_moments(series *s, size_t axes) {
     return TOPOTIP_OK;
 }
 
-static topotip_status work(job *j, topotip_error *error) {
-    series *s = j->series;
-    const topotip_settings *settings = j->workshop.settings;
-    const topotip_schedule *schedule = j->schedule;
+static topotip_status run_series(series_run *run, topotip_error *error) {
+    series *s = run->series;
+    const topotip_settings *settings = run->stages.settings;
+    const topotip_schedule *schedule = run->schedule;
     const tt_timeline *timeline = &s->timeline;
-    tt_survey survey;
-    TT_TRY(tt_survey_frames(j->source, schedule, settings, &s->arena, &survey, error));
-    TT_TRY(tt_plan_timeline(survey.times, j->source.frame_count, schedule, &s->arena, &s->timeline,
-                            error));
-    TT_TRY(topotip_series_scale(j->source, schedule->reference, &j->workshop.scale, error));
+    tt_input_summary summary;
+    TT_TRY(tt_scan_frames(run->source, schedule, settings, &s->arena, &summary, error));
+    TT_TRY(tt_plan_timeline(summary.times, run->source.frame_count, schedule, &s->arena,
+                            &s->timeline, error));
+    TT_TRY(topotip_series_scale(run->source, schedule->reference, &run->stages.scale, error));
     const size_t rows = timeline->row_count;
-    const size_t threads = tt_min(tt_affordable_threads(settings, survey.working_bytes), rows);
+    const size_t threads = tt_min(tt_threads_within_memory(settings, summary.working_bytes), rows);
     s->public = (topotip_series){.row_count = rows,
                                  .rows = timeline->rows,
                                  .reference_row = timeline->reference_row,
-                                 .scale = j->workshop.scale,
+                                 .scale = run->stages.scale,
                                  .threads = threads,
-                                 .is_trajectory = survey.is_trajectory};
-    j->open_axes = survey.open_axes;
+                                 .is_trajectory = summary.is_trajectory};
+    run->open_axes = summary.open_axes;
     if (settings->fixed_axes)
-        TT_TRY(make_room_for_moments(s, survey.open_axes));
-    j->geodesics = TT_NEW(&s->arena, topotip_geodesic *, timeline->observed_count);
-    if (!j->geodesics)
+        TT_TRY(allocate_moments(s, summary.open_axes));
+    run->geodesics = TT_NEW(&s->arena, topotip_geodesic *, timeline->observed_count);
+    if (!run->geodesics)
         return TOPOTIP_NO_MEMORY;
-    j->gap_count = rows > timeline->observed_count ? timeline->observed_count - 1 : 0;
-    j->crew = (tt_crew){threads, schedule->progress, schedule->context, 0, j->gap_count + rows};
+    run->gap_count = rows > timeline->observed_count ? timeline->observed_count - 1 : 0;
+    run->pool =
+        (tt_thread_pool){threads, schedule->progress, schedule->context, 0, run->gap_count + rows};
     const size_t batch =
         threads *
-        (size_t)fmax(fmin(BATCH_BYTES / (double)threads / survey.kept_bytes, MOST_ROWS_PER_THREAD),
-                     LEAST_ROWS_PER_THREAD);
+        (size_t)fmax(fmin(BATCH_BYTES / (double)threads / summary.kept_bytes, MAX_ROWS_PER_THREAD),
+                     MIN_ROWS_PER_THREAD);
     for (size_t first = 0; first < rows; first += batch)
-        TT_TRY(run_batch(j, first, tt_min(first + batch, rows), error));
-    s->public.recalled = j->recalled;
+        TT_TRY(run_batch(run, first, tt_min(first + batch, rows), error));
+    s->public.recalled = run->recalled;
     return TOPOTIP_OK;
 }
 
@@ -252,16 +257,16 @@ topotip_status topotip_check_series(topotip_source source, const topotip_schedul
                                     const topotip_settings *settings, topotip_series *outline,
                                     topotip_error *error) {
     tt_arena arena = {0};
-    tt_survey survey = {.working_bytes = 1};
+    tt_input_summary summary = {.working_bytes = 1};
     tt_timeline timeline = {0};
-    topotip_status status = tt_survey_frames(source, schedule, settings, &arena, &survey, error);
+    topotip_status status = tt_scan_frames(source, schedule, settings, &arena, &summary, error);
     if (status == TOPOTIP_OK)
         status =
-            tt_plan_timeline(survey.times, source.frame_count, schedule, &arena, &timeline, error);
-    *outline =
-        (topotip_series){.row_count = timeline.row_count,
-                         .reference_row = timeline.reference_row,
-                         .threads = tt_affordable_threads(settings, fmax(survey.working_bytes, 1))};
+            tt_plan_timeline(summary.times, source.frame_count, schedule, &arena, &timeline, error);
+    *outline = (topotip_series){
+        .row_count = timeline.row_count,
+        .reference_row = timeline.reference_row,
+        .threads = tt_threads_within_memory(settings, fmax(summary.working_bytes, 1))};
     tt_release(arena);
     return tt_explain(status, error);
 }
@@ -275,12 +280,12 @@ topotip_status topotip_series_run(topotip_source source, const topotip_schedule 
     if (!s)
         return tt_explain(TOPOTIP_NO_MEMORY, error);
     s->arena = arena;
-    job j = {source, schedule, &s->timeline, .workshop = {settings, schedule->memo, 0},
-             .series = s};
-    const topotip_status status = work(&j, error);
-    for (size_t gap = 0; gap < j.gap_count; gap++)
-        topotip_geodesic_free(j.geodesics[gap]);
-    topotip_reference_free(j.reference);
+    series_run run = {source, schedule, &s->timeline, .stages = {settings, schedule->memo, 0},
+                      .series = s};
+    const topotip_status status = run_series(&run, error);
+    for (size_t gap = 0; gap < run.gap_count; gap++)
+        topotip_geodesic_free(run.geodesics[gap]);
+    topotip_reference_free(run.reference);
     if (status == TOPOTIP_OK)
         *result = &s->public;
     else

@@ -1,118 +1,121 @@
 #include "series/stages.h"
 
 #include "base/error.h"
-#include "series/recall.h"
+#include "series/cache.h"
 #include "transport/transport.h"
 
-typedef struct description {
+typedef struct network_entry {
     size_t point_count;
     tt_diagram diagram;
     topotip_profile *profile;
     bool weighted;
-} description;
+} network_entry;
 
-static void transcribe_bar(tt_tape *tape, const description *d, topotip_bar *bar) {
-    const size_t n = d->point_count;
+static void serialize_bar(tt_serializer *serializer, const network_entry *entry, topotip_bar *bar) {
+    const size_t n = entry->point_count;
     unsigned char kind = (unsigned char)(2 * bar->dimension + bar->cut_off);
-    TT_TRANSFER(tape, kind);
-    tape->failed |= kind >= 2 * TOPOTIP_DIMENSIONS;
+    TT_SERIALIZE(serializer, kind);
+    serializer->failed |= kind >= 2 * TOPOTIP_DIMENSIONS;
     bar->dimension = kind / 2;
     bar->cut_off = kind % 2;
-    TT_TRANSFER(tape, bar->birth);
-    TT_TRANSFER(tape, bar->death);
-    TT_TRANSFER(tape, bar->prominence);
-    tt_transfer_count(tape, &bar->point_count);
-    bar->points = tt_transfer_indices(tape, bar->points, bar->point_count, n, false);
-    tape->failed |= bar->point_count > n;
-    tt_transfer_count(tape, &bar->simplex_count);
-    tape->failed |= bar->dimension == 0 && bar->simplex_count != 2;
-    bar->simplices = tt_transfer_indices(
-        tape, bar->simplices, bar->simplex_count * ((size_t)bar->dimension + 1), n, false);
-    tt_transfer_count(tape, &bar->edge_count);
-    bar->edges = tt_transfer_indices(tape, bar->edges, 2 * bar->edge_count, n, false);
-    if (d->weighted)
-        bar->weights = tt_transfer_array(tape, bar->weights, n, sizeof(double));
+    TT_SERIALIZE(serializer, bar->birth);
+    TT_SERIALIZE(serializer, bar->death);
+    TT_SERIALIZE(serializer, bar->prominence);
+    tt_serialize_count(serializer, &bar->point_count);
+    bar->points = tt_serialize_indices(serializer, bar->points, bar->point_count, n, false);
+    serializer->failed |= bar->point_count > n;
+    tt_serialize_count(serializer, &bar->simplex_count);
+    serializer->failed |= bar->dimension == 0 && bar->simplex_count != 2;
+    bar->simplices = tt_serialize_indices(
+        serializer, bar->simplices, bar->simplex_count * ((size_t)bar->dimension + 1), n, false);
+    tt_serialize_count(serializer, &bar->edge_count);
+    bar->edges = tt_serialize_indices(serializer, bar->edges, 2 * bar->edge_count, n, false);
+    if (entry->weighted)
+        bar->weights = tt_serialize_array(serializer, bar->weights, n, sizeof(double));
 }
 
-static void transcribe_bars(tt_tape *tape, const description *d, topotip_bar **bars,
-                            size_t *count) {
-    tt_transfer_count(tape, count);
-    if (tape->arena)
-        *bars = TT_NEW(tape->arena, topotip_bar, *count);
-    tape->failed |= !*bars;
-    for (size_t i = 0; i < *count && !tape->failed; i++)
-        transcribe_bar(tape, d, *bars + i);
+static void serialize_bars(tt_serializer *serializer, const network_entry *entry,
+                           topotip_bar **bars, size_t *count) {
+    tt_serialize_count(serializer, count);
+    if (serializer->arena)
+        *bars = TT_NEW(serializer->arena, topotip_bar, *count);
+    serializer->failed |= !*bars;
+    for (size_t i = 0; i < *count && !serializer->failed; i++)
+        serialize_bar(serializer, entry, *bars + i);
 }
 
-static void transcribe_description(tt_tape *tape, void *answer) {
-    description *d = answer;
-    TT_TRANSFER(tape, *d->profile);
-    tape->failed |= d->profile->identical_row >= d->point_count;
-    TT_TRANSFER(tape, d->diagram.total_length);
-    transcribe_bars(tape, d, &d->diagram.bars, &d->diagram.bar_count);
-    transcribe_bars(tape, d, &d->diagram.box_bars, &d->diagram.box_bar_count);
+static void serialize_network(tt_serializer *serializer, void *value) {
+    network_entry *entry = value;
+    TT_SERIALIZE(serializer, *entry->profile);
+    serializer->failed |= entry->profile->identical_row >= entry->point_count;
+    TT_SERIALIZE(serializer, entry->diagram.total_length);
+    serialize_bars(serializer, entry, &entry->diagram.bars, &entry->diagram.bar_count);
+    serialize_bars(serializer, entry, &entry->diagram.box_bars, &entry->diagram.box_bar_count);
 }
 
-topotip_status tt_describe_cloud(const tt_workshop *w, topotip_cloud cloud, topotip_row *row,
-                                 topotip_error *error) {
-    tt_question question;
-    tt_ask(&question, w->memo, "network", w->settings, 0);
-    tt_add_cloud(&question, cloud);
-    description d = {.point_count = cloud.count,
-                     .profile = &row->profile,
-                     .weighted = w->settings->incidence == TOPOTIP_INCIDENCE_HARMONIC};
+topotip_status tt_cached_network(const tt_stage_context *context, topotip_cloud cloud,
+                                 topotip_row *row, topotip_error *error) {
+    tt_cache_key key;
+    tt_key_init(&key, context->memo, "network", context->settings, 0);
+    tt_key_add_cloud(&key, cloud);
+    network_entry entry = {.point_count = cloud.count,
+                           .profile = &row->profile,
+                           .weighted = context->settings->incidence == TOPOTIP_INCIDENCE_HARMONIC};
     tt_arena arena = {0};
-    if (tt_recall(&question, transcribe_description, &d, &arena))
-        return tt_network_with_bars(cloud, w->settings, &d.diagram, arena, &row->network, error);
+    if (tt_cache_lookup(&key, serialize_network, &entry, &arena))
+        return tt_network_with_bars(cloud, context->settings, &entry.diagram, arena, &row->network,
+                                    error);
     tt_release(arena);
-    TT_TRY(topotip_network_create(cloud, w->settings, &row->network, error));
+    TT_TRY(topotip_network_create(cloud, context->settings, &row->network, error));
     TT_TRY(topotip_network_profile(row->network, &row->profile, error));
     const topotip_network *n = row->network;
-    d.diagram = (tt_diagram){(topotip_bar *)n->bars, n->bar_count, (topotip_bar *)n->box_bars,
-                             n->box_bar_count, n->total_length};
-    return tt_remember(&question, transcribe_description, &d, error);
+    entry.diagram = (tt_diagram){(topotip_bar *)n->bars, n->bar_count, (topotip_bar *)n->box_bars,
+                                 n->box_bar_count, n->total_length};
+    return tt_cache_store(&key, serialize_network, &entry, error);
 }
 
 /* A question about two networks, and what its answer may hold. */
-typedef struct pairing {
+typedef struct pair_entry {
     const topotip_network *from, *to;
     topotip_transport *transport;
     const size_t *indices;
     topotip_stop stop;
-} pairing;
+} pair_entry;
 
-static void ask_of_pair(tt_question *question, const tt_workshop *w, const char *stage,
-                        double scale, const pairing *p) {
-    tt_ask(question, w->memo, stage, w->settings, scale);
-    tt_add_cloud(question, p->from->cloud);
-    tt_add_cloud(question, p->to->cloud);
+static void init_pair_key(tt_cache_key *key, const tt_stage_context *context, const char *stage,
+                          double scale, const pair_entry *entry) {
+    tt_key_init(key, context->memo, stage, context->settings, scale);
+    tt_key_add_cloud(key, entry->from->cloud);
+    tt_key_add_cloud(key, entry->to->cloud);
 }
 
-static void transcribe_transport(tt_tape *tape, void *answer) {
-    const pairing *p = answer;
-    topotip_transport *t = p->transport;
+static void serialize_transport(tt_serializer *serializer, void *value) {
+    const pair_entry *entry = value;
+    topotip_transport *t = entry->transport;
     double *const numbers[] = {&t->geom,      &t->topo,  &t->hyper,         &t->total,
                                &t->objective, &t->scale, &t->marginal_error};
     for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++)
-        TT_TRANSFER(tape, *numbers[i]);
-    TT_TRANSFER(tape, t->stop);
-    TT_TRANSFER(tape, t->iterations);
-    t->partners =
-        tt_transfer_indices(tape, t->partners, p->to->bar_count, p->from->bar_count, true);
-    t->field = tt_transfer_array(tape, t->field, p->to->cloud.count, sizeof(double));
+        TT_SERIALIZE(serializer, *numbers[i]);
+    TT_SERIALIZE(serializer, t->stop);
+    TT_SERIALIZE(serializer, t->iterations);
+    t->partners = tt_serialize_indices(serializer, t->partners, entry->to->bar_count,
+                                       entry->from->bar_count, true);
+    t->field = tt_serialize_array(serializer, t->field, entry->to->cloud.count, sizeof(double));
 }
 
-topotip_status tt_transport_to(const tt_workshop *w, const topotip_reference *reference,
-                               const topotip_network *target, topotip_transport **transport,
-                               bool *recalled, topotip_error *error) {
+topotip_status tt_cached_transport(const tt_stage_context *context,
+                                   const topotip_reference *reference,
+                                   const topotip_network *target, topotip_transport **transport,
+                                   bool *recalled, topotip_error *error) {
     tt_arena arena = {0};
     tt_transport *kept = TT_NEW(&arena, tt_transport, 1);
     if (!kept)
         return TOPOTIP_NO_MEMORY;
-    pairing p = {.from = reference->features.network, .to = target, .transport = &kept->public};
-    tt_question question;
-    ask_of_pair(&question, w, "transport", w->scale, &p);
-    *recalled = tt_recall(&question, transcribe_transport, &p, &arena);
+    pair_entry entry = {
+        .from = reference->features.network, .to = target, .transport = &kept->public};
+    tt_cache_key key;
+    init_pair_key(&key, context, "transport", context->scale, &entry);
+    *recalled = tt_cache_lookup(&key, serialize_transport, &entry, &arena);
     if (*recalled) {
         kept->arena = arena;
         *transport = &kept->public;
@@ -120,74 +123,76 @@ topotip_status tt_transport_to(const tt_workshop *w, const topotip_reference *re
     }
     tt_release(arena);
     TT_TRY(topotip_transport_solve(reference, target, false, transport, error));
-    p.transport = *transport;
-    return tt_remember(&question, transcribe_transport, &p, error);
+    entry.transport = *transport;
+    return tt_cache_store(&key, serialize_transport, &entry, error);
 }
 
-static size_t pair_count(const pairing *p) {
-    return tt_max(p->from->cloud.count, p->to->cloud.count);
+static size_t pair_count(const pair_entry *entry) {
+    return tt_max(entry->from->cloud.count, entry->to->cloud.count);
 }
 
-static void transcribe_matching(tt_tape *tape, void *answer) {
-    pairing *p = answer;
-    TT_TRANSFER(tape, p->stop);
-    p->indices = tt_transfer_indices(tape, p->indices, 2 * pair_count(p), pair_count(p), false);
+static void serialize_matching(tt_serializer *serializer, void *value) {
+    pair_entry *entry = value;
+    TT_SERIALIZE(serializer, entry->stop);
+    entry->indices = tt_serialize_indices(serializer, entry->indices, 2 * pair_count(entry),
+                                          pair_count(entry), false);
 }
 
-topotip_status tt_bridge(const tt_workshop *w, const topotip_network *from,
-                         const topotip_network *to, topotip_geodesic **geodesic,
-                         topotip_error *error) {
-    pairing p = {.from = from, .to = to};
-    tt_question question;
-    ask_of_pair(&question, w, "matching", 0, &p);
+topotip_status tt_cached_geodesic(const tt_stage_context *context, const topotip_network *from,
+                                  const topotip_network *to, topotip_geodesic **geodesic,
+                                  topotip_error *error) {
+    pair_entry entry = {.from = from, .to = to};
+    tt_cache_key key;
+    init_pair_key(&key, context, "matching", 0, &entry);
     tt_arena arena = {0};
-    const bool recalled = tt_recall(&question, transcribe_matching, &p, &arena);
+    const bool recalled = tt_cache_lookup(&key, serialize_matching, &entry, &arena);
     const topotip_status status =
-        recalled ? topotip_geodesic_from_pairs(from, to, p.indices, pair_count(&p), w->settings,
-                                               geodesic, error)
-                 : topotip_geodesic_create(from, to, w->settings, geodesic, error);
+        recalled ? topotip_geodesic_from_pairs(from, to, entry.indices, pair_count(&entry),
+                                               context->settings, geodesic, error)
+                 : topotip_geodesic_create(from, to, context->settings, geodesic, error);
     tt_release(arena);
     TT_TRY(status);
     if (recalled) {
-        (*geodesic)->stop = p.stop;
+        (*geodesic)->stop = entry.stop;
         return TOPOTIP_OK;
     }
-    p.stop = (*geodesic)->stop;
-    p.indices = (*geodesic)->pairs;
-    return tt_remember(&question, transcribe_matching, &p, error);
+    entry.stop = (*geodesic)->stop;
+    entry.indices = (*geodesic)->pairs;
+    return tt_cache_store(&key, serialize_matching, &entry, error);
 }
 
-static void transcribe_images(tt_tape *tape, void *answer) {
-    pairing *p = answer;
-    p->indices =
-        tt_transfer_indices(tape, p->indices, p->from->cloud.count, p->to->cloud.count, false);
+static void serialize_images(tt_serializer *serializer, void *value) {
+    pair_entry *entry = value;
+    entry->indices = tt_serialize_indices(serializer, entry->indices, entry->from->cloud.count,
+                                          entry->to->cloud.count, false);
 }
 
-static topotip_status find_images(const tt_workshop *w, const pairing *p, size_t *images,
-                                  topotip_error *error) {
+static topotip_status find_images(const tt_stage_context *context, const pair_entry *entry,
+                                  size_t *images, topotip_error *error) {
     topotip_reference *reference;
     topotip_transport *transport;
-    TT_TRY(topotip_reference_create(p->from, w->scale, w->settings, &reference, error));
+    TT_TRY(topotip_reference_create(entry->from, context->scale, context->settings, &reference,
+                                    error));
     const topotip_status status =
-        tt_solve(reference, p->to, (tt_wishes){.images = images}, &transport, error);
+        tt_solve(reference, entry->to, (tt_solve_outputs){.images = images}, &transport, error);
     topotip_transport_free(transport);
     topotip_reference_free(reference);
     return status;
 }
 
-topotip_status tt_follow_transport(const tt_workshop *w, const topotip_network *from,
-                                   const topotip_network *to, tt_arena *arena, size_t **images,
-                                   topotip_error *error) {
-    pairing p = {.from = from, .to = to};
-    tt_question question;
-    ask_of_pair(&question, w, "images", w->scale, &p);
-    if (tt_recall(&question, transcribe_images, &p, arena)) {
-        *images = (size_t *)p.indices;
+topotip_status tt_cached_images(const tt_stage_context *context, const topotip_network *from,
+                                const topotip_network *to, tt_arena *arena, size_t **images,
+                                topotip_error *error) {
+    pair_entry entry = {.from = from, .to = to};
+    tt_cache_key key;
+    init_pair_key(&key, context, "images", context->scale, &entry);
+    if (tt_cache_lookup(&key, serialize_images, &entry, arena)) {
+        *images = (size_t *)entry.indices;
         return TOPOTIP_OK;
     }
-    p.indices = *images = TT_NEW(arena, size_t, from->cloud.count);
+    entry.indices = *images = TT_NEW(arena, size_t, from->cloud.count);
     if (!*images)
         return TOPOTIP_NO_MEMORY;
-    TT_TRY(find_images(w, &p, *images, error));
-    return tt_remember(&question, transcribe_images, &p, error);
+    TT_TRY(find_images(context, &entry, *images, error));
+    return tt_cache_store(&key, serialize_images, &entry, error);
 }

@@ -9,7 +9,7 @@ static size_t observed_frame(size_t number, size_t observed_count, size_t frame_
     return (2 * number * (frame_count - 1) + gaps) / (2 * gaps);
 }
 
-static void add_row(tt_timeline *timeline, topotip_row row, tt_place place) {
+static void add_row(tt_timeline *timeline, topotip_row row, tt_gap_position place) {
     row.tau = ((double)place.gap + place.share) / (double)tt_max(timeline->observed_count - 1, 1);
     timeline->rows[timeline->row_count] = row;
     timeline->places[timeline->row_count++] = place;
@@ -20,11 +20,11 @@ static void fill_gap(tt_timeline *timeline, const double *times, size_t gap, siz
     const double start = times[before], duration = times[after] - start;
     for (size_t hidden = before + 1; hidden < after; hidden++)
         add_row(timeline, (topotip_row){.time = times[hidden], .frame = before},
-                (tt_place){gap, (times[hidden] - start) / duration});
+                (tt_gap_position){gap, (times[hidden] - start) / duration});
     for (size_t step = 1; step <= steps; step++) {
         const double share = (double)step / (double)(steps + 1);
         add_row(timeline, (topotip_row){.time = start + share * duration, .frame = before},
-                (tt_place){gap, share});
+                (tt_gap_position){gap, share});
     }
 }
 
@@ -35,7 +35,7 @@ topotip_status tt_plan_timeline(const double *times, size_t frame_count,
     const size_t row_count = frame_count + (frame_count - 1) * schedule->steps;
     *timeline = (tt_timeline){.observed_count = observed, .reference_row = row_count};
     timeline->rows = TT_NEW(arena, topotip_row, row_count);
-    timeline->places = TT_NEW(arena, tt_place, row_count);
+    timeline->places = TT_NEW(arena, tt_gap_position, row_count);
     timeline->observed_rows = TT_NEW(arena, size_t, observed);
     if (arena->failed)
         return TOPOTIP_NO_MEMORY;
@@ -45,7 +45,7 @@ topotip_status tt_plan_timeline(const double *times, size_t frame_count,
             timeline->reference_row = timeline->row_count;
         timeline->observed_rows[k] = timeline->row_count;
         add_row(timeline, (topotip_row){.time = times[frame], .observed = true, .frame = frame},
-                (tt_place){k, 0});
+                (tt_gap_position){k, 0});
         if (k + 1 < observed)
             fill_gap(timeline, times, k, frame, observed_frame(k + 1, observed, frame_count),
                      schedule->steps);

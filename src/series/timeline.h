@@ -10,16 +10,16 @@
 enum { TT_SHORTEST_SERIES = 12 };
 
 /* Where a row lies: `share` of the way along the gap after observed frame number `gap`. */
-typedef struct tt_place {
+typedef struct tt_gap_position {
     size_t gap;
     double share;
-} tt_place;
+} tt_gap_position;
 
 typedef struct tt_timeline {
     size_t row_count, observed_count, reference_row;
-    topotip_row *rows;     /* with their time, tau, observed and frame */
-    tt_place *places;      /* per row */
-    size_t *observed_rows; /* per observed frame */
+    topotip_row *rows;       /* with their time, tau, observed and frame */
+    tt_gap_position *places; /* per row */
+    size_t *observed_rows;   /* per observed frame */
 } tt_timeline;
 
 /* For a schedule that a survey has accepted. */

@@ -13,7 +13,7 @@
 #define NO_IMAGE SIZE_MAX
 
 /* Cycles whose mean squared distance is this share of their deaths' product are different ones. */
-static const double FARTHEST = 0.5;
+static const double MAX_SEPARATION = 0.5;
 
 /* Two frames in one space, in multiples of the scale. The later one's points come first. */
 typedef struct overlay {
@@ -31,31 +31,33 @@ static void copy_points(topotip_cloud cloud, double scale, tt_matrix points) {
 }
 
 /* By ids where the frames share most, and otherwise by position, or for distances by transport. */
-static topotip_status lay_over(const tt_workshop *w, const topotip_row *earlier,
-                               const topotip_row *row, tt_arena *arena, overlay *o,
-                               topotip_error *error) {
+static topotip_status overlay_frames(const tt_stage_context *context, const topotip_row *earlier,
+                                     const topotip_row *row, tt_arena *arena, overlay *overlaid,
+                                     topotip_error *error) {
     const topotip_cloud before = earlier->network->cloud, after = row->network->cloud;
     const size_t d = after.is_distances ? after.count : tt_min(before.dimension, after.dimension);
     const tt_matrix points =
         tt_new_matrix(arena, after.count + (after.is_distances ? 0 : before.count), d);
-    o->space =
-        (tt_space){.points = points,
-                   .is_distances = after.is_distances,
-                   .lattice = after.box ? tt_make_lattice(after.box, d, w->scale, arena) : NULL};
+    overlaid->space = (tt_space){
+        .points = points,
+        .is_distances = after.is_distances,
+        .lattice = after.box ? tt_make_lattice(after.box, d, context->scale, arena) : NULL};
     size_t shared = 0;
-    o->images = earlier->input && earlier->input->frame.ids && row->input && row->input->frame.ids
-                    ? tt_follow_ids(&earlier->input->frame, &row->input->frame, arena, &shared)
-                    : TT_NEW(arena, size_t, before.count);
+    overlaid->images =
+        earlier->input && earlier->input->frame.ids && row->input && row->input->frame.ids
+            ? tt_map_by_id(&earlier->input->frame, &row->input->frame, arena, &shared)
+            : TT_NEW(arena, size_t, before.count);
     if (arena->failed)
         return TOPOTIP_NO_MEMORY;
-    copy_points(after, w->scale, tt_view(points.values, after.count, d));
+    copy_points(after, context->scale, tt_view(points.values, after.count, d));
     if (2 * shared >= before.count)
         return TOPOTIP_OK;
     if (after.is_distances)
-        return tt_follow_transport(w, earlier->network, row->network, arena, &o->images, error);
-    copy_points(before, w->scale, tt_view(tt_row(points, after.count), before.count, d));
+        return tt_cached_images(context, earlier->network, row->network, arena, &overlaid->images,
+                                error);
+    copy_points(before, context->scale, tt_view(tt_row(points, after.count), before.count, d));
     for (size_t i = 0; i < before.count; i++)
-        o->images[i] = after.count + i;
+        overlaid->images[i] = after.count + i;
     return TOPOTIP_OK;
 }
 
@@ -67,19 +69,20 @@ static const size_t *points_of(const topotip_bar *bar, size_t *count) {
 
 /* The mean squared distance from each cycle's points to the nearest of the other's. `nearest` has
  * room for a value per point of the later frame. */
-static double separation(const overlay *o, const topotip_bar *earlier, const topotip_bar *later,
-                         double *nearest) {
+static double separation(const overlay *overlaid, const topotip_bar *earlier,
+                         const topotip_bar *later, double *nearest) {
     size_t a_count, b_count, followed = 0;
     const size_t *a = points_of(earlier, &a_count), *b = points_of(later, &b_count);
     double forwards = 0, backwards = 0;
     for (size_t j = 0; j < b_count; j++)
         nearest[j] = INFINITY;
     for (size_t i = 0; i < a_count; i++) {
-        if (o->images[a[i]] == NO_IMAGE)
+        if (overlaid->images[a[i]] == NO_IMAGE)
             continue;
         double least = INFINITY;
         for (size_t j = 0; j < b_count; j++) {
-            const double square = tt_squared_between(&o->space, o->images[a[i]], b[j]);
+            const double square =
+                tt_squared_between(&overlaid->space, overlaid->images[a[i]], b[j]);
             least = square < least ? square : least;
             nearest[j] = square < nearest[j] ? square : nearest[j];
         }
@@ -91,11 +94,11 @@ static double separation(const overlay *o, const topotip_bar *earlier, const top
     return (forwards / (double)tt_max(followed, 1) + backwards / (double)b_count) / 2;
 }
 
-static topotip_status link(const tt_workshop *w, const topotip_row *earlier, const topotip_row *row,
-                           tt_arena *arena, topotip_error *error) {
+static topotip_status link(const tt_stage_context *context, const topotip_row *earlier,
+                           const topotip_row *row, tt_arena *arena, topotip_error *error) {
     const topotip_network *before = earlier->network, *after = row->network;
-    overlay o;
-    TT_TRY(lay_over(w, earlier, row, arena, &o, error));
+    overlay overlaid;
+    TT_TRY(overlay_frames(context, earlier, row, arena, &overlaid, error));
     const tt_matrix gains = tt_new_matrix(arena, after->bar_count, before->bar_count);
     double *nearest = TT_NEW(arena, double, after->cloud.count);
     if (arena->failed)
@@ -103,18 +106,20 @@ static topotip_status link(const tt_workshop *w, const topotip_row *earlier, con
     for (size_t v = 0; v < gains.rows; v++)
         for (size_t u = 0; u < gains.columns; u++) {
             const topotip_bar *a = &before->bars[u], *b = &after->bars[v];
-            const double saving = tt_bar_saving(a, b, w->scale);
-            const double reach = FARTHEST * (a->death / w->scale) * (b->death / w->scale);
+            const double saving = tt_bar_saving(a, b, context->scale);
+            const double reach =
+                MAX_SEPARATION * (a->death / context->scale) * (b->death / context->scale);
             if (saving > 0)
-                tt_row(gains, v)[u] = saving * fmax(1 - separation(&o, a, b, nearest) / reach, 0);
+                tt_row(gains, v)[u] =
+                    saving * fmax(1 - separation(&overlaid, a, b, nearest) / reach, 0);
         }
     return tt_match_cycles(gains, row->tracks);
 }
 
-topotip_status tt_link_cycles(const tt_workshop *w, const topotip_row *before,
+topotip_status tt_link_cycles(const tt_stage_context *context, const topotip_row *before,
                               const topotip_row *row, topotip_error *error) {
     tt_arena arena = {0};
-    const topotip_status status = link(w, before, row, &arena, error);
+    const topotip_status status = link(context, before, row, &arena, error);
     tt_release(arena);
     return status;
 }

@@ -5,7 +5,7 @@
 #include "series/stages.h"
 
 /* Writes to row->tracks, per bar, the bar of `before` that it continues, or TOPOTIP_DIAGONAL. */
-topotip_status tt_link_cycles(const tt_workshop *w, const topotip_row *before,
+topotip_status tt_link_cycles(const tt_stage_context *context, const topotip_row *before,
                               const topotip_row *row, topotip_error *error);
 
 /* Turns those links into track numbers, once `before` has its own. It is NULL for the first row. */

@@ -3,87 +3,90 @@
 #include "base/error.h"
 #include "cloud/neighbours.h"
 
-enum { FEWEST_POINTS = 400, FEWEST_CELLS = 128, MOST_WANTED = 2048, LEAF = 2 };
+enum { MIN_POINTS = 400, MIN_CELLS = 128, MAX_WANTED = 2048, LEAF = 2 };
 
 /* The share of the modes' variance that the cells' means must have. */
 static const double KEPT_VARIANCE = 0.99;
 
-static const double FAINT_PER_EPS = 0.3;
+static const double MIN_EIGENVALUE_PER_EPS = 0.3;
 
-static bool lie_on_the_same_cycles(const tt_features *f, size_t a, size_t b) {
-    const tt_matrix incidence = tt_incidence(f, f->all);
+static bool lie_on_the_same_cycles(const tt_features *features, size_t a, size_t b) {
+    const tt_matrix incidence = tt_incidence(features, features->all);
     for (size_t k = 0; k < incidence.columns; k++)
         if (fabs(tt_row(incidence, a)[k] - tt_row(incidence, b)[k]) > 0.25)
             return false;
     return true;
 }
 
-/* A cell is the points of a node that lie on the same cycles. `founders` has room for a point per
- * cell. Returns how many there are. */
-static size_t assign_cells(const tt_features *f, const tt_tree *tree, size_t largest,
-                           size_t *founders, size_t *of_point) {
+/* A cell is the points of a node that lie on the same cycles. `representatives` has room for a
+ * point per cell. Returns how many there are. */
+static size_t assign_cells(const tt_features *features, const tt_tree *tree, size_t largest,
+                           size_t *representatives, size_t *of_point) {
     size_t count = 0;
-    for (size_t start = 0; start < f->all.rows;) {
-        size_t low = 0, high = f->all.rows;
+    for (size_t start = 0; start < features->all.rows;) {
+        size_t low = 0, high = features->all.rows;
         while (high - low > largest) {
             const size_t middle = low + (high - low) / 2;
             *(start < middle ? &high : &low) = middle;
         }
         for (const size_t first = count; start < high; start++) {
             size_t cell = first;
-            while (cell < count && !lie_on_the_same_cycles(f, founders[cell], tree->rows[start]))
+            while (cell < count &&
+                   !lie_on_the_same_cycles(features, representatives[cell], tree->rows[start]))
                 cell++;
             if (cell == count)
-                founders[count++] = tree->rows[start];
+                representatives[count++] = tree->rows[start];
             of_point[tree->rows[start]] = cell;
         }
     }
     return count;
 }
 
-static topotip_status take_means(const tt_features *f, size_t count, tt_arena *arena,
+static topotip_status take_means(const tt_features *features, size_t count, tt_arena *arena,
                                  tt_cells *cells) {
-    const tt_matrix means = tt_new_matrix(arena, count, f->all.columns);
+    const tt_matrix means = tt_new_matrix(arena, count, features->all.columns);
     double *masses = TT_NEW(arena, double, count);
     if (arena->failed)
         return TOPOTIP_NO_MEMORY;
-    for (size_t i = 0; i < f->all.rows; i++)
-        masses[cells->of_point[i]] += f->masses[i];
-    for (size_t i = 0; i < f->all.rows; i++)
+    for (size_t i = 0; i < features->all.rows; i++)
+        masses[cells->of_point[i]] += features->masses[i];
+    for (size_t i = 0; i < features->all.rows; i++)
         for (size_t k = 0, cell = cells->of_point[i]; k < means.columns; k++)
-            tt_row(means, cell)[k] += f->masses[i] / masses[cell] * tt_row(f->all, i)[k];
+            tt_row(means, cell)[k] +=
+                features->masses[i] / masses[cell] * tt_row(features->all, i)[k];
     cells->features.all = means;
     cells->features.masses = masses;
-    for (size_t k = 0; k < f->anchor_count; k++)
-        cells->features.anchors[k] = cells->of_point[f->anchors[k]];
+    for (size_t k = 0; k < features->anchor_count; k++)
+        cells->features.anchors[k] = cells->of_point[features->anchors[k]];
     return TOPOTIP_OK;
 }
 
-static double variance_of(const tt_features *f) {
-    const tt_matrix modes = tt_modes(f, f->all);
+static double variance_of(const tt_features *features) {
+    const tt_matrix modes = tt_modes(features, features->all);
     double sum = 0;
     for (size_t i = 0; i < modes.rows; i++)
-        sum += f->masses[i] * tt_dot(tt_row(modes, i), tt_row(modes, i), modes.columns);
+        sum += features->masses[i] * tt_dot(tt_row(modes, i), tt_row(modes, i), modes.columns);
     return sum;
 }
 
-topotip_status tt_merge_into_cells(const tt_features *f, tt_arena *arena, tt_cells *cells) {
-    const size_t n = f->all.rows;
-    size_t *founders = TT_NEW(arena, size_t, n);
-    *cells = (tt_cells){*f, TT_NEW(arena, size_t, n)};
+topotip_status tt_merge_into_cells(const tt_features *features, tt_arena *arena, tt_cells *cells) {
+    const size_t n = features->all.rows;
+    size_t *representatives = TT_NEW(arena, size_t, n);
+    *cells = (tt_cells){*features, TT_NEW(arena, size_t, n)};
     if (arena->failed)
         return TOPOTIP_NO_MEMORY;
     /* Steps on the whole cloud cost n^2, so the larger it is, the more a close start is worth. */
-    const size_t fewest = tt_max(FEWEST_CELLS, tt_min(n / 8, MOST_WANTED));
-    if (n >= FEWEST_POINTS && 8 * f->rank < n) {
+    const size_t fewest = tt_max(MIN_CELLS, tt_min(n / 8, MAX_WANTED));
+    if (n >= MIN_POINTS && 8 * features->rank < n) {
         tt_tree tree;
-        TT_TRY(tt_build_tree(tt_columns(f->all, 0, 1 + f->rank), tt_max(LEAF, n / fewest / 16),
-                             arena, &tree));
+        TT_TRY(tt_build_tree(tt_columns(features->all, 0, 1 + features->rank),
+                             tt_max(LEAF, n / fewest / 16), arena, &tree));
         for (size_t largest = (n - 1) / fewest + 1; largest >= tree.leaf;
              largest = (largest + 1) / 2) {
-            TT_TRY(take_means(f, assign_cells(f, &tree, largest, founders, cells->of_point), arena,
-                              cells));
-            if (variance_of(&cells->features) >= KEPT_VARIANCE * variance_of(f) ||
+            TT_TRY(take_means(
+                features, assign_cells(features, &tree, largest, representatives, cells->of_point),
+                arena, cells));
+            if (variance_of(&cells->features) >= KEPT_VARIANCE * variance_of(features) ||
                 largest < 2 * tree.leaf)
                 return TOPOTIP_OK;
         }
@@ -93,18 +96,18 @@ topotip_status tt_merge_into_cells(const tt_features *f, tt_arena *arena, tt_cel
     return TOPOTIP_OK;
 }
 
-topotip_status tt_keep_leading_modes(const tt_features *f, double eps, tt_arena *arena,
+topotip_status tt_keep_leading_modes(const tt_features *features, double eps, tt_arena *arena,
                                      tt_features *leading) {
-    size_t faint = 0;
-    while (faint + 1 < f->rank && f->eigenvalues[faint] > 0 &&
-           f->eigenvalues[faint] < FAINT_PER_EPS * eps)
-        faint++;
-    *leading = *f;
-    leading->rank -= faint;
-    leading->eigenvalues += faint;
-    leading->all = tt_new_matrix(arena, f->all.rows, f->all.columns - faint);
-    for (size_t i = 0; i < f->all.rows && !arena->failed; i++)
+    size_t dropped = 0;
+    while (dropped + 1 < features->rank && features->eigenvalues[dropped] > 0 &&
+           features->eigenvalues[dropped] < MIN_EIGENVALUE_PER_EPS * eps)
+        dropped++;
+    *leading = *features;
+    leading->rank -= dropped;
+    leading->eigenvalues += dropped;
+    leading->all = tt_new_matrix(arena, features->all.rows, features->all.columns - dropped);
+    for (size_t i = 0; i < features->all.rows && !arena->failed; i++)
         for (size_t k = 0; k < leading->all.columns; k++)
-            tt_row(leading->all, i)[k] = tt_row(f->all, i)[k > 0 ? k + faint : 0];
+            tt_row(leading->all, i)[k] = tt_row(features->all, i)[k > 0 ? k + dropped : 0];
     return arena->failed ? TOPOTIP_NO_MEMORY : TOPOTIP_OK;
 }

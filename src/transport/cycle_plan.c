@@ -39,7 +39,7 @@ topotip_status tt_cycle_plan_init(tt_cycle_plan *plan, size_t rows, size_t colum
         masses[i] = i <= rows ? row_mass(plan, i) : column_mass(plan, i - rows - 1);
     const tt_marginals marginals = {rows + 1, columns + 1, masses, masses + rows + 1,
                                     rows + columns};
-    return tt_exact_plan_init(&plan->exact, marginals, arena);
+    return tt_network_simplex_init(&plan->exact, marginals, arena);
 }
 
 /* Spreads the row's mass by the potentials, and returns the logarithm of its normaliser. */
@@ -135,7 +135,7 @@ static void solve_exactly(tt_cycle_plan *plan) {
         for (size_t v = 0; v <= plan->gains.columns; v++)
             tt_row(plan->coupling, u)[v] =
                 u < plan->gains.rows && v < plan->gains.columns ? tt_row(plan->gains, u)[v] : 0;
-    tt_exact_plan_solve(&plan->exact, plan->coupling, plan->coupling);
+    tt_network_simplex_solve(&plan->exact, plan->coupling, plan->coupling);
 }
 
 void tt_cycle_plan_solve(tt_cycle_plan *plan, double eps) {

@@ -3,7 +3,7 @@
 #ifndef TT_CYCLE_PLAN_H
 #define TT_CYCLE_PLAN_H
 
-#include "transport/exact_plan.h"
+#include "transport/network_simplex.h"
 
 typedef struct tt_cycle_plan {
     /* M x M': what a unit of mass saves by going from bar to bar instead of by the diagonal.
@@ -15,7 +15,7 @@ typedef struct tt_cycle_plan {
 
     double *potentials, *trial, *gradient, *step; /* per bar of the second diagram */
     tt_matrix hessian;
-    tt_exact_plan exact;
+    tt_network_simplex exact;
 } tt_cycle_plan;
 
 topotip_status tt_cycle_plan_init(tt_cycle_plan *plan, size_t rows, size_t columns,

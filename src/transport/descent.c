@@ -13,74 +13,81 @@
 #include "base/work.h"
 
 /* What "converged" means. */
-static const double MARGINAL_TOLERANCE = 1e-4, FALL_TOLERANCE = 1e-5;
+static const double MARGINAL_TOLERANCE = 1e-4, DECREASE_TOLERANCE = 1e-5;
 
 /* Regularisation weaker than this is approached in halvings, since a sweep moves a potential by
  * only a few times eps. */
-static const double FIRST_EPS = 0.003;
+static const double INITIAL_EPS = 0.003;
 
 /* A plan that misses its marginals by more than this points nowhere, so later ones get more sweeps.
  */
-static const double LOST_BALANCE = 0.1;
+static const double LARGE_MARGINAL_ERROR = 0.1;
 
-enum { OPENING_STEPS = 4, LOOSE_SWEEPS = 30, FULL_SWEEPS = 5000 };
+enum { OPENING_STEPS = 4, INEXACT_SWEEPS = 30, FULL_SWEEPS = 5000 };
 
-static void assess(tt_descent *d) {
-    const tt_problem *problem = d->problem;
+static void measure_progress(tt_descent *descent) {
+    const tt_problem *problem = descent->problem;
     /* Bars far longer than the scale add a huge constant, which must not hide the rest. */
     const double objective = tt_objective(problem);
     const double size = fmax(objective - (1 - problem->alpha) * problem->topo, 1e-9);
-    const double pull = tt_state_product(problem, d->residual, d->residual) / size;
-    d->fall = (d->objective - objective) / (size + 1e-6 * objective);
-    d->escaping = pull > d->pull && pull > 1e-18;
-    d->objective = objective;
-    d->pull = pull;
+    const double residual_norm =
+        tt_state_product(problem, descent->residual, descent->residual) / size;
+    descent->decrease = (descent->objective - objective) / (size + 1e-6 * objective);
+    descent->escaping = residual_norm > descent->residual_norm && residual_norm > 1e-18;
+    descent->objective = objective;
+    descent->residual_norm = residual_norm;
 }
 
-static void take_step(tt_descent *d, double momentum, tt_effort effort, bool simultaneous) {
-    const size_t size = d->problem->state_size;
-    double *launch = d->residual;
+static void take_step(tt_descent *descent, double momentum, tt_sinkhorn_limits limits,
+                      bool simultaneous) {
+    const size_t size = descent->problem->state_size;
+    double *extrapolated = descent->residual;
     for (size_t i = 0; i < size; i++)
-        launch[i] = d->state[i] + momentum * d->velocity[i];
-    memcpy(d->velocity, d->state, size * sizeof(double));
-    tt_step(d->problem, launch, effort, simultaneous, d->state);
+        extrapolated[i] = descent->state[i] + momentum * descent->velocity[i];
+    memcpy(descent->velocity, descent->state, size * sizeof(double));
+    tt_step(descent->problem, extrapolated, limits, simultaneous, descent->state);
     for (size_t i = 0; i < size; i++) {
-        const double residual = d->state[i] - launch[i];
-        d->state[i] -= (1 - d->stride) * residual;
-        d->velocity[i] = d->state[i] - d->velocity[i];
-        d->residual[i] = residual;
+        const double residual = descent->state[i] - extrapolated[i];
+        descent->state[i] -= (1 - descent->step_size) * residual;
+        descent->velocity[i] = descent->state[i] - descent->velocity[i];
+        descent->residual[i] = residual;
     }
-    d->steps_left =
-        tt_is_cancelled(d->problem->settings) && d->steps_left > 1 ? 1 : d->steps_left - 1;
-    assess(d);
-    if (!d->concave && momentum == 0)
-        d->stride = d->fall < -FALL_TOLERANCE / 10 ? d->stride / 2 : fmin(1.2 * d->stride, 1);
+    descent->steps_left = tt_is_cancelled(descent->problem->settings) && descent->steps_left > 1
+                              ? 1
+                              : descent->steps_left - 1;
+    measure_progress(descent);
+    if (!descent->concave && momentum == 0)
+        descent->step_size = descent->decrease < -DECREASE_TOLERANCE / 10
+                                 ? descent->step_size / 2
+                                 : fmin(1.2 * descent->step_size, 1);
 }
 
-static tt_effort loose_effort(const tt_descent *d) {
-    return (tt_effort){fmin(fmax(0.3 * sqrt(d->pull), MARGINAL_TOLERANCE / 2), 0.01),
-                       d->loose_sweeps};
+static tt_sinkhorn_limits inexact_limits(const tt_descent *descent) {
+    return (tt_sinkhorn_limits){
+        fmin(fmax(0.3 * sqrt(descent->residual_norm), MARGINAL_TOLERANCE / 2), 0.01),
+        descent->inexact_sweeps};
 }
 
 /* The first steps choose the basin. Updating both couplings at once, as the method's published
  * solver does, leads to the minima that it finds. */
-static void open_like_the_paper(tt_descent *d) {
-    for (int step = 0; step < OPENING_STEPS && d->steps_left > 1; step++)
-        take_step(d, 0, loose_effort(d), true);
+static void take_simultaneous_steps(tt_descent *descent) {
+    for (int step = 0; step < OPENING_STEPS && descent->steps_left > 1; step++)
+        take_step(descent, 0, inexact_limits(descent), true);
 }
 
 /* Nesterov's momentum, dropped whenever it points uphill, until the pull is under `goal` and
  * shrinking. Leaves a step in hand, with which to balance the plan. */
-static void glide(tt_descent *d, double goal) {
-    for (double run = 0; d->steps_left > 1;) {
-        take_step(d, run / (run + 3), loose_effort(d), false);
-        if (d->problem->points.marginal_error > LOST_BALANCE)
-            d->loose_sweeps = tt_min(2 * d->loose_sweeps, FULL_SWEEPS);
-        if (d->pull < goal && !d->escaping)
+static void accelerate(tt_descent *descent, double goal) {
+    for (double run = 0; descent->steps_left > 1;) {
+        take_step(descent, run / (run + 3), inexact_limits(descent), false);
+        if (descent->problem->points.marginal_error > LARGE_MARGINAL_ERROR)
+            descent->inexact_sweeps = tt_min(2 * descent->inexact_sweeps, FULL_SWEEPS);
+        if (descent->residual_norm < goal && !descent->escaping)
             return;
-        const bool downhill = tt_state_product(d->problem, d->residual, d->velocity) > 0 &&
-                              (d->concave || d->fall > 0);
-        run = downhill && (run > 0 || d->pull < TT_SETTLED_PULL) ? run + 1 : 0;
+        const bool downhill =
+            tt_state_product(descent->problem, descent->residual, descent->velocity) > 0 &&
+            (descent->concave || descent->decrease > 0);
+        run = downhill && (run > 0 || descent->residual_norm < TT_SETTLED_RESIDUAL) ? run + 1 : 0;
     }
 }
 
@@ -90,56 +97,56 @@ double tt_marginal_error(const tt_problem *problem) {
 
 /* The fall that is measured is that of the step just taken. Where the pull is shrinking and the
  * margin is twofold, the next one's is within the tolerance too. */
-topotip_stop tt_converge(tt_descent *d) {
-    const tt_effort full = {0.3 * MARGINAL_TOLERANCE, FULL_SWEEPS};
-    double goal = FALL_TOLERANCE / 20;
-    while (d->steps_left > 0) {
-        glide(d, goal);
-        take_step(d, 0, full, false);
-        if (d->steps_left == 0)
+topotip_stop tt_converge(tt_descent *descent) {
+    const tt_sinkhorn_limits full = {0.3 * MARGINAL_TOLERANCE, FULL_SWEEPS};
+    double goal = DECREASE_TOLERANCE / 20;
+    while (descent->steps_left > 0) {
+        accelerate(descent, goal);
+        take_step(descent, 0, full, false);
+        if (descent->steps_left == 0)
             break;
-        take_step(d, 0, full, false);
-        if (tt_marginal_error(d->problem) > MARGINAL_TOLERANCE)
+        take_step(descent, 0, full, false);
+        if (tt_marginal_error(descent->problem) > MARGINAL_TOLERANCE)
             return TOPOTIP_STOP_MARGINALS;
-        if (d->fall < d->stride * FALL_TOLERANCE / 2 && !d->escaping)
+        if (descent->decrease < descent->step_size * DECREASE_TOLERANCE / 2 && !descent->escaping)
             return TOPOTIP_STOP_CONVERGED;
         goal *= 0.7;
     }
     return TOPOTIP_STOP_ITERATION_LIMIT;
 }
 
-double tt_gentle_eps(const tt_problem *problem) {
+double tt_initial_eps(const tt_problem *problem) {
     /* A Gaussian kernel's energy is under a quarter. The others' grows with the cloud. */
     const double energy = sqrt(problem->left->energy) * sqrt(problem->right->energy);
-    return FIRST_EPS * fmax(fmax(problem->beta, 4 * energy), 1);
+    return INITIAL_EPS * fmax(fmax(problem->beta, 4 * energy), 1);
 }
 
-topotip_stop tt_descend(tt_descent *d) {
-    tt_problem *problem = d->problem;
-    int halvings = ilogb(fmax(tt_gentle_eps(problem) / problem->eps_points, 1));
+topotip_stop tt_descend(tt_descent *descent) {
+    tt_problem *problem = descent->problem;
+    int halvings = ilogb(fmax(tt_initial_eps(problem) / problem->eps_points, 1));
     problem->eps_points = ldexp(problem->eps_points, halvings);
-    open_like_the_paper(d);
+    take_simultaneous_steps(descent);
     for (; halvings > 0; halvings--) {
-        glide(d, FALL_TOLERANCE);
+        accelerate(descent, DECREASE_TOLERANCE);
         problem->eps_points /= 2;
         tt_absorb_shifts(&problem->points);
         for (size_t j = 0; j < problem->right->all.rows; j++)
-            problem->points.weights.potentials[j] *= 2;
+            problem->points.gibbs.potentials[j] *= 2;
     }
-    return tt_converge(d);
+    return tt_converge(descent);
 }
 
 topotip_status tt_begin_descent(tt_problem *problem, size_t max_iterations, tt_arena *arena,
-                                tt_descent *d) {
-    *d = (tt_descent){.problem = problem,
-                      .steps_left = max_iterations,
-                      .loose_sweeps = LOOSE_SWEEPS,
-                      .objective = INFINITY,
-                      .pull = 1,
-                      .stride = 1,
-                      .concave = tt_is_concave(problem)};
-    d->state = TT_NEW(arena, double, problem->state_size);
-    d->velocity = TT_NEW(arena, double, problem->state_size);
-    d->residual = TT_NEW(arena, double, problem->state_size);
+                                tt_descent *descent) {
+    *descent = (tt_descent){.problem = problem,
+                            .steps_left = max_iterations,
+                            .inexact_sweeps = INEXACT_SWEEPS,
+                            .objective = INFINITY,
+                            .residual_norm = 1,
+                            .step_size = 1,
+                            .concave = tt_is_concave(problem)};
+    descent->state = TT_NEW(arena, double, problem->state_size);
+    descent->velocity = TT_NEW(arena, double, problem->state_size);
+    descent->residual = TT_NEW(arena, double, problem->state_size);
     return arena->failed ? TOPOTIP_NO_MEMORY : TOPOTIP_OK;
 }

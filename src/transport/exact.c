@@ -11,75 +11,77 @@
 #include "base/work.h"
 
 /* As shares of the objective. Steps to a vertex run out, and shorter ones only dwindle. */
-static const double LEAST_FULL_FALL = 1e-10, LEAST_SHORT_FALL = 1e-6;
+static const double MIN_FULL_DECREASE = 1e-10, MIN_PARTIAL_DECREASE = 1e-6;
 
-typedef struct descent {
+typedef struct frank_wolfe {
     tt_problem *problem;
-    tt_exact_plan plan;
+    tt_network_simplex plan;
     tt_matrix coupling, vertex, gains;
     double *state, *move;
     topotip_stop stop;
     size_t steps;
-} descent;
+} frank_wolfe;
 
 /* Finds the vertex, and returns how fast the objective falls on setting out for it. */
-static double find_vertex(descent *d) {
-    tt_point_plan *points = &d->problem->points;
-    const tt_matrix gains = d->gains;
-    tt_load_gains(d->problem, d->state, 1);
-    tt_product(1, points->weights.loadings, tt_transposed(points->features), gains);
-    tt_exact_plan_solve(&d->plan, gains, d->vertex);
+static double find_vertex(frank_wolfe *solver) {
+    tt_point_plan *points = &solver->problem->points;
+    const tt_matrix gains = solver->gains;
+    tt_load_gains(solver->problem, solver->state, 1);
+    tt_product(1, points->gibbs.loadings, tt_transposed(points->features), gains);
+    tt_network_simplex_solve(&solver->plan, gains, solver->vertex);
     double slope = 0;
     for (size_t i = 0; i < gains.rows; i++)
-        slope += tt_dot(tt_row(gains, i), tt_row(d->vertex, i), gains.columns) -
-                 tt_dot(tt_row(gains, i), tt_row(d->coupling, i), gains.columns);
+        slope += tt_dot(tt_row(gains, i), tt_row(solver->vertex, i), gains.columns) -
+                 tt_dot(tt_row(gains, i), tt_row(solver->coupling, i), gains.columns);
     return slope;
 }
 
 /* Returns false, having stayed where it was, if the objective would hardly fall. */
-static bool take_step(descent *d) {
-    tt_problem *problem = d->problem;
+static bool take_step(frank_wolfe *solver) {
+    tt_problem *problem = solver->problem;
     const double size = fmax(tt_objective(problem) - (1 - problem->alpha) * problem->topo, 1e-6);
-    const double slope = fmax(find_vertex(d), 0);
-    tt_adopt_coupling(problem, d->vertex, d->move);
+    const double slope = fmax(find_vertex(solver), 0);
+    tt_set_coupling(problem, solver->vertex, solver->move);
     for (size_t i = 0; i < problem->state_size; i++)
-        d->move[i] -= d->state[i];
-    const double curvature = -2 * problem->alpha * tt_signed_square(problem, d->move);
+        solver->move[i] -= solver->state[i];
+    const double curvature = -2 * problem->alpha * tt_signed_square(problem, solver->move);
     double share = 2 * curvature > slope ? slope / (2 * curvature) : 1;
-    const double fall = share * (slope - share * curvature);
-    share = fall > size * (share == 1 ? LEAST_FULL_FALL : LEAST_SHORT_FALL) ? share : 0;
-    for (size_t i = 0; i < d->vertex.rows * d->vertex.columns; i++)
-        d->coupling.values[i] = (1 - share) * d->coupling.values[i] + share * d->vertex.values[i];
-    tt_adopt_coupling(problem, d->coupling, d->state);
+    const double decrease = share * (slope - share * curvature);
+    share = decrease > size * (share == 1 ? MIN_FULL_DECREASE : MIN_PARTIAL_DECREASE) ? share : 0;
+    for (size_t i = 0; i < solver->vertex.rows * solver->vertex.columns; i++)
+        solver->coupling.values[i] =
+            (1 - share) * solver->coupling.values[i] + share * solver->vertex.values[i];
+    tt_set_coupling(problem, solver->coupling, solver->state);
     return share > 0;
 }
 
 /* Returns the objective. */
-static double descend(descent *d, size_t max_steps) {
-    tt_adopt_coupling(d->problem, d->coupling, d->state);
-    d->stop = TOPOTIP_STOP_ITERATION_LIMIT;
-    for (d->steps = 0; d->steps < max_steps && d->stop != TOPOTIP_STOP_CONVERGED &&
-                       !tt_is_cancelled(d->problem->settings);
-         d->steps++)
-        d->stop = take_step(d) ? d->stop : TOPOTIP_STOP_CONVERGED;
-    return tt_objective(d->problem);
+static double descend(frank_wolfe *solver, size_t max_steps) {
+    tt_set_coupling(solver->problem, solver->coupling, solver->state);
+    solver->stop = TOPOTIP_STOP_ITERATION_LIMIT;
+    for (solver->steps = 0; solver->steps < max_steps && solver->stop != TOPOTIP_STOP_CONVERGED &&
+                            !tt_is_cancelled(solver->problem->settings);
+         solver->steps++)
+        solver->stop = take_step(solver) ? solver->stop : TOPOTIP_STOP_CONVERGED;
+    return tt_objective(solver->problem);
 }
 
 /* The regularised plan misses its marginals slightly, so the descent starts at its best vertex. */
-static topotip_status start_near_regularised(descent *d, size_t max_steps, tt_arena *arena) {
-    tt_problem *problem = d->problem;
+static topotip_status start_near_regularised(frank_wolfe *solver, size_t max_steps,
+                                             tt_arena *arena) {
+    tt_problem *problem = solver->problem;
     topotip_transport outcome;
-    problem->eps_points = tt_gentle_eps(problem);
+    problem->eps_points = tt_initial_eps(problem);
     TT_TRY(tt_minimise(problem, max_steps, arena, &outcome));
     if (tt_is_cancelled(problem->settings))
         return TOPOTIP_CANCELLED;
     problem->eps_points = 0;
-    for (size_t i = 0; i < d->coupling.rows; i++)
-        tt_coupling_row(&problem->points, i, tt_row(d->coupling, i));
-    tt_adopt_coupling(problem, d->coupling, d->state);
-    find_vertex(d);
-    memcpy(d->coupling.values, d->vertex.values,
-           d->vertex.rows * d->vertex.columns * sizeof(double));
+    for (size_t i = 0; i < solver->coupling.rows; i++)
+        tt_coupling_row(&problem->points, i, tt_row(solver->coupling, i));
+    tt_set_coupling(problem, solver->coupling, solver->state);
+    find_vertex(solver);
+    memcpy(solver->coupling.values, solver->vertex.values,
+           solver->vertex.rows * solver->vertex.columns * sizeof(double));
     return TOPOTIP_OK;
 }
 
@@ -88,22 +90,22 @@ topotip_status tt_minimise_exactly(tt_problem *problem, size_t max_iterations, t
     const size_t rows = problem->left->all.rows, columns = problem->right->all.rows;
     const tt_marginals m = {rows, columns, problem->left->masses, problem->right->masses,
                             rows * columns};
-    descent d = {.problem = problem, .coupling = tt_new_matrix(arena, rows, columns)};
-    d.vertex = tt_new_matrix(arena, rows, columns);
-    d.gains = tt_new_matrix(arena, rows, columns);
-    d.state = TT_NEW(arena, double, problem->state_size);
-    d.move = TT_NEW(arena, double, problem->state_size);
+    frank_wolfe solver = {.problem = problem, .coupling = tt_new_matrix(arena, rows, columns)};
+    solver.vertex = tt_new_matrix(arena, rows, columns);
+    solver.gains = tt_new_matrix(arena, rows, columns);
+    solver.state = TT_NEW(arena, double, problem->state_size);
+    solver.move = TT_NEW(arena, double, problem->state_size);
     const tt_matrix product = tt_new_matrix(arena, rows, columns);
-    TT_TRY(tt_exact_plan_init(&d.plan, m, arena));
-    TT_TRY(start_near_regularised(&d, max_iterations, arena));
-    const double first_objective = descend(&d, max_iterations);
-    const descent first = d;
-    d.coupling = product;
+    TT_TRY(tt_network_simplex_init(&solver.plan, m, arena));
+    TT_TRY(start_near_regularised(&solver, max_iterations, arena));
+    const double first_objective = descend(&solver, max_iterations);
+    const frank_wolfe first = solver;
+    solver.coupling = product;
     for (size_t i = 0; i < rows; i++)
         for (size_t j = 0; j < columns; j++)
             tt_row(product, i)[j] = m.row_masses[i] * m.column_masses[j];
-    const descent *best = descend(&d, max_iterations) < first_objective ? &d : &first;
-    tt_adopt_coupling(problem, *coupling = best->coupling, d.state);
+    const frank_wolfe *best = descend(&solver, max_iterations) < first_objective ? &solver : &first;
+    tt_set_coupling(problem, *coupling = best->coupling, solver.state);
     result->stop = best->stop;
     result->iterations = best->steps;
     result->marginal_error = problem->cycles.marginal_error;

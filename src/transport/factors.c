@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/error.h"
-#include "base/lanes.h"
+#include "base/simd.h"
 
 /* The mean diagonal entry that Cholesky's factors may leave out. It bounds the error of `geom`. */
 static const double RESIDUAL_TOLERANCE = 1e-8;

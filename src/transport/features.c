@@ -6,7 +6,7 @@
 #include "transport/factors.h"
 
 /* A mode of eigenvalue below this cannot move a coupling, nor one far below eps_points. */
-static const double LEAST_EIGENVALUE = 1e-6, LEAST_EIGENVALUE_PER_EPS = 1e-3, LEAST_EPS = 1e-6;
+static const double MIN_EIGENVALUE = 1e-6, MIN_EIGENVALUE_PER_EPS = 1e-3, MIN_EPS = 1e-6;
 
 static const tt_sorted_cloud *cloud_of(const tt_features *features) {
     return &tt_network_of(features->network)->sorted;
@@ -50,7 +50,7 @@ static topotip_status factor(tt_features *features, const topotip_settings *sett
     const tt_sorted_cloud *cloud = cloud_of(features);
     const tt_matrix given = cloud->space.points;
     const double least =
-        fmin(LEAST_EIGENVALUE, LEAST_EIGENVALUE_PER_EPS * fmax(settings->eps_points, LEAST_EPS));
+        fmin(MIN_EIGENVALUE, MIN_EIGENVALUE_PER_EPS * fmax(settings->eps_points, MIN_EPS));
     const bool dense =
         !tt_is_euclidean(&cloud->space) || settings->kernel == TOPOTIP_KERNEL_EUCLIDEAN;
     const tt_matrix values = tt_new_matrix(scratch, given.rows, dense ? given.rows : given.columns);

@@ -55,7 +55,7 @@ static double affinity_between(const tt_sorted_cloud *cloud, size_t a, size_t b,
 topotip_status tt_geom_field(const topotip_network *reference, const topotip_network *target,
                              const size_t *origins, topotip_kernel kernel, double scale,
                              double *field) {
-    enum { MOST_OTHERS = 2048 }; /* of a larger frame, evenly through its sorted order */
+    enum { MAX_OTHERS = 2048 }; /* of a larger frame, evenly through its sorted order */
     const tt_sorted_cloud *before = &tt_network_of(reference)->sorted,
                           *after = &tt_network_of(target)->sorted;
     tt_arena arena = {0};
@@ -68,7 +68,7 @@ topotip_status tt_geom_field(const topotip_network *reference, const topotip_net
         const size_t origin = origins[after->rows[i]];
         double sum = 0, mass = 0;
         for (size_t j = 0; j < after->count && origin != SIZE_MAX;
-             j += 1 + after->count / MOST_OTHERS) {
+             j += 1 + after->count / MAX_OTHERS) {
             const size_t other = origins[after->rows[j]];
             if (other == SIZE_MAX)
                 continue;

@@ -7,14 +7,14 @@
 #include "base/work.h"
 #include "network/entropy.h"
 
-/* Past this logarithm, a scale could lift weights floored at TT_LEAST_EXPONENT into view. */
+/* Past this logarithm, a scale could lift weights floored at TT_MIN_EXPONENT into view. */
 static const double LARGEST_SHIFT = 60, LONGEST_STEP = 20;
 
 /* Where mass has yet to reach across a gap the dual is a plane, which would teach nothing. With
  * this much curvature assumed, it teaches that steps can be long. */
-static const double LEAST_CURVATURE = 1e-6;
+static const double MIN_CURVATURE = 1e-6;
 
-enum { SECANT_TRIES = 3 };
+enum { MAX_BACKTRACKS = 3 };
 
 topotip_status tt_point_plan_init(tt_point_plan *plan, const tt_features *left,
                                   const tt_features *right, const topotip_settings *settings,
@@ -25,11 +25,10 @@ topotip_status tt_point_plan_init(tt_point_plan *plan, const tt_features *left,
     plan->residuals = TT_NEW(arena, double, features.rows);
     plan->step = TT_NEW(arena, double, features.rows);
     plan->change = TT_NEW(arena, double, features.rows);
-    plan->secants = tt_new_secants(arena, right->masses, features.rows);
-    TT_TRY(
-        tt_weights_init(&plan->weights, left->all.rows, left->masses, features, settings, arena));
+    plan->lbfgs = tt_lbfgs_create(arena, right->masses, features.rows);
+    TT_TRY(tt_gibbs_init(&plan->gibbs, left->all.rows, left->masses, features, settings, arena));
     for (size_t j = 0; j < features.rows; j++)
-        plan->weights.potentials[j] = log(right->masses[j]);
+        plan->gibbs.potentials[j] = log(right->masses[j]);
     plan->mass_entropy =
         tt_entropy(left->masses, left->all.rows, 1) + tt_entropy(right->masses, features.rows, 1);
     return TOPOTIP_OK;
@@ -37,38 +36,38 @@ topotip_status tt_point_plan_init(tt_point_plan *plan, const tt_features *left,
 
 void tt_absorb_shifts(tt_point_plan *plan) {
     for (size_t j = 0; j < plan->features.rows; j++) {
-        plan->weights.potentials[j] += plan->shifts[j];
+        plan->gibbs.potentials[j] += plan->shifts[j];
         plan->shifts[j] = 0;
     }
 }
 
 /* The mean logarithm of the rows' scales, two to a call where their masses allow. */
-static double mean_logarithm(const tt_weights *s) {
+static double mean_logarithm(const tt_gibbs *gibbs) {
     double sum = 0;
-    for (size_t i = 0; i < s->loadings.rows; i++) {
-        const double mass = s->row_masses[i], scale = s->row_scales[i];
-        const bool paired = i + 1 < s->loadings.rows && s->row_masses[i + 1] == mass;
-        sum += mass * log(paired ? scale * s->row_scales[++i] : scale);
+    for (size_t i = 0; i < gibbs->loadings.rows; i++) {
+        const double mass = gibbs->row_masses[i], scale = gibbs->row_scales[i];
+        const bool paired = i + 1 < gibbs->loadings.rows && gibbs->row_masses[i + 1] == mass;
+        sum += mass * log(paired ? scale * gibbs->row_scales[++i] : scale);
     }
     return sum;
 }
 
 /* One pass over the weights at the current shifts: makes the rows exact, and measures the rest. */
 static void sweep(tt_point_plan *plan, bool fill) {
-    const tt_weights *s = &plan->weights;
+    const tt_gibbs *gibbs = &plan->gibbs;
     const size_t columns = plan->features.rows;
     for (size_t j = 0; j < columns; j++)
-        s->column_scales[j] = exp(plan->shifts[j]);
-    tt_pass(s, TT_SCALE | (fill ? TT_FILL : 0));
+        gibbs->column_scales[j] = exp(plan->shifts[j]);
+    tt_gibbs_pass(gibbs, TT_SCALE | (fill ? TT_FILL : 0));
     plan->marginal_error = 0;
     for (size_t j = 0; j < columns; j++) {
-        const double mass = s->column_scales[j] * s->sums.values[j];
+        const double mass = gibbs->column_scales[j] * gibbs->sums.values[j];
         plan->residuals[j] = log(plan->column_masses[j] / mass);
         plan->marginal_error += fabs(mass - plan->column_masses[j]);
     }
     /* Shifting every column alike changes nothing, so no step should. */
     tt_centre_by_mass(tt_view(plan->residuals, columns, 1), plan->column_masses, NULL);
-    plan->dual = tt_dot(plan->shifts, plan->column_masses, columns) + mean_logarithm(s);
+    plan->dual = tt_dot(plan->shifts, plan->column_masses, columns) + mean_logarithm(gibbs);
 }
 
 static double largest_magnitude(const double *values, size_t count) {
@@ -85,21 +84,21 @@ static void shift_by(tt_point_plan *plan, double share) {
 
 /* Takes the secant step, cut short until it raises the dual. Sinkhorn's own step always does, and
  * is the last resort. Returns the sweeps spent. */
-static size_t improve(tt_point_plan *plan) {
+static size_t take_quasi_newton_step(tt_point_plan *plan) {
     const size_t columns = plan->features.rows, bytes = columns * sizeof(double);
     const double dual = plan->dual;
     memcpy(plan->change, plan->residuals, bytes);
     memcpy(plan->step, plan->residuals, bytes);
-    tt_secant_step(&plan->secants, plan->step);
+    tt_lbfgs_direction(&plan->lbfgs, plan->step);
     double share = fmin(1, LONGEST_STEP / largest_magnitude(plan->step, columns));
     size_t sweeps = 1;
     shift_by(plan, share);
     sweep(plan, false);
-    for (; plan->dual < dual && plan->secants.count > 0; sweeps++) {
+    for (; plan->dual < dual && plan->lbfgs.count > 0; sweeps++) {
         shift_by(plan, -share);
         share /= 4;
-        if (sweeps == SECANT_TRIES) {
-            plan->secants.count = 0;
+        if (sweeps == MAX_BACKTRACKS) {
+            plan->lbfgs.count = 0;
             memcpy(plan->step, plan->change, bytes);
             share = fmin(1, LONGEST_STEP / largest_magnitude(plan->step, columns));
         }
@@ -108,41 +107,43 @@ static size_t improve(tt_point_plan *plan) {
     }
     for (size_t j = 0; j < columns; j++) {
         plan->step[j] *= share;
-        plan->change[j] += LEAST_CURVATURE * plan->step[j] - plan->residuals[j];
+        plan->change[j] += MIN_CURVATURE * plan->step[j] - plan->residuals[j];
     }
-    tt_remember_secant(&plan->secants, plan->step, plan->change);
+    tt_lbfgs_update(&plan->lbfgs, plan->step, plan->change);
     return sweeps;
 }
 
 static void project(tt_point_plan *plan) {
-    const tt_weights *s = &plan->weights;
+    const tt_gibbs *gibbs = &plan->gibbs;
     for (size_t j = 0; j < plan->features.rows; j++)
         for (size_t k = 0; k < plan->features.columns; k++)
-            tt_row(s->scaled_features, j)[k] = s->column_scales[j] * tt_row(plan->features, j)[k];
-    tt_pass(s, TT_PROJECT);
-    for (size_t i = 0; i < s->loadings.rows; i++)
+            tt_row(gibbs->scaled_features, j)[k] =
+                gibbs->column_scales[j] * tt_row(plan->features, j)[k];
+    tt_gibbs_pass(gibbs, TT_PROJECT);
+    for (size_t i = 0; i < gibbs->loadings.rows; i++)
         for (size_t k = 0; k < plan->features.columns; k++)
-            tt_row(s->projection, i)[k] *= s->row_scales[i];
+            tt_row(gibbs->projection, i)[k] *= gibbs->row_scales[i];
 }
 
 /* log coupling is score + potentials, so its mean needs no pass over the plan. */
 static double divergence_of(const tt_point_plan *plan) {
-    const tt_weights *s = &plan->weights;
-    double sum = plan->mass_entropy + mean_logarithm(s) -
-                 tt_dot(s->peaks, s->row_masses, s->loadings.rows) +
-                 tt_dot(s->potentials, plan->column_masses, plan->features.rows) +
+    const tt_gibbs *gibbs = &plan->gibbs;
+    double sum = plan->mass_entropy + mean_logarithm(gibbs) -
+                 tt_dot(gibbs->peaks, gibbs->row_masses, gibbs->loadings.rows) +
+                 tt_dot(gibbs->potentials, plan->column_masses, plan->features.rows) +
                  tt_dot(plan->shifts, plan->column_masses, plan->features.rows);
-    for (size_t i = 0; i < s->loadings.rows; i++)
-        sum += tt_dot(tt_row(s->loadings, i), tt_row(s->projection, i), plan->features.columns);
+    for (size_t i = 0; i < gibbs->loadings.rows; i++)
+        sum += tt_dot(tt_row(gibbs->loadings, i), tt_row(gibbs->projection, i),
+                      plan->features.columns);
     return sum;
 }
 
-void tt_point_plan_balance(tt_point_plan *plan, tt_effort effort) {
+void tt_point_plan_solve(tt_point_plan *plan, tt_sinkhorn_limits limits) {
     tt_absorb_shifts(plan);
     sweep(plan, true);
-    for (size_t sweeps = 1; plan->marginal_error > effort.tolerance && sweeps < effort.max_sweeps &&
-                            !tt_is_cancelled(plan->weights.settings);) {
-        sweeps += improve(plan);
+    for (size_t sweeps = 1; plan->marginal_error > limits.tolerance && sweeps < limits.max_sweeps &&
+                            !tt_is_cancelled(plan->gibbs.settings);) {
+        sweeps += take_quasi_newton_step(plan);
         if (largest_magnitude(plan->shifts, plan->features.rows) > LARGEST_SHIFT) {
             tt_absorb_shifts(plan);
             sweep(plan, true);
@@ -153,16 +154,16 @@ void tt_point_plan_balance(tt_point_plan *plan, tt_effort effort) {
 }
 
 void tt_coupling_row(const tt_point_plan *plan, size_t row, double *masses) {
-    const tt_weights *w = &plan->weights;
-    const double *weights = tt_weights_row(w, row);
+    const tt_gibbs *gibbs = &plan->gibbs;
+    const double *entries = tt_gibbs_row(gibbs, row);
     for (size_t j = 0; j < plan->features.rows; j++)
-        masses[j] = w->row_scales[row] * weights[j] * w->column_scales[j];
+        masses[j] = gibbs->row_scales[row] * entries[j] * gibbs->column_scales[j];
 }
 
 double tt_point_mass(const tt_point_plan *plan, size_t row, size_t column) {
-    const tt_weights *w = &plan->weights;
-    const double score =
-        tt_dot(tt_row(w->loadings, row), tt_row(plan->features, column), plan->features.columns);
-    return w->row_scales[row] * exp(score + w->potentials[column] - w->peaks[row]) *
-           w->column_scales[column];
+    const tt_gibbs *gibbs = &plan->gibbs;
+    const double score = tt_dot(tt_row(gibbs->loadings, row), tt_row(plan->features, column),
+                                plan->features.columns);
+    return gibbs->row_scales[row] * exp(score + gibbs->potentials[column] - gibbs->peaks[row]) *
+           gibbs->column_scales[column];
 }

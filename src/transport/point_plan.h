@@ -5,14 +5,14 @@
 #define TT_POINT_PLAN_H
 
 #include "transport/features.h"
-#include "transport/secants.h"
-#include "transport/weights.h"
+#include "transport/gibbs.h"
+#include "transport/lbfgs.h"
 
 /* The coupling is exp(loadings features^T), with rows and columns scaled to their masses. */
 typedef struct tt_point_plan {
     /* The caller writes its loadings before each balance. After one, its projection is coupling x
      * features. */
-    tt_weights weights;
+    tt_gibbs gibbs;
     double marginal_error;
     double divergence; /* KL(coupling | product), with an error of second order in the marginals' */
 
@@ -22,7 +22,7 @@ typedef struct tt_point_plan {
     double dual;         /* the dual objective, less a constant of the weights */
     /* Per column: its scale's logarithm, Sinkhorn's step in that, and the last change of each. */
     double *shifts, *residuals, *step, *change;
-    tt_secants secants;
+    tt_lbfgs lbfgs;
 } tt_point_plan;
 
 topotip_status tt_point_plan_init(tt_point_plan *plan, const tt_features *left,
@@ -31,12 +31,12 @@ topotip_status tt_point_plan_init(tt_point_plan *plan, const tt_features *left,
 
 /* The rows always end exact. Scaling stops once the columns' summed error is within `tolerance`, or
  * `max_sweeps` are spent. */
-typedef struct tt_effort {
+typedef struct tt_sinkhorn_limits {
     double tolerance;
     size_t max_sweeps;
-} tt_effort;
+} tt_sinkhorn_limits;
 
-void tt_point_plan_balance(tt_point_plan *plan, tt_effort effort);
+void tt_point_plan_solve(tt_point_plan *plan, tt_sinkhorn_limits limits);
 
 /* Moves the last balance's shifts into the potentials, where the next one starts. */
 void tt_absorb_shifts(tt_point_plan *plan);

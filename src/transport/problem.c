@@ -7,7 +7,7 @@
 #include "transport/bars.h"
 
 /* Mass moved onto the first pair of anchors: far above rounding error, far below sampling noise. */
-static const double NUDGE = 1e-5;
+static const double PERTURBATION = 1e-5;
 
 static tt_matrix correlations_in(const tt_problem *problem, const double *state) {
     return tt_view((double *)state, problem->left->rank, problem->right->rank);
@@ -18,7 +18,7 @@ static tt_matrix matches_in(const tt_problem *problem, const double *state) {
                    problem->left->cycles, problem->right->cycles);
 }
 
-static void price_bars(tt_problem *problem) {
+static void compute_bar_costs(tt_problem *problem) {
     const topotip_network *left = problem->left->network, *right = problem->right->network;
     const double scale = problem->left->scale, mass = tt_bar_mass(&problem->cycles);
     for (size_t u = 0; u < left->bar_count; u++)
@@ -32,20 +32,20 @@ static void price_bars(tt_problem *problem) {
 }
 
 /* Of two modes' eigenvalues. Where it is negative, `geom` is convex in their correlation. */
-static double strength(const tt_problem *problem, size_t a, size_t b) {
+static double eigenvalue_product(const tt_problem *problem, size_t a, size_t b) {
     return problem->left->eigenvalues[a] * problem->right->eigenvalues[b];
 }
 
 static void apply_signs(const tt_problem *problem, const double *state, tt_matrix signed_state) {
     for (size_t a = 0; a < signed_state.rows; a++)
         for (size_t b = 0; b < signed_state.columns; b++, state++)
-            tt_row(signed_state, a)[b] = strength(problem, a, b) > 0 ? *state : -*state;
+            tt_row(signed_state, a)[b] = eigenvalue_product(problem, a, b) > 0 ? *state : -*state;
 }
 
 bool tt_is_concave(const tt_problem *problem) {
     for (size_t a = 0; a < problem->left->rank; a++)
         for (size_t b = 0; b < problem->right->rank; b++)
-            if (strength(problem, a, b) < 0)
+            if (eigenvalue_product(problem, a, b) < 0)
                 return false;
     return true;
 }
@@ -74,7 +74,7 @@ topotip_status tt_problem_init(tt_problem *problem, const tt_features *left,
     problem->bar_savings = tt_new_matrix(arena, left->cycles, right->cycles);
     TT_TRY(tt_cycle_plan_init(&problem->cycles, left->cycles, right->cycles, arena));
     TT_TRY(tt_point_plan_init(&problem->points, left, right, settings, arena));
-    price_bars(problem);
+    compute_bar_costs(problem);
     return TOPOTIP_OK;
 }
 
@@ -115,7 +115,7 @@ static void copy_matches(const tt_problem *problem, double *state) {
 /* From the point coupling's projection to G, the cycle coupling and the three distortions. */
 static void read_projection(tt_problem *problem, double *state) {
     const tt_features *left = problem->left, *right = problem->right;
-    const tt_matrix projection = problem->points.weights.projection;
+    const tt_matrix projection = problem->points.gibbs.projection;
     const tt_matrix correlations = correlations_in(problem, state);
     tt_product(1, tt_transposed(tt_modes(left, left->all)), tt_modes(right, projection),
                correlations);
@@ -135,9 +135,10 @@ static void read_projection(tt_problem *problem, double *state) {
 void tt_starting_state(tt_problem *problem, double *state) {
     const tt_features *left = problem->left, *right = problem->right;
     for (size_t k = 0; k < tt_min(left->anchor_count, right->anchor_count); k++) {
-        double *projected = tt_row(problem->points.weights.projection, left->anchors[k]);
+        double *projected = tt_row(problem->points.gibbs.projection, left->anchors[k]);
         for (size_t c = 0; c < right->all.columns; c++)
-            projected[c] = NUDGE / (double)(k + 1) * tt_row(right->all, right->anchors[k])[c];
+            projected[c] =
+                PERTURBATION / (double)(k + 1) * tt_row(right->all, right->anchors[k])[c];
     }
     read_projection(problem, state);
     const tt_matrix matches = matches_in(problem, state);
@@ -147,7 +148,7 @@ void tt_starting_state(tt_problem *problem, double *state) {
 
 void tt_load_gains(tt_problem *problem, const double *state, double eps) {
     const tt_features *left = problem->left, *right = problem->right;
-    const tt_matrix loadings = problem->points.weights.loadings;
+    const tt_matrix loadings = problem->points.gibbs.loadings;
     const double geometric = 4 * problem->alpha / eps;
     for (size_t i = 0; i < loadings.rows; i++)
         *tt_row(tt_centrality(loadings), i) = geometric * *tt_row(tt_centrality(left->all), i);
@@ -158,18 +159,18 @@ void tt_load_gains(tt_problem *problem, const double *state, double eps) {
                tt_incidence(right, loadings));
 }
 
-void tt_adopt_coupling(tt_problem *problem, tt_matrix coupling, double *state) {
+void tt_set_coupling(tt_problem *problem, tt_matrix coupling, double *state) {
     const tt_matrix features = problem->right->all;
     tt_product(1, coupling, features,
-               tt_columns(problem->points.weights.projection, 0, features.columns));
+               tt_columns(problem->points.gibbs.projection, 0, features.columns));
     read_projection(problem, state);
     copy_matches(problem, state);
 }
 
-void tt_step(tt_problem *problem, const double *state, tt_effort effort, bool simultaneous,
+void tt_step(tt_problem *problem, const double *state, tt_sinkhorn_limits limits, bool simultaneous,
              double *next) {
     tt_load_gains(problem, state, problem->eps_points);
-    tt_point_plan_balance(&problem->points, effort);
+    tt_point_plan_solve(&problem->points, limits);
     if (simultaneous)
         copy_matches(problem, next);
     read_projection(problem, next);

@@ -34,7 +34,7 @@ void tt_starting_state(tt_problem *problem, double *state);
 /* Solves for the point coupling under `state`, then for the cycle coupling under that, and writes
  * their state to `next`. If `simultaneous`, `next` has the cycle coupling that answers the previous
  * point coupling instead, as if both had been solved at once. */
-void tt_step(tt_problem *problem, const double *state, tt_effort effort, bool simultaneous,
+void tt_step(tt_problem *problem, const double *state, tt_sinkhorn_limits limits, bool simultaneous,
              double *next);
 
 /* Sets the point plan's loadings. Times the right side's features, they are minus the gradient of
@@ -42,7 +42,7 @@ void tt_step(tt_problem *problem, const double *state, tt_effort effort, bool si
 void tt_load_gains(tt_problem *problem, const double *state, double eps);
 
 /* Takes a point coupling as given, solves for the cycle coupling, and writes their state. */
-void tt_adopt_coupling(tt_problem *problem, tt_matrix coupling, double *state);
+void tt_set_coupling(tt_problem *problem, tt_matrix coupling, double *state);
 
 /* Whether `geom` is, in the point coupling. Only distances that are not Euclidean can spoil that.
  */

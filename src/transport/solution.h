@@ -13,19 +13,19 @@ typedef struct tt_solution {
 } tt_solution;
 
 /* Points are numbered as in the caller's clouds. Any member may be NULL. */
-typedef struct tt_readings {
+typedef struct tt_coupling_outputs {
     double *coupling; /* reference x target */
     size_t *images;   /* per point of the reference, the target's that gets most of its mass */
     size_t *origins;  /* per point of the target, the reference's that sends it most */
     size_t *pairs;    /* as tt_round_coupling writes them */
-} tt_readings;
+} tt_coupling_outputs;
 
-topotip_status tt_read_coupling(const tt_solution *s, tt_readings readings);
+topotip_status tt_read_coupling(const tt_solution *solution, tt_coupling_outputs wanted_outputs);
 
 /* Pairs every point of the larger cloud with one of the smaller, using those as evenly as it can,
  * for the most mass. Writes the reference's row and the target's, in the order of the larger's
  * rows. */
-topotip_status tt_round_coupling(const tt_solution *s, size_t *pairs);
+topotip_status tt_round_coupling(const tt_solution *solution, size_t *pairs);
 
 /* The caller's row of each of a side's points. */
 static inline const size_t *tt_rows_of(const tt_features *side) {

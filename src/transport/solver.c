@@ -9,37 +9,36 @@
 #include "base/error.h"
 #include "transport/cells.h"
 
-enum { FEWEST_ENTRIES = 400 * 400 };
+enum { MIN_ENTRIES = 400 * 400 };
 
-static const tt_effort HANDING_ON = {1e-4, 300};
+static const tt_sinkhorn_limits WARM_START_LIMITS = {1e-4, 300};
 
 /* Balances the points of the right side against the cells of the left, which is cheap, and hands on
  * the potentials and the curvature that this finds. */
 static topotip_status refine_potentials(tt_problem *coarse, const tt_cells *cells,
-                                        const tt_descent *d, tt_arena *scratch) {
-    tt_problem half, *fine = d->problem;
+                                        const tt_descent *descent, tt_arena *scratch) {
+    tt_problem half, *fine = descent->problem;
     const size_t count = fine->right->all.rows;
     TT_TRY(tt_problem_init(&half, coarse->left, fine->right, fine->settings, scratch));
     for (size_t j = 0; j < count; j++)
-        half.points.weights.potentials[j] += coarse->points.weights.potentials[cells->of_point[j]] -
-                                             log(cells->features.masses[cells->of_point[j]]);
-    tt_load_gains(&half, d->state, fine->eps_points);
-    tt_point_plan_balance(&half.points, HANDING_ON);
+        half.points.gibbs.potentials[j] += coarse->points.gibbs.potentials[cells->of_point[j]] -
+                                           log(cells->features.masses[cells->of_point[j]]);
+    tt_load_gains(&half, descent->state, fine->eps_points);
+    tt_point_plan_solve(&half.points, WARM_START_LIMITS);
     tt_absorb_shifts(&half.points);
-    tt_copy_secants(&half.points.secants, &fine->points.secants);
-    memcpy(fine->points.weights.potentials, half.points.weights.potentials, count * sizeof(double));
+    tt_lbfgs_copy(&half.points.lbfgs, &fine->points.lbfgs);
+    memcpy(fine->points.gibbs.potentials, half.points.gibbs.potentials, count * sizeof(double));
     return TOPOTIP_OK;
 }
 
-static topotip_status solve_roughly(const tt_descent *d, const tt_features *left,
-                                    const tt_features *right, tt_arena *scratch,
-                                    tt_descent *rough) {
+static topotip_status solve_coarse(const tt_descent *descent, const tt_features *left,
+                                   const tt_features *right, tt_arena *scratch, tt_descent *rough) {
     tt_problem *problem = TT_NEW(scratch, tt_problem, 1);
     if (!problem)
         return TOPOTIP_NO_MEMORY;
-    TT_TRY(tt_problem_init(problem, left, right, d->problem->settings, scratch));
-    TT_TRY(tt_begin_descent(problem, d->steps_left, scratch, rough));
-    problem->eps_points = d->problem->eps_points;
+    TT_TRY(tt_problem_init(problem, left, right, descent->problem->settings, scratch));
+    TT_TRY(tt_begin_descent(problem, descent->steps_left, scratch, rough));
+    problem->eps_points = descent->problem->eps_points;
     tt_starting_state(problem, rough->state);
     tt_descend(rough);
     tt_absorb_shifts(&problem->points);
@@ -47,63 +46,63 @@ static topotip_status solve_roughly(const tt_descent *d, const tt_features *left
 }
 
 /* The rough problem's modes are the last of the fine one's. */
-static void adopt_state(const tt_descent *rough, tt_descent *d) {
-    const tt_problem *from = rough->problem, *to = d->problem;
+static void adopt_state(const tt_descent *rough, tt_descent *descent) {
+    const tt_problem *from = rough->problem, *to = descent->problem;
     const size_t rows = from->left->rank, columns = from->right->rank, width = to->right->rank;
     for (size_t a = 0; a < rows; a++)
-        memcpy(d->state + (to->left->rank - rows + a + 1) * width - columns,
+        memcpy(descent->state + (to->left->rank - rows + a + 1) * width - columns,
                rough->state + a * columns, columns * sizeof(double));
-    memcpy(d->state + to->left->rank * width, rough->state + rows * columns,
+    memcpy(descent->state + to->left->rank * width, rough->state + rows * columns,
            (from->state_size - rows * columns) * sizeof(double));
-    d->pull = TT_SETTLED_PULL;
+    descent->residual_norm = TT_SETTLED_RESIDUAL;
 }
 
-static topotip_status start_from_modes(tt_descent *d, tt_arena *scratch) {
-    tt_problem *fine = d->problem;
+static topotip_status start_from_modes(tt_descent *descent, tt_arena *scratch) {
+    tt_problem *fine = descent->problem;
     tt_features left, right;
     TT_TRY(tt_keep_leading_modes(fine->left, fine->eps_points, scratch, &left));
     TT_TRY(tt_keep_leading_modes(fine->right, fine->eps_points, scratch, &right));
-    if (3 * right.all.columns > 2 * fine->right->all.columns || !fine->points.weights.stored)
+    if (3 * right.all.columns > 2 * fine->right->all.columns || !fine->points.gibbs.stored)
         return TOPOTIP_OK;
     tt_descent rough;
-    TT_TRY(solve_roughly(d, &left, &right, scratch, &rough));
-    adopt_state(&rough, d);
-    tt_copy_secants(&rough.problem->points.secants, &fine->points.secants);
-    memcpy(fine->points.weights.potentials, rough.problem->points.weights.potentials,
+    TT_TRY(solve_coarse(descent, &left, &right, scratch, &rough));
+    adopt_state(&rough, descent);
+    tt_lbfgs_copy(&rough.problem->points.lbfgs, &fine->points.lbfgs);
+    memcpy(fine->points.gibbs.potentials, rough.problem->points.gibbs.potentials,
            right.all.rows * sizeof(double));
     return TOPOTIP_OK;
 }
 
 /* Leaves the pull as it was where neither way would pay. */
-static topotip_status start_roughly(tt_descent *d, tt_arena *scratch) {
-    const tt_problem *fine = d->problem;
+static topotip_status warm_start(tt_descent *descent, tt_arena *scratch) {
+    const tt_problem *fine = descent->problem;
     const size_t entries = fine->left->all.rows * fine->right->all.rows;
-    if (entries < FEWEST_ENTRIES)
+    if (entries < MIN_ENTRIES)
         return TOPOTIP_OK;
     tt_cells left, right;
     TT_TRY(tt_merge_into_cells(fine->left, scratch, &left));
     TT_TRY(tt_merge_into_cells(fine->right, scratch, &right));
     if (4 * left.features.all.rows * right.features.all.rows > entries)
-        return start_from_modes(d, scratch);
+        return start_from_modes(descent, scratch);
     tt_descent rough;
-    TT_TRY(solve_roughly(d, &left.features, &right.features, scratch, &rough));
-    adopt_state(&rough, d);
-    return refine_potentials(rough.problem, &right, d, scratch);
+    TT_TRY(solve_coarse(descent, &left.features, &right.features, scratch, &rough));
+    adopt_state(&rough, descent);
+    return refine_potentials(rough.problem, &right, descent, scratch);
 }
 
 topotip_status tt_minimise(tt_problem *problem, size_t max_iterations, tt_arena *arena,
                            topotip_transport *result) {
-    tt_descent d;
-    TT_TRY(tt_begin_descent(problem, max_iterations, arena, &d));
+    tt_descent descent;
+    TT_TRY(tt_begin_descent(problem, max_iterations, arena, &descent));
     tt_arena scratch = {0};
-    const topotip_status status = start_roughly(&d, &scratch);
+    const topotip_status status = warm_start(&descent, &scratch);
     tt_release(scratch);
     TT_TRY(status);
-    const bool started = d.pull < 1;
+    const bool started = descent.residual_norm < 1;
     if (!started)
-        tt_starting_state(problem, d.state);
-    result->stop = started ? tt_converge(&d) : tt_descend(&d);
-    result->iterations = max_iterations - d.steps_left;
+        tt_starting_state(problem, descent.state);
+    result->stop = started ? tt_converge(&descent) : tt_descend(&descent);
+    result->iterations = max_iterations - descent.steps_left;
     result->marginal_error = tt_marginal_error(problem);
     return TOPOTIP_OK;
 }

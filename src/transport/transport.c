@@ -24,7 +24,7 @@ const char *topotip_stop_name(topotip_stop stop) {
 double tt_transport_bytes(topotip_cloud cloud, const topotip_settings *settings, bool rounding) {
     const bool full_rank =
         cloud.is_distances || cloud.box || settings->kernel == TOPOTIP_KERNEL_EUCLIDEAN;
-    const double n = (double)cloud.count, stored = fmin(n * n, TT_STORED_WEIGHTS);
+    const double n = (double)cloud.count, stored = fmin(n * n, TT_MAX_STORED_ENTRIES);
     const int squares = (full_rank ? 10 : 0) + (settings->eps_points == 0 ? 6 : 0);
     return 8 * (squares * n * n + stored * (rounding ? 2 : 1) + n * fmin(4 * n, 1500));
 }
@@ -71,28 +71,28 @@ void topotip_reference_free(topotip_reference *reference) {
         tt_release(reference->arena);
 }
 
-static topotip_status localise(const tt_solution *s, const topotip_network *reference,
+static topotip_status localise(const tt_solution *solution, const topotip_network *reference,
                                const topotip_network *target, const size_t *origins,
                                tt_transport *result) {
     size_t *partners = TT_NEW(&result->arena, size_t, target->bar_count);
     double *field = TT_NEW(&result->arena, double, target->cloud.count);
     if (result->arena.failed)
         return TOPOTIP_NO_MEMORY;
-    const tt_matrix gains = s->problem.cycles.gains;
-    TT_TRY(tt_match_cycles(s->swapped ? gains : tt_transposed(gains), partners));
+    const tt_matrix gains = solution->problem.cycles.gains;
+    TT_TRY(tt_match_cycles(solution->swapped ? gains : tt_transposed(gains), partners));
     result->public.partners = partners;
     result->public.field = field;
     if (origins)
-        return tt_geom_field(reference, target, origins, s->problem.settings->kernel,
+        return tt_geom_field(reference, target, origins, solution->problem.settings->kernel,
                              result->public.scale, field);
     tt_point_field(reference, target, partners, field);
     return TOPOTIP_OK;
 }
 
 /* With the reference's rows first. */
-static const double *copy_cycle_coupling(const tt_solution *s, tt_arena *arena) {
-    const tt_matrix solved = s->problem.cycles.coupling;
-    const tt_matrix oriented = s->swapped ? tt_transposed(solved) : solved;
+static const double *copy_cycle_coupling(const tt_solution *solution, tt_arena *arena) {
+    const tt_matrix solved = solution->problem.cycles.coupling;
+    const tt_matrix oriented = solution->swapped ? tt_transposed(solved) : solved;
     const tt_matrix cycles = tt_new_matrix(arena, oriented.rows, oriented.columns);
     for (size_t u = 0; u < cycles.rows && cycles.values; u++)
         for (size_t v = 0; v < cycles.columns; v++)
@@ -101,26 +101,28 @@ static const double *copy_cycle_coupling(const tt_solution *s, tt_arena *arena) 
 }
 
 static topotip_status solve(const topotip_reference *reference, const tt_features *target,
-                            tt_wishes wishes, tt_arena *scratch, tt_transport *result) {
+                            tt_solve_outputs outputs, tt_arena *scratch, tt_transport *result) {
     const topotip_settings *settings = &reference->settings;
     const tt_features *source = &reference->features;
-    tt_solution s = {.swapped = source->all.columns < target->all.columns};
-    tt_problem *problem = &s.problem;
+    tt_solution solution = {.swapped = source->all.columns < target->all.columns};
+    tt_problem *problem = &solution.problem;
     topotip_transport *public = &result->public;
-    tt_readings readings = {.images = wishes.images, .pairs = wishes.pairs};
-    if (wishes.couplings)
-        readings.coupling = TT_NEW(&result->arena, double, source->all.rows * target->all.rows);
+    tt_coupling_outputs wanted_outputs = {.images = outputs.images, .pairs = outputs.pairs};
+    if (outputs.couplings)
+        wanted_outputs.coupling =
+            TT_NEW(&result->arena, double, source->all.rows * target->all.rows);
     if (settings->field == TOPOTIP_FIELD_GEOM)
-        readings.origins = TT_NEW(scratch, size_t, target->all.rows);
+        wanted_outputs.origins = TT_NEW(scratch, size_t, target->all.rows);
     if (result->arena.failed)
         return TOPOTIP_NO_MEMORY;
-    TT_TRY(tt_problem_init(problem, s.swapped ? target : source, s.swapped ? source : target,
-                           settings, scratch));
+    TT_TRY(tt_problem_init(problem, solution.swapped ? target : source,
+                           solution.swapped ? source : target, settings, scratch));
     TT_TRY(settings->eps_points > 0
                ? tt_minimise(problem, settings->max_iterations, scratch, public)
-               : tt_minimise_exactly(problem, settings->max_iterations, scratch, public, &s.exact));
+               : tt_minimise_exactly(problem, settings->max_iterations, scratch, public,
+                                     &solution.exact));
     if (!tt_is_cancelled(settings))
-        TT_TRY(tt_read_coupling(&s, readings));
+        TT_TRY(tt_read_coupling(&solution, wanted_outputs));
     if (tt_is_cancelled(settings))
         return TOPOTIP_CANCELLED;
     public->geom = problem->geom;
@@ -129,13 +131,14 @@ static topotip_status solve(const topotip_reference *reference, const tt_feature
     public->total = tt_total(problem);
     public->objective = tt_objective(problem);
     public->scale = source->scale;
-    result->public.point_coupling = readings.coupling;
-    public->cycle_coupling = wishes.couplings ? copy_cycle_coupling(&s, &result->arena) : NULL;
-    return localise(&s, source->network, target->network, readings.origins, result);
+    result->public.point_coupling = wanted_outputs.coupling;
+    public->cycle_coupling =
+        outputs.couplings ? copy_cycle_coupling(&solution, &result->arena) : NULL;
+    return localise(&solution, source->network, target->network, wanted_outputs.origins, result);
 }
 
 topotip_status tt_solve_prepared(const topotip_reference *reference,
-                                 const topotip_reference *target, tt_wishes wishes,
+                                 const topotip_reference *target, tt_solve_outputs outputs,
                                  topotip_transport **result) {
     *result = NULL;
     tt_arena arena = {0}, scratch = {0};
@@ -143,7 +146,7 @@ topotip_status tt_solve_prepared(const topotip_reference *reference,
     if (!solved)
         return TOPOTIP_NO_MEMORY;
     solved->arena = arena;
-    const topotip_status status = solve(reference, &target->features, wishes, &scratch, solved);
+    const topotip_status status = solve(reference, &target->features, outputs, &scratch, solved);
     tt_release(scratch);
     if (status == TOPOTIP_OK)
         *result = &solved->public;
@@ -153,12 +156,13 @@ topotip_status tt_solve_prepared(const topotip_reference *reference,
 }
 
 topotip_status tt_solve(const topotip_reference *reference, const topotip_network *target,
-                        tt_wishes wishes, topotip_transport **result, topotip_error *error) {
+                        tt_solve_outputs outputs, topotip_transport **result,
+                        topotip_error *error) {
     *result = NULL;
     topotip_reference *prepared;
     TT_TRY(topotip_reference_create(target, reference->features.scale, &reference->settings,
                                     &prepared, error));
-    const topotip_status status = tt_solve_prepared(reference, prepared, wishes, result);
+    const topotip_status status = tt_solve_prepared(reference, prepared, outputs, result);
     topotip_reference_free(prepared);
     return tt_explain(status, error);
 }
@@ -174,7 +178,8 @@ topotip_status topotip_transport_solve(const topotip_reference *reference,
                        "the point coupling needs %.3g GB of memory, and %.3g GB is available; "
                        "leave the couplings out",
                        bytes / 1e9, (double)limit / 1e9);
-    return tt_solve(reference, target, (tt_wishes){.couplings = keep_couplings}, result, error);
+    return tt_solve(reference, target, (tt_solve_outputs){.couplings = keep_couplings}, result,
+                    error);
 }
 
 void topotip_transport_free(topotip_transport *result) {

@@ -16,19 +16,20 @@ typedef struct tt_transport {
     tt_arena arena;
 } tt_transport;
 
-/* What is wanted of the point coupling. The arrays are as in tt_readings, or NULL. */
-typedef struct tt_wishes {
+/* What is wanted of the point coupling. The arrays are as in tt_coupling_outputs, or NULL. */
+typedef struct tt_solve_outputs {
     bool couplings;
     size_t *images, *pairs;
-} tt_wishes;
+} tt_solve_outputs;
 
 /* As topotip_transport_solve. */
 topotip_status tt_solve(const topotip_reference *reference, const topotip_network *target,
-                        tt_wishes wishes, topotip_transport **transport, topotip_error *error);
+                        tt_solve_outputs outputs, topotip_transport **transport,
+                        topotip_error *error);
 
 /* The same for a target that has been prepared at the same scale. */
 topotip_status tt_solve_prepared(const topotip_reference *reference,
-                                 const topotip_reference *target, tt_wishes wishes,
+                                 const topotip_reference *target, tt_solve_outputs outputs,
                                  topotip_transport **transport);
 
 /* Peak memory of a solve between two clouds like this one, and of `rounding` its coupling. */

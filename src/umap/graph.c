@@ -41,7 +41,7 @@ static int by_ends(const void *left, const void *right) {
 }
 
 /* A link holds if either of its ends says so. */
-static size_t unite(tt_link *links, size_t count) {
+static size_t fuzzy_union(tt_link *links, size_t count) {
     for (size_t i = 0; i < count; i++)
         links[count + i] = (tt_link){links[i].to, links[i].from, links[i].strength};
     qsort(links, 2 * count, sizeof *links, by_ends);
@@ -58,15 +58,15 @@ static size_t unite(tt_link *links, size_t count) {
     return kept;
 }
 
-topotip_status tt_link_neighbours(tt_matrix points, size_t threads, tt_arena *arena,
-                                  tt_fuzzy_graph *graph) {
+topotip_status tt_build_fuzzy_graph(tt_matrix points, size_t threads, tt_arena *arena,
+                                    tt_fuzzy_graph *graph) {
     const size_t n = points.rows, count = tt_min(NEIGHBOURS, n) - 1;
     tt_link *links = TT_NEW(arena, tt_link, 2 * n * count);
     tt_tree tree;
-    TT_TRY(tt_build_tree(points, TT_USUAL_LEAF, arena, &tree));
+    TT_TRY(tt_build_tree(points, TT_DEFAULT_LEAF_SIZE, arena, &tree));
 #pragma omp parallel for schedule(dynamic, 256) num_threads((int)threads)
     for (size_t row = 0; row < n; row++)
         link_point(&tree, points, row, count, links + row * count);
-    *graph = (tt_fuzzy_graph){n, unite(links, n * count), links};
+    *graph = (tt_fuzzy_graph){n, fuzzy_union(links, n * count), links};
     return TOPOTIP_OK;
 }

@@ -18,7 +18,7 @@ typedef struct tt_fuzzy_graph {
 } tt_fuzzy_graph;
 
 /* There must be at least two points. */
-topotip_status tt_link_neighbours(tt_matrix points, size_t threads, tt_arena *arena,
-                                  tt_fuzzy_graph *graph);
+topotip_status tt_build_fuzzy_graph(tt_matrix points, size_t threads, tt_arena *arena,
+                                    tt_fuzzy_graph *graph);
 
 #endif

@@ -11,18 +11,18 @@
 /* 1 / (1 + A d^2B) fits the similarity that is 1 up to d = 0.1 and then falls as exp(0.1 - d). */
 static const double A = 1.577, B = 0.895;
 static const double START_SIDE = 10;
-static const float LONGEST_MOVE = 4;
-enum { SMOOTHING_STEPS = 100, REPULSIONS = 5, FEW_POINTS = 10000 };
+static const float GRADIENT_CLIP = 4;
+enum { SMOOTHING_STEPS = 100, NEGATIVE_SAMPLES = 5, FEW_POINTS = 10000 };
 
 /* The forces are tabulated by the leading bits of the squared distance, to spare a power each. */
 enum { TABLE_SHIFT = 19, TABLE_SIZE = 1 << (31 - TABLE_SHIFT) };
 
-typedef struct place {
+typedef struct position {
     float x, y;
-} place;
+} position;
 
 typedef struct forces {
-    float pull[TABLE_SIZE], push[TABLE_SIZE];
+    float attraction[TABLE_SIZE], repulsion[TABLE_SIZE];
 } forces;
 
 /* Centres the columns by mass, makes the second orthogonal to the first, and scales both. */
@@ -41,7 +41,8 @@ static void orthonormalise(tt_matrix places, const double *masses) {
 
 /* Steps of a lazy random walk turn the rough layout towards the graph's leading eigenvectors.
  * Stopping early keeps separate components where the rough layout had them. */
-static void smooth(const tt_fuzzy_graph *graph, double *masses, tt_matrix next, tt_matrix places) {
+static void spectral_start(const tt_fuzzy_graph *graph, double *masses, tt_matrix next,
+                           tt_matrix places) {
     const tt_link *end = graph->links + graph->link_count;
     double total = 0;
     for (const tt_link *link = graph->links; link < end; link++)
@@ -59,7 +60,7 @@ static void smooth(const tt_fuzzy_graph *graph, double *masses, tt_matrix next, 
     }
 }
 
-static void start_from(tt_matrix smoothed, tt_random *random, place *places) {
+static void scale_start(tt_matrix smoothed, tt_random *random, position *places) {
     double low[2] = {0}, high[2] = {0}, start[2];
     for (size_t i = 0; i < 2 * smoothed.rows; i++) {
         low[i % 2] = fmin(low[i % 2], smoothed.values[i]);
@@ -69,72 +70,74 @@ static void start_from(tt_matrix smoothed, tt_random *random, place *places) {
         for (size_t k = 0; k < 2; k++) /* the noise parts points that coincide */
             start[k] = START_SIDE * (tt_row(smoothed, i)[k] - low[k]) / fmax(high[k] - low[k], 1) +
                        1e-4 * tt_normal(random);
-        places[i] = (place){(float)start[0], (float)start[1]};
+        places[i] = (position){(float)start[0], (float)start[1]};
     }
 }
 
-static void tabulate(forces *f) {
+static void tabulate(forces *tables) {
     for (uint32_t i = 1; i < TABLE_SIZE; i++) {
         const union {
             uint32_t bits;
             float value;
         } middle = {i << TABLE_SHIFT | 1u << (TABLE_SHIFT - 1)};
         const double square = fmin(middle.value, 1e30), stiffness = A * pow(square, B);
-        f->pull[i] = (float)(-2 * B * stiffness / square / (1 + stiffness));
-        f->push[i] = (float)(2 * B / (0.001 + square) / (1 + stiffness));
+        tables->attraction[i] = (float)(-2 * B * stiffness / square / (1 + stiffness));
+        tables->repulsion[i] = (float)(2 * B / (0.001 + square) / (1 + stiffness));
     }
 }
 
 static float clipped(float move) {
-    move = move < LONGEST_MOVE ? move : LONGEST_MOVE;
-    return move > -LONGEST_MOVE ? move : -LONGEST_MOVE;
+    move = move < GRADIENT_CLIP ? move : GRADIENT_CLIP;
+    return move > -GRADIENT_CLIP ? move : -GRADIENT_CLIP;
 }
 
-static place move_from(place a, place b, const float *table, float rate) {
-    const place gap = {a.x - b.x, a.y - b.y};
+static position move_from(position a, position b, const float *table, float rate) {
+    const position gap = {a.x - b.x, a.y - b.y};
     const union {
         float value;
         uint32_t bits;
     } square = {gap.x * gap.x + gap.y * gap.y};
     const float force = table[square.bits >> TABLE_SHIFT];
-    return (place){rate * clipped(force * gap.x), rate * clipped(force * gap.y)};
+    return (position){rate * clipped(force * gap.x), rate * clipped(force * gap.y)};
 }
 
-static void visit(tt_link link, const forces *f, float rate, size_t count, tt_random *random,
-                  place *places) {
-    place here = places[link.from], *there = &places[link.to];
-    const place pulled = move_from(here, *there, f->pull, rate);
-    *there = (place){there->x - pulled.x, there->y - pulled.y};
-    here = (place){here.x + pulled.x, here.y + pulled.y};
-    place moved = here;
-    for (int k = 0; k < REPULSIONS; k++) { /* all from one place, so that none waits for another */
-        const size_t other = tt_below(random, count);
-        const place pushed =
-            move_from(here, other == link.from ? here : places[other], f->push, rate);
-        moved = (place){moved.x + pushed.x, moved.y + pushed.y};
+static void update_link(tt_link link, const forces *tables, float rate, size_t count,
+                        tt_random *random, position *places) {
+    position here = places[link.from], *there = &places[link.to];
+    const position attracted = move_from(here, *there, tables->attraction, rate);
+    *there = (position){there->x - attracted.x, there->y - attracted.y};
+    here = (position){here.x + attracted.x, here.y + attracted.y};
+    position moved = here;
+    for (int k = 0; k < NEGATIVE_SAMPLES;
+         k++) { /* all from one place, so that none waits for another */
+        const size_t other = tt_random_below(random, count);
+        const position repelled =
+            move_from(here, other == link.from ? here : places[other], tables->repulsion, rate);
+        moved = (position){moved.x + repelled.x, moved.y + repelled.y};
     }
     places[link.from] = moved;
 }
 
-topotip_status tt_lay_out(const tt_fuzzy_graph *graph, uint64_t seed, tt_arena *arena,
-                          tt_matrix result) {
+topotip_status tt_optimise_layout(const tt_fuzzy_graph *graph, uint64_t seed, tt_arena *arena,
+                                  tt_matrix result) {
     const size_t n = graph->point_count, epochs = n <= FEW_POINTS ? 500 : 200;
     double *masses = TT_NEW(arena, double, n);
-    const tt_matrix spare = tt_new_matrix(arena, n, 2);
-    place *places = TT_NEW(arena, place, n);
-    forces *f = TT_NEW(arena, forces, 1);
+    const tt_matrix workspace = tt_new_matrix(arena, n, 2);
+    position *places = TT_NEW(arena, position, n);
+    forces *tables = TT_NEW(arena, forces, 1);
     float *credits = TT_NEW(arena, float, graph->link_count);
     if (arena->failed)
         return TOPOTIP_NO_MEMORY;
     tt_random random = tt_random_stream(seed, 0);
-    smooth(graph, masses, spare, result);
-    start_from(result, &random, places);
-    tabulate(f);
+    spectral_start(graph, masses, workspace, result);
+    scale_start(result, &random, places);
+    tabulate(tables);
     for (size_t epoch = 0; epoch < epochs; epoch++)
         for (size_t i = 0; i < graph->link_count; i++)
             if ((credits[i] += graph->links[i].strength) >= 1) {
                 credits[i]--;
-                visit(graph->links[i], f, 1 - (float)epoch / (float)epochs, n, &random, places);
+                update_link(graph->links[i], tables, 1 - (float)epoch / (float)epochs, n, &random,
+                            places);
             }
     for (size_t i = 0; i < n; i++) {
         tt_row(result, i)[0] = places[i].x;

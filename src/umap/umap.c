@@ -30,9 +30,9 @@ static topotip_status embed(topotip_cloud cloud, const topotip_settings *setting
     const tt_matrix places = tt_new_matrix(arena, cloud.count, 2);
     TT_TRY(tt_sort_cloud(cloud, arena, &sorted));
     TT_TRY(project(sorted.space.points, arena, places));
-    const size_t threads = tt_threads_of(settings);
-    TT_TRY(tt_link_neighbours(sorted.space.points, threads, arena, &graph));
-    TT_TRY(tt_lay_out(&graph, settings->seed, arena, places));
+    const size_t threads = tt_thread_count(settings);
+    TT_TRY(tt_build_fuzzy_graph(sorted.space.points, threads, arena, &graph));
+    TT_TRY(tt_optimise_layout(&graph, settings->seed, arena, places));
     for (size_t i = 0, first = 0; i < cloud.count; i++) {
         first = sorted.repeats[i] ? first : i; /* repeated points stay repeated */
         memcpy(result + 2 * sorted.rows[i], tt_row(places, first), 2 * sizeof *result);

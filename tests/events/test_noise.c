@@ -31,7 +31,7 @@ static whitened whiten(model m, const tt_window *w, const tt_hypothesis *change)
     size_t seen[MOST];
     double factor[MOST][MOST];
     for (size_t i = 0; i < w->count; i++)
-        if (i < change->passed_over.start || i >= change->passed_over.end)
+        if (i < change->masked.start || i >= change->masked.end)
             seen[out.count++] = i;
     for (size_t i = 0; i < out.count; i++) {
         for (size_t j = 0; j <= i; j++) {
@@ -77,8 +77,8 @@ static double dense_log_odds(const tt_window *w, const tt_hypothesis *change) {
         const double allowed = GRID[m].smooth ? change->memory.smooth : change->memory.rough;
         const double excess = fmax(memory_of(GRID[m]) / allowed - 1, 0);
         const double a = m == 0 ? WHITE_WITH_CHANGE : 1;
-        const double b = m == 0 ? WHITE_WITHOUT : exp(-MEMORY_PRICE * excess);
-        with += a * common * pow(left, power) / sqrt(1 + LIKELY_SQUARE * product(&d, X, X));
+        const double b = m == 0 ? WHITE_WITHOUT : exp(-MEMORY_PENALTY * excess);
+        with += a * common * pow(left, power) / sqrt(1 + PRIOR_VARIANCE * product(&d, X, X));
         without += b * common * pow(left + (total - left) / change->noisiness, power);
         weights_with += a;
         weights_without += b;
@@ -93,7 +93,7 @@ TEST(the_filter_gives_the_odds_of_dense_likelihoods) {
         const size_t last_old = 1 + below(&seed, w.count - 5), width = 1 + below(&seed, 3);
         tt_hypothesis change = {.memory = {trial % 2 ? INFINITY : 6, trial % 2 ? INFINITY : 3},
                                 .noisiness = 1 + (double)(trial % 3),
-                                .passed_over = {last_old + 1, last_old + width}};
+                                .masked = {last_old + 1, last_old + width}};
         const double size = 4 * uniform(&seed), memory = uniform(&seed);
         double slow = 0;
         for (size_t i = 0; i < w.count; i++) {

@@ -60,14 +60,14 @@ TEST(savings_are_those_of_least_squares) {
         const size_t start = 1 + below(&seed, w.count - 3);
         const size_t end = start + 1 + below(&seed, w.count - 1 - start);
         const column x = ramp_of(&w, start, end);
-        assert_near(tt_saving(&sums, (tt_ramp){start, end}) / sums.squares,
+        assert_near(tt_explained_ss(&sums, (tt_ramp){start, end}) / sums.squares,
                     explained(&w, y, x) / total, 1e-9);
-        assert_near(tt_saving_over_line(&sums, (tt_ramp){start, end}) / sums.squares,
+        assert_near(tt_explained_ss_over_line(&sums, (tt_ramp){start, end}) / sums.squares,
                     explained(&w, y, residual(&w, x, line)) / total, 1e-9);
         column episode = {{0}};
         for (size_t i = start; i < end; i++)
             episode.at[i] = 1;
-        assert_near(tt_episode_saving(&sums, start, end) / sums.squares,
+        assert_near(tt_episode_explained_ss(&sums, start, end) / sums.squares,
                     explained(&w, y, centred(&w, episode)) / total, 1e-9);
     }
 }

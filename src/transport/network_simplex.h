@@ -1,7 +1,7 @@
 /* Transport without regularisation, by the network simplex method. Each solve starts from the last
  * one's tree, which stays feasible when the gains change. */
-#ifndef TT_EXACT_PLAN_H
-#define TT_EXACT_PLAN_H
+#ifndef TT_NETWORK_SIMPLEX_H
+#define TT_NETWORK_SIMPLEX_H
 
 #include <stdint.h>
 
@@ -13,18 +13,19 @@ typedef struct tt_marginals {
     uint64_t denominator;                     /* masses that are multiples of 1 / this are exact */
 } tt_marginals;
 
-typedef struct tt_exact_plan {
+typedef struct tt_network_simplex {
     size_t rows, columns;
     struct tt_node *nodes; /* the rows, and then the columns */
     double *potentials;
     int64_t total;
     size_t next_row; /* where the search for a better arc goes on */
-} tt_exact_plan;
+} tt_network_simplex;
 
-topotip_status tt_exact_plan_init(tt_exact_plan *plan, tt_marginals marginals, tt_arena *arena);
+topotip_status tt_network_simplex_init(tt_network_simplex *plan, tt_marginals marginals,
+                                       tt_arena *arena);
 
 /* Writes a coupling of the largest summed gain. Both matrices are rows x columns, and may be one.
  */
-void tt_exact_plan_solve(tt_exact_plan *plan, tt_matrix gains, tt_matrix coupling);
+void tt_network_simplex_solve(tt_network_simplex *plan, tt_matrix gains, tt_matrix coupling);
 
 #endif

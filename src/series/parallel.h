@@ -1,34 +1,34 @@
 /* Independent tasks shared among threads, with progress and cancellation. */
-#ifndef TT_CREW_H
-#define TT_CREW_H
+#ifndef TT_PARALLEL_H
+#define TT_PARALLEL_H
 
 #include "topotip/series.h"
 
 typedef topotip_status (*tt_task)(void *context, size_t number, topotip_error *error);
 
-typedef struct tt_crew {
+typedef struct tt_thread_pool {
     size_t threads;
     topotip_progress progress; /* may be NULL */
     void *progress_context;
     size_t done, total; /* of the tasks that count as progress */
-} tt_crew;
+} tt_thread_pool;
 
 /* As many threads as the settings ask for and their memory limit allows, and at least one. */
-size_t tt_affordable_threads(const topotip_settings *settings, double bytes_per_thread);
+size_t tt_threads_within_memory(const topotip_settings *settings, double bytes_per_thread);
 
 /* Tasks `first` up to `end`. */
-typedef struct tt_tasks {
+typedef struct tt_task_range {
     tt_task work;
     /* If not NULL, called for each finished task, in order and one at a time, while the other
      * threads work on. */
-    tt_task follow_up;
+    tt_task in_order;
     void *context;
     size_t first, end;
     bool counted; /* as progress */
-} tt_tasks;
+} tt_task_range;
 
 /* Of several failures it reports the lowest-numbered, so that the message does not depend on the
  * schedule. */
-topotip_status tt_run_tasks(tt_crew *crew, tt_tasks tasks, topotip_error *error);
+topotip_status tt_parallel_for(tt_thread_pool *pool, tt_task_range tasks, topotip_error *error);
 
 #endif

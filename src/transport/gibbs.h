@@ -1,15 +1,15 @@
 /* The plan's weights, exp(loadings features^T + potentials), and the passes over them. A large plan
  * is shared among threads in fixed bands of rows, so that its bits never vary. A larger one is not
  * stored: each pass makes it anew, a strip at a time. */
-#ifndef TT_WEIGHTS_H
-#define TT_WEIGHTS_H
+#ifndef TT_GIBBS_H
+#define TT_GIBBS_H
 
 #include "kernels/kernels.h"
 
 /* The most entries that are stored. */
-#define TT_STORED_WEIGHTS ((size_t)1 << 25)
+#define TT_MAX_STORED_ENTRIES ((size_t)1 << 25)
 
-typedef struct tt_weights {
+typedef struct tt_gibbs {
     /* The caller writes these. */
     tt_matrix loadings;        /* rows x width */
     double *potentials;        /* per column */
@@ -27,18 +27,17 @@ typedef struct tt_weights {
     tt_matrix features_transposed, entries;
     size_t threads;
     bool stored;
-} tt_weights;
+} tt_gibbs;
 
 /* `features` are columns x width. The potentials start far below 0. */
-topotip_status tt_weights_init(tt_weights *w, size_t rows, const double *row_masses,
-                               tt_matrix features, const topotip_settings *settings,
-                               tt_arena *arena);
+topotip_status tt_gibbs_init(tt_gibbs *gibbs, size_t rows, const double *row_masses,
+                             tt_matrix features, const topotip_settings *settings, tt_arena *arena);
 
 /* What a pass does, as flags. TT_FILL is needed once the loadings or the potentials change. */
 enum { TT_FILL = 1, TT_SCALE = 2, TT_PROJECT = 4 };
-void tt_pass(const tt_weights *w, int work);
+void tt_gibbs_pass(const tt_gibbs *gibbs, int work);
 
 /* A row, which lasts until the next call. Ask for them in order from 0. */
-const double *tt_weights_row(const tt_weights *w, size_t row);
+const double *tt_gibbs_row(const tt_gibbs *gibbs, size_t row);
 
 #endif

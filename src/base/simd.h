@@ -1,6 +1,6 @@
 /* Four doubles at a time, for loops whose bits must not depend on the CPU. */
-#ifndef TT_LANES_H
-#define TT_LANES_H
+#ifndef TT_SIMD_H
+#define TT_SIMD_H
 
 #include <stdint.h>
 #include <stdlib.h>

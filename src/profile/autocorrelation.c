@@ -1,12 +1,12 @@
 /* A short series hides its own memory, so this takes the larger of two estimates: that of a
  * first-order autoregression, corrected for its bias, and Bartlett's over the first lags. */
-#include "profile/dependence.h"
+#include "profile/autocorrelation.h"
 
 #include <math.h>
 
 #include "base/numbers.h"
 
-double tt_dependence(const double *values, size_t count) {
+double tt_variance_inflation(const double *values, size_t count) {
     const double n = (double)count, squares = tt_dot(values, values, count);
     if (count < 3 || squares == 0)
         return 1;

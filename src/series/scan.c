@@ -1,4 +1,4 @@
-#include "series/survey.h"
+#include "series/scan.h"
 
 #include <math.h>
 
@@ -69,10 +69,10 @@ static topotip_status check_frame(const topotip_frame *frame, const topotip_fram
     return TOPOTIP_OK;
 }
 
-static topotip_status take_in(const topotip_frame *frame, const topotip_frame *before,
-                              size_t number, const topotip_schedule *schedule,
-                              const topotip_settings *settings, tt_survey *survey,
-                              topotip_error *error) {
+static topotip_status scan_frame(const topotip_frame *frame, const topotip_frame *before,
+                                 size_t number, const topotip_schedule *schedule,
+                                 const topotip_settings *settings, tt_input_summary *summary,
+                                 topotip_error *error) {
     const topotip_cloud cloud = frame->cloud;
     const bool reconstructs = schedule->steps > 0 || schedule->keyframes > 0;
     TT_TRY(check_frame(frame, before, number, error));
@@ -90,30 +90,30 @@ static topotip_status take_in(const topotip_frame *frame, const topotip_frame *b
     bytes = fmax(bytes, tt_transport_bytes(cloud, settings, reconstructs));
     TT_TRY(tt_check_budget(bytes, cloud.count, settings, error));
     const size_t width = 3 * cloud.dimension + 2 * tt_min(settings->cycles, cloud.count);
-    survey->times[number] = frame->time;
-    survey->is_trajectory |= cloud.is_trajectory;
-    survey->open_axes = cloud.is_distances || cloud.box ? 0 : cloud.dimension;
-    survey->working_bytes = fmax(survey->working_bytes, bytes);
-    survey->kept_bytes = fmax(survey->kept_bytes, 8 * (double)cloud.count * (double)width);
+    summary->times[number] = frame->time;
+    summary->is_trajectory |= cloud.is_trajectory;
+    summary->open_axes = cloud.is_distances || cloud.box ? 0 : cloud.dimension;
+    summary->working_bytes = fmax(summary->working_bytes, bytes);
+    summary->kept_bytes = fmax(summary->kept_bytes, 8 * (double)cloud.count * (double)width);
     return TOPOTIP_OK;
 }
 
-topotip_status tt_survey_frames(topotip_source source, const topotip_schedule *schedule,
-                                const topotip_settings *settings, tt_arena *arena,
-                                tt_survey *survey, topotip_error *error) {
+topotip_status tt_scan_frames(topotip_source source, const topotip_schedule *schedule,
+                              const topotip_settings *settings, tt_arena *arena,
+                              tt_input_summary *summary, topotip_error *error) {
     TT_TRY(topotip_check_settings(settings, error));
     if (source.frame_count == 0)
         return TT_FAIL(error, TOPOTIP_BAD_INPUT, "a series needs at least one frame");
     TT_TRY(check_schedule(schedule, source.frame_count, error));
-    *survey = (tt_survey){.times = TT_NEW(arena, double, source.frame_count)};
-    topotip_status status = survey->times ? TOPOTIP_OK : TOPOTIP_NO_MEMORY;
+    *summary = (tt_input_summary){.times = TT_NEW(arena, double, source.frame_count)};
+    topotip_status status = summary->times ? TOPOTIP_OK : TOPOTIP_NO_MEMORY;
     topotip_prepared *before = NULL;
     for (size_t i = 0; i < source.frame_count && status == TOPOTIP_OK; i++) {
         topotip_prepared *loaded = NULL;
         status = source.load(source.context, i, &loaded, error);
         if (status == TOPOTIP_OK)
-            status = take_in(&loaded->frame, before ? &before->frame : &loaded->frame, i, schedule,
-                             settings, survey, error);
+            status = scan_frame(&loaded->frame, before ? &before->frame : &loaded->frame, i,
+                                schedule, settings, summary, error);
         topotip_prepared_free(before);
         before = loaded;
     }

@@ -1,30 +1,30 @@
 /* Limited-memory BFGS: what recent steps have shown of a function's curvature. */
-#ifndef TT_SECANTS_H
-#define TT_SECANTS_H
+#ifndef TT_LBFGS_H
+#define TT_LBFGS_H
 
 #include "base/linalg.h"
 
-enum { TT_SECANTS = 12 };
+enum { TT_LBFGS_MEMORY = 12 };
 
-typedef struct tt_secants {
+typedef struct tt_lbfgs {
     tt_matrix steps, changes; /* a ring of pairs: a step, and how much it lowered the residual */
-    double products[TT_SECANTS];
+    double products[TT_LBFGS_MEMORY];
     size_t count, newest;
     const double *masses; /* by which inner products are weighted; borrowed */
     tt_matrix weighted_steps, weighted_changes;
-} tt_secants;
+} tt_lbfgs;
 
 /* Check arena->failed before use. */
-tt_secants tt_new_secants(tt_arena *arena, const double *masses, size_t size);
+tt_lbfgs tt_lbfgs_create(tt_arena *arena, const double *masses, size_t size);
 
 /* Ignores a pair that shows no positive curvature. */
-void tt_remember_secant(tt_secants *secants, const double *step, const double *change);
+void tt_lbfgs_update(tt_lbfgs *lbfgs, const double *step, const double *change);
 
 /* Replaces a residual by the step that should remove it. With nothing remembered, that is itself.
  */
-void tt_secant_step(const tt_secants *secants, double *residual);
+void tt_lbfgs_direction(const tt_lbfgs *lbfgs, double *residual);
 
 /* Between two of the same size. */
-void tt_copy_secants(const tt_secants *from, tt_secants *to);
+void tt_lbfgs_copy(const tt_lbfgs *from, tt_lbfgs *to);
 
 #endif

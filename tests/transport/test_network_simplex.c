@@ -1,11 +1,11 @@
 #include "support/clouds.h"
 #include "transport/assignment.h"
-#include "transport/exact_plan.h"
+#include "transport/network_simplex.h"
 
 enum { UNITS = 24 };
 
 /* Deals UNITS to `count` owners, at least one each. */
-static void deal_units(uint64_t *seed, size_t count, size_t *owners, double *masses) {
+static void distribute_units(uint64_t *seed, size_t count, size_t *owners, double *masses) {
     memset(masses, 0, UNITS * sizeof *masses);
     for (size_t unit = 0; unit < UNITS; unit++) {
         owners[unit] = unit < count ? unit : below(seed, count);
@@ -32,16 +32,16 @@ TEST(plans_are_as_good_as_assignments_from_any_earlier_tree) {
         const tt_marginals m = {trial % 9 ? 1 + below(&seed, UNITS) : UNITS,
                                 trial % 9 ? 1 + below(&seed, UNITS) : UNITS, masses[0], masses[1],
                                 trial % 2 ? UNITS : 7};
-        deal_units(&seed, m.rows, owners[0], masses[0]);
-        deal_units(&seed, m.columns, owners[1], masses[1]);
+        distribute_units(&seed, m.rows, owners[0], masses[0]);
+        distribute_units(&seed, m.columns, owners[1], masses[1]);
         tt_arena arena = {0};
-        tt_exact_plan plan;
-        assert_ok(tt_exact_plan_init(&plan, m, &arena));
+        tt_network_simplex plan;
+        assert_ok(tt_network_simplex_init(&plan, m, &arena));
         for (int round = 0; round < 3; round++) {
             sample values = round == 1 ? lattice_points(&seed, m.rows, m.columns, 3)
                                        : box(&seed, m.rows, m.columns);
             const tt_matrix gains = tt_view(values.x, m.rows, m.columns);
-            tt_exact_plan_solve(&plan, gains, tt_view(plan_values, m.rows, m.columns));
+            tt_network_simplex_solve(&plan, gains, tt_view(plan_values, m.rows, m.columns));
             double gain = 0, sums[2][UNITS] = {{0}};
             for (size_t i = 0; i < m.rows * m.columns; i++) {
                 assert_between(plan_values[i], 0, 1);

@@ -1,29 +1,29 @@
 /* Writing values to bytes and reading them back, by one description for both directions. */
-#ifndef TT_TAPE_H
-#define TT_TAPE_H
+#ifndef TT_SERIALIZER_H
+#define TT_SERIALIZER_H
 
 #include "base/arena.h"
 
 /* To write, start from all zeros, and free `bytes` afterwards. To read, give `bytes`, `size` and
  * the arena for the arrays. */
-typedef struct tt_tape {
+typedef struct tt_serializer {
     char *bytes;
-    size_t size, place;
+    size_t size, offset;
     tt_arena *arena; /* NULL when writing */
     bool failed;     /* memory ran out, or the bytes are not what was written */
-} tt_tape;
+} tt_serializer;
 
-void tt_transfer(tt_tape *tape, void *value, size_t size);
-#define TT_TRANSFER(tape, value) tt_transfer(tape, &(value), sizeof(value))
+void tt_serialize(tt_serializer *serializer, void *value, size_t size);
+#define TT_SERIALIZE(serializer, value) tt_serialize(serializer, &(value), sizeof(value))
 
 /* Returns `items` when writing, and a new array when reading. */
-void *tt_transfer_array(tt_tape *tape, const void *items, size_t count, size_t size);
+void *tt_serialize_array(tt_serializer *serializer, const void *items, size_t count, size_t size);
 
 /* The same for numbers that must be under `bound`, or SIZE_MAX if `may_be_none`. */
-size_t *tt_transfer_indices(tt_tape *tape, const size_t *indices, size_t count, size_t bound,
-                            bool may_be_none);
+size_t *tt_serialize_indices(tt_serializer *serializer, const size_t *indices, size_t count,
+                             size_t bound, bool may_be_none);
 
 /* A count, which cannot be more than the bytes that are left. */
-void tt_transfer_count(tt_tape *tape, size_t *count);
+void tt_serialize_count(tt_serializer *serializer, size_t *count);
 
 #endif

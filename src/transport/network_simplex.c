@@ -1,6 +1,6 @@
 /* Masses are whole numbers, and each row has a trifle more than its share (Orden's perturbation).
  * Then no arc of a tree is empty, every pivot gains, and none can recur. */
-#include "transport/exact_plan.h"
+#include "transport/network_simplex.h"
 
 #include <math.h>
 #include <string.h>
@@ -10,7 +10,7 @@
 #define NO_NODE SIZE_MAX
 
 /* A unit of mass is this many trifles, which is over twice as many as there can be rows. */
-static const int64_t UNIT = (int64_t)1 << 18, MOST_UNITS = (int64_t)1 << 44;
+static const int64_t UNIT = (int64_t)1 << 18, MAX_UNITS = (int64_t)1 << 44;
 
 typedef struct tt_node {
     size_t parent, first_child, next_sibling, previous_sibling, depth;
@@ -38,7 +38,7 @@ static void detach(node *nodes, size_t child) {
 }
 
 /* The heaviest takes what rounding leaves over. */
-static void apportion(const double *masses, size_t count, int64_t total, int64_t *amounts) {
+static void round_masses(const double *masses, size_t count, int64_t total, int64_t *amounts) {
     size_t heaviest = 0;
     int64_t rest = total;
     for (size_t i = 0; i < count; i++) {
@@ -50,7 +50,7 @@ static void apportion(const double *masses, size_t count, int64_t total, int64_t
 }
 
 /* The north-west corner rule: each arc exhausts its row or its column. */
-static void start_tree(tt_exact_plan *plan, int64_t *amounts) {
+static void start_tree(tt_network_simplex *plan, int64_t *amounts) {
     const size_t count = plan->rows + plan->columns;
     for (size_t i = 0; i < count; i++) {
         plan->nodes[i] = (node){.parent = NO_NODE, .first_child = NO_NODE};
@@ -66,29 +66,29 @@ static void start_tree(tt_exact_plan *plan, int64_t *amounts) {
     }
 }
 
-topotip_status tt_exact_plan_init(tt_exact_plan *plan, tt_marginals m, tt_arena *arena) {
-    *plan = (tt_exact_plan){.rows = m.rows,
-                            .columns = m.columns,
-                            .total = MOST_UNITS - MOST_UNITS % (int64_t)m.denominator};
+topotip_status tt_network_simplex_init(tt_network_simplex *plan, tt_marginals m, tt_arena *arena) {
+    *plan = (tt_network_simplex){.rows = m.rows,
+                                 .columns = m.columns,
+                                 .total = MAX_UNITS - MAX_UNITS % (int64_t)m.denominator};
     plan->nodes = TT_NEW(arena, node, m.rows + m.columns);
     plan->potentials = TT_NEW(arena, double, m.rows + m.columns);
     int64_t *amounts = TT_NEW(arena, int64_t, m.rows + m.columns);
     if (arena->failed)
         return TOPOTIP_NO_MEMORY;
-    apportion(m.row_masses, m.rows, plan->total, amounts);
-    apportion(m.column_masses, m.columns, plan->total, amounts + m.rows);
+    round_masses(m.row_masses, m.rows, plan->total, amounts);
+    round_masses(m.column_masses, m.columns, plan->total, amounts + m.rows);
     start_tree(plan, amounts);
     return TOPOTIP_OK;
 }
 
 /* Of the arc between a node and its parent. */
-static double *entry_at(const tt_exact_plan *plan, tt_matrix matrix, size_t child) {
+static double *entry_at(const tt_network_simplex *plan, tt_matrix matrix, size_t child) {
     const size_t parent = plan->nodes[child].parent;
     return tt_row(matrix, tt_min(child, parent)) + (tt_max(child, parent) - plan->rows);
 }
 
 /* Along each arc of the tree the two potentials sum to its gain. */
-static void price_subtree(tt_exact_plan *plan, tt_matrix gains, size_t top) {
+static void price_subtree(tt_network_simplex *plan, tt_matrix gains, size_t top) {
     node *nodes = plan->nodes;
     for (size_t at = top;;) {
         if (nodes[at].parent != NO_NODE) {
@@ -108,17 +108,17 @@ static void price_subtree(tt_exact_plan *plan, tt_matrix gains, size_t top) {
 }
 
 /* The best arc of the next row that has any better than `tolerance`. False if no row has. */
-static bool find_arc(tt_exact_plan *plan, tt_matrix gains, double tolerance, size_t ends[2]) {
+static bool find_arc(tt_network_simplex *plan, tt_matrix gains, double tolerance, size_t ends[2]) {
     const double *prices = plan->potentials + plan->rows;
     for (size_t tried = 0; tried < plan->rows; tried++) {
         const size_t row = plan->next_row = (plan->next_row + 1) % plan->rows;
-        const double *offers = tt_row(gains, row);
+        const double *row_gains = tt_row(gains, row);
         double best = plan->potentials[row] + tolerance;
         ends[0] = row;
         ends[1] = NO_NODE;
         for (size_t j = 0; j < plan->columns; j++)
-            if (offers[j] - prices[j] > best) {
-                best = offers[j] - prices[j];
+            if (row_gains[j] - prices[j] > best) {
+                best = row_gains[j] - prices[j];
                 ends[1] = plan->rows + j;
             }
         if (ends[1] != NO_NODE)
@@ -129,7 +129,7 @@ static bool find_arc(tt_exact_plan *plan, tt_matrix gains, double tolerance, siz
 
 /* The new arc closes a cycle. On the way up from either end, flow is taken from every arc whose
  * lower node is of that end's kind. Returns the lower node of the one that empties first. */
-static size_t push_flow(const tt_exact_plan *plan, const size_t ends[2], int64_t *amount) {
+static size_t push_flow(const tt_network_simplex *plan, const size_t ends[2], int64_t *amount) {
     node *nodes = plan->nodes;
     size_t emptied = NO_NODE;
     *amount = INT64_MAX;
@@ -150,7 +150,7 @@ static size_t push_flow(const tt_exact_plan *plan, const size_t ends[2], int64_t
 }
 
 /* The subtree under the emptied arc is turned over, to hang from the new one. */
-static void pivot(tt_exact_plan *plan, tt_matrix gains, const size_t ends[2]) {
+static void pivot(tt_network_simplex *plan, tt_matrix gains, const size_t ends[2]) {
     node *nodes = plan->nodes;
     int64_t flow;
     const size_t emptied = push_flow(plan, ends, &flow), side = emptied >= plan->rows;
@@ -165,7 +165,7 @@ static void pivot(tt_exact_plan *plan, tt_matrix gains, const size_t ends[2]) {
     price_subtree(plan, gains, ends[side]);
 }
 
-void tt_exact_plan_solve(tt_exact_plan *plan, tt_matrix gains, tt_matrix coupling) {
+void tt_network_simplex_solve(tt_network_simplex *plan, tt_matrix gains, tt_matrix coupling) {
     double largest = 0;
     for (size_t i = 0; i < plan->rows; i++)
         for (size_t j = 0; j < plan->columns; j++)

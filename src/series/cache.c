@@ -1,0 +1,86 @@
+#include "series/cache.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/error.h"
+#include "base/random.h"
+
+void tt_key_add_bytes(tt_cache_key *key, const void *data, size_t size) {
+    key->parts[key->part_count++] = (topotip_bytes){data, data ? size : 0};
+}
+
+void tt_key_init(tt_cache_key *key, const topotip_memo *memo, const char *stage,
+                 const topotip_settings *settings, double scale) {
+    *key = (tt_cache_key){.memo = memo, .numbers = {scale}, .number_count = 1};
+    const char *const names[] = {topotip_version(), topotip_kernels_name(settings), stage};
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++)
+        tt_key_add_bytes(key, names[i], strlen(names[i]) + 1);
+    tt_key_add_bytes(key, key->settings,
+                     tt_list_key_settings(settings, key->settings) * sizeof *key->settings);
+    tt_key_add_bytes(key, key->numbers, sizeof key->numbers);
+}
+
+void tt_key_add_cloud(tt_cache_key *key, topotip_cloud cloud) {
+    const size_t d = cloud.dimension;
+    key->numbers[key->number_count++] = (double)cloud.count;
+    key->numbers[key->number_count++] = (double)d;
+    key->numbers[key->number_count++] =
+        cloud.is_distances + 2 * !cloud.weights + 4 * !cloud.box + 8 * cloud.is_trajectory;
+    tt_key_add_bytes(key, cloud.coordinates, cloud.count * d * sizeof(double));
+    tt_key_add_bytes(key, cloud.weights, cloud.count * sizeof(double));
+    tt_key_add_bytes(key, cloud.box, d * d * sizeof(double));
+}
+
+static void mix(uint64_t *hash, const void *words, size_t count) {
+    *hash = tt_random_stream(*hash, words ? count : 0).state;
+    for (size_t i = 0; words && i < count; i++) {
+        uint64_t word;
+        memcpy(&word, (const char *)words + i * sizeof word, sizeof word);
+        *hash = tt_random_stream(*hash, word).state;
+    }
+}
+
+topotip_status tt_hash_frames(topotip_source source, uint64_t *hash, topotip_error *error) {
+    *hash = 0;
+    for (size_t i = 0; i < source.frame_count; i++) {
+        topotip_prepared *prepared;
+        TT_TRY(source.load(source.context, i, &prepared, error));
+        const topotip_cloud cloud = prepared->frame.cloud;
+        mix(hash, &prepared->frame.time, 1);
+        mix(hash, prepared->frame.ids, cloud.count);
+        mix(hash, cloud.coordinates, cloud.count * cloud.dimension);
+        mix(hash, cloud.weights, cloud.count);
+        mix(hash, cloud.box, cloud.dimension * cloud.dimension);
+        topotip_prepared_free(prepared);
+    }
+    return TOPOTIP_OK;
+}
+
+bool tt_cache_lookup(const tt_cache_key *key, tt_serialize_fn serialize, void *value,
+                     tt_arena *arena) {
+    tt_serializer serializer = {.arena = arena};
+    if (key->memo)
+        serializer.bytes = key->memo->recall(
+            key->memo->context, (topotip_key){key->parts, key->part_count}, &serializer.size);
+    if (!serializer.bytes)
+        return false;
+    serialize(&serializer, value);
+    free(serializer.bytes);
+    return !serializer.failed && serializer.offset == serializer.size;
+}
+
+topotip_status tt_cache_store(const tt_cache_key *key, tt_serialize_fn serialize, void *value,
+                              topotip_error *error) {
+    if (!key->memo)
+        return TOPOTIP_OK;
+    tt_serializer serializer = {0};
+    serialize(&serializer, value);
+    const topotip_status status =
+        serializer.failed
+            ? TOPOTIP_NO_MEMORY
+            : key->memo->remember(key->memo->context, (topotip_key){key->parts, key->part_count},
+                                  (topotip_bytes){serializer.bytes, serializer.offset}, error);
+    free(serializer.bytes);
+    return status;
+}
