@@ -14,7 +14,7 @@
 static topotip_status list_candidates(const topotip_network *network, int dimension,
                                       tt_arena *arena, tt_list *found) {
     tt_sample sample;
-    TT_TRY(tt_make_sample(&tt_network_of(network)->sorted, arena, &sample));
+    TT_TRY(tt_make_sample(&tt_network_of(network)->sorted, NULL, arena, &sample));
     if (dimension == 0) {
         topotip_profile profile;
         TT_TRY(topotip_network_profile(network, &profile, NULL));

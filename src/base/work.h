@@ -1,4 +1,4 @@
-/* What the settings say of how work is done. */
+/* Cancellation, and the number of threads. */
 #ifndef TT_WORK_H
 #define TT_WORK_H
 
@@ -8,6 +8,16 @@
 
 static inline bool tt_is_cancelled(const topotip_settings *settings) {
     return topotip_is_cancelled(settings->cancel);
+}
+
+/* For TT_TRY. `cancel` is the flag of topotip_cancel, or NULL. */
+static inline topotip_status tt_check_cancel(const volatile int *cancel) {
+    return topotip_is_cancelled(cancel) ? TOPOTIP_CANCELLED : TOPOTIP_OK;
+}
+
+/* The same for a loop whose steps take nanoseconds: reads the flag once in 65,536 steps. */
+static inline topotip_status tt_check_cancel_at(const volatile int *cancel, size_t step) {
+    return step % 65536 == 0 ? tt_check_cancel(cancel) : TOPOTIP_OK;
 }
 
 static inline size_t tt_thread_count(const topotip_settings *settings) {

@@ -8,7 +8,7 @@
 static topotip_status find_axes(topotip_cloud cloud, size_t count, tt_arena *arena, double *axes) {
     const size_t d = cloud.dimension, rows = tt_max(cloud.count, count), rank = tt_min(rows, d);
     tt_sorted_cloud sorted;
-    TT_TRY(tt_sort_cloud(cloud, arena, &sorted));
+    TT_TRY(tt_sort_cloud(cloud, NULL, arena, &sorted));
     const tt_matrix padded = tt_new_matrix(arena, rows, d), left = tt_new_matrix(arena, rows, rank),
                     right = tt_new_matrix(arena, rank, d);
     double *singular = TT_NEW(arena, double, rank);

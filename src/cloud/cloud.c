@@ -5,6 +5,8 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "base/sort.h"
+#include "base/work.h"
 
 /* As a share of the largest. A mass of 0 has no logarithm. */
 static const double MIN_WEIGHT = 1e-12;
@@ -25,9 +27,11 @@ static int compare_keys(const point *a, const point *b) {
 static int in_sorted_order(const void *left, const void *right) {
     const point *a = left, *b = right;
     const int order = compare_keys(a, b);
-    return order                    ? order
-           : a->weight != b->weight ? TT_COMPARE(a->weight, b->weight)
-                                    : TT_COMPARE(a->row, b->row);
+    if (order != 0)
+        return order;
+    if (a->weight != b->weight)
+        return TT_COMPARE(a->weight, b->weight);
+    return TT_COMPARE(a->row, b->row);
 }
 
 /* At distance 0 from each other, and equally far from the rest. */
@@ -94,29 +98,51 @@ static void symmetrise(tt_matrix distances) {
                 i == j ? 0 : fmax((tt_row(distances, i)[j] + tt_row(distances, j)[i]) / 2, 0);
 }
 
-/* `workspace` has a value per point. */
-static double mean_square(const tt_sorted_cloud *cloud, double *workspace) {
+/* The mean squared distance over all ordered pairs, in any space. It costs count^2. */
+static topotip_status mean_square_by_pairs(const tt_sorted_cloud *cloud, const volatile int *cancel,
+                                           double *workspace, double *mean_square) {
+    double sum = 0;
+    for (size_t i = 0; i < cloud->count; i++) {
+        TT_TRY(tt_check_cancel(cancel));
+        tt_squared_distances_from(&cloud->space, i, 0, i, workspace);
+        sum += cloud->masses[i] * tt_dot(workspace, cloud->masses, i);
+    }
+    *mean_square = 2 * sum;
+    return TOPOTIP_OK;
+}
+
+/* The same in open space, where it is twice the summed variances of the coordinates. */
+static topotip_status mean_square_by_variance(const tt_sorted_cloud *cloud,
+                                              const volatile int *cancel, double *workspace,
+                                              double *mean_square) {
     const tt_matrix points = cloud->space.points;
     double sum = 0;
-    if (!tt_is_euclidean(&cloud->space)) {
-        for (size_t i = 0; i < cloud->count; i++) {
-            tt_squared_distances_from(&cloud->space, i, 0, i, workspace);
-            sum += cloud->masses[i] * tt_dot(workspace, cloud->masses, i);
-        }
-        return 2 * sum;
-    }
     for (size_t k = 0; k < points.columns; k++) {
+        TT_TRY(tt_check_cancel(cancel));
         for (size_t i = 0; i < points.rows; i++)
             workspace[i] = tt_row(points, i)[k];
         tt_centre_by_mass(tt_view(workspace, points.rows, 1), cloud->masses, NULL);
         for (size_t i = 0; i < points.rows; i++)
             sum += cloud->masses[i] * tt_square(workspace[i]);
     }
-    return 2 * sum;
+    *mean_square = 2 * sum;
+    return TOPOTIP_OK;
 }
 
-static topotip_status sort(topotip_cloud cloud, tt_arena *scratch, tt_arena *arena,
-                           tt_sorted_cloud *sorted) {
+/* `workspace` has a value per point. */
+static topotip_status measure_scale(tt_sorted_cloud *cloud, const volatile int *cancel,
+                                    double *workspace) {
+    double mean_square;
+    if (tt_is_euclidean(&cloud->space))
+        TT_TRY(mean_square_by_variance(cloud, cancel, workspace, &mean_square));
+    else
+        TT_TRY(mean_square_by_pairs(cloud, cancel, workspace, &mean_square));
+    cloud->scale = cloud->unit * sqrt(mean_square);
+    return TOPOTIP_OK;
+}
+
+static topotip_status sort(topotip_cloud cloud, const volatile int *cancel, tt_arena *scratch,
+                           tt_arena *arena, tt_sorted_cloud *sorted) {
     const size_t n = cloud.count;
     point *points = TT_NEW(scratch, point, n);
     double *workspace = TT_NEW(scratch, double, n);
@@ -129,25 +155,30 @@ static topotip_status sort(topotip_cloud cloud, tt_arena *scratch, tt_arena *are
     if (scratch->failed || arena->failed)
         return TOPOTIP_NO_MEMORY;
     list_points(cloud, workspace, points);
-    qsort(points, n, sizeof *points, in_sorted_order);
+    TT_TRY(tt_sort(points, n, sizeof *points, in_sorted_order, cancel));
     for (size_t i = 0; i < n; i++) {
+        TT_TRY(tt_check_cancel_at(cancel, i));
         sorted->rows[i] = points[i].row;
         sorted->repeats[i] = i > 0 && compare_keys(&points[i - 1], &points[i]) == 0;
     }
     normalise_masses(points, n, sorted->masses);
+    TT_TRY(tt_check_cancel(cancel));
     tt_gather_rows(tt_points_of(cloud), cloud.is_distances, sorted->rows, sorted->space.points);
     if (cloud.is_distances)
         symmetrise(sorted->space.points);
+    TT_TRY(tt_check_cancel(cancel));
     sorted->unit = divide_by_unit(sorted->space.points, cloud.box);
     if (cloud.box)
         sorted->space.lattice = tt_make_lattice(cloud.box, cloud.dimension, sorted->unit, arena);
-    sorted->scale = sorted->unit * sqrt(mean_square(sorted, workspace));
-    return arena->failed ? TOPOTIP_NO_MEMORY : TOPOTIP_OK;
+    if (arena->failed)
+        return TOPOTIP_NO_MEMORY;
+    return measure_scale(sorted, cancel, workspace);
 }
 
-topotip_status tt_sort_cloud(topotip_cloud cloud, tt_arena *arena, tt_sorted_cloud *sorted) {
+topotip_status tt_sort_cloud(topotip_cloud cloud, const volatile int *cancel, tt_arena *arena,
+                             tt_sorted_cloud *sorted) {
     tt_arena scratch = {0};
-    const topotip_status status = sort(cloud, &scratch, arena, sorted);
+    const topotip_status status = sort(cloud, cancel, &scratch, arena, sorted);
     tt_release(scratch);
     return status;
 }
@@ -180,7 +211,7 @@ topotip_status topotip_cloud_scale(topotip_cloud cloud, double *scale, topotip_e
     TT_TRY(tt_check_cloud(cloud, error));
     tt_arena arena = {0};
     tt_sorted_cloud sorted = {0};
-    const topotip_status status = tt_sort_cloud(cloud, &arena, &sorted);
+    const topotip_status status = tt_sort_cloud(cloud, NULL, &arena, &sorted);
     *scale = sorted.scale;
     tt_release(arena);
     return tt_explain(status, error);

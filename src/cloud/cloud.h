@@ -19,7 +19,9 @@ typedef struct tt_sorted_cloud {
     bool is_trajectory;
 } tt_sorted_cloud;
 
-topotip_status tt_sort_cloud(topotip_cloud cloud, tt_arena *arena, tt_sorted_cloud *sorted);
+/* `cancel` may be NULL. */
+topotip_status tt_sort_cloud(topotip_cloud cloud, const volatile int *cancel, tt_arena *arena,
+                             tt_sorted_cloud *sorted);
 
 /* The caller's points as a matrix, which must not be written. */
 static inline tt_matrix tt_points_of(topotip_cloud cloud) {

@@ -3,23 +3,25 @@
 #include <stdlib.h>
 
 #include "base/random.h"
+#include "base/sort.h"
 
 static int by_key(const void *left, const void *right) {
     const tt_keyed_row *a = left, *b = right;
     return a->key != b->key ? TT_COMPARE(a->key, b->key) : TT_COMPARE(a->row, b->row);
 }
 
-tt_keyed_row *tt_shuffle_rows(const tt_sorted_cloud *cloud, const uint64_t *ids, uint64_t seed,
-                              tt_arena *arena) {
+topotip_status tt_shuffle_rows(const tt_sorted_cloud *cloud, const uint64_t *ids, uint64_t seed,
+                               const volatile int *cancel, tt_arena *arena,
+                               tt_keyed_row **shuffled) {
     tt_keyed_row *rows = TT_NEW(arena, tt_keyed_row, cloud->count);
     if (!rows)
-        return NULL;
+        return TOPOTIP_NO_MEMORY;
     for (size_t i = 0; i < cloud->count; i++) {
         const size_t row = cloud->rows[i];
         rows[i] = (tt_keyed_row){tt_random_stream(seed, ids ? ids[row] : i).state, row};
     }
-    qsort(rows, cloud->count, sizeof *rows, by_key);
-    return rows;
+    *shuffled = rows;
+    return tt_sort(rows, cloud->count, sizeof *rows, by_key, cancel);
 }
 
 tt_keyed_row *tt_rows_by_id(const uint64_t *ids, size_t count, tt_arena *arena) {

@@ -11,10 +11,11 @@ typedef struct tt_keyed_row {
     size_t row;
 } tt_keyed_row;
 
-/* The rows in a random order that row order does not affect, and that frames share where they have
- * ids. NULL if memory ran out. */
-tt_keyed_row *tt_shuffle_rows(const tt_sorted_cloud *cloud, const uint64_t *ids, uint64_t seed,
-                              tt_arena *arena);
+/* Writes the rows in a random order that row order does not affect, and that frames share where
+ * they have ids. `ids` and `cancel` may be NULL. */
+topotip_status tt_shuffle_rows(const tt_sorted_cloud *cloud, const uint64_t *ids, uint64_t seed,
+                               const volatile int *cancel, tt_arena *arena,
+                               tt_keyed_row **shuffled);
 
 /* The rows in the order of their ids; NULL if memory ran out. */
 tt_keyed_row *tt_rows_by_id(const uint64_t *ids, size_t count, tt_arena *arena);

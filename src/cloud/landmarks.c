@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/error.h"
+#include "base/work.h"
 
 /* The sorted points are taken in blocks. One that lies too far along the first coordinate to gain
  * from a new landmark is passed over. */
@@ -11,10 +12,12 @@ enum { BLOCK = 512 };
 
 typedef struct cover {
     tt_sorted_cloud cloud;
-    double *nearest_squares,
-        *squares;     /* per sorted point: its squared distance to its landmark; and room */
-    size_t *owners;   /* and that landmark's row */
-    size_t *farthest; /* per block, the point of the widest gap */
+    const volatile int *cancel;
+    double *nearest_squares; /* per sorted point, the squared distance to its nearest landmark */
+    size_t *owners;          /* per sorted point, that landmark's row */
+    size_t *farthest;        /* per block, its point that is farthest from the landmarks */
+    double *squares;         /* workspace, per sorted point */
+    double radius;           /* of the finished cover */
 } cover;
 
 static void cover_block(cover *state, size_t landmark, size_t block) {
@@ -32,14 +35,14 @@ static void cover_block(cover *state, size_t landmark, size_t block) {
             state->nearest_squares[i] = state->squares[i];
             state->owners[i] = state->cloud.rows[landmark];
         }
-        farthest = state->nearest_squares[i] > state->nearest_squares[farthest] ? i : farthest;
+        if (state->nearest_squares[i] > state->nearest_squares[farthest])
+            farthest = i;
     }
     state->farthest[block] = farthest;
 }
 
-/* Writes the landmarks' rows and lowers *count where fewer cover all. Returns the covering radius.
- */
-static double sample_farthest_points(cover *state, size_t *rows, size_t *count) {
+/* Writes the landmarks' rows and the radius. Lowers *count where fewer landmarks cover all. */
+static topotip_status sample_farthest_points(cover *state, size_t *rows, size_t *count) {
     for (size_t i = 0; i < state->cloud.count; i++) {
         state->nearest_squares[i] = INFINITY;
         state->farthest[i / BLOCK] = i;
@@ -49,43 +52,53 @@ static double sample_farthest_points(cover *state, size_t *rows, size_t *count) 
         const size_t landmark = next;
         rows[chosen++] = state->cloud.rows[landmark];
         for (size_t block = 0; block * BLOCK < state->cloud.count; block++) {
+            TT_TRY(tt_check_cancel(state->cancel));
             cover_block(state, landmark, block);
-            next = block == 0 || state->nearest_squares[state->farthest[block]] >
-                                     state->nearest_squares[next]
-                       ? state->farthest[block]
-                       : next;
+            const size_t candidate = state->farthest[block];
+            if (block == 0 || state->nearest_squares[candidate] > state->nearest_squares[next])
+                next = candidate;
         }
     }
     *count = chosen;
-    return sqrt(state->nearest_squares[next]) * state->cloud.unit;
+    state->radius = sqrt(state->nearest_squares[next]) * state->cloud.unit;
+    return TOPOTIP_OK;
 }
 
-topotip_status tt_keep_landmarks(size_t count, tt_arena *scratch, tt_arena *arena,
-                                 topotip_prepared *prepared) {
+topotip_status tt_keep_landmarks(size_t count, const volatile int *cancel, tt_arena *scratch,
+                                 tt_arena *arena, topotip_prepared *prepared) {
     const topotip_frame whole = prepared->frame;
     const size_t n = whole.cloud.count;
-    cover state = {.nearest_squares = TT_NEW(scratch, double, n),
+    cover state = {.cancel = cancel,
+                   .nearest_squares = TT_NEW(scratch, double, n),
                    .squares = TT_NEW(scratch, double, n),
                    .owners = TT_NEW(scratch, size_t, n),
                    .farthest = TT_NEW(scratch, size_t, n / BLOCK + 1)};
     size_t *rows = TT_NEW(arena, size_t, count), *owners = TT_NEW(arena, size_t, n);
     uint64_t *ids = whole.ids ? TT_NEW(arena, uint64_t, count) : NULL;
     double *masses = TT_NEW(arena, double, count);
-    TT_TRY(tt_sort_cloud(whole.cloud, scratch, &state.cloud));
+    TT_TRY(tt_sort_cloud(whole.cloud, cancel, scratch, &state.cloud));
     tt_transpose_points(&state.cloud.space, scratch);
     if (scratch->failed || arena->failed)
         return TOPOTIP_NO_MEMORY;
-    const double radius = sample_farthest_points(&state, rows, &count);
+    TT_TRY(sample_farthest_points(&state, rows, &count));
     qsort(rows, count, sizeof *rows, tt_ascending_sizes);
     for (size_t k = 0; k < count; k++) {
         owners[rows[k]] = k;
         if (ids)
             ids[k] = whole.ids[rows[k]];
     }
-    for (size_t i = 0; i < n; i++)
-        masses[owners[state.cloud.rows[i]] = owners[state.owners[i]]] += state.cloud.masses[i];
+    for (size_t i = 0; i < n; i++) {
+        TT_TRY(tt_check_cancel_at(cancel, i));
+        const size_t landmark = owners[state.owners[i]];
+        owners[state.cloud.rows[i]] = landmark;
+        masses[landmark] += state.cloud.masses[i];
+    }
     *prepared = (topotip_prepared){
-        {whole.time, tt_copy_rows(whole.cloud, rows, count, arena), ids}, rows, owners, n, radius};
+        .frame = {whole.time, tt_copy_rows(whole.cloud, rows, count, arena), ids},
+        .rows = rows,
+        .landmark_of_row = owners,
+        .source_rows = n,
+        .covering_radius = state.radius};
     prepared->frame.cloud.weights = masses;
     return TOPOTIP_OK;
 }

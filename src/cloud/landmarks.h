@@ -1,4 +1,4 @@
-/* A few points that cover a cloud: each is the farthest from those before it. */
+/* Landmarks by farthest-point sampling: each is the point farthest from those before it. */
 #ifndef TT_LANDMARKS_H
 #define TT_LANDMARKS_H
 
@@ -6,7 +6,7 @@
 #include "topotip/preparation.h"
 
 /* Replaces a frame, which has all of its source's rows, by at most `count` landmarks in `arena`. */
-topotip_status tt_keep_landmarks(size_t count, tt_arena *scratch, tt_arena *arena,
-                                 topotip_prepared *prepared);
+topotip_status tt_keep_landmarks(size_t count, const volatile int *cancel, tt_arena *scratch,
+                                 tt_arena *arena, topotip_prepared *prepared);
 
 #endif

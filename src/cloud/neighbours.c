@@ -6,6 +6,8 @@
 #include <stdlib.h>
 
 #include "base/error.h"
+#include "base/sort.h"
+#include "base/work.h"
 #include "cloud/cloud.h"
 
 typedef struct tt_split {
@@ -18,42 +20,56 @@ int tt_by_key(const void *left, const void *right) {
     return a->key != b->key ? TT_COMPARE(a->key, b->key) : TT_COMPARE(a->row, b->row);
 }
 
-/* Fills the box too. */
-static size_t widest_axis(tt_matrix points, const tt_keyed_point *order, size_t count,
-                          double *box) {
-    size_t widest = 0;
+/* Writes the points' least coordinates, and then their greatest. */
+static topotip_status find_bounding_box(tt_matrix points, const tt_keyed_point *order, size_t count,
+                                        const volatile int *cancel, double *box) {
     double *low = box, *high = box + points.columns;
-    for (size_t k = 0; k < points.columns; k++) {
-        low[k] = high[k] = tt_row(points, order->row)[k];
-        for (size_t i = 1; i < count; i++) {
-            const double x = tt_row(points, order[i].row)[k];
-            low[k] = x < low[k] ? x : low[k];
-            high[k] = x > high[k] ? x : high[k];
+    for (size_t k = 0; k < points.columns; k++)
+        low[k] = high[k] = tt_row(points, order[0].row)[k];
+    for (size_t i = 1; i < count; i++) {
+        TT_TRY(tt_check_cancel_at(cancel, i));
+        const double *point = tt_row(points, order[i].row);
+        for (size_t k = 0; k < points.columns; k++) {
+            low[k] = point[k] < low[k] ? point[k] : low[k];
+            high[k] = point[k] > high[k] ? point[k] : high[k];
         }
-        widest = high[k] - low[k] > high[widest] - low[widest] ? k : widest;
     }
+    return TOPOTIP_OK;
+}
+
+static size_t widest_axis(const double *box, size_t dimension) {
+    const double *low = box, *high = box + dimension;
+    size_t widest = 0;
+    for (size_t k = 1; k < dimension; k++)
+        if (high[k] - low[k] > high[widest] - low[widest])
+            widest = k;
     return widest;
 }
 
-static void split_nodes(tt_matrix points, tt_keyed_point *order, const tt_tree *tree) {
+/* Halves each node at the median of its widest axis. */
+static topotip_status split_nodes(tt_matrix points, tt_keyed_point *order,
+                                  const volatile int *cancel, const tt_tree *tree) {
     tt_node stack[TT_MAX_TREE_DEPTH] = {tt_root_of(tree)};
     for (size_t depth = 1; depth > 0;) {
         const tt_node node = stack[--depth];
         const size_t count = node.end - node.start, middle = node.start + count / 2;
-        const size_t axis =
-            widest_axis(points, order + node.start, count, tt_row(tree->boxes, node.number));
+        double *box = tt_row(tree->boxes, node.number);
+        TT_TRY(find_bounding_box(points, order + node.start, count, cancel, box));
         if (count <= tree->leaf)
             continue;
+        const size_t axis = widest_axis(box, points.columns);
         for (size_t i = node.start; i < node.end; i++)
             order[i].key = tt_row(points, order[i].row)[axis];
-        qsort(order + node.start, count, sizeof *order, tt_by_key);
+        TT_TRY(tt_sort(order + node.start, count, sizeof *order, tt_by_key, cancel));
         tree->splits[node.number] = (split){axis, order[middle].key};
         stack[depth++] = (tt_node){2 * node.number + 1, node.start, middle, 0};
         stack[depth++] = (tt_node){2 * node.number + 2, middle, node.end, 0};
     }
+    return TOPOTIP_OK;
 }
 
-topotip_status tt_build_tree(tt_matrix points, size_t leaf, tt_arena *arena, tt_tree *tree) {
+topotip_status tt_build_tree(tt_matrix points, size_t leaf, const volatile int *cancel,
+                             tt_arena *arena, tt_tree *tree) {
     const size_t nodes = 4 * points.rows / leaf + 1;
     *tree = (tt_tree){.points = tt_new_matrix(arena, points.rows, points.columns), .leaf = leaf};
     tree->rows = TT_NEW(arena, size_t, points.rows);
@@ -64,7 +80,7 @@ topotip_status tt_build_tree(tt_matrix points, size_t leaf, tt_arena *arena, tt_
         return TOPOTIP_NO_MEMORY;
     for (size_t i = 0; i < points.rows; i++)
         order[i].row = i;
-    split_nodes(points, order, tree);
+    TT_TRY(split_nodes(points, order, cancel, tree));
     for (size_t i = 0; i < points.rows; i++)
         tree->rows[i] = order[i].row;
     tt_gather_rows(points, false, tree->rows, tree->points);
@@ -118,7 +134,7 @@ topotip_status topotip_nearest_rows(topotip_cloud cloud, const double *places, s
     tt_arena arena = {0};
     tt_tree tree;
     const topotip_status status =
-        tt_build_tree(tt_points_of(cloud), TT_DEFAULT_LEAF_SIZE, &arena, &tree);
+        tt_build_tree(tt_points_of(cloud), TT_DEFAULT_LEAF_SIZE, NULL, &arena, &tree);
     for (size_t i = 0; i < count && status == TOPOTIP_OK; i++) {
         tt_keyed_point nearest;
         tt_find_nearest(&tree, places + i * cloud.dimension, 1, &nearest);

@@ -12,7 +12,9 @@ typedef struct tt_tree {
     tt_matrix boxes; /* per node, its points' least coordinates and then their greatest */
 } tt_tree;
 
-topotip_status tt_build_tree(tt_matrix points, size_t leaf, tt_arena *arena, tt_tree *tree);
+/* `cancel` may be NULL. */
+topotip_status tt_build_tree(tt_matrix points, size_t leaf, const volatile int *cancel,
+                             tt_arena *arena, tt_tree *tree);
 
 /* A range of the tree's points. A stack of TT_MAX_TREE_DEPTH serves any walk. */
 typedef struct tt_node {

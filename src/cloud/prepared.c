@@ -5,6 +5,8 @@
 #include <stdlib.h>
 
 #include "base/error.h"
+#include "base/sort.h"
+#include "base/work.h"
 #include "cloud/cloud.h"
 #include "cloud/ids.h"
 #include "cloud/landmarks.h"
@@ -34,7 +36,7 @@ void topotip_prepared_free(topotip_prepared *prepared) {
 static topotip_status find_moments(topotip_cloud cloud, tt_arena *arena, double *means,
                                    double *deviations) {
     tt_sorted_cloud sorted;
-    TT_TRY(tt_sort_cloud(cloud, arena, &sorted));
+    TT_TRY(tt_sort_cloud(cloud, NULL, arena, &sorted));
     const tt_matrix points = sorted.space.points;
     tt_gather_rows(tt_points_of(cloud), false, sorted.rows, points); /* columns share no unit */
     tt_centre_by_mass(points, sorted.masses, means);
@@ -57,21 +59,30 @@ topotip_status topotip_cloud_moments(topotip_cloud cloud, double *means, double 
     return tt_explain(status, error);
 }
 
-static topotip_status sample_rows(const topotip_frame *frame, uint64_t seed, size_t count,
+/* Writes the ascending rows of a uniform sample. */
+static topotip_status sample_rows(const topotip_frame *frame,
+                                  const topotip_preparation *preparation, size_t count,
                                   tt_arena *scratch, size_t *rows) {
+    const volatile int *cancel = preparation->cancel;
     tt_sorted_cloud sorted;
-    TT_TRY(tt_sort_cloud(frame->cloud, scratch, &sorted));
-    const tt_keyed_row *drawn = tt_shuffle_rows(&sorted, frame->ids, seed, scratch);
-    if (!drawn)
-        return TOPOTIP_NO_MEMORY;
+    tt_keyed_row *shuffled;
+    TT_TRY(tt_sort_cloud(frame->cloud, cancel, scratch, &sorted));
+    TT_TRY(tt_shuffle_rows(&sorted, frame->ids, preparation->seed, cancel, scratch, &shuffled));
     for (size_t i = 0; i < count; i++)
-        rows[i] = drawn[i].row;
-    qsort(rows, count, sizeof *rows, tt_ascending_sizes);
-    return TOPOTIP_OK;
+        rows[i] = shuffled[i].row;
+    return tt_sort(rows, count, sizeof *rows, tt_ascending_sizes, cancel);
+}
+
+static void standardise(tt_matrix points, const double *means, const double *deviations) {
+    for (size_t i = 0; i < points.rows; i++)
+        for (size_t k = 0; k < points.columns; k++)
+            tt_row(points, i)[k] =
+                (tt_row(points, i)[k] - means[k]) / (deviations[k] > 0 ? deviations[k] : 1);
 }
 
 static topotip_status prepare(const topotip_frame *frame, const topotip_preparation *preparation,
                               tt_arena *scratch, tt_arena *arena, topotip_prepared *result) {
+    TT_TRY(tt_check_cancel(preparation->cancel));
     const size_t all = frame->cloud.count;
     const size_t count = preparation->max_points > 0 && preparation->landmarks == 0
                              ? tt_min(preparation->max_points, all)
@@ -83,20 +94,20 @@ static topotip_status prepare(const topotip_frame *frame, const topotip_preparat
     for (size_t i = 0; i < count; i++)
         rows[i] = i;
     if (count < all)
-        TT_TRY(sample_rows(frame, preparation->seed, count, scratch, rows));
+        TT_TRY(sample_rows(frame, preparation, count, scratch, rows));
     for (size_t i = 0; ids && i < count; i++)
         ids[i] = frame->ids[rows[i]];
     *result = (topotip_prepared){
         .frame = {frame->time, tt_copy_rows(frame->cloud, rows, count, arena), ids}, .rows = rows};
-    const tt_matrix points = tt_points_of(result->frame.cloud);
-    for (size_t i = 0; preparation->means && !arena->failed && i < points.rows; i++)
-        for (size_t k = 0; k < points.columns; k++)
-            tt_row(points, i)[k] =
-                (tt_row(points, i)[k] - preparation->means[k]) /
-                (preparation->deviations[k] > 0 ? preparation->deviations[k] : 1);
-    return preparation->landmarks > 0 && all > preparation->landmarks && !arena->failed
-               ? tt_keep_landmarks(preparation->landmarks, scratch, arena, result)
-               : TOPOTIP_OK;
+    if (arena->failed)
+        return TOPOTIP_NO_MEMORY;
+    TT_TRY(tt_check_cancel(preparation->cancel));
+    if (preparation->means)
+        standardise(tt_points_of(result->frame.cloud), preparation->means, preparation->deviations);
+    if (preparation->landmarks > 0 && all > preparation->landmarks)
+        return tt_keep_landmarks(preparation->landmarks, preparation->cancel, scratch, arena,
+                                 result);
+    return TOPOTIP_OK;
 }
 
 topotip_status topotip_prepare_frame(const topotip_frame *frame,

@@ -54,7 +54,7 @@ void tt_mds_coordinates(const tt_mds *mds, tt_matrix places) {
 static topotip_status place(topotip_cloud cloud, tt_matrix places, tt_arena *arena) {
     tt_sorted_cloud sorted;
     tt_mds mds;
-    TT_TRY(tt_sort_cloud(cloud, arena, &sorted));
+    TT_TRY(tt_sort_cloud(cloud, NULL, arena, &sorted));
     TT_TRY(tt_mds_of_cloud(&sorted, sorted.unit, arena, &mds));
     tt_mds_coordinates(&mds, places);
     for (size_t i = 0; i < places.rows * places.columns; i++)

@@ -37,7 +37,7 @@ static topotip_status resample_frame(const topotip_frame *frame, size_t number, 
                                      tt_arena *arena, topotip_prepared *drawn) {
     const size_t count = frame->cloud.count;
     tt_sorted_cloud sorted;
-    TT_TRY(tt_sort_cloud(frame->cloud, arena, &sorted));
+    TT_TRY(tt_sort_cloud(frame->cloud, NULL, arena, &sorted));
     const size_t *order = sorted.rows;
     size_t *copies = TT_NEW(arena, size_t, count), total = 0;
     if (!copies)

@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "base/numbers.h"
 #include "base/statistics.h"
+#include "base/work.h"
 #include "events/drift.h"
 #include "events/sampling.h"
 #include "events/separation.h"
@@ -150,6 +151,7 @@ static bool rests_beside(const tt_window *window, tt_ramp ramp) {
 
 static topotip_status search_curve(const tt_evidence *evidence, const tt_curve *curve,
                                    tt_span segment, tt_list *found) {
+    TT_TRY(tt_check_cancel(evidence->settings->cancel));
     tt_window window;
     open_without_spikes(evidence, curve, segment, &window);
     if (window.count < 2)

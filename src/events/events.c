@@ -120,6 +120,7 @@ static topotip_status list_events(const tt_evidence *evidence, findings *owned) 
     for (size_t i = 0; i < changes.count && status == TOPOTIP_OK; i++) {
         const tt_change *change = tt_change_at(&changes, i);
         events[i] = tt_describe_change(evidence, span_around(evidence, &changes, change), change);
+        status = tt_check_cancel(evidence->settings->cancel);
     }
     owned->public.events = events;
     owned->public.event_count = changes.count;
@@ -161,6 +162,7 @@ static topotip_status list_warnings(const tt_evidence *evidence, findings *owned
 
 static topotip_status search(const topotip_series *series, const topotip_settings *settings,
                              tt_arena *scratch, findings *owned) {
+    TT_TRY(tt_check_cancel(settings->cancel));
     tt_evidence evidence;
     TT_TRY(tt_gather_evidence(series, settings, scratch, &evidence));
     TT_TRY(tt_pair_frames(&evidence, scratch));

@@ -9,6 +9,7 @@
 #include "base/error.h"
 #include "base/linalg.h"
 #include "base/numbers.h"
+#include "base/work.h"
 #include "events/drift.h"
 #include "events/switch_test.h"
 
@@ -111,10 +112,17 @@ static size_t weakest_stretch(const stretch *stretches, size_t count) {
 static topotip_status find_switches(const tt_feature *feature, stretch *stretches,
                                     tt_list *switches) {
     size_t count = cut_into_stretches(feature, stretches);
-    for (size_t i = 1; i < count; i++)
+    const volatile int *cancel = feature->evidence->settings->cancel;
+    for (size_t i = 1; i < count; i++) {
+        TT_TRY(tt_check_cancel(cancel));
         test_switch(feature, stretches, count, i);
-    for (size_t weakest; (weakest = weakest_stretch(stretches, count)) < count;)
+    }
+    size_t weakest = weakest_stretch(stretches, count);
+    while (weakest < count) {
+        TT_TRY(tt_check_cancel(cancel));
         count = absorb(feature, stretches, count, weakest);
+        weakest = weakest_stretch(stretches, count);
+    }
     for (size_t i = 1; i < count; i++) {
         tt_change change = date_switch(feature, stretches[i - 1].span, stretches[i].span);
         const size_t fewer = feature->rank + (feature->count == TOPOTIP_CLUSTERS);

@@ -24,11 +24,12 @@ static bool can_pair(const tt_evidence *evidence) {
 }
 
 /* Per measure and row. */
-static topotip_status find_influences(const topotip_row *row, tt_arena *scratch, tt_matrix by_row) {
+static topotip_status find_influences(const topotip_row *row, const volatile int *cancel,
+                                      tt_arena *scratch, tt_matrix by_row) {
     tt_sample sample;
     tt_shape shape;
     topotip_profile profile = {.dependence = 1};
-    TT_TRY(tt_make_sample(&tt_network_of(row->network)->sorted, scratch, &sample));
+    TT_TRY(tt_make_sample(&tt_network_of(row->network)->sorted, cancel, scratch, &sample));
     TT_TRY(tt_measure_shape(&sample, scratch, &profile, &shape));
     for (size_t k = 0; k < by_row.rows; k++)
         for (size_t i = 0; i < by_row.columns; i++) {
@@ -72,7 +73,8 @@ topotip_status tt_pair_frames(const tt_evidence *evidence, tt_arena *arena) {
         return TOPOTIP_NO_MEMORY;
     for (size_t b = 0; b < evidence->frames; b++) {
         tt_arena scratch = {0};
-        const topotip_status status = find_influences(evidence->rows[b], &scratch, influences[b]);
+        const topotip_status status =
+            find_influences(evidence->rows[b], evidence->settings->cancel, &scratch, influences[b]);
         tt_release(scratch);
         TT_TRY(status);
         for (size_t a = 0; a < b; a++)

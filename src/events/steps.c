@@ -69,6 +69,7 @@ static topotip_status search_window(void *context, size_t number, topotip_error 
     window_result *result = (window_result *)((const step_search *)context)->results.items + number;
     for (const tt_curve *curve = evidence->curves; curve < evidence->curves + evidence->curve_count;
          curve++) {
+        TT_TRY(tt_check_cancel(evidence->settings->cancel));
         if (curve->share == 0)
             continue;
         tt_window window;
@@ -88,7 +89,7 @@ static topotip_status search_window(void *context, size_t number, topotip_error 
                                              .log_p = log_p,
                                              .rose = tt_rise_across(&window, step.ramps[k]) > 0};
     }
-    return tt_is_cancelled(evidence->settings) ? TOPOTIP_CANCELLED : TOPOTIP_OK;
+    return TOPOTIP_OK;
 }
 
 static topotip_status add_window(step_search *search, tt_span window, size_t blocks,

@@ -6,9 +6,10 @@
 
 #include "base/error.h"
 #include "base/numbers.h"
+#include "base/work.h"
 #include "cloud/neighbours.h"
 
-enum { MAX_WITNESSES = 32 };
+enum { MAX_WITNESSES = 32, LEAF_SIZE = 8 };
 
 /* A witness must be inside the lune by more than any tie. */
 static const double STRICTLY_INSIDE = 1 - 1e-9;
@@ -93,13 +94,15 @@ static void walk(lune_search *search) {
     }
 }
 
-topotip_status tt_bound_births(tt_matrix points, double *length) {
+topotip_status tt_bound_births(tt_matrix points, const volatile int *cancel, double *length) {
     tt_arena arena = {0};
     lune_search search = {0};
-    const topotip_status status = tt_build_tree(points, 8, &arena, &search.tree);
+    topotip_status status = tt_build_tree(points, LEAF_SIZE, cancel, &arena, &search.tree);
     for (size_t i = 0; i < points.rows && status == TOPOTIP_OK; i++) {
-        search.point = tt_row(search.tree.points, search.place = i);
+        search.place = i;
+        search.point = tt_row(search.tree.points, i);
         walk(&search);
+        status = tt_check_cancel(cancel);
     }
     tt_release(arena);
     *length = sqrt(search.longest) / STRICTLY_INSIDE;

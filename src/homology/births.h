@@ -6,6 +6,6 @@
 #include "base/linalg.h"
 
 /* Writes a length just past the longest such edge among distinct points. */
-topotip_status tt_bound_births(tt_matrix points, double *length);
+topotip_status tt_bound_births(tt_matrix points, const volatile int *cancel, double *length);
 
 #endif

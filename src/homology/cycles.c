@@ -4,6 +4,8 @@
 
 #include <stdlib.h>
 
+#include "base/error.h"
+#include "base/work.h"
 #include "homology/cavities.h"
 
 typedef struct column {
@@ -118,18 +120,21 @@ static bool advance(tt_cycles *cycles, size_t *current) {
 
 topotip_status tt_cycle_of(tt_cycles *cycles, size_t pair, tt_list *terms) {
     column_at(cycles, pair)->waiting = TT_NO_PAIR;
-    for (size_t current = pair; !column_at(cycles, pair)->reduced;)
+    size_t current = pair;
+    while (!column_at(cycles, pair)->reduced) {
+        TT_TRY(tt_check_cancel(cycles->filtration->settings->cancel));
         if (!advance(cycles, &current))
             return TOPOTIP_NO_MEMORY;
+    }
     *terms = column_at(cycles, pair)->terms;
     return TOPOTIP_OK;
 }
 
 topotip_status tt_close_triangle(tt_cycles *loops, tt_simplex triangle, tt_list *terms) {
     const size_t number = loops->columns.count;
-    if (!add_column(loops, (tt_pair){.death = triangle}) ||
-        tt_cycle_of(loops, number, terms) != TOPOTIP_OK)
+    if (!add_column(loops, (tt_pair){.death = triangle}))
         return TOPOTIP_NO_MEMORY;
+    TT_TRY(tt_cycle_of(loops, number, terms));
     *terms = column_at(loops, number)->filling;
     return TOPOTIP_OK;
 }

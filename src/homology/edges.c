@@ -4,7 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/error.h"
 #include "base/simd.h"
+#include "base/work.h"
 
 enum { MAX_DIGIT_BITS = 13, SHORT_RUN = 24, TILE_HIGHS = 4, TILE_LOWS = 2 * TT_LANES };
 
@@ -45,7 +47,10 @@ static radix choose_radix(const tt_edge *edges, size_t count) {
     return r;
 }
 
-static void sort_by_digit(const tt_edge *from, tt_edge *to, size_t count, radix r, int digit) {
+/* One stable counting sort, by the key's low digit (0) or its high one (1). */
+static topotip_status sort_by_digit(const tt_edge *from, tt_edge *to, size_t count, radix r,
+                                    int digit, const volatile int *cancel) {
+    TT_TRY(tt_check_cancel(cancel));
     const uint64_t mask = ((uint64_t)1 << r.digit_bits) - 1;
     uint32_t starts[(1 << MAX_DIGIT_BITS) + 1];
     memset(starts, 0, (mask + 2) * sizeof *starts);
@@ -54,8 +59,12 @@ static void sort_by_digit(const tt_edge *from, tt_edge *to, size_t count, radix 
         starts[(key_of(r, from[i]) & mask) + 1]++;
     for (size_t value = 1; value <= mask; value++)
         starts[value] += starts[value - 1];
-    for (size_t i = 0; i < count; i++)
-        to[starts[key_of(r, from[i]) & mask]++] = from[i];
+    for (size_t i = 0; i < count; i++) {
+        TT_TRY(tt_check_cancel_at(cancel, i));
+        const uint64_t value = key_of(r, from[i]) & mask;
+        to[starts[value]++] = from[i];
+    }
+    return TOPOTIP_OK;
 }
 
 static void sort_run(tt_edge *edges, size_t count) {
@@ -86,17 +95,20 @@ static void merge_ties(tt_edge *edges, size_t count) {
 }
 
 /* The radix sort leaves only short runs to compare. */
-topotip_status tt_order_edges(tt_edge *edges, size_t count) {
+topotip_status tt_order_edges(tt_edge *edges, size_t count, const volatile int *cancel) {
     if (count == 0)
         return TOPOTIP_OK;
     tt_edge *workspace = malloc(count * sizeof *workspace);
     if (!workspace)
         return TOPOTIP_NO_MEMORY;
     const radix r = choose_radix(edges, count);
-    sort_by_digit(edges, workspace, count, r, 0);
-    sort_by_digit(workspace, edges, count, r, 1);
+    topotip_status status = sort_by_digit(edges, workspace, count, r, 0, cancel);
+    if (status == TOPOTIP_OK)
+        status = sort_by_digit(workspace, edges, count, r, 1, cancel);
     free(workspace);
-    for (size_t start = 0, end = 0; start < count; start = end) {
+    TT_TRY(status);
+    for (size_t start = 0, end = 0, run = 0; start < count; start = end, run++) {
+        TT_TRY(tt_check_cancel_at(cancel, run));
         while (end < count && key_of(r, edges[end]) == key_of(r, edges[start]))
             end++;
         if (end - start > 1)
@@ -133,18 +145,21 @@ TT_CLONED static void list_tile(tt_matrix points, const double *lows, size_t low
             put_edge(edges, high + i, low + j, squares[i][j]);
 }
 
-topotip_status tt_list_all_edges(const tt_space *vertices, tt_edge *edges) {
+topotip_status tt_list_all_edges(const tt_space *vertices, const volatile int *cancel,
+                                 tt_edge *edges) {
     const tt_matrix points = vertices->points;
     if (!tt_is_euclidean(vertices)) {
-        for (size_t high = 1; high < points.rows; high++)
+        for (size_t high = 1; high < points.rows; high++) {
+            TT_TRY(tt_check_cancel(cancel));
             for (size_t low = 0; low < high; low++)
                 put_edge(edges, high, low, tt_squared_between(vertices, high, low));
+        }
         return TOPOTIP_OK;
     }
     double *lows = calloc(points.columns, TILE_LOWS * sizeof *lows);
     if (!lows)
         return TOPOTIP_NO_MEMORY;
-    for (size_t low = 0; low < points.rows; low += TILE_LOWS) {
+    for (size_t low = 0; low < points.rows && !topotip_is_cancelled(cancel); low += TILE_LOWS) {
         for (size_t j = 0; j < TILE_LOWS && low + j < points.rows; j++)
             for (size_t k = 0; k < points.columns; k++)
                 lows[k * TILE_LOWS + j] = tt_row(points, low + j)[k];
@@ -152,5 +167,5 @@ topotip_status tt_list_all_edges(const tt_space *vertices, tt_edge *edges) {
             list_tile(points, lows, low, high, edges);
     }
     free(lows);
-    return TOPOTIP_OK;
+    return tt_check_cancel(cancel);
 }

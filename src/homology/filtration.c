@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "base/simd.h"
+#include "base/work.h"
 
 /* Keeps the edges up to the enclosing radius or `radius`, and returns their number. `farthest` has
  * a 0 per vertex. */
@@ -41,17 +42,21 @@ topotip_status tt_build_filtration(const tt_space *vertices, double threshold,
                                   .complete = true,
                                   .last_birth = INFINITY};
     double *farthest = TT_NEW(arena, double, n);
-    if (!farthest ||
-        !(filtration->edges = malloc((n * (n - 1) / 2 + 1) * sizeof *filtration->edges)))
+    filtration->edges = malloc((n * (n - 1) / 2 + 1) * sizeof *filtration->edges);
+    if (!farthest || !filtration->edges)
         return TOPOTIP_NO_MEMORY;
-    TT_TRY(tt_list_all_edges(vertices, filtration->edges));
+    TT_TRY(tt_list_all_edges(vertices, settings->cancel, filtration->edges));
     filtration->edge_count = keep_near_edges(filtration->edges, n, threshold, farthest);
-    TT_TRY(tt_order_edges(filtration->edges, filtration->edge_count));
+    TT_TRY(tt_order_edges(filtration->edges, filtration->edge_count, settings->cancel));
     uint32_t *ranks = TT_NEW(arena, uint32_t, n * n);
     if (!ranks)
         return TOPOTIP_NO_MEMORY;
-    memset(ranks, 0xff, n * n * sizeof *ranks);
+    for (size_t row = 0; row < n; row++) {
+        TT_TRY(tt_check_cancel(settings->cancel));
+        memset(ranks + row * n, 0xff, n * sizeof *ranks); /* TT_NONE in every entry */
+    }
     for (uint32_t rank = 0; rank < filtration->edge_count; rank++) {
+        TT_TRY(tt_check_cancel_at(settings->cancel, rank));
         const tt_edge edge = filtration->edges[rank];
         ranks[edge.high * n + edge.low] = ranks[edge.low * n + edge.high] = rank;
     }

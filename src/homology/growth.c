@@ -37,8 +37,9 @@ topotip_status tt_start_filtration(const tt_space *vertices, double threshold,
                                   .threshold = threshold * (1 + 2 * TT_TIE_TOLERANCE)};
     tt_transpose_points(&filtration->vertices, arena);
     filtration->workspace = tt_new_matrix(arena, 2, n);
-    return arena->failed ? TOPOTIP_NO_MEMORY
-                         : tt_bound_births(vertices->points, &filtration->last_birth);
+    if (arena->failed)
+        return TOPOTIP_NO_MEMORY;
+    return tt_bound_births(vertices->points, settings->cancel, &filtration->last_birth);
 }
 
 /* Judged from a sample of the vertices. Frames that are worked at once share the memory. */
@@ -101,6 +102,7 @@ static topotip_status list_shell(tt_filtration *filtration, double radius, size_
     double *squares = filtration->workspace.values;
     size_t capacity = 0, count = filtration->edge_count;
     for (uint32_t high = 1; high < filtration->vertex_count; high++) {
+        TT_TRY(tt_check_cancel(filtration->settings->cancel));
         const size_t first = tt_slab_around(filtration, high, radius).first;
         if (!reserve(filtration, &capacity, count + high - first + 1))
             return TOPOTIP_NO_MEMORY;
@@ -109,10 +111,10 @@ static topotip_status list_shell(tt_filtration *filtration, double radius, size_
             take_between(squares, (tt_span){first, high}, inner, outer, filtration->edges + count);
     }
     *end = count;
-    return count > filtration->edge_count
-               ? tt_order_edges(filtration->edges + filtration->edge_count,
-                                count - filtration->edge_count)
-               : TOPOTIP_OK;
+    if (count == filtration->edge_count)
+        return TOPOTIP_OK;
+    return tt_order_edges(filtration->edges + filtration->edge_count,
+                          count - filtration->edge_count, filtration->settings->cancel);
 }
 
 static double next_radius(const tt_filtration *filtration) {
@@ -137,5 +139,5 @@ topotip_status tt_grow_filtration(tt_filtration *filtration) {
     filtration->radius = radius;
     filtration->complete = radius >= filtration->threshold ||
                            end == filtration->vertex_count * (filtration->vertex_count - 1) / 2;
-    return tt_is_cancelled(filtration->settings) ? TOPOTIP_CANCELLED : TOPOTIP_OK;
+    return TOPOTIP_OK;
 }

@@ -10,6 +10,7 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "base/work.h"
 #include "homology/bits.h"
 
 /* Flows are shares of the largest. They count in full from CAP, and under NOISE are the solver's.
@@ -61,6 +62,7 @@ static topotip_status build_rules(flow_problem *problem, tt_cycles *loops, const
                                   const tt_graph *graph) {
     const tt_filtration *filtration = loops->filtration;
     for (uint32_t rank = 0; rank < problem->edge_count; rank++) {
+        TT_TRY(tt_check_cancel_at(filtration->settings->cancel, rank));
         const tt_edge e = problem->edges[rank];
         const uint32_t apex = tt_find_lune(graph, e) ? tt_next_in_lune(graph, 0) : TT_NONE;
         tt_add_edge(graph, e);
@@ -111,7 +113,8 @@ static void read_flow(const flow_problem *problem, double *parts) {
 
 /* Replaces the chain in c->values by the flow. `work` is five rows of zeros, a column per unknown.
  */
-static void conjugate_gradients(const flow_problem *problem, tt_matrix work) {
+static topotip_status conjugate_gradients(const flow_problem *problem, const volatile int *cancel,
+                                          tt_matrix work) {
     const size_t size = work.columns;
     double *unknowns = tt_row(work, 0), *residual = tt_row(work, 1), *direction = tt_row(work, 2),
            *response = tt_row(work, 3), *diagonal = tt_row(work, 4);
@@ -124,6 +127,7 @@ static void conjugate_gradients(const flow_problem *problem, tt_matrix work) {
     read_flow(problem, residual);
     double previous = INFINITY;
     for (size_t step = 0; step < 20 * size; step++) {
+        TT_TRY(tt_check_cancel(cancel));
         double error = 0;
         for (size_t i = 0; i < size; i++)
             error += tt_square(residual[i]) / diagonal[i];
@@ -141,6 +145,7 @@ static void conjugate_gradients(const flow_problem *problem, tt_matrix work) {
         previous = error;
     }
     make_flow(problem, unknowns);
+    return TOPOTIP_OK;
 }
 
 /* `degrees` starts as zeros. */
@@ -178,7 +183,7 @@ static topotip_status solve(flow_problem *problem, tt_cycles *loops, const tt_pa
     for (size_t i = 0; i < cycle->count; i++)
         problem->values[tt_term_at(cycle, i)->simplex.edge] =
             (double)tt_term_at(cycle, i)->coefficient;
-    conjugate_gradients(problem, work);
+    TT_TRY(conjugate_gradients(problem, loops->filtration->settings->cancel, work));
     weigh_vertices(problem, tt_row(work, 5), weights);
     return TOPOTIP_OK;
 }

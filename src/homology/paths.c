@@ -2,6 +2,9 @@
 
 #include <math.h>
 
+#include "base/error.h"
+#include "base/work.h"
+
 typedef struct path_node {
     double distance;
     uint32_t from;
@@ -9,11 +12,14 @@ typedef struct path_node {
 } path_node;
 
 /* Dijkstra's search, from the edge's high end until it settles the low one. */
-static void shortest_path(const tt_filtration *filtration, uint32_t rank, path_node *nodes) {
+static topotip_status shortest_path(const tt_filtration *filtration, uint32_t rank,
+                                    path_node *nodes) {
     const tt_edge edge = filtration->edges[rank];
     for (size_t v = 0; v < filtration->vertex_count; v++)
         nodes[v].distance = v == edge.high ? 0 : INFINITY;
-    for (uint32_t here = edge.high; here != edge.low;) {
+    uint32_t here = edge.high;
+    while (here != edge.low) {
+        TT_TRY(tt_check_cancel(filtration->settings->cancel));
         uint32_t nearest = edge.low;
         nodes[here].settled = true;
         for (uint32_t v = 0; v < filtration->vertex_count; v++) {
@@ -29,6 +35,7 @@ static void shortest_path(const tt_filtration *filtration, uint32_t rank, path_n
         }
         here = nearest;
     }
+    return TOPOTIP_OK;
 }
 
 topotip_status tt_close_edge(const tt_filtration *filtration, uint32_t rank, tt_arena *arena,
@@ -37,7 +44,7 @@ topotip_status tt_close_edge(const tt_filtration *filtration, uint32_t rank, tt_
     tt_term *path = TT_NEW(arena, tt_term, filtration->vertex_count);
     if (arena->failed)
         return TOPOTIP_NO_MEMORY;
-    shortest_path(filtration, rank, nodes);
+    TT_TRY(shortest_path(filtration, rank, nodes));
     const tt_edge edge = filtration->edges[rank];
     *terms = (tt_list){.items = path};
     path[terms->count++] = (tt_term){tt_edge_simplex(filtration, rank), 1};

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "base/work.h"
 #include "models/potentials.h"
 #include "models/swarm.h"
 
@@ -68,19 +69,23 @@ static topotip_status generate(const topotip_experiment *experiment, simulation 
     const bool swarming = experiment->model == TOPOTIP_MODEL_DORSOGNA;
     const size_t dimension = swarming ? 4 : 2, frame_size = experiment->points * dimension;
     topotip_frame *frames = TT_NEW(&owned->arena, topotip_frame, experiment->frames);
-    double *coordinates = TT_NEW(&owned->arena, double, experiment->frames *frame_size);
+    double *all_coordinates = TT_NEW(&owned->arena, double, experiment->frames *frame_size);
     if (owned->arena.failed)
         return TOPOTIP_NO_MEMORY;
     tt_swarm swarm;
-    for (size_t i = 0; i < experiment->frames; i++, coordinates += frame_size) {
+    for (size_t i = 0; i < experiment->frames; i++) {
+        TT_TRY(tt_check_cancel(experiment->cancel));
+        double *coordinates = all_coordinates + i * frame_size;
         tt_random random = tt_random_stream(experiment->seed, i);
         if (swarming) {
             if (i == 0)
-                TT_TRY(tt_swarm_start(&swarm, experiment->points, &random, &owned->arena));
-            tt_swarm_advance(&swarm, parameter_at(experiment, i));
+                TT_TRY(tt_swarm_start(&swarm, experiment->points, experiment->cancel, &random,
+                                      &owned->arena));
+            TT_TRY(tt_swarm_advance(&swarm, parameter_at(experiment, i)));
             memcpy(coordinates, swarm.particles, frame_size * sizeof(double));
         } else {
-            tt_sample_potential(experiment, parameter_at(experiment, i), &random, coordinates);
+            TT_TRY(
+                tt_sample_potential(experiment, parameter_at(experiment, i), &random, coordinates));
         }
         frames[i] = (topotip_frame){
             time_at(experiment, i),

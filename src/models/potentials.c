@@ -2,7 +2,9 @@
 
 #include <math.h>
 
+#include "base/error.h"
 #include "base/numbers.h"
+#include "base/work.h"
 
 static const double RVP_TEMPERATURE = 0.001, WELL_TEMPERATURE = 0.04;
 
@@ -49,11 +51,12 @@ static double energy(topotip_model model, double h, double x, double y) {
 /* One random-walk chain. Its step is drawn from two decades, since small steps alone would
  * neither go round the ring nor cross between the wells. A point repeats where every step between
  * two samples was refused. */
-static void run_metropolis(const topotip_experiment *experiment, double h, tt_random *random,
-                           double *points) {
+static topotip_status run_metropolis(const topotip_experiment *experiment, double h,
+                                     tt_random *random, double *points) {
     double x = 0, y = 0, current = energy(experiment->model, h, x, y);
     const double longest = 2 * sqrt(fmax(fabs(h), 1));
     for (size_t i = 0; i < experiment->points; i++) {
+        TT_TRY(tt_check_cancel(experiment->cancel));
         for (int move = 0; move < (i == 0 ? BURN_IN : THINNING); move++) {
             const double step = longest * pow(10, -2 * tt_square(tt_uniform(random)));
             const double trial_x = x + step * tt_normal(random);
@@ -68,15 +71,19 @@ static void run_metropolis(const topotip_experiment *experiment, double h, tt_ra
         points[2 * i] = x;
         points[2 * i + 1] = y;
     }
+    return TOPOTIP_OK;
 }
 
-void tt_sample_potential(const topotip_experiment *experiment, double h, tt_random *random,
-                         double *points) {
-    if (experiment->sampler == TOPOTIP_SAMPLER_METROPOLIS) {
-        run_metropolis(experiment, h, random, points);
-        return;
+topotip_status tt_sample_potential(const topotip_experiment *experiment, double h,
+                                   tt_random *random, double *points) {
+    if (experiment->sampler == TOPOTIP_SAMPLER_METROPOLIS)
+        return run_metropolis(experiment, h, random, points);
+    for (size_t i = 0; i < experiment->points; i++) {
+        TT_TRY(tt_check_cancel_at(experiment->cancel, i));
+        if (experiment->model == TOPOTIP_MODEL_RVP)
+            draw_oscillator(h, random, points + 2 * i);
+        else
+            draw_double_well(h, random, points + 2 * i);
     }
-    for (size_t i = 0; i < experiment->points; i++)
-        (experiment->model == TOPOTIP_MODEL_RVP ? draw_oscillator
-                                                : draw_double_well)(h, random, points + 2 * i);
+    return TOPOTIP_OK;
 }

@@ -6,7 +6,7 @@
 #include "topotip/models.h"
 
 /* Writes experiment->points points (x, y) at the parameter h. */
-void tt_sample_potential(const topotip_experiment *experiment, double h, tt_random *random,
-                         double *points);
+topotip_status tt_sample_potential(const topotip_experiment *experiment, double h,
+                                   tt_random *random, double *points);
 
 #endif

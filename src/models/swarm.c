@@ -4,7 +4,9 @@
 
 #include <math.h>
 
+#include "base/error.h"
 #include "base/numbers.h"
+#include "base/work.h"
 
 static const double PROPULSION = 1.5, FRICTION = 0.5;
 static const double REPULSION = 1, REPULSION_RANGE = 0.5, ATTRACTION = 0.5;
@@ -38,9 +40,12 @@ static void add_forces(tt_swarm *swarm, size_t i) {
     forces[2 * i + 1] = sum_y;
 }
 
-static void find_forces(tt_swarm *swarm) {
-    for (size_t i = 0; i < swarm->count; i++)
+static topotip_status find_forces(tt_swarm *swarm) {
+    for (size_t i = 0; i < swarm->count; i++) {
+        TT_TRY(tt_check_cancel(swarm->cancel));
         add_forces(swarm, i);
+    }
+    return TOPOTIP_OK;
 }
 
 /* The squared speed grows logistically, and the direction stays. */
@@ -67,16 +72,18 @@ static void drift(tt_swarm *swarm, double duration) {
             swarm->particles[4 * i + k] += duration * swarm->particles[4 * i + 2 + k];
 }
 
-topotip_status tt_swarm_start(tt_swarm *swarm, size_t count, tt_random *random, tt_arena *arena) {
-    *swarm = (tt_swarm){.count = count};
+topotip_status tt_swarm_start(tt_swarm *swarm, size_t count, const volatile int *cancel,
+                              tt_random *random, tt_arena *arena) {
+    *swarm = (tt_swarm){.count = count, .cancel = cancel};
     swarm->particles = TT_NEW(arena, double, 4 * count);
     swarm->forces = TT_NEW(arena, double, 2 * count);
     swarm->distances = TT_NEW(arena, double, count);
     swarm->decays = TT_NEW(arena, double, count);
     if (arena->failed)
         return TOPOTIP_NO_MEMORY;
-    for (double *particle = swarm->particles; particle < swarm->particles + 4 * count;
-         particle += 4) {
+    for (size_t i = 0; i < count; i++) {
+        TT_TRY(tt_check_cancel_at(cancel, i));
+        double *particle = swarm->particles + 4 * i;
         const double radius = 0.5 * sqrt(tt_uniform(random));
         const double bearing = 2 * TT_PI * tt_uniform(random);
         const double heading = 2 * TT_PI * tt_uniform(random);
@@ -85,11 +92,10 @@ topotip_status tt_swarm_start(tt_swarm *swarm, size_t count, tt_random *random, 
         particle[2] = cos(heading);
         particle[3] = sin(heading);
     }
-    find_forces(swarm);
-    return TOPOTIP_OK;
+    return find_forces(swarm);
 }
 
-void tt_swarm_advance(tt_swarm *swarm, double time) {
+topotip_status tt_swarm_advance(tt_swarm *swarm, double time) {
     const double longest = LONGEST_STEP * fmin(1, sqrt(500 / (double)swarm->count));
     const size_t steps = (size_t)ceil((time - swarm->time) / longest);
     for (size_t i = 0; i < steps; i++) {
@@ -97,9 +103,10 @@ void tt_swarm_advance(tt_swarm *swarm, double time) {
         propel(swarm, step / 2);
         kick(swarm, step / 2);
         drift(swarm, step);
-        find_forces(swarm);
+        TT_TRY(find_forces(swarm));
         kick(swarm, step / 2);
         propel(swarm, step / 2);
     }
     swarm->time = time;
+    return TOPOTIP_OK;
 }

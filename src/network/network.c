@@ -62,7 +62,7 @@ static topotip_status build(tt_network *network, topotip_cloud cloud, const tt_d
                             topotip_error *error) {
     topotip_network *public = &network->public;
     tt_arena *arena = &network->arena;
-    TT_TRY(tt_sort_cloud(cloud, arena, &network->sorted));
+    TT_TRY(tt_sort_cloud(cloud, settings->cancel, arena, &network->sorted));
     TT_TRY(take_diagram(network, settings, known));
 
     public->cloud = tt_copy_rows(cloud, NULL, cloud.count, arena);

@@ -78,14 +78,16 @@ static void score_holes(const topotip_network *network, const tt_sample *sample,
 
 /* A threshold shortens some bars and hides others, so that a ring which only grows would seem to
  * vanish. The loops are therefore also sought without it, among as many points as is quick. */
-static topotip_status score_uncut_holes(const tt_network *cut, tt_arena *arena,
-                                        topotip_profile *profile) {
+static topotip_status score_uncut_holes(const tt_network *cut, const volatile int *cancel,
+                                        tt_arena *arena, topotip_profile *profile) {
     topotip_settings settings = cut->settings;
     settings.threshold = INFINITY;
+    settings.cancel = cancel;
     settings.incidence = TOPOTIP_INCIDENCE_BINARY;
     const size_t count = tt_min(cut->sorted.count,
                                 settings.dimensions & TOPOTIP_H2 ? UNCUT_POINTS_H2 : UNCUT_POINTS);
-    const tt_keyed_row *drawn = tt_shuffle_rows(&cut->sorted, NULL, 0, arena);
+    tt_keyed_row *drawn;
+    TT_TRY(tt_shuffle_rows(&cut->sorted, NULL, 0, cancel, arena, &drawn));
     size_t *rows = TT_NEW(arena, size_t, count);
     for (size_t i = 0; i < count && !arena->failed; i++)
         rows[i] = drawn[i].row;
@@ -95,7 +97,8 @@ static topotip_status score_uncut_holes(const tt_network *cut, tt_arena *arena,
     topotip_network *uncut;
     TT_TRY(topotip_network_create(cloud, &settings, &uncut, NULL));
     tt_sample sample;
-    const topotip_status status = tt_make_sample(&tt_network_of(uncut)->sorted, arena, &sample);
+    const topotip_status status =
+        tt_make_sample(&tt_network_of(uncut)->sorted, cancel, arena, &sample);
     if (status == TOPOTIP_OK)
         score_holes(uncut, &sample, profile);
     topotip_network_free(uncut);
@@ -128,7 +131,7 @@ topotip_status tt_count_features(const tt_network *network, const tt_sample *sam
     score_holes(&network->public, sample, profile);
     if (isfinite(network->settings.threshold) && network->settings.dimensions != TOPOTIP_H0) {
         tt_arena arena = {0};
-        const topotip_status status = score_uncut_holes(network, &arena, profile);
+        const topotip_status status = score_uncut_holes(network, sample->cancel, &arena, profile);
         tt_release(arena);
         TT_TRY(status);
     }

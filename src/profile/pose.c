@@ -11,12 +11,13 @@ enum { MAX_TURNED_AXES = 16 };
 
 /* In sorted order. */
 static topotip_status weigh_points(const tt_sorted_cloud *cloud, const topotip_profile *profile,
-                                   tt_arena *arena, const double **result) {
+                                   const volatile int *cancel, tt_arena *arena,
+                                   const double **result) {
     *result = cloud->masses;
     if (profile->strays == 0)
         return TOPOTIP_OK;
     tt_sample sample;
-    TT_TRY(tt_make_sample(cloud, arena, &sample));
+    TT_TRY(tt_make_sample(cloud, cancel, arena, &sample));
     double *masses = TT_NEW(arena, double, cloud->count);
     if (!masses)
         return TOPOTIP_NO_MEMORY;
@@ -70,7 +71,8 @@ static topotip_status find_covariance(tt_arena *arena, tt_pose *pose) {
 }
 
 topotip_status tt_find_pose(const topotip_network *network, const topotip_profile *profile,
-                            size_t dimension, tt_arena *arena, tt_pose *pose) {
+                            size_t dimension, const volatile int *cancel, tt_arena *arena,
+                            tt_pose *pose) {
     const tt_sorted_cloud *sorted = &tt_network_of(network)->sorted;
     *pose = (tt_pose){.points = profile->effective_points / profile->dependence,
                       .unit = sorted->unit,
@@ -78,7 +80,7 @@ topotip_status tt_find_pose(const topotip_network *network, const topotip_profil
     pose->centred = tt_new_matrix(arena, sorted->count, dimension);
     if (arena->failed)
         return TOPOTIP_NO_MEMORY;
-    TT_TRY(weigh_points(sorted, profile, arena, &pose->masses));
+    TT_TRY(weigh_points(sorted, profile, cancel, arena, &pose->masses));
     centre_points(network->cloud, sorted->rows, pose);
     return dimension <= MAX_TURNED_AXES && isnormal(tt_square(pose->radius))
                ? find_covariance(arena, pose)

@@ -19,7 +19,8 @@ typedef struct tt_pose {
 
 /* Of the first `dimension` coordinates. */
 topotip_status tt_find_pose(const topotip_network *network, const topotip_profile *profile,
-                            size_t dimension, tt_arena *arena, tt_pose *pose);
+                            size_t dimension, const volatile int *cancel, tt_arena *arena,
+                            tt_pose *pose);
 
 /* The distance between the centres, in the clouds' mean radius. */
 double tt_shift_between(const tt_pose *a, const tt_pose *b);

@@ -1,3 +1,5 @@
+#include "profile/profile.h"
+
 #include <math.h>
 
 #include "base/error.h"
@@ -34,15 +36,15 @@ static topotip_status measure_proportions(const tt_network *network, const tt_sa
     return tt_measure_order(sample, arena, profile);
 }
 
-static topotip_status measure(const tt_network *network, tt_arena *arena,
-                              topotip_profile *profile) {
+static topotip_status measure(const tt_network *network, const volatile int *cancel,
+                              tt_arena *arena, topotip_profile *profile) {
     *profile = (topotip_profile){.dependence = 1};
     for (topotip_indicator k = TOPOTIP_SIZE; k < TOPOTIP_LONGEST_BAR; k++) {
         profile->values[k] = k == TOPOTIP_COMPACTNESS || k == TOPOTIP_CLUMPING ? 1 : 0;
         profile->variances[k] = INFINITY;
     }
     tt_sample sample;
-    TT_TRY(tt_make_sample(&network->sorted, arena, &sample));
+    TT_TRY(tt_make_sample(&network->sorted, cancel, arena, &sample));
     profile->effective_points = tt_effective_points(&sample);
     note_strays(&sample, profile);
     tt_shape shape;
@@ -55,10 +57,15 @@ static topotip_status measure(const tt_network *network, tt_arena *arena,
     return tt_count_features(network, &sample, plane, profile);
 }
 
+topotip_status tt_measure_profile(const topotip_network *network, const volatile int *cancel,
+                                  topotip_profile *profile) {
+    tt_arena arena = {0};
+    const topotip_status status = measure(tt_network_of(network), cancel, &arena, profile);
+    tt_release(arena);
+    return status;
+}
+
 topotip_status topotip_network_profile(const topotip_network *network, topotip_profile *profile,
                                        topotip_error *error) {
-    tt_arena arena = {0};
-    const topotip_status status = measure(tt_network_of(network), &arena, profile);
-    tt_release(arena);
-    return tt_explain(status, error);
+    return tt_explain(tt_measure_profile(network, NULL, profile), error);
 }

@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+#include "topotip/cancel.h"
+
 enum { DROPPED_BITS = 47, BITS_OF_ONE = 1023 * 32, FIRST_BIN = BITS_OF_ONE - TT_PAIR_BINS / 2 };
 
 static size_t bin_of(double value) {
@@ -19,11 +21,11 @@ static double lower_edge(size_t bin) {
     return value;
 }
 
-void tt_count_pairs(const tt_space *space, const double *masses, double middle, double *workspace,
-                    tt_pair_histogram *histogram) {
+void tt_count_pairs(const tt_space *space, const double *masses, double middle,
+                    const volatile int *cancel, double *workspace, tt_pair_histogram *histogram) {
     *histogram = (tt_pair_histogram){.middle = middle};
     const double inverse = middle > 0 ? 1 / middle : 0;
-    for (size_t i = 1; i < space->points.rows; i++) {
+    for (size_t i = 1; i < space->points.rows && !topotip_is_cancelled(cancel); i++) {
         tt_squared_distances_from(space, i, 0, i, workspace);
         for (size_t j = 0; j < i; j++)
             histogram->bins[bin_of(workspace[j] * inverse)] += masses ? masses[i] * masses[j] : 1;

@@ -13,9 +13,10 @@ typedef struct tt_pair_histogram {
 } tt_pair_histogram;
 
 /* Of the pairs of different points, by the product of their masses, which may be NULL for equal
- * ones. `workspace` has room for a value per point. */
-void tt_count_pairs(const tt_space *space, const double *masses, double middle, double *workspace,
-                    tt_pair_histogram *histogram);
+ * ones. `workspace` has a value per point. Stops early once `cancel` is set, so check that
+ * afterwards. */
+void tt_count_pairs(const tt_space *space, const double *masses, double middle,
+                    const volatile int *cancel, double *workspace, tt_pair_histogram *histogram);
 
 /* The squared distance that this share of the pairs are within. */
 double tt_square_at_share(const tt_pair_histogram *histogram, double share);

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/error.h"
+#include "base/work.h"
 #include "homology/vertices.h"
 #include "profile/strays.h"
 
@@ -56,7 +57,8 @@ static void count_draws(tt_sample *sample) {
             rounded || sample->copies[i] > ATOM_RATIO * usual ? sample->copies[i] / repeats : 1;
 }
 
-topotip_status tt_make_sample(const tt_sorted_cloud *cloud, tt_arena *arena, tt_sample *sample) {
+topotip_status tt_make_sample(const tt_sorted_cloud *cloud, const volatile int *cancel,
+                              tt_arena *arena, tt_sample *sample) {
     tt_vertices distinct;
     TT_TRY(tt_list_vertices(cloud, TOPOTIP_TIES_GEOMETRIC, arena, &distinct));
     const size_t n = distinct.space.points.rows;
@@ -67,7 +69,8 @@ topotip_status tt_make_sample(const tt_sorted_cloud *cloud, tt_arena *arena, tt_
                           .point_of_row = distinct.vertex_of_row,
                           .neighbour_count = tt_min(n - 1, TT_NEIGHBOURS),
                           .repeated_stray = n,
-                          .is_trajectory = cloud->is_trajectory};
+                          .is_trajectory = cloud->is_trajectory,
+                          .cancel = cancel};
     tt_transpose_points(&sample->space, arena);
     sample->masses = TT_NEW(arena, double, n);
     sample->copies = TT_NEW(arena, double, n);
@@ -82,6 +85,7 @@ topotip_status tt_make_sample(const tt_sorted_cloud *cloud, tt_arena *arena, tt_
         sample->copies[point]++;
     }
     for (size_t i = 0; i < n; i++) {
+        TT_TRY(tt_check_cancel(cancel));
         tt_squared_distances_from(&sample->space, i, 0, n, squares);
         tt_pick_nearest(squares, n, i, sample->neighbour_count,
                         sample->neighbours + i * sample->neighbour_count);
@@ -89,7 +93,7 @@ topotip_status tt_make_sample(const tt_sorted_cloud *cloud, tt_arena *arena, tt_
     count_draws(sample);
     if (n > TT_FEW_PLACES)
         tt_downweight_strays(sample, squares);
-    return TOPOTIP_OK;
+    return tt_check_cancel(cancel);
 }
 
 double tt_effective_points(const tt_sample *sample) {

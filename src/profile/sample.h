@@ -27,9 +27,11 @@ typedef struct tt_sample {
     size_t stray_rows;
     size_t repeated_stray; /* the stray point with most copies, if it has several; else `count` */
     bool is_trajectory;
+    const volatile int *cancel; /* read by every pass over the pairs; may be NULL */
 } tt_sample;
 
-topotip_status tt_make_sample(const tt_sorted_cloud *cloud, tt_arena *arena, tt_sample *sample);
+topotip_status tt_make_sample(const tt_sorted_cloud *cloud, const volatile int *cancel,
+                              tt_arena *arena, tt_sample *sample);
 
 /* Nearest first. */
 static inline const tt_keyed_point *tt_neighbours_of(const tt_sample *sample, size_t point) {

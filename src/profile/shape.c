@@ -11,7 +11,9 @@
 
 #include <math.h>
 
+#include "base/error.h"
 #include "base/simd.h"
+#include "base/work.h"
 #include "profile/autocorrelation.h"
 #include "profile/quantiles.h"
 
@@ -39,7 +41,7 @@ static double mass_of_one_draw(const tt_sample *sample, size_t point) {
 
 static double mean_square_of(const tt_sample *sample, double pair_mass, double *squares) {
     double sum = 0;
-    for (size_t i = 1; i < sample->count; i++) {
+    for (size_t i = 1; i < sample->count && !topotip_is_cancelled(sample->cancel); i++) {
         tt_squared_distances_from(&sample->space, i, 0, i, squares);
         sum += 2 * sample->masses[i] * tt_dot(squares, sample->masses, i);
     }
@@ -49,8 +51,8 @@ static double mean_square_of(const tt_sample *sample, double pair_mass, double *
 /* Draws that coincide are the closest pairs of all. Where they fill a share, its cutoff is 0. */
 static void find_cutoffs(pair_sums *pairs, double *workspace) {
     tt_pair_histogram histogram;
-    tt_count_pairs(&pairs->sample->space, pairs->sample->masses, pairs->mean_square, workspace,
-                   &histogram);
+    tt_count_pairs(&pairs->sample->space, pairs->sample->masses, pairs->mean_square,
+                   pairs->sample->cancel, workspace, &histogram);
     const double apart = 2 * histogram.total / pairs->pair_mass;
     for (size_t k = 0; k < SPACINGS; k++) {
         const double share = (SHARES[k] - (1 - apart)) / apart;
@@ -84,11 +86,13 @@ TT_CLONED static void sum_row(const pair_sums *pairs, const double *squares, con
     }
 }
 
-static void sum_pairs(pair_sums *pairs, double *squares, double *masses, double *remoteness) {
+static topotip_status sum_pairs(pair_sums *pairs, double *squares, double *masses,
+                                double *remoteness) {
     const tt_sample *sample = pairs->sample;
     for (size_t i = 0; i < sample->count; i++)
         masses[i] = sample->masses[i];
     for (size_t i = 0; i < sample->count; i++) {
+        TT_TRY(tt_check_cancel(sample->cancel));
         if (sample->masses[i] == 0)
             continue;
         double sums[TT_PAIR_MEASURES], sums_of_squares[TT_PAIR_MEASURES];
@@ -103,6 +107,7 @@ static void sum_pairs(pair_sums *pairs, double *squares, double *masses, double 
             pairs->mean_squares[k] += sample->masses[i] * sums_of_squares[k] / pairs->pair_mass;
         }
     }
+    return TOPOTIP_OK;
 }
 
 /* A measure's value, and the derivatives of its signal by the means of its own f and of u. */
@@ -156,10 +161,11 @@ topotip_status tt_measure_shape(const tt_sample *sample, tt_arena *arena, topoti
     if (arena->failed)
         return TOPOTIP_NO_MEMORY;
     pairs.mean_square = mean_square_of(sample, pairs.pair_mass, squares);
+    TT_TRY(tt_check_cancel(sample->cancel));
     if (!isnormal(pairs.mean_square))
         return TOPOTIP_OK;
     find_cutoffs(&pairs, squares);
-    sum_pairs(&pairs, squares, workspace, shape->remoteness);
+    TT_TRY(sum_pairs(&pairs, squares, workspace, shape->remoteness));
     for (size_t k = 0; k < TT_PAIR_MEASURES; k++) {
         const estimate e = estimate_of(&pairs, k);
         profile->values[TOPOTIP_SIZE + k] = e.value;

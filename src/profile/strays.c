@@ -33,7 +33,7 @@ static scales measure_scales(const tt_sample *sample, double *workspace) {
     }
     const double usual_square = tt_median(workspace, sample->count);
     tt_pair_histogram histogram;
-    tt_count_pairs(&sample->space, NULL, usual_square, workspace, &histogram);
+    tt_count_pairs(&sample->space, NULL, usual_square, sample->cancel, workspace, &histogram);
     found.reach = sqrt(tt_square_at_share(&histogram, REACH_SHARE));
     found.spacing = sqrt(usual_square);
     return found;

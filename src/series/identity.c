@@ -53,7 +53,7 @@ topotip_status tt_field_by_id(const tt_stage_context *context, const topotip_row
         tt_map_by_id(&row->input->frame, &reference->input->frame, &arena, &count);
     topotip_status status = origins ? TOPOTIP_OK : TOPOTIP_NO_MEMORY;
     if (origins && 2 * count >= row->points)
-        status = tt_geom_field(reference->network, row->network, origins, context->settings->kernel,
+        status = tt_geom_field(reference->network, row->network, origins, context->settings,
                                context->scale, (double *)row->transport->field);
     tt_release(arena);
     return status;

@@ -78,8 +78,11 @@ topotip_status topotip_all_pairs(const topotip_series *series, const topotip_sch
     for (size_t i = 0; i < count; i++)
         if (!series->rows[i].network)
             return TT_FAIL(error, TOPOTIP_BAD_SETTING, "all pairs need a series with keep_details");
-    tt_thread_pool pool = {series->threads, schedule->progress, schedule->context, 0,
-                           count * (count + 1) / 2};
+    tt_thread_pool pool = {.threads = series->threads,
+                           .cancel = settings->cancel,
+                           .progress = schedule->progress,
+                           .progress_context = schedule->context,
+                           .total = count * (count + 1) / 2};
     tt_arena arena = {0};
     pairs_run run = {series->rows,
                      {settings, schedule->memo, series->scale},

@@ -54,7 +54,9 @@ static void in_order(shift *s) {
 static void run_task(shift *s, size_t number) {
     tt_thread_pool *pool = s->pool;
     topotip_error cause = {0};
-    topotip_status status = s->tasks.work(s->tasks.context, number, &cause);
+    topotip_status status = tt_check_cancel(pool->cancel);
+    if (status == TOPOTIP_OK)
+        status = s->tasks.work(s->tasks.context, number, &cause);
     omp_set_lock(&s->lock);
     if (status == TOPOTIP_OK && s->status == TOPOTIP_OK && s->tasks.counted && pool->progress &&
         !pool->progress(pool->progress_context, ++pool->done, pool->total))

@@ -8,7 +8,8 @@ typedef topotip_status (*tt_task)(void *context, size_t number, topotip_error *e
 
 typedef struct tt_thread_pool {
     size_t threads;
-    topotip_progress progress; /* may be NULL */
+    const volatile int *cancel; /* read before each task; may be NULL */
+    topotip_progress progress;  /* may be NULL */
     void *progress_context;
     size_t done, total; /* of the tasks that count as progress */
 } tt_thread_pool;

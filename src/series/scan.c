@@ -4,6 +4,7 @@
 
 #include "base/budget.h"
 #include "base/error.h"
+#include "base/work.h"
 #include "cloud/ids.h"
 #include "geodesic/geodesic.h"
 #include "transport/transport.h"
@@ -110,7 +111,9 @@ topotip_status tt_scan_frames(topotip_source source, const topotip_schedule *sch
     topotip_prepared *before = NULL;
     for (size_t i = 0; i < source.frame_count && status == TOPOTIP_OK; i++) {
         topotip_prepared *loaded = NULL;
-        status = source.load(source.context, i, &loaded, error);
+        status = tt_check_cancel(settings->cancel);
+        if (status == TOPOTIP_OK)
+            status = source.load(source.context, i, &loaded, error);
         if (status == TOPOTIP_OK)
             status = scan_frame(&loaded->frame, before ? &before->frame : &loaded->frame, i,
                                 schedule, settings, summary, error);

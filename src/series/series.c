@@ -99,8 +99,8 @@ static topotip_status reconstruct(void *context, size_t number, topotip_error *e
 static topotip_status measure_pose(const series_run *run, topotip_row *row) {
     tt_arena arena = {0};
     tt_pose pose;
-    const topotip_status status =
-        tt_find_pose(row->network, &row->profile, run->open_axes, &arena, &pose);
+    const topotip_status status = tt_find_pose(row->network, &row->profile, run->open_axes,
+                                               run->stages.settings->cancel, &arena, &pose);
     if (status == TOPOTIP_OK) {
         const topotip_series *whole = &run->series->public;
         row->shift = tt_shift_between(&run->reference_pose, &pose);
@@ -171,7 +171,8 @@ static topotip_status emit_row(void *context, size_t number, topotip_error *erro
 static topotip_status prepare_reference(series_run *run, topotip_error *error) {
     const topotip_row *row = &run->timeline->rows[run->timeline->reference_row];
     if (run->open_axes > 0)
-        TT_TRY(tt_find_pose(row->network, &row->profile, run->open_axes, &run->series->arena,
+        TT_TRY(tt_find_pose(row->network, &row->profile, run->open_axes,
+                            run->stages.settings->cancel, &run->series->arena,
                             &run->reference_pose));
     return topotip_reference_create(row->network, run->stages.scale, run->stages.settings,
                                     &run->reference, error);
@@ -241,8 +242,11 @@ static topotip_status run_series(series_run *run, topotip_error *error) {
     if (!run->geodesics)
         return TOPOTIP_NO_MEMORY;
     run->gap_count = rows > timeline->observed_count ? timeline->observed_count - 1 : 0;
-    run->pool =
-        (tt_thread_pool){threads, schedule->progress, schedule->context, 0, run->gap_count + rows};
+    run->pool = (tt_thread_pool){.threads = threads,
+                                 .cancel = settings->cancel,
+                                 .progress = schedule->progress,
+                                 .progress_context = schedule->context,
+                                 .total = run->gap_count + rows};
     const size_t batch =
         threads *
         (size_t)fmax(fmin(BATCH_BYTES / (double)threads / summary.kept_bytes, MAX_ROWS_PER_THREAD),

@@ -1,6 +1,7 @@
 #include "series/stages.h"
 
 #include "base/error.h"
+#include "profile/profile.h"
 #include "series/cache.h"
 #include "transport/transport.h"
 
@@ -67,7 +68,7 @@ topotip_status tt_cached_network(const tt_stage_context *context, topotip_cloud 
                                     error);
     tt_release(arena);
     TT_TRY(topotip_network_create(cloud, context->settings, &row->network, error));
-    TT_TRY(topotip_network_profile(row->network, &row->profile, error));
+    TT_TRY(tt_measure_profile(row->network, context->settings->cancel, &row->profile));
     const topotip_network *n = row->network;
     entry.diagram = (tt_diagram){(topotip_bar *)n->bars, n->bar_count, (topotip_bar *)n->box_bars,
                                  n->box_bar_count, n->total_length};

@@ -80,7 +80,7 @@ topotip_status tt_merge_into_cells(const tt_features *features, tt_arena *arena,
     if (n >= MIN_POINTS && 8 * features->rank < n) {
         tt_tree tree;
         TT_TRY(tt_build_tree(tt_columns(features->all, 0, 1 + features->rank),
-                             tt_max(LEAF, n / fewest / 16), arena, &tree));
+                             tt_max(LEAF, n / fewest / 16), NULL, arena, &tree));
         for (size_t largest = (n - 1) / fewest + 1; largest >= tree.leaf;
              largest = (largest + 1) / 2) {
             TT_TRY(take_means(

@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "base/simd.h"
+#include "base/work.h"
 
 /* The mean diagonal entry that Cholesky's factors may leave out. It bounds the error of `geom`. */
 static const double RESIDUAL_TOLERANCE = 1e-8;
@@ -89,15 +90,17 @@ TT_CLONED static void fill_factor(tt_matrix points, size_t pivot, tt_matrix fact
 }
 
 /* Each item of `factors` is a value per point. */
-static topotip_status run_cholesky(tt_matrix points, tt_arena *scratch, tt_features *features,
-                                   tt_list *factors) {
+static topotip_status run_cholesky(tt_matrix points, const volatile int *cancel, tt_arena *scratch,
+                                   tt_features *features, tt_list *factors) {
     const size_t n = points.rows;
     double *captured = TT_NEW(scratch, double, n);
     double *centre = TT_NEW(scratch, double, points.columns);
     if (scratch->failed)
         return TOPOTIP_NO_MEMORY;
     size_t pivot = outermost_point(points, centre);
-    for (double residual = 1; residual > RESIDUAL_TOLERANCE && factors->count < n;) {
+    double residual = 1; /* the mean diagonal entry that the factors leave out */
+    while (residual > RESIDUAL_TOLERANCE && factors->count < n) {
+        TT_TRY(tt_check_cancel(cancel));
         const double *factor = tt_append(factors, n * sizeof(double));
         if (!factor)
             return TOPOTIP_NO_MEMORY;
@@ -125,10 +128,10 @@ static topotip_status adopt_cholesky(tt_matrix factors, double least, tt_arena *
     return TOPOTIP_OK;
 }
 
-topotip_status tt_factor_gaussian(tt_matrix points, double least, tt_arena *scratch,
-                                  tt_arena *arena, tt_features *features) {
+topotip_status tt_factor_gaussian(tt_matrix points, double least, const volatile int *cancel,
+                                  tt_arena *scratch, tt_arena *arena, tt_features *features) {
     tt_list factors = {0};
-    topotip_status status = run_cholesky(points, scratch, features, &factors);
+    topotip_status status = run_cholesky(points, cancel, scratch, features, &factors);
     if (status == TOPOTIP_OK)
         status = adopt_cholesky(tt_view(factors.items, factors.count, points.rows), least, scratch,
                                 arena, features);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "base/work.h"
 #include "transport/factors.h"
 
 /* A mode of eigenvalue below this cannot move a coupling, nor one far below eps_points. */
@@ -38,11 +39,15 @@ static topotip_status spread_anchors(tt_features *features, tt_arena *scratch) {
     return TOPOTIP_OK;
 }
 
-static void fill_kernel(const tt_features *features, topotip_kernel kind, tt_matrix kernel) {
-    for (size_t i = 0; i < kernel.rows; i++)
+static topotip_status fill_kernel(const tt_features *features, const topotip_settings *settings,
+                                  tt_matrix kernel) {
+    for (size_t i = 0; i < kernel.rows; i++) {
+        TT_TRY(tt_check_cancel(settings->cancel));
         for (size_t j = 0; j <= i; j++)
             tt_row(kernel, i)[j] = tt_row(kernel, j)[i] =
-                tt_affinity(kind, distance_between(features, i, j));
+                tt_affinity(settings->kernel, distance_between(features, i, j));
+    }
+    return TOPOTIP_OK;
 }
 
 static topotip_status factor(tt_features *features, const topotip_settings *settings,
@@ -57,14 +62,14 @@ static topotip_status factor(tt_features *features, const topotip_settings *sett
     if (scratch->failed)
         return TOPOTIP_NO_MEMORY;
     if (dense) {
-        fill_kernel(features, settings->kernel, values);
+        TT_TRY(fill_kernel(features, settings, values));
         TT_TRY(tt_factor_dense(values, least, scratch, arena, features));
         return spread_anchors(features, scratch);
     }
     for (size_t i = 0; i < given.rows * given.columns; i++)
         values.values[i] = tt_in_scales(given.values[i] * cloud->unit, features->scale);
     if (settings->kernel == TOPOTIP_KERNEL_GAUSSIAN)
-        return tt_factor_gaussian(values, least, scratch, arena, features);
+        return tt_factor_gaussian(values, least, settings->cancel, scratch, arena, features);
     TT_TRY(tt_factor_squares(values, least, scratch, arena, features));
     return spread_anchors(features, scratch);
 }

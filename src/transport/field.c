@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/numbers.h"
+#include "base/work.h"
 #include "network/entropy.h"
 #include "network/network.h"
 #include "transport/assignment.h"
@@ -53,7 +54,7 @@ static double affinity_between(const tt_sorted_cloud *cloud, size_t a, size_t b,
 }
 
 topotip_status tt_geom_field(const topotip_network *reference, const topotip_network *target,
-                             const size_t *origins, topotip_kernel kernel, double scale,
+                             const size_t *origins, const topotip_settings *settings, double scale,
                              double *field) {
     enum { MAX_OTHERS = 2048 }; /* of a larger frame, evenly through its sorted order */
     const tt_sorted_cloud *before = &tt_network_of(reference)->sorted,
@@ -64,7 +65,8 @@ topotip_status tt_geom_field(const topotip_network *reference, const topotip_net
         return TOPOTIP_NO_MEMORY;
     for (size_t i = 0; i < before->count; i++)
         places[before->rows[i]] = i;
-    for (size_t i = 0; i < after->count; i++) {
+    const topotip_kernel kernel = settings->kernel;
+    for (size_t i = 0; i < after->count && !tt_is_cancelled(settings); i++) {
         const size_t origin = origins[after->rows[i]];
         double sum = 0, mass = 0;
         for (size_t j = 0; j < after->count && origin != SIZE_MAX;
@@ -80,5 +82,5 @@ topotip_status tt_geom_field(const topotip_network *reference, const topotip_net
         field[after->rows[i]] = mass > 0 ? sum / mass : 0;
     }
     tt_release(arena);
-    return TOPOTIP_OK;
+    return tt_check_cancel(settings->cancel);
 }

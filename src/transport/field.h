@@ -16,7 +16,7 @@ void tt_point_field(const topotip_network *reference, const topotip_network *tar
 /* Each target point's share of `geom`, if it stems from the reference's row `origins[row]`: the
  * mean, over the others, of the squared change in their affinity. An origin of SIZE_MAX gives 0. */
 topotip_status tt_geom_field(const topotip_network *reference, const topotip_network *target,
-                             const size_t *origins, topotip_kernel kernel, double scale,
+                             const size_t *origins, const topotip_settings *settings, double scale,
                              double *field);
 
 #endif

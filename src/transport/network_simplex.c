@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "base/numbers.h"
+#include "topotip/cancel.h"
 
 #define NO_NODE SIZE_MAX
 
@@ -171,7 +172,8 @@ void tt_network_simplex_solve(tt_network_simplex *plan, tt_matrix gains, tt_matr
         for (size_t j = 0; j < plan->columns; j++)
             largest = fabs(tt_row(gains, i)[j]) > largest ? fabs(tt_row(gains, i)[j]) : largest;
     price_subtree(plan, gains, 0);
-    for (size_t ends[2]; find_arc(plan, gains, 1e-12 * largest, ends);)
+    size_t ends[2];
+    while (!topotip_is_cancelled(plan->cancel) && find_arc(plan, gains, 1e-12 * largest, ends))
         pivot(plan, gains, ends);
     for (size_t i = 0; i < plan->rows; i++)
         memset(tt_row(coupling, i), 0, plan->columns * sizeof(double));

@@ -18,7 +18,8 @@ typedef struct tt_network_simplex {
     struct tt_node *nodes; /* the rows, and then the columns */
     double *potentials;
     int64_t total;
-    size_t next_row; /* where the search for a better arc goes on */
+    size_t next_row;            /* where the search for an entering arc resumes */
+    const volatile int *cancel; /* NULL at first. Once set, a solve stops at a feasible plan */
 } tt_network_simplex;
 
 topotip_status tt_network_simplex_init(tt_network_simplex *plan, tt_marginals marginals,

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/error.h"
+#include "base/work.h"
 #include "cloud/neighbours.h"
 #include "transport/assignment.h"
 #include "transport/solution.h"
@@ -92,6 +93,7 @@ static topotip_status round_in_parts(const tt_solution *solution, size_t count, 
     }
     tt_node stack[TT_MAX_TREE_DEPTH] = {{.end = count}};
     for (size_t depth = 1, taken[LARGEST_PART]; depth > 0;) {
+        TT_TRY(tt_check_cancel(solution->problem.settings->cancel));
         depth--;
         const size_t start = stack[depth].start, size = stack[depth].end - start;
         if (size > LARGEST_PART) {

@@ -83,7 +83,7 @@ static topotip_status localise(const tt_solution *solution, const topotip_networ
     result->public.partners = partners;
     result->public.field = field;
     if (origins)
-        return tt_geom_field(reference, target, origins, solution->problem.settings->kernel,
+        return tt_geom_field(reference, target, origins, solution->problem.settings,
                              result->public.scale, field);
     tt_point_field(reference, target, partners, field);
     return TOPOTIP_OK;

@@ -5,6 +5,8 @@
 
 #include "base/error.h"
 #include "base/numbers.h"
+#include "base/sort.h"
+#include "base/work.h"
 #include "cloud/neighbours.h"
 
 /* A point counts among its own. */
@@ -40,33 +42,42 @@ static int by_ends(const void *left, const void *right) {
     return a->from != b->from ? TT_COMPARE(a->from, b->from) : TT_COMPARE(a->to, b->to);
 }
 
-/* A link holds if either of its ends says so. */
-static size_t fuzzy_union(tt_link *links, size_t count) {
-    for (size_t i = 0; i < count; i++)
+/* Symmetrises the graph: the strengths a and b of a link's two directions become a + b - a b. The
+ * array of links has space for twice as many. */
+static topotip_status fuzzy_union(tt_fuzzy_graph *graph, const volatile int *cancel) {
+    tt_link *links = graph->links;
+    const size_t count = graph->link_count;
+    for (size_t i = 0; i < count; i++) {
+        TT_TRY(tt_check_cancel_at(cancel, i));
         links[count + i] = (tt_link){links[i].to, links[i].from, links[i].strength};
-    qsort(links, 2 * count, sizeof *links, by_ends);
+    }
+    TT_TRY(tt_sort(links, 2 * count, sizeof *links, by_ends, cancel));
     size_t kept = 0;
     for (size_t i = 0; i < 2 * count; i++) {
-        tt_link link = links[i];
-        if (i + 1 < 2 * count && by_ends(&link, &links[i + 1]) == 0) {
-            const float other = links[++i].strength;
-            link.strength = link.strength + other - link.strength * other;
+        TT_TRY(tt_check_cancel_at(cancel, i));
+        const tt_link link = links[i];
+        if (kept > 0 && by_ends(&links[kept - 1], &link) == 0) {
+            const float other = links[kept - 1].strength;
+            links[kept - 1].strength = other + link.strength - other * link.strength;
+        } else if (link.strength > 0) {
+            links[kept++] = link;
         }
-        links[kept] = link;
-        kept += link.strength > 0;
     }
-    return kept;
+    graph->link_count = kept;
+    return TOPOTIP_OK;
 }
 
-topotip_status tt_build_fuzzy_graph(tt_matrix points, size_t threads, tt_arena *arena,
-                                    tt_fuzzy_graph *graph) {
+topotip_status tt_build_fuzzy_graph(tt_matrix points, const topotip_settings *settings,
+                                    tt_arena *arena, tt_fuzzy_graph *graph) {
     const size_t n = points.rows, count = tt_min(NEIGHBOURS, n) - 1;
     tt_link *links = TT_NEW(arena, tt_link, 2 * n * count);
     tt_tree tree;
-    TT_TRY(tt_build_tree(points, TT_DEFAULT_LEAF_SIZE, arena, &tree));
-#pragma omp parallel for schedule(dynamic, 256) num_threads((int)threads)
+    TT_TRY(tt_build_tree(points, TT_DEFAULT_LEAF_SIZE, settings->cancel, arena, &tree));
+#pragma omp parallel for schedule(dynamic, 256) num_threads((int)tt_thread_count(settings))
     for (size_t row = 0; row < n; row++)
-        link_point(&tree, points, row, count, links + row * count);
-    *graph = (tt_fuzzy_graph){n, fuzzy_union(links, n * count), links};
-    return TOPOTIP_OK;
+        if (!tt_is_cancelled(settings))
+            link_point(&tree, points, row, count, links + row * count);
+    TT_TRY(tt_check_cancel(settings->cancel));
+    *graph = (tt_fuzzy_graph){.point_count = n, .link_count = n * count, .links = links};
+    return fuzzy_union(graph, settings->cancel);
 }

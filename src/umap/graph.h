@@ -5,6 +5,7 @@
 #include <stdint.h>
 
 #include "base/linalg.h"
+#include "topotip/settings.h"
 
 typedef struct tt_link {
     uint32_t from, to;
@@ -18,7 +19,7 @@ typedef struct tt_fuzzy_graph {
 } tt_fuzzy_graph;
 
 /* There must be at least two points. */
-topotip_status tt_build_fuzzy_graph(tt_matrix points, size_t threads, tt_arena *arena,
-                                    tt_fuzzy_graph *graph);
+topotip_status tt_build_fuzzy_graph(tt_matrix points, const topotip_settings *settings,
+                                    tt_arena *arena, tt_fuzzy_graph *graph);
 
 #endif

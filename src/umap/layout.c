@@ -5,8 +5,10 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/error.h"
 #include "base/numbers.h"
 #include "base/random.h"
+#include "base/work.h"
 
 /* 1 / (1 + A d^2B) fits the similarity that is 1 up to d = 0.1 and then falls as exp(0.1 - d). */
 static const double A = 1.577, B = 0.895;
@@ -41,23 +43,28 @@ static void orthonormalise(tt_matrix places, const double *masses) {
 
 /* Steps of a lazy random walk turn the rough layout towards the graph's leading eigenvectors.
  * Stopping early keeps separate components where the rough layout had them. */
-static void spectral_start(const tt_fuzzy_graph *graph, double *masses, tt_matrix next,
-                           tt_matrix places) {
+static topotip_status spectral_start(const tt_fuzzy_graph *graph, const volatile int *cancel,
+                                     double *masses, tt_matrix next, tt_matrix places) {
     const tt_link *end = graph->links + graph->link_count;
     double total = 0;
     for (const tt_link *link = graph->links; link < end; link++)
         total += link->strength;
+    TT_TRY(tt_check_cancel(cancel));
     for (const tt_link *link = graph->links; link < end; link++)
         masses[link->from] += link->strength / total;
     for (int step = 0; step < SMOOTHING_STEPS; step++) {
         memset(next.values, 0, 2 * next.rows * sizeof(double));
-        for (const tt_link *link = graph->links; link < end; link++)
+        for (size_t i = 0; i < graph->link_count; i++) {
+            TT_TRY(tt_check_cancel_at(cancel, i));
+            const tt_link link = graph->links[i];
             for (size_t k = 0; k < 2; k++)
-                tt_row(next, link->from)[k] += link->strength * tt_row(places, link->to)[k];
+                tt_row(next, link.from)[k] += link.strength * tt_row(places, link.to)[k];
+        }
         for (size_t i = 0; i < 2 * next.rows; i++)
             places.values[i] += 2 * next.values[i] / (total * masses[i / 2]);
         orthonormalise(places, masses);
     }
+    return TOPOTIP_OK;
 }
 
 static void scale_start(tt_matrix smoothed, tt_random *random, position *places) {
@@ -118,8 +125,8 @@ static void update_link(tt_link link, const forces *tables, float rate, size_t c
     places[link.from] = moved;
 }
 
-topotip_status tt_optimise_layout(const tt_fuzzy_graph *graph, uint64_t seed, tt_arena *arena,
-                                  tt_matrix result) {
+topotip_status tt_optimise_layout(const tt_fuzzy_graph *graph, const topotip_settings *settings,
+                                  tt_arena *arena, tt_matrix result) {
     const size_t n = graph->point_count, epochs = n <= FEW_POINTS ? 500 : 200;
     double *masses = TT_NEW(arena, double, n);
     const tt_matrix workspace = tt_new_matrix(arena, n, 2);
@@ -128,17 +135,22 @@ topotip_status tt_optimise_layout(const tt_fuzzy_graph *graph, uint64_t seed, tt
     float *credits = TT_NEW(arena, float, graph->link_count);
     if (arena->failed)
         return TOPOTIP_NO_MEMORY;
-    tt_random random = tt_random_stream(seed, 0);
-    spectral_start(graph, masses, workspace, result);
+    tt_random random = tt_random_stream(settings->seed, 0);
+    TT_TRY(spectral_start(graph, settings->cancel, masses, workspace, result));
     scale_start(result, &random, places);
     tabulate(tables);
-    for (size_t epoch = 0; epoch < epochs; epoch++)
-        for (size_t i = 0; i < graph->link_count; i++)
-            if ((credits[i] += graph->links[i].strength) >= 1) {
+    for (size_t epoch = 0; epoch < epochs; epoch++) {
+        const float rate = 1 - (float)epoch / (float)epochs;
+        for (size_t i = 0; i < graph->link_count; i++) {
+            TT_TRY(tt_check_cancel_at(settings->cancel, i));
+            /* A link of strength s is updated once in 1 / s epochs. */
+            credits[i] += graph->links[i].strength;
+            if (credits[i] >= 1) {
                 credits[i]--;
-                update_link(graph->links[i], tables, 1 - (float)epoch / (float)epochs, n, &random,
-                            places);
+                update_link(graph->links[i], tables, rate, n, &random, places);
             }
+        }
+    }
     for (size_t i = 0; i < n; i++) {
         tt_row(result, i)[0] = places[i].x;
         tt_row(result, i)[1] = places[i].y;

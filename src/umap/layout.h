@@ -5,7 +5,7 @@
 #include "umap/graph.h"
 
 /* `places` (points x 2) holds any rough layout, and is replaced. */
-topotip_status tt_optimise_layout(const tt_fuzzy_graph *graph, uint64_t seed, tt_arena *arena,
-                                  tt_matrix places);
+topotip_status tt_optimise_layout(const tt_fuzzy_graph *graph, const topotip_settings *settings,
+                                  tt_arena *arena, tt_matrix places);
 
 #endif

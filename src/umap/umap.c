@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/error.h"
-#include "base/work.h"
+
 #include "cloud/cloud.h"
 #include "umap/layout.h"
 
@@ -28,11 +28,10 @@ static topotip_status embed(topotip_cloud cloud, const topotip_settings *setting
     tt_sorted_cloud sorted;
     tt_fuzzy_graph graph;
     const tt_matrix places = tt_new_matrix(arena, cloud.count, 2);
-    TT_TRY(tt_sort_cloud(cloud, arena, &sorted));
+    TT_TRY(tt_sort_cloud(cloud, settings->cancel, arena, &sorted));
     TT_TRY(project(sorted.space.points, arena, places));
-    const size_t threads = tt_thread_count(settings);
-    TT_TRY(tt_build_fuzzy_graph(sorted.space.points, threads, arena, &graph));
-    TT_TRY(tt_optimise_layout(&graph, settings->seed, arena, places));
+    TT_TRY(tt_build_fuzzy_graph(sorted.space.points, settings, arena, &graph));
+    TT_TRY(tt_optimise_layout(&graph, settings, arena, places));
     for (size_t i = 0, first = 0; i < cloud.count; i++) {
         first = sorted.repeats[i] ? first : i; /* repeated points stay repeated */
         memcpy(result + 2 * sorted.rows[i], tt_row(places, first), 2 * sizeof *result);

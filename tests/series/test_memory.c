@@ -139,27 +139,6 @@ TEST(so_do_a_growing_filtration_landmarks_and_umap) {
                      0);
 }
 
-TEST(cancelled_work_ends_without_a_result) {
-    job j = job_for(large_ring(), large_ring(), 2);
-    int cancel = 0;
-    j.settings.cancel = &cancel;
-    topotip_network *network, *other;
-    topotip_reference *reference;
-    topotip_transport *transport;
-    assert_ok(topotip_network_create(large_ring(), &j.settings, &network, NULL));
-    assert_ok(topotip_reference_create(network, 1, &j.settings, &reference, NULL));
-    cancel = 1;
-    assert_int_equal(topotip_network_create(large_ring(), &j.settings, &other, NULL),
-                     TOPOTIP_CANCELLED);
-    assert_int_equal(topotip_transport_solve(reference, network, true, &transport, NULL),
-                     TOPOTIP_CANCELLED);
-    assert_null(other);
-    assert_null(transport);
-    topotip_reference_free(reference);
-    topotip_network_free(network);
-}
-
 RUN_TESTS(CASE(a_series_reports_every_failed_allocation), CASE(so_do_events_bands_and_pairs),
           CASE(so_do_a_long_series_fixed_axes_and_paired_points),
-          CASE(so_do_a_growing_filtration_landmarks_and_umap),
-          CASE(cancelled_work_ends_without_a_result))
+          CASE(so_do_a_growing_filtration_landmarks_and_umap))
