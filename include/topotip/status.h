@@ -30,7 +30,7 @@ typedef enum topotip_remedy {
 } topotip_remedy;
 
 /* Filled by a call that fails. Pass NULL where the status is enough. A caller's own function that
- * fails fills it as that caller likes. */
+ * fails is given one that is all zeros, and need fill only the message. */
 typedef struct topotip_error {
     char message[1024];
     topotip_status status; /* the one that was returned */

@@ -15,6 +15,15 @@ void tt_set_error(topotip_error *error, topotip_status status, topotip_remedy re
     va_end(arguments);
 }
 
+topotip_status tt_forward_error(topotip_status status, const topotip_error *cause,
+                                topotip_error *error) {
+    if (status != TOPOTIP_OK && error) {
+        *error = *cause;
+        error->status = status;
+    }
+    return status;
+}
+
 topotip_status tt_explain(topotip_status status, topotip_error *error) {
     if (status == TOPOTIP_NO_MEMORY)
         return TT_FAIL(error, status,
@@ -23,5 +32,7 @@ topotip_status tt_explain(topotip_status status, topotip_error *error) {
         return TT_FAIL(error, status, "a matrix decomposition did not converge");
     if (status == TOPOTIP_CANCELLED)
         return TT_FAIL(error, status, "cancelled");
+    if (status != TOPOTIP_OK && error)
+        error->status = status;
     return status;
 }

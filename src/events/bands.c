@@ -13,6 +13,7 @@
 #include "cloud/prepared.h"
 #include "series/cache.h"
 #include "series/indicators.h"
+#include "series/source.h"
 
 typedef struct bootstrap_run {
     const topotip_series *series;
@@ -74,7 +75,7 @@ static topotip_status load_resampled(const void *context, size_t number, topotip
                                      topotip_error *error) {
     const bootstrap_run *run = context;
     topotip_prepared *original, drawn = {0};
-    TT_TRY(run->source.load(run->source.context, number, &original, error));
+    TT_TRY(tt_load_frame(run->source, number, &original, error));
     tt_arena arena = {0};
     const topotip_status status =
         resample_frame(&original->frame, number, run->seed, &arena, &drawn);

@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "base/random.h"
+#include "series/source.h"
 
 void tt_key_add_bytes(tt_cache_key *key, const void *data, size_t size) {
     key->parts[key->part_count++] = (topotip_bytes){data, data ? size : 0};
@@ -45,7 +46,7 @@ topotip_status tt_hash_frames(topotip_source source, uint64_t *hash, topotip_err
     *hash = 0;
     for (size_t i = 0; i < source.frame_count; i++) {
         topotip_prepared *prepared;
-        TT_TRY(source.load(source.context, i, &prepared, error));
+        TT_TRY(tt_load_frame(source, i, &prepared, error));
         const topotip_cloud cloud = prepared->frame.cloud;
         mix(hash, &prepared->frame.time, 1);
         mix(hash, prepared->frame.ids, cloud.count);
@@ -76,11 +77,11 @@ topotip_status tt_cache_store(const tt_cache_key *key, tt_serialize_fn serialize
         return TOPOTIP_OK;
     tt_serializer serializer = {0};
     serialize(&serializer, value);
-    const topotip_status status =
-        serializer.failed
-            ? TOPOTIP_NO_MEMORY
-            : key->memo->remember(key->memo->context, (topotip_key){key->parts, key->part_count},
-                                  (topotip_bytes){serializer.bytes, serializer.offset}, error);
+    topotip_error cause = {0};
+    topotip_status status = TOPOTIP_NO_MEMORY;
+    if (!serializer.failed)
+        status = key->memo->remember(key->memo->context, (topotip_key){key->parts, key->part_count},
+                                     (topotip_bytes){serializer.bytes, serializer.offset}, &cause);
     free(serializer.bytes);
-    return status;
+    return tt_forward_error(status, &cause, error);
 }

@@ -34,7 +34,7 @@ static void note_failure(shift *s, size_t number, topotip_status status,
     if (status == TOPOTIP_OK || number >= s->first_failure)
         return;
     s->first_failure = number;
-    s->status = tt_explain(TT_FAIL(s->error, status, "%s", cause->message), s->error);
+    s->status = tt_explain(tt_forward_error(status, cause, s->error), s->error);
 }
 
 /* Entered and left with the lock. */

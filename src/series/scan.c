@@ -7,6 +7,7 @@
 #include "base/work.h"
 #include "cloud/ids.h"
 #include "geodesic/geodesic.h"
+#include "series/source.h"
 #include "transport/transport.h"
 
 static topotip_status check_schedule(const topotip_schedule *schedule, size_t frame_count,
@@ -52,7 +53,7 @@ static topotip_status check_frame(const topotip_frame *frame, const topotip_fram
     topotip_error cause;
     const topotip_status status = tt_check_cloud(cloud, &cause);
     if (status != TOPOTIP_OK)
-        return TT_FAIL(error, status, "at time %g: %s", frame->time, cause.message);
+        return TT_ADVISE(error, status, cause.remedy, "at time %g: %s", frame->time, cause.message);
     TT_TRY(check_ids(frame, error));
     if (!isfinite(frame->time) || (number > 0 && frame->time <= before->time))
         return TT_FAIL(error, TOPOTIP_BAD_INPUT,
@@ -113,7 +114,7 @@ topotip_status tt_scan_frames(topotip_source source, const topotip_schedule *sch
         topotip_prepared *loaded = NULL;
         status = tt_check_cancel(settings->cancel);
         if (status == TOPOTIP_OK)
-            status = source.load(source.context, i, &loaded, error);
+            status = tt_load_frame(source, i, &loaded, error);
         if (status == TOPOTIP_OK)
             status = scan_frame(&loaded->frame, before ? &before->frame : &loaded->frame, i,
                                 schedule, settings, summary, error);

@@ -14,6 +14,7 @@
 #include "series/pace.h"
 #include "series/parallel.h"
 #include "series/scan.h"
+#include "series/source.h"
 #include "series/tracks.h"
 
 /* A batch is long enough that threads seldom wait at its end, unless its details would be large. */
@@ -54,7 +55,7 @@ static topotip_status load_observed(void *context, size_t task, topotip_error *e
     topotip_row *row = task == 0 ? reference : observed_row(run, task - 1);
     if (task > 0 && row == reference)
         return TOPOTIP_OK;
-    TT_TRY(run->source.load(run->source.context, row->frame, &row->input, error));
+    TT_TRY(tt_load_frame(run->source, row->frame, &row->input, error));
     return tt_cached_network(&run->stages, row->input->frame.cloud, row, error);
 }
 

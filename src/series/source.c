@@ -1,4 +1,4 @@
-#include "topotip/series.h"
+#include "series/source.h"
 
 #include "base/error.h"
 
@@ -8,9 +8,16 @@ static topotip_status load_from_array(const void *frames, size_t number, topotip
     topotip_error cause;
     const topotip_status status =
         topotip_prepare_frame(given, &(topotip_preparation){0}, frame, &cause);
-    return status == TOPOTIP_OK
-               ? status
-               : TT_FAIL(error, status, "at time %g: %s", given->time, cause.message);
+    if (status != TOPOTIP_OK)
+        return TT_ADVISE(error, status, cause.remedy, "at time %g: %s", given->time, cause.message);
+    return TOPOTIP_OK;
+}
+
+topotip_status tt_load_frame(topotip_source source, size_t number, topotip_prepared **frame,
+                             topotip_error *error) {
+    topotip_error cause = {0};
+    const topotip_status status = source.load(source.context, number, frame, &cause);
+    return tt_forward_error(status, &cause, error);
 }
 
 topotip_source topotip_array_source(const topotip_frame *frames, size_t frame_count) {
@@ -20,7 +27,7 @@ topotip_source topotip_array_source(const topotip_frame *frames, size_t frame_co
 static topotip_status scale_of(topotip_source source, size_t number, double *scale,
                                topotip_error *error) {
     topotip_prepared *prepared;
-    TT_TRY(source.load(source.context, number, &prepared, error));
+    TT_TRY(tt_load_frame(source, number, &prepared, error));
     const topotip_status status = topotip_cloud_scale(prepared->frame.cloud, scale, error);
     topotip_prepared_free(prepared);
     return status;
@@ -34,6 +41,7 @@ topotip_status topotip_series_scale(topotip_source source, size_t reference, dou
     TT_TRY(scale_of(source, reference, scale, error));
     for (size_t i = 0; i < source.frame_count && *scale == 0; i++)
         TT_TRY(scale_of(source, i, scale, error));
-    *scale = *scale > 0 ? *scale : 1;
+    if (*scale == 0)
+        *scale = 1;
     return TOPOTIP_OK;
 }

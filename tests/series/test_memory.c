@@ -21,14 +21,22 @@ static job job_for(topotip_cloud first, topotip_cloud last, size_t count) {
     return j;
 }
 
+/* The only failure allowed is one of memory, and the error must have that status too. */
+static bool succeeded(topotip_status status, const topotip_error *error) {
+    if (status == TOPOTIP_OK)
+        return true;
+    assert_int_equal(status, TOPOTIP_NO_MEMORY);
+    assert_int_equal(error->status, status);
+    return false;
+}
+
 static bool run_series(const void *context, topotip_error *error) {
     const job *j = context;
     topotip_series *series;
     const topotip_status status = topotip_series_run(topotip_array_source(j->frames, j->count),
                                                      &j->schedule, &j->settings, &series, error);
     topotip_series_free(series);
-    assert_true(status == TOPOTIP_OK || status == TOPOTIP_NO_MEMORY);
-    return status == TOPOTIP_OK;
+    return succeeded(status, error);
 }
 
 TEST(a_series_reports_every_failed_allocation) {
@@ -54,21 +62,24 @@ static bool find_events(const void *context, topotip_error *error) {
     topotip_findings *findings;
     const topotip_status status = topotip_find_events(j->series, &j->settings, &findings, error);
     topotip_findings_free(findings);
-    return status == TOPOTIP_OK;
+    return succeeded(status, error);
 }
 
 static bool draw_bands(const void *context, topotip_error *error) {
     const job *j = context;
     topotip_band bands[6];
-    return topotip_bootstrap(j->series, topotip_array_source(j->frames, j->count), &j->schedule,
-                             &j->settings, 2, bands, error) == TOPOTIP_OK;
+    const topotip_status status =
+        topotip_bootstrap(j->series, topotip_array_source(j->frames, j->count), &j->schedule,
+                          &j->settings, 2, bands, error);
+    return succeeded(status, error);
 }
 
 static bool pair_all(const void *context, topotip_error *error) {
     const job *j = context;
     double values[36];
-    return topotip_all_pairs(j->series, &j->schedule, &j->settings, values, &(size_t){0}, error) ==
-           TOPOTIP_OK;
+    const topotip_status status =
+        topotip_all_pairs(j->series, &j->schedule, &j->settings, values, &(size_t){0}, error);
+    return succeeded(status, error);
 }
 
 TEST(so_do_events_bands_and_pairs) {
@@ -108,18 +119,19 @@ static bool describe(const void *context, topotip_error *error) {
     const topotip_status status =
         topotip_network_create(j->frames->cloud, &j->settings, &network, error);
     topotip_network_free(network);
-    return status == TOPOTIP_OK;
+    return succeeded(status, error);
 }
 
 static bool cover_and_embed(const void *context, topotip_error *error) {
     const job *j = context;
     topotip_prepared *covered;
     double places[2 * 20];
-    const bool ok = topotip_prepare_frame(j->frames, &(topotip_preparation){.landmarks = 20},
-                                          &covered, error) == TOPOTIP_OK &&
-                    topotip_umap(covered->frame.cloud, &j->settings, places, error) == TOPOTIP_OK;
+    topotip_status status =
+        topotip_prepare_frame(j->frames, &(topotip_preparation){.landmarks = 20}, &covered, error);
+    if (status == TOPOTIP_OK)
+        status = topotip_umap(covered->frame.cloud, &j->settings, places, error);
     topotip_prepared_free(covered);
-    return ok;
+    return succeeded(status, error);
 }
 
 static topotip_cloud large_ring(void) {
