@@ -52,14 +52,17 @@ static void take_step(tt_descent *descent, double momentum, tt_sinkhorn_limits l
         descent->velocity[i] = descent->state[i] - descent->velocity[i];
         descent->residual[i] = residual;
     }
-    descent->steps_left = tt_is_cancelled(descent->problem->settings) && descent->steps_left > 1
-                              ? 1
-                              : descent->steps_left - 1;
+    descent->steps_left--;
     measure_progress(descent);
     if (!descent->concave && momentum == 0)
         descent->step_size = descent->decrease < -DECREASE_TOLERANCE / 10
                                  ? descent->step_size / 2
                                  : fmin(1.2 * descent->step_size, 1);
+}
+
+/* The last step is kept for solving the plan to the full tolerance. */
+static bool has_spare_step(const tt_descent *descent) {
+    return descent->steps_left > 1 && !tt_is_cancelled(descent->problem->settings);
 }
 
 static tt_sinkhorn_limits inexact_limits(const tt_descent *descent) {
@@ -71,14 +74,15 @@ static tt_sinkhorn_limits inexact_limits(const tt_descent *descent) {
 /* The first steps choose the basin. Updating both couplings at once, as the method's published
  * solver does, leads to the minima that it finds. */
 static void take_simultaneous_steps(tt_descent *descent) {
-    for (int step = 0; step < OPENING_STEPS && descent->steps_left > 1; step++)
+    for (int step = 0; step < OPENING_STEPS && has_spare_step(descent); step++)
         take_step(descent, 0, inexact_limits(descent), true);
 }
 
 /* Nesterov's momentum, dropped whenever it points uphill, until the pull is under `goal` and
  * shrinking. Leaves a step in hand, with which to balance the plan. */
 static void accelerate(tt_descent *descent, double goal) {
-    for (double run = 0; descent->steps_left > 1;) {
+    double run = 0; /* steps since the last restart */
+    while (has_spare_step(descent)) {
         take_step(descent, run / (run + 3), inexact_limits(descent), false);
         if (descent->problem->points.marginal_error > LARGE_MARGINAL_ERROR)
             descent->inexact_sweeps = tt_min(2 * descent->inexact_sweeps, FULL_SWEEPS);
@@ -102,8 +106,10 @@ topotip_stop tt_converge(tt_descent *descent) {
     double goal = DECREASE_TOLERANCE / 20;
     while (descent->steps_left > 0) {
         accelerate(descent, goal);
+        if (tt_is_cancelled(descent->problem->settings))
+            break;
         take_step(descent, 0, full, false);
-        if (descent->steps_left == 0)
+        if (descent->steps_left == 0 || tt_is_cancelled(descent->problem->settings))
             break;
         take_step(descent, 0, full, false);
         if (tt_marginal_error(descent->problem) > MARGINAL_TOLERANCE)

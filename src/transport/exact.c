@@ -29,6 +29,8 @@ static double find_vertex(frank_wolfe *solver) {
     tt_load_gains(solver->problem, solver->state, 1);
     tt_product(1, points->gibbs.loadings, tt_transposed(points->features), gains);
     tt_network_simplex_solve(&solver->plan, gains, solver->vertex);
+    if (tt_is_cancelled(solver->problem->settings))
+        return 0;
     double slope = 0;
     for (size_t i = 0; i < gains.rows; i++)
         slope += tt_dot(tt_row(gains, i), tt_row(solver->vertex, i), gains.columns) -
@@ -41,6 +43,8 @@ static bool take_step(frank_wolfe *solver) {
     tt_problem *problem = solver->problem;
     const double size = fmax(tt_objective(problem) - (1 - problem->alpha) * problem->topo, 1e-6);
     const double slope = fmax(find_vertex(solver), 0);
+    if (tt_is_cancelled(problem->settings))
+        return false;
     tt_set_coupling(problem, solver->vertex, solver->move);
     for (size_t i = 0; i < problem->state_size; i++)
         solver->move[i] -= solver->state[i];
@@ -73,13 +77,14 @@ static topotip_status start_near_regularised(frank_wolfe *solver, size_t max_ste
     topotip_transport outcome;
     problem->eps_points = tt_initial_eps(problem);
     TT_TRY(tt_minimise(problem, max_steps, arena, &outcome));
-    if (tt_is_cancelled(problem->settings))
-        return TOPOTIP_CANCELLED;
+
     problem->eps_points = 0;
     for (size_t i = 0; i < solver->coupling.rows; i++)
         tt_coupling_row(&problem->points, i, tt_row(solver->coupling, i));
     tt_set_coupling(problem, solver->coupling, solver->state);
+    TT_TRY(tt_check_cancel(problem->settings->cancel));
     find_vertex(solver);
+    TT_TRY(tt_check_cancel(problem->settings->cancel));
     memcpy(solver->coupling.values, solver->vertex.values,
            solver->vertex.rows * solver->vertex.columns * sizeof(double));
     return TOPOTIP_OK;

@@ -149,6 +149,8 @@ void tt_point_plan_solve(tt_point_plan *plan, tt_sinkhorn_limits limits) {
             sweep(plan, true);
         }
     }
+    if (tt_is_cancelled(plan->gibbs.settings))
+        return;
     project(plan);
     plan->divergence = divergence_of(plan);
 }

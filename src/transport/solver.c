@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "base/work.h"
 #include "transport/cells.h"
 
 enum { MIN_ENTRIES = 400 * 400 };
@@ -42,7 +43,7 @@ static topotip_status solve_coarse(const tt_descent *descent, const tt_features 
     tt_starting_state(problem, rough->state);
     tt_descend(rough);
     tt_absorb_shifts(&problem->points);
-    return TOPOTIP_OK;
+    return tt_check_cancel(problem->settings->cancel);
 }
 
 /* The rough problem's modes are the last of the fine one's. */
@@ -104,5 +105,5 @@ topotip_status tt_minimise(tt_problem *problem, size_t max_iterations, tt_arena 
     result->stop = started ? tt_converge(&descent) : tt_descend(&descent);
     result->iterations = max_iterations - descent.steps_left;
     result->marginal_error = tt_marginal_error(problem);
-    return TOPOTIP_OK;
+    return tt_check_cancel(problem->settings->cancel);
 }

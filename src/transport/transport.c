@@ -121,10 +121,9 @@ static topotip_status solve(const topotip_reference *reference, const tt_feature
                ? tt_minimise(problem, settings->max_iterations, scratch, public)
                : tt_minimise_exactly(problem, settings->max_iterations, scratch, public,
                                      &solution.exact));
-    if (!tt_is_cancelled(settings))
-        TT_TRY(tt_read_coupling(&solution, wanted_outputs));
-    if (tt_is_cancelled(settings))
-        return TOPOTIP_CANCELLED;
+    TT_TRY(tt_check_cancel(settings->cancel));
+    TT_TRY(tt_read_coupling(&solution, wanted_outputs));
+    TT_TRY(tt_check_cancel(settings->cancel)); /* a cancelled reading is incomplete */
     public->geom = problem->geom;
     public->topo = problem->topo;
     public->hyper = problem->hyper;
