@@ -42,6 +42,21 @@ TEST(any_box_gives_the_distances_to_the_nearest_images) {
     }
 }
 
+/* The test above lets any bar be the box's own, or none. A torus has two loops. */
+TEST(a_filled_box_has_two_loops_of_its_own) {
+    const topotip_settings settings = topotip_default_settings();
+    uint64_t seed = 6;
+    const sample points = box(&seed, 100, 2);
+    topotip_cloud periodic = view(&points);
+    periodic.box = (const double[]){1, 0, 0, 1};
+    topotip_network *network;
+    assert_ok(topotip_network_create(periodic, &settings, &network, NULL));
+    assert_int_equal(network->box_bar_count, 2);
+    for (size_t i = 0; i < 2; i++) /* a circle's loop dies at a third of its length */
+        assert_near(network->box_bars[i].death, 1.0 / 3, 0.03);
+    topotip_network_free(network);
+}
+
 TEST(a_matrix_merges_its_repeated_points) {
     uint64_t seed = 2;
     sample points = noisy_ring(&seed, 20, 0.3);
@@ -113,6 +128,7 @@ TEST(frames_between_matrices_are_those_between_their_points) {
 }
 
 RUN_TESTS(CASE(any_box_gives_the_distances_to_the_nearest_images),
-          CASE(a_matrix_merges_its_repeated_points), CASE(a_whole_weight_is_as_many_copies),
+          CASE(a_filled_box_has_two_loops_of_its_own), CASE(a_matrix_merges_its_repeated_points),
+          CASE(a_whole_weight_is_as_many_copies),
           CASE(classical_scaling_recovers_euclidean_distances),
           CASE(frames_between_matrices_are_those_between_their_points))

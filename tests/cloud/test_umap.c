@@ -60,6 +60,36 @@ static void clusters_stay_apart_and_the_seed_decides_the_rest(void **state) {
     assert_memory_not_equal(places[0], places[2], sizeof *places);
 }
 
+static double squared_distance(const double *a, const double *b, size_t width) {
+    double square = 0;
+    for (size_t k = 0; k < width; k++)
+        square += pow(a[k] - b[k], 2);
+    return square;
+}
+
+/* The starting layout parts the clusters too, but leaves each as a speck. A point has 199 others in
+ * its cluster, so by chance the nearest in the plane is among its 15 nearest in 8% of cases. */
+static void neighbours_stay_neighbours_about_the_least_distance_apart(void **state) {
+    (void)state;
+    static double places[COUNT][2];
+    const topotip_settings settings = topotip_default_settings();
+    assert_ok(topotip_umap(clusters(), &settings, *places, NULL));
+    double spacing = 0, kept = 0;
+    for (size_t i = 0; i < COUNT; i++) {
+        const size_t nearest = nearest_by_search(*places, 2, places[i], i);
+        spacing += sqrt(squared_distance(places[i], places[nearest], 2)) / COUNT;
+        const double square = squared_distance(points[i], points[nearest], WIDTH);
+        size_t nearer = 0;
+        for (size_t j = 0; j < COUNT; j++)
+            if (j != i && squared_distance(points[i], points[j], WIDTH) < square)
+                nearer++;
+        if (nearer < 15)
+            kept += 1.0 / COUNT;
+    }
+    assert_between(spacing, 0.05, 0.2);
+    assert_between(kept, 0.75, 1);
+}
+
 static void few_or_identical_points_get_finite_places(void **state) {
     (void)state;
     const topotip_settings settings = topotip_default_settings();
@@ -80,6 +110,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_tree_finds_what_a_search_finds),
         cmocka_unit_test(clusters_stay_apart_and_the_seed_decides_the_rest),
+        cmocka_unit_test(neighbours_stay_neighbours_about_the_least_distance_apart),
         cmocka_unit_test(few_or_identical_points_get_finite_places),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

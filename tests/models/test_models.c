@@ -69,6 +69,9 @@ TEST(a_seed_fixes_the_series_and_time_ascends) {
                                 other->frames[last].cloud.coordinates, bytes);
         assert_near(first->frames[0].time, model == TOPOTIP_MODEL_DORSOGNA ? 1 : -1, 0);
         assert_near(first->frames[last].time, model == TOPOTIP_MODEL_DORSOGNA ? 60 : 1, 0);
+        const double step = (first->frames[last].time - first->frames[0].time) / (double)last;
+        for (size_t i = 1; i <= last; i++)
+            assert_near(first->frames[i].time - first->frames[i - 1].time, step, 1e-13);
         topotip_simulation_free(first);
         topotip_simulation_free(again);
         topotip_simulation_free(other);

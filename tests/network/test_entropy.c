@@ -160,6 +160,9 @@ TEST(one_bar_has_no_entropy_and_two_equal_ones_ln_2) {
     assert_near(a->entropies.pe, 0, 0);
     assert_near(a->entropies.he_e, 0, 0);
     assert_near(b->entropies.pe, log(2), 1e-15);
+    /* Two squares share a side, so their overlaps [4 2; 2 4] have the eigenvalues 6 and 2. */
+    assert_int_equal(b->bars[0].point_count + b->bars[1].point_count, 8);
+    assert_near(b->entropies.he_spectral, -0.75 * log2(0.75) - 0.25 * log2(0.25), 1e-14);
     topotip_network_free(a);
     topotip_network_free(b);
 }

@@ -36,8 +36,14 @@ TEST(threads_and_later_frames_change_no_bit) {
     make_frames();
     topotip_series *alone = run(4, (topotip_schedule){.steps = 2}, 1);
     topotip_series *shared = run(FRAMES, (topotip_schedule){.steps = 2}, 5);
-    for (size_t i = 0; i < alone->row_count; i++)
-        assert_same_row(&alone->rows[i], &shared->rows[i]);
+    assert_int_equal(alone->row_count, 10);
+    for (size_t i = 0; i < alone->row_count; i++) {
+        const topotip_row *a = &alone->rows[i], *b = &shared->rows[i];
+        assert_same_row(a, b);
+        assert_memory_equal(a->values, b->values, sizeof a->values);
+        assert_memory_equal(&a->profile, &b->profile, sizeof a->profile);
+        assert_memory_equal(a->tracks, b->tracks, a->cycles * sizeof *a->tracks);
+    }
     topotip_series_free(alone);
     topotip_series_free(shared);
 }

@@ -189,7 +189,13 @@ TEST(an_iteration_limit_is_a_result_and_not_a_failure) {
         const solved_pair pair = solve_pair(&a, &b, &settings);
         assert_int_equal(pair.transport->stop, TOPOTIP_STOP_ITERATION_LIMIT);
         assert_int_equal(pair.transport->iterations, settings.max_iterations);
-        assert_between(pair.transport->objective, 0.01, 1);
+        /* The values are those of the last step's couplings, which meet their marginals. */
+        dense_problem *dense = dense_create(pair, &settings);
+        dense_adopt(dense, pair.transport);
+        const dense_values values = dense_evaluate(dense);
+        assert_between(values.marginal_error, 0, 1e-4);
+        assert_near(pair.transport->objective, values.objective, 1e-5);
+        free(dense);
         free_pair(pair);
     }
 }
