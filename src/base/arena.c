@@ -41,5 +41,6 @@ void *tt_append(tt_list *list, size_t size) {
         list->items = items;
         list->capacity = capacity;
     }
-    return (char *)list->items + size * list->count++;
+    list->count++;
+    return (char *)list->items + size * (list->count - 1);
 }

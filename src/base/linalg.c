@@ -32,7 +32,8 @@ void tt_centre_by_mass(tt_matrix matrix, const double *masses, double *means) {
         double shift = 0;
         for (size_t i = 0; i < matrix.rows; i++)
             shift += (masses ? masses[i] : 1) * (tt_row(matrix, i)[k] - origin);
-        shift /= masses ? 1 : (double)matrix.rows;
+        if (!masses)
+            shift /= (double)matrix.rows;
         for (size_t i = 0; i < matrix.rows; i++)
             tt_row(matrix, i)[k] = (tt_row(matrix, i)[k] - origin) - shift;
         if (means)

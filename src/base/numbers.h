@@ -29,16 +29,24 @@ static inline size_t tt_round_up(size_t value, size_t multiple) {
     return (value + multiple - 1) / multiple * multiple;
 }
 
+static inline void tt_swap(double *a, double *b) {
+    const double first = *a;
+    *a = *b;
+    *b = first;
+}
+
 static inline double tt_square(double x) {
     return x * x;
 }
 
 static inline double tt_clamp(double x, double low, double high) {
-    return x < low ? low : x > high ? high : x;
+    if (x < low)
+        return low;
+    return x > high ? high : x;
 }
 
 static inline double tt_dot(const double *a, const double *b, size_t count) {
-    double sums[4] = {0}; /* one chain of additions would leave the processor waiting */
+    double sums[4] = {0}; /* independent sums hide the latency of addition */
     size_t i = 0;
     for (; i + 4 <= count; i += 4)
         for (size_t lane = 0; lane < 4; lane++)

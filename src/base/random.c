@@ -23,6 +23,7 @@ double tt_uniform(tt_random *random) {
     return ((double)(next_bits(random) >> 12) + 0.5) * 0x1p-52;
 }
 
+/* The Box-Muller transform. */
 double tt_normal(tt_random *random) {
     const double radius = sqrt(-2 * log(tt_uniform(random)));
     return radius * cos(2 * TT_PI * tt_uniform(random));

@@ -16,7 +16,8 @@ tt_random tt_random_stream(uint64_t seed, uint64_t key);
 double tt_uniform(tt_random *random);
 double tt_normal(tt_random *random);
 
-/* A whole number under `bound`, which is at most 2^32. Quick, by Knuth's MMIX congruence. */
+/* An integer in [0, bound), for a bound of at most 2^32. It steps the state by Knuth's MMIX linear
+ * congruential generator, which is faster than the hash. */
 static inline size_t tt_random_below(tt_random *random, size_t bound) {
     random->state = random->state * UINT64_C(6364136223846793005) + UINT64_C(1442695040888963407);
     return (size_t)((random->state >> 32) * bound >> 32);

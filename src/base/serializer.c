@@ -4,30 +4,44 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool has_room(tt_serializer *serializer, size_t size) {
-    if (!serializer->failed && !serializer->arena && size > serializer->size - serializer->offset) {
-        char *bytes = realloc(serializer->bytes, 2 * (serializer->offset + size));
-        serializer->size = bytes ? 2 * (serializer->offset + size) : serializer->size;
-        serializer->bytes = bytes ? bytes : serializer->bytes;
-    }
-    serializer->failed |= size > serializer->size - serializer->offset;
-    return !serializer->failed;
+static size_t bytes_left(const tt_serializer *serializer) {
+    return serializer->size - serializer->offset;
+}
+
+/* Grows the buffer, if it can, to hold `size` more bytes. */
+static void reserve(tt_serializer *serializer, size_t size) {
+    if (size <= bytes_left(serializer))
+        return;
+    const size_t capacity = 2 * (serializer->offset + size);
+    char *bytes = realloc(serializer->bytes, capacity);
+    if (!bytes)
+        return;
+    serializer->bytes = bytes;
+    serializer->size = capacity;
 }
 
 void tt_serialize(tt_serializer *serializer, void *value, size_t size) {
-    if (size == 0 || !has_room(serializer, size))
+    if (size == 0 || serializer->failed)
+        return;
+    if (!tt_is_reading(serializer))
+        reserve(serializer, size);
+    tt_require(serializer, size <= bytes_left(serializer));
+    if (serializer->failed)
         return;
     char *stored = serializer->bytes + serializer->offset;
-    memcpy(serializer->arena ? value : stored, serializer->arena ? stored : value, size);
+    if (tt_is_reading(serializer))
+        memcpy(value, stored, size);
+    else
+        memcpy(stored, value, size);
     serializer->offset += size;
 }
 
 void *tt_serialize_array(tt_serializer *serializer, const void *items, size_t count, size_t size) {
     void *array = (void *)items;
-    if (serializer->arena) {
-        array =
-            has_room(serializer, count * size) ? tt_allocate(serializer->arena, count, size) : NULL;
-        serializer->failed |= !array;
+    if (tt_is_reading(serializer)) {
+        tt_require(serializer, count * size <= bytes_left(serializer));
+        array = serializer->failed ? NULL : tt_allocate(serializer->arena, count, size);
+        tt_require(serializer, array != NULL);
     }
     tt_serialize(serializer, array, count * size);
     return array;
@@ -37,12 +51,15 @@ size_t *tt_serialize_indices(tt_serializer *serializer, const size_t *indices, s
                              size_t bound, bool may_be_none) {
     size_t *array = tt_serialize_array(serializer, indices, count, sizeof *indices);
     for (size_t i = 0; i < count && !serializer->failed; i++)
-        serializer->failed = array[i] >= bound && !(may_be_none && array[i] == SIZE_MAX);
+        tt_require(serializer, array[i] < bound || (may_be_none && array[i] == SIZE_MAX));
     return array;
 }
 
 void tt_serialize_count(tt_serializer *serializer, size_t *count) {
     TT_SERIALIZE(serializer, *count);
-    serializer->failed |= serializer->arena && *count > serializer->size - serializer->offset;
-    *count = serializer->failed && serializer->arena ? 0 : *count;
+    if (!tt_is_reading(serializer))
+        return;
+    tt_require(serializer, *count <= bytes_left(serializer));
+    if (serializer->failed)
+        *count = 0;
 }

@@ -1,4 +1,4 @@
-/* Writing values to bytes and reading them back, by one description for both directions. */
+/* Serialization. One function describes a value's layout, and serves to write it and to read it. */
 #ifndef TT_SERIALIZER_H
 #define TT_SERIALIZER_H
 
@@ -13,6 +13,17 @@ typedef struct tt_serializer {
     bool failed;     /* memory ran out, or the bytes are not what was written */
 } tt_serializer;
 
+static inline bool tt_is_reading(const tt_serializer *serializer) {
+    return serializer->arena != NULL;
+}
+
+/* Marks the serializer as failed unless what it has read is valid. */
+static inline void tt_require(tt_serializer *serializer, bool valid) {
+    if (!valid)
+        serializer->failed = true;
+}
+
+/* Writes `value` or reads into it. Does nothing after a failure. */
 void tt_serialize(tt_serializer *serializer, void *value, size_t size);
 #define TT_SERIALIZE(serializer, value) tt_serialize(serializer, &(value), sizeof(value))
 

@@ -5,7 +5,7 @@
 #include "base/error.h"
 #include "tables/option.h"
 
-#define OPTION(...) /* which is the application's */
+#define OPTION(...) /* the application's options are skipped */
 
 const char *topotip_version(void) {
     return TOPOTIP_VERSION;
@@ -71,9 +71,10 @@ static topotip_status check_regularisation(const char *name, double eps, topotip
 
 topotip_status topotip_check_settings(const topotip_settings *settings, topotip_error *error) {
     const topotip_settings defaults = topotip_default_settings();
-    const setting_values given = values_of(settings), usual = values_of(&defaults);
+    const setting_values given = values_of(settings), by_default = values_of(&defaults);
     for (size_t row = 0; row < ROW_COUNT; row++)
-        if (given.of_row[row] != usual.of_row[row]) /* a default of 0 may stand for "not given" */
+        if (given.of_row[row] !=
+            by_default.of_row[row]) /* a default of 0 may stand for "not given" */
             TT_TRY(check_range(&ROWS[row], given.of_row[row], error));
     TT_TRY(check_regularisation("eps_points", settings->eps_points, error));
     TT_TRY(check_regularisation("eps_cycles", settings->eps_cycles, error));

@@ -6,7 +6,8 @@
 
 /* Hoare's selection: afterwards no value before `rank` is larger than the one there. */
 static void select_rank(double *values, size_t count, size_t rank) {
-    for (size_t low = 0, high = count - 1; low < high;) {
+    size_t low = 0, high = count - 1;
+    while (low < high) {
         const double pivot = values[low + (high - low) / 2];
         size_t left = low, right = high;
         for (;; left++, right--) {
@@ -16,9 +17,7 @@ static void select_rank(double *values, size_t count, size_t rank) {
                 right--;
             if (left >= right)
                 break;
-            const double swapped = values[left];
-            values[left] = values[right];
-            values[right] = swapped;
+            tt_swap(&values[left], &values[right]);
         }
         if (rank <= right)
             high = right;
@@ -30,17 +29,21 @@ static void select_rank(double *values, size_t count, size_t rank) {
 double tt_median(double *values, size_t count) {
     select_rank(values, count, count / 2);
     const double upper = values[count / 2];
-    double lower = count % 2 ? upper : values[0];
-    for (size_t i = 1; i < count / 2 && count % 2 == 0; i++)
-        lower = values[i] > lower ? values[i] : lower;
+    if (count % 2 == 1)
+        return upper;
+    double lower = values[0]; /* the largest of the lower half */
+    for (size_t i = 1; i < count / 2; i++)
+        if (values[i] > lower)
+            lower = values[i];
     return (lower + upper) / 2;
 }
 
 tt_median_mad tt_robust_spread(double *values, size_t count) {
-    const double median_of_normal_distances = 0.6745, median = tt_median(values, count);
+    const double mad_of_standard_normal = 0.6745;
+    const double median = tt_median(values, count);
     for (size_t i = 0; i < count; i++)
         values[i] = fabs(values[i] - median);
-    return (tt_median_mad){median, tt_median(values, count) / median_of_normal_distances};
+    return (tt_median_mad){median, tt_median(values, count) / mad_of_standard_normal};
 }
 
 double tt_log_normal_tail(double z) {

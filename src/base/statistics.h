@@ -8,7 +8,7 @@
 double tt_median(double *values, size_t count);
 
 typedef struct tt_median_mad {
-    double median, deviation; /* the standard deviation, from the median distance to that */
+    double median, deviation; /* the median absolute deviation / 0.6745, which estimates sigma */
 } tt_median_mad;
 
 /* Overwrites the values, of which there is at least one. */

@@ -1,3 +1,4 @@
+/* Principal axes, by the singular value decomposition of the centred points. */
 #include <math.h>
 #include <string.h>
 
@@ -21,7 +22,8 @@ static topotip_status find_axes(topotip_cloud cloud, size_t count, tt_arena *are
         const double *axis = tt_row(right, i);
         size_t largest = 0;
         for (size_t k = 1; k < d; k++)
-            largest = fabs(axis[k]) > fabs(axis[largest]) ? k : largest;
+            if (fabs(axis[k]) > fabs(axis[largest]))
+                largest = k;
         for (size_t k = 0; k < d; k++)
             axes[i * d + k] = axis[largest] < 0 ? -axis[k] : axis[k];
     }

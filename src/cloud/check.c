@@ -5,7 +5,7 @@
 #include "base/error.h"
 #include "cloud/space.h"
 
-/* What computing distances in single precision leaves, as a share of the largest. */
+/* The rounding error of distances computed in single precision, relative to the largest. */
 static const double ROUNDING = 1e-6;
 
 static topotip_status check_distances(topotip_cloud cloud, topotip_error *error) {
@@ -41,18 +41,21 @@ static topotip_status check_distances(topotip_cloud cloud, topotip_error *error)
 }
 
 static topotip_status check_weights(topotip_cloud cloud, topotip_error *error) {
-    bool any = false;
+    bool any_positive = false;
     for (size_t i = 0; i < cloud.count; i++) {
         if (!(cloud.weights[i] >= 0 && isfinite(cloud.weights[i])))
             return TT_FAIL(error, TOPOTIP_BAD_INPUT,
                            "the weight of point %zu is %g, but must be finite and not negative", i,
                            cloud.weights[i]);
-        any |= cloud.weights[i] > 0;
+        if (cloud.weights[i] > 0)
+            any_positive = true;
     }
-    return any ? TOPOTIP_OK : TT_FAIL(error, TOPOTIP_BAD_INPUT, "every point has a weight of 0");
+    if (!any_positive)
+        return TT_FAIL(error, TOPOTIP_BAD_INPUT, "every point has a weight of 0");
+    return TOPOTIP_OK;
 }
 
-/* The volume between a skew box's edges, as a share of what it would be at right angles. */
+/* The volume of the box with its edges scaled to length 1: the root of their Gram determinant. */
 static double squareness(const double *box, size_t d) {
     double units[TT_SKEW_DIMENSIONS][TT_SKEW_DIMENSIONS] = {{0}};
     for (size_t i = 0; i < d; i++) {
@@ -78,9 +81,9 @@ static topotip_status check_box(topotip_cloud cloud, topotip_error *error) {
         return TT_FAIL(error, TOPOTIP_BAD_INPUT,
                        "a skew box can have at most %d dimensions, but this has %zu",
                        TT_SKEW_DIMENSIONS, d);
-    return squareness(cloud.box, d) > 1e-3
-               ? TOPOTIP_OK
-               : TT_FAIL(error, TOPOTIP_BAD_INPUT, "the box is flat: its edges enclose no volume");
+    if (!(squareness(cloud.box, d) > 1e-3))
+        return TT_FAIL(error, TOPOTIP_BAD_INPUT, "the box is flat: its edges enclose no volume");
+    return TOPOTIP_OK;
 }
 
 topotip_status tt_check_values(topotip_cloud cloud, topotip_error *error) {

@@ -8,7 +8,8 @@
 #include "base/sort.h"
 #include "base/work.h"
 
-/* As a share of the largest. A mass of 0 has no logarithm. */
+/* Weights are raised to this share of the largest, since the solver takes the masses' logarithms.
+ */
 static const double MIN_WEIGHT = 1e-12;
 
 typedef struct point {
@@ -37,16 +38,21 @@ static int in_sorted_order(const void *left, const void *right) {
 /* At distance 0 from each other, and equally far from the rest. */
 static bool are_duplicates(tt_matrix distances, size_t a, size_t b) {
     const double *x = tt_row(distances, a), *y = tt_row(distances, b);
-    bool equal = x[b] <= 0;
-    for (size_t k = 0; equal && k < distances.columns; k++)
-        equal = k == a || k == b || fabs(x[k] - y[k]) <= 1e-9 * fabs(x[k]);
-    return equal;
+    if (x[b] > 0)
+        return false;
+    for (size_t k = 0; k < distances.columns; k++)
+        if (k != a && k != b && fabs(x[k] - y[k]) > 1e-9 * fabs(x[k]))
+            return false;
+    return true;
 }
 
+/* A point's sort key is its coordinates, or in a distance matrix the row of its first copy. */
 static void list_points(topotip_cloud cloud, double *first_copies, point *points) {
     for (size_t i = 0; i < cloud.count; i++) {
-        points[i] = (point){tt_row(tt_points_of(cloud), i), cloud.dimension, i,
-                            cloud.weights ? cloud.weights[i] : 1};
+        points[i] = (point){.key = tt_row(tt_points_of(cloud), i),
+                            .key_length = cloud.dimension,
+                            .row = i,
+                            .weight = cloud.weights ? cloud.weights[i] : 1};
         if (!cloud.is_distances)
             continue;
         size_t copy = 0;
@@ -62,8 +68,10 @@ static void normalise_masses(const point *points, size_t count, double *masses) 
     double largest = 0, total = 0;
     for (size_t i = 0; i < count; i++)
         largest = fmax(largest, points[i].weight);
-    for (size_t i = 0; i < count; i++)
-        total += masses[i] = fmax(points[i].weight / largest, MIN_WEIGHT);
+    for (size_t i = 0; i < count; i++) {
+        masses[i] = fmax(points[i].weight / largest, MIN_WEIGHT);
+        total += masses[i];
+    }
     for (size_t i = 0; i < count; i++)
         masses[i] /= total;
 }
@@ -75,6 +83,7 @@ static double extent_of(tt_matrix points, size_t axis) {
     return extent;
 }
 
+/* Returns the unit: the largest power of two that is at most the cloud's extent. */
 static double divide_by_unit(tt_matrix points, const double *box) {
     double extent = 0;
     for (size_t k = 0; k < points.columns; k++)
@@ -83,19 +92,23 @@ static double divide_by_unit(tt_matrix points, const double *box) {
         extent = fmax(extent, fabs(box[i]));
     const double unit = extent > 0 ? ldexp(1, ilogb(extent)) : 1;
     for (size_t k = 0; k < points.columns; k++) {
-        const bool constant = extent_of(points, k) == 0; /* it alone could overflow */
+        /* A constant column may be huge against the unit, so it is set to 0 and not divided. */
+        const bool constant = extent_of(points, k) == 0;
         for (size_t i = 0; i < points.rows; i++)
             tt_row(points, i)[k] = constant ? 0 : tt_row(points, i)[k] / unit;
     }
     return unit;
 }
 
-/* Removes the rounding errors that checking let through. */
+/* Averages away the slight asymmetry that tt_check_values allows. */
 static void symmetrise(tt_matrix distances) {
-    for (size_t i = 0; i < distances.rows; i++)
-        for (size_t j = 0; j <= i; j++)
-            tt_row(distances, i)[j] = tt_row(distances, j)[i] =
-                i == j ? 0 : fmax((tt_row(distances, i)[j] + tt_row(distances, j)[i]) / 2, 0);
+    for (size_t i = 0; i < distances.rows; i++) {
+        tt_row(distances, i)[i] = 0;
+        for (size_t j = 0; j < i; j++) {
+            const double mean = (tt_row(distances, i)[j] + tt_row(distances, j)[i]) / 2;
+            tt_row(distances, i)[j] = tt_row(distances, j)[i] = fmax(mean, 0);
+        }
+    }
 }
 
 /* The mean squared distance over all ordered pairs, in any space. It costs count^2. */
@@ -188,9 +201,11 @@ static const double *copy_values(tt_matrix from, bool is_distances, const size_t
     if (!from.values)
         return NULL;
     const tt_matrix to = tt_new_matrix(arena, count, is_distances ? count : from.columns);
-    if (to.values && rows)
+    if (!to.values)
+        return NULL;
+    if (rows)
         tt_gather_rows(from, is_distances, rows, to);
-    else if (to.values)
+    else
         memcpy(to.values, from.values, to.rows * to.columns * sizeof(double));
     return to.values;
 }

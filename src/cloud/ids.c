@@ -36,15 +36,17 @@ tt_keyed_row *tt_rows_by_id(const uint64_t *ids, size_t count, tt_arena *arena) 
 
 size_t tt_pair_rows(const tt_keyed_row *a, size_t a_count, const tt_keyed_row *b, size_t b_count,
                     size_t *pairs) {
-    size_t count = 0;
-    for (size_t i = 0, j = 0; i < a_count && j < b_count;) {
-        const int order = TT_COMPARE(a[i].key, b[j].key);
-        if (order == 0) {
-            pairs[2 * count] = a[i].row;
-            pairs[2 * count++ + 1] = b[j].row;
+    size_t count = 0, i = 0, j = 0;
+    while (i < a_count && j < b_count) {
+        if (a[i].key < b[j].key) {
+            i++;
+        } else if (a[i].key > b[j].key) {
+            j++;
+        } else {
+            pairs[2 * count] = a[i++].row;
+            pairs[2 * count + 1] = b[j++].row;
+            count++;
         }
-        i += order <= 0;
-        j += order >= 0;
     }
     return count;
 }
@@ -54,8 +56,11 @@ size_t *tt_pair_by_id(const topotip_frame *a, const topotip_frame *b, tt_arena *
     const tt_keyed_row *from = tt_rows_by_id(a->ids, a->cloud.count, arena),
                        *to = tt_rows_by_id(b->ids, b->cloud.count, arena);
     size_t *pairs = TT_NEW(arena, size_t, 2 * a->cloud.count);
-    *count = arena->failed ? 0 : tt_pair_rows(from, a->cloud.count, to, b->cloud.count, pairs);
-    return arena->failed ? NULL : pairs;
+    *count = 0;
+    if (arena->failed)
+        return NULL;
+    *count = tt_pair_rows(from, a->cloud.count, to, b->cloud.count, pairs);
+    return pairs;
 }
 
 size_t *tt_map_by_id(const topotip_frame *from, const topotip_frame *to, tt_arena *arena,

@@ -29,7 +29,8 @@ size_t tt_pair_rows(const tt_keyed_row *a, size_t a_count, const tt_keyed_row *b
 size_t *tt_pair_by_id(const topotip_frame *a, const topotip_frame *b, tt_arena *arena,
                       size_t *count);
 
-/* Per point of `from`, its row in `to` or SIZE_MAX, and how many have one. The same otherwise. */
+/* Per point of `from`, its row in `to` or SIZE_MAX. Writes how many have one. NULL if memory ran
+ * out. */
 size_t *tt_map_by_id(const topotip_frame *from, const topotip_frame *to, tt_arena *arena,
                      size_t *count);
 

@@ -6,8 +6,8 @@
 #include "base/error.h"
 #include "base/work.h"
 
-/* The sorted points are taken in blocks. One that lies too far along the first coordinate to gain
- * from a new landmark is passed over. */
+/* The sorted points are taken in blocks. A block is skipped if its first coordinates alone put it
+ * farther from a new landmark than any of its points is from an old one. */
 enum { BLOCK = 512 };
 
 typedef struct cover {

@@ -50,7 +50,8 @@ static size_t widest_axis(const double *box, size_t dimension) {
 static topotip_status split_nodes(tt_matrix points, tt_keyed_point *order,
                                   const volatile int *cancel, const tt_tree *tree) {
     tt_node stack[TT_MAX_TREE_DEPTH] = {tt_root_of(tree)};
-    for (size_t depth = 1; depth > 0;) {
+    size_t depth = 1;
+    while (depth > 0) {
         const tt_node node = stack[--depth];
         const size_t count = node.end - node.start, middle = node.start + count / 2;
         double *box = tt_row(tree->boxes, node.number);
@@ -89,19 +90,23 @@ topotip_status tt_build_tree(tt_matrix points, size_t leaf, const volatile int *
 
 void tt_split_node(const tt_tree *tree, tt_node node, const double *point, tt_node *halves) {
     const size_t middle = node.start + (node.end - node.start) / 2;
-    const double past = point[tree->splits[node.number].axis] - tree->splits[node.number].place;
-    halves[past < 0] = (tt_node){2 * node.number + 1, node.start, middle, node.square};
-    halves[past >= 0] = (tt_node){2 * node.number + 2, middle, node.end, node.square};
-    halves->square = past * past > node.square ? past * past : node.square;
+    const split plane = tree->splits[node.number];
+    const double offset = point[plane.axis] - plane.place;
+    const tt_node lower = {2 * node.number + 1, node.start, middle, node.square};
+    const tt_node upper = {2 * node.number + 2, middle, node.end, node.square};
+    halves[0] = offset < 0 ? upper : lower;
+    halves[1] = offset < 0 ? lower : upper;
+    if (offset * offset > node.square)
+        halves[0].square = offset * offset;
 }
 
 static void insert_if_nearer(tt_keyed_point candidate, size_t count, tt_keyed_point *nearest) {
-    size_t place = count;
+    size_t place = count - 1;
+    if (tt_by_key(&candidate, &nearest[place]) >= 0)
+        return;
     for (; place > 0 && tt_by_key(&candidate, &nearest[place - 1]) < 0; place--)
-        if (place < count)
-            nearest[place] = nearest[place - 1];
-    if (place < count)
-        nearest[place] = candidate;
+        nearest[place] = nearest[place - 1];
+    nearest[place] = candidate;
 }
 
 void tt_find_nearest(const tt_tree *tree, const double *point, size_t count,
@@ -110,7 +115,8 @@ void tt_find_nearest(const tt_tree *tree, const double *point, size_t count,
         nearest[k] = (tt_keyed_point){INFINITY, SIZE_MAX};
     tt_node stack[TT_MAX_TREE_DEPTH];
     stack[0] = tt_root_of(tree);
-    for (size_t depth = 1; depth > 0;) {
+    size_t depth = 1;
+    while (depth > 0) {
         const tt_node node = stack[--depth];
         if (node.square > nearest[count - 1].key)
             continue;

@@ -7,7 +7,7 @@
 typedef struct tt_tree {
     tt_matrix points; /* a copy, in the tree's order */
     size_t *rows;     /* the original row of each */
-    size_t leaf;      /* a node of more points has two halves */
+    size_t leaf;      /* the most points in a node that is not split */
     struct tt_split *splits;
     tt_matrix boxes; /* per node, its points' least coordinates and then their greatest */
 } tt_tree;
@@ -19,7 +19,7 @@ topotip_status tt_build_tree(tt_matrix points, size_t leaf, const volatile int *
 /* A range of the tree's points. A stack of TT_MAX_TREE_DEPTH serves any walk. */
 typedef struct tt_node {
     size_t number, start, end;
-    double square; /* no point in it is nearer to the one sought */
+    double square; /* a lower bound on its points' squared distances from the query */
 } tt_node;
 enum { TT_MAX_TREE_DEPTH = 64, TT_DEFAULT_LEAF_SIZE = 16 };
 

@@ -19,9 +19,11 @@ typedef struct owner {
 topotip_status tt_finish_prepared(topotip_status status, topotip_prepared frame, tt_arena arena,
                                   topotip_prepared **prepared, topotip_error *error) {
     owner *owned = TT_NEW(&arena, owner, 1);
-    if (status != TOPOTIP_OK || arena.failed) {
+    if (status == TOPOTIP_OK && arena.failed)
+        status = TOPOTIP_NO_MEMORY;
+    if (status != TOPOTIP_OK) {
         tt_release(arena);
-        return tt_explain(status != TOPOTIP_OK ? status : TOPOTIP_NO_MEMORY, error);
+        return tt_explain(status, error);
     }
     *owned = (owner){frame, arena};
     *prepared = &owned->public;
@@ -38,13 +40,14 @@ static topotip_status find_moments(topotip_cloud cloud, tt_arena *arena, double 
     tt_sorted_cloud sorted;
     TT_TRY(tt_sort_cloud(cloud, NULL, arena, &sorted));
     const tt_matrix points = sorted.space.points;
-    tt_gather_rows(tt_points_of(cloud), false, sorted.rows, points); /* columns share no unit */
+    /* The original values, since columns of very different sizes lose digits in a shared unit. */
+    tt_gather_rows(tt_points_of(cloud), false, sorted.rows, points);
     tt_centre_by_mass(points, sorted.masses, means);
     for (size_t k = 0; k < points.columns; k++) {
         deviations[k] = 0;
         for (size_t i = 0; i < points.rows; i++)
             deviations[k] = hypot(deviations[k], sqrt(sorted.masses[i]) * tt_row(points, i)[k]);
-        if (deviations[k] < 16 * DBL_EPSILON * fabs(means[k])) /* only rounding */
+        if (deviations[k] < 16 * DBL_EPSILON * fabs(means[k])) /* a constant column */
             deviations[k] = 0;
     }
     return TOPOTIP_OK;
@@ -114,8 +117,10 @@ topotip_status topotip_prepare_frame(const topotip_frame *frame,
                                      const topotip_preparation *preparation,
                                      topotip_prepared **prepared, topotip_error *error) {
     *prepared = NULL;
-    TT_TRY(preparation->means ? tt_check_open_space(frame->cloud, "standardising", error)
-                              : tt_check_values(frame->cloud, error));
+    if (preparation->means)
+        TT_TRY(tt_check_open_space(frame->cloud, "standardising", error));
+    else
+        TT_TRY(tt_check_values(frame->cloud, error));
     tt_arena arena = {0}, scratch = {0};
     topotip_prepared result = {0};
     const topotip_status status = prepare(frame, preparation, &scratch, &arena, &result);

@@ -9,6 +9,7 @@ topotip_status tt_mds_of_squares(tt_matrix squares, tt_arena *arena, tt_mds *mds
     *mds = (tt_mds){squares, TT_NEW(arena, double, n)};
     if (arena->failed)
         return TOPOTIP_NO_MEMORY;
+    /* Double centring gives the Gram matrix, -J squares J / 2. */
     tt_centre_columns(squares, NULL);
     for (size_t i = 0; i < n; i++)
         tt_centre_columns(tt_view(tt_row(squares, i), n, 1), NULL);

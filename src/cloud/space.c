@@ -12,7 +12,8 @@ bool tt_is_diagonal(const double *box, size_t dimension) {
     return true;
 }
 
-/* Every sum and difference of the edges, up to sign. */
+/* Every sum and difference of the edges, up to sign. The signs are the base-3 digits of `code`,
+ * less one; the 13 codes above that of (0, 0, 0) give one of each opposite pair. */
 static void list_shifts(double edges[][TT_SKEW_DIMENSIONS], tt_lattice *lattice) {
     lattice->shift_count = 0;
     for (int code = TT_SKEW_SHIFTS + 1; code <= 2 * TT_SKEW_SHIFTS; code++) {
@@ -25,40 +26,44 @@ static void list_shifts(double edges[][TT_SKEW_DIMENSIONS], tt_lattice *lattice)
             if (signs[edge] != 0 && tt_dot(edges[edge], edges[edge], TT_SKEW_DIMENSIONS) > 0)
                 used |= UINT64_C(1) << edge;
         lattice->shift_edges[lattice->shift_count] = used;
-        lattice->shift_count += tt_dot(shift, shift, TT_SKEW_DIMENSIONS) > 0;
+        if (tt_dot(shift, shift, TT_SKEW_DIMENSIONS) > 0)
+            lattice->shift_count++;
     }
 }
 
 /* Subtracts shifts while any shortens the vector, and returns whether one did. Unless it is NULL,
  * flips the bits of `odd_edges` for the edges subtracted. */
 static bool shorten(const tt_lattice *lattice, double *vector, uint64_t *odd_edges) {
-    size_t moves = 0;
-    for (size_t i = 0, idle = 0; idle < lattice->shift_count; i = (i + 1) % lattice->shift_count) {
+    bool shortened = false;
+    size_t idle = 0; /* shifts tried since the last that helped */
+    for (size_t i = 0; idle < lattice->shift_count; i = (i + 1) % lattice->shift_count) {
         const double *shift = lattice->shifts[i];
         const double along =
             tt_dot(vector, shift, TT_SKEW_DIMENSIONS) / tt_dot(shift, shift, TT_SKEW_DIMENSIONS);
         idle++;
-        if (fabs(along) <= 0.5 + 1e-13) /* half-way, rounding could send it to and fro */
+        if (fabs(along) <= 0.5 + 1e-13) /* the margin stops an endless loop at exactly a half */
             continue;
         for (size_t k = 0; k < TT_SKEW_DIMENSIONS; k++)
             vector[k] -= rint(along) * shift[k];
         if (odd_edges && fmod(rint(along), 2) != 0)
             *odd_edges ^= lattice->shift_edges[i];
         idle = 0;
-        moves++;
+        shortened = true;
     }
-    return moves > 0;
+    return shortened;
 }
 
 /* Once no edge can be shortened by the other two (Minkowski's reduction), the nearest image of any
  * point is reached by the edges' sums and differences. */
 static void reduce_box(double edges[][TT_SKEW_DIMENSIONS], tt_lattice *lattice) {
-    for (size_t i = 0, idle = 0; idle < TT_SKEW_DIMENSIONS; i = (i + 1) % TT_SKEW_DIMENSIONS) {
+    size_t idle = 0; /* edges tried since the last that was shortened */
+    for (size_t i = 0; idle < TT_SKEW_DIMENSIONS; i = (i + 1) % TT_SKEW_DIMENSIONS) {
         double edge[TT_SKEW_DIMENSIONS];
         memcpy(edge, edges[i], sizeof edge);
         memset(edges[i], 0, sizeof edge);
         list_shifts(edges, lattice);
-        idle = shorten(lattice, edge, NULL) ? 0 : idle + 1;
+        const bool shortened = shorten(lattice, edge, NULL);
+        idle = shortened ? 0 : idle + 1;
         memcpy(edges[i], edge, sizeof edge);
     }
     list_shifts(edges, lattice);
@@ -130,15 +135,15 @@ uint64_t tt_walls_crossed(const tt_lattice *lattice, const double *a, const doub
     }
     for (size_t k = 0; k < dimension; k++)
         if (lattice->periods[k] > 0 && fmod(rint((b[k] - a[k]) / lattice->periods[k]), 2) != 0)
-            crossed ^= UINT64_C(1) << k % 64;
+            crossed ^= UINT64_C(1) << (k % 64);
     return crossed;
 }
 
 double tt_squared_between(const tt_space *space, size_t a, size_t b) {
     const tt_matrix points = space->points;
-    return space->is_distances ? tt_square(tt_row(points, a)[b])
-                               : tt_squared_in_box(space->lattice, tt_row(points, a),
-                                                   tt_row(points, b), points.columns);
+    if (space->is_distances)
+        return tt_square(tt_row(points, a)[b]);
+    return tt_squared_in_box(space->lattice, tt_row(points, a), tt_row(points, b), points.columns);
 }
 
 void tt_transpose_points(tt_space *space, tt_arena *arena) {
@@ -151,7 +156,8 @@ void tt_transpose_points(tt_space *space, tt_arena *arena) {
             tt_row(space->columns, k)[i] = tt_row(points, i)[k];
 }
 
-/* Takes whole tiles of points, and returns the first that is left. */
+/* The squared distances to as many whole tiles of points as fit. Returns the first point left over.
+ */
 TT_CLONED static size_t square_tiles(tt_matrix columns, const double *point, size_t first,
                                      size_t end, double *squares) {
     enum { TILE = 4, WIDTH = TILE * TT_LANES };

@@ -24,8 +24,10 @@ static bool fill_point(topotip_signal signal, topotip_windows windows, size_t fi
     bool complete = true;
     for (size_t delay = 0; delay < windows.delays; delay++)
         for (size_t k = 0; k < signal.channels; k++) {
-            *point = signal.values[(first + delay * windows.lag) * signal.channels + k];
-            complete &= !isnan(*point++);
+            const double value = signal.values[(first + delay * windows.lag) * signal.channels + k];
+            point[delay * signal.channels + k] = value;
+            if (isnan(value))
+                complete = false;
         }
     return complete;
 }
@@ -44,8 +46,9 @@ topotip_status topotip_window_frame(topotip_signal signal, topotip_windows windo
     double *points = TT_NEW(&arena, double, windows.window *dimension);
     size_t *rows = TT_NEW(&arena, size_t, windows.window), kept = 0;
     for (size_t row = 0; row < windows.window && !arena.failed; row++) {
-        rows[kept] = row;
-        kept += fill_point(signal, windows, first + row, points + kept * dimension);
+        const bool complete = fill_point(signal, windows, first + row, points + kept * dimension);
+        if (complete)
+            rows[kept++] = row;
     }
     const topotip_frame frame = {
         .time = signal.times ? signal.times[last] : (double)last,

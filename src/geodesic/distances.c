@@ -1,5 +1,5 @@
 /* Frames between two distance matrices. With no coordinates to count, a frame is embedded in as
- * many dimensions as the richer of its two ends needs. */
+ * many dimensions as the end with more significant axes has. */
 #include <math.h>
 
 #include "base/error.h"
@@ -7,7 +7,7 @@
 #include "geodesic/geodesic.h"
 #include "network/network.h"
 
-/* `rows` are two apart, as in a list of pairs. */
+/* `rows` has a stride of 2, as one side of a list of pairs. */
 static void gather_squares(topotip_cloud cloud, const size_t *rows, double scale,
                            tt_matrix squares) {
     for (size_t i = 0; i < squares.rows; i++)
@@ -31,7 +31,9 @@ topotip_status tt_init_distance_geodesic(const topotip_network *from, const topo
         return TOPOTIP_NO_MEMORY;
     gather_squares(from->cloud, path->public.pairs, path->scale, path->start);
     gather_squares(to->cloud, path->public.pairs + 1, path->scale, path->end);
-    for (size_t side = 0; side < 2 && embedding == TOPOTIP_EMBED_MDS; side++) {
+    if (embedding == TOPOTIP_EMBED_LIFTED)
+        return TOPOTIP_OK;
+    for (size_t side = 0; side < 2; side++) {
         tt_mds mds;
         TT_TRY(tt_mds_of_cloud(&tt_network_of(ends[side])->sorted, path->scale, scratch, &mds));
         path->axes = tt_max(path->axes, tt_significant_axes(&mds));
@@ -43,13 +45,14 @@ static double blend(const tt_geodesic *path, double tau, size_t i, size_t j) {
     return (1 - tau) * tt_row(path->start, i)[j] + tau * tt_row(path->end, i)[j];
 }
 
-/* Negative eigenvalues count as lost too. */
+/* The share of the absolute eigenvalues that are negative, or outside the largest `axes`. */
 static double lost_share(const tt_mds *mds, size_t axes) {
     const size_t n = mds->axes.rows;
     double lost = 0, all = 0;
     for (size_t k = 0; k < n; k++) {
         all += fabs(mds->eigenvalues[k]);
-        lost += k + axes < n || mds->eigenvalues[k] < 0 ? fabs(mds->eigenvalues[k]) : 0;
+        if (k + axes < n || mds->eigenvalues[k] < 0)
+            lost += fabs(mds->eigenvalues[k]);
     }
     return all > 0 ? lost / all : 0;
 }

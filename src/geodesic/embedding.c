@@ -43,7 +43,8 @@ static topotip_status embed(const tt_geodesic *path, double tau, tt_matrix score
     return TOPOTIP_OK;
 }
 
-/* Rotates the first d scores into the picture's place, and restores its centre and units. */
+/* Aligns the first d scores with the blend of the two ends (geodesic.h), and restores centre and
+ * units. */
 static topotip_status place(const tt_geodesic *path, double tau, tt_matrix scores, tt_matrix frame,
                             tt_arena *scratch) {
     const size_t n = path->start.rows, d = path->start.columns;

@@ -18,7 +18,8 @@ static double shared_scale(const topotip_network *from, const topotip_network *t
     return scale > 0 ? scale : 1;
 }
 
-/* `rows` are two apart, as in a list of pairs. */
+/* Writes the centred points over `scale`. `rows` has a stride of 2, as one side of a list of pairs.
+ */
 static void gather(topotip_cloud cloud, const size_t *rows, double scale, tt_matrix points,
                    double *centre) {
     for (size_t i = 0; i < points.rows; i++)
@@ -29,7 +30,7 @@ static void gather(topotip_cloud cloud, const size_t *rows, double scale, tt_mat
         points.values[i] /= scale;
 }
 
-/* Turns `end` onto g->start, and records the way back. */
+/* Rotates `end` onto path->start, and keeps the angles of the inverse rotation. */
 static topotip_status align_ends(tt_geodesic *path, tt_matrix end, tt_arena *scratch) {
     const size_t d = end.columns;
     const tt_matrix back = tt_new_matrix(scratch, d, d), workspace = tt_new_matrix(scratch, d, d);
@@ -39,7 +40,8 @@ static topotip_status align_ends(tt_geodesic *path, tt_matrix end, tt_arena *scr
     tt_product(1, end, tt_transposed(back), path->end);
     memcpy(workspace.values, back.values, d * d * sizeof(double));
     if (!tt_plane_angles(workspace, path->angles)) {
-        /* No continuous motion undoes a reflection. Arrive at the most alike mirror image. */
+        /* No continuous motion undoes a reflection. So end on the mirror image that is nearest to
+         * the cloud. */
         TT_TRY(tt_append_best_reflection(end, back));
         tt_plane_angles(back, path->angles);
     }
@@ -70,7 +72,8 @@ static topotip_status build(const topotip_network *from, const topotip_network *
     size_t *kept = TT_NEW(&path->arena, size_t, 2 * path->public.count);
     if (!kept)
         return TOPOTIP_NO_MEMORY;
-    path->public.pairs = memcpy(kept, pairs, 2 * path->public.count * sizeof *pairs);
+    memcpy(kept, pairs, 2 * path->public.count * sizeof *pairs);
+    path->public.pairs = kept;
     path->scale = shared_scale(from, to);
     return from->cloud.is_distances ? tt_init_distance_geodesic(from, to, embedding, path, scratch)
                                     : init_point_geodesic(from, to, embedding, path, scratch);
@@ -143,9 +146,10 @@ topotip_status topotip_geodesic_create(const topotip_network *from, const topoti
     size_t *pairs = TT_NEW(&arena, size_t, 2 * count);
     topotip_reference *reference = NULL;
     topotip_transport *transport = NULL;
-    topotip_status status =
-        pairs ? topotip_reference_create(from, shared_scale(from, to), settings, &reference, error)
-              : TOPOTIP_NO_MEMORY;
+    topotip_status status = pairs ? TOPOTIP_OK : TOPOTIP_NO_MEMORY;
+    if (status == TOPOTIP_OK)
+        status =
+            topotip_reference_create(from, shared_scale(from, to), settings, &reference, error);
     if (status == TOPOTIP_OK)
         status = tt_solve(reference, to, (tt_solve_outputs){.pairs = pairs}, &transport, error);
     if (status == TOPOTIP_OK)

@@ -1,8 +1,9 @@
 /* What the library keeps behind a topotip_geodesic.
  *
- * The transport is blind to rotation, and may well match a cloud to the other one turned round. So
- * a frame is aligned with a blend of the start and of the end turned onto it, and that turn is then
- * undone in step with tau. The picture leaves one observed frame and arrives at the other. */
+ * The transport is invariant under rotation, so it may match a cloud to a rotated copy of the
+ * other. A frame is therefore aligned with a blend of the start and of the end rotated onto it, and
+ * a share tau of that rotation is then undone. The frames so run continuously from one observed
+ * cloud to the other. */
 #ifndef TT_GEODESIC_H
 #define TT_GEODESIC_H
 

@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "base/numbers.h"
 
+/* With the decomposition moving^T fixed = U S V^T, the motion is U V^T. */
 topotip_status tt_procrustes(tt_matrix moving, tt_matrix fixed, tt_matrix motion) {
     const size_t d = motion.rows;
     tt_arena arena = {0};
@@ -30,7 +31,7 @@ static void givens_rotate(tt_matrix points, size_t a, size_t b, double angle) {
     }
 }
 
-/* Turns the matrix's rows back onto the axes, one plane at a time. */
+/* Givens rotations reduce the matrix to a diagonal one, whose last entry is its determinant. */
 bool tt_plane_angles(tt_matrix motion, double *angles) {
     const size_t d = motion.rows;
     for (size_t a = 0; a < d; a++)
@@ -44,7 +45,7 @@ bool tt_plane_angles(tt_matrix motion, double *angles) {
 void tt_rotate(tt_matrix points, const double *angles, double share) {
     const size_t d = points.columns;
     for (size_t a = d; a-- > 0;)
-        for (size_t b = d; --b > a;)
+        for (size_t b = d - 1; b > a; b--)
             givens_rotate(points, a, b, share * angles[a * d + b]);
 }
 
@@ -80,10 +81,13 @@ static topotip_status mirror(tt_matrix shape, tt_matrix motion, tt_arena *scratc
     TT_TRY(tt_eigen(axes, true, variances));
     size_t best_axis = 0;
     double least = INFINITY;
-    for (size_t k = 0; k < tt_min(d, 3); k++) { /* the thinnest axes: all that a picture has */
+    /* Each trial costs rows^2, so only the three thinnest axes are tried. */
+    for (size_t k = 0; k < tt_min(d, 3); k++) {
         const double change = asymmetry(shape, tt_row(axes, k), image);
-        best_axis = change < least ? k : best_axis;
-        least = fmin(change, least);
+        if (change < least) {
+            least = change;
+            best_axis = k;
+        }
     }
     for (size_t k = 0; k < d; k++)
         reflect(tt_row(motion, k), tt_row(axes, best_axis), d);

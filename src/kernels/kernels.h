@@ -10,7 +10,8 @@
 
 enum { TT_ROW_BLOCK = 4, TT_COLUMN_BLOCK = 8 };
 
-/* Exponents are raised to this, which keeps subnormal numbers, and their cost, out of the plan. */
+/* Exponents are clamped to at least this, so that the plan has no subnormal numbers, which are
+ * slow. */
 #define TT_MIN_EXPONENT (-300.0)
 
 /* The plan diag(row_scales) weights diag(column_scales), part-way to its marginals. */

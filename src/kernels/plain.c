@@ -1,4 +1,5 @@
-/* The kernels in plain C: the path for any CPU, and the oracle for the vector ones. */
+/* The kernels in plain C: the fallback for any CPU, and the reference for testing the vector ones.
+ */
 #include "kernels/kernels.h"
 
 #include <math.h>

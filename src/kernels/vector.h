@@ -16,6 +16,7 @@ enum { TILE_VECTORS = 3 };
 /* Rows of the right factor taken at a time, so that a tile's columns of them stay in cache. */
 enum { DEPTH = 256 };
 
+/* A scalar operand is copied to every lane, and subtracting 0 changes no bit of it. */
 INLINE vector broadcast(double value) {
     return value - (vector){0};
 }
@@ -49,8 +50,8 @@ INLINE vector exponential(vector x) {
 INLINE void multiply_tile(tt_matrix a, tt_matrix b, tt_matrix product, size_t row, size_t column,
                           size_t first, int width) {
     vector sums[TT_ROW_BLOCK][TILE_VECTORS] = {0};
-    for (size_t k = first, end = a.columns - first < DEPTH ? a.columns : first + DEPTH; k < end;
-         k++) {
+    const size_t end = a.columns - first < DEPTH ? a.columns : first + DEPTH;
+    for (size_t k = first; k < end; k++) {
         const vector *terms = (const vector *)(tt_row(b, k) + column);
         for (size_t i = 0; i < TT_ROW_BLOCK; i++) {
             const vector factor = broadcast(tt_row(a, row + i)[k]);
@@ -67,10 +68,18 @@ INLINE void multiply_tile(tt_matrix a, tt_matrix b, tt_matrix product, size_t ro
         }
 }
 
+/* The next tile's width in vectors. Four go as 2 + 2, since a tile of width 1 is slow. */
+INLINE size_t tile_width(size_t vectors_left) {
+    if (vectors_left == 4)
+        return 2;
+    return vectors_left < TILE_VECTORS ? vectors_left : TILE_VECTORS;
+}
+
+/* The part of the product from DEPTH rows of `b`, starting at `first`. */
 INLINE void multiply_layer(tt_matrix a, tt_matrix b, tt_matrix product, size_t first) {
-    for (size_t column = 0; column < product.columns;) {
-        const size_t left = (product.columns - column) / LANES;
-        const size_t width = left == 4 ? 2 : left < TILE_VECTORS ? left : TILE_VECTORS;
+    size_t column = 0;
+    while (column < product.columns) {
+        const size_t width = tile_width((product.columns - column) / LANES);
         for (size_t row = 0; row < product.rows; row += TT_ROW_BLOCK) {
             /* A constant width lets each tile live in registers. */
             if (width == 3)

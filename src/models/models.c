@@ -16,11 +16,14 @@ typedef struct simulation {
 topotip_experiment topotip_default_experiment(topotip_model model) {
     switch (model) {
     case TOPOTIP_MODEL_DOUBLE_WELL:
-        return (topotip_experiment){model, .points = 300, .frames = 51, .from = 1, .to = -1};
+        return (topotip_experiment){
+            .model = model, .points = 300, .frames = 51, .from = 1, .to = -1};
     case TOPOTIP_MODEL_DORSOGNA:
-        return (topotip_experiment){model, .points = 500, .frames = 61, .from = 1, .to = 60};
+        return (topotip_experiment){
+            .model = model, .points = 500, .frames = 61, .from = 1, .to = 60};
     default:
-        return (topotip_experiment){model, .points = 200, .frames = 51, .from = -1, .to = 1};
+        return (topotip_experiment){
+            .model = model, .points = 200, .frames = 51, .from = -1, .to = 1};
     }
 }
 
@@ -49,7 +52,8 @@ static topotip_status check_experiment(const topotip_experiment *experiment, top
     return TOPOTIP_OK;
 }
 
-/* Weighting the ends, where adding steps would not, makes round values such as 0 exact. */
+/* A weighted mean of the two ends hits round values such as 0 exactly, unlike from + frame * step.
+ */
 static double parameter_at(const topotip_experiment *experiment, size_t frame) {
     const double last = (double)(experiment->frames - 1), done = (double)frame;
     return frame == 0 ? experiment->from
@@ -62,6 +66,7 @@ static double time_at(const topotip_experiment *experiment, size_t frame) {
         return (double)frame;
     const bool falling =
         experiment->to < experiment->from && experiment->model != TOPOTIP_MODEL_DORSOGNA;
+    /* 0 - h, since -h would turn 0 into -0. */
     return falling ? 0 - parameter_at(experiment, frame) : parameter_at(experiment, frame);
 }
 
@@ -87,10 +92,10 @@ static topotip_status generate(const topotip_experiment *experiment, simulation 
             TT_TRY(
                 tt_sample_potential(experiment, parameter_at(experiment, i), &random, coordinates));
         }
-        frames[i] = (topotip_frame){
-            time_at(experiment, i),
-            {.coordinates = coordinates, .count = experiment->points, .dimension = dimension},
-            NULL};
+        frames[i] = (topotip_frame){.time = time_at(experiment, i),
+                                    .cloud = {.coordinates = coordinates,
+                                              .count = experiment->points,
+                                              .dimension = dimension}};
     }
     owned->public = (topotip_simulation){experiment->frames, frames};
     return TOPOTIP_OK;

@@ -28,7 +28,7 @@ typedef struct voxel_info {
 
 static voxel_info describe_voxel(const topotip_phantom *phantom, size_t voxel) {
     const size_t indices[] = {voxel % WIDTH, voxel / WIDTH % WIDTH, voxel / WIDTH / WIDTH};
-    voxel_info info = {{0}, 0, 0};
+    voxel_info info = {0};
     for (size_t k = 0; k < 3; k++) {
         info.place[k] = phantom->affine[k][k] * (double)indices[k] + phantom->affine[k][3];
         info.depth += tt_square(info.place[k] / SEMI_AXES[k]);

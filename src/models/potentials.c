@@ -12,10 +12,17 @@ enum { BURN_IN = 2000, THINNING = 100 };
 
 /* A standard normal above `bound`. Far into the tail, proposals are exponential (Robert, 1995). */
 static double normal_above(double bound, tt_random *random) {
+    if (bound < 0) {
+        double z;
+        do
+            z = tt_normal(random);
+        while (z <= bound);
+        return z;
+    }
     const double rate = (bound + sqrt(bound * bound + 4)) / 2;
     for (;;) {
-        const double z = bound < 0 ? tt_normal(random) : bound - log(tt_uniform(random)) / rate;
-        if (bound < 0 ? z > bound : tt_uniform(random) < exp(-tt_square(z - rate) / 2))
+        const double z = bound - log(tt_uniform(random)) / rate;
+        if (tt_uniform(random) < exp(-tt_square(z - rate) / 2))
             return z;
     }
 }
@@ -57,7 +64,8 @@ static topotip_status run_metropolis(const topotip_experiment *experiment, doubl
     const double longest = 2 * sqrt(fmax(fabs(h), 1));
     for (size_t i = 0; i < experiment->points; i++) {
         TT_TRY(tt_check_cancel(experiment->cancel));
-        for (int move = 0; move < (i == 0 ? BURN_IN : THINNING); move++) {
+        const int moves = i == 0 ? BURN_IN : THINNING;
+        for (int move = 0; move < moves; move++) {
             const double step = longest * pow(10, -2 * tt_square(tt_uniform(random)));
             const double trial_x = x + step * tt_normal(random);
             const double trial_y = y + step * tt_normal(random);

@@ -12,7 +12,8 @@ static const double PROPULSION = 1.5, FRICTION = 0.5;
 static const double REPULSION = 1, REPULSION_RANGE = 0.5, ATTRACTION = 0.5;
 static const double ATTRACTION_RANGE = 4 * 0.5; /* add_forces relies on this ratio of ranges */
 
-/* At the paper's 500 particles. Forces add up, so the step shrinks for more. */
+/* At the paper's 500 particles. The stiffness grows with their number N, so the step is shortened
+ * by sqrt(500 / N) for more. */
 static const double LONGEST_STEP = 0.01;
 
 /* Adds the forces between particle i and those before it. The exponentials have a loop of their
@@ -26,6 +27,7 @@ static void add_forces(tt_swarm *swarm, size_t i) {
     for (size_t j = 0; j < i; j++)
         decays[j] = exp(-distances[j] / ATTRACTION_RANGE);
     for (size_t j = 0; j < i; j++) {
+        /* -dU/dr of the Morse potential; exp(-r / REPULSION_RANGE) is the decay's fourth power. */
         const double slope = REPULSION / REPULSION_RANGE * tt_square(tt_square(decays[j])) -
                              ATTRACTION / ATTRACTION_RANGE * decays[j];
         const double push = slope / (distances[j] + 1e-300);
@@ -48,7 +50,8 @@ static topotip_status find_forces(tt_swarm *swarm) {
     return TOPOTIP_OK;
 }
 
-/* The squared speed grows logistically, and the direction stays. */
+/* Solves dv/dt = (PROPULSION - FRICTION |v|^2) v exactly: |v|^2 is logistic, and the direction
+ * stays. */
 static void propel(tt_swarm *swarm, double duration) {
     const double decay = exp(-2 * PROPULSION * duration);
     for (size_t i = 0; i < swarm->count; i++) {

@@ -18,11 +18,12 @@ double tt_entropy(const double *weights, size_t count, size_t stride) {
     return entropy;
 }
 
-/* The entropy of `weights` as a share of the most that so many active ones can have. */
+/* entropy / log(the number of positive weights), or 0 for fewer than two. */
 static double share_of_bound(double entropy, const double *weights, size_t count) {
     size_t active = 0;
     for (size_t i = 0; i < count; i++)
-        active += weights[i] > 0;
+        if (weights[i] > 0)
+            active++;
     return active > 1 ? fmin(entropy / log((double)active), 1) : 0;
 }
 

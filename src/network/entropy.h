@@ -1,3 +1,4 @@
+/* Shannon entropy, for the paper's equations (12) to (16). */
 #ifndef TT_ENTROPY_H
 #define TT_ENTROPY_H
 

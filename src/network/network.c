@@ -11,10 +11,12 @@ static void mark_incidence(const tt_network *network, size_t *place_of_row) {
         place_of_row[network->sorted.rows[i]] = i;
     for (size_t cycle = 0; cycle < network->public.bar_count; cycle++) {
         const topotip_bar *bar = &network->public.bars[cycle];
-        for (size_t i = 0; !bar->weights && i < bar->point_count; i++)
-            tt_row(network->incidence, place_of_row[bar->points[i]])[cycle] = 1;
-        for (size_t row = 0; bar->weights && row < network->incidence.rows; row++)
-            tt_row(network->incidence, place_of_row[row])[cycle] = bar->weights[row];
+        if (bar->weights)
+            for (size_t row = 0; row < network->incidence.rows; row++)
+                tt_row(network->incidence, place_of_row[row])[cycle] = bar->weights[row];
+        else
+            for (size_t i = 0; i < bar->point_count; i++)
+                tt_row(network->incidence, place_of_row[bar->points[i]])[cycle] = 1;
     }
 }
 
@@ -22,13 +24,18 @@ topotip_status tt_network_bytes(topotip_cloud cloud, const topotip_settings *set
                                 double *bytes, topotip_error *error) {
     const double n = (double)cloud.count;
     const bool cavities = settings->dimensions & TOPOTIP_H2;
-    const bool grows = tt_is_incremental(cloud.count, cloud.dimension,
-                                         !cloud.is_distances && !cloud.box, settings);
-    /* How far a filtration grows is known only as it does, and it then checks for itself. */
-    *bytes = grows ? fmax(tt_homology_bytes(tt_min(cloud.count, 4096)), 3000 * n)
-                   : tt_homology_bytes(cloud.count) * (cloud.is_distances ? 2.5 : 1) +
-                         (cavities ? n * n * n / 4 : 0);
-    if (!grows && !cavities && cloud.count > TOPOTIP_MAX_DENSE_POINTS)
+    const bool incremental = tt_is_incremental(cloud.count, cloud.dimension,
+                                               !cloud.is_distances && !cloud.box, settings);
+    if (incremental) {
+        /* A guess. The filtration checks its real size each time that it grows. */
+        *bytes = fmax(tt_homology_bytes(tt_min(cloud.count, 4096)), 3000 * n);
+    } else {
+        /* A distance matrix is also held in three copies, of 8 bytes an entry. */
+        *bytes = tt_homology_bytes(cloud.count) * (cloud.is_distances ? 2.5 : 1);
+        if (cavities)
+            *bytes += n * n * n / 4;
+    }
+    if (!incremental && !cavities && cloud.count > TOPOTIP_MAX_DENSE_POINTS)
         return TT_ADVISE(error, TOPOTIP_TOO_LARGE, TOPOTIP_TAKE_FEWER_POINTS,
                          "a frame of %zu points is past the limit of %d for this kind of cloud and "
                          "these settings, and would need about %.0f GB of memory; keep a few "
@@ -89,7 +96,7 @@ topotip_status tt_network_with_bars(topotip_cloud cloud, const topotip_settings 
         return tt_explain(TOPOTIP_NO_MEMORY, error);
     }
     *network = (tt_network){.settings = *settings, .arena = arena};
-    network->settings.cancel = NULL; /* which need not outlive this call */
+    network->settings.cancel = NULL; /* the caller's flag need not outlive this call */
     const topotip_status status = build(network, cloud, known, settings, &scratch, error);
     tt_release(scratch);
     if (status == TOPOTIP_OK)

@@ -17,25 +17,33 @@ void tt_key_init(tt_cache_key *key, const topotip_memo *memo, const char *stage,
     const char *const names[] = {topotip_version(), topotip_kernels_name(settings), stage};
     for (size_t i = 0; i < sizeof names / sizeof *names; i++)
         tt_key_add_bytes(key, names[i], strlen(names[i]) + 1);
-    tt_key_add_bytes(key, key->settings,
-                     tt_list_key_settings(settings, key->settings) * sizeof *key->settings);
+    const size_t setting_count = tt_list_key_settings(settings, key->settings);
+    tt_key_add_bytes(key, key->settings, setting_count * sizeof *key->settings);
     tt_key_add_bytes(key, key->numbers, sizeof key->numbers);
+}
+
+static unsigned kind_flags(topotip_cloud cloud) {
+    enum { DISTANCES = 1, NO_WEIGHTS = 2, NO_BOX = 4, TRAJECTORY = 8 };
+    return (cloud.is_distances ? DISTANCES : 0u) | (cloud.weights ? 0u : NO_WEIGHTS) |
+           (cloud.box ? 0u : NO_BOX) | (cloud.is_trajectory ? TRAJECTORY : 0u);
 }
 
 void tt_key_add_cloud(tt_cache_key *key, topotip_cloud cloud) {
     const size_t d = cloud.dimension;
     key->numbers[key->number_count++] = (double)cloud.count;
     key->numbers[key->number_count++] = (double)d;
-    key->numbers[key->number_count++] =
-        cloud.is_distances + 2 * !cloud.weights + 4 * !cloud.box + 8 * cloud.is_trajectory;
+    key->numbers[key->number_count++] = kind_flags(cloud);
     tt_key_add_bytes(key, cloud.coordinates, cloud.count * d * sizeof(double));
     tt_key_add_bytes(key, cloud.weights, cloud.count * sizeof(double));
     tt_key_add_bytes(key, cloud.box, d * d * sizeof(double));
 }
 
+/* Adds an array of 64-bit words, which may be NULL, and its length to the hash. */
 static void mix(uint64_t *hash, const void *words, size_t count) {
-    *hash = tt_random_stream(*hash, words ? count : 0).state;
-    for (size_t i = 0; words && i < count; i++) {
+    if (!words)
+        count = 0;
+    *hash = tt_random_stream(*hash, count).state;
+    for (size_t i = 0; i < count; i++) {
         uint64_t word;
         memcpy(&word, (const char *)words + i * sizeof word, sizeof word);
         *hash = tt_random_stream(*hash, word).state;
@@ -60,10 +68,11 @@ topotip_status tt_hash_frames(topotip_source source, uint64_t *hash, topotip_err
 
 bool tt_cache_lookup(const tt_cache_key *key, tt_serialize_fn serialize, void *value,
                      tt_arena *arena) {
+    if (!key->memo)
+        return false;
     tt_serializer serializer = {.arena = arena};
-    if (key->memo)
-        serializer.bytes = key->memo->recall(
-            key->memo->context, (topotip_key){key->parts, key->part_count}, &serializer.size);
+    serializer.bytes = key->memo->recall(
+        key->memo->context, (topotip_key){key->parts, key->part_count}, &serializer.size);
     if (!serializer.bytes)
         return false;
     serialize(&serializer, value);

@@ -1,4 +1,4 @@
-/* Looking a piece of work up in a memo, and putting it there. */
+/* The caller's memo as a cache: building keys, and looking up and storing serialized values. */
 #ifndef TT_CACHE_H
 #define TT_CACHE_H
 
@@ -8,7 +8,7 @@
 
 enum { TT_KEY_NUMBERS = 8, TT_KEY_PARTS = 13 };
 
-/* A piece of work, as all that its result depends on. It points into itself, so do not copy it. */
+/* All that a result depends on. It points into itself, so do not copy it. */
 typedef struct tt_cache_key {
     const topotip_memo *memo; /* may be NULL */
     double settings[TT_MAX_SETTINGS];
@@ -26,10 +26,10 @@ void tt_key_add_bytes(tt_cache_key *key, const void *data, size_t size);
 /* A hash of all the frames, for work that depends on every one. */
 topotip_status tt_hash_frames(topotip_source source, uint64_t *hash, topotip_error *error);
 
-/* Reads or writes an answer, as the tape's direction has it. */
+/* Reads or writes a value, according to the serializer's direction. */
 typedef void (*tt_serialize_fn)(tt_serializer *serializer, void *value);
 
-/* Returns whether a sound answer was found. Its arrays are in `arena`. */
+/* Returns whether a valid value was found. Its arrays are in `arena`. */
 bool tt_cache_lookup(const tt_cache_key *key, tt_serialize_fn serialize, void *value,
                      tt_arena *arena);
 topotip_status tt_cache_store(const tt_cache_key *key, tt_serialize_fn serialize, void *value,

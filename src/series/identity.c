@@ -20,11 +20,13 @@ topotip_status tt_geodesic_by_id(const tt_stage_context *context, const topotip_
                          "the frames at %g and %g share only %zu ids, fewer than half of either's "
                          "points; match by transport instead",
                          a->time, b->time, count);
-    if (status == TOPOTIP_OK) /* so that the frames between keep the order of the rows before */
+    if (status == TOPOTIP_OK) {
+        /* By the first row of each pair, so that reconstructed frames keep the earlier one's order.
+         */
         qsort(pairs, count, 2 * sizeof *pairs, tt_ascending_sizes);
-    if (status == TOPOTIP_OK)
         status = topotip_geodesic_from_pairs(before->network, after->network, pairs, count,
                                              context->settings, geodesic, error);
+    }
     tt_release(arena);
     return status;
 }

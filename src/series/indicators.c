@@ -13,8 +13,11 @@ const char *topotip_indicator_name(topotip_indicator indicator) {
 }
 
 bool topotip_is_measured(topotip_indicator indicator, const topotip_settings *settings) {
-    const bool counts_bars = indicator == TOPOTIP_LOOPS || indicator == TOPOTIP_CAVITIES;
-    return !counts_bars || settings->dimensions >> indicator & 1;
+    if (indicator == TOPOTIP_LOOPS)
+        return settings->dimensions & TOPOTIP_H1;
+    if (indicator == TOPOTIP_CAVITIES)
+        return settings->dimensions & TOPOTIP_H2;
+    return true;
 }
 
 bool topotip_row_converged(const topotip_row *row) {
@@ -22,18 +25,26 @@ bool topotip_row_converged(const topotip_row *row) {
 }
 
 void tt_summarise_row(topotip_row *row) {
-    const topotip_network *n = row->network;
-    const topotip_transport *t = row->transport;
-    const topotip_entropies *e = &n->entropies;
-    const double longest = n->bar_count > 0 ? n->bars[0].death - n->bars[0].birth : 0;
-    const double papers[TOPOTIP_INDICATORS - TOPOTIP_PROFILE_SIZE] = {
-        longest, t->geom, t->topo, t->hyper,  t->total,      t->objective,
-        e->pe,   e->he_v, e->he_e, e->he_sym, e->he_spectral};
-    memcpy(row->values, row->profile.values, sizeof row->profile.values);
-    memcpy(row->values + TOPOTIP_PROFILE_SIZE, papers, sizeof papers);
-    row->points = n->cloud.count;
-    row->cycles = n->bar_count;
-    row->stop = t->stop;
-    row->iterations = t->iterations;
-    row->marginal_error = t->marginal_error;
+    const topotip_network *network = row->network;
+    const topotip_transport *transport = row->transport;
+    double *values = row->values;
+    memcpy(values, row->profile.values, sizeof row->profile.values);
+    values[TOPOTIP_LONGEST_BAR] =
+        network->bar_count > 0 ? network->bars[0].death - network->bars[0].birth : 0;
+    values[TOPOTIP_GEOM] = transport->geom;
+    values[TOPOTIP_TOPO] = transport->topo;
+    values[TOPOTIP_HYPER] = transport->hyper;
+    values[TOPOTIP_TOTAL] = transport->total;
+    values[TOPOTIP_OBJECTIVE] = transport->objective;
+    values[TOPOTIP_PE] = network->entropies.pe;
+    values[TOPOTIP_HE_V] = network->entropies.he_v;
+    values[TOPOTIP_HE_E] = network->entropies.he_e;
+    values[TOPOTIP_HE_SYM] = network->entropies.he_sym;
+    values[TOPOTIP_HE_SPECTRAL] = network->entropies.he_spectral;
+
+    row->points = network->cloud.count;
+    row->cycles = network->bar_count;
+    row->stop = transport->stop;
+    row->iterations = transport->iterations;
+    row->marginal_error = transport->marginal_error;
 }

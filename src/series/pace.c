@@ -1,5 +1,5 @@
-/* Squared size is linear along a geodesic, so it can serve as a clock. Each end of a gap carries on
- * at the rate of the gap beyond it, until the two lines meet. */
+/* Squared size is linear in tau along a geodesic. So tau is extrapolated from each end of a gap, at
+ * the rate at which the squared size changed in the neighbouring gap, until the two lines meet. */
 #include "series/pace.h"
 
 #include <math.h>
@@ -10,7 +10,7 @@ static const topotip_row *observed(const tt_timeline *timeline, size_t number) {
     return &timeline->rows[timeline->observed_rows[number]];
 }
 
-/* Of the squared size over a gap, in units of `size`. */
+/* The rate of change of the squared size over a gap, in units of `size` squared. */
 static double rate(const tt_timeline *timeline, size_t gap, double size) {
     const topotip_row *from = observed(timeline, gap), *to = observed(timeline, gap + 1);
     return (tt_square(to->profile.values[TOPOTIP_SIZE] / size) -
@@ -26,7 +26,7 @@ double tt_geodesic_tau(const tt_timeline *timeline, tt_gap_position place, topot
     const double size = fmax(from->values[TOPOTIP_SIZE], to->values[TOPOTIP_SIZE]);
     const double noise = size * sqrt(from->variances[TOPOTIP_SIZE] + to->variances[TOPOTIP_SIZE]);
     if (fabs(to->values[TOPOTIP_SIZE] - from->values[TOPOTIP_SIZE]) <= 3 * noise)
-        return place.share; /* the clock has not moved */
+        return place.share; /* the change of size is within its noise */
     const double own = rate(timeline, place.gap, size);
     const double leaving = fmax(rate(timeline, place.gap - 1, size) / own, 0);
     const double arriving = fmax(rate(timeline, place.gap + 1, size) / own, 0);

@@ -57,7 +57,8 @@ static topotip_status fill_entry(void *context, size_t number, topotip_error *er
     pair_result result;
     TT_TRY(solve(run, earlier, later, &result, error));
     tt_row(run->values, earlier)[later] = tt_row(run->values, later)[earlier] = sqrt(result.total);
-    run->unconverged += result.stop != TOPOTIP_STOP_CONVERGED;
+    if (result.stop != TOPOTIP_STOP_CONVERGED)
+        run->unconverged++;
     return TOPOTIP_OK;
 }
 
@@ -84,18 +85,19 @@ topotip_status topotip_all_pairs(const topotip_series *series, const topotip_sch
                            .progress_context = schedule->context,
                            .total = count * (count + 1) / 2};
     tt_arena arena = {0};
-    pairs_run run = {series->rows,
-                     {settings, schedule->memo, series->scale},
-                     TT_NEW(&arena, topotip_reference *, count),
-                     tt_view(values, count, count),
-                     0};
+    pairs_run run = {
+        .rows = series->rows,
+        .stages = {.settings = settings, .memo = schedule->memo, .scale = series->scale},
+        .prepared = TT_NEW(&arena, topotip_reference *, count),
+        .values = tt_view(values, count, count)};
     if (!run.prepared)
         return tt_explain(TOPOTIP_NO_MEMORY, error);
-    topotip_status status =
-        tt_parallel_for(&pool, (tt_task_range){prepare, NULL, &run, 0, count, false}, error);
+    const tt_task_range references = {.work = prepare, .context = &run, .end = count};
+    const tt_task_range entries = {
+        .work = fill_entry, .context = &run, .end = pool.total, .reports_progress = true};
+    topotip_status status = tt_parallel_for(&pool, references, error);
     if (status == TOPOTIP_OK)
-        status = tt_parallel_for(
-            &pool, (tt_task_range){fill_entry, NULL, &run, 0, pool.total, true}, error);
+        status = tt_parallel_for(&pool, entries, error);
     *unconverged = run.unconverged;
     for (size_t i = 0; i < count; i++)
         topotip_reference_free(run.prepared[i]);

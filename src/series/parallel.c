@@ -1,7 +1,5 @@
 #include "series/parallel.h"
 
-#include "base/work.h"
-
 #include <math.h>
 #include <omp.h>
 #include <stdatomic.h>
@@ -9,6 +7,7 @@
 #include "base/arena.h"
 #include "base/error.h"
 #include "base/numbers.h"
+#include "base/work.h"
 
 size_t tt_threads_within_memory(const topotip_settings *settings, double bytes_per_thread) {
     const size_t wanted = tt_thread_count(settings);
@@ -17,70 +16,86 @@ size_t tt_threads_within_memory(const topotip_settings *settings, double bytes_p
     return (size_t)fmax(1, fmin((double)wanted, (double)settings->memory_limit / bytes_per_thread));
 }
 
-typedef struct shift {
+typedef struct loop_state {
     tt_thread_pool *pool;
     tt_task_range tasks;
     omp_lock_t lock; /* a critical section would be shared with every other run in the process */
-    atomic_size_t first_failure;
-    topotip_status status;
+    atomic_size_t first_failure; /* the lowest task that has failed, or tasks.end */
+    topotip_status status;       /* of that task */
     topotip_error *error;
-    bool *finished; /* per task */
-    size_t next;    /* to be followed up */
-    bool following; /* whether a thread is at that */
-} shift;
+    bool *finished;       /* per task */
+    size_t next_in_order; /* the next task for tasks.in_order */
+    bool draining;        /* whether a thread is in drain_finished */
+} loop_state;
 
-static void note_failure(shift *s, size_t number, topotip_status status,
+/* Called with the lock held. */
+static void note_failure(loop_state *loop, size_t number, topotip_status status,
                          const topotip_error *cause) {
-    if (status == TOPOTIP_OK || number >= s->first_failure)
+    if (status == TOPOTIP_OK || number >= loop->first_failure)
         return;
-    s->first_failure = number;
-    s->status = tt_explain(tt_forward_error(status, cause, s->error), s->error);
+    loop->first_failure = number;
+    loop->status = tt_explain(tt_forward_error(status, cause, loop->error), loop->error);
 }
 
-/* Entered and left with the lock. */
-static void in_order(shift *s) {
-    s->following = true;
-    for (; s->next < s->first_failure && s->finished[s->next - s->tasks.first]; s->next++) {
+/* Calls tasks.in_order for the finished tasks up to the first unfinished one. Called with the lock
+ * held, which it releases during each call. */
+static void drain_finished(loop_state *loop) {
+    loop->draining = true;
+    while (loop->next_in_order < loop->first_failure &&
+           loop->finished[loop->next_in_order - loop->tasks.first]) {
         topotip_error cause = {0};
-        const size_t number = s->next;
-        omp_unset_lock(&s->lock);
-        const topotip_status status = s->tasks.in_order(s->tasks.context, number, &cause);
-        omp_set_lock(&s->lock);
-        note_failure(s, number, status, &cause);
+        const size_t number = loop->next_in_order;
+        omp_unset_lock(&loop->lock);
+        const topotip_status status = loop->tasks.in_order(loop->tasks.context, number, &cause);
+        omp_set_lock(&loop->lock);
+        note_failure(loop, number, status, &cause);
+        loop->next_in_order++;
     }
-    s->following = false;
+    loop->draining = false;
 }
 
-static void run_task(shift *s, size_t number) {
-    tt_thread_pool *pool = s->pool;
+/* Called with the lock held. */
+static topotip_status report_progress(tt_thread_pool *pool) {
+    if (!pool->progress)
+        return TOPOTIP_OK;
+    pool->done++;
+    const bool go_on = pool->progress(pool->progress_context, pool->done, pool->total);
+    return go_on ? TOPOTIP_OK : TOPOTIP_CANCELLED;
+}
+
+static void run_task(loop_state *loop, size_t number) {
     topotip_error cause = {0};
-    topotip_status status = tt_check_cancel(pool->cancel);
+    topotip_status status = tt_check_cancel(loop->pool->cancel);
     if (status == TOPOTIP_OK)
-        status = s->tasks.work(s->tasks.context, number, &cause);
-    omp_set_lock(&s->lock);
-    if (status == TOPOTIP_OK && s->status == TOPOTIP_OK && s->tasks.counted && pool->progress &&
-        !pool->progress(pool->progress_context, ++pool->done, pool->total))
-        status = TT_FAIL(&cause, TOPOTIP_CANCELLED, "cancelled");
-    note_failure(s, number, status, &cause);
-    s->finished[number - s->tasks.first] = true;
-    if (s->tasks.in_order && !s->following)
-        in_order(s);
-    omp_unset_lock(&s->lock);
+        status = loop->tasks.work(loop->tasks.context, number, &cause);
+
+    omp_set_lock(&loop->lock);
+    if (status == TOPOTIP_OK && loop->status == TOPOTIP_OK && loop->tasks.reports_progress)
+        status = report_progress(loop->pool);
+    note_failure(loop, number, status, &cause);
+    loop->finished[number - loop->tasks.first] = true;
+    if (loop->tasks.in_order && !loop->draining)
+        drain_finished(loop);
+    omp_unset_lock(&loop->lock);
 }
 
 topotip_status tt_parallel_for(tt_thread_pool *pool, tt_task_range tasks, topotip_error *error) {
     const size_t count = tasks.end - tasks.first;
     tt_arena arena = {0};
-    shift s = {pool, tasks, .first_failure = tasks.end, .error = error, .next = tasks.first};
-    s.finished = TT_NEW(&arena, bool, count);
-    if (!s.finished)
+    loop_state loop = {.pool = pool,
+                       .tasks = tasks,
+                       .first_failure = tasks.end,
+                       .error = error,
+                       .next_in_order = tasks.first};
+    loop.finished = TT_NEW(&arena, bool, count);
+    if (!loop.finished)
         return tt_explain(TOPOTIP_NO_MEMORY, error);
-    omp_init_lock(&s.lock);
+    omp_init_lock(&loop.lock);
 #pragma omp parallel for schedule(dynamic) num_threads((int)tt_max(1, tt_min(pool->threads, count)))
     for (size_t number = tasks.first; number < tasks.end; number++)
-        if (number < s.first_failure)
-            run_task(&s, number);
-    omp_destroy_lock(&s.lock);
+        if (number < loop.first_failure)
+            run_task(&loop, number);
+    omp_destroy_lock(&loop.lock);
     tt_release(arena);
-    return s.status;
+    return loop.status;
 }

@@ -1,4 +1,4 @@
-/* Independent tasks shared among threads, with progress and cancellation. */
+/* A parallel loop over independent tasks, with progress and cancellation. */
 #ifndef TT_PARALLEL_H
 #define TT_PARALLEL_H
 
@@ -20,16 +20,16 @@ size_t tt_threads_within_memory(const topotip_settings *settings, double bytes_p
 /* Tasks `first` up to `end`. */
 typedef struct tt_task_range {
     tt_task work;
-    /* If not NULL, called for each finished task, in order and one at a time, while the other
-     * threads work on. */
+    /* If not NULL, called for each finished task, in ascending order and one at a time, while the
+     * other threads keep working. */
     tt_task in_order;
     void *context;
     size_t first, end;
-    bool counted; /* as progress */
+    bool reports_progress;
 } tt_task_range;
 
-/* Of several failures it reports the lowest-numbered, so that the message does not depend on the
- * schedule. */
+/* Runs the tasks. Of several failures it reports the lowest-numbered, so that the message does not
+ * depend on the threads' timing. */
 topotip_status tt_parallel_for(tt_thread_pool *pool, tt_task_range tasks, topotip_error *error);
 
 #endif

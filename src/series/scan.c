@@ -59,7 +59,8 @@ static topotip_status check_frame(const topotip_frame *frame, const topotip_fram
         return TT_FAIL(error, TOPOTIP_BAD_INPUT,
                        "frame %zu has time %g, but times must be finite and ascend", number,
                        frame->time);
-    if (cloud.is_distances != before->cloud.is_distances || !cloud.box != !before->cloud.box)
+    if (cloud.is_distances != before->cloud.is_distances ||
+        (cloud.box == NULL) != (before->cloud.box == NULL))
         return TT_FAIL(error, TOPOTIP_BAD_INPUT,
                        "the frames at %g and %g differ in kind: all must be distances, or points "
                        "in a box, or points in open space",
@@ -91,9 +92,11 @@ static topotip_status scan_frame(const topotip_frame *frame, const topotip_frame
     TT_TRY(tt_network_bytes(cloud, settings, &bytes, error));
     bytes = fmax(bytes, tt_transport_bytes(cloud, settings, reconstructs));
     TT_TRY(tt_check_budget(bytes, cloud.count, settings, error));
+    /* The doubles that a row keeps per point: three copies of the cloud, and two per cycle. */
     const size_t width = 3 * cloud.dimension + 2 * tt_min(settings->cycles, cloud.count);
     summary->times[number] = frame->time;
-    summary->is_trajectory |= cloud.is_trajectory;
+    if (cloud.is_trajectory)
+        summary->is_trajectory = true;
     summary->open_axes = cloud.is_distances || cloud.box ? 0 : cloud.dimension;
     summary->working_bytes = fmax(summary->working_bytes, bytes);
     summary->kept_bytes = fmax(summary->kept_bytes, 8 * (double)cloud.count * (double)width);

@@ -35,11 +35,11 @@ typedef struct series_run {
     tt_thread_pool pool;
     topotip_reference *reference;
     series *series;
-    size_t open_axes; /* as in the survey */
+    size_t open_axes; /* as in tt_input_summary */
     tt_pose reference_pose;
     topotip_geodesic **geodesics; /* per gap */
     size_t gap_count;             /* 0 where nothing is reconstructed */
-    size_t observed, matched;     /* how many frames and gaps have been */
+    size_t observed, matched;     /* how many frames are loaded, and how many gaps matched */
     size_t tracks_started;
     atomic_size_t recalled;
 } series_run;
@@ -62,12 +62,12 @@ static topotip_status load_observed(void *context, size_t task, topotip_error *e
 static topotip_status match_gap(void *context, size_t gap, topotip_error *error) {
     const series_run *run = context;
     const topotip_row *before = observed_row(run, gap), *after = observed_row(run, gap + 1);
-    if (after == before + 1)
+    if (after == before + 1) /* no row lies between them */
         return TOPOTIP_OK;
-    return run->stages.settings->match == TOPOTIP_MATCH_ID
-               ? tt_geodesic_by_id(&run->stages, before, after, &run->geodesics[gap], error)
-               : tt_cached_geodesic(&run->stages, before->network, after->network,
-                                    &run->geodesics[gap], error);
+    topotip_geodesic **geodesic = &run->geodesics[gap];
+    if (run->stages.settings->match == TOPOTIP_MATCH_ID)
+        return tt_geodesic_by_id(&run->stages, before, after, geodesic, error);
+    return tt_cached_geodesic(&run->stages, before->network, after->network, geodesic, error);
 }
 
 static topotip_status reconstruct(void *context, size_t number, topotip_error *error) {
@@ -92,9 +92,9 @@ static topotip_status reconstruct(void *context, size_t number, topotip_error *e
     if (status == TOPOTIP_OK)
         status = tt_cached_network(&run->stages, cloud, row, error);
     free(coordinates);
-    return status == TOPOTIP_OK && run->stages.settings->match == TOPOTIP_MATCH_ID
-               ? tt_inherit_ids(observed_row(run, place.gap)->input, geodesic, row)
-               : status;
+    if (status == TOPOTIP_OK && run->stages.settings->match == TOPOTIP_MATCH_ID)
+        status = tt_inherit_ids(observed_row(run, place.gap)->input, geodesic, row);
+    return status;
 }
 
 static topotip_status measure_pose(const series_run *run, topotip_row *row) {
@@ -107,8 +107,9 @@ static topotip_status measure_pose(const series_run *run, topotip_row *row) {
         row->shift = tt_shift_between(&run->reference_pose, &pose);
         row->turn = tt_turn_between(&run->reference_pose, &pose);
         const size_t d = pose.covariance.rows;
-        for (size_t i = 0; i < d * d && d <= TOPOTIP_COVARIANCE_AXES; i++)
-            row->covariance[i / d][i % d] = pose.covariance.values[i];
+        if (d <= TOPOTIP_COVARIANCE_AXES)
+            for (size_t i = 0; i < d * d; i++)
+                row->covariance[i / d][i % d] = pose.covariance.values[i];
         tt_measure_moments(&pose, whole->moments, whole->moment_count, row->moments);
     }
     tt_release(arena);
@@ -121,7 +122,8 @@ static topotip_status measure_row(void *context, size_t number, topotip_error *e
     bool recalled;
     TT_TRY(tt_cached_transport(&run->stages, run->reference, row->network, &row->transport,
                                &recalled, error));
-    run->recalled += recalled;
+    if (recalled)
+        run->recalled++;
     tt_summarise_row(row);
     if (run->open_axes > 0)
         TT_TRY(measure_pose(run, row));
@@ -143,6 +145,8 @@ static void release_details(topotip_row *row) {
     row->tracks = NULL;
 }
 
+/* Details are kept without a sink, for the reference, and where a short series will pair its
+ * points. */
 static void release_if_unneeded(const series_run *run, topotip_row *row) {
     const tt_timeline *timeline = run->timeline;
     const bool to_be_paired =
@@ -152,7 +156,8 @@ static void release_if_unneeded(const series_run *run, topotip_row *row) {
         release_details(row);
 }
 
-/* An observed row's details serve to the end of its gap, and another's until the next row. */
+/* Gives a row to the sink. An observed row's details are needed to the end of the gap after it, and
+ * a reconstructed row's until the next row. */
 static topotip_status emit_row(void *context, size_t number, topotip_error *error) {
     series_run *run = context;
     topotip_row *row = &run->timeline->rows[number], *before = number > 0 ? row - 1 : NULL;
@@ -165,8 +170,9 @@ static topotip_status emit_row(void *context, size_t number, topotip_error *erro
         topotip_geodesic_free(run->geodesics[gap]);
         run->geodesics[gap] = NULL;
     }
-    return run->schedule->sink ? run->schedule->sink(run->schedule->sink_context, row, error)
-                               : TOPOTIP_OK;
+    if (!run->schedule->sink)
+        return TOPOTIP_OK;
+    return run->schedule->sink(run->schedule->sink_context, row, error);
 }
 
 static topotip_status prepare_reference(series_run *run, topotip_error *error) {
@@ -186,60 +192,75 @@ static topotip_status run_batch(series_run *run, size_t first, size_t end, topot
     const size_t observed =
         tt_min(last_gap + (run->gap_count > 0 ? 3 : 1), timeline->observed_count);
     const size_t matched = tt_min(last_gap + 1, run->gap_count);
-    const size_t unobserved = first > 0 ? run->observed + 1 : 0;
-    TT_TRY(tt_parallel_for(
-        &run->pool, (tt_task_range){load_observed, NULL, run, unobserved, observed + 1, false},
-        error));
+    tt_thread_pool *pool = &run->pool;
+
+    const tt_task_range loads = {.work = load_observed,
+                                 .context = run,
+                                 .first = first > 0 ? run->observed + 1 : 0,
+                                 .end = observed + 1};
+    TT_TRY(tt_parallel_for(pool, loads, error));
     if (first == 0)
         TT_TRY(prepare_reference(run, error));
+
     if (run->gap_count > 0) {
-        TT_TRY(tt_parallel_for(
-            &run->pool, (tt_task_range){match_gap, NULL, run, run->matched, matched, true}, error));
-        TT_TRY(tt_parallel_for(&run->pool,
-                               (tt_task_range){reconstruct, NULL, run, first, end, false}, error));
+        const tt_task_range gaps = {.work = match_gap,
+                                    .context = run,
+                                    .first = run->matched,
+                                    .end = matched,
+                                    .reports_progress = true};
+        const tt_task_range frames = {
+            .work = reconstruct, .context = run, .first = first, .end = end};
+        TT_TRY(tt_parallel_for(pool, gaps, error));
+        TT_TRY(tt_parallel_for(pool, frames, error));
     }
     run->observed = observed;
     run->matched = matched;
-    return tt_parallel_for(&run->pool,
-                           (tt_task_range){measure_row, emit_row, run, first, end, true}, error);
+
+    const tt_task_range rows = {.work = measure_row,
+                                .in_order = emit_row,
+                                .context = run,
+                                .first = first,
+                                .end = end,
+                                .reports_progress = true};
+    return tt_parallel_for(pool, rows, error);
 }
 
-static topotip_status allocate_moments(series *s, size_t axes) {
+static topotip_status allocate_moments(series *owned, size_t axes) {
     const size_t count = tt_list_moments(axes, NULL);
-    topotip_moment *moments = TT_NEW(&s->arena, topotip_moment, count);
+    topotip_moment *moments = TT_NEW(&owned->arena, topotip_moment, count);
     topotip_estimate *estimates =
-        TT_NEW(&s->arena, topotip_estimate, count * s->timeline.row_count);
-    if (s->arena.failed)
+        TT_NEW(&owned->arena, topotip_estimate, count * owned->timeline.row_count);
+    if (owned->arena.failed)
         return TOPOTIP_NO_MEMORY;
-    s->public.moment_count = tt_list_moments(axes, moments);
-    s->public.moments = moments;
-    for (size_t i = 0; i < s->timeline.row_count; i++)
-        s->timeline.rows[i].moments = estimates + i * count;
+    owned->public.moment_count = tt_list_moments(axes, moments);
+    owned->public.moments = moments;
+    for (size_t i = 0; i < owned->timeline.row_count; i++)
+        owned->timeline.rows[i].moments = estimates + i * count;
     return TOPOTIP_OK;
 }
 
 static topotip_status run_series(series_run *run, topotip_error *error) {
-    series *s = run->series;
+    series *owned = run->series;
     const topotip_settings *settings = run->stages.settings;
     const topotip_schedule *schedule = run->schedule;
-    const tt_timeline *timeline = &s->timeline;
+    const tt_timeline *timeline = &owned->timeline;
     tt_input_summary summary;
-    TT_TRY(tt_scan_frames(run->source, schedule, settings, &s->arena, &summary, error));
-    TT_TRY(tt_plan_timeline(summary.times, run->source.frame_count, schedule, &s->arena,
-                            &s->timeline, error));
+    TT_TRY(tt_scan_frames(run->source, schedule, settings, &owned->arena, &summary, error));
+    TT_TRY(tt_plan_timeline(summary.times, run->source.frame_count, schedule, &owned->arena,
+                            &owned->timeline, error));
     TT_TRY(topotip_series_scale(run->source, schedule->reference, &run->stages.scale, error));
     const size_t rows = timeline->row_count;
     const size_t threads = tt_min(tt_threads_within_memory(settings, summary.working_bytes), rows);
-    s->public = (topotip_series){.row_count = rows,
-                                 .rows = timeline->rows,
-                                 .reference_row = timeline->reference_row,
-                                 .scale = run->stages.scale,
-                                 .threads = threads,
-                                 .is_trajectory = summary.is_trajectory};
+    owned->public = (topotip_series){.row_count = rows,
+                                     .rows = timeline->rows,
+                                     .reference_row = timeline->reference_row,
+                                     .scale = run->stages.scale,
+                                     .threads = threads,
+                                     .is_trajectory = summary.is_trajectory};
     run->open_axes = summary.open_axes;
     if (settings->fixed_axes)
-        TT_TRY(allocate_moments(s, summary.open_axes));
-    run->geodesics = TT_NEW(&s->arena, topotip_geodesic *, timeline->observed_count);
+        TT_TRY(allocate_moments(owned, summary.open_axes));
+    run->geodesics = TT_NEW(&owned->arena, topotip_geodesic *, timeline->observed_count);
     if (!run->geodesics)
         return TOPOTIP_NO_MEMORY;
     run->gap_count = rows > timeline->observed_count ? timeline->observed_count - 1 : 0;
@@ -248,13 +269,12 @@ static topotip_status run_series(series_run *run, topotip_error *error) {
                                  .progress = schedule->progress,
                                  .progress_context = schedule->context,
                                  .total = run->gap_count + rows};
+    const double rows_per_thread = BATCH_BYTES / (double)threads / summary.kept_bytes;
     const size_t batch =
-        threads *
-        (size_t)fmax(fmin(BATCH_BYTES / (double)threads / summary.kept_bytes, MAX_ROWS_PER_THREAD),
-                     MIN_ROWS_PER_THREAD);
+        threads * (size_t)tt_clamp(rows_per_thread, MIN_ROWS_PER_THREAD, MAX_ROWS_PER_THREAD);
     for (size_t first = 0; first < rows; first += batch)
         TT_TRY(run_batch(run, first, tt_min(first + batch, rows), error));
-    s->public.recalled = run->recalled;
+    owned->public.recalled = run->recalled;
     return TOPOTIP_OK;
 }
 
@@ -281,20 +301,23 @@ topotip_status topotip_series_run(topotip_source source, const topotip_schedule 
                                   topotip_error *error) {
     *result = NULL;
     tt_arena arena = {0};
-    series *s = TT_NEW(&arena, series, 1);
-    if (!s)
+    series *owned = TT_NEW(&arena, series, 1);
+    if (!owned)
         return tt_explain(TOPOTIP_NO_MEMORY, error);
-    s->arena = arena;
-    series_run run = {source, schedule, &s->timeline, .stages = {settings, schedule->memo, 0},
-                      .series = s};
+    owned->arena = arena;
+    series_run run = {.source = source,
+                      .schedule = schedule,
+                      .timeline = &owned->timeline,
+                      .stages = {.settings = settings, .memo = schedule->memo},
+                      .series = owned};
     const topotip_status status = run_series(&run, error);
     for (size_t gap = 0; gap < run.gap_count; gap++)
         topotip_geodesic_free(run.geodesics[gap]);
     topotip_reference_free(run.reference);
     if (status == TOPOTIP_OK)
-        *result = &s->public;
+        *result = &owned->public;
     else
-        topotip_series_free(&s->public);
+        topotip_series_free(&owned->public);
     return tt_explain(status, error);
 }
 

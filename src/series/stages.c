@@ -5,6 +5,7 @@
 #include "series/cache.h"
 #include "transport/transport.h"
 
+/* What is cached of one cloud. */
 typedef struct network_entry {
     size_t point_count;
     tt_diagram diagram;
@@ -14,19 +15,20 @@ typedef struct network_entry {
 
 static void serialize_bar(tt_serializer *serializer, const network_entry *entry, topotip_bar *bar) {
     const size_t n = entry->point_count;
-    unsigned char kind = (unsigned char)(2 * bar->dimension + bar->cut_off);
+    /* One byte: twice the dimension, plus 1 for a bar that is cut off. */
+    unsigned char kind = (unsigned char)(2 * bar->dimension + (bar->cut_off ? 1 : 0));
     TT_SERIALIZE(serializer, kind);
-    serializer->failed |= kind >= 2 * TOPOTIP_DIMENSIONS;
+    tt_require(serializer, kind < 2 * TOPOTIP_DIMENSIONS);
     bar->dimension = kind / 2;
-    bar->cut_off = kind % 2;
+    bar->cut_off = kind % 2 == 1;
     TT_SERIALIZE(serializer, bar->birth);
     TT_SERIALIZE(serializer, bar->death);
     TT_SERIALIZE(serializer, bar->prominence);
     tt_serialize_count(serializer, &bar->point_count);
     bar->points = tt_serialize_indices(serializer, bar->points, bar->point_count, n, false);
-    serializer->failed |= bar->point_count > n;
+    tt_require(serializer, bar->point_count <= n);
     tt_serialize_count(serializer, &bar->simplex_count);
-    serializer->failed |= bar->dimension == 0 && bar->simplex_count != 2;
+    tt_require(serializer, bar->dimension > 0 || bar->simplex_count == 2);
     bar->simplices = tt_serialize_indices(
         serializer, bar->simplices, bar->simplex_count * ((size_t)bar->dimension + 1), n, false);
     tt_serialize_count(serializer, &bar->edge_count);
@@ -38,9 +40,9 @@ static void serialize_bar(tt_serializer *serializer, const network_entry *entry,
 static void serialize_bars(tt_serializer *serializer, const network_entry *entry,
                            topotip_bar **bars, size_t *count) {
     tt_serialize_count(serializer, count);
-    if (serializer->arena)
+    if (tt_is_reading(serializer))
         *bars = TT_NEW(serializer->arena, topotip_bar, *count);
-    serializer->failed |= !*bars;
+    tt_require(serializer, *bars != NULL);
     for (size_t i = 0; i < *count && !serializer->failed; i++)
         serialize_bar(serializer, entry, *bars + i);
 }
@@ -48,7 +50,7 @@ static void serialize_bars(tt_serializer *serializer, const network_entry *entry
 static void serialize_network(tt_serializer *serializer, void *value) {
     network_entry *entry = value;
     TT_SERIALIZE(serializer, *entry->profile);
-    serializer->failed |= entry->profile->identical_row >= entry->point_count;
+    tt_require(serializer, entry->profile->identical_row < entry->point_count);
     TT_SERIALIZE(serializer, entry->diagram.total_length);
     serialize_bars(serializer, entry, &entry->diagram.bars, &entry->diagram.bar_count);
     serialize_bars(serializer, entry, &entry->diagram.box_bars, &entry->diagram.box_bar_count);
@@ -69,13 +71,16 @@ topotip_status tt_cached_network(const tt_stage_context *context, topotip_cloud 
     tt_release(arena);
     TT_TRY(topotip_network_create(cloud, context->settings, &row->network, error));
     TT_TRY(tt_measure_profile(row->network, context->settings->cancel, &row->profile));
-    const topotip_network *n = row->network;
-    entry.diagram = (tt_diagram){(topotip_bar *)n->bars, n->bar_count, (topotip_bar *)n->box_bars,
-                                 n->box_bar_count, n->total_length};
+    const topotip_network *network = row->network;
+    entry.diagram = (tt_diagram){.bars = (topotip_bar *)network->bars,
+                                 .bar_count = network->bar_count,
+                                 .box_bars = (topotip_bar *)network->box_bars,
+                                 .box_bar_count = network->box_bar_count,
+                                 .total_length = network->total_length};
     return tt_cache_store(&key, serialize_network, &entry, error);
 }
 
-/* A question about two networks, and what its answer may hold. */
+/* What is cached of two networks. Each stage uses some of the members after `to`. */
 typedef struct pair_entry {
     const topotip_network *from, *to;
     topotip_transport *transport;
@@ -146,17 +151,16 @@ topotip_status tt_cached_geodesic(const tt_stage_context *context, const topotip
     tt_cache_key key;
     init_pair_key(&key, context, "matching", 0, &entry);
     tt_arena arena = {0};
-    const bool recalled = tt_cache_lookup(&key, serialize_matching, &entry, &arena);
-    const topotip_status status =
-        recalled ? topotip_geodesic_from_pairs(from, to, entry.indices, pair_count(&entry),
-                                               context->settings, geodesic, error)
-                 : topotip_geodesic_create(from, to, context->settings, geodesic, error);
-    tt_release(arena);
-    TT_TRY(status);
-    if (recalled) {
-        (*geodesic)->stop = entry.stop;
-        return TOPOTIP_OK;
+    if (tt_cache_lookup(&key, serialize_matching, &entry, &arena)) {
+        const topotip_status status = topotip_geodesic_from_pairs(
+            from, to, entry.indices, pair_count(&entry), context->settings, geodesic, error);
+        tt_release(arena);
+        if (status == TOPOTIP_OK)
+            (*geodesic)->stop = entry.stop;
+        return status;
     }
+    tt_release(arena);
+    TT_TRY(topotip_geodesic_create(from, to, context->settings, geodesic, error));
     entry.stop = (*geodesic)->stop;
     entry.indices = (*geodesic)->pairs;
     return tt_cache_store(&key, serialize_matching, &entry, error);
@@ -191,7 +195,8 @@ topotip_status tt_cached_images(const tt_stage_context *context, const topotip_n
         *images = (size_t *)entry.indices;
         return TOPOTIP_OK;
     }
-    entry.indices = *images = TT_NEW(arena, size_t, from->cloud.count);
+    *images = TT_NEW(arena, size_t, from->cloud.count);
+    entry.indices = *images;
     if (!*images)
         return TOPOTIP_NO_MEMORY;
     TT_TRY(find_images(context, &entry, *images, error));

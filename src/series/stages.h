@@ -1,4 +1,4 @@
-/* The costly steps of a series, each taken from a memo where it has been done before. */
+/* The costly steps of a series, each looked up in the memo before it is computed. */
 #ifndef TT_STAGES_H
 #define TT_STAGES_H
 

@@ -12,7 +12,8 @@ static size_t observed_frame(size_t number, size_t observed_count, size_t frame_
 static void add_row(tt_timeline *timeline, topotip_row row, tt_gap_position place) {
     row.tau = ((double)place.gap + place.share) / (double)tt_max(timeline->observed_count - 1, 1);
     timeline->rows[timeline->row_count] = row;
-    timeline->places[timeline->row_count++] = place;
+    timeline->places[timeline->row_count] = place;
+    timeline->row_count++;
 }
 
 static void fill_gap(tt_timeline *timeline, const double *times, size_t gap, size_t before,

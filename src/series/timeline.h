@@ -22,7 +22,7 @@ typedef struct tt_timeline {
     size_t *observed_rows;   /* per observed frame */
 } tt_timeline;
 
-/* For a schedule that a survey has accepted. */
+/* For a schedule that tt_scan_frames has accepted. */
 topotip_status tt_plan_timeline(const double *times, size_t frame_count,
                                 const topotip_schedule *schedule, tt_arena *arena,
                                 tt_timeline *timeline, topotip_error *error);

@@ -1,6 +1,7 @@
-/* Cycles of neighbouring frames are matched as bars are, but a pair's saving fades as the cycles
- * themselves lie apart, compared with the size of their holes. That keeps two loops apart when
- * their bars cross. */
+/* Cycles of neighbouring frames are paired by an exact assignment. A pair gains what its bars save
+ * over the diagonal, times 1 - r^2 / (MAX_SEPARATION d d'), where r^2 is the mean squared distance
+ * between the cycles and d and d' are their deaths. That keeps two loops apart when their bars
+ * cross. */
 #include "series/tracks.h"
 
 #include <math.h>
@@ -30,6 +31,10 @@ static void copy_points(topotip_cloud cloud, double scale, tt_matrix points) {
         tt_centre_columns(points, NULL);
 }
 
+static bool has_ids(const topotip_row *row) {
+    return row->input && row->input->frame.ids;
+}
+
 /* By ids where the frames share most, and otherwise by position, or for distances by transport. */
 static topotip_status overlay_frames(const tt_stage_context *context, const topotip_row *earlier,
                                      const topotip_row *row, tt_arena *arena, overlay *overlaid,
@@ -43,10 +48,10 @@ static topotip_status overlay_frames(const tt_stage_context *context, const topo
         .is_distances = after.is_distances,
         .lattice = after.box ? tt_make_lattice(after.box, d, context->scale, arena) : NULL};
     size_t shared = 0;
-    overlaid->images =
-        earlier->input && earlier->input->frame.ids && row->input && row->input->frame.ids
-            ? tt_map_by_id(&earlier->input->frame, &row->input->frame, arena, &shared)
-            : TT_NEW(arena, size_t, before.count);
+    if (has_ids(earlier) && has_ids(row))
+        overlaid->images = tt_map_by_id(&earlier->input->frame, &row->input->frame, arena, &shared);
+    else
+        overlaid->images = TT_NEW(arena, size_t, before.count);
     if (arena->failed)
         return TOPOTIP_NO_MEMORY;
     copy_points(after, context->scale, tt_view(points.values, after.count, d));
@@ -68,7 +73,7 @@ static const size_t *points_of(const topotip_bar *bar, size_t *count) {
 }
 
 /* The mean squared distance from each cycle's points to the nearest of the other's. `nearest` has
- * room for a value per point of the later frame. */
+ * a value per point of the later frame. */
 static double separation(const overlay *overlaid, const topotip_bar *earlier,
                          const topotip_bar *later, double *nearest) {
     size_t a_count, b_count, followed = 0;
@@ -125,8 +130,13 @@ topotip_status tt_link_cycles(const tt_stage_context *context, const topotip_row
 }
 
 void tt_number_tracks(const topotip_row *before, const topotip_row *row, size_t *started) {
-    for (size_t v = 0; v < row->network->bar_count; v++)
-        row->tracks[v] = !before || row->tracks[v] == TOPOTIP_DIAGONAL
-                             ? (*started)++
-                             : before->tracks[row->tracks[v]];
+    for (size_t v = 0; v < row->network->bar_count; v++) {
+        const size_t continued = before ? row->tracks[v] : TOPOTIP_DIAGONAL;
+        if (continued == TOPOTIP_DIAGONAL) {
+            row->tracks[v] = *started;
+            *started += 1;
+        } else {
+            row->tracks[v] = before->tracks[continued];
+        }
+    }
 }

@@ -9,31 +9,41 @@
 #include "base/work.h"
 #include "cloud/neighbours.h"
 
-/* A point counts among its own. */
+/* As in umap-learn, a point counts as one of its own neighbours. */
 enum { NEIGHBOURS = 15, BISECTIONS = 40 };
 
-/* Strengths are 1 out to the nearest distinct point, and then fall off at the rate that makes them
- * sum to log2 of the number of neighbours. */
+/* A link's strength is exp(-(d - rho) / sigma), where rho is the distance to the nearest distinct
+ * point. Bisection finds the sigma at which the strengths sum to log2 of the number of neighbours.
+ */
 static void link_point(const tt_tree *tree, tt_matrix points, size_t row, size_t count,
                        tt_link *links) {
     tt_keyed_point nearest[NEIGHBOURS];
-    double excesses[NEIGHBOURS], closest = 0, farthest = 0;
+    double excesses[NEIGHBOURS], rho = 0, farthest = 0;
     tt_find_nearest(tree, tt_row(points, row), count + 1, nearest);
-    for (size_t k = 0, skipped = 0; k < count; k++) {
-        skipped |= nearest[k].row == row;
-        const double distance = sqrt(nearest[k + skipped].key);
-        closest = closest > 0 ? closest : distance;
+    bool passed_self = false;
+    for (size_t k = 0; k < count; k++) {
+        if (nearest[k].row == row)
+            passed_self = true;
+        const tt_keyed_point neighbour = nearest[passed_self ? k + 1 : k];
+        const double distance = sqrt(neighbour.key);
+        if (rho == 0)
+            rho = distance;
         farthest = distance;
-        excesses[k] = distance - closest;
-        links[k] = (tt_link){(uint32_t)row, (uint32_t)nearest[k + skipped].row, 1};
+        excesses[k] = distance - rho;
+        links[k] = (tt_link){(uint32_t)row, (uint32_t)neighbour.row, 1};
     }
     double low = 1e-3 * farthest, high = 1e6 * low;
     for (int step = 0; step < BISECTIONS && high > 1.0001 * low; step++) {
-        const double width = sqrt(low * high);
+        const double sigma = sqrt(low * high);
         double sum = 0;
-        for (size_t k = 0; k < count; k++)
-            sum += links[k].strength = (float)exp(-excesses[k] / width);
-        *(sum > log2((double)count + 1) ? &high : &low) = width;
+        for (size_t k = 0; k < count; k++) {
+            links[k].strength = (float)exp(-excesses[k] / sigma);
+            sum += links[k].strength;
+        }
+        if (sum > log2((double)count + 1))
+            high = sigma;
+        else
+            low = sigma;
     }
 }
 

@@ -1,4 +1,5 @@
-/* UMAP's fuzzy graph: how surely each point is a neighbour of each other. */
+/* UMAP's fuzzy graph: the symmetrised nearest-neighbour graph, with a membership strength per link.
+ */
 #ifndef TT_UMAP_GRAPH_H
 #define TT_UMAP_GRAPH_H
 

@@ -1,5 +1,5 @@
-/* The start is the graph's smoothest pair of functions. Stochastic gradient descent then draws each
- * link's ends together, as often as its strength says, and pushes random points apart. */
+/* The start is a spectral embedding of the graph. Stochastic gradient descent then attracts each
+ * link's ends, as often as its strength says, and repels random points (negative sampling). */
 #include "umap/layout.h"
 
 #include <math.h>
@@ -16,7 +16,8 @@ static const double START_SIDE = 10;
 static const float GRADIENT_CLIP = 4;
 enum { SMOOTHING_STEPS = 100, NEGATIVE_SAMPLES = 5, FEW_POINTS = 10000 };
 
-/* The forces are tabulated by the leading bits of the squared distance, to spare a power each. */
+/* The forces are tabulated by the leading bits of the squared distance, which saves a call of pow
+ * for each. */
 enum { TABLE_SHIFT = 19, TABLE_SIZE = 1 << (31 - TABLE_SHIFT) };
 
 typedef struct position {
@@ -27,22 +28,29 @@ typedef struct forces {
     float attraction[TABLE_SIZE], repulsion[TABLE_SIZE];
 } forces;
 
-/* Centres the columns by mass, makes the second orthogonal to the first, and scales both. */
-static void orthonormalise(tt_matrix places, const double *masses) {
-    tt_centre_by_mass(places, masses, NULL);
-    for (size_t k = 0; k < 2; k++) {
-        double along = 0, square = 0;
-        for (size_t i = 0; k == 1 && i < places.rows; i++)
-            along += masses[i] * tt_row(places, i)[0] * tt_row(places, i)[1];
+static void normalise_column(tt_matrix places, const double *masses, size_t column) {
+    double square = 0;
+    for (size_t i = 0; i < places.rows; i++)
+        square += masses[i] * tt_square(tt_row(places, i)[column]);
+    if (square > 0)
         for (size_t i = 0; i < places.rows; i++)
-            square += masses[i] * tt_square(tt_row(places, i)[k] -= along * tt_row(places, i)[0]);
-        for (size_t i = 0; i < places.rows && square > 0; i++)
-            tt_row(places, i)[k] /= sqrt(square);
-    }
+            tt_row(places, i)[column] /= sqrt(square);
 }
 
-/* Steps of a lazy random walk turn the rough layout towards the graph's leading eigenvectors.
- * Stopping early keeps separate components where the rough layout had them. */
+/* Centres the two columns and applies Gram-Schmidt to them, all weighted by mass. */
+static void orthonormalise(tt_matrix places, const double *masses) {
+    tt_centre_by_mass(places, masses, NULL);
+    normalise_column(places, masses, 0);
+    double product = 0;
+    for (size_t i = 0; i < places.rows; i++)
+        product += masses[i] * tt_row(places, i)[0] * tt_row(places, i)[1];
+    for (size_t i = 0; i < places.rows; i++)
+        tt_row(places, i)[1] -= product * tt_row(places, i)[0];
+    normalise_column(places, masses, 1);
+}
+
+/* Power iteration with a lazy random walk turns the rough layout towards the graph's leading
+ * eigenvectors. Stopping early keeps separate components where the rough layout had them. */
 static topotip_status spectral_start(const tt_fuzzy_graph *graph, const volatile int *cancel,
                                      double *masses, tt_matrix next, tt_matrix places) {
     const tt_link *end = graph->links + graph->link_count;
@@ -67,6 +75,7 @@ static topotip_status spectral_start(const tt_fuzzy_graph *graph, const volatile
     return TOPOTIP_OK;
 }
 
+/* Fits the layout into a square of START_SIDE. */
 static void scale_start(tt_matrix smoothed, tt_random *random, position *places) {
     double low[2] = {0}, high[2] = {0}, start[2];
     for (size_t i = 0; i < 2 * smoothed.rows; i++) {
@@ -74,13 +83,15 @@ static void scale_start(tt_matrix smoothed, tt_random *random, position *places)
         high[i % 2] = fmax(high[i % 2], smoothed.values[i]);
     }
     for (size_t i = 0; i < smoothed.rows; i++) {
-        for (size_t k = 0; k < 2; k++) /* the noise parts points that coincide */
+        for (size_t k = 0; k < 2; k++) /* the noise separates points that coincide */
             start[k] = START_SIDE * (tt_row(smoothed, i)[k] - low[k]) / fmax(high[k] - low[k], 1) +
                        1e-4 * tt_normal(random);
         places[i] = (position){(float)start[0], (float)start[1]};
     }
 }
 
+/* The gradients of the cross-entropy, over the distance d: -2 A B d^(2B - 2) / (1 + A d^2B) for
+ * attraction, and 2 B / ((0.001 + d^2) (1 + A d^2B)) for repulsion. */
 static void tabulate(forces *tables) {
     for (uint32_t i = 1; i < TABLE_SIZE; i++) {
         const union {
@@ -115,8 +126,8 @@ static void update_link(tt_link link, const forces *tables, float rate, size_t c
     *there = (position){there->x - attracted.x, there->y - attracted.y};
     here = (position){here.x + attracted.x, here.y + attracted.y};
     position moved = here;
-    for (int k = 0; k < NEGATIVE_SAMPLES;
-         k++) { /* all from one place, so that none waits for another */
+    /* All repulsions are taken from one position, so that the processor can overlap them. */
+    for (int k = 0; k < NEGATIVE_SAMPLES; k++) {
         const size_t other = tt_random_below(random, count);
         const position repelled =
             move_from(here, other == link.from ? here : places[other], tables->repulsion, rate);

@@ -9,7 +9,7 @@
 
 enum { AXIS_SAMPLE = 1000 };
 
-/* Along the two principal axes of a sample. */
+/* The rough layout: the projection on the two principal axes of a sample. */
 static topotip_status project(tt_matrix points, tt_arena *arena, tt_matrix places) {
     const size_t count = tt_min(points.rows, AXIS_SAMPLE), d = points.columns;
     const tt_matrix sample = tt_new_matrix(arena, count, d), axes = tt_new_matrix(arena, 2, d);
@@ -32,8 +32,10 @@ static topotip_status embed(topotip_cloud cloud, const topotip_settings *setting
     TT_TRY(project(sorted.space.points, arena, places));
     TT_TRY(tt_build_fuzzy_graph(sorted.space.points, settings, arena, &graph));
     TT_TRY(tt_optimise_layout(&graph, settings, arena, places));
-    for (size_t i = 0, first = 0; i < cloud.count; i++) {
-        first = sorted.repeats[i] ? first : i; /* repeated points stay repeated */
+    size_t first = 0; /* of the current point's copies, which all get its place */
+    for (size_t i = 0; i < cloud.count; i++) {
+        if (!sorted.repeats[i])
+            first = i;
         memcpy(result + 2 * sorted.rows[i], tt_row(places, first), 2 * sizeof *result);
     }
     return TOPOTIP_OK;
