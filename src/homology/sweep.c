@@ -7,6 +7,7 @@
 
 #include "base/error.h"
 #include "base/simd.h"
+#include "base/union_find.h"
 #include "base/work.h"
 #include "homology/cocycles.h"
 #include "homology/growth.h"
@@ -31,14 +32,9 @@ typedef struct sweep_state {
     bool failed;
 } sweep_state;
 
-static uint32_t root_of(uint32_t *parents, uint32_t vertex) {
-    while (parents[vertex] != vertex)
-        vertex = parents[vertex] = parents[parents[vertex]];
-    return vertex;
-}
-
 static bool joins_components(sweep_state *sweep, tt_edge edge) {
-    const uint32_t a = root_of(sweep->parents, edge.high), b = root_of(sweep->parents, edge.low);
+    const uint32_t a = tt_find_root(sweep->parents, edge.high);
+    const uint32_t b = tt_find_root(sweep->parents, edge.low);
     sweep->parents[a] = b;
     return a != b;
 }

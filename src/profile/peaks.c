@@ -12,6 +12,7 @@
 
 #include "base/error.h"
 #include "base/simd.h"
+#include "base/union_find.h"
 #include "profile/autocorrelation.h"
 #include "profile/graph.h"
 
@@ -31,7 +32,7 @@ static const double MIN_RISE = 0.4;
 
 enum { RADII = TT_SCALES + 1 }; /* one more, to see how the last scale's density falls off */
 
-#define NO_POINT SIZE_MAX
+#define NO_POINT UINT32_MAX
 
 typedef struct density_estimate {
     tt_space space;
@@ -162,30 +163,25 @@ static bool add_peak(const density_estimate *kde, size_t scale, size_t mode, siz
     return peak != NULL;
 }
 
-/* In a union-find forest whose roots are peaks. A point that has yet to enter has no parent. */
-static size_t peak_above(size_t *parents, size_t point) {
-    while (parents[point] != point) {
-        parents[point] = parents[parents[point]];
-        point = parents[point];
-    }
-    return point;
-}
-
-/* Joins a point to those that entered before it and are within the kernel's radius. */
-static bool add_point(const density_estimate *kde, size_t scale, size_t point, size_t *parents,
+/* Joins a point to the denser ones within the kernel's radius. `parents` is a union-find forest
+ * whose roots are peaks, with NO_POINT for a point that has not been added yet. */
+static bool add_point(const density_estimate *kde, size_t scale, uint32_t point, uint32_t *parents,
                       tt_list *peaks) {
     const double *densities = tt_row(kde->densities, scale);
-    size_t own = point;
+    uint32_t own = point;
     parents[point] = point;
     for (size_t i = kde->graph.starts[point]; i < kde->graph.starts[point + 1]; i++) {
         const tt_keyed_point link = kde->graph.links[i];
         if (parents[link.row] == NO_POINT || link.key * kde->inverse_squares[scale] > 1)
             continue;
-        const size_t other = peak_above(parents, link.row);
+        const uint32_t other = tt_find_root(parents, (uint32_t)link.row);
         if (other == own)
             continue;
-        const size_t lower = densities[other] < densities[own] ? other : own;
-        own = lower == own ? other : own;
+        uint32_t lower = other;
+        if (densities[other] >= densities[own]) {
+            lower = own;
+            own = other;
+        }
         parents[lower] = own;
         if (lower != point && !add_peak(kde, scale, lower, point, peaks))
             return false;
@@ -194,7 +190,7 @@ static bool add_point(const density_estimate *kde, size_t scale, size_t point, s
 }
 
 static bool merge_peaks(const density_estimate *kde, size_t scale, tt_keyed_point *order,
-                        size_t *parents, tt_list *peaks) {
+                        uint32_t *parents, tt_list *peaks) {
     const double *densities = tt_row(kde->densities, scale);
     for (size_t i = 0; i < kde->count; i++) {
         order[i] = (tt_keyed_point){-densities[i], i};
@@ -202,9 +198,9 @@ static bool merge_peaks(const density_estimate *kde, size_t scale, tt_keyed_poin
     }
     qsort(order, kde->count, sizeof *order, tt_by_key);
     for (size_t i = 0; i < kde->count; i++)
-        if (!add_point(kde, scale, order[i].row, parents, peaks))
+        if (!add_point(kde, scale, (uint32_t)order[i].row, parents, peaks))
             return false;
-    const size_t highest = peak_above(parents, order->row);
+    const size_t highest = tt_find_root(parents, (uint32_t)order[0].row);
     for (size_t i = 0; i < kde->count; i++)
         if (parents[i] == i && i != highest && densities[i] > 0 &&
             !add_peak(kde, scale, i, NO_POINT, peaks))
@@ -221,7 +217,7 @@ static topotip_status search_scales(const tt_sample *sample, tt_peak_search sear
                                     &kde.graph));
     double *squares = TT_NEW(arena, double, kde.count + TT_LANES);
     tt_keyed_point *order = TT_NEW(arena, tt_keyed_point, kde.count);
-    size_t *parents = TT_NEW(arena, size_t, kde.count);
+    uint32_t *parents = TT_NEW(arena, uint32_t, kde.count);
     if (arena->failed)
         return TOPOTIP_NO_MEMORY;
     estimate_densities(&kde, squares);
