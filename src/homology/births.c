@@ -11,7 +11,7 @@
 
 enum { MAX_WITNESSES = 32, LEAF_SIZE = 8 };
 
-/* A witness must be inside the lune by more than any tie. */
+/* Applied to squared lengths, so that a point which only ties with the edge is not in its lune. */
 static const double STRICTLY_INSIDE = 1 - 1e-9;
 
 typedef struct lune_search {
@@ -23,20 +23,22 @@ typedef struct lune_search {
     double longest;                /* the square of the longest edge with an empty lune so far */
 } lune_search;
 
-/* Whether no point of the box can end a longer edge. */
+/* Whether one witness lies in the lune of the edge to every point of the box. */
 static bool can_prune(const lune_search *search, const double *low, const double *high) {
     const size_t d = search->tree.points.columns;
     double nearest = 0, farthest = 0;
     for (size_t k = 0; k < d; k++) {
         const double below = low[k] - search->point[k], above = search->point[k] - high[k];
-        nearest += tt_square(below > 0 ? below : above > 0 ? above : 0);
+        const double outside = below > above ? below : above;
+        nearest += tt_square(outside > 0 ? outside : 0);
         farthest += tt_square(below < above ? below : above);
     }
     for (size_t w = 0; w < search->witness_count; w++) {
         if (search->squares[w] >= STRICTLY_INSIDE * nearest)
             continue;
-        double excess =
-            search->squares[w]; /* the most that the witness's square exceeds the point's */
+        /* The maximum over x in the box of |x - witness|^2 - |x - point|^2, which is linear in x.
+         */
+        double excess = search->squares[w];
         for (size_t k = 0; k < d; k++) {
             const double step = search->witnesses[w][k] - search->point[k];
             excess -= 2 * step * ((step > 0 ? low[k] : high[k]) - search->point[k]);
@@ -49,8 +51,11 @@ static bool can_prune(const lune_search *search, const double *low, const double
 
 static bool has_empty_lune(const lune_search *search, const double *other, double square) {
     const tt_matrix points = search->tree.points;
-    for (size_t k = 0; k < points.rows; k++) { /* outwards, since rows near each other are near */
-        const size_t i = (search->place + (k % 2 ? k / 2 + 1 : points.rows - k / 2)) % points.rows;
+    /* Rows are tried alternately after and before the point's own, since near rows are near points.
+     */
+    for (size_t k = 0; k < points.rows; k++) {
+        const size_t offset = k % 2 == 1 ? k / 2 + 1 : points.rows - k / 2;
+        const size_t i = (search->place + offset) % points.rows;
         if (tt_squared_distance(tt_row(points, i), other, points.columns) <
                 STRICTLY_INSIDE * square &&
             tt_squared_distance(tt_row(points, i), search->point, points.columns) <
@@ -69,7 +74,8 @@ static void visit_point(lune_search *search, const double *other) {
             return;
     if (square > 0 && search->witness_count < MAX_WITNESSES) {
         search->witnesses[search->witness_count] = other;
-        search->squares[search->witness_count++] = square;
+        search->squares[search->witness_count] = square;
+        search->witness_count++;
     }
     if (square > search->longest && has_empty_lune(search, other, square))
         search->longest = square;
@@ -79,7 +85,8 @@ static void walk(lune_search *search) {
     tt_node stack[TT_MAX_TREE_DEPTH];
     stack[0] = tt_root_of(&search->tree);
     search->witness_count = 0;
-    for (size_t depth = 1; depth > 0;) {
+    size_t depth = 1;
+    while (depth > 0) {
         const tt_node n = stack[--depth];
         const double *low = tt_row(search->tree.boxes, n.number);
         if (can_prune(search, low, low + search->tree.points.columns))

@@ -1,5 +1,6 @@
-/* Only an edge whose lune is empty, one of the relative neighbourhood graph, can join two
- * components or bear a loop. */
+/* The lune of an edge is the set of points that are nearer to both its ends than they are to each
+ * other. Only an edge with an empty lune, which is one of the relative neighbourhood graph, can
+ * join two components or create a loop. */
 #ifndef TT_BIRTHS_H
 #define TT_BIRTHS_H
 

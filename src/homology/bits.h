@@ -12,11 +12,15 @@ static inline size_t tt_words_for(size_t bits) {
 }
 
 static inline bool tt_bit(const tt_word *row, size_t index) {
-    return row[index / TT_WORD_BITS] >> (index % TT_WORD_BITS) & 1;
+    return (row[index / TT_WORD_BITS] >> (index % TT_WORD_BITS)) & 1;
 }
 
 static inline void tt_set_bit(tt_word *row, size_t index) {
     row[index / TT_WORD_BITS] |= (tt_word)1 << (index % TT_WORD_BITS);
+}
+
+static inline void tt_clear_bit(tt_word *row, size_t index) {
+    row[index / TT_WORD_BITS] &= ~((tt_word)1 << (index % TT_WORD_BITS));
 }
 
 /* The vertex of the lowest bit of `bits`, which is word number `word` of a row and is not 0. */
@@ -27,8 +31,7 @@ static inline uint32_t tt_lowest_bit(size_t word, tt_word bits) {
 typedef struct tt_graph {
     size_t words;
     tt_word *rows;
-    /* Of the edge last asked about: the vertices joined to both its ends, one per triangle on it.
-     */
+    /* After tt_find_lune: the common neighbours of the edge's ends, one per triangle on it. */
     tt_word *lune;
 } tt_graph;
 
@@ -63,9 +66,12 @@ static inline bool tt_find_lune(const tt_graph *graph, tt_edge edge) {
 /* The first vertex of the lune from `from` on, or TT_NONE. */
 static inline uint32_t tt_next_in_lune(const tt_graph *graph, uint32_t from) {
     tt_word mask = ~(tt_word)0 << (from % TT_WORD_BITS);
-    for (size_t w = from / TT_WORD_BITS; w < graph->words; w++, mask = ~(tt_word)0)
-        if (graph->lune[w] & mask)
-            return tt_lowest_bit(w, graph->lune[w] & mask);
+    for (size_t w = from / TT_WORD_BITS; w < graph->words; w++) {
+        const tt_word bits = graph->lune[w] & mask;
+        if (bits)
+            return tt_lowest_bit(w, bits);
+        mask = ~(tt_word)0;
+    }
     return TT_NONE;
 }
 

@@ -27,12 +27,14 @@ static tt_cocycle_h2 *cocycle_at(const sweep_state *sweep, size_t number) {
     return (tt_cocycle_h2 *)sweep->cocycles.items + number;
 }
 
-/* Returns whether the lune is connected. */
+/* Builds the lune's spanning tree by breadth-first search. Returns whether the lune is connected.
+ */
 static bool span_lune(sweep_state *sweep) {
     const size_t words = sweep->graph.words;
     memcpy(sweep->unvisited, sweep->graph.lune, words * sizeof(tt_word));
-    const uint32_t root = sweep->visits[0] = tt_next_in_lune(&sweep->graph, 0);
-    sweep->unvisited[root / TT_WORD_BITS] &= sweep->unvisited[root / TT_WORD_BITS] - 1;
+    const uint32_t root = tt_next_in_lune(&sweep->graph, 0);
+    sweep->visits[0] = root;
+    tt_clear_bit(sweep->unvisited, root);
     sweep->visit_count = 1;
     for (size_t i = 0; i < sweep->visit_count; i++) {
         const tt_word *near = tt_neighbours(&sweep->graph, sweep->visits[i]);
@@ -42,7 +44,8 @@ static bool span_lune(sweep_state *sweep) {
                 sweep->visits[sweep->visit_count++] = tt_lowest_bit(w, found);
                 sweep->parents[tt_lowest_bit(w, found)] = sweep->visits[i];
             }
-            left |= sweep->unvisited[w] &= ~near[w];
+            sweep->unvisited[w] &= ~near[w];
+            left |= sweep->unvisited[w];
         }
         if (!left)
             return true;
@@ -50,8 +53,10 @@ static bool span_lune(sweep_state *sweep) {
     return false;
 }
 
-/* The rows whose sum is the cocycle's on the tetrahedra that hold an edge and a vertex of its lune,
- * with `values` as the cocycle on the edge's own triangles. */
+/* The coboundary of a cocycle on the tetrahedra (high, low, apex, x), with a bit per vertex x. It
+ * is the sum over the four faces: `high` and `low` are the rows for (high, apex, x) and (low, apex,
+ * x), `values` that for (high, low, x), and `own` repeats the value on (high, low, apex). A
+ * tetrahedron exists where x is both `near` the apex and in the `lune`. */
 typedef struct coboundary_rows {
     const tt_word *high, *low, *values, *near, *lune;
     tt_word own;
@@ -59,20 +64,20 @@ typedef struct coboundary_rows {
 
 static coboundary_rows coboundary_at(const sweep_state *sweep, const tt_cocycle_h2 *cocycle,
                                      tt_edge edge, uint32_t apex, const tt_word *values) {
-    return (coboundary_rows){tt_h2_row(cocycle, edge.high, apex),
-                             tt_h2_row(cocycle, edge.low, apex),
-                             values,
-                             tt_neighbours(&sweep->graph, apex),
-                             sweep->graph.lune,
-                             tt_bit(values, apex) ? ~(tt_word)0 : 0};
+    return (coboundary_rows){.high = tt_h2_row(cocycle, edge.high, apex),
+                             .low = tt_h2_row(cocycle, edge.low, apex),
+                             .values = values,
+                             .near = tt_neighbours(&sweep->graph, apex),
+                             .lune = sweep->graph.lune,
+                             .own = tt_bit(values, apex) ? ~(tt_word)0 : 0};
 }
 
 static tt_word odd_tetrahedra(const coboundary_rows *f, size_t w) {
     return (f->high[w] ^ f->low[w] ^ f->values[w] ^ f->own) & f->near[w] & f->lune[w];
 }
 
-/* Carries the cocycle along the lune's tree. Returns false, having done no harm, unless it then
- * vanishes on every tetrahedron. */
+/* Extends the cocycle to the edge's triangles, along the lune's tree. Returns false, and leaves it
+ * unchanged, unless its coboundary then vanishes on every tetrahedron. */
 static bool extend(sweep_state *sweep, tt_cocycle_h2 *cocycle, tt_edge edge) {
     memset(sweep->values, 0, sweep->graph.words * sizeof(tt_word));
     for (size_t i = 1; i < sweep->visit_count; i++) {
@@ -88,13 +93,17 @@ static bool extend(sweep_state *sweep, tt_cocycle_h2 *cocycle, tt_edge edge) {
         for (size_t w = 0; w < sweep->graph.words; w++)
             odd |= odd_tetrahedra(&f, w);
     }
-    for (size_t i = 0; i < sweep->visit_count && !odd; i++)
+    if (odd)
+        return false;
+    for (size_t i = 0; i < sweep->visit_count; i++)
         if (tt_bit(sweep->values, sweep->visits[i]))
             tt_h2_set(cocycle, edge.high, edge.low, sweep->visits[i]);
-    sweep->failed |= cocycle->arena.failed;
-    return !odd;
+    if (cocycle->arena.failed)
+        sweep->failed = true;
+    return true;
 }
 
+/* Returns whether every class extends over the edge, so that its simplices need no ordering. */
 static bool try_fast_extension(sweep_state *sweep, tt_edge edge) {
     if (!tt_find_lune(&sweep->graph, edge))
         return true;
@@ -111,21 +120,23 @@ static bool try_fast_extension(sweep_state *sweep, tt_edge edge) {
     return agreed;
 }
 
-/* Leaves out those that form apparent pairs with their edges. */
+/* Lists the batch's triangles in order, except those in apparent pairs with their edges. */
 static void list_triangles(sweep_state *sweep) {
     sweep->triangles.count = 0;
     for (uint32_t rank = sweep->first; rank < sweep->end; rank++) {
         const tt_simplex edge = tt_edge_simplex(sweep->filtration, rank);
         const uint32_t taken = tt_apparent_apex(sweep->filtration, rank);
         tt_find_lune(&sweep->graph, sweep->filtration->edges[rank]);
-        for (uint32_t apex = 0; (apex = tt_next_in_lune(&sweep->graph, apex)) != TT_NONE; apex++) {
+        for (uint32_t apex = tt_next_in_lune(&sweep->graph, 0); apex != TT_NONE;
+             apex = tt_next_in_lune(&sweep->graph, apex + 1)) {
             const tt_simplex triangle = tt_cone(sweep->filtration, edge, apex);
             if (triangle.edge != rank || apex == taken)
                 continue;
             tt_simplex *entry = TT_APPEND(&sweep->triangles, tt_simplex);
-            sweep->failed |= !entry;
             if (entry)
                 *entry = triangle;
+            else
+                sweep->failed = true;
         }
     }
     if (sweep->triangles.count > 1)
@@ -137,7 +148,7 @@ static bool is_odd_on(const tt_cocycle_h2 *cocycle, const uint32_t *v) {
     return tt_bit(first, v[2]) ^ tt_bit(first, v[3]) ^ tt_bit(last, v[0]) ^ tt_bit(last, v[1]);
 }
 
-/* The triangle kills a loop, bears a class, or takes its values from its first tetrahedron. */
+/* The triangle kills a loop, creates a class, or takes its values from its first tetrahedron. */
 static void add_triangle(sweep_state *sweep, tt_simplex triangle) {
     if (sweep->next_loop < sweep->last_loop && sweep->next_loop->death.size > 0 &&
         tt_is_same(sweep->next_loop->death, triangle)) {
@@ -149,16 +160,20 @@ static void add_triangle(sweep_state *sweep, tt_simplex triangle) {
         tt_cocycle_h2 *cocycle = cocycle_at(sweep, i);
         if (cocycle->checked != sweep->end && is_odd_on(cocycle, cofacet.vertices))
             tt_h2_set(cocycle, triangle.vertices[0], triangle.vertices[1], triangle.vertices[2]);
-        sweep->failed |= cocycle->arena.failed;
+        if (cocycle->arena.failed)
+            sweep->failed = true;
     }
     if (cofacet.size > 0)
         return;
     tt_cocycle_h2 *cocycle = TT_APPEND(&sweep->cocycles, tt_cocycle_h2);
     if (cocycle)
         *cocycle = tt_h2_create(triangle, sweep->filtration->vertex_count, sweep->empty_row);
-    sweep->failed |= !cocycle || cocycle->arena.failed;
+    if (!cocycle || cocycle->arena.failed)
+        sweep->failed = true;
 }
 
+/* The batch's first tetrahedron on which the cocycle's coboundary does not vanish, or no simplex.
+ */
 static tt_simplex first_conflict(const sweep_state *sweep, const tt_cocycle_h2 *cocycle) {
     const tt_filtration *filtration = sweep->filtration;
     tt_simplex first = {0};
@@ -168,14 +183,16 @@ static tt_simplex first_conflict(const sweep_state *sweep, const tt_cocycle_h2 *
         if (!tt_h2_touches(cocycle, edge.high, edge.low) || !tt_find_lune(&sweep->graph, edge))
             continue;
         const tt_simplex base = tt_edge_simplex(filtration, rank);
-        for (uint32_t apex = 0; (apex = tt_next_in_lune(&sweep->graph, apex)) != TT_NONE; apex++) {
+        for (uint32_t apex = tt_next_in_lune(&sweep->graph, 0); apex != TT_NONE;
+             apex = tt_next_in_lune(&sweep->graph, apex + 1)) {
             const coboundary_rows f =
                 coboundary_at(sweep, cocycle, edge, apex, tt_h2_row(cocycle, edge.high, edge.low));
             for (size_t w = 0; w <= apex / TT_WORD_BITS; w++) /* each comes from two apexes */
                 for (tt_word odd = odd_tetrahedra(&f, w); odd; odd &= odd - 1) {
                     const tt_simplex found =
                         tt_cone(filtration, tt_cone(filtration, base, apex), tt_lowest_bit(w, odd));
-                    first = first.size == 0 || tt_is_older(found, first) ? found : first;
+                    if (first.size == 0 || tt_is_older(found, first))
+                        first = found;
                 }
         }
     }
@@ -184,11 +201,20 @@ static tt_simplex first_conflict(const sweep_state *sweep, const tt_cocycle_h2 *
 
 static void end_class(sweep_state *sweep, tt_cocycle_h2 *cocycle) {
     tt_pair *pair = TT_APPEND(sweep->pairs, tt_pair);
-    sweep->failed |= !pair;
     if (pair)
         *pair = (tt_pair){cocycle->birth, cocycle->conflict};
+    else
+        sweep->failed = true;
     tt_release(cocycle->arena);
-    *cocycle = *cocycle_at(sweep, --sweep->cocycles.count);
+    sweep->cocycles.count--;
+    *cocycle = *cocycle_at(sweep, sweep->cocycles.count);
+}
+
+/* The elder rule: of the classes in conflict with one tetrahedron, the youngest dies. */
+static bool dies_before(const tt_cocycle_h2 *a, const tt_cocycle_h2 *b) {
+    if (tt_is_same(a->conflict, b->conflict))
+        return tt_is_older(b->birth, a->birth);
+    return tt_is_older(a->conflict, b->conflict);
 }
 
 /* The youngest class in conflict with the earliest tetrahedron, or NULL. */
@@ -196,10 +222,7 @@ static tt_cocycle_h2 *find_dying_class(const sweep_state *sweep) {
     tt_cocycle_h2 *dying = NULL;
     for (size_t i = 0; i < sweep->cocycles.count; i++) {
         tt_cocycle_h2 *cocycle = cocycle_at(sweep, i);
-        if (cocycle->conflict.size > 0 &&
-            (!dying || tt_is_older(cocycle->conflict, dying->conflict) ||
-             (tt_is_same(cocycle->conflict, dying->conflict) &&
-              tt_is_older(dying->birth, cocycle->birth))))
+        if (cocycle->conflict.size > 0 && (!dying || dies_before(cocycle, dying)))
             dying = cocycle;
     }
     return dying;
@@ -208,14 +231,18 @@ static tt_cocycle_h2 *find_dying_class(const sweep_state *sweep) {
 static void resolve_conflicts(sweep_state *sweep) {
     for (size_t i = 0; i < sweep->cocycles.count && !sweep->failed; i++)
         cocycle_at(sweep, i)->conflict = first_conflict(sweep, cocycle_at(sweep, i));
-    for (tt_cocycle_h2 *dying; !sweep->failed && (dying = find_dying_class(sweep));) {
+    while (!sweep->failed) {
+        tt_cocycle_h2 *dying = find_dying_class(sweep);
+        if (!dying)
+            return;
         for (size_t i = 0; i < sweep->cocycles.count; i++) {
             tt_cocycle_h2 *cocycle = cocycle_at(sweep, i);
             if (cocycle == dying || cocycle->conflict.size == 0 ||
                 !tt_is_same(cocycle->conflict, dying->conflict))
                 continue;
             tt_h2_add(cocycle, dying);
-            sweep->failed |= cocycle->arena.failed;
+            if (cocycle->arena.failed)
+                sweep->failed = true;
             cocycle->conflict = first_conflict(sweep, cocycle);
         }
         end_class(sweep, dying);
@@ -247,11 +274,11 @@ topotip_status tt_sweep_cavities(const tt_filtration *filtration, const tt_list 
     sweep.values = TT_NEW(&arena, tt_word, sweep.graph.words);
     sweep.empty_row = TT_NEW(&arena, tt_word, sweep.graph.words);
     sweep.failed = arena.failed;
-    for (; sweep.first < filtration->edge_count && !sweep.failed &&
-           !tt_is_cancelled(filtration->settings);
-         sweep.first = sweep.end) {
+    while (sweep.first < filtration->edge_count && !sweep.failed &&
+           !tt_is_cancelled(filtration->settings)) {
         sweep.end = tt_batch_end(filtration, sweep.first);
         enter_batch(&sweep);
+        sweep.first = sweep.end;
     }
     while (sweep.cocycles.count > 0)
         end_class(&sweep, cocycle_at(&sweep, 0));
@@ -261,8 +288,9 @@ topotip_status tt_sweep_cavities(const tt_filtration *filtration, const tt_list 
     return sweep.failed ? TOPOTIP_NO_MEMORY : TOPOTIP_OK;
 }
 
-/* Within a lone edge's lune the pairs are those of H0: the triangle dies with the latest link on
- * the best path to an older one. Prim's search finds that link. */
+/* Within the lune of an edge that is a batch by itself, triangles are vertices and tetrahedra are
+ * edges, so the pairs are those of H0. The triangle dies with the youngest link on the minimax path
+ * to an older triangle, which Prim's algorithm finds. */
 topotip_status tt_find_unlisted_death(const tt_filtration *filtration, tt_simplex triangle,
                                       tt_simplex *death) {
     const size_t n = filtration->vertex_count;
@@ -272,9 +300,11 @@ topotip_status tt_find_unlisted_death(const tt_filtration *filtration, tt_simple
     tt_simplex *links = TT_NEW(&arena, tt_simplex, n);
     bool *reached = TT_NEW(&arena, bool, n);
     const uint32_t *v = triangle.vertices;
-    uint32_t newest = (uint32_t)(v[0] + v[1] + v[2]) - edge.high - edge.low;
+    uint32_t newest =
+        v[0] + v[1] + v[2] - edge.high - edge.low; /* the vertex that is off the edge */
     *death = (tt_simplex){0};
-    for (tt_simplex face = triangle; !arena.failed && !tt_is_older(face, triangle);) {
+    tt_simplex face = triangle;
+    while (!arena.failed && !tt_is_older(face, triangle)) {
         uint32_t next = TT_NONE;
         reached[newest] = true;
         for (uint32_t apex = 0; apex < n; apex++) {

@@ -1,4 +1,5 @@
-/* A sum of simplices with whole coefficients, as a heap that gives up its youngest term first. */
+/* A chain: a sum of simplices with integer coefficients, kept as a heap with its youngest term on
+ * top. */
 #ifndef TT_CHAIN_H
 #define TT_CHAIN_H
 

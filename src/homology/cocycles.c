@@ -8,18 +8,21 @@ bool tt_cocycles_init(tt_cocycles *all, size_t vertex_count, tt_arena *arena) {
     all->empty_row = TT_NEW(arena, tt_word, tt_words_for(vertex_count) + TT_WORDS_AT_ONCE);
     all->empty_page = TT_NEW(arena, tt_word *, TT_PAGE);
     all->at = TT_NEW(arena, tt_vertex_rows, vertex_count);
-    all->vertex_count = arena->failed ? 0 : vertex_count;
-    for (size_t i = 0; i < TT_PAGE && !arena->failed; i++)
+    if (arena->failed)
+        return false;
+    all->vertex_count = vertex_count;
+    for (size_t i = 0; i < TT_PAGE; i++)
         all->empty_page[i] = all->empty_row;
-    return !arena->failed;
+    return true;
 }
 
 void tt_cocycles_clear(tt_cocycles *all) {
-    for (tt_vertex_rows *v = all->at; v && v < all->at + all->vertex_count; v++) {
-        while (v->touching.count > 0)
-            tt_cocycle_destroy(all, *(tt_cocycle **)v->touching.items);
-        free(v->touching.items);
-        free(v->neighbours);
+    for (size_t vertex = 0; vertex < all->vertex_count; vertex++) {
+        tt_vertex_rows *at_vertex = &all->at[vertex];
+        while (at_vertex->touching.count > 0)
+            tt_cocycle_destroy(all, *(tt_cocycle **)at_vertex->touching.items);
+        free(at_vertex->touching.items);
+        free(at_vertex->neighbours);
     }
 }
 
@@ -35,17 +38,17 @@ static bool widen_row(tt_word **row, tt_span from, tt_span to) {
 }
 
 bool tt_widen_window(tt_cocycles *all, size_t vertex, tt_span others) {
-    tt_vertex_rows *v = &all->at[vertex];
+    tt_vertex_rows *at_vertex = &all->at[vertex];
     const tt_span window = {others.first / TT_WORD_BITS / TT_WORDS_AT_ONCE * TT_WORDS_AT_ONCE,
                             tt_round_up(tt_words_for(others.end), TT_WORDS_AT_ONCE)};
-    if (window.first == v->window.first && window.end == v->window.end)
+    if (window.first == at_vertex->window.first && window.end == at_vertex->window.end)
         return true;
-    bool ok = widen_row(&v->neighbours, v->window, window);
-    for (size_t i = 0; ok && i < v->touching.count; i++)
-        ok = widen_row(
-            &((tt_cocycle **)v->touching.items)[i]->pages[vertex / TT_PAGE][vertex % TT_PAGE],
-            v->window, window);
-    v->window = window;
+    bool ok = widen_row(&at_vertex->neighbours, at_vertex->window, window);
+    tt_cocycle **touching = at_vertex->touching.items;
+    for (size_t i = 0; ok && i < at_vertex->touching.count; i++)
+        ok = widen_row(&touching[i]->pages[vertex / TT_PAGE][vertex % TT_PAGE], at_vertex->window,
+                       window);
+    at_vertex->window = window;
     return ok;
 }
 
@@ -58,17 +61,19 @@ static tt_word *own_row(tt_cocycles *all, tt_cocycle *cocycle, size_t vertex) {
         tt_word **own = malloc(TT_PAGE * sizeof *own);
         if (!own)
             return NULL;
-        *page = memcpy(own, all->empty_page, TT_PAGE * sizeof *own);
+        memcpy(own, all->empty_page, TT_PAGE * sizeof *own);
+        *page = own;
     }
-    tt_vertex_rows *v = &all->at[vertex];
-    tt_word *row = calloc(v->window.end - v->window.first, sizeof *row);
-    tt_cocycle **entry = row ? TT_APPEND(&v->touching, tt_cocycle *) : NULL;
+    tt_vertex_rows *at_vertex = &all->at[vertex];
+    tt_word *row = calloc(at_vertex->window.end - at_vertex->window.first, sizeof *row);
+    tt_cocycle **entry = row ? TT_APPEND(&at_vertex->touching, tt_cocycle *) : NULL;
     if (!entry) {
         free(row);
         return NULL;
     }
     *entry = cocycle;
-    return (*page)[vertex % TT_PAGE] = row;
+    (*page)[vertex % TT_PAGE] = row;
+    return row;
 }
 
 bool tt_cocycle_create(tt_cocycles *all, uint32_t birth, uint32_t a, uint32_t b) {
@@ -94,14 +99,15 @@ static size_t next_touched(const tt_cocycles *all, const tt_cocycle *cocycle, si
 }
 
 void tt_cocycle_destroy(tt_cocycles *all, tt_cocycle *cocycle) {
-    for (size_t vertex = 0; (vertex = next_touched(all, cocycle, vertex)) < all->vertex_count;
-         vertex++) {
+    for (size_t vertex = next_touched(all, cocycle, 0); vertex < all->vertex_count;
+         vertex = next_touched(all, cocycle, vertex + 1)) {
         tt_list *list = &all->at[vertex].touching;
         tt_cocycle **entries = list->items;
         size_t place = 0;
         while (entries[place] != cocycle)
             place++;
-        entries[place] = entries[--list->count];
+        list->count--;
+        entries[place] = entries[list->count];
         free(tt_row_of(cocycle, vertex));
     }
     for (size_t page = 0; page < all->page_count; page++)
@@ -121,8 +127,8 @@ bool tt_cocycle_set(tt_cocycles *all, tt_cocycle *cocycle, uint32_t a, uint32_t 
 }
 
 bool tt_cocycle_add(tt_cocycles *all, tt_cocycle *sum, const tt_cocycle *term) {
-    for (size_t vertex = 0; (vertex = next_touched(all, term, vertex)) < all->vertex_count;
-         vertex++) {
+    for (size_t vertex = next_touched(all, term, 0); vertex < all->vertex_count;
+         vertex = next_touched(all, term, vertex + 1)) {
         tt_word *row = own_row(all, sum, vertex);
         const tt_word *added = tt_row_of(term, vertex);
         const tt_span window = all->at[vertex].window;

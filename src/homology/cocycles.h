@@ -10,7 +10,7 @@
 enum { TT_WORDS_AT_ONCE = 4, TT_PAGE = 256 };
 
 typedef struct tt_cocycle {
-    uint32_t birth;    /* the rank of the edge that bore it */
+    uint32_t birth;    /* the rank of the edge that created it */
     uint32_t checked;  /* the end of the last batch that it was checked against */
     tt_word **pages[]; /* of TT_PAGE rows each; the shared empty page or row where it has none */
 } tt_cocycle;
@@ -33,7 +33,7 @@ bool tt_cocycles_init(tt_cocycles *all, size_t vertex_count, tt_arena *arena);
 /* Frees the rows, and the cocycles that still live. Accepts a struct that is all zeros. */
 void tt_cocycles_clear(tt_cocycles *all);
 
-/* Makes a vertex's window take in these vertices, which include all that it had. */
+/* Widens a vertex's window to the vertices `others`, which include all that it covered before. */
 bool tt_widen_window(tt_cocycles *all, size_t vertex, tt_span others);
 
 static inline tt_word *tt_row_of(const tt_cocycle *cocycle, size_t vertex) {

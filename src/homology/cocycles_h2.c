@@ -24,13 +24,16 @@ tt_cocycle_h2 tt_h2_create(tt_simplex birth, size_t vertex_count, const tt_word 
     return cocycle;
 }
 
+static void set_on_edge(tt_cocycle_h2 *cocycle, uint32_t a, uint32_t b, uint32_t apex) {
+    tt_word *row = own_row(cocycle, a, b);
+    if (row)
+        tt_set_bit(row, apex);
+}
+
 void tt_h2_set(tt_cocycle_h2 *cocycle, uint32_t a, uint32_t b, uint32_t c) {
-    const uint32_t corners[] = {a, b, c, a, b};
-    for (size_t i = 0; i < 3; i++) {
-        tt_word *row = own_row(cocycle, corners[i], corners[i + 1]);
-        if (row)
-            tt_set_bit(row, corners[i + 2]);
-    }
+    set_on_edge(cocycle, a, b, c);
+    set_on_edge(cocycle, b, c, a);
+    set_on_edge(cocycle, c, a, b);
 }
 
 void tt_h2_add(tt_cocycle_h2 *sum, const tt_cocycle_h2 *term) {

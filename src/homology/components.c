@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* Smaller components are the stragglers that any cloud has. */
+/* Any cloud has smaller components, of a few outlying points. They are not clusters. */
 enum { MIN_CLUSTER = 6, MIN_CLUSTER_PERCENT = 3 };
 
 typedef struct set {

@@ -4,7 +4,7 @@
 
 #include "homology/filtration.h"
 
-/* `size` vertices along the list that `next` makes, from `first`. */
+/* `size` consecutive vertices of the linked list `next`, starting at `first`. */
 typedef struct tt_component {
     uint32_t first, size;
 } tt_component;
@@ -18,7 +18,8 @@ typedef struct tt_components {
     size_t merge_count;
     tt_merge *merges; /* in order; then each component left apart from the largest, largest first */
     uint32_t *next;
-    /* Per vertex, the edge that put another after it. Those within a component span it. */
+    /* Per vertex, the rank of the edge whose merge gave it its `next`. Those within a component are
+     * its minimum spanning tree. */
     uint32_t *joints;
 } tt_components;
 
@@ -27,7 +28,7 @@ topotip_status tt_find_components(const tt_filtration *filtration, const size_t 
                                   tt_arena *arena, tt_components *components);
 
 /* The larger of the two sides' median edges; 0 if a side is too small to be a cluster. `workspace`
- * has room for a value per vertex. */
+ * has a value per vertex. */
 double tt_cluster_spacing(const tt_filtration *filtration, const tt_components *components,
                           const tt_merge *merge, double *workspace);
 

@@ -1,5 +1,6 @@
 /* Starting from the boundary of the death simplex, the youngest term is removed until it is the
- * birth simplex: by the boundary of its apparent cofacet, or by the cycle that it bore. */
+ * birth simplex: by the boundary of its apparent cofacet, or by the reduced column of the pair that
+ * is born there. */
 #include "homology/cycles.h"
 
 #include <stdlib.h>
@@ -26,10 +27,10 @@ static column *column_at(const tt_cycles *cycles, size_t number) {
 }
 
 static bool add_column(tt_cycles *cycles, tt_pair pair) {
-    column *c = TT_APPEND(&cycles->columns, column);
-    if (c)
-        *c = (column){.pair = pair};
-    return c != NULL;
+    column *col = TT_APPEND(&cycles->columns, column);
+    if (col)
+        *col = (column){.pair = pair};
+    return col != NULL;
 }
 
 size_t tt_pair_born_at(const tt_cycles *cycles, tt_simplex simplex) {
@@ -38,24 +39,27 @@ size_t tt_pair_born_at(const tt_cycles *cycles, tt_simplex simplex) {
     return found ? found->pair : TT_NO_PAIR;
 }
 
-/* Of a triangle that bears no listed pair and no apparent one. */
+/* Finds or adds the column of a triangle at which no listed or apparent pair is born. */
 static bool find_unlisted(tt_cycles *cycles, tt_simplex triangle, size_t *number) {
-    for (*number = cycles->listed; *number < cycles->columns.count; ++*number)
-        if (tt_is_same(column_at(cycles, *number)->pair.birth, triangle))
+    for (size_t i = cycles->listed; i < cycles->columns.count; i++)
+        if (tt_is_same(column_at(cycles, i)->pair.birth, triangle)) {
+            *number = i;
             return true;
+        }
+    *number = cycles->columns.count;
     tt_pair pair = {.birth = triangle};
     return tt_find_unlisted_death(cycles->filtration, triangle, &pair.death) == TOPOTIP_OK &&
            add_column(cycles, pair);
 }
 
 /* Only loops need their signs. */
-static bool is_modulo_two(const tt_cycles *cycles, const column *c) {
-    return c->pair.death.size > 3 || cycles->keep_fillings;
+static bool is_modulo_two(const tt_cycles *cycles, const column *col) {
+    return col->pair.death.size > 3 || cycles->keep_fillings;
 }
 
-static bool add_simplex(const tt_cycles *cycles, column *c, tt_simplex simplex, int64_t factor) {
-    return tt_add_boundary(cycles->filtration, &c->terms, simplex, factor) &&
-           (!cycles->keep_fillings || tt_add_term(&c->filling, simplex, factor));
+static bool add_simplex(const tt_cycles *cycles, column *col, tt_simplex simplex, int64_t factor) {
+    return tt_add_boundary(cycles->filtration, &col->terms, simplex, factor) &&
+           (!cycles->keep_fillings || tt_add_term(&col->filling, simplex, factor));
 }
 
 static bool add_terms(tt_list *sum, const tt_list *terms, size_t first, int64_t factor) {
@@ -66,56 +70,68 @@ static bool add_terms(tt_list *sum, const tt_list *terms, size_t first, int64_t 
     return true;
 }
 
-static bool put_back(column *c, tt_term term) {
-    return tt_add_term(&c->terms, term.simplex, term.coefficient);
+static bool put_back(column *col, tt_term term) {
+    return tt_add_term(&col->terms, term.simplex, term.coefficient);
 }
 
-static bool cancel_by_cofacet(const tt_cycles *cycles, column *c, tt_term term,
+/* Adds the multiple of the cofacet's boundary that cancels the term. The sign of a facet in a
+ * boundary is (-1)^place, for the place of the vertex that it lacks. */
+static bool cancel_by_cofacet(const tt_cycles *cycles, column *col, tt_term term,
                               tt_simplex cofacet) {
     uint32_t apex = 0;
     while (apex < term.simplex.size && cofacet.vertices[apex] == term.simplex.vertices[apex])
         apex++;
-    return put_back(c, term) &&
-           add_simplex(cycles, c, cofacet, apex % 2 ? term.coefficient : -term.coefficient);
+    return put_back(col, term) &&
+           add_simplex(cycles, col, cofacet, apex % 2 ? term.coefficient : -term.coefficient);
 }
 
+/* Adds the multiple of another column that cancels the term, or first switches to reducing that
+ * one. */
 static bool cancel_by_column(tt_cycles *cycles, size_t *current, tt_term term,
                              size_t pivot_column) {
-    column *c = column_at(cycles, *current), *other = column_at(cycles, pivot_column);
+    column *col = column_at(cycles, *current), *other = column_at(cycles, pivot_column);
     if (!other->reduced) {
         other->waiting = *current;
         *current = pivot_column;
-        return put_back(c, term);
+        return put_back(col, term);
     }
     const int64_t factor =
         tt_term_at(&other->terms, 0)->coefficient > 0 ? -term.coefficient : term.coefficient;
-    return add_terms(&c->terms, &other->terms, 1, factor) &&
-           add_terms(&c->filling, &other->filling, 0, 1);
+    return add_terms(&col->terms, &other->terms, 1, factor) &&
+           add_terms(&col->filling, &other->filling, 0, 1);
 }
 
 /* Takes one step on the column *current, and moves *current to the column to work on next. */
 static bool advance(tt_cycles *cycles, size_t *current) {
-    column *c = column_at(cycles, *current);
-    if (!c->started) {
-        c->started = true;
-        return add_simplex(cycles, c, c->pair.death, 1);
+    column *col = column_at(cycles, *current);
+    if (!col->started) {
+        col->started = true;
+        return add_simplex(cycles, col, col->pair.death, 1);
     }
-    const tt_term term = tt_take_youngest(&c->terms, is_modulo_two(cycles, c));
-    if (term.coefficient == 0 || (c->pair.birth.size && tt_is_same(term.simplex, c->pair.birth))) {
-        *current = c->waiting;
-        c->reduced = true;
-        return put_back(c, term) && tt_collect_terms(&c->terms, is_modulo_two(cycles, c)) &&
-               tt_collect_terms(&c->filling, true);
+    const tt_term term = tt_take_youngest(&col->terms, is_modulo_two(cycles, col));
+    if (term.coefficient == 0 ||
+        (col->pair.birth.size && tt_is_same(term.simplex, col->pair.birth))) {
+        *current = col->waiting;
+        col->reduced = true;
+        return put_back(col, term) && tt_collect_terms(&col->terms, is_modulo_two(cycles, col)) &&
+               tt_collect_terms(&col->filling, true);
     }
     size_t pivot_column = tt_pair_born_at(cycles, term.simplex);
-    if (pivot_column != TT_NO_PAIR) /* an even term that no earlier column cancels is torsion */
-        return (term.coefficient % 2 == 0 && pivot_column > *current) ||
-               cancel_by_column(cycles, current, term, pivot_column);
+    /* An even term that no earlier column cancels is torsion. It vanishes over Z/2, so it is
+     * dropped. */
+    const bool is_even = term.coefficient % 2 == 0;
+    if (pivot_column != TT_NO_PAIR) {
+        if (is_even && pivot_column > *current)
+            return true;
+        return cancel_by_column(cycles, current, term, pivot_column);
+    }
     const tt_simplex cofacet = tt_apparent_cofacet(cycles->filtration, term.simplex);
     if (cofacet.size > 0)
-        return cancel_by_cofacet(cycles, c, term, cofacet);
-    return term.coefficient % 2 == 0 || (find_unlisted(cycles, term.simplex, &pivot_column) &&
-                                         cancel_by_column(cycles, current, term, pivot_column));
+        return cancel_by_cofacet(cycles, col, term, cofacet);
+    if (is_even)
+        return true;
+    return find_unlisted(cycles, term.simplex, &pivot_column) &&
+           cancel_by_column(cycles, current, term, pivot_column);
 }
 
 topotip_status tt_cycle_of(tt_cycles *cycles, size_t pair, tt_list *terms) {

@@ -21,14 +21,14 @@ topotip_status tt_cycles_init(tt_cycles *cycles, const tt_filtration *filtration
 /* Accepts a struct that is all zeros. */
 void tt_cycles_clear(tt_cycles *cycles);
 
-/* The number of the listed pair that a simplex bears, or TT_NO_PAIR. */
+/* The number of the listed pair that is born at a simplex, or TT_NO_PAIR. */
 size_t tt_pair_born_at(const tt_cycles *cycles, tt_simplex simplex);
 
 /* Writes a view of the terms of a pair that dies, youngest first. Those with odd coefficients are
  * the cycle over Z/2. A loop carries its signs, so it is a cycle over the integers too. */
 topotip_status tt_cycle_of(tt_cycles *cycles, size_t pair, tt_list *terms);
 
-/* The same for a triangle that bears a class of H2, and the earlier triangles that close it.
+/* The same for a triangle that creates a class of H2, and the earlier triangles that close it.
  * `loops` are the cycles of H1. */
 topotip_status tt_close_triangle(tt_cycles *loops, tt_simplex triangle, tt_list *terms);
 

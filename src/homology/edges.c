@@ -17,7 +17,8 @@ int tt_compare_edges(const void *left, const void *right) {
     return a->high != b->high ? TT_COMPARE(b->high, a->high) : TT_COMPARE(b->low, a->low);
 }
 
-/* A length's bits order as it does. Those past `least`, shifted, are a key of two digits. */
+/* The bits of a non-negative double, read as an integer, have the same order as it does. An edge's
+ * radix key is (bits - least) >> shift, and has two digits. */
 typedef struct radix {
     uint64_t least;
     int shift, digit_bits;
@@ -29,39 +30,40 @@ static uint64_t bits_of(tt_edge edge) {
     return bits;
 }
 
-static uint64_t key_of(radix r, tt_edge edge) {
-    return (bits_of(edge) - r.least) >> r.shift;
+static uint64_t key_of(radix keys, tt_edge edge) {
+    return (bits_of(edge) - keys.least) >> keys.shift;
 }
 
 static radix choose_radix(const tt_edge *edges, size_t count) {
-    radix r = {.least = UINT64_MAX, .digit_bits = 4};
+    radix keys = {.least = UINT64_MAX, .digit_bits = 4};
     uint64_t most = 0;
     for (size_t i = 0; i < count; i++) {
-        r.least = bits_of(edges[i]) < r.least ? bits_of(edges[i]) : r.least;
+        keys.least = bits_of(edges[i]) < keys.least ? bits_of(edges[i]) : keys.least;
         most = bits_of(edges[i]) > most ? bits_of(edges[i]) : most;
     }
-    while (r.digit_bits < MAX_DIGIT_BITS && (size_t)1 << 2 * r.digit_bits < 4 * count)
-        r.digit_bits++;
-    while ((most - r.least) >> r.shift >> 2 * r.digit_bits)
-        r.shift++;
-    return r;
+    while (keys.digit_bits < MAX_DIGIT_BITS && ((size_t)1 << (2 * keys.digit_bits)) < 4 * count)
+        keys.digit_bits++;
+    const uint64_t key_count = (uint64_t)1 << (2 * keys.digit_bits);
+    while (((most - keys.least) >> keys.shift) >= key_count)
+        keys.shift++;
+    return keys;
 }
 
 /* One stable counting sort, by the key's low digit (0) or its high one (1). */
-static topotip_status sort_by_digit(const tt_edge *from, tt_edge *to, size_t count, radix r,
+static topotip_status sort_by_digit(const tt_edge *from, tt_edge *to, size_t count, radix keys,
                                     int digit, const volatile int *cancel) {
     TT_TRY(tt_check_cancel(cancel));
-    const uint64_t mask = ((uint64_t)1 << r.digit_bits) - 1;
+    const uint64_t mask = ((uint64_t)1 << keys.digit_bits) - 1;
     uint32_t starts[(1 << MAX_DIGIT_BITS) + 1];
     memset(starts, 0, (mask + 2) * sizeof *starts);
-    r.shift += digit * r.digit_bits;
+    keys.shift += digit * keys.digit_bits;
     for (size_t i = 0; i < count; i++)
-        starts[(key_of(r, from[i]) & mask) + 1]++;
+        starts[(key_of(keys, from[i]) & mask) + 1]++;
     for (size_t value = 1; value <= mask; value++)
         starts[value] += starts[value - 1];
     for (size_t i = 0; i < count; i++) {
         TT_TRY(tt_check_cancel_at(cancel, i));
-        const uint64_t value = key_of(r, from[i]) & mask;
+        const uint64_t value = key_of(keys, from[i]) & mask;
         to[starts[value]++] = from[i];
     }
     return TOPOTIP_OK;
@@ -81,12 +83,14 @@ static void sort_run(tt_edge *edges, size_t count) {
     }
 }
 
+/* Gives the edges of each tie its least length, and restores their order. */
 static void merge_ties(tt_edge *edges, size_t count) {
     for (size_t start = 0, end = 0; start < count; start = end) {
         const double length = edges[start].length;
         bool changed = false;
         for (; end < count && edges[end].length <= length * (1 + TT_TIE_TOLERANCE); end++) {
-            changed |= edges[end].length != length;
+            if (edges[end].length != length)
+                changed = true;
             edges[end].length = length;
         }
         if (changed)
@@ -101,15 +105,15 @@ topotip_status tt_order_edges(tt_edge *edges, size_t count, const volatile int *
     tt_edge *workspace = malloc(count * sizeof *workspace);
     if (!workspace)
         return TOPOTIP_NO_MEMORY;
-    const radix r = choose_radix(edges, count);
-    topotip_status status = sort_by_digit(edges, workspace, count, r, 0, cancel);
+    const radix keys = choose_radix(edges, count);
+    topotip_status status = sort_by_digit(edges, workspace, count, keys, 0, cancel);
     if (status == TOPOTIP_OK)
-        status = sort_by_digit(workspace, edges, count, r, 1, cancel);
+        status = sort_by_digit(workspace, edges, count, keys, 1, cancel);
     free(workspace);
     TT_TRY(status);
     for (size_t start = 0, end = 0, run = 0; start < count; start = end, run++) {
         TT_TRY(tt_check_cancel_at(cancel, run));
-        while (end < count && key_of(r, edges[end]) == key_of(r, edges[start]))
+        while (end < count && key_of(keys, edges[end]) == key_of(keys, edges[start]))
             end++;
         if (end - start > 1)
             sort_run(edges + start, end - start);

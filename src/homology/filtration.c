@@ -27,7 +27,7 @@ static size_t keep_near_edges(tt_edge *edges, size_t n, double radius, double *f
     size_t kept = 0;
     for (size_t i = 0; i < n * (n - 1) / 2; i++) {
         edges[kept] = edges[i];
-        kept += edges[i].length <= radius;
+        kept += edges[i].length <= radius ? 1 : 0; /* a branch here would often be mispredicted */
     }
     return kept;
 }
@@ -87,10 +87,10 @@ tt_span tt_slab_around(const tt_filtration *filtration, size_t vertex, double le
 /* The edge has the length of the last that is no longer than it, since ties take the least. */
 uint32_t tt_search_rank(const tt_filtration *filtration, uint32_t a, uint32_t b) {
     const double length = sqrt(tt_squared_between(&filtration->vertices, a, b));
-    const size_t end = length > filtration->radius || filtration->edge_count == 0
-                           ? 0
-                           : count_up_to(&filtration->edges->length, sizeof *filtration->edges,
-                                         filtration->edge_count, length);
+    if (length > filtration->radius || filtration->edge_count == 0)
+        return TT_NONE;
+    const size_t end = count_up_to(&filtration->edges->length, sizeof *filtration->edges,
+                                   filtration->edge_count, length);
     if (end == 0)
         return TT_NONE;
     const tt_edge wanted = {filtration->edges[end - 1].length, a > b ? a : b, a > b ? b : a};
@@ -123,9 +123,12 @@ uint64_t tt_triangle_order(const tt_filtration *filtration, uint32_t rank, uint3
         return younger_side(filtration, edge, apex);
     const uint64_t top = tt_max(edge.high, apex), bottom = tt_min(edge.low, apex);
     const uint64_t middle = (uint64_t)edge.high + edge.low + apex - top - bottom;
+    /* Descending colexicographic order, with 21 bits for each vertex. */
     return ~(top << 42 | middle << 21 | bottom);
 }
 
+/* The least younger side among the triangles on an edge, or the edge's own rank if none is older.
+ */
 TT_CLONED static uint32_t least_side_by_rank(const tt_filtration *filtration, uint32_t rank) {
     const size_t n = filtration->vertex_count;
     const tt_edge edge = filtration->edges[rank];
@@ -141,23 +144,24 @@ TT_CLONED static uint32_t least_side_by_rank(const tt_filtration *filtration, ui
 /* Ranks are searched for only where lengths cannot decide. */
 static uint32_t least_side_by_length(const tt_filtration *filtration, uint32_t rank) {
     const tt_edge edge = filtration->edges[rank];
-    const tt_span band = {tt_slab_around(filtration, edge.high, edge.length).first,
+    const tt_span slab = {tt_slab_around(filtration, edge.high, edge.length).first,
                           tt_slab_around(filtration, edge.low, edge.length).end};
     double *a = tt_row(filtration->workspace, 0), *b = tt_row(filtration->workspace, 1),
            least = INFINITY;
-    tt_squared_distances_from(&filtration->vertices, edge.high, band.first, band.end, a);
-    tt_squared_distances_from(&filtration->vertices, edge.low, band.first, band.end, b);
-    for (size_t apex = band.first; apex < band.end; apex++) {
+    tt_squared_distances_from(&filtration->vertices, edge.high, slab.first, slab.end, a);
+    tt_squared_distances_from(&filtration->vertices, edge.low, slab.first, slab.end, b);
+    for (size_t apex = slab.first; apex < slab.end; apex++) {
         a[apex] = a[apex] > b[apex] ? a[apex] : b[apex];
         least = a[apex] < least ? a[apex] : least;
     }
     uint32_t side = rank;
-    for (size_t apex = band.first; apex < band.end; apex++)
+    for (size_t apex = slab.first; apex < slab.end; apex++)
         if (a[apex] <= least * (1 + 8 * TT_TIE_TOLERANCE))
             side = (uint32_t)tt_min(side, younger_side(filtration, edge, (uint32_t)apex));
     return side;
 }
 
+/* tt_apparent_apex under geometric ties. */
 static uint32_t nearest_apex(const tt_filtration *filtration, uint32_t rank) {
     const tt_edge edge = filtration->edges[rank];
     const uint32_t side = filtration->ranks ? least_side_by_rank(filtration, rank)
@@ -168,6 +172,7 @@ static uint32_t nearest_apex(const tt_filtration *filtration, uint32_t rank) {
     return joining.high == edge.high || joining.high == edge.low ? joining.low : joining.high;
 }
 
+/* tt_apparent_apex under index ties. */
 static uint32_t highest_apex(const tt_filtration *filtration, uint32_t rank) {
     const tt_edge edge = filtration->edges[rank];
     for (uint32_t apex = (uint32_t)filtration->vertex_count; apex-- > 0;) {

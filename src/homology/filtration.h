@@ -14,12 +14,12 @@ typedef struct tt_filtration {
     const topotip_settings *settings;
     tt_edge *edges;        /* in the order of entry; an edge's place here is its rank */
     bool complete;         /* whether no more can be added */
-    const uint32_t *ranks; /* vertex_count x vertex_count; NULL in one that grows */
+    const uint32_t *ranks; /* vertex_count x vertex_count; NULL if it is incremental */
 
-    /* Of one that grows (growth.h). */
+    /* The rest is for an incremental filtration (growth.h). */
     tt_space vertices;
     double radius, threshold; /* it has the edges up to the first, and may reach the second */
-    double last_birth;        /* no longer edge joins two components or bears a class */
+    double last_birth;        /* no longer edge joins two components or creates a class */
     tt_matrix workspace;      /* two values per vertex */
 } tt_filtration;
 
@@ -34,9 +34,11 @@ typedef struct tt_span {
     size_t first, end;
 } tt_span;
 
-/* The vertices that may lie within `length` of one, in a filtration that grows. */
+/* In an incremental filtration: the vertices whose first coordinate is within `length` of this
+ * one's. */
 tt_span tt_slab_around(const tt_filtration *filtration, size_t vertex, double length);
 
+/* The rank of an edge in an incremental filtration, by binary search; or TT_NONE. */
 uint32_t tt_search_rank(const tt_filtration *filtration, uint32_t a, uint32_t b);
 
 static inline uint32_t tt_rank(const tt_filtration *filtration, uint32_t a, uint32_t b) {

@@ -11,7 +11,8 @@
 
 enum { MIN_POINTS = 128, FEW_COORDINATES = 3, SAMPLED_VERTICES = 32 };
 
-/* With more coordinates the bands are too wide to save time, but they still save memory. */
+/* With more coordinates the slabs (tt_slab_around) are too wide to save time, but they still save
+ * memory. */
 enum { MANY_POINTS = 4096, MAX_COORDINATES = 8 };
 
 /* Each shell scans the pairs anew, and the last overshoots. Large shells are therefore thinner. */
@@ -42,17 +43,19 @@ topotip_status tt_start_filtration(const tt_space *vertices, double threshold,
     return tt_bound_births(vertices->points, settings->cancel, &filtration->last_birth);
 }
 
-/* Judged from a sample of the vertices. Frames that are worked at once share the memory. */
+/* Whether the edges up to `radius` and the rows of bits fit in memory, judged from a sample of the
+ * vertices. Frames that are worked at once share the memory. */
 static bool fits(const tt_filtration *filtration, double radius) {
     const size_t n = filtration->vertex_count, limit = filtration->settings->memory_limit;
     double edges = 0, bits = 0, *squares = filtration->workspace.values;
     for (size_t k = 0; k < SAMPLED_VERTICES && n > MANY_POINTS; k++) {
         const size_t vertex = (2 * k + 1) * n / (2 * (size_t)SAMPLED_VERTICES);
-        const tt_span band = tt_slab_around(filtration, vertex, radius);
-        tt_squared_distances_from(&filtration->vertices, vertex, band.first, band.end, squares);
-        for (size_t other = band.first; other < band.end; other++)
-            edges += squares[other] <= radius * radius;
-        bits += (double)(band.end - band.first);
+        const tt_span slab = tt_slab_around(filtration, vertex, radius);
+        tt_squared_distances_from(&filtration->vertices, vertex, slab.first, slab.end, squares);
+        for (size_t other = slab.first; other < slab.end; other++)
+            if (squares[other] <= radius * radius)
+                edges++;
+        bits += (double)(slab.end - slab.first);
     }
     const double share = (double)n / SAMPLED_VERTICES,
                  bytes = share * (1.3 * sizeof(tt_edge) * edges / 2 + bits / 4);
@@ -64,9 +67,13 @@ static bool reserve(tt_filtration *filtration, size_t *capacity, size_t count) {
     if (count <= *capacity)
         return true;
     *capacity = count + count / 8 + filtration->vertex_count;
-    tt_edge *edges = count < TT_NONE ? realloc(filtration->edges, *capacity * sizeof *edges) : NULL;
-    filtration->edges = edges ? edges : filtration->edges;
-    return edges != NULL;
+    if (count >= TT_NONE)
+        return false;
+    tt_edge *edges = realloc(filtration->edges, *capacity * sizeof *edges);
+    if (!edges)
+        return false;
+    filtration->edges = edges;
+    return true;
 }
 
 /* The largest square whose root is at most `radius`. */
@@ -77,8 +84,9 @@ static double greatest_square(double radius) {
     return square;
 }
 
-/* Writes the edges from `lows` to the vertex after them whose squares are in range, and returns how
- * many. A word of flags first leaves no branch to mispredict. */
+/* Writes the edges from the vertices `lows` to the vertex lows.end whose squared lengths are in
+ * (inner, outer], and returns how many. The tests are packed into a word of flags, which vectorises
+ * and leaves no branch to mispredict. */
 TT_CLONED static size_t take_between(const double *squares, tt_span lows, double inner,
                                      double outer, tt_edge *edges) {
     size_t count = 0;

@@ -1,12 +1,12 @@
-/* A filtration that lists its edges a shell at a time, for clouds of few coordinates. The sweep
- * asks for no more than its classes need, which in an even cloud is a few dozen per point. Its
- * order, and so every bar and cycle, is that of the whole filtration. */
+/* An incremental filtration: it lists its edges a shell, or range of lengths, at a time, for clouds
+ * of few coordinates. The sweep asks for no more than its classes need, which in an even cloud is a
+ * few dozen per point. Its order, and so every bar and cycle, is that of the whole filtration. */
 #ifndef TT_GROWTH_H
 #define TT_GROWTH_H
 
 #include "homology/filtration.h"
 
-/* Whether the filtration of such a cloud grows. H2 and harmonic weights need the table of ranks. */
+/* Whether such a cloud gets one. H2 and harmonic weights need the table of ranks. */
 bool tt_is_incremental(size_t count, size_t dimension, bool euclidean,
                        const topotip_settings *settings);
 

@@ -1,6 +1,6 @@
 /* The flow z that is homologous to a cycle and has the least sum of t z^2 is a real cocycle divided
  * by t. A cocycle is a gradient plus one that vanishes on the spanning tree, and that one follows,
- * edge by edge, from its values on the edges that bore the living classes. So the unknowns are a
+ * edge by edge, from its values on the birth edges of the living classes. So the unknowns are a
  * potential per vertex and a value per class, conjugate gradients find them, and no triangle is
  * listed. */
 #include "homology/harmonic.h"
@@ -13,8 +13,8 @@
 #include "base/work.h"
 #include "homology/bits.h"
 
-/* Flows are shares of the largest. They count in full from CAP, and under NOISE are the solver's.
- */
+/* As shares of the largest flow: a flow counts in full from CAP on, and one under NOISE is the
+ * solver's error. Conjugate gradients stop at a preconditioned residual of TOLERANCE. */
 static const double CAP = 0.07, NOISE = 1e-7, TOLERANCE = 1e-10;
 
 /* An edge's value is that of `from` times `factor`, summed over its rules, in order. */
@@ -58,6 +58,8 @@ static topotip_status follow_birth(flow_problem *problem, tt_cycles *loops, cons
     return TOPOTIP_OK;
 }
 
+/* An edge that closes a triangle has the sum of the other two sides' values. Also fills the
+ * conductances, with t = 1 + the number of triangles on the edge. */
 static topotip_status build_rules(flow_problem *problem, tt_cycles *loops, const tt_pair *pairs,
                                   const tt_graph *graph) {
     const tt_filtration *filtration = loops->filtration;
@@ -83,7 +85,8 @@ static topotip_status build_rules(flow_problem *problem, tt_cycles *loops, const
     return TOPOTIP_OK;
 }
 
-/* Sets c->values to the flow of these unknowns: the potentials, and then the classes' values. */
+/* Sets problem->values to the flow of these unknowns: the potentials, and then the classes' values.
+ */
 static void make_flow(const flow_problem *problem, const double *unknowns) {
     const rule *rules = problem->rules.items;
     memset(problem->values, 0, problem->edge_count * sizeof(double));
@@ -97,7 +100,8 @@ static void make_flow(const flow_problem *problem, const double *unknowns) {
                                         unknowns[problem->edges[e].low]);
 }
 
-/* The transpose: writes the boundary of the flow in c->values, and then its part in each class. */
+/* The transpose: writes the boundary of the flow in problem->values, and then its part in each
+ * class. */
 static void read_flow(const flow_problem *problem, double *parts) {
     const rule *rules = problem->rules.items;
     memset(parts, 0, problem->vertex_count * sizeof *parts);
@@ -111,8 +115,8 @@ static void read_flow(const flow_problem *problem, double *parts) {
         parts[problem->vertex_count + k] = problem->values[problem->births[k]];
 }
 
-/* Replaces the chain in c->values by the flow. `work` is five rows of zeros, a column per unknown.
- */
+/* Replaces the chain in problem->values by the flow, with a Jacobi preconditioner. `work` is five
+ * rows of zeros, with a column per unknown. */
 static topotip_status conjugate_gradients(const flow_problem *problem, const volatile int *cancel,
                                           tt_matrix work) {
     const size_t size = work.columns;
@@ -123,7 +127,8 @@ static topotip_status conjugate_gradients(const flow_problem *problem, const vol
         diagonal[problem->edges[e].low] += problem->conductances[e];
     }
     for (size_t i = 0; i < size; i++)
-        diagonal[i] = diagonal[i] > 0 ? diagonal[i] : 1;
+        if (diagonal[i] == 0)
+            diagonal[i] = 1;
     read_flow(problem, residual);
     double previous = INFINITY;
     for (size_t step = 0; step < 20 * size; step++) {

@@ -40,22 +40,22 @@ typedef struct homology_state {
 } homology_state;
 
 static bool wants(const homology_state *state, int dimension) {
-    return state->settings->dimensions >> dimension & 1;
+    return (state->settings->dimensions & (1u << dimension)) != 0;
 }
 
 static topotip_status find_pairs(homology_state *state) {
     tt_filtration *filtration = &state->filtration;
-    while (wants(state, 0) && !filtration->complete && filtration->radius < filtration->last_birth)
-        TT_TRY(tt_grow_filtration(filtration));
-    if (wants(state, 0))
+    if (wants(state, 0)) {
+        while (!filtration->complete && filtration->radius < filtration->last_birth)
+            TT_TRY(tt_grow_filtration(filtration));
         TT_TRY(tt_find_components(filtration, state->vertices.places, &state->scratch,
                                   &state->components));
+    }
     if (wants(state, 1) || wants(state, 2))
         TT_TRY(tt_sweep(filtration, &state->pairs[1]));
     if (wants(state, 2)) {
         TT_TRY(tt_sweep_cavities(filtration, &state->pairs[1], &state->pairs[2]));
-        if (tt_is_cancelled(state->settings))
-            return TOPOTIP_CANCELLED;
+        TT_TRY(tt_check_cancel(state->settings->cancel));
         TT_TRY(tt_cycles_init(&state->fillings, filtration, &state->pairs[1], &state->scratch));
         state->fillings.keep_fillings = true;
     }
@@ -71,23 +71,35 @@ static const tt_pair *pair_of(const homology_state *state, int dimension, size_t
 
 static candidate candidate_of(const homology_state *state, int dimension, size_t number) {
     const tt_edge *edges = state->filtration.edges;
-    const tt_pair *pair = dimension > 0 ? pair_of(state, dimension, number) : NULL;
-    const uint32_t last = !pair              ? state->components.merges[number].edge
-                          : pair->death.size ? pair->death.edge
-                                             : TT_NONE;
-    const double birth = pair ? edges[pair->birth.edge].length : 0;
-    const double death = last == TT_NONE ? fmax(state->threshold, birth) : edges[last].length;
-    return (candidate){death - birth, birth, death, number, dimension, last == TT_NONE, false};
+    double birth = 0;
+    uint32_t death_edge;
+    if (dimension == 0) {
+        death_edge = state->components.merges[number].edge;
+    } else {
+        const tt_pair *pair = pair_of(state, dimension, number);
+        birth = edges[pair->birth.edge].length;
+        death_edge = pair->death.size > 0 ? pair->death.edge : TT_NONE;
+    }
+    const bool cut_off = death_edge == TT_NONE;
+    const double death = cut_off ? fmax(state->threshold, birth) : edges[death_edge].length;
+    return (candidate){.length = death - birth,
+                       .birth = birth,
+                       .death = death,
+                       .number = number,
+                       .dimension = dimension,
+                       .cut_off = cut_off};
 }
 
 static int longest_first(const void *left, const void *right) {
     const candidate *a = left, *b = right;
-    return a->length != b->length         ? TT_COMPARE(b->length, a->length)
-           : a->dimension != b->dimension ? TT_COMPARE(a->dimension, b->dimension)
-                                          : TT_COMPARE(a->number, b->number);
+    if (a->length != b->length)
+        return TT_COMPARE(b->length, a->length);
+    if (a->dimension != b->dimension)
+        return TT_COMPARE(a->dimension, b->dimension);
+    return TT_COMPARE(a->number, b->number);
 }
 
-/* Of equally long bars, the first to die comes first. */
+/* Longest first. Lengths that tie are made equal, so that of those the first to die comes first. */
 static void rank_candidates(candidate *list, size_t count) {
     qsort(list, count, sizeof *list, longest_first);
     for (size_t i = 1; i < count; i++)
@@ -126,14 +138,18 @@ static topotip_status choose_bars(homology_state *state, int dimension, candidat
     size_t count = 0;
     for (size_t number = 0; number < all; number++) {
         list[count] = candidate_of(state, dimension, number);
-        count += list[count].length > 0 || list[count].cut_off;
+        if (list[count].length > 0 || list[count].cut_off)
+            count++;
     }
     rank_candidates(list, count);
-    *kept = 0;
-    for (size_t places = state->settings->cycles; places > 0 && *kept < count; ++*kept) {
-        TT_TRY(mark_if_of_box(state, &list[*kept]));
-        places -= !list[*kept].of_box;
+    size_t taken = 0, own_bars = 0;
+    while (taken < count && own_bars < state->settings->cycles) {
+        TT_TRY(mark_if_of_box(state, &list[taken]));
+        if (!list[taken].of_box)
+            own_bars++;
+        taken++;
     }
+    *kept = taken;
     for (size_t i = 0; i < count; i++)
         if (!list[i].of_box)
             diagram->total_length += state->unit * list[i].length;
@@ -154,10 +170,12 @@ static topotip_status weigh_rows(homology_state *state, const candidate *chosen_
     TT_TRY(tt_harmonic_weights(&state->cycles[1], state->pairs[1].items, cycle, edge_count,
                                state->workspace));
     double *weights = TT_NEW(arena, double, state->vertices.row_count);
-    for (size_t row = 0; weights && row < state->vertices.row_count; row++)
+    if (!weights)
+        return TOPOTIP_NO_MEMORY;
+    for (size_t row = 0; row < state->vertices.row_count; row++)
         weights[row] = state->workspace[state->vertices.vertex_of_row[row]];
     bar->weights = weights;
-    return weights ? TOPOTIP_OK : TOPOTIP_NO_MEMORY;
+    return TOPOTIP_OK;
 }
 
 static topotip_status represent_cycle(homology_state *state, const candidate *chosen_bar,
@@ -197,10 +215,12 @@ static topotip_status represent_all(homology_state *state, candidate *chosen, si
     diagram->box_bars = TT_NEW(arena, topotip_bar, count);
     if (arena->failed)
         return TOPOTIP_NO_MEMORY;
-    for (const candidate *chosen_bar = chosen; chosen_bar < chosen + count; chosen_bar++)
-        TT_TRY(represent(state, chosen_bar, arena,
-                         chosen_bar->of_box ? &diagram->box_bars[diagram->box_bar_count++]
-                                            : &diagram->bars[diagram->bar_count++]));
+    for (size_t i = 0; i < count; i++) {
+        topotip_bar *bars = chosen[i].of_box ? diagram->box_bars : diagram->bars;
+        size_t *filled = chosen[i].of_box ? &diagram->box_bar_count : &diagram->bar_count;
+        TT_TRY(represent(state, &chosen[i], arena, &bars[*filled]));
+        *filled += 1;
+    }
     return TOPOTIP_OK;
 }
 
@@ -209,11 +229,13 @@ static topotip_status find_bars(homology_state *state, const tt_sorted_cloud *cl
     const topotip_ties ties = state->settings->ties;
     TT_TRY(tt_list_vertices(cloud, ties, &state->scratch, &state->vertices));
     const tt_space *space = &state->vertices.space;
-    TT_TRY((tt_is_incremental(cloud->count, space->points.columns, tt_is_euclidean(space),
-                              state->settings)
-                ? tt_start_filtration
-                : tt_build_filtration)(space, state->threshold, state->settings, &state->scratch,
-                                       &state->filtration));
+    if (tt_is_incremental(cloud->count, space->points.columns, tt_is_euclidean(space),
+                          state->settings))
+        TT_TRY(tt_start_filtration(space, state->threshold, state->settings, &state->scratch,
+                                   &state->filtration));
+    else
+        TT_TRY(tt_build_filtration(space, state->threshold, state->settings, &state->scratch,
+                                   &state->filtration));
     TT_TRY(find_pairs(state));
     candidate *chosen = TT_NEW(&state->scratch, candidate,
                                cloud->count + state->pairs[1].count + state->pairs[2].count);

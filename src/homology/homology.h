@@ -1,3 +1,4 @@
+/* Vietoris-Rips persistence of a cloud: its longest bars, with their cycles. */
 #ifndef TT_HOMOLOGY_H
 #define TT_HOMOLOGY_H
 

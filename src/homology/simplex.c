@@ -4,32 +4,33 @@ int tt_oldest_first(const void *a, const void *b) {
     return tt_compare_orders(((const tt_simplex *)a)->order, ((const tt_simplex *)b)->order);
 }
 
-/* Fills the order and the youngest edge from the vertices. The four youngest edges name all of a
- * tetrahedron's vertices. */
-static tt_simplex ranked(const tt_filtration *filtration, tt_simplex s) {
+/* Fills the order and the youngest edge from the vertices. Under geometric ties the order is by the
+ * edges' ranks, youngest first; four of them determine a tetrahedron. Under index ties it is by
+ * diameter, and then descending colexicographic. */
+static tt_simplex ranked(const tt_filtration *filtration, tt_simplex simplex) {
     uint64_t ranks[7] = {0}, colex = 0;
     size_t count = 0;
-    for (uint32_t i = s.size; i-- > 0;) {
-        colex = colex << 16 | s.vertices[i];
+    for (uint32_t i = simplex.size; i-- > 0;) {
+        colex = colex << 16 | simplex.vertices[i];
         for (uint32_t j = 0; j < i; j++) {
-            const uint32_t rank = tt_rank(filtration, s.vertices[i], s.vertices[j]);
+            const uint32_t rank = tt_rank(filtration, simplex.vertices[i], simplex.vertices[j]);
             size_t place = count++;
             for (; place > 0 && ranks[place - 1] < rank; place--)
                 ranks[place] = ranks[place - 1];
             ranks[place] = rank;
         }
     }
-    s.edge = (uint32_t)ranks[0];
+    simplex.edge = (uint32_t)ranks[0];
     if (filtration->ties == TOPOTIP_TIES_GEOMETRIC) {
-        s.order = (tt_order){ranks[0] << 32 | ranks[1], ranks[2] << 32 | ranks[3]};
-        return s;
+        simplex.order = (tt_order){ranks[0] << 32 | ranks[1], ranks[2] << 32 | ranks[3]};
+        return simplex;
     }
     const union {
         double length;
-        uint64_t bits; /* which order as the lengths do */
-    } diameter = {filtration->edges[s.edge].length};
-    s.order = (tt_order){diameter.bits, ~colex};
-    return s;
+        uint64_t bits; /* these have the same order as the lengths */
+    } diameter = {filtration->edges[simplex.edge].length};
+    simplex.order = (tt_order){diameter.bits, ~colex};
+    return simplex;
 }
 
 tt_simplex tt_edge_simplex(const tt_filtration *filtration, uint32_t rank) {
@@ -38,7 +39,8 @@ tt_simplex tt_edge_simplex(const tt_filtration *filtration, uint32_t rank) {
 }
 
 tt_simplex tt_cone(const tt_filtration *filtration, tt_simplex base, uint32_t apex) {
-    uint32_t place = base.size++;
+    uint32_t place = base.size;
+    base.size++;
     for (; place > 0 && base.vertices[place - 1] > apex; place--)
         base.vertices[place] = base.vertices[place - 1];
     base.vertices[place] = apex;
@@ -46,8 +48,9 @@ tt_simplex tt_cone(const tt_filtration *filtration, tt_simplex base, uint32_t ap
 }
 
 tt_simplex tt_facet(const tt_filtration *filtration, tt_simplex simplex, uint32_t place) {
-    for (simplex.size--; place < simplex.size; place++)
-        simplex.vertices[place] = simplex.vertices[place + 1];
+    simplex.size--;
+    for (uint32_t i = place; i < simplex.size; i++)
+        simplex.vertices[i] = simplex.vertices[i + 1];
     return ranked(filtration, simplex);
 }
 
@@ -61,7 +64,8 @@ static tt_simplex first_tetrahedron(const tt_filtration *filtration, tt_simplex 
             tt_rank(filtration, v[2], apex) >= end)
             continue;
         const tt_simplex cofacet = tt_cone(filtration, triangle, apex);
-        first = first.size == 0 || tt_is_older(cofacet, first) ? cofacet : first;
+        if (first.size == 0 || tt_is_older(cofacet, first))
+            first = cofacet;
     }
     return first;
 }

@@ -15,7 +15,7 @@ typedef struct tt_simplex {
     uint32_t edge;        /* the rank of its youngest edge */
 } tt_simplex;
 
-/* A class: the simplex that bears it, and that which kills it, or none if it is cut off. */
+/* A class: the simplex that creates it, and that which kills it, or none if it is cut off. */
 typedef struct tt_pair {
     tt_simplex birth, death;
 } tt_pair;

@@ -1,6 +1,7 @@
-/* A living cocycle must vanish on every triangle, so the sum of its two other sides has to be
- * the same across the lune, and that sum is its value on the new edge. Where the lune disagrees,
- * the youngest such class dies, and is added into the others to mend them. */
+/* Persistent cohomology over Z/2. An edge's lune is the common neighbours of its ends, one per
+ * triangle on it. A cocycle sums to 0 round every triangle, so the sum of the other two sides must
+ * be the same across the lune, and is the cocycle's value on the new edge. Where the sums differ,
+ * the youngest such class dies, and is added to the others, which makes them cocycles again. */
 #include "homology/sweep.h"
 
 #include <stdlib.h>
@@ -39,52 +40,64 @@ static bool joins_components(sweep_state *sweep, tt_edge edge) {
     return a != b;
 }
 
-/* The classes with a row at either end of the edge, by number, and NULL after the last. One that
- * touches both ends comes twice, which no caller minds. */
+/* The classes with a row at either end of the edge. One that touches both ends is listed twice,
+ * which is harmless. The count grows when a class gets a new row. */
+static size_t classes_near(const sweep_state *sweep, tt_edge edge) {
+    return sweep->living.at[edge.high].touching.count + sweep->living.at[edge.low].touching.count;
+}
+
 static tt_cocycle *class_near(const sweep_state *sweep, tt_edge edge, size_t number) {
-    const tt_list *list = &sweep->living.at[edge.high].touching;
-    if (number >= list->count) {
-        number -= list->count;
-        list = &sweep->living.at[edge.low].touching;
-    }
-    return number < list->count ? ((tt_cocycle **)list->items)[number] : NULL;
+    const tt_list *high = &sweep->living.at[edge.high].touching,
+                  *low = &sweep->living.at[edge.low].touching;
+    if (number < high->count)
+        return ((tt_cocycle **)high->items)[number];
+    return ((tt_cocycle **)low->items)[number - high->count];
+}
+
+static void set_on_edge(sweep_state *sweep, tt_cocycle *cocycle, tt_edge edge) {
+    if (!tt_cocycle_set(&sweep->living, cocycle, edge.high, edge.low))
+        sweep->failed = true;
 }
 
 /* The words that the windows of an edge's ends share, and so all of its lune. */
 typedef struct overlap {
-    size_t first, count, skipped; /* the last, of the low end's row; the high end's begins there */
-    const tt_word *high, *low;    /* the ends' neighbours */
+    size_t first, count; /* words */
+    size_t skipped; /* words of the low end's row before `first`, where the high end's begins */
+    const tt_word *high, *low; /* the ends' neighbours */
 } overlap;
 
 static overlap overlap_of(const sweep_state *sweep, tt_edge edge) {
     const tt_vertex_rows *high = &sweep->living.at[edge.high], *low = &sweep->living.at[edge.low];
     const size_t skipped = high->window.first - low->window.first;
-    return (overlap){high->window.first, low->window.end - high->window.first, skipped,
-                     high->neighbours, low->neighbours + skipped};
+    return (overlap){.first = high->window.first,
+                     .count = low->window.end - high->window.first,
+                     .skipped = skipped,
+                     .high = high->neighbours,
+                     .low = low->neighbours + skipped};
 }
 
-static inline bool has_lune(overlap o) {
+static inline bool has_lune(overlap shared) {
     words any = {0};
-    for (size_t w = 0; w < o.count; w += TT_WORDS_AT_ONCE)
-        any |= *(const words *)(o.high + w) & *(const words *)(o.low + w);
+    for (size_t w = 0; w < shared.count; w += TT_WORDS_AT_ONCE)
+        any |= *(const words *)(shared.high + w) & *(const words *)(shared.low + w);
     return any[0] | any[1] | any[2] | any[3];
 }
 
 /* The common case, which needs no order among triangles: a lone edge whose lune agrees for every
- * class. Returns false, having done no harm, otherwise. */
+ * class. Otherwise returns false, and the classes that it has extended remain valid. */
 TT_CLONED static bool try_fast_extension(sweep_state *sweep, tt_edge edge) {
-    const overlap o = overlap_of(sweep, edge);
-    if (edge.length <= sweep->filtration->last_birth && !has_lune(o))
+    const overlap shared = overlap_of(sweep, edge);
+    if (edge.length <= sweep->filtration->last_birth && !has_lune(shared))
         return false;
-    tt_cocycle *cocycle;
-    for (size_t i = 0; (cocycle = class_near(sweep, edge, i)); i++) {
+    for (size_t i = 0; i < classes_near(sweep, edge); i++) {
+        tt_cocycle *cocycle = class_near(sweep, edge, i);
         if (cocycle->checked == sweep->end)
             continue;
         const tt_word *a = tt_row_of(cocycle, edge.high),
-                      *b = tt_row_of(cocycle, edge.low) + o.skipped;
+                      *b = tt_row_of(cocycle, edge.low) + shared.skipped;
         words ones = {0}, zeros = {0};
-        for (size_t w = 0; w < o.count; w += TT_WORDS_AT_ONCE) {
-            const words lune = *(const words *)(o.high + w) & *(const words *)(o.low + w);
+        for (size_t w = 0; w < shared.count; w += TT_WORDS_AT_ONCE) {
+            const words lune = *(const words *)(shared.high + w) & *(const words *)(shared.low + w);
             const words sums = *(const words *)(a + w) ^ *(const words *)(b + w);
             ones |= lune & sums;
             zeros |= lune & ~sums;
@@ -94,12 +107,12 @@ TT_CLONED static bool try_fast_extension(sweep_state *sweep, tt_edge edge) {
             return false;
         cocycle->checked = sweep->end;
         if (one)
-            sweep->failed |= !tt_cocycle_set(&sweep->living, cocycle, edge.high, edge.low);
+            set_on_edge(sweep, cocycle, edge);
     }
     return true;
 }
 
-/* The edge extends the spanning tree, bears a class, or takes its values from its first triangle.
+/* The edge extends the spanning tree, creates a class, or takes its values from its first triangle.
  */
 static void add_edge(sweep_state *sweep, uint32_t rank) {
     const tt_edge edge = sweep->filtration->edges[rank];
@@ -107,14 +120,16 @@ static void add_edge(sweep_state *sweep, uint32_t rank) {
         return;
     const uint32_t apex = tt_apparent_apex(sweep->filtration, rank);
     if (apex == TT_NONE) {
-        sweep->failed |= !tt_cocycle_create(&sweep->living, rank, edge.high, edge.low);
+        if (!tt_cocycle_create(&sweep->living, rank, edge.high, edge.low))
+            sweep->failed = true;
         return;
     }
-    tt_cocycle *cocycle;
-    for (size_t i = 0; (cocycle = class_near(sweep, edge, i)); i++)
+    for (size_t i = 0; i < classes_near(sweep, edge); i++) {
+        tt_cocycle *cocycle = class_near(sweep, edge, i);
         if (tt_value_on(&sweep->living, cocycle, edge.high, apex) !=
             tt_value_on(&sweep->living, cocycle, edge.low, apex))
-            sweep->failed |= !tt_cocycle_set(&sweep->living, cocycle, edge.high, edge.low);
+            set_on_edge(sweep, cocycle, edge);
+    }
 }
 
 /* Its apex is TT_NONE if the class vanishes on all the batch's triangles. */
@@ -125,13 +140,14 @@ static conflict first_conflict(sweep_state *sweep, tt_cocycle *cocycle) {
         const tt_word *a = tt_row_of(cocycle, edge.high), *b = tt_row_of(cocycle, edge.low);
         if (a == b) /* only the empty row is shared */
             continue;
-        const overlap o = overlap_of(sweep, edge);
+        const overlap shared = overlap_of(sweep, edge);
         const tt_word value =
             tt_value_on(&sweep->living, cocycle, edge.high, edge.low) ? ~(tt_word)0 : 0;
-        for (size_t w = 0; w < o.count; w++)
-            for (tt_word odd = o.high[w] & o.low[w] & (a[w] ^ b[o.skipped + w] ^ value); odd;
-                 odd &= odd - 1) {
-                const uint32_t apex = tt_lowest_bit(o.first + w, odd);
+        for (size_t w = 0; w < shared.count; w++)
+            for (tt_word odd =
+                     shared.high[w] & shared.low[w] & (a[w] ^ b[shared.skipped + w] ^ value);
+                 odd; odd &= odd - 1) {
+                const uint32_t apex = tt_lowest_bit(shared.first + w, odd);
                 const uint64_t order = tt_triangle_order(sweep->filtration, rank, apex);
                 if (first.apex == TT_NONE || order < first.order)
                     first = (conflict){cocycle, order, rank, apex};
@@ -142,8 +158,9 @@ static conflict first_conflict(sweep_state *sweep, tt_cocycle *cocycle) {
 
 static void list_conflicts(sweep_state *sweep) {
     for (uint32_t rank = sweep->first; rank < sweep->end; rank++) {
-        tt_cocycle *cocycle;
-        for (size_t i = 0; (cocycle = class_near(sweep, sweep->filtration->edges[rank], i)); i++) {
+        const tt_edge edge = sweep->filtration->edges[rank];
+        for (size_t i = 0; i < classes_near(sweep, edge); i++) {
+            tt_cocycle *cocycle = class_near(sweep, edge, i);
             if (cocycle->checked == sweep->end)
                 continue;
             cocycle->checked = sweep->end;
@@ -151,9 +168,10 @@ static void list_conflicts(sweep_state *sweep) {
             if (found.apex == TT_NONE)
                 continue;
             conflict *entry = TT_APPEND(&sweep->conflicts, conflict);
-            sweep->failed |= !entry;
             if (entry)
                 *entry = found;
+            else
+                sweep->failed = true;
         }
     }
 }
@@ -166,15 +184,17 @@ static conflict take_dying_class(tt_list *list) {
             (c->order == chosen->order && c->cocycle->birth > chosen->cocycle->birth))
             chosen = c;
     const conflict dying = *chosen;
-    *chosen = conflicts[--list->count];
+    list->count--;
+    *chosen = conflicts[list->count];
     return dying;
 }
 
 static void end_class(sweep_state *sweep, tt_cocycle *cocycle, tt_simplex death) {
     tt_pair *pair = TT_APPEND(sweep->pairs, tt_pair);
-    sweep->failed |= !pair;
     if (pair)
         *pair = (tt_pair){tt_edge_simplex(sweep->filtration, cocycle->birth), death};
+    else
+        sweep->failed = true;
     tt_cocycle_destroy(&sweep->living, cocycle);
 }
 
@@ -184,10 +204,13 @@ static void kill_one_class(sweep_state *sweep) {
     for (size_t i = sweep->conflicts.count; i-- > 0;) {
         if (conflicts[i].order != dying.order)
             continue;
-        sweep->failed |= !tt_cocycle_add(&sweep->living, conflicts[i].cocycle, dying.cocycle);
+        if (!tt_cocycle_add(&sweep->living, conflicts[i].cocycle, dying.cocycle))
+            sweep->failed = true;
         conflicts[i] = first_conflict(sweep, conflicts[i].cocycle);
-        if (conflicts[i].apex == TT_NONE)
-            conflicts[i] = conflicts[--sweep->conflicts.count];
+        if (conflicts[i].apex == TT_NONE) {
+            sweep->conflicts.count--;
+            conflicts[i] = conflicts[sweep->conflicts.count];
+        }
     }
     end_class(
         sweep, dying.cocycle,
@@ -220,36 +243,43 @@ static bool is_finished(const sweep_state *sweep, double length) {
 
 /* Enters the edges that the filtration has so far. */
 static topotip_status sweep_new_edges(sweep_state *sweep) {
-    const tt_filtration *f = sweep->filtration;
-    for (size_t vertex = 0; vertex < f->vertex_count && sweep->first < f->edge_count; vertex++)
-        if (!tt_widen_window(&sweep->living, vertex,
-                             f->ranks ? (tt_span){0, f->vertex_count}
-                                      : tt_slab_around(f, vertex, f->radius)))
+    const tt_filtration *filtration = sweep->filtration;
+    if (sweep->first >= filtration->edge_count)
+        return TOPOTIP_OK;
+    for (size_t vertex = 0; vertex < filtration->vertex_count; vertex++) {
+        const tt_span reach = filtration->ranks
+                                  ? (tt_span){0, filtration->vertex_count}
+                                  : tt_slab_around(filtration, vertex, filtration->radius);
+        if (!tt_widen_window(&sweep->living, vertex, reach))
             return TOPOTIP_NO_MEMORY;
-    for (; sweep->first < f->edge_count && !is_finished(sweep, f->edges[sweep->first].length);
+    }
+    for (; sweep->first < filtration->edge_count &&
+           !is_finished(sweep, filtration->edges[sweep->first].length);
          sweep->first = sweep->end) {
-        sweep->end =
-            f->ties == TOPOTIP_TIES_INDEX ? tt_batch_end(f, sweep->first) : sweep->first + 1;
+        sweep->end = filtration->ties == TOPOTIP_TIES_INDEX ? tt_batch_end(filtration, sweep->first)
+                                                            : sweep->first + 1;
         enter_batch(sweep);
-        if (sweep->failed || tt_is_cancelled(f->settings))
-            return sweep->failed ? TOPOTIP_NO_MEMORY : TOPOTIP_CANCELLED;
+        if (sweep->failed)
+            return TOPOTIP_NO_MEMORY;
+        TT_TRY(tt_check_cancel(filtration->settings->cancel));
     }
     return TOPOTIP_OK;
 }
 
 static topotip_status run_sweep(sweep_state *sweep, tt_arena *arena) {
-    tt_filtration *f = sweep->filtration;
-    sweep->parents = TT_NEW(arena, uint32_t, f->vertex_count);
-    if (!tt_cocycles_init(&sweep->living, f->vertex_count, arena))
+    tt_filtration *filtration = sweep->filtration;
+    sweep->parents = TT_NEW(arena, uint32_t, filtration->vertex_count);
+    if (!tt_cocycles_init(&sweep->living, filtration->vertex_count, arena))
         return TOPOTIP_NO_MEMORY;
-    for (uint32_t vertex = 0; vertex < f->vertex_count; vertex++)
+    for (uint32_t vertex = 0; vertex < filtration->vertex_count; vertex++)
         sweep->parents[vertex] = vertex;
     TT_TRY(sweep_new_edges(sweep));
-    while (!f->complete && !is_finished(sweep, f->radius)) {
-        TT_TRY(tt_grow_filtration(f));
+    while (!filtration->complete && !is_finished(sweep, filtration->radius)) {
+        TT_TRY(tt_grow_filtration(filtration));
         TT_TRY(sweep_new_edges(sweep));
     }
-    for (const tt_vertex_rows *v = sweep->living.at; v < sweep->living.at + f->vertex_count; v++)
+    for (const tt_vertex_rows *v = sweep->living.at;
+         v < sweep->living.at + filtration->vertex_count; v++)
         while (v->touching.count > 0)
             end_class(sweep, *(tt_cocycle **)v->touching.items, (tt_simplex){0});
     return sweep->failed ? TOPOTIP_NO_MEMORY : TOPOTIP_OK;

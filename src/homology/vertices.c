@@ -5,6 +5,8 @@
 
 #include "base/error.h"
 
+/* The copies of one point, which are consecutive in the sorted cloud. `first_row` comes first, so
+ * that tt_ascending_sizes sorts by it. */
 typedef struct run {
     size_t first_row, start, copies;
 } run;
@@ -52,12 +54,14 @@ topotip_status tt_list_vertices(const tt_sorted_cloud *cloud, topotip_ties ties,
 static topotip_status attach_points(const tt_vertices *vertices, tt_arena *arena,
                                     topotip_bar *bar) {
     for (size_t row = 0; row < vertices->row_count; row++)
-        bar->point_count += vertices->marks[vertices->vertex_of_row[row]];
+        if (vertices->marks[vertices->vertex_of_row[row]])
+            bar->point_count++;
     size_t *points = TT_NEW(arena, size_t, bar->point_count);
     bar->points = points;
+    size_t count = 0;
     for (size_t row = 0; points && row < vertices->row_count; row++)
         if (vertices->marks[vertices->vertex_of_row[row]])
-            *points++ = row;
+            points[count++] = row;
     memset(vertices->marks, 0, vertices->space.points.rows * sizeof *vertices->marks);
     return points ? TOPOTIP_OK : TOPOTIP_NO_MEMORY;
 }
@@ -72,9 +76,14 @@ static int ascending_triples(const void *a, const void *b) {
     return first ? first : tt_ascending_sizes((const size_t *)a + 2, (const size_t *)b + 2);
 }
 
+static void write_edge(size_t *edge, size_t a, size_t b) {
+    edge[0] = tt_min(a, b);
+    edge[1] = tt_max(a, b);
+}
+
 static void add_edge(size_t *edges, size_t *count, size_t a, size_t b) {
-    edges[2 * *count] = tt_min(a, b);
-    edges[2 * (*count)++ + 1] = tt_max(a, b);
+    write_edge(edges + 2 * *count, a, b);
+    *count += 1;
 }
 
 /* Sorts the edges, and keeps each once. */
@@ -97,7 +106,8 @@ topotip_status tt_attach_cycle(const tt_vertices *vertices, const tt_list *terms
         const tt_term *term = tt_term_at(terms, i);
         if (term->coefficient % 2 == 0)
             continue;
-        size_t *rows = simplices + size * bar->simplex_count++;
+        size_t *rows = simplices + size * bar->simplex_count;
+        bar->simplex_count++;
         for (size_t k = 0; k < size; k++) {
             vertices->marks[term->simplex.vertices[k]] = true;
             rows[k] = vertices->first_rows[term->simplex.vertices[k]];
@@ -129,8 +139,8 @@ topotip_status tt_attach_component(const tt_vertices *vertices, const tt_filtrat
                      vertices->first_rows[filtration->edges[rank].low]);
     }
     if (merge->edge == TT_NONE)
-        add_edge(ends, &(size_t){0}, vertices->first_rows[side.first],
-                 vertices->first_rows[merge->larger.first]);
+        write_edge(ends, vertices->first_rows[side.first],
+                   vertices->first_rows[merge->larger.first]);
     else
         memcpy(ends, edges + 2 * edge_count - 2, 2 * sizeof *ends);
     bar->simplices = ends;

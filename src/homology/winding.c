@@ -27,7 +27,7 @@ static bool cavity_winds(const tt_space *space, const tt_list *terms) {
         if ((front ^ back) != crossings(space, triangle, 0, 2))
             return true; /* the triangle is so large that it goes round by itself */
         for (size_t wall = 0; wall < WALLS; wall++)
-            if (front >> wall & 1)
+            if ((front >> wall) & 1)
                 products[wall] ^= back;
     }
     for (size_t wall = 0; wall < WALLS; wall++)
