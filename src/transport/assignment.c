@@ -1,4 +1,5 @@
-/* Shortest augmenting paths, with prices that keep every reduced cost non-negative. */
+/* The Hungarian method by shortest augmenting paths. Each row is added by Dijkstra's search, with a
+ * price per column that keeps every reduced cost non-negative. */
 #include "transport/assignment.h"
 
 #include <math.h>
@@ -35,7 +36,8 @@ static size_t close_nearest(path_search *search, size_t row, double offset) {
         }
     }
     const size_t column = search->columns[nearest];
-    search->columns[nearest] = search->columns[--search->open];
+    search->open--;
+    search->columns[nearest] = search->columns[search->open];
     search->columns[search->open] = column;
     return column;
 }

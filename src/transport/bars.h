@@ -8,8 +8,8 @@ static inline double tt_diagonal_cost(const topotip_bar *bar, double scale) {
     return tt_square(tt_in_scales(bar->death, scale) - tt_in_scales(bar->birth, scale)) / 2;
 }
 
-/* Of moving one to the other, over sending both to the diagonal. Across dimensions there is none.
- */
+/* The cost of sending both bars to the diagonal, less that of moving one to the other. It is 0 for
+ * bars of different dimensions. */
 static inline double tt_bar_saving(const topotip_bar *a, const topotip_bar *b, double scale) {
     if (a->dimension != b->dimension)
         return 0;

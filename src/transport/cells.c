@@ -8,6 +8,7 @@ enum { MIN_POINTS = 400, MIN_CELLS = 128, MAX_WANTED = 2048, LEAF = 2 };
 /* The share of the modes' variance that the cells' means must have. */
 static const double KEPT_VARIANCE = 0.99;
 
+/* A mode changes the exponent of the Gibbs kernel by about its eigenvalue / eps. */
 static const double MIN_EIGENVALUE_PER_EPS = 0.3;
 
 static bool lie_on_the_same_cycles(const tt_features *features, size_t a, size_t b) {
@@ -18,26 +19,36 @@ static bool lie_on_the_same_cycles(const tt_features *features, size_t a, size_t
     return true;
 }
 
-/* A cell is the points of a node that lie on the same cycles. `representatives` has room for a
- * point per cell. Returns how many there are. */
+/* The end of the tree's highest node that begins at `start` and has at most `largest` points. */
+static size_t node_end(size_t point_count, size_t start, size_t largest) {
+    size_t low = 0, high = point_count;
+    while (high - low > largest) {
+        const size_t middle = low + (high - low) / 2;
+        if (start < middle)
+            high = middle;
+        else
+            low = middle;
+    }
+    return high;
+}
+
+/* A cell is the points of a node that lie on the same cycles. Writes each cell's first point to
+ * `representatives`, and returns how many cells there are. */
 static size_t assign_cells(const tt_features *features, const tt_tree *tree, size_t largest,
                            size_t *representatives, size_t *of_point) {
-    size_t count = 0;
-    for (size_t start = 0; start < features->all.rows;) {
-        size_t low = 0, high = features->all.rows;
-        while (high - low > largest) {
-            const size_t middle = low + (high - low) / 2;
-            *(start < middle ? &high : &low) = middle;
-        }
-        for (const size_t first = count; start < high; start++) {
-            size_t cell = first;
-            while (cell < count &&
-                   !lie_on_the_same_cycles(features, representatives[cell], tree->rows[start]))
+    size_t count = 0, start = 0;
+    while (start < features->all.rows) {
+        const size_t end = node_end(features->all.rows, start, largest), first_cell = count;
+        for (size_t i = start; i < end; i++) {
+            const size_t point = tree->rows[i];
+            size_t cell = first_cell;
+            while (cell < count && !lie_on_the_same_cycles(features, representatives[cell], point))
                 cell++;
             if (cell == count)
-                representatives[count++] = tree->rows[start];
-            of_point[tree->rows[start]] = cell;
+                representatives[count++] = point;
+            of_point[point] = cell;
         }
+        start = end;
     }
     return count;
 }
@@ -50,10 +61,12 @@ static topotip_status take_means(const tt_features *features, size_t count, tt_a
         return TOPOTIP_NO_MEMORY;
     for (size_t i = 0; i < features->all.rows; i++)
         masses[cells->of_point[i]] += features->masses[i];
-    for (size_t i = 0; i < features->all.rows; i++)
-        for (size_t k = 0, cell = cells->of_point[i]; k < means.columns; k++)
+    for (size_t i = 0; i < features->all.rows; i++) {
+        const size_t cell = cells->of_point[i];
+        for (size_t k = 0; k < means.columns; k++)
             tt_row(means, cell)[k] +=
                 features->masses[i] / masses[cell] * tt_row(features->all, i)[k];
+    }
     cells->features.all = means;
     cells->features.masses = masses;
     for (size_t k = 0; k < features->anchor_count; k++)
@@ -83,9 +96,9 @@ topotip_status tt_merge_into_cells(const tt_features *features, tt_arena *arena,
                              tt_max(LEAF, n / fewest / 16), NULL, arena, &tree));
         for (size_t largest = (n - 1) / fewest + 1; largest >= tree.leaf;
              largest = (largest + 1) / 2) {
-            TT_TRY(take_means(
-                features, assign_cells(features, &tree, largest, representatives, cells->of_point),
-                arena, cells));
+            const size_t count =
+                assign_cells(features, &tree, largest, representatives, cells->of_point);
+            TT_TRY(take_means(features, count, arena, cells));
             if (variance_of(&cells->features) >= KEPT_VARIANCE * variance_of(features) ||
                 largest < 2 * tree.leaf)
                 return TOPOTIP_OK;

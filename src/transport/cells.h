@@ -1,5 +1,4 @@
-/* A network's features with neighbouring points merged, or faint modes left out, for a rough solve.
- */
+/* Coarse versions of a network's features, for a warm start: fewer points, or fewer modes. */
 #ifndef TT_CELLS_H
 #define TT_CELLS_H
 
@@ -10,11 +9,12 @@ typedef struct tt_cells {
     size_t *of_point;
 } tt_cells;
 
-/* As few as keep nearly all of the kernel. A small cloud keeps a cell per point. */
+/* Merges neighbouring points into as few cells as keep 99% of the kernel's variance. A small cloud
+ * keeps a cell per point. */
 topotip_status tt_merge_into_cells(const tt_features *features, tt_arena *arena, tt_cells *cells);
 
-/* Without the Gaussian kernel's modes that are too faint to choose a basin at this `eps`. Those
- * that remain were the last. */
+/* Drops the modes whose positive eigenvalues are too small against `eps` to affect which local
+ * minimum is reached. Eigenvalues ascend, so the last modes remain. */
 topotip_status tt_keep_leading_modes(const tt_features *features, double eps, tt_arena *arena,
                                      tt_features *leading);
 

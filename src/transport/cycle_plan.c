@@ -33,20 +33,29 @@ topotip_status tt_cycle_plan_init(tt_cycle_plan *plan, size_t rows, size_t colum
     plan->gradient = TT_NEW(arena, double, columns);
     plan->step = TT_NEW(arena, double, columns);
     double *masses = TT_NEW(arena, double, rows + columns + 2);
-    if (arena->failed || rows == 0 || columns == 0)
-        return arena->failed ? TOPOTIP_NO_MEMORY : TOPOTIP_OK;
-    for (size_t i = 0; i < rows + columns + 2; i++)
-        masses[i] = i <= rows ? row_mass(plan, i) : column_mass(plan, i - rows - 1);
-    const tt_marginals marginals = {rows + 1, columns + 1, masses, masses + rows + 1,
-                                    rows + columns};
+    if (arena->failed)
+        return TOPOTIP_NO_MEMORY;
+    if (rows == 0 || columns == 0)
+        return TOPOTIP_OK;
+    double *row_masses = masses, *column_masses = masses + rows + 1;
+    for (size_t u = 0; u <= rows; u++)
+        row_masses[u] = row_mass(plan, u);
+    for (size_t v = 0; v <= columns; v++)
+        column_masses[v] = column_mass(plan, v);
+    const tt_marginals marginals = {.rows = rows + 1,
+                                    .columns = columns + 1,
+                                    .row_masses = row_masses,
+                                    .column_masses = column_masses,
+                                    .denominator = rows + columns};
     return tt_network_simplex_init(&plan->exact, marginals, arena);
 }
 
-/* Spreads the row's mass by the potentials, and returns the logarithm of its normaliser. */
+/* Fills row u with its mass times softmax((potentials + gains) / eps), and returns the log-sum-exp.
+ */
 static double fill_row(tt_cycle_plan *plan, size_t u, const double *potentials, double eps) {
     const size_t columns = plan->gains.columns;
     double *row = tt_row(plan->coupling, u), peak = 0, sum = 0;
-    row[columns] = 0; /* the diagonal's potential is the origin of the others */
+    row[columns] = 0; /* the diagonal's potential is fixed at 0 */
     for (size_t v = 0; v < columns; v++) {
         row[v] = (potentials[v] + (u < plan->gains.rows ? tt_row(plan->gains, u)[v] : 0)) / eps;
         peak = row[v] > peak ? row[v] : peak;
@@ -80,7 +89,8 @@ static double evaluate(tt_cycle_plan *plan, const double *potentials, double eps
     return dual;
 }
 
-/* Damping in proportion to the error bounds the step where the dual is flat, and fades with it. */
+/* Newton's step, with Levenberg-Marquardt damping in proportion to the marginal error. That bounds
+ * the step where the dual is flat, and vanishes near the solution. */
 static void find_step(tt_cycle_plan *plan) {
     const size_t columns = plan->gains.columns;
     memset(plan->hessian.values, 0, columns * columns * sizeof(double));
@@ -107,7 +117,8 @@ static bool run_newton(tt_cycle_plan *plan, double eps) {
     double dual = evaluate(plan, plan->potentials, eps);
     for (int i = 0; i < MAX_NEWTON_STEPS && plan->marginal_error > TOLERANCE; i++) {
         find_step(plan);
-        const double least = dual - 1e-14 * (1 + fabs(dual)); /* the last steps gain under a bit */
+        /* Near the optimum the gain is below rounding, so a slight fall is accepted. */
+        const double least = dual - 1e-14 * (1 + fabs(dual));
         for (int halvings = 0; halvings <= MAX_HALVINGS; halvings++) {
             for (size_t v = 0; v < columns; v++)
                 plan->trial[v] = plan->potentials[v] + ldexp(eps * plan->step[v], -halvings);
@@ -120,7 +131,8 @@ static bool run_newton(tt_cycle_plan *plan, double eps) {
     return plan->marginal_error <= TOLERANCE;
 }
 
-/* Follows the solution down from a regularisation so strong that Newton's method cannot miss. */
+/* Epsilon scaling: starts from an eps as large as the gains, where Newton's method is safe, and
+ * halves it. */
 static void anneal(tt_cycle_plan *plan, double eps) {
     double largest = eps;
     for (size_t i = 0; i < plan->gains.rows * plan->gains.columns; i++)
@@ -142,8 +154,11 @@ void tt_cycle_plan_solve(tt_cycle_plan *plan, double eps) {
     const bool one_sided = plan->gains.rows == 0 || plan->gains.columns == 0;
     if (!one_sided && eps == 0)
         solve_exactly(plan);
-    else if (!one_sided && !run_newton(plan, eps))
-        anneal(plan, eps);
+    if (!one_sided && eps > 0) {
+        const bool converged = run_newton(plan, eps);
+        if (!converged)
+            anneal(plan, eps);
+    }
     plan->divergence = 0;
     for (size_t u = 0; u <= plan->gains.rows; u++)
         for (size_t v = 0; v <= plan->gains.columns; v++) {

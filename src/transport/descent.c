@@ -1,10 +1,11 @@
 /* A plain step, taken from the state of the current couplings, never raises the objective, but
- * crawls along flat valleys such as the rotations of a ring. So the solver takes plain steps until
- * it has settled into a basin, then adds momentum, and balances each plan only as well as its
- * progress warrants. It stops on plain, fully balanced steps alone.
+ * converges slowly along flat valleys such as the rotations of a ring. So the solver takes plain
+ * steps until it has settled into a basin, and then adds momentum. Each plan is solved inexactly,
+ * to a tolerance that shrinks with the residual. Convergence is judged on plain, fully solved steps
+ * alone.
  *
  * Where `geom` is not concave a whole step can overshoot, so the state goes only part of the way.
- * That is mirror descent, and a short enough stride always descends. */
+ * That is mirror descent, which always descends at a small enough step size. */
 #include "transport/descent.h"
 
 #include <math.h>
@@ -19,8 +20,8 @@ static const double MARGINAL_TOLERANCE = 1e-4, DECREASE_TOLERANCE = 1e-5;
  * only a few times eps. */
 static const double INITIAL_EPS = 0.003;
 
-/* A plan that misses its marginals by more than this points nowhere, so later ones get more sweeps.
- */
+/* A plan that misses its marginals by more than this gives no descent direction, so the limit on
+ * Sinkhorn's sweeps is doubled for later steps. */
 static const double LARGE_MARGINAL_ERROR = 0.1;
 
 enum { OPENING_STEPS = 4, INEXACT_SWEEPS = 30, FULL_SWEEPS = 5000 };
@@ -54,10 +55,10 @@ static void take_step(tt_descent *descent, double momentum, tt_sinkhorn_limits l
     }
     descent->steps_left--;
     measure_progress(descent);
-    if (!descent->concave && momentum == 0)
-        descent->step_size = descent->decrease < -DECREASE_TOLERANCE / 10
-                                 ? descent->step_size / 2
-                                 : fmin(1.2 * descent->step_size, 1);
+    if (!descent->concave && momentum == 0) {
+        const bool overshot = descent->decrease < -DECREASE_TOLERANCE / 10;
+        descent->step_size = overshot ? descent->step_size / 2 : fmin(1.2 * descent->step_size, 1);
+    }
 }
 
 /* The last step is kept for solving the plan to the full tolerance. */
@@ -66,9 +67,9 @@ static bool has_spare_step(const tt_descent *descent) {
 }
 
 static tt_sinkhorn_limits inexact_limits(const tt_descent *descent) {
-    return (tt_sinkhorn_limits){
-        fmin(fmax(0.3 * sqrt(descent->residual_norm), MARGINAL_TOLERANCE / 2), 0.01),
-        descent->inexact_sweeps};
+    const double tolerance =
+        fmin(fmax(0.3 * sqrt(descent->residual_norm), MARGINAL_TOLERANCE / 2), 0.01);
+    return (tt_sinkhorn_limits){.tolerance = tolerance, .max_sweeps = descent->inexact_sweeps};
 }
 
 /* The first steps choose the basin. Updating both couplings at once, as the method's published
@@ -78,8 +79,8 @@ static void take_simultaneous_steps(tt_descent *descent) {
         take_step(descent, 0, inexact_limits(descent), true);
 }
 
-/* Nesterov's momentum, dropped whenever it points uphill, until the pull is under `goal` and
- * shrinking. Leaves a step in hand, with which to balance the plan. */
+/* Steps with Nesterov's momentum k / (k + 3), restarted whenever it points uphill, until
+ * residual_norm is under `goal` and shrinking. */
 static void accelerate(tt_descent *descent, double goal) {
     double run = 0; /* steps since the last restart */
     while (has_spare_step(descent)) {
@@ -91,7 +92,8 @@ static void accelerate(tt_descent *descent, double goal) {
         const bool downhill =
             tt_state_product(descent->problem, descent->residual, descent->velocity) > 0 &&
             (descent->concave || descent->decrease > 0);
-        run = downhill && (run > 0 || descent->residual_norm < TT_SETTLED_RESIDUAL) ? run + 1 : 0;
+        const bool may_accelerate = run > 0 || descent->residual_norm < TT_SETTLED_RESIDUAL;
+        run = downhill && may_accelerate ? run + 1 : 0;
     }
 }
 
@@ -99,8 +101,8 @@ double tt_marginal_error(const tt_problem *problem) {
     return fmax(problem->points.marginal_error, problem->cycles.marginal_error);
 }
 
-/* The fall that is measured is that of the step just taken. Where the pull is shrinking and the
- * margin is twofold, the next one's is within the tolerance too. */
+/* The decrease that is measured is that of the step just taken. If it is under half of the
+ * tolerance and the residual is shrinking, the next step's is within the tolerance too. */
 topotip_stop tt_converge(tt_descent *descent) {
     const tt_sinkhorn_limits full = {0.3 * MARGINAL_TOLERANCE, FULL_SWEEPS};
     double goal = DECREASE_TOLERANCE / 20;
@@ -136,6 +138,7 @@ topotip_stop tt_descend(tt_descent *descent) {
         accelerate(descent, DECREASE_TOLERANCE);
         problem->eps_points /= 2;
         tt_absorb_shifts(&problem->points);
+        /* The potentials are stored divided by eps. */
         for (size_t j = 0; j < problem->right->all.rows; j++)
             problem->points.gibbs.potentials[j] *= 2;
     }

@@ -5,7 +5,8 @@
 #include "topotip/transport.h"
 #include "transport/problem.h"
 
-/* Momentum waits until the pull is this small, lest it carry the state into another basin. */
+/* Momentum starts once residual_norm is this small. Earlier, it could carry the state into another
+ * basin. */
 #define TT_SETTLED_RESIDUAL 1e-3
 
 typedef struct tt_descent {
@@ -17,23 +18,25 @@ typedef struct tt_descent {
     double step_size; /* the share of each step that is taken */
     double objective;
     double decrease;      /* of the objective in the last step, as a share of what can change */
-    double residual_norm; /* the residual's squared size, as the same share: about a plain step's
-                             fall */
+    double residual_norm; /* its squared norm, as the same share: about a plain step's decrease */
     bool escaping;        /* whether the residual grew, as it does near a saddle */
-    bool concave;
+    bool concave;         /* as tt_is_concave */
+    bool warm_started;    /* whether the state came from a coarse problem */
 } tt_descent;
 
 /* The caller then writes the state. */
 topotip_status tt_begin_descent(tt_problem *problem, size_t max_iterations, tt_arena *arena,
                                 tt_descent *descent);
 
-/* From tt_starting_state, and from a state that is in its basin already. */
+/* Minimises from tt_starting_state. */
 topotip_stop tt_descend(tt_descent *descent);
+
+/* Minimises from a state that is already in the basin of its minimum. */
 topotip_stop tt_converge(tt_descent *descent);
 
 double tt_marginal_error(const tt_problem *problem);
 
-/* A regularisation at which the solve is still easy. */
+/* The least eps_points that is solved directly. Smaller ones are reached from it by halving. */
 double tt_initial_eps(const tt_problem *problem);
 
 #endif

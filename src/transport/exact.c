@@ -1,7 +1,8 @@
 /* Each step moves the point coupling towards the best vertex under the present gradient, as far as
- * lowers the objective, and then solves for the cycle coupling. Such steps soon stick, so there are
- * two descents: from the regularised solution, which escapes symmetries and is usually lower, and
- * from the product coupling, as in the published solvers. The lower end is kept. */
+ * lowers the objective, and then solves for the cycle coupling. Such steps soon stop at a local
+ * minimum, so there are two descents: from the regularised solution, which escapes symmetries and
+ * is usually lower, and from the product coupling, as in the published solvers. The lower end is
+ * kept. */
 #include "transport/exact.h"
 
 #include <math.h>
@@ -10,7 +11,8 @@
 #include "base/error.h"
 #include "base/work.h"
 
-/* As shares of the objective. Steps to a vertex run out, and shorter ones only dwindle. */
+/* The least decrease that is worth a step, as a share of the objective. Full steps visit finitely
+ * many vertices, but partial ones converge slowly and so need a looser tolerance. */
 static const double MIN_FULL_DECREASE = 1e-10, MIN_PARTIAL_DECREASE = 1e-6;
 
 typedef struct frank_wolfe {
@@ -22,7 +24,8 @@ typedef struct frank_wolfe {
     size_t steps;
 } frank_wolfe;
 
-/* Finds the vertex, and returns how fast the objective falls on setting out for it. */
+/* Finds the vertex, and returns the objective's rate of decrease towards it (the Frank-Wolfe gap).
+ */
 static double find_vertex(frank_wolfe *solver) {
     tt_point_plan *points = &solver->problem->points;
     const tt_matrix gains = solver->gains;
@@ -49,9 +52,13 @@ static bool take_step(frank_wolfe *solver) {
     for (size_t i = 0; i < problem->state_size; i++)
         solver->move[i] -= solver->state[i];
     const double curvature = -2 * problem->alpha * tt_signed_square(problem, solver->move);
+    /* Exact line search: along the segment, the objective falls by share (slope - share curvature).
+     */
     double share = 2 * curvature > slope ? slope / (2 * curvature) : 1;
     const double decrease = share * (slope - share * curvature);
-    share = decrease > size * (share == 1 ? MIN_FULL_DECREASE : MIN_PARTIAL_DECREASE) ? share : 0;
+    const double tolerance = share == 1 ? MIN_FULL_DECREASE : MIN_PARTIAL_DECREASE;
+    if (!(decrease > size * tolerance))
+        share = 0;
     for (size_t i = 0; i < solver->vertex.rows * solver->vertex.columns; i++)
         solver->coupling.values[i] =
             (1 - share) * solver->coupling.values[i] + share * solver->vertex.values[i];
@@ -63,10 +70,15 @@ static bool take_step(frank_wolfe *solver) {
 static double descend(frank_wolfe *solver, size_t max_steps) {
     tt_set_coupling(solver->problem, solver->coupling, solver->state);
     solver->stop = TOPOTIP_STOP_ITERATION_LIMIT;
-    for (solver->steps = 0; solver->steps < max_steps && solver->stop != TOPOTIP_STOP_CONVERGED &&
-                            !tt_is_cancelled(solver->problem->settings);
-         solver->steps++)
-        solver->stop = take_step(solver) ? solver->stop : TOPOTIP_STOP_CONVERGED;
+    solver->steps = 0;
+    while (solver->steps < max_steps && !tt_is_cancelled(solver->problem->settings)) {
+        const bool moved = take_step(solver);
+        solver->steps++;
+        if (!moved) {
+            solver->stop = TOPOTIP_STOP_CONVERGED;
+            break;
+        }
+    }
     return tt_objective(solver->problem);
 }
 
@@ -93,15 +105,18 @@ static topotip_status start_near_regularised(frank_wolfe *solver, size_t max_ste
 topotip_status tt_minimise_exactly(tt_problem *problem, size_t max_iterations, tt_arena *arena,
                                    topotip_transport *result, tt_matrix *coupling) {
     const size_t rows = problem->left->all.rows, columns = problem->right->all.rows;
-    const tt_marginals m = {rows, columns, problem->left->masses, problem->right->masses,
-                            rows * columns};
+    const tt_marginals marginals = {.rows = rows,
+                                    .columns = columns,
+                                    .row_masses = problem->left->masses,
+                                    .column_masses = problem->right->masses,
+                                    .denominator = rows * columns};
     frank_wolfe solver = {.problem = problem, .coupling = tt_new_matrix(arena, rows, columns)};
     solver.vertex = tt_new_matrix(arena, rows, columns);
     solver.gains = tt_new_matrix(arena, rows, columns);
     solver.state = TT_NEW(arena, double, problem->state_size);
     solver.move = TT_NEW(arena, double, problem->state_size);
     const tt_matrix product = tt_new_matrix(arena, rows, columns);
-    TT_TRY(tt_network_simplex_init(&solver.plan, m, arena));
+    TT_TRY(tt_network_simplex_init(&solver.plan, marginals, arena));
     solver.plan.cancel = problem->settings->cancel;
     TT_TRY(start_near_regularised(&solver, max_iterations, arena));
     const double first_objective = descend(&solver, max_iterations);
@@ -110,9 +125,12 @@ topotip_status tt_minimise_exactly(tt_problem *problem, size_t max_iterations, t
     solver.coupling = product;
     for (size_t i = 0; i < rows; i++)
         for (size_t j = 0; j < columns; j++)
-            tt_row(product, i)[j] = m.row_masses[i] * m.column_masses[j];
-    const frank_wolfe *best = descend(&solver, max_iterations) < first_objective ? &solver : &first;
-    tt_set_coupling(problem, *coupling = best->coupling, solver.state);
+            tt_row(product, i)[j] = marginals.row_masses[i] * marginals.column_masses[j];
+    const double second_objective = descend(&solver, max_iterations);
+    TT_TRY(tt_check_cancel(problem->settings->cancel));
+    const frank_wolfe *best = second_objective < first_objective ? &solver : &first;
+    *coupling = best->coupling;
+    tt_set_coupling(problem, best->coupling, solver.state);
     result->stop = best->stop;
     result->iterations = best->steps;
     result->marginal_error = problem->cycles.marginal_error;

@@ -26,7 +26,8 @@ static topotip_status keep_modes(tt_matrix vectors, double *eigenvalues, double 
     return arena->failed ? TOPOTIP_NO_MEMORY : TOPOTIP_OK;
 }
 
-/* Takes each point's mean over the kernel's row, which is in the centrality's place. */
+/* The centrality column holds the means of the kernel's rows. This centres it, and moves its mean
+ * to features->mean. */
 static void split_off_mean(tt_features *features) {
     const tt_matrix centrality = tt_centrality(features->all);
     double mean;
@@ -81,15 +82,19 @@ TT_CLONED static void fill_factor(tt_matrix points, size_t pivot, tt_matrix fact
             exp(-tt_squared_distance(tt_row(points, i), tt_row(points, pivot), points.columns));
     for (size_t k = 0; k + 1 < factors.rows; k++) {
         const double *earlier = tt_row(factors, k), weight = earlier[pivot];
-        for (size_t i = 0; weight != 0 && i < points.rows; i++)
+        if (weight == 0)
+            continue;
+        for (size_t i = 0; i < points.rows; i++)
             factor[i] -= weight * earlier[i];
     }
     const double norm = 1 / sqrt(factor[pivot]);
-    for (size_t i = 0; i < points.rows; i++) /* products of tinier values would be subnormal */
+    /* Tiny values are flushed to 0, since their products would be subnormal, and so slow. */
+    for (size_t i = 0; i < points.rows; i++)
         factor[i] = fabs(factor[i]) > 1e-30 ? factor[i] * norm : 0;
 }
 
-/* Each item of `factors` is a value per point. */
+/* Each item of `factors` is a value per point. The pivot is the point with the largest residual,
+ * which is 1 less the sum of its squared factors (`captured`). */
 static topotip_status run_cholesky(tt_matrix points, const volatile int *cancel, tt_arena *scratch,
                                    tt_features *features, tt_list *factors) {
     const size_t n = points.rows;
@@ -110,7 +115,8 @@ static topotip_status run_cholesky(tt_matrix points, const volatile int *cancel,
         pivot = 0;
         for (size_t i = 0; i < n; i++) {
             captured[i] += tt_square(factor[i]);
-            pivot = captured[i] < captured[pivot] ? i : pivot;
+            if (captured[i] < captured[pivot])
+                pivot = i;
         }
         residual = 1 - tt_dot(captured, features->masses, n);
     }
@@ -139,6 +145,8 @@ topotip_status tt_factor_gaussian(tt_matrix points, double least, const volatile
     return status;
 }
 
+/* |x - y|^2 = |x|^2 + |y|^2 - 2 x.y, so the modes are the centred coordinates, with negative signs.
+ */
 topotip_status tt_factor_squares(tt_matrix points, double least, tt_arena *scratch, tt_arena *arena,
                                  tt_features *features) {
     const tt_matrix factors = tt_new_matrix(scratch, points.columns, points.rows);

@@ -6,7 +6,8 @@
 #include "base/work.h"
 #include "transport/factors.h"
 
-/* A mode of eigenvalue below this cannot move a coupling, nor one far below eps_points. */
+/* Modes are dropped below min(MIN_EIGENVALUE, MIN_EIGENVALUE_PER_EPS eps_points), with eps_points
+ * taken as at least MIN_EPS. They are too small to move a coupling. */
 static const double MIN_EIGENVALUE = 1e-6, MIN_EIGENVALUE_PER_EPS = 1e-3, MIN_EPS = 1e-6;
 
 static const tt_sorted_cloud *cloud_of(const tt_features *features) {
@@ -19,7 +20,7 @@ static double distance_between(const tt_features *features, size_t a, size_t b) 
                         features->scale);
 }
 
-/* From the most remote point, each time the farthest from those before. */
+/* Farthest-point sampling, from the point of the largest absolute centrality. */
 static topotip_status spread_anchors(tt_features *features, tt_arena *scratch) {
     const size_t n = features->all.rows;
     double *remoteness = TT_NEW(scratch, double, n);
@@ -30,7 +31,8 @@ static topotip_status spread_anchors(tt_features *features, tt_arena *scratch) {
     while (features->anchor_count < tt_min(n, TT_ANCHORS)) {
         size_t anchor = 0;
         for (size_t i = 1; i < n; i++)
-            anchor = remoteness[i] > remoteness[anchor] ? i : anchor;
+            if (remoteness[i] > remoteness[anchor])
+                anchor = i;
         for (size_t i = 0; i < n; i++)
             remoteness[i] = fmin(distance_between(features, anchor, i),
                                  features->anchor_count > 0 ? remoteness[i] : INFINITY);

@@ -43,9 +43,11 @@ static inline double tt_in_scales(double length, double scale) {
 
 /* `distance` is in scales. */
 static inline double tt_affinity(topotip_kernel kernel, double distance) {
-    return kernel == TOPOTIP_KERNEL_EUCLIDEAN ? distance
-           : kernel == TOPOTIP_KERNEL_SQUARED ? distance * distance
-                                              : exp(-distance * distance);
+    if (kernel == TOPOTIP_KERNEL_EUCLIDEAN)
+        return distance;
+    if (kernel == TOPOTIP_KERNEL_SQUARED)
+        return distance * distance;
+    return exp(-distance * distance);
 }
 
 /* The parts of a matrix whose columns are laid out as `features->all`. */

@@ -43,7 +43,9 @@ void tt_point_field(const topotip_network *reference, const topotip_network *tar
         double size = 0;
         for (size_t i = 0; i < after.rows; i++)
             size += tt_row(after, i)[v];
-        for (size_t i = 0; size > 0 && i < after.rows; i++)
+        if (size == 0)
+            continue;
+        for (size_t i = 0; i < after.rows; i++)
             field[rows[i]] += change * tt_row(after, i)[v] / size;
     }
 }
@@ -56,7 +58,8 @@ static double affinity_between(const tt_sorted_cloud *cloud, size_t a, size_t b,
 topotip_status tt_geom_field(const topotip_network *reference, const topotip_network *target,
                              const size_t *origins, const topotip_settings *settings, double scale,
                              double *field) {
-    enum { MAX_OTHERS = 2048 }; /* of a larger frame, evenly through its sorted order */
+    /* In a larger frame, the mean is over about this many points, evenly spaced in sorted order. */
+    enum { MAX_OTHERS = 2048 };
     const tt_sorted_cloud *before = &tt_network_of(reference)->sorted,
                           *after = &tt_network_of(target)->sorted;
     tt_arena arena = {0};

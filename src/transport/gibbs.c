@@ -49,7 +49,8 @@ static tt_matrix strip_of(tt_matrix matrix, size_t first, size_t count) {
     return (tt_matrix){tt_row(matrix, first), count, matrix.columns, matrix.stride, false};
 }
 
-/* Each row's largest weight is 1, so nothing overflows and no row vanishes, at any cost. */
+/* Each row is divided by its largest entry, so however large the cost, none overflows or vanishes.
+ */
 static void work_on_strip(const tt_gibbs *gibbs, int work, size_t first, size_t thread,
                           double *sums) {
     const size_t rows = tt_min(STRIP_ROWS, gibbs->loadings.rows - first),
@@ -62,9 +63,12 @@ static void work_on_strip(const tt_gibbs *gibbs, int work, size_t first, size_t 
         gibbs->kernels->exponentiate(strip, gibbs->potentials, gibbs->peaks + first);
     }
     if (work & TT_SCALE)
-        gibbs->kernels->scale_rows(&(tt_scaling){strip, rows, gibbs->row_masses + first,
-                                                 gibbs->row_scales + first, gibbs->column_scales,
-                                                 sums});
+        gibbs->kernels->scale_rows(&(tt_scaling){.weights = strip,
+                                                 .rows = rows,
+                                                 .row_masses = gibbs->row_masses + first,
+                                                 .row_scales = gibbs->row_scales + first,
+                                                 .column_scales = gibbs->column_scales,
+                                                 .column_sums = sums});
     if (work & TT_PROJECT)
         gibbs->kernels->multiply(strip, gibbs->scaled_features,
                                  strip_of(gibbs->projection, first, count));
@@ -89,7 +93,9 @@ void tt_gibbs_pass(const tt_gibbs *gibbs, int work) {
         for (size_t band = 0; band < gibbs->sums.rows; band++)
             work_on_band(gibbs, work, band, (size_t)omp_get_thread_num());
     }
-    for (size_t band = 1; band < gibbs->sums.rows && (work & TT_SCALE); band++)
+    if (!(work & TT_SCALE))
+        return;
+    for (size_t band = 1; band < gibbs->sums.rows; band++)
         for (size_t j = 0; j < gibbs->sums.columns; j++)
             gibbs->sums.values[j] += tt_row(gibbs->sums, band)[j];
 }

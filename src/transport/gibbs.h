@@ -1,6 +1,7 @@
-/* The plan's weights, exp(loadings features^T + potentials), and the passes over them. A large plan
- * is shared among threads in fixed bands of rows, so that its bits never vary. A larger one is not
- * stored: each pass makes it anew, a strip at a time. */
+/* The Gibbs kernel of the point plan, exp(loadings features^T + potentials), and the passes over
+ * it. A large one is shared among threads in fixed bands of rows, so that the result is the same
+ * for any number of threads. A still larger one is not stored: each pass recomputes it, a strip at
+ * a time. */
 #ifndef TT_GIBBS_H
 #define TT_GIBBS_H
 
@@ -18,8 +19,8 @@ typedef struct tt_gibbs {
 
     double *peaks;        /* per row, the logarithm that was taken out to make its largest 1 */
     double *row_scales;   /* after TT_SCALE, those that give the rows their masses */
-    tt_matrix sums;       /* after TT_SCALE, its first row has those of the scaled rows */
-    tt_matrix projection; /* after TT_PROJECT, weights x scaled_features */
+    tt_matrix sums;       /* column sums per band. After TT_SCALE, the first row is their total */
+    tt_matrix projection; /* after TT_PROJECT, the kernel x scaled_features */
 
     const tt_kernels *kernels;
     const topotip_settings *settings;

@@ -27,7 +27,8 @@ void tt_lbfgs_update(tt_lbfgs *lbfgs, const double *step, const double *change) 
         product += lbfgs->masses[i] * step[i] * change[i];
     if (!(product > 0))
         return;
-    const size_t k = lbfgs->newest = (lbfgs->newest + 1) % TT_LBFGS_MEMORY;
+    const size_t k = (lbfgs->newest + 1) % TT_LBFGS_MEMORY;
+    lbfgs->newest = k;
     lbfgs->count = tt_min(lbfgs->count + 1, TT_LBFGS_MEMORY);
     lbfgs->products[k] = product;
     memcpy(tt_row(lbfgs->steps, k), step, size * sizeof *step);
@@ -52,13 +53,13 @@ TT_CLONED void tt_lbfgs_direction(const tt_lbfgs *lbfgs, double *residual) {
             tt_dot(tt_row(lbfgs->weighted_steps, k), residual, size) / lbfgs->products[k];
         add_multiple(residual, -weights[age], tt_row(lbfgs->changes, k), size);
     }
-    if (lbfgs->count > 0) { /* the newest pair's curvature stands in for the unexplored ones */
+    if (lbfgs->count > 0) { /* the initial inverse Hessian is s.y / y.y of the newest pair */
         const size_t k = lbfgs->newest;
-        const double flatness =
+        const double initial_scale =
             lbfgs->products[k] /
             tt_dot(tt_row(lbfgs->changes, k), tt_row(lbfgs->weighted_changes, k), size);
         for (size_t i = 0; i < size; i++)
-            residual[i] *= flatness;
+            residual[i] *= initial_scale;
     }
     for (size_t age = lbfgs->count; age-- > 0;) {
         const size_t k = (lbfgs->newest + TT_LBFGS_MEMORY - age) % TT_LBFGS_MEMORY;

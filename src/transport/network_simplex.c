@@ -1,5 +1,6 @@
-/* Masses are whole numbers, and each row has a trifle more than its share (Orden's perturbation).
- * Then no arc of a tree is empty, every pivot gains, and none can recur. */
+/* Masses are integers, in multiples of UNIT. Orden's perturbation adds 1 to each row's supply, and
+ * the number of rows to the last column's demand. No arc of a spanning tree then has a flow of 0,
+ * so every pivot improves the objective and the method cannot cycle. */
 #include "transport/network_simplex.h"
 
 #include <math.h>
@@ -10,7 +11,8 @@
 
 #define NO_NODE SIZE_MAX
 
-/* A unit of mass is this many trifles, which is over twice as many as there can be rows. */
+/* UNIT is at least twice the number of rows, so rounding a flow to units removes the perturbation.
+ */
 static const int64_t UNIT = (int64_t)1 << 18, MAX_UNITS = (int64_t)1 << 44;
 
 typedef struct tt_node {
@@ -38,14 +40,16 @@ static void detach(node *nodes, size_t child) {
         nodes[n.next_sibling].previous_sibling = n.previous_sibling;
 }
 
-/* The heaviest takes what rounding leaves over. */
+/* Rounds the masses to at least one unit each, with a sum of `total`. The largest takes the
+ * remainder. */
 static void round_masses(const double *masses, size_t count, int64_t total, int64_t *amounts) {
     size_t heaviest = 0;
     int64_t rest = total;
     for (size_t i = 0; i < count; i++) {
         amounts[i] = (int64_t)fmax(rint(masses[i] * (double)total), 1) * UNIT;
         rest -= amounts[i] / UNIT;
-        heaviest = masses[i] > masses[heaviest] ? i : heaviest;
+        if (masses[i] > masses[heaviest])
+            heaviest = i;
     }
     amounts[heaviest] += rest * UNIT;
 }
@@ -55,29 +59,38 @@ static void start_tree(tt_network_simplex *plan, int64_t *amounts) {
     const size_t count = plan->rows + plan->columns;
     for (size_t i = 0; i < count; i++) {
         plan->nodes[i] = (node){.parent = NO_NODE, .first_child = NO_NODE};
-        amounts[i] += i < plan->rows;
+        if (i < plan->rows)
+            amounts[i] += 1;
     }
     amounts[count - 1] += (int64_t)plan->rows;
-    for (size_t arcs = 1, row = 0, column = plan->rows, newest = column; arcs < count; arcs++) {
+    size_t row = 0, column = plan->rows, newest = column;
+    for (size_t arcs = 1; arcs < count; arcs++) {
         const int64_t flow = amounts[row] < amounts[column] ? amounts[row] : amounts[column];
         attach(plan->nodes, newest, newest == row ? column : row, flow);
         amounts[row] -= flow;
         amounts[column] -= flow;
-        newest = amounts[row] == 0 ? ++row : ++column;
+        if (amounts[row] == 0) {
+            row++;
+            newest = row;
+        } else {
+            column++;
+            newest = column;
+        }
     }
 }
 
-topotip_status tt_network_simplex_init(tt_network_simplex *plan, tt_marginals m, tt_arena *arena) {
-    *plan = (tt_network_simplex){.rows = m.rows,
-                                 .columns = m.columns,
-                                 .total = MAX_UNITS - MAX_UNITS % (int64_t)m.denominator};
-    plan->nodes = TT_NEW(arena, node, m.rows + m.columns);
-    plan->potentials = TT_NEW(arena, double, m.rows + m.columns);
-    int64_t *amounts = TT_NEW(arena, int64_t, m.rows + m.columns);
+topotip_status tt_network_simplex_init(tt_network_simplex *plan, tt_marginals marginals,
+                                       tt_arena *arena) {
+    *plan = (tt_network_simplex){.rows = marginals.rows,
+                                 .columns = marginals.columns,
+                                 .total = MAX_UNITS - MAX_UNITS % (int64_t)marginals.denominator};
+    plan->nodes = TT_NEW(arena, node, marginals.rows + marginals.columns);
+    plan->potentials = TT_NEW(arena, double, marginals.rows + marginals.columns);
+    int64_t *amounts = TT_NEW(arena, int64_t, marginals.rows + marginals.columns);
     if (arena->failed)
         return TOPOTIP_NO_MEMORY;
-    round_masses(m.row_masses, m.rows, plan->total, amounts);
-    round_masses(m.column_masses, m.columns, plan->total, amounts + m.rows);
+    round_masses(marginals.row_masses, marginals.rows, plan->total, amounts);
+    round_masses(marginals.column_masses, marginals.columns, plan->total, amounts + marginals.rows);
     start_tree(plan, amounts);
     return TOPOTIP_OK;
 }
@@ -91,7 +104,8 @@ static double *entry_at(const tt_network_simplex *plan, tt_matrix matrix, size_t
 /* Along each arc of the tree the two potentials sum to its gain. */
 static void price_subtree(tt_network_simplex *plan, tt_matrix gains, size_t top) {
     node *nodes = plan->nodes;
-    for (size_t at = top;;) {
+    size_t at = top;
+    for (;;) {
         if (nodes[at].parent != NO_NODE) {
             nodes[at].depth = nodes[nodes[at].parent].depth + 1;
             plan->potentials[at] = *entry_at(plan, gains, at) - plan->potentials[nodes[at].parent];
@@ -112,7 +126,8 @@ static void price_subtree(tt_network_simplex *plan, tt_matrix gains, size_t top)
 static bool find_arc(tt_network_simplex *plan, tt_matrix gains, double tolerance, size_t ends[2]) {
     const double *prices = plan->potentials + plan->rows;
     for (size_t tried = 0; tried < plan->rows; tried++) {
-        const size_t row = plan->next_row = (plan->next_row + 1) % plan->rows;
+        const size_t row = (plan->next_row + 1) % plan->rows;
+        plan->next_row = row;
         const double *row_gains = tt_row(gains, row);
         double best = plan->potentials[row] + tolerance;
         ends[0] = row;
@@ -128,34 +143,53 @@ static bool find_arc(tt_network_simplex *plan, tt_matrix gains, double tolerance
     return false;
 }
 
-/* The new arc closes a cycle. On the way up from either end, flow is taken from every arc whose
- * lower node is of that end's kind. Returns the lower node of the one that empties first. */
-static size_t push_flow(const tt_network_simplex *plan, const size_t ends[2], int64_t *amount) {
-    node *nodes = plan->nodes;
-    size_t emptied = NO_NODE;
-    *amount = INT64_MAX;
-    for (int pass = 0; pass < 2; pass++)
-        for (size_t at[2] = {ends[0], ends[1]}; at[0] != at[1];) {
-            const size_t side = nodes[at[1]].depth > nodes[at[0]].depth;
-            node *lower = &nodes[at[side]];
-            const bool loses = (at[side] >= plan->rows) == side;
-            if (pass == 1) {
-                lower->flow += loses ? -*amount : *amount;
-            } else if (loses && lower->flow < *amount) {
-                *amount = lower->flow;
-                emptied = at[side];
-            }
-            at[side] = lower->parent;
-        }
-    return emptied;
+/* Of the entering arc's two ends, and so of the paths from them up to their common ancestor. */
+enum { ROW_END, COLUMN_END };
+
+static size_t end_of_same_kind(const tt_network_simplex *plan, size_t node_number) {
+    return node_number < plan->rows ? ROW_END : COLUMN_END;
 }
 
-/* The subtree under the emptied arc is turned over, to hang from the new one. */
+static size_t deeper_end(const node *nodes, const size_t at[2]) {
+    return nodes[at[COLUMN_END]].depth > nodes[at[ROW_END]].depth ? COLUMN_END : ROW_END;
+}
+
+/* The entering arc closes a cycle. On the path up from either end, an arc loses flow if its lower
+ * node is of that end's kind, and gains otherwise. Returns the lower node of the arc that empties
+ * first. */
+static size_t find_leaving_arc(const tt_network_simplex *plan, const size_t ends[2]) {
+    const node *nodes = plan->nodes;
+    size_t leaving = NO_NODE, at[2] = {ends[ROW_END], ends[COLUMN_END]};
+    int64_t least = INT64_MAX;
+    while (at[ROW_END] != at[COLUMN_END]) {
+        const size_t side = deeper_end(nodes, at), lower = at[side];
+        if (end_of_same_kind(plan, lower) == side && nodes[lower].flow < least) {
+            least = nodes[lower].flow;
+            leaving = lower;
+        }
+        at[side] = nodes[lower].parent;
+    }
+    return leaving;
+}
+
+static void push_flow(const tt_network_simplex *plan, const size_t ends[2], int64_t amount) {
+    node *nodes = plan->nodes;
+    size_t at[2] = {ends[ROW_END], ends[COLUMN_END]};
+    while (at[ROW_END] != at[COLUMN_END]) {
+        const size_t side = deeper_end(nodes, at), lower = at[side];
+        nodes[lower].flow += end_of_same_kind(plan, lower) == side ? -amount : amount;
+        at[side] = nodes[lower].parent;
+    }
+}
+
+/* The subtree under the leaving arc is re-rooted, and hung from the entering arc. */
 static void pivot(tt_network_simplex *plan, tt_matrix gains, const size_t ends[2]) {
     node *nodes = plan->nodes;
-    int64_t flow;
-    const size_t emptied = push_flow(plan, ends, &flow), side = emptied >= plan->rows;
-    for (size_t at = ends[side], parent = ends[!side]; parent != emptied;) {
+    const size_t leaving = find_leaving_arc(plan, ends), side = end_of_same_kind(plan, leaving);
+    int64_t flow = nodes[leaving].flow;
+    push_flow(plan, ends, flow);
+    size_t at = ends[side], parent = ends[side == ROW_END ? COLUMN_END : ROW_END];
+    while (parent != leaving) {
         const node was = nodes[at];
         detach(nodes, at);
         attach(nodes, at, parent, flow);

@@ -25,7 +25,8 @@ typedef struct tt_network_simplex {
 topotip_status tt_network_simplex_init(tt_network_simplex *plan, tt_marginals marginals,
                                        tt_arena *arena);
 
-/* Writes a coupling of the largest summed gain. Both matrices are rows x columns, and may be one.
+/* Writes a coupling of the largest summed gain. Both matrices are rows x columns, and may be the
+ * same.
  */
 void tt_network_simplex_solve(tt_network_simplex *plan, tt_matrix gains, tt_matrix coupling);
 

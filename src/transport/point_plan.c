@@ -7,11 +7,13 @@
 #include "base/work.h"
 #include "network/entropy.h"
 
-/* Past this logarithm, a scale could lift weights floored at TT_MIN_EXPONENT into view. */
+/* A shift is the logarithm of a column's scale. Past LARGEST_SHIFT, entries that were clamped at
+ * TT_MIN_EXPONENT could matter, so the kernel is rebuilt. One step moves a shift by at most
+ * LONGEST_STEP. */
 static const double LARGEST_SHIFT = 60, LONGEST_STEP = 20;
 
-/* Where mass has yet to reach across a gap the dual is a plane, which would teach nothing. With
- * this much curvature assumed, it teaches that steps can be long. */
+/* Before any mass crosses a gap between clusters the dual is linear, and L-BFGS would reject the
+ * pair. With this much curvature added, it learns to take long steps there. */
 static const double MIN_CURVATURE = 1e-6;
 
 enum { MAX_BACKTRACKS = 3 };
@@ -41,18 +43,25 @@ void tt_absorb_shifts(tt_point_plan *plan) {
     }
 }
 
-/* The mean logarithm of the rows' scales, two to a call where their masses allow. */
+/* The sum of mass times log(scale) over the rows. Two rows of equal mass share one call of log. */
 static double mean_logarithm(const tt_gibbs *gibbs) {
+    const double *masses = gibbs->row_masses, *scales = gibbs->row_scales;
+    const size_t rows = gibbs->loadings.rows;
     double sum = 0;
-    for (size_t i = 0; i < gibbs->loadings.rows; i++) {
-        const double mass = gibbs->row_masses[i], scale = gibbs->row_scales[i];
-        const bool paired = i + 1 < gibbs->loadings.rows && gibbs->row_masses[i + 1] == mass;
-        sum += mass * log(paired ? scale * gibbs->row_scales[++i] : scale);
+    size_t i = 0;
+    while (i < rows) {
+        if (i + 1 < rows && masses[i + 1] == masses[i]) {
+            sum += masses[i] * log(scales[i] * scales[i + 1]);
+            i += 2;
+        } else {
+            sum += masses[i] * log(scales[i]);
+            i++;
+        }
     }
     return sum;
 }
 
-/* One pass over the weights at the current shifts: makes the rows exact, and measures the rest. */
+/* One pass over the kernel at the current shifts: makes the rows exact, and measures the rest. */
 static void sweep(tt_point_plan *plan, bool fill) {
     const tt_gibbs *gibbs = &plan->gibbs;
     const size_t columns = plan->features.rows;
@@ -82,8 +91,8 @@ static void shift_by(tt_point_plan *plan, double share) {
         plan->shifts[j] += share * plan->step[j];
 }
 
-/* Takes the secant step, cut short until it raises the dual. Sinkhorn's own step always does, and
- * is the last resort. Returns the sweeps spent. */
+/* Takes the L-BFGS step, backtracking until it raises the dual. Sinkhorn's own step always does,
+ * and is the fallback. Returns the sweeps spent. */
 static size_t take_quasi_newton_step(tt_point_plan *plan) {
     const size_t columns = plan->features.rows, bytes = columns * sizeof(double);
     const double dual = plan->dual;
@@ -125,7 +134,8 @@ static void project(tt_point_plan *plan) {
             tt_row(gibbs->projection, i)[k] *= gibbs->row_scales[i];
 }
 
-/* log coupling is score + potentials, so its mean needs no pass over the plan. */
+/* KL(coupling | product). The coupling's logarithm is a score plus terms for the row and the
+ * column, so its mean follows from the projection and the marginals, with no pass over the plan. */
 static double divergence_of(const tt_point_plan *plan) {
     const tt_gibbs *gibbs = &plan->gibbs;
     double sum = plan->mass_entropy + mean_logarithm(gibbs) -
@@ -141,8 +151,9 @@ static double divergence_of(const tt_point_plan *plan) {
 void tt_point_plan_solve(tt_point_plan *plan, tt_sinkhorn_limits limits) {
     tt_absorb_shifts(plan);
     sweep(plan, true);
-    for (size_t sweeps = 1; plan->marginal_error > limits.tolerance && sweeps < limits.max_sweeps &&
-                            !tt_is_cancelled(plan->gibbs.settings);) {
+    size_t sweeps = 1;
+    while (plan->marginal_error > limits.tolerance && sweeps < limits.max_sweeps &&
+           !tt_is_cancelled(plan->gibbs.settings)) {
         sweeps += take_quasi_newton_step(plan);
         if (largest_magnitude(plan->shifts, plan->features.rows) > LARGEST_SHIFT) {
             tt_absorb_shifts(plan);

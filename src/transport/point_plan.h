@@ -1,5 +1,5 @@
 /* The point coupling for a fixed cost: entropic transport by Sinkhorn's steps, with their
- * slow directions corrected by L-BFGS. The curvature learnt in one balance serves the next, since
+ * slow directions corrected by L-BFGS. The curvature learnt in one solve serves the next, since
  * the cost changes little between them. */
 #ifndef TT_POINT_PLAN_H
 #define TT_POINT_PLAN_H
@@ -10,7 +10,7 @@
 
 /* The coupling is exp(loadings features^T), with rows and columns scaled to their masses. */
 typedef struct tt_point_plan {
-    /* The caller writes its loadings before each balance. After one, its projection is coupling x
+    /* The caller writes its loadings before each solve. After one, its projection is coupling x
      * features. */
     tt_gibbs gibbs;
     double marginal_error;
@@ -19,7 +19,7 @@ typedef struct tt_point_plan {
     tt_matrix features; /* columns x width, borrowed */
     const double *column_masses;
     double mass_entropy; /* of the rows, plus that of the columns */
-    double dual;         /* the dual objective, less a constant of the weights */
+    double dual; /* the dual objective, less a term that depends on the Gibbs kernel alone */
     /* Per column: its scale's logarithm, Sinkhorn's step in that, and the last change of each. */
     double *shifts, *residuals, *step, *change;
     tt_lbfgs lbfgs;
@@ -38,11 +38,10 @@ typedef struct tt_sinkhorn_limits {
 
 void tt_point_plan_solve(tt_point_plan *plan, tt_sinkhorn_limits limits);
 
-/* Moves the last balance's shifts into the potentials, where the next one starts. */
+/* Moves the last solve's shifts into the potentials, where the next one starts. */
 void tt_absorb_shifts(tt_point_plan *plan);
 
-/* After a balance: writes a row of the coupling, of which they must be asked for in order; and
- * returns one entry. */
+/* After a solve, these give a row of the coupling, and one entry. Ask for rows in order from 0. */
 void tt_coupling_row(const tt_point_plan *plan, size_t row, double *masses);
 double tt_point_mass(const tt_point_plan *plan, size_t row, size_t column);
 

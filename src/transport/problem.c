@@ -31,15 +31,17 @@ static void compute_bar_costs(tt_problem *problem) {
         problem->unmatched_topo += mass * tt_diagonal_cost(&right->bars[v], scale);
 }
 
-/* Of two modes' eigenvalues. Where it is negative, `geom` is convex in their correlation. */
+/* Where this is negative, `geom` is convex in their correlation. */
 static double eigenvalue_product(const tt_problem *problem, size_t a, size_t b) {
     return problem->left->eigenvalues[a] * problem->right->eigenvalues[b];
 }
 
 static void apply_signs(const tt_problem *problem, const double *state, tt_matrix signed_state) {
     for (size_t a = 0; a < signed_state.rows; a++)
-        for (size_t b = 0; b < signed_state.columns; b++, state++)
-            tt_row(signed_state, a)[b] = eigenvalue_product(problem, a, b) > 0 ? *state : -*state;
+        for (size_t b = 0; b < signed_state.columns; b++) {
+            const double value = state[a * signed_state.columns + b];
+            tt_row(signed_state, a)[b] = eigenvalue_product(problem, a, b) > 0 ? value : -value;
+        }
 }
 
 bool tt_is_concave(const tt_problem *problem) {
@@ -123,7 +125,8 @@ static void read_projection(tt_problem *problem, double *state) {
                problem->overlaps);
     double shared = tt_signed_square(problem, state);
     for (size_t i = 0; i < projection.rows; i++)
-        shared += 2 * *tt_row(tt_centrality(left->all), i) * *tt_row(tt_centrality(projection), i);
+        shared +=
+            2 * tt_row(tt_centrality(left->all), i)[0] * tt_row(tt_centrality(projection), i)[0];
     problem->geom =
         fmax(tt_square(left->mean - right->mean) + left->energy + right->energy - 2 * shared, 0);
     couple_cycles(problem);
@@ -151,7 +154,7 @@ void tt_load_gains(tt_problem *problem, const double *state, double eps) {
     const tt_matrix loadings = problem->points.gibbs.loadings;
     const double geometric = 4 * problem->alpha / eps;
     for (size_t i = 0; i < loadings.rows; i++)
-        *tt_row(tt_centrality(loadings), i) = geometric * *tt_row(tt_centrality(left->all), i);
+        tt_row(tt_centrality(loadings), i)[0] = geometric * tt_row(tt_centrality(left->all), i)[0];
     apply_signs(problem, state, problem->signed_correlations);
     tt_product(geometric, tt_modes(left, left->all), problem->signed_correlations,
                tt_modes(right, loadings));

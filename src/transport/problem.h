@@ -19,7 +19,7 @@ typedef struct tt_problem {
 
     tt_matrix signed_correlations; /* scratch space */
     tt_matrix overlaps;            /* of the centred incidences, under the point coupling */
-    tt_matrix bar_savings;         /* of bar to bar over both to the diagonal */
+    tt_matrix bar_savings;         /* tt_bar_saving, per pair of bars */
     double unmatched_topo;         /* `topo` if every bar went to the diagonal */
     double geom, topo, hyper;      /* after the last step */
 } tt_problem;
@@ -28,7 +28,8 @@ topotip_status tt_problem_init(tt_problem *problem, const tt_features *left,
                                const tt_features *right, const topotip_settings *settings,
                                tt_arena *arena);
 
-/* Writes the state of the product coupling, nudged off any symmetry that the clouds have. */
+/* Writes the state of the product coupling, perturbed to break any symmetry that the clouds have.
+ */
 void tt_starting_state(tt_problem *problem, double *state);
 
 /* Solves for the point coupling under `state`, then for the cycle coupling under that, and writes
@@ -44,14 +45,16 @@ void tt_load_gains(tt_problem *problem, const double *state, double eps);
 /* Takes a point coupling as given, solves for the cycle coupling, and writes their state. */
 void tt_set_coupling(tt_problem *problem, tt_matrix coupling, double *state);
 
-/* Whether `geom` is, in the point coupling. Only distances that are not Euclidean can spoil that.
+/* Whether `geom` is concave in the point coupling. Only distances that are not Euclidean can spoil
+ * that.
  */
 bool tt_is_concave(const tt_problem *problem);
 
 /* The sum of the squared correlations in `state`, each with its modes' signs. */
 double tt_signed_square(tt_problem *problem, const double *state);
 
-/* The inner product under which a move of the state has the size of the objective's fall. */
+/* An inner product of states, scaled so that a step's squared norm is about the objective's
+ * decrease. */
 double tt_state_product(const tt_problem *problem, const double *a, const double *b);
 
 double tt_total(const tt_problem *problem);

@@ -1,5 +1,5 @@
-/* From a coupling to pairs of points. The best pairs cost the cube of their number, so large clouds
- * are first halved again and again, along the coupling, and paired within the parts. */
+/* From a coupling to pairs of points. An exact assignment costs the cube of their number, so large
+ * clouds are first halved recursively, along the coupling, and paired within the parts. */
 #include <stdlib.h>
 
 #include "base/error.h"
@@ -17,17 +17,19 @@ static double mass_at(const tt_solution *solution, size_t row, size_t column) {
 
 static void write_pair(const tt_solution *solution, size_t row, size_t column, size_t *pairs) {
     const tt_features *left = solution->problem.left, *right = solution->problem.right;
-    size_t pair[2];
-    pair[solution->swapped] = tt_rows_of(left)[row];
-    pair[!solution->swapped] = tt_rows_of(right)[column];
+    const size_t on_left = tt_rows_of(left)[row], on_right = tt_rows_of(right)[column];
+    const size_t reference = solution->swapped ? on_right : on_left;
+    const size_t target = solution->swapped ? on_left : on_right;
     const bool target_is_larger =
         solution->swapped ? left->all.rows > right->all.rows : right->all.rows > left->all.rows;
-    for (size_t side = 0; side < 2; side++)
-        pairs[2 * pair[target_is_larger] + side] = pair[side];
+    size_t *pair = pairs + 2 * (target_is_larger ? target : reference);
+    pair[0] = reference;
+    pair[1] = target;
 }
 
-/* Each point of the smaller cloud has large / small seats that must be taken, and one more that may
- * be. A penalty above any mass keeps the second kind for last. */
+/* Assigns the larger cloud's points to slots. Each point of the smaller cloud has large / small
+ * slots that must be filled, and one that may be. A penalty above any mass leaves the optional ones
+ * for last. */
 static topotip_status round_exactly(const tt_solution *solution, tt_arena *arena, size_t *pairs) {
     const size_t rows = solution->problem.left->all.rows,
                  columns = solution->problem.right->all.rows;
@@ -39,10 +41,13 @@ static topotip_status round_exactly(const tt_solution *solution, tt_arena *arena
     if (arena->failed)
         return TOPOTIP_NO_MEMORY;
     for (size_t i = 0; i < large; i++)
-        for (size_t slot = 0; slot < gains.columns; slot++)
-            tt_row(gains, i)[slot] = (transposed ? mass_at(solution, slot % small, i)
-                                                 : mass_at(solution, i, slot % small)) -
-                                     (slot < required ? 0 : 2 / (double)large);
+        for (size_t slot = 0; slot < gains.columns; slot++) {
+            const size_t other = slot % small;
+            const double mass =
+                transposed ? mass_at(solution, other, i) : mass_at(solution, i, other);
+            const double penalty = slot < required ? 0 : 2 / (double)large;
+            tt_row(gains, i)[slot] = mass - penalty;
+        }
     TT_TRY(tt_assign(gains, slots));
     for (size_t i = 0; i < large; i++)
         write_pair(solution, transposed ? slots[i] % small : i, transposed ? i : slots[i] % small,
@@ -68,8 +73,11 @@ static void sort_along_coupling(const tt_solution *solution, tt_keyed_point *row
             sum += image_of(solution, rows[i].row, k);
             squares += tt_square(image_of(solution, rows[i].row, k));
         }
-        widest = squares - sum * sum / (double)count > most ? k : widest;
-        most = fmax(squares - sum * sum / (double)count, most);
+        const double scatter = squares - sum * sum / (double)count;
+        if (scatter > most) {
+            most = scatter;
+            widest = k;
+        }
     }
     for (size_t i = 0; i < count; i++) {
         rows[i].key = image_of(solution, rows[i].row, widest);
@@ -92,13 +100,14 @@ static topotip_status round_in_parts(const tt_solution *solution, size_t count, 
         columns[i].row = i * solution->problem.right->all.rows / count;
     }
     tt_node stack[TT_MAX_TREE_DEPTH] = {{.end = count}};
-    for (size_t depth = 1, taken[LARGEST_PART]; depth > 0;) {
+    size_t depth = 1, taken[LARGEST_PART];
+    while (depth > 0) {
         TT_TRY(tt_check_cancel(solution->problem.settings->cancel));
         depth--;
         const size_t start = stack[depth].start, size = stack[depth].end - start;
         if (size > LARGEST_PART) {
             sort_along_coupling(solution, rows + start, columns + start, size);
-            stack[depth++].end = start + size / 2;
+            stack[depth++] = (tt_node){.start = start, .end = start + size / 2};
             stack[depth++] = (tt_node){.start = start + size / 2, .end = start + size};
             continue;
         }

@@ -20,7 +20,7 @@ typedef struct tt_coupling_outputs {
     size_t *pairs;    /* as tt_round_coupling writes them */
 } tt_coupling_outputs;
 
-topotip_status tt_read_coupling(const tt_solution *solution, tt_coupling_outputs wanted_outputs);
+topotip_status tt_read_coupling(const tt_solution *solution, tt_coupling_outputs requested);
 
 /* Pairs every point of the larger cloud with one of the smaller, using those as evenly as it can,
  * for the most mass. Writes the reference's row and the target's, in the order of the larger's

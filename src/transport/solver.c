@@ -1,6 +1,7 @@
-/* Most steps go to finding the basin, and the state has nothing per point. So a large problem is
- * first solved roughly: on a few hundred cells a side, or else on its leading modes. The whole
- * problem then takes a few steps from there, and alone decides when it has converged. */
+/* Most steps go to finding the basin of a minimum, and the state's size does not depend on the
+ * number of points. So a large problem is warm-started from a coarse one: on a few hundred cells a
+ * side, or else on its leading modes. The full problem takes a few steps from there, and alone
+ * decides convergence. */
 #include "transport/solver.h"
 
 #include <math.h>
@@ -14,8 +15,8 @@ enum { MIN_ENTRIES = 400 * 400 };
 
 static const tt_sinkhorn_limits WARM_START_LIMITS = {1e-4, 300};
 
-/* Balances the points of the right side against the cells of the left, which is cheap, and hands on
- * the potentials and the curvature that this finds. */
+/* Solves for the plan between the left side's cells and the right side's points, which is cheap,
+ * and gives its potentials and L-BFGS pairs to the full problem. */
 static topotip_status refine_potentials(tt_problem *coarse, const tt_cells *cells,
                                         const tt_descent *descent, tt_arena *scratch) {
     tt_problem half, *fine = descent->problem;
@@ -33,29 +34,31 @@ static topotip_status refine_potentials(tt_problem *coarse, const tt_cells *cell
 }
 
 static topotip_status solve_coarse(const tt_descent *descent, const tt_features *left,
-                                   const tt_features *right, tt_arena *scratch, tt_descent *rough) {
+                                   const tt_features *right, tt_arena *scratch,
+                                   tt_descent *coarse_descent) {
     tt_problem *problem = TT_NEW(scratch, tt_problem, 1);
     if (!problem)
         return TOPOTIP_NO_MEMORY;
     TT_TRY(tt_problem_init(problem, left, right, descent->problem->settings, scratch));
-    TT_TRY(tt_begin_descent(problem, descent->steps_left, scratch, rough));
+    TT_TRY(tt_begin_descent(problem, descent->steps_left, scratch, coarse_descent));
     problem->eps_points = descent->problem->eps_points;
-    tt_starting_state(problem, rough->state);
-    tt_descend(rough);
+    tt_starting_state(problem, coarse_descent->state);
+    tt_descend(coarse_descent);
     tt_absorb_shifts(&problem->points);
     return tt_check_cancel(problem->settings->cancel);
 }
 
-/* The rough problem's modes are the last of the fine one's. */
-static void adopt_state(const tt_descent *rough, tt_descent *descent) {
-    const tt_problem *from = rough->problem, *to = descent->problem;
+/* The coarse problem's modes are the last of the fine one's. */
+static void adopt_state(const tt_descent *coarse_descent, tt_descent *descent) {
+    const tt_problem *from = coarse_descent->problem, *to = descent->problem;
     const size_t rows = from->left->rank, columns = from->right->rank, width = to->right->rank;
     for (size_t a = 0; a < rows; a++)
         memcpy(descent->state + (to->left->rank - rows + a + 1) * width - columns,
-               rough->state + a * columns, columns * sizeof(double));
-    memcpy(descent->state + to->left->rank * width, rough->state + rows * columns,
+               coarse_descent->state + a * columns, columns * sizeof(double));
+    memcpy(descent->state + to->left->rank * width, coarse_descent->state + rows * columns,
            (from->state_size - rows * columns) * sizeof(double));
     descent->residual_norm = TT_SETTLED_RESIDUAL;
+    descent->warm_started = true;
 }
 
 static topotip_status start_from_modes(tt_descent *descent, tt_arena *scratch) {
@@ -65,16 +68,16 @@ static topotip_status start_from_modes(tt_descent *descent, tt_arena *scratch) {
     TT_TRY(tt_keep_leading_modes(fine->right, fine->eps_points, scratch, &right));
     if (3 * right.all.columns > 2 * fine->right->all.columns || !fine->points.gibbs.stored)
         return TOPOTIP_OK;
-    tt_descent rough;
-    TT_TRY(solve_coarse(descent, &left, &right, scratch, &rough));
-    adopt_state(&rough, descent);
-    tt_lbfgs_copy(&rough.problem->points.lbfgs, &fine->points.lbfgs);
-    memcpy(fine->points.gibbs.potentials, rough.problem->points.gibbs.potentials,
+    tt_descent coarse_descent;
+    TT_TRY(solve_coarse(descent, &left, &right, scratch, &coarse_descent));
+    adopt_state(&coarse_descent, descent);
+    tt_lbfgs_copy(&coarse_descent.problem->points.lbfgs, &fine->points.lbfgs);
+    memcpy(fine->points.gibbs.potentials, coarse_descent.problem->points.gibbs.potentials,
            right.all.rows * sizeof(double));
     return TOPOTIP_OK;
 }
 
-/* Leaves the pull as it was where neither way would pay. */
+/* Does nothing where neither kind of coarse problem would save time. */
 static topotip_status warm_start(tt_descent *descent, tt_arena *scratch) {
     const tt_problem *fine = descent->problem;
     const size_t entries = fine->left->all.rows * fine->right->all.rows;
@@ -85,10 +88,10 @@ static topotip_status warm_start(tt_descent *descent, tt_arena *scratch) {
     TT_TRY(tt_merge_into_cells(fine->right, scratch, &right));
     if (4 * left.features.all.rows * right.features.all.rows > entries)
         return start_from_modes(descent, scratch);
-    tt_descent rough;
-    TT_TRY(solve_coarse(descent, &left.features, &right.features, scratch, &rough));
-    adopt_state(&rough, descent);
-    return refine_potentials(rough.problem, &right, descent, scratch);
+    tt_descent coarse_descent;
+    TT_TRY(solve_coarse(descent, &left.features, &right.features, scratch, &coarse_descent));
+    adopt_state(&coarse_descent, descent);
+    return refine_potentials(coarse_descent.problem, &right, descent, scratch);
 }
 
 topotip_status tt_minimise(tt_problem *problem, size_t max_iterations, tt_arena *arena,
@@ -99,10 +102,12 @@ topotip_status tt_minimise(tt_problem *problem, size_t max_iterations, tt_arena 
     const topotip_status status = warm_start(&descent, &scratch);
     tt_release(scratch);
     TT_TRY(status);
-    const bool started = descent.residual_norm < 1;
-    if (!started)
+    if (descent.warm_started) {
+        result->stop = tt_converge(&descent);
+    } else {
         tt_starting_state(problem, descent.state);
-    result->stop = started ? tt_converge(&descent) : tt_descend(&descent);
+        result->stop = tt_descend(&descent);
+    }
     result->iterations = max_iterations - descent.steps_left;
     result->marginal_error = tt_marginal_error(problem);
     return tt_check_cancel(problem->settings->cancel);

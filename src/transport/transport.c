@@ -25,6 +25,8 @@ double tt_transport_bytes(topotip_cloud cloud, const topotip_settings *settings,
     const bool full_rank =
         cloud.is_distances || cloud.box || settings->kernel == TOPOTIP_KERNEL_EUCLIDEAN;
     const double n = (double)cloud.count, stored = fmin(n * n, TT_MAX_STORED_ENTRIES);
+    /* In doubles: whole n x n matrices, the stored part of the plan, and the features of each
+     * point. */
     const int squares = (full_rank ? 10 : 0) + (settings->eps_points == 0 ? 6 : 0);
     return 8 * (squares * n * n + stored * (rounding ? 2 : 1) + n * fmin(4 * n, 1500));
 }
@@ -71,6 +73,7 @@ void topotip_reference_free(topotip_reference *reference) {
         tt_release(reference->arena);
 }
 
+/* Fills the result's partners and field. `origins` is NULL unless the field is of `geom`. */
 static topotip_status localise(const tt_solution *solution, const topotip_network *reference,
                                const topotip_network *target, const size_t *origins,
                                tt_transport *result) {
@@ -107,22 +110,22 @@ static topotip_status solve(const topotip_reference *reference, const tt_feature
     tt_solution solution = {.swapped = source->all.columns < target->all.columns};
     tt_problem *problem = &solution.problem;
     topotip_transport *public = &result->public;
-    tt_coupling_outputs wanted_outputs = {.images = outputs.images, .pairs = outputs.pairs};
+    tt_coupling_outputs requested = {.images = outputs.images, .pairs = outputs.pairs};
     if (outputs.couplings)
-        wanted_outputs.coupling =
-            TT_NEW(&result->arena, double, source->all.rows * target->all.rows);
+        requested.coupling = TT_NEW(&result->arena, double, source->all.rows * target->all.rows);
     if (settings->field == TOPOTIP_FIELD_GEOM)
-        wanted_outputs.origins = TT_NEW(scratch, size_t, target->all.rows);
+        requested.origins = TT_NEW(scratch, size_t, target->all.rows);
     if (result->arena.failed)
         return TOPOTIP_NO_MEMORY;
     TT_TRY(tt_problem_init(problem, solution.swapped ? target : source,
                            solution.swapped ? source : target, settings, scratch));
-    TT_TRY(settings->eps_points > 0
-               ? tt_minimise(problem, settings->max_iterations, scratch, public)
-               : tt_minimise_exactly(problem, settings->max_iterations, scratch, public,
-                                     &solution.exact));
+    if (settings->eps_points > 0)
+        TT_TRY(tt_minimise(problem, settings->max_iterations, scratch, public));
+    else
+        TT_TRY(tt_minimise_exactly(problem, settings->max_iterations, scratch, public,
+                                   &solution.exact));
     TT_TRY(tt_check_cancel(settings->cancel));
-    TT_TRY(tt_read_coupling(&solution, wanted_outputs));
+    TT_TRY(tt_read_coupling(&solution, requested));
     TT_TRY(tt_check_cancel(settings->cancel)); /* a cancelled reading is incomplete */
     public->geom = problem->geom;
     public->topo = problem->topo;
@@ -130,10 +133,10 @@ static topotip_status solve(const topotip_reference *reference, const tt_feature
     public->total = tt_total(problem);
     public->objective = tt_objective(problem);
     public->scale = source->scale;
-    result->public.point_coupling = wanted_outputs.coupling;
+    result->public.point_coupling = requested.coupling;
     public->cycle_coupling =
         outputs.couplings ? copy_cycle_coupling(&solution, &result->arena) : NULL;
-    return localise(&solution, source->network, target->network, wanted_outputs.origins, result);
+    return localise(&solution, source->network, target->network, requested.origins, result);
 }
 
 topotip_status tt_solve_prepared(const topotip_reference *reference,
