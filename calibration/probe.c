@@ -32,7 +32,7 @@ static topotip_status list_candidates(const topotip_network *network, int dimens
     return TOPOTIP_OK;
 }
 
-/* Writes the terms of up to `most` would-be features of a cloud. Returns their number, or -1. */
+/* Writes the terms of up to `most` candidate features of a cloud. Returns their number, or -1. */
 TOPOTIP_API int probe_candidates(const double *points, size_t count, size_t axes, int dimension,
                                  size_t most, tt_candidate *candidates) {
     topotip_settings settings = topotip_default_settings();
@@ -75,7 +75,8 @@ TOPOTIP_API void probe_odds(tt_test test, const double *values, size_t count, si
     for (size_t i = 0; i < count; i++) {
         tt_window w = {.count = frames, .frames_per_block = 1};
         for (size_t t = 0; t < frames; t++)
-            w.blocks[t] = (tt_block){values[i * frames + t], 1, 0, t, t};
+            w.blocks[t] =
+                (tt_block){.value = values[i * frames + t], .points = 1, .first = t, .last = t};
         odds[i] = odds_of(test, &w);
     }
 }

@@ -11,6 +11,7 @@ enum { AXES = TOPOTIP_COVARIANCE_AXES };
 /* An axis with a smaller share of the variance is one that the cloud does not have. */
 static const double FLAT = 1e-9;
 
+/* log(spread along the axis) = log(size) + log(the axis's share of the variance) / 2. */
 static void read_spread(const tt_evidence *evidence, const double *axis, tt_curve *curve) {
     const tt_curve *size = &evidence->curves[TOPOTIP_SIZE],
                    *length = &evidence->curves[TOPOTIP_LENGTH];

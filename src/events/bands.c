@@ -25,12 +25,29 @@ typedef struct bootstrap_run {
     double *sums, *squares; /* per row and indicator, of the replicates' relative deviations */
 } bootstrap_run;
 
+/* With a mean of 1, by Knuth's product of uniform deviates. */
 static size_t poisson(tt_random random) {
     size_t count = 0;
     double product = tt_uniform(&random);
     for (; product > exp(-1); count++)
         product *= tt_uniform(&random);
     return count;
+}
+
+/* `order` has the row of each sorted point, and `copies` how often that point was drawn. */
+static bool has_mass(topotip_cloud cloud, const size_t *order, const size_t *copies) {
+    for (size_t i = 0; i < cloud.count; i++)
+        if (copies[i] > 0 && (!cloud.weights || cloud.weights[order[i]] > 0))
+            return true;
+    return false;
+}
+
+static size_t heaviest_point(topotip_cloud cloud, const size_t *order) {
+    size_t heaviest = 0;
+    for (size_t i = 1; cloud.weights && i < cloud.count; i++)
+        if (cloud.weights[order[i]] > cloud.weights[order[heaviest]])
+            heaviest = i;
+    return heaviest;
 }
 
 /* A copy's id is made from its original's, so that matching by id still works. */
@@ -45,29 +62,27 @@ static topotip_status resample_frame(const topotip_frame *frame, size_t number, 
         return TOPOTIP_NO_MEMORY;
     for (size_t i = 0; i < count; i++) {
         const uint64_t key = frame->ids ? frame->ids[order[i]] : number * TOPOTIP_MAX_POINTS + i;
-        total += copies[i] = poisson(tt_random_stream(seed, key));
+        copies[i] = poisson(tt_random_stream(seed, key));
+        total += copies[i];
     }
-    size_t heaviest = 0;
-    bool massless = true;
-    for (size_t i = 0; i < count; i++) {
-        const double *weights = frame->cloud.weights;
-        massless &= copies[i] == 0 || (weights && weights[order[i]] == 0);
-        heaviest = weights && weights[order[i]] > weights[order[heaviest]] ? i : heaviest;
+    if (!has_mass(frame->cloud, order, copies)) {
+        copies[heaviest_point(frame->cloud, order)]++;
+        total++;
     }
-    total += massless;
-    copies[heaviest] += massless;
     size_t *rows = TT_NEW(arena, size_t, total);
     uint64_t *ids = TT_NEW(arena, uint64_t, total);
-    for (size_t i = 0, place = 0; i < count && !arena->failed; i++)
-        for (size_t copy = 0; copy < copies[i]; copy++, place++) {
+    if (arena->failed)
+        return TOPOTIP_NO_MEMORY;
+    size_t place = 0;
+    for (size_t i = 0; i < count; i++)
+        for (size_t copy = 0; copy < copies[i]; copy++) {
             rows[place] = order[i];
             ids[place] = frame->ids ? tt_random_stream(copy, frame->ids[order[i]]).state : 0;
+            place++;
         }
-    if (!arena->failed)
-        *drawn = (topotip_prepared){.frame = {frame->time,
-                                              tt_copy_rows(frame->cloud, rows, total, arena),
-                                              frame->ids ? ids : NULL},
-                                    .rows = rows};
+    const topotip_cloud cloud = tt_copy_rows(frame->cloud, rows, total, arena);
+    *drawn =
+        (topotip_prepared){.frame = {frame->time, cloud, frame->ids ? ids : NULL}, .rows = rows};
     return TOPOTIP_OK;
 }
 
@@ -91,7 +106,8 @@ static double unit_of(const bootstrap_run *run, topotip_indicator indicator) {
 static topotip_status keep_row(void *context, const topotip_row *row, topotip_error *error) {
     (void)error;
     bootstrap_run *run = context;
-    memcpy(run->values + run->row++ * TOPOTIP_INDICATORS, row->values, sizeof row->values);
+    memcpy(run->values + run->row * TOPOTIP_INDICATORS, row->values, sizeof row->values);
+    run->row++;
     return TOPOTIP_OK;
 }
 
@@ -111,8 +127,11 @@ static topotip_status replicate(bootstrap_run *run, const topotip_schedule *sche
     tt_key_add_bytes(&key, identity, sizeof identity);
     if (tt_cache_lookup(&key, serialize, run, &(tt_arena){0}))
         return TOPOTIP_OK;
-    const topotip_schedule quietly = {schedule->reference, schedule->steps, schedule->keyframes,
-                                      .sink = keep_row, .sink_context = run};
+    const topotip_schedule quietly = {.reference = schedule->reference,
+                                      .steps = schedule->steps,
+                                      .keyframes = schedule->keyframes,
+                                      .sink = keep_row,
+                                      .sink_context = run};
     run->row = 0;
     topotip_series *again;
     TT_TRY(topotip_series_run((topotip_source){run->source.frame_count, load_resampled, run},
@@ -126,8 +145,8 @@ static topotip_status resample(bootstrap_run *run, const topotip_schedule *sched
                                topotip_error *error) {
     if (schedule->memo)
         TT_TRY(tt_hash_frames(run->source, &run->frames_hash, error));
-    for (size_t done = 0; done < replicates;) {
-        run->seed = tt_random_stream(settings->seed, done++).state;
+    for (size_t number = 0; number < replicates; number++) {
+        run->seed = tt_random_stream(settings->seed, number).state;
         TT_TRY(replicate(run, schedule, settings, error));
         for (size_t i = 0; i < run->series->row_count * TOPOTIP_INDICATORS; i++) {
             const topotip_indicator k = (topotip_indicator)(i % TOPOTIP_INDICATORS);
@@ -137,12 +156,13 @@ static topotip_status resample(bootstrap_run *run, const topotip_schedule *sched
             run->sums[i] += deviation;
             run->squares[i] += deviation * deviation;
         }
-        if (schedule->progress && !schedule->progress(schedule->context, done, replicates))
+        if (schedule->progress && !schedule->progress(schedule->context, number + 1, replicates))
             return TT_FAIL(error, TOPOTIP_CANCELLED, "cancelled");
     }
     return TOPOTIP_OK;
 }
 
+/* value +- Student's 97.5% point times the replicates' deviation, within the indicator's range. */
 static void draw_bands(const bootstrap_run *run, double replicates, topotip_band *bands) {
     const double freedom = replicates - 1, quantile = tt_student_quantile(0.95, (size_t)freedom);
     for (size_t i = 0; i < run->series->row_count; i++)

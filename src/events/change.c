@@ -6,8 +6,8 @@
 
 #include "base/numbers.h"
 
-/* A step looks like one when the whole series is drawn: it takes at most so many frames, or one in
- * so many of a long series. In a short series it is a single gap, or two. */
+/* A step takes at most LONGEST_STEP frames, or one in FRAMES_PER_STEP of a long series, or one in
+ * SHORT_FRAMES_PER_STEP of a short one. So it looks sudden in a plot of the whole series. */
 enum { LONGEST_STEP = 5, FRAMES_PER_STEP = 25, SHORT_FRAMES_PER_STEP = 4 };
 
 topotip_status tt_add_change(tt_list *changes, tt_change change) {

@@ -4,8 +4,8 @@
 
 #include "events/ramp.h"
 
-/* How the false events that are allowed are shared among the three searches. A short series has
- * hardly any steps by its own noise, so there its comparisons with sampling get their share too. */
+/* Each search's share of the significance level. A short series can hardly show a step against its
+ * own noise, so there the test against sampling gets the steps' share too. */
 #define TT_STEPS_SHARE 0.6
 #define TT_DRIFTS_SHARE 0.25
 #define TT_FEATURES_SHARE 0.15
@@ -14,10 +14,10 @@ typedef struct tt_change {
     tt_ramp ramp;   /* of frames, that fits best */
     tt_ramp bounds; /* of all that fit nearly as well */
     const tt_curve *curve;
-    double log_p; /* allowing for all that was searched */
+    double log_p; /* corrected for multiple testing */
     bool rose, gradual;
     bool topological;
-    size_t features[2]; /* if so: how many there were before and after */
+    size_t features_before, features_after; /* if so, their counts */
 } tt_change;
 
 static inline tt_change *tt_change_at(const tt_list *changes, size_t number) {
@@ -28,7 +28,8 @@ topotip_status tt_add_change(tt_list *changes, tt_change change);
 void tt_remove_change(tt_list *changes, size_t number);
 void tt_sort_by_time(tt_list *changes);
 
-/* The logarithm of the p-value, for the best of `trials` tests and for all groups. */
+/* Bonferroni's correction of a log p-value, for the best of `trials` tests in each of the groups.
+ */
 double tt_bonferroni(const tt_evidence *evidence, double log_p, double trials);
 bool tt_is_significant(double log_p);
 

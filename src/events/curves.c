@@ -23,7 +23,8 @@ static const double AXIS_WEIGHTS[] = {4, 1};
 static const double MOMENTS_WEIGHT = 16, SKEW_PART = 0.15;
 
 /* The paper's indicators are made from bars that a threshold distorts, and the distortions from
- * every row, stray or not. The reference's own are only a floor. */
+ * every row, stray or not. The reference's distortions from itself measure only the regularisation.
+ */
 static bool is_unreliable(const tt_evidence *evidence, topotip_indicator k,
                           const topotip_row *row) {
     const bool is_distortion = k >= TOPOTIP_GEOM && k <= TOPOTIP_OBJECTIVE;
@@ -98,11 +99,12 @@ static tt_curve describe_curve(const topotip_series *series, size_t number, doub
 
 topotip_status tt_gather_evidence(const topotip_series *series, const topotip_settings *settings,
                                   tt_arena *arena, tt_evidence *evidence) {
-    *evidence = (tt_evidence){series, settings, .curve_count = FIRST_MOMENT + series->moment_count};
+    *evidence = (tt_evidence){
+        .series = series, .settings = settings, .curve_count = FIRST_MOMENT + series->moment_count};
     evidence->rows = TT_NEW(arena, const topotip_row *, series->row_count);
     evidence->log_points = TT_NEW(arena, double, series->row_count);
     evidence->curves = TT_NEW(arena, tt_curve, evidence->curve_count);
-    double *extent = TT_NEW(arena, double, 2 * evidence->curve_count * series->row_count);
+    double *storage = TT_NEW(arena, double, 2 * evidence->curve_count * series->row_count);
     if (arena->failed)
         return TOPOTIP_NO_MEMORY;
     for (const topotip_row *row = series->rows; row < series->rows + series->row_count; row++)
@@ -116,10 +118,16 @@ topotip_status tt_gather_evidence(const topotip_series *series, const topotip_se
     for (size_t number = 0; number < evidence->curve_count; number++) {
         tt_curve *curve = &evidence->curves[number];
         *curve = describe_curve(series, number, parts);
-        curve->values = extent + 2 * number * evidence->frames;
+        curve->values = storage + 2 * number * evidence->frames;
         curve->variances = curve->values + evidence->frames;
-        for (size_t frame = 0; frame < evidence->frames && !curve->turns; frame++)
-            (curve->moment ? read_moment : read_indicator)(evidence, frame, curve);
+        if (number == LONGEST_AXIS || number == SHORTEST_AXIS)
+            continue; /* tt_read_common_axes fills these */
+        for (size_t frame = 0; frame < evidence->frames; frame++) {
+            if (curve->moment)
+                read_moment(evidence, frame, curve);
+            else
+                read_indicator(evidence, frame, curve);
+        }
     }
     return tt_read_common_axes(evidence, &evidence->curves[LONGEST_AXIS],
                                &evidence->curves[SHORTEST_AXIS]);

@@ -17,18 +17,18 @@ static inline size_t tt_length(tt_span span) {
 typedef struct tt_curve {
     topotip_indicator indicator;  /* TOPOTIP_INDICATORS for a moment */
     const topotip_moment *moment; /* or NULL */
-    /* Per frame, on a scale where noise is even: the value, and its sampling variance. That is
-     * infinite where the frame says nothing. */
+    /* Per frame, on a scale where the noise's variance is steady: the value, and its sampling
+     * variance. That is infinite where the frame says nothing. */
     double *values, *variances;
     /* Where few frames share their points: per two frames, the variance of their difference. */
     double *paired_variances;
-    double share;       /* of the false events that are allowed; 0 if the curve only describes */
+    double share;       /* of the significance level; 0 if the curve is not tested */
     bool follows_count; /* it moves when only the number of points does */
     /* It can leap when the cloud barely moves, since a cycle or a minimum gives way to another, and
      * its variance is only a guess. */
     bool erratic;
-    /* It has a floor, from which a sway rises in bursts. So it shows only clean steps, and leaves
-     * the rest to the curves that it is made of. */
+    /* It is bounded below, so its noise comes in bursts on one side. Only its clean steps
+     * (step_test.c) count, and other changes are left to the curves that it is made of. */
     bool clean_steps_only;
     bool turns; /* a turn alone moves it, so a step counts only if the shape moved too */
     bool warns; /* alarms watch it */

@@ -8,8 +8,8 @@
  * that it was found in, up to any other change. */
 void tt_date_step(const tt_evidence *evidence, tt_span extent, tt_change *change);
 
-/* The same for a passage between two levels that are far apart, which is dated from end to end and
- * not by its steepest part. */
+/* The same for a transition between two levels that are far apart, which is dated from end to end
+ * and not by its steepest part. */
 void tt_date_transition(const tt_evidence *evidence, tt_span extent, tt_change *change);
 
 #endif

@@ -16,13 +16,14 @@ static const double MOVED_Z = 3, MOVED_EFFECT = 1;
 /* A curve that hardly varies is given this share of its sampling deviation as its noise. */
 static const double MIN_NOISE = 0.1;
 
-/* A change of order names an event if there was order to lose, and it changed by a tenth, by
- * several deviations and by several times as much as the size, which it follows on a grid of
- * pixels. */
+/* An event is reported as one of `order` if that reaches ORDERED on one side, and changes by
+ * ORDER_CHANGE in its logarithm, by ORDER_EFFECT deviations, and by ORDER_OVER_SIZE times as much
+ * as the size. The last is because order follows size on a grid of pixels. */
 static const double ORDERED = 0.3, ORDER_CHANGE = 0.1, ORDER_EFFECT = 2.5, ORDER_OVER_SIZE = 3;
 
-/* Otherwise the first of these that has its share of the largest effect does. Plain words come
- * first, and a stretch also changes the size by more than it does the elongation. */
+/* Otherwise it is reported by the first of these curves whose effect is at least its `share` of the
+ * largest. They are the easiest to understand. Elongation is first, with a low share, since a
+ * stretch moves the size more than it does the elongation. */
 static const struct {
     topotip_indicator indicator;
     double share;
@@ -39,7 +40,7 @@ static sides sides_of(tt_span extent, tt_ramp ramp, size_t before, size_t after)
 }
 
 /* The standard deviation of one frame's noise about the change. A step in a long series is measured
- * by the series' own noise, and else sampling has its say. */
+ * by the series' own noise, and any other change by at least that of sampling. */
 static double noise_of(const tt_evidence *evidence, const tt_curve *curve, sides s, bool gradual) {
     tt_window w = {0}, later;
     tt_fill_window(evidence, curve, s.before, LEVEL_FRAMES, &w);
@@ -156,7 +157,7 @@ static size_t own_midpoint(const tt_evidence *evidence, const tt_curve *curve, t
     return ramp.last_old + ramp.first_new;
 }
 
-/* Judged between the two ends of the room, so that an indicator which moved first is listed too. */
+/* Judged between the two ends of `extent`, so that an indicator which moved first is listed too. */
 static bool has_moved(const tt_evidence *evidence, const tt_curve *curve, tt_span extent,
                       const tt_change *change) {
     const comparison near = compare(evidence, curve, extent, change);
@@ -179,7 +180,8 @@ static void list_moved_indicators(const tt_evidence *evidence, tt_span extent,
             (curve != change->curve && !has_moved(evidence, curve, extent, change)))
             continue;
         const size_t midpoint = own_midpoint(evidence, curve, extent);
-        size_t place = event->moved_count++;
+        size_t place = event->moved_count;
+        event->moved_count++;
         for (; place > 0 && midpoints[place - 1] > midpoint; place--) {
             midpoints[place] = midpoints[place - 1];
             event->moved[place] = event->moved[place - 1];
@@ -199,8 +201,8 @@ topotip_event tt_describe_change(const tt_evidence *evidence, tt_span extent,
         .moment = change->curve->moment,
         .before = mean_raw_value(evidence, change->curve, c.sides.before),
         .after = mean_raw_value(evidence, change->curve, c.sides.after),
-        .features_before = change->features[0],
-        .features_after = change->features[1],
+        .features_before = change->features_before,
+        .features_after = change->features_after,
         .time = (evidence->rows[doubled_middle / 2]->time +
                  evidence->rows[(doubled_middle + 1) / 2]->time) /
                 2,

@@ -8,9 +8,9 @@
 
 enum { FRAMES_PER_MEMORY = 4, MIN_BLOCKS = 6 };
 
-/* A short series is judged against sampling alone, and more frames of the same change must not lose
- * it. So while the noise is no rougher than sampling, the memory that is
- * allowed for grows from nothing, and reaches its full length at FULL_MEMORY_FRAMES. */
+/* A short series is tested against sampling alone, and a change must not be lost by adding frames
+ * to it. So while the noise is no rougher than sampling, the memory that is allowed for grows
+ * linearly from 0, and reaches its full length at FULL_MEMORY_FRAMES. */
 enum { FULL_MEMORY_FRAMES = 40 };
 
 /* Growth that levels off or takes off is 1 - exp(-rate t), for t from 0 to 1. Each rate fits those
@@ -36,7 +36,7 @@ static tt_span last_part(const tt_window *window) {
 tt_drift tt_test_ramp(const tt_evidence *evidence, const tt_curve *curve, const tt_window *window,
                       tt_ramp ramp) {
     const tt_span before = {0, ramp.last_old + 1}, after = {ramp.first_new, window->count};
-    tt_drift drift = {ramp, tt_compare_blocks(window, before, after).change > 0, 0};
+    tt_drift drift = {.ramp = ramp, .rose = tt_compare_blocks(window, before, after).change > 0};
     const tt_span frames[] = {
         {window->blocks[0].first, window->blocks[ramp.last_old].last + 1},
         {window->blocks[after.start].first, window->blocks[window->count - 1].last + 1}};
@@ -68,7 +68,7 @@ tt_memory tt_longest_memory(const tt_window *window, size_t frames) {
     return (tt_memory){share * (double)frames, share * (double)smooth};
 }
 
-/* The squared error that a form saves over one level. */
+/* The weighted sum of squares that regression on `form` explains. */
 static double explained_ss_of(const tt_window *window, const double *form) {
     const double level = tt_merge_blocks(window, 0, window->count).value;
     double points = 0, x = 0, xx = 0, xy = 0;
@@ -90,16 +90,18 @@ double tt_drift_odds(const tt_window *window, tt_ramp ramp, tt_memory memory) {
                           .noisiness = 1};
     for (size_t i = 0; i < window->count; i++)
         best.form[i] = tt_ramp_height(ramp, i);
-    /* The price of choosing the ramp's ends: the sharper it is, the more places it could have had.
-     */
+    /* A penalty for having fitted the ramp's ends: the sharper it is, the more places it could have
+     * had. */
     double penalty = 1.5 * log((double)window->count / (double)tt_width(ramp));
     double most = explained_ss_of(window, best.form);
     for (size_t k = 0; k < sizeof RATES / sizeof *RATES; k++) {
         tt_hypothesis curved = best;
         const double decay = exp(-fabs(RATES[k]) / (double)(window->count - 1));
         double height = 1;
-        for (size_t i = 0; i < window->count; i++, height *= decay)
+        for (size_t i = 0; i < window->count; i++) {
             curved.form[RATES[k] > 0 ? i : window->count - 1 - i] = height;
+            height *= decay;
+        }
         const double saved = explained_ss_of(window, curved.form);
         if (saved > most) {
             most = saved;

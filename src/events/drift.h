@@ -1,8 +1,8 @@
 /* A change of any pace in one window, and the evidence for it.
  *
- * Only its not coming back tells a drift from a sway. So a sway is taken to forget its past within
- * a quarter of the series, while sampling noise may be as slow as it likes. A drift must be
- * unlikely under both. */
+ * A sway, which is slow stationary noise, differs from a drift only in that it comes back. So a
+ * sway is taken to forget its past within a quarter of the series, while sampling noise may be as
+ * slow as it likes. A drift must be unlikely under both. */
 #ifndef TT_DRIFT_H
 #define TT_DRIFT_H
 

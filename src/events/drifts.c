@@ -21,11 +21,11 @@ static const double TURN_SHARE = 0.5, TURN_DEVIATIONS = 4.5;
  * for a few blocks on each side, and twice as long in all as it moves. */
 enum { MAX_LEGS = 2, MIN_AT_REST = 4, BLOCKS_PER_MOVE = 3 };
 
-/* Cutting a sway at its turning points makes drifts of it by chance so much more often. */
+/* Cutting a sway at its turning points makes false drifts this many times as likely, per leg. */
 static const double TRIALS_PER_LEG = 10;
 
-/* As for steps, a drift under noise beyond sampling counts as more looks than one under sampling.
- */
+/* Factors on the p-value, as in step_test.c: for noise no rougher than sampling, and for other
+ * noise. */
 static const double CLEAN_TRIALS = 0.33, UNCLEAN_TRIALS = 3;
 
 /* A level that is held only briefly may be one burst of a lopsided sway. Where the curve also turns
@@ -55,12 +55,14 @@ static double least_turn(const tt_evidence *evidence, const tt_window *window) {
 }
 
 static leg_list find_legs(const tt_window *window, double turn, tt_span segment) {
-    leg_list found = {1, {segment}};
+    leg_list found = {.count = 1, .spans = {segment}};
     const tt_block *lowest = window->blocks, *highest = window->blocks;
     int direction = 0;
     for (const tt_block *block = window->blocks; block < window->blocks + window->count; block++) {
-        lowest = block->value < lowest->value ? block : lowest;
-        highest = block->value > highest->value ? block : highest;
+        if (block->value < lowest->value)
+            lowest = block;
+        if (block->value > highest->value)
+            highest = block;
         const bool rises = direction <= 0 && block->value > lowest->value + turn;
         const bool falls = direction >= 0 && block->value < highest->value - turn;
         if (!rises && !falls)

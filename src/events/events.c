@@ -17,7 +17,8 @@
 #include "events/warning.h"
 #include "series/parallel.h"
 
-/* Two drifts are one if the pause between them is at most this part of both together. */
+/* Two drifts are one if together they last at least this many times as long as the pause between
+ * them. */
 enum { FRAMES_PER_PAUSE = 3 };
 
 /* Frames whose warnings are one task. */
@@ -62,7 +63,8 @@ static bool continues(const tt_evidence *evidence, const tt_change *first,
 static void join_drifts(const tt_evidence *evidence, tt_list *changes) {
     tt_sort_by_time(changes);
     for (size_t i = 0; i < changes->count; i++)
-        for (size_t j = i + 1; j < changes->count;) {
+        for (size_t j = i + 1;
+             j < changes->count;) { /* removing change j brings the next to its place */
             tt_change *first = tt_change_at(changes, i), *second = tt_change_at(changes, j);
             if (!continues(evidence, first, second)) {
                 j++;
@@ -151,8 +153,8 @@ static topotip_status list_warnings(const tt_evidence *evidence, findings *owned
     const size_t batches = (evidence->frames + WARNING_BATCH - 1) / WARNING_BATCH;
     tt_thread_pool pool = {.threads =
                                tt_max(tt_min(tt_thread_count(evidence->settings), batches), 1)};
-    TT_TRY(tt_parallel_for(&pool, (tt_task_range){warn_of_batch, NULL, &job, 0, batches, false},
-                           NULL));
+    const tt_task_range tasks = {.work = warn_of_batch, .context = &job, .end = batches};
+    TT_TRY(tt_parallel_for(&pool, tasks, NULL));
     for (size_t i = 1; i < series->row_count; i++)
         if (!series->rows[i].observed)
             job.warnings[i] = job.warnings[i - 1];

@@ -7,28 +7,31 @@
 #include <stdlib.h>
 
 #include "base/error.h"
-#include "base/linalg.h"
+
 #include "base/numbers.h"
 #include "base/work.h"
 #include "events/drift.h"
 #include "events/switch_test.h"
 
-/* A frame's vote for a state is its score, up to this. A switch costs just over one whole vote, so
- * a state must last two frames at an end and three between; in a handful of frames, one will do. */
+/* The stretches maximise the sum of the frames' votes, less a cost per switch. A vote is the score,
+ * clamped to MAX_VOTE. A switch costs just over one full vote, so a state must last two frames at
+ * an end and three in the middle. In up to TT_FEW_FRAMES frames it is free, so one frame is enough.
+ */
 static const double MAX_VOTE = 2, SWITCH_COST = 2.1, SWITCH_COST_IN_FEW_FRAMES = 0;
 
-/* A single frame of noise scores above 0 now and then. So among a handful, a feature is gone where
+/* A single frame of noise scores above 0 now and then. So in a few frames, a feature is gone where
  * it has only this share of its best score. */
 static const double FAINT_SHARE = 0.15;
 
-/* Higher scores are all the same, in a mean. */
+/* Scores are capped at this before they are averaged. */
 static const double MAX_SCORE = 6;
 
-/* A switch is dated by the score's passage from plainly absent to plainly there. Held to that
+/* A switch is dated by the score's transition from plainly absent to plainly there. Held to that
  * range, it has about this variance. */
 static const double MIN_DATED = -1.5, MAX_DATED = 2.5, DATED_VARIANCE = 0.5;
 
-/* By the feature's passage, in a window about the switch that widens until the ramp fits in it. */
+/* By the feature's transition, in a window about the switch that widens until the ramp fits in it.
+ */
 static tt_change date_switch(const tt_feature *feature, tt_span before, tt_span after) {
     tt_window w;
     tt_drift drift;
@@ -125,13 +128,14 @@ static topotip_status find_switches(const tt_feature *feature, stretch *stretche
     }
     for (size_t i = 1; i < count; i++) {
         tt_change change = date_switch(feature, stretches[i - 1].span, stretches[i].span);
-        const size_t fewer = feature->rank + (feature->count == TOPOTIP_CLUSTERS);
+        /* The first cluster has no score, since every cloud has one. */
+        const size_t fewer = feature->count == TOPOTIP_CLUSTERS ? feature->rank + 1 : feature->rank;
         change.curve = &feature->evidence->curves[feature->count];
         change.log_p = stretches[i].log_p;
         change.gradual = tt_is_gradual(feature->evidence, change.ramp);
         change.topological = true;
-        change.features[0] = change.rose ? fewer : fewer + 1;
-        change.features[1] = change.rose ? fewer + 1 : fewer;
+        change.features_before = change.rose ? fewer : fewer + 1;
+        change.features_after = change.rose ? fewer + 1 : fewer;
         TT_TRY(tt_add_change(switches, change));
     }
     return TOPOTIP_OK;
@@ -154,23 +158,25 @@ static bool read_scores(tt_feature *feature) {
 
 static topotip_status list_switches(const tt_evidence *evidence, const tt_list *changes,
                                     tt_arena *arena, tt_list *switches) {
-    const tt_matrix extent = tt_new_matrix(arena, 5, evidence->frames);
+    tt_feature feature = {.evidence = evidence, .changes = changes};
+    feature.score.values = TT_NEW(arena, double, evidence->frames);
+    feature.score.variances = TT_NEW(arena, double, evidence->frames);
+    feature.score.share = 1 / tt_feature_trials(evidence);
+    feature.transition.values = TT_NEW(arena, double, evidence->frames);
+    feature.transition.variances = TT_NEW(arena, double, evidence->frames);
+    feature.workspace = TT_NEW(arena, double, evidence->frames);
     stretch *stretches = TT_NEW(arena, stretch, evidence->frames);
     if (arena->failed)
         return TOPOTIP_NO_MEMORY;
-    tt_feature feature = {
-        evidence, changes,
-        .score = {.values = tt_row(extent, 0),
-                  .variances = tt_row(extent, 1),
-                  .share = 1 / tt_feature_trials(evidence)},
-        .transition = {.values = tt_row(extent, 2), .variances = tt_row(extent, 3)},
-        .workspace = tt_row(extent, 4)};
     /* The higher dimensions come first, since they name a change that several dimensions show. */
     for (size_t dimension = TOPOTIP_DIMENSIONS; dimension-- > 0;) {
         feature.count = (topotip_indicator)(TOPOTIP_CLUSTERS + dimension);
-        for (feature.rank = 0; feature.rank < TOPOTIP_SCORES && read_scores(&feature);
-             feature.rank++)
+        for (feature.rank = 0; feature.rank < TOPOTIP_SCORES; feature.rank++) {
+            const bool ever_present = read_scores(&feature);
+            if (!ever_present) /* nor is any of a lower rank */
+                break;
             TT_TRY(find_switches(&feature, stretches, switches));
+        }
     }
     return TOPOTIP_OK;
 }
@@ -195,8 +201,11 @@ static bool combine(const tt_evidence *evidence, tt_change *change, const tt_cha
     }
     if (change->curve == added->curve && change->rose != added->rose)
         return false;
-    if (change->curve == added->curve)
-        change->features[change->rose] = added->features[change->rose];
+    /* Switches come in order of rank, so the added one has the higher count. */
+    if (change->curve == added->curve && change->rose)
+        change->features_after = added->features_after;
+    else if (change->curve == added->curve)
+        change->features_before = added->features_before;
     change->log_p = fmin(change->log_p, added->log_p);
     return true;
 }
@@ -208,7 +217,8 @@ topotip_status tt_find_features(const tt_evidence *evidence, tt_list *changes) {
     for (size_t i = 0; i < switches.count && status == TOPOTIP_OK; i++) {
         const tt_change *added = tt_change_at(&switches, i);
         tt_change *other = tt_change_meeting(evidence, changes, added->ramp);
-        if (!other || !combine(evidence, other, added))
+        const bool combined = other && combine(evidence, other, added);
+        if (!combined)
             status = tt_add_change(changes, *added);
     }
     free(switches.items);

@@ -4,8 +4,8 @@
  *
  *   -2 log L = log det(covariance) + log(1'1) + (n - 1) log(least squared error) [+ log(1 + g x'x)]
  *
- * The last term is the price of the change's free size, with g for PRIOR_VARIANCE. All the models
- * are filtered side by side.
+ * The last term is the penalty for the change's free size, with g for PRIOR_VARIANCE. All the
+ * models are filtered side by side.
  */
 #include "events/noise.h"
 
@@ -15,7 +15,8 @@
 #include "base/simd.h"
 #include "events/noise_models.h"
 
-/* However few or many points a block has, other noise keeps its weight within this factor. */
+/* A block is weighted by its number of points, but within this factor of the mean, since sampling
+ * is not its only noise. */
 static const double MAX_WEIGHT = 30;
 
 /* A term this far below the largest, in its logarithm, is lost in rounding the odds. */
@@ -49,7 +50,8 @@ static void start_filter(kalman_filter *filter) {
     }
 }
 
-/* `noisiness` multiplies this block's white noise. `seen` is 1, or 0 to pass over the block. */
+/* `noisiness` multiplies this block's white noise. `seen` is 1, or 0 for a masked block, which then
+ * only advances the prediction. It is a factor and not a branch so that the loop vectorises. */
 TT_CLONED static void advance(kalman_filter *filter, double y, double x, double noisiness,
                               double seen) {
     const double observed[SERIES] = {y, 1, x};
@@ -104,7 +106,7 @@ static bool run_filter(const tt_window *w, const tt_hypothesis *change, kalman_f
         const double noisiness = whole.points / (double)w->count / w->blocks[i].points;
         const bool seen = i < change->masked.start || i >= change->masked.end;
         advance(filter, (w->blocks[i].value - whole.value) / range, change->form[i],
-                tt_clamp(noisiness, 1 / MAX_WEIGHT, MAX_WEIGHT), seen);
+                tt_clamp(noisiness, 1 / MAX_WEIGHT, MAX_WEIGHT), seen ? 1 : 0);
     }
     return true;
 }

@@ -16,7 +16,7 @@ typedef struct tt_memory {
 /* A change of any size, and what it is set against. */
 typedef struct tt_hypothesis {
     double form[TT_BLOCKS]; /* a value per block */
-    tt_span masked;         /* blocks that say nothing, since the change takes a path of its own */
+    tt_span masked;         /* blocks left out of the likelihood: those within the change */
     tt_memory memory;       /* in blocks */
     double noisiness;       /* the variance of the noise at the change, over the window's; from 1 */
 } tt_hypothesis;

@@ -1,4 +1,4 @@
-/* The kinds of noise that a curve may have, and how likely each is beforehand. In each, a curve is
+/* The kinds of noise that a curve may have, and how likely each is a priori. In each, a curve is
  * an autoregression s plus white noise. */
 #ifndef TT_NOISE_MODELS_H
 #define TT_NOISE_MODELS_H
@@ -43,7 +43,8 @@ static const double WHITE_WITH_CHANGE = 64, WHITE_WITHOUT = 3;
 /* A model whose memory is twice too long has e^-this of the usual weight. */
 static const double MEMORY_PENALTY = 6;
 
-/* The square of a change's likely size, in the noise's steps from block to block. */
+/* The prior variance of a change's size, in units of the variance of the noise's steps between
+ * blocks. */
 static const double PRIOR_VARIANCE = 16;
 
 #endif

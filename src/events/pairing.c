@@ -10,17 +10,20 @@
 #include "profile/shape.h"
 #include "series/timeline.h"
 
-/* Of the unpaired variance. A change under a tenth of the sampling noise is no finding. */
+/* A paired variance is at least this share of the unpaired one, so that a change of under a tenth
+ * of the sampling noise is not reported. */
 static const double MIN_SHARE = 0.01;
 
 /* Atoms in a box move together, so their differences are not independent. */
 static bool can_pair(const tt_evidence *evidence) {
-    bool can = tt_is_short(evidence) && !evidence->settings->unpaired;
-    for (size_t t = 0; t < evidence->frames && can; t++) {
+    if (!tt_is_short(evidence) || evidence->settings->unpaired)
+        return false;
+    for (size_t t = 0; t < evidence->frames; t++) {
         const topotip_row *row = evidence->rows[t];
-        can = row->input && row->input->frame.ids && !row->network->cloud.box;
+        if (!row->input || !row->input->frame.ids || row->network->cloud.box)
+            return false;
     }
-    return can;
+    return true;
 }
 
 /* Per measure and row. */

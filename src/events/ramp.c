@@ -39,15 +39,22 @@ void tt_sum_window(const tt_window *window, tt_sums *sums) {
         const double w = window->blocks[i].points / whole.points * (double)window->count;
         const double t = (double)i, y = window->blocks[i].value - whole.value;
         const struct tt_running r = sums->before[i];
-        sums->before[i + 1] = (struct tt_running){r.w + w, r.wt + w * t, r.wtt + w * t * t,
-                                                  r.wy + w * y, r.wty + w * t * y};
+        sums->before[i + 1] = (struct tt_running){.w = r.w + w,
+                                                  .wt = r.wt + w * t,
+                                                  .wtt = r.wtt + w * t * t,
+                                                  .wy = r.wy + w * y,
+                                                  .wty = r.wty + w * t * y};
         sums->squares += w * y * y;
     }
 }
 
 static struct tt_running sums_over(const tt_sums *sums, size_t start, size_t end) {
     const struct tt_running a = sums->before[start], b = sums->before[end];
-    return (struct tt_running){b.w - a.w, b.wt - a.wt, b.wtt - a.wtt, b.wy - a.wy, b.wty - a.wty};
+    return (struct tt_running){.w = b.w - a.w,
+                               .wt = b.wt - a.wt,
+                               .wtt = b.wtt - a.wtt,
+                               .wy = b.wy - a.wy,
+                               .wty = b.wty - a.wty};
 }
 
 /* The ramp x's weighted products with itself, with t and with y, all less their means. */
@@ -112,7 +119,8 @@ tt_dating tt_date_ramp(const tt_sums *sums, tt_ramp best, double variance) {
     if (sums->count > 2)
         variance = fmax(variance,
                         (sums->squares - tt_explained_ss(sums, best)) / (double)(sums->count - 2));
-    /* Twice a log likelihood, times the variance, is a saving. */
+    /* The log likelihood is the explained sum of squares / (2 variance), so penalties are scaled to
+     * match. */
     double penalties[TT_BLOCKS], most = -INFINITY;
     for (size_t width = 1; width < sums->count; width++)
         penalties[width] = 2 * variance * TT_WIDTH_PENALTY * log((double)width);

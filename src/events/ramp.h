@@ -14,7 +14,7 @@ static inline size_t tt_width(tt_ramp ramp) {
     return ramp.first_new - ramp.last_old;
 }
 
-/* Ramps of width w are taken to be w^-this as common as sharp steps. */
+/* The prior of a ramp of width w is w^-TT_WIDTH_PENALTY times that of a sharp step. */
 #define TT_WIDTH_PENALTY 1.5
 
 /* Those whose log odds are within this of the best make a change's interval: 20 to 1. */
@@ -43,11 +43,12 @@ typedef struct tt_sums {
 
 void tt_sum_window(const tt_window *window, tt_sums *sums);
 
-/* The weighted squared error that the ramp saves: over one level, and over a straight line. */
+/* The weighted sum of squares that the ramp explains: beyond a constant, and beyond a straight
+ * line. */
 double tt_explained_ss(const tt_sums *sums, tt_ramp ramp);
 double tt_explained_ss_over_line(const tt_sums *sums, tt_ramp ramp);
 
-/* The same over one level, for a stretch of blocks at a level of its own. */
+/* The same beyond a constant, for a stretch of blocks at a level of its own. */
 double tt_episode_explained_ss(const tt_sums *sums, size_t start, size_t end);
 
 /* The best of any width, in a window of at least two blocks. */
@@ -61,7 +62,8 @@ typedef struct tt_dating {
     tt_ramp bounds; /* from the earliest to the latest of those that are nearly as likely */
 } tt_dating;
 
-/* Where a block of average weight has this variance, or more if the best fit shows more. */
+/* `variance` is the noise of a block of average weight. The residual of `best` replaces it if
+ * larger. */
 tt_dating tt_date_ramp(const tt_sums *sums, tt_ramp best, double variance);
 
 #endif

@@ -16,7 +16,7 @@ static const double SLIGHT_COUNT_CHANGE = 0.03;
 /* A scatter exceeds its expectation by up to this many of its standard errors by chance. */
 static const double CHANCE_SCATTER = 3;
 
-/* That of neighbours among a few dozen independent values is hardly ever more. */
+/* The lag-1 autocorrelation of a few dozen independent values is hardly ever more than this. */
 static const double MAX_CORRELATION = 0.42;
 
 /* Half the summed squares of the steps between blocks, each of which estimates the white noise. */
@@ -27,8 +27,9 @@ static double jitter_in(const tt_window *window, tt_span span) {
     return sum;
 }
 
-/* Averaging frames removes only that share of the noise which is new in each. The steps between
- * blocks show that share; one more step of 0 is imagined, to keep short stretches in doubt. */
+/* Sampling noise is split into a white part, which averaging frames reduces, and a slow part, which
+ * it does not. The steps between blocks estimate the white part. They are counted as one more than
+ * there are, which shrinks that part and so makes the test conservative in short stretches. */
 tt_contrast tt_compare_blocks(const tt_window *window, tt_span before, tt_span after) {
     const tt_block a = tt_merge_blocks(window, before.start, before.end);
     const tt_block b = tt_merge_blocks(window, after.start, after.end);

@@ -19,9 +19,11 @@ static const double FLUCTUATING = 2;
 static const double ODD = 6;
 
 static void find_moves(const tt_evidence *evidence, topotip_scope *scope) {
+    if (evidence->settings->fixed_axes)
+        return;
     const topotip_profile *reference =
         &evidence->series->rows[evidence->series->reference_row].profile;
-    for (size_t t = 0; t < evidence->frames && !evidence->settings->fixed_axes; t++) {
+    for (size_t t = 0; t < evidence->frames; t++) {
         const topotip_row *row = evidence->rows[t];
         const double noise = sqrt(reference->dependence / reference->effective_points +
                                   row->profile.dependence / row->profile.effective_points);
@@ -30,7 +32,8 @@ static void find_moves(const tt_evidence *evidence, topotip_scope *scope) {
             scope->shift = row->shift;
             scope->shift_time = row->time;
         }
-        scope->turned |= row->turn > least;
+        if (row->turn > least)
+            scope->turned = true;
     }
 }
 
@@ -109,7 +112,8 @@ static void find_fluctuations(const tt_evidence *evidence, double *workspace,
         const bool fluctuates = s.deviation > FLUCTUATING * s.sampling;
         if (k == TOPOTIP_SIZE && fluctuates)
             scope->size_sway = s.deviation;
-        scope->shape_sways |= fluctuates && k != TOPOTIP_SIZE && k != TOPOTIP_LENGTH;
+        if (fluctuates && k != TOPOTIP_SIZE && k != TOPOTIP_LENGTH)
+            scope->shape_sways = true;
         if (s.distance > ODD * s.deviation && !scope->has_odd_frame) {
             scope->has_odd_frame = true;
             scope->odd_time = evidence->rows[s.oddest]->time;
@@ -121,7 +125,8 @@ topotip_status tt_find_scope(const tt_evidence *evidence, bool quiet, topotip_sc
     *scope = (topotip_scope){
         .frames = evidence->frames, .by_sampling = tt_is_short(evidence), .least_growth = INFINITY};
     for (size_t i = 0; i < evidence->series->row_count; i++)
-        scope->sparse_frames += evidence->series->rows[i].observed;
+        if (evidence->series->rows[i].observed)
+            scope->sparse_frames++;
     scope->sparse_frames -= evidence->frames;
     find_moves(evidence, scope);
     if (!quiet)

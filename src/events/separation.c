@@ -10,13 +10,14 @@ enum { MIN_AT_REST = 7 };
 /* A level is never taken to be steadier than this share of the sampling deviation. */
 static const double MIN_DEVIATION = 0.25;
 
-/* As a log ratio, a size may sway with the first standard deviation however still it seems, and
- * with the second if it never rests. Else the quieter rest shows just over half of the sway. A
- * stretch by such a ratio moves the elongation, a spread or a correlation by up to as much, and a
- * centre may sway by that share of the cloud's size. */
+/* The standard deviation of the widest sway that is allowed for, as a log ratio of sizes. It is at
+ * least UNSEEN_SWAY, however still the curve seems. It is SWAY_PER_SCATTER times the scatter of the
+ * quieter level, or RESTLESS_SWAY if neither level is long enough to show one. A stretch by such a
+ * ratio moves the elongation, a spread or a correlation by up to as much, and a centre may sway by
+ * that share of the size. */
 static const double UNSEEN_SWAY = 0.2, RESTLESS_SWAY = 0.35, SWAY_PER_SCATTER = 1.75;
 
-/* By medians, which the passage's own tails hardly move. */
+/* By medians, which the transition's own tails hardly move. */
 static tt_median_mad level_of(const tt_window *window, tt_span blocks) {
     double values[TT_BLOCKS];
     for (size_t i = blocks.start; i < blocks.end; i++)

@@ -1,5 +1,5 @@
-/* A passage from one level to another that dwarfs the scatter about both. The odds for a step miss
- * some of these, since a path that is smooth on the way could be smooth noise. */
+/* A transition from one level to another that dwarfs the scatter about both. The odds for a step
+ * miss some of these, since a path that is smooth on the way could be smooth noise. */
 #ifndef TT_SEPARATION_H
 #define TT_SEPARATION_H
 

@@ -17,7 +17,8 @@ enum { BLOCKS_PER_WIDTH = 4 };
  * spike in the window makes a run of spikes likelier, and asks for one more, up to a limit. */
 enum { MIN_AT_END = 2, SHORTEST_EPISODE = 3, MAX_FOR_SPIKES = 4 };
 
-/* An alarm is news for this many frames. */
+/* A step raises an alarm if it ended within RECENT frames, has SHORTEST_PAST before it, and is no
+ * wider than WIDEST_RECENT. */
 enum { RECENT = 5, SHORTEST_PAST = 5, WIDEST_RECENT = 3 };
 
 /* How many blocks on each side give a step's size, and how many its noise. */
@@ -39,13 +40,21 @@ static size_t extra_for_spikes(const tt_window *window) {
 }
 
 tt_step_rules tt_usual_step_rules(const tt_window *window) {
-    return (tt_step_rules){MIN_AT_END,      MIN_AT_END,
-                           SIZE_MAX,        tt_max(window->count / BLOCKS_PER_WIDTH, 1),
-                           MIN_T_OVER_LINE, true};
+    return (tt_step_rules){.fewest_before = MIN_AT_END,
+                           .fewest_after = MIN_AT_END,
+                           .most_after = SIZE_MAX,
+                           .widest = tt_max(window->count / BLOCKS_PER_WIDTH, 1),
+                           .least_t = MIN_T_OVER_LINE,
+                           .episodes = true};
 }
 
 tt_step_rules tt_recent_step_rules(void) {
-    return (tt_step_rules){SHORTEST_PAST, MIN_AT_END, RECENT, WIDEST_RECENT, MIN_T_OF_ALARM, false};
+    return (tt_step_rules){.fewest_before = SHORTEST_PAST,
+                           .fewest_after = MIN_AT_END,
+                           .most_after = RECENT,
+                           .widest = WIDEST_RECENT,
+                           .least_t = MIN_T_OF_ALARM,
+                           .episodes = false};
 }
 
 static double step_at(const tt_window *window, size_t i) {
@@ -112,7 +121,7 @@ static double local_excess(const tt_window *window, tt_ramp ramp, tt_span extent
         steps[k] = fmax((double)tt_length(sides[k]) - 1, 1);
         variances[k] = squared_steps(window, sides[k]) / steps[k];
     }
-    const size_t noisier = variances[1] > variances[0];
+    const size_t noisier = variances[1] > variances[0] ? 1 : 0;
     const bool differ = variances[noisier] > PLAINLY_NOISIER * variances[1 - noisier];
     const double chance = differ ? 1 : 1 + CHANCE_EXCESS / sqrt(steps[noisier]);
     return usual > 0 ? fmax(variances[noisier] / usual / chance, 1) : 1;
@@ -159,7 +168,7 @@ static double step_log_odds(const tt_window *window, const tt_step *step) {
 
 enum { OVER_LEVEL, OVER_LINE, OVER_PATH, BACKGROUNDS };
 
-/* The best ramp so far, with the squared error that it saves and that there was to save. */
+/* The best ramp so far, with the sum of squares that it explains, out of the total. */
 typedef struct proposal {
     tt_step step;
     double explained_ss, total;
@@ -219,7 +228,7 @@ static tt_ramp widened(const tt_window *window, tt_ramp ramp, tt_step_rules rule
                      tt_min(ramp.first_new + more, window->count - rules.fewest_after)};
 }
 
-/* Whether saving so much of the total squared error amounts to a t statistic of `t`. */
+/* Whether explaining so much of the total sum of squares amounts to a t statistic of `t`. */
 static bool stands_out(const tt_window *window, double explained_ss, double total, double t) {
     return explained_ss * (double)(window->count - 2) > t * t * (total - explained_ss);
 }
@@ -246,6 +255,8 @@ tt_steps tt_best_steps(const tt_window *window, tt_step_rules rules) {
     rules.fewest_after = tt_max(rules.fewest_after, MIN_AT_END + extra_for_spikes(window));
     tt_sums sums;
     tt_sum_window(window, &sums);
+    /* The proposals: a sharp ramp per background, a wide one per background, a widened one, an
+     * episode. */
     enum { WIDE = BACKGROUNDS, WIDENED = 2 * BACKGROUNDS, EPISODE };
     proposal proposals[EPISODE + 1] = {0};
     propose_ramps(window, &sums, rules, (tt_span){1, 2}, proposals);

@@ -4,7 +4,7 @@
 
 #include "events/ramp.h"
 
-/* In blocks. */
+/* Limits on the ramps that are tried, in blocks. */
 typedef struct tt_step_rules {
     size_t fewest_before, fewest_after, most_after, widest;
     double least_t; /* of the step beside a straight line */
@@ -31,7 +31,7 @@ tt_step_rules tt_recent_step_rules(void);
 
 tt_steps tt_best_steps(const tt_window *window, tt_step_rules rules);
 
-/* The log odds for one ramp, less the price of having chosen its place and width. */
+/* The log odds for one ramp, less the penalty for having chosen its place and width. */
 double tt_ramp_odds(const tt_window *window, tt_ramp ramp);
 
 /* The change across the ramp, between the few blocks on either side. */

@@ -8,11 +8,11 @@
 #include "events/separation.h"
 #include "events/tails.h"
 
-/* The tails are those of the worst normal noise, which seldom leaves clean stretches, while the
- * curves largely repeat each other. So a clean step is a fraction of a look. Noise beyond sampling
- * is often far from normal, with bursts on one side, and so any other step counts as several. Both
- * factors were set on simulated sways, and `make validate` measures the rates that result on
- * others. */
+/* Factors on a step's p-value. The fitted tails are those of the worst normal noise, which seldom
+ * leaves clean stretches, and the curves are strongly correlated. So a clean step (is_clean) counts
+ * as a fraction of a trial. Noise beyond sampling is often far from normal, with bursts on one
+ * side, so any other step counts as several. Both were set on simulated sways, and `make validate`
+ * measures the resulting rates on others. */
 static const double CLEAN_TRIALS = 0.07, UNCLEAN_TRIALS = 8;
 enum { MIN_CLEAN = 7, WIDEST_CLEAN = 2 };
 
@@ -25,9 +25,10 @@ static const double MIN_STEP = 0.25, ONE_POINT = 5;
  * this many standard errors of sampling. */
 static const double BEYOND_SAMPLING = 3;
 
-/* An erratic curve leaps by a few of its deviations unprovoked, and far more in frames that are
- * much alike. So if its noise is under a share of that deviation, another curve must have such log
- * odds at the same frames. */
+/* An erratic curve jumps by a few of its deviations with no change in the cloud, so its step must
+ * be MIN_ERRATIC_STEP of them. Between very similar frames such a jump dwarfs the noise. So if the
+ * noise is under LIVELY_SHARE of the deviation, another curve must have CORROBORATING_ODDS at the
+ * same frames. */
 static const double MIN_ERRATIC_STEP = 2.5, LIVELY_SHARE = 0.33, CORROBORATING_ODDS = 0;
 
 /* A few outliers move a measure by up to this many of their frame's own deviations, and may well
@@ -43,6 +44,8 @@ enum { OUTLINE_BLOCKS = 20 };
 /* The levels on either side of a step are read from so many blocks. */
 enum { NEAR_BLOCKS = 8 };
 
+/* Whether the step is more than a change in the number of points explains, within `reach` blocks of
+ * it. */
 static bool outweighs_count(const tt_evidence *evidence, const tt_curve *curve,
                             const tt_window *window, tt_ramp ramp, size_t reach, double variance) {
     const size_t first = ramp.last_old - tt_min(ramp.last_old, reach - 1);

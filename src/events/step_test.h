@@ -9,8 +9,8 @@
 bool tt_step_matters(const tt_evidence *evidence, const tt_curve *curve, const tt_window *window,
                      const tt_step *step);
 
-/* Writes the window's clearest step, and returns its log p-value, allowing for so many looks: 0 if
- * it does not matter. */
+/* Writes the window's clearest step, and returns its log p-value, corrected for so many trials: 0
+ * if it does not matter. */
 double tt_test_window(const tt_evidence *evidence, const tt_curve *curve, const tt_window *window,
                       tt_step_rules rules, double trials, tt_step *step);
 

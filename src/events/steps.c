@@ -14,11 +14,10 @@
 #include "series/parallel.h"
 
 /* The shortest window that shows its noise well. Each next is twice as long, and windows of one
- * length overlap by two thirds, which makes them about two looks at each frame. */
+ * length overlap by two thirds, which makes them about two independent trials at each frame. */
 enum { SHORTEST_WINDOW = 24, WINDOW_BLOCKS = 48, OVERLAP = 3, OVERLAP_TRIALS = 2 };
 
-/* Of the false steps that are allowed, the share of the windows that reach from change to change.
- */
+/* The share of the steps' significance level that goes to the windows that span a whole segment. */
 static const double WHOLE_SHARE = 0.8;
 
 /* Where a window ends short of the series' end, a step needs this many blocks after it. The next
@@ -60,13 +59,14 @@ static tt_step_rules rules_for(const tt_evidence *evidence, const tt_curve *curv
 typedef struct step_search {
     const tt_evidence *evidence;
     tt_list results;
-    tt_list searched; /* the segments (tt_span) that have been */
+    tt_list searched; /* the segments (tt_span) that have been searched */
 } step_search;
 
 static topotip_status search_window(void *context, size_t number, topotip_error *error) {
     (void)error;
-    const tt_evidence *evidence = ((const step_search *)context)->evidence;
-    window_result *result = (window_result *)((const step_search *)context)->results.items + number;
+    const step_search *search = context;
+    const tt_evidence *evidence = search->evidence;
+    window_result *result = (window_result *)search->results.items + number;
     for (const tt_curve *curve = evidence->curves; curve < evidence->curves + evidence->curve_count;
          curve++) {
         TT_TRY(tt_check_cancel(evidence->settings->cancel));
@@ -155,8 +155,10 @@ static topotip_status accept(const tt_evidence *evidence, window_result result, 
         const tt_span extent = {k > 0 ? result.changes[0].ramp.first_new : result.window.start,
                                 k + 1 < result.count ? result.changes[1].ramp.last_old + 1
                                                      : result.window.end};
-        (result.separated ? tt_date_transition : tt_date_step)(evidence, extent,
-                                                               &result.changes[k]);
+        if (result.separated)
+            tt_date_transition(evidence, extent, &result.changes[k]);
+        else
+            tt_date_step(evidence, extent, &result.changes[k]);
         result.changes[k].gradual = tt_is_gradual(evidence, result.changes[k].ramp);
         TT_TRY(tt_add_change(changes, result.changes[k]));
     }
@@ -173,8 +175,8 @@ static topotip_status search_again(step_search *search, tt_list *changes) {
     if (count == 0)
         return TOPOTIP_OK;
     tt_thread_pool pool = {.threads = tt_min(tt_thread_count(evidence->settings), count)};
-    TT_TRY(tt_parallel_for(&pool, (tt_task_range){search_window, NULL, search, 0, count, false},
-                           NULL));
+    const tt_task_range tasks = {.work = search_window, .context = search, .end = count};
+    TT_TRY(tt_parallel_for(&pool, tasks, NULL));
     window_result *results = search->results.items;
     qsort(results, count, sizeof *results, clearest_first);
     for (size_t i = 0; i < count && results[i].count > 0; i++)

@@ -67,7 +67,8 @@ static bool may_be_thinning(const tt_evidence *evidence, tt_span before, tt_span
 double tt_feature_trials(const tt_evidence *evidence) {
     double counts = 0;
     for (topotip_indicator k = TOPOTIP_CLUSTERS; k < TOPOTIP_SIZE; k++)
-        counts += topotip_is_measured(k, evidence->settings);
+        if (topotip_is_measured(k, evidence->settings))
+            counts++;
     return counts / TT_FEATURES_SHARE;
 }
 
@@ -117,7 +118,9 @@ double tt_switch_log_p(const tt_feature *feature, tt_span before, tt_span after)
         means.effect >= (evidence->frames > TT_FEW_FRAMES ? CONFIRMING : CONFIRMING_IN_FEW_FRAMES))
         log_p = fmin(log_p, other->log_p);
     if (tt_is_significant(of_means) && of_means < log_p) {
-        const double of_sway = tt_is_short(evidence) ? of_means : other ? other->log_p : 0;
+        double of_sway = other ? other->log_p : 0;
+        if (tt_is_short(evidence))
+            of_sway = of_means;
         const double own = log_p_of_sway(feature, (tt_span){before.start, after.end}, trials);
         log_p = fmin(log_p, fmax(of_means, fmin(of_sway, own)));
     }

@@ -4,8 +4,8 @@
 
 #include "events/change.h"
 
-/* In a handful of frames, a state may rest on one. In more, changes that are so many frames apart
- * happen at the same time. */
+/* In up to TT_FEW_FRAMES frames, a state may rest on one frame. In more, changes that are up to
+ * TT_SAME_TIME frames apart count as simultaneous. */
 enum { TT_FEW_FRAMES = 5, TT_SAME_TIME = 2 };
 
 typedef struct tt_feature {

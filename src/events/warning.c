@@ -41,7 +41,8 @@ double tt_warning(const tt_evidence *evidence, size_t now) {
     double shares = 0, log_p = 0;
     for (const tt_curve *curve = evidence->curves; curve < evidence->curves + evidence->curve_count;
          curve++)
-        shares += curve->warns ? curve->share : 0;
+        if (curve->warns)
+            shares += curve->share;
     for (const tt_curve *curve = evidence->curves; curve < evidence->curves + evidence->curve_count;
          curve++) {
         if (!curve->warns)
@@ -59,6 +60,7 @@ double tt_warning(const tt_evidence *evidence, size_t now) {
     }
     log_p = fmin(log_p, tt_recent_feature_log_p(evidence, span) +
                             log(TOPOTIP_DIMENSIONS / TT_FEATURES_SHARE));
+    /* 0 - x, since -x would turn 0 into -0. */
     return 0 - log10(fmax(exp(log_p), TOPOTIP_LEAST_P_VALUE));
 }
 

@@ -8,7 +8,8 @@
 /* In standard deviations from the running median. Normal noise gets there once in 10,000 blocks. */
 static const double SPIKE = 4.5;
 
-/* The two blocks after an end's neighbour carry its move on if by this many deviations. */
+/* An end block is no spike if the curve goes on the same way, by this many deviations in two more
+ * blocks. */
 static const double STILL_MOVING = 3;
 
 /* Where more than one block in so many stands out, that is what the noise is like. */
@@ -21,11 +22,13 @@ void tt_fill_window(const tt_evidence *evidence, const tt_curve *curve, tt_span 
                     tt_window *window) {
     size_t usable = 0;
     for (size_t t = span.start; t < span.end; t++)
-        usable += isfinite(curve->variances[t]) != 0;
+        if (isfinite(curve->variances[t]))
+            usable++;
     window->frames_per_block = tt_max((usable + most - 1) / most, 1);
     window->count = (usable + window->frames_per_block - 1) / window->frames_per_block;
     window->spikes = 0;
-    for (size_t i = 0, t = span.start; i < window->count; i++) {
+    size_t t = span.start;
+    for (size_t i = 0; i < window->count; i++) {
         tt_block sum = {0};
         for (size_t taken = 0; taken < window->frames_per_block && t < span.end; t++) {
             if (!isfinite(curve->variances[t]))
@@ -34,7 +37,8 @@ void tt_fill_window(const tt_evidence *evidence, const tt_curve *curve, tt_span 
             sum.value += points * curve->values[t];
             sum.variance += points * curve->variances[t];
             sum.points += points;
-            sum.first = taken == 0 ? t : sum.first;
+            if (taken == 0)
+                sum.first = t;
             sum.last = t;
             taken++;
         }
@@ -77,8 +81,10 @@ static bool is_spike(const tt_window *window, size_t i, double limit) {
     const size_t start = tt_min(tt_max(i, reach), window->count - 1 - reach) - reach;
     size_t above = 0, below = 0;
     for (size_t j = start; j <= start + 2 * reach; j++) {
-        above += window->blocks[j].value > window->blocks[i].value + limit;
-        below += window->blocks[j].value < window->blocks[i].value - limit;
+        if (window->blocks[j].value > window->blocks[i].value + limit)
+            above++;
+        if (window->blocks[j].value < window->blocks[i].value - limit)
+            below++;
     }
     return above > reach || below > reach;
 }
@@ -105,7 +111,8 @@ void tt_remove_spikes(tt_window *window) {
     for (size_t i = 0; i < window->count; i++) {
         const bool at_end = i == 0 || i + 1 == window->count;
         spiked[i] = at_end ? is_spike_at_end(window, i, noise) : is_spike(window, i, SPIKE * noise);
-        spikes += spiked[i];
+        if (spiked[i])
+            spikes++;
     }
     window->spikes = spikes;
     if (spikes == 0 || spikes * BLOCKS_PER_SPIKE > window->count)

@@ -1,5 +1,6 @@
-/* A short series hides its own memory, so this takes the larger of two estimates: that of a
- * first-order autoregression, corrected for its bias, and Bartlett's over the first lags. */
+/* A short series understates its own autocorrelation, so this takes the larger of two estimates:
+ * that of a first-order autoregression, corrected for its bias, and Bartlett's over the first lags.
+ */
 #include "profile/autocorrelation.h"
 
 #include <math.h>

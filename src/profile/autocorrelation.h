@@ -1,3 +1,4 @@
+/* How much less a trajectory's points tell than independent ones. */
 #ifndef TT_AUTOCORRELATION_H
 #define TT_AUTOCORRELATION_H
 

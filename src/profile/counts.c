@@ -9,17 +9,18 @@
 #include "profile/peaks.h"
 
 /* In many dimensions noise fills the valley between two groups, so peaks are also sought in the
- * plane of greatest spread. A curve's shadow there crosses itself, and so each dimension that the
- * cloud lacks of FILLING takes so much from such a peak's score. */
+ * plane of greatest spread. The projection of a curve crosses itself, which makes false peaks. So a
+ * score there is lowered by PENALTY_PER_DIMENSION max(FILLING - local dimension, 0). */
 static const double FILLING = 2.5, PENALTY_PER_DIMENSION = 5;
 
-/* How much a peak's rise varies between samples. */
+/* The standard deviation of a peak's rise (peaks.c) between samples. */
 static const double RISE_DEVIATION = 0.35;
 
 /* How many points stand in for a cloud whose bars the threshold hides: a few milliseconds' work. */
 enum { UNCUT_POINTS = 500, UNCUT_POINTS_H2 = 200 };
 
-/* What would-be features that are absent from this frame add to a count's noise in others. */
+/* A floor on a count's standard deviation, for the candidates that other samples have and this
+ * lacks. */
 static const double MIN_COUNT_DEVIATION = 0.12;
 
 static double score_peak(tt_candidate peak) {

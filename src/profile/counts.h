@@ -6,8 +6,8 @@
 #include "profile/sample.h"
 #include "topotip/indicators.h"
 
-/* Fills the profile's scores and its three counts, given its size. `plane` is the sample's shadow
- * on its two longest axes, or has no values. */
+/* Fills the profile's scores and its three counts, given its size. `plane` is the sample's
+ * projection on its two longest axes, or has no values. */
 topotip_status tt_count_features(const tt_network *network, const tt_sample *sample,
                                  tt_matrix plane, topotip_profile *profile);
 

@@ -27,9 +27,11 @@ static void find_links(const tt_space *space, const tt_keyed_point *known, link_
         outside[i] = i;
         *tree_link(table, i) = (tt_keyed_point){INFINITY, i};
     }
-    for (size_t left = n, next = 0; left > 0;) {
+    size_t left = n, next = 0;
+    while (left > 0) {
         const size_t point = outside[next];
-        outside[next] = outside[--left];
+        left--;
+        outside[next] = outside[left];
         tt_squared_distances_from(space, point, 0, n, squares);
         tt_keyed_point *row = table.links + point * table.width;
         if (known)
@@ -49,7 +51,7 @@ static void find_links(const tt_space *space, const tt_keyed_point *known, link_
     }
 }
 
-/* Whether the link's other end lists it too, and has the first claim to it. */
+/* Whether the link is a loop, or its other end has the lower number and lists it too. */
 static bool is_repeated(link_table table, size_t point, size_t place) {
     const size_t other = table.links[point * table.width + place].row;
     if (other >= point)
@@ -60,7 +62,8 @@ static bool is_repeated(link_table table, size_t point, size_t place) {
     return false;
 }
 
-/* A counting sort of the links by both of their ends. A repeated one is first turned on itself. */
+/* A counting sort of the links by both of their ends. A repeated link is first made a loop, and so
+ * skipped. */
 static void list_both_ways(link_table table, tt_neighbour_graph *graph) {
     for (size_t point = table.count; point-- > 0;)
         for (size_t k = 0; k < table.width; k++) {
@@ -80,8 +83,10 @@ static void list_both_ways(link_table table, tt_neighbour_graph *graph) {
             const tt_keyed_point link = table.links[point * table.width + k];
             if (link.row == point)
                 continue;
-            graph->links[--graph->starts[point]] = link;
-            graph->links[--graph->starts[link.row]] = (tt_keyed_point){link.key, point};
+            graph->starts[point]--;
+            graph->starts[link.row]--;
+            graph->links[graph->starts[point]] = link;
+            graph->links[graph->starts[link.row]] = (tt_keyed_point){link.key, point};
             if (link.key < graph->shortest)
                 graph->shortest = link.key;
         }

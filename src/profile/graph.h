@@ -9,7 +9,7 @@
 typedef struct tt_neighbour_graph {
     size_t *starts;        /* per point and one more: where its links begin */
     tt_keyed_point *links; /* keyed by squared length. Each is listed from both ends */
-    double shortest;       /* that squared length */
+    double shortest;       /* the least of those squared lengths */
 } tt_neighbour_graph;
 
 /* `known` has TT_NEIGHBOURS or all others per point, as in a sample; or is NULL. */

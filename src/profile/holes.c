@@ -3,7 +3,7 @@
  *     or one with outliers inside, whose bar is born late or dies early;
  *   - the bar's prominence times the local dimension, since in many dimensions all distances are
  *     alike, and a small ratio means more;
- *   - log log of the number of points, as which the largest chance hole grows. */
+ *   - log log of the number of points, since the largest hole in noise grows at that rate. */
 #include "profile/holes.h"
 
 #include <math.h>

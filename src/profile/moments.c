@@ -63,7 +63,7 @@ static topotip_estimate mean_product(const tt_pose *pose, const size_t *axes, si
     return (topotip_estimate){mean, fmax(mean_square - mean * mean, 0) + 1 / pose->points};
 }
 
-/* The variance is still that of one point. */
+/* With the variance for a sample of one point, which the caller divides by their number. */
 static topotip_estimate estimate(const tt_pose *pose, topotip_moment moment) {
     const size_t axis = moment.axes[0];
     const double deviation = pose->unit * deviation_of(pose, axis);

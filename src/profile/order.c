@@ -9,12 +9,12 @@ enum { AXES = 3 };
  * listed neighbours, since a liquid is orderly between those that touch. */
 enum { STEPS = 4, PARTNERS = 4 };
 
-/* A step that recurs to within this, as a squared share of its length, counts a half. That is the
- * mismatch in a crystal that is about to melt. */
+/* A step counts 1 / (1 + m / TOLERANCE), where m is its squared mismatch over its squared length.
+ * So it counts a half at the mismatch of a crystal that is about to melt. */
 static const double TOLERANCE = 0.05;
 
-/* Of the order's logarithm among random points, times their number: about twice what they show,
- * for neighbours' steps are not independent. */
+/* The variance of log(order) is this over the number of points. It is about twice what random
+ * points show, since neighbours' steps are not independent. */
 static const double VARIANCE_OF_ONE = 1;
 
 /* A point's steps to its neighbours, an axis to a row. */

@@ -5,11 +5,12 @@
 #include "base/error.h"
 #include "base/random.h"
 
-/* The longest axes are found by subspace iteration, on a block of this many, which is exact for as
- * many coordinates. After ITERATIONS, axes that it still confuses are about equally long. */
+/* The principal axes are found by subspace iteration on a block of BLOCK vectors, which is exact
+ * for up to that many coordinates. Axes that are not separated after ITERATIONS are about equally
+ * long. */
 enum { BLOCK = 6, ITERATIONS = 8 };
 
-/* Writes unit vectors (block x dimension), the longest axis first. */
+/* Writes unit vectors (block x dimension), the longest axis first. `axes` starts as zeros. */
 static topotip_status find_axes(tt_matrix centred, const double *masses, tt_arena *arena,
                                 tt_matrix axes) {
     const size_t block = axes.rows, d = axes.columns;
@@ -19,9 +20,15 @@ static topotip_status find_axes(tt_matrix centred, const double *masses, tt_aren
     if (arena->failed)
         return TOPOTIP_NO_MEMORY;
     tt_random random = tt_random_stream(0, 0);
-    for (size_t i = 0; i < block * d; i++)
-        axes.values[i] = block == d ? i % (d + 1) == 0 : tt_normal(&random);
-    for (int iteration = 0; iteration < (block == d ? 1 : ITERATIONS); iteration++) {
+    const bool spans_all = block == d;
+    if (spans_all)
+        for (size_t k = 0; k < d; k++) /* the identity */
+            tt_row(axes, k)[k] = 1;
+    else
+        for (size_t i = 0; i < block * d; i++)
+            axes.values[i] = tt_normal(&random);
+    const int iterations = spans_all ? 1 : ITERATIONS;
+    for (int iteration = 0; iteration < iterations; iteration++) {
         tt_product(1, centred, tt_transposed(axes), places);
         for (size_t i = 0; i < places.rows; i++)
             for (size_t k = 0; k < block; k++)
@@ -50,7 +57,7 @@ topotip_status tt_project_on_plane(const tt_sample *sample, tt_arena *arena, tt_
     return TOPOTIP_OK;
 }
 
-/* The length is the size of the cloud's shadow on its longest axis. */
+/* The length is the size of the cloud's projection on its longest axis. */
 void tt_measure_length(const tt_sample *sample, tt_matrix plane, const tt_shape *shape,
                        topotip_profile *profile) {
     const double points = profile->effective_points;
@@ -89,7 +96,8 @@ void tt_measure_hollowness(const tt_sample *sample, const tt_shape *shape,
     /* Over the root mean square, so that it stays between 0 and 1. */
     const double variation = sqrt(fmax(1 - mean * mean / mean_square, 0));
     profile->values[TOPOTIP_HOLLOWNESS] = 1 - variation;
-    /* The centre's own error gives a ring this much, and the size's error stands for long tails. */
+    /* The error of the centre alone gives a ring 0.25 / points. With long tails, the size's
+     * variance is the better guide. */
     profile->variances[TOPOTIP_HOLLOWNESS] =
         fmax(0.25 / profile->effective_points, profile->variances[TOPOTIP_SIZE]);
 }

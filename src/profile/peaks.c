@@ -3,8 +3,8 @@
  * lower one ends. Its terms are:
  *   - the square root of its height less that of the saddle, in points. A count's root has the same
  *     noise at any height;
- *   - the root of the log of how many kernels the cloud fills, as which chance peaks grow;
- *   - 1 / the cloud's dimension at that scale, since on a curve any dip parts two peaks. */
+ *   - the root of the log of how many kernels the cloud fills, since peaks of noise grow so;
+ *   - 1 / the cloud's dimension at that scale, since on a curve any dip separates two peaks. */
 #include "profile/peaks.h"
 
 #include <math.h>
@@ -16,8 +16,8 @@
 #include "profile/autocorrelation.h"
 #include "profile/graph.h"
 
-/* The widest kernel's radius, in sizes, best parts two equal groups. Each next has half its square,
- * down to a radius that parts some hundred groups in the plane. */
+/* The widest kernel's radius, in sizes: the one that best separates two equal groups. Each next
+ * radius is smaller by sqrt(2), down to one that separates about a hundred groups in the plane. */
 static const double WIDEST = 0.64;
 
 /* A larger cloud takes part through evenly spaced rows, and counts as no more points. Otherwise any
@@ -39,7 +39,8 @@ typedef struct density_estimate {
     size_t count;
     double points; /* the sum of the masses */
     double dependence;
-    /* Of a trajectory: its points in order of time, and room for a value each and two per point. */
+    /* Of a trajectory: its points in order of time, and workspace for a value each and two per
+     * point. */
     size_t visit_count, *visits;
     double *workspace;
     double *masses, *own_masses;   /* in points: each place's, and that of one of its draws */
@@ -120,8 +121,9 @@ static double kernel(const density_estimate *kde, size_t scale, double square) {
     return tt_square(fmax(1 - square * kde->inverse_squares[scale], 0));
 }
 
-/* A trajectory that lingers makes a peak of one visit. One that leaves and returns at each step, as
- * after a period doubling, proves it many times over, however slowly the cloud's size changes. */
+/* The variance inflation of one peak's rise, from the time series of each visit's part in it. A
+ * trajectory that lingers once has a large one. One that returns at each step, as after a period
+ * doubling, has none, however slowly the cloud's size changes. */
 static double dependence_of_rise(const density_estimate *kde, size_t scale, size_t peak,
                                  size_t saddle) {
     double *to_peak = kde->workspace, *to_saddle = to_peak + kde->count + TT_LANES;
@@ -139,16 +141,16 @@ static double dependence_of_rise(const density_estimate *kde, size_t scale, size
     return fmin(tt_variance_inflation(shares, kde->visit_count), kde->dependence);
 }
 
-/* The 1 under the roots steadies them where counts are small. */
+/* (sqrt(peak + 1) - sqrt(saddle + 1)) / sqrt(variance inflation). The 1 stabilises small counts. */
 static double rise_of(const density_estimate *kde, size_t scale, size_t peak, size_t saddle) {
     const double *densities = tt_row(kde->densities, scale);
-    const double rise =
-        sqrt(densities[peak] + 1) - sqrt(saddle != NO_POINT ? densities[saddle] + 1 : 1);
+    const double at_saddle = saddle == NO_POINT ? 0 : densities[saddle];
+    const double rise = sqrt(densities[peak] + 1) - sqrt(at_saddle + 1);
     const bool may_count = kde->dependence > 1 && rise >= TT_SMALLEST_CLUSTER;
     return rise / sqrt(may_count ? dependence_of_rise(kde, scale, peak, saddle) : kde->dependence);
 }
 
-/* A peak that empty space parts from the rest has NO_POINT for its saddle. */
+/* A peak that empty space separates from the rest has NO_POINT for its saddle. */
 static bool add_peak(const density_estimate *kde, size_t scale, size_t mode, size_t saddle,
                      tt_list *peaks) {
     const double mean = kde->mean_densities[scale] + 1, finer = kde->mean_densities[scale + 1] + 1;
@@ -183,7 +185,9 @@ static bool add_point(const density_estimate *kde, size_t scale, uint32_t point,
             own = other;
         }
         parents[lower] = own;
-        if (lower != point && !add_peak(kde, scale, lower, point, peaks))
+        if (lower == point) /* not a peak, but only the point itself */
+            continue;
+        if (!add_peak(kde, scale, lower, point, peaks))
             return false;
     }
     return true;
@@ -201,10 +205,13 @@ static bool merge_peaks(const density_estimate *kde, size_t scale, tt_keyed_poin
         if (!add_point(kde, scale, (uint32_t)order[i].row, parents, peaks))
             return false;
     const size_t highest = tt_find_root(parents, (uint32_t)order[0].row);
-    for (size_t i = 0; i < kde->count; i++)
-        if (parents[i] == i && i != highest && densities[i] > 0 &&
-            !add_peak(kde, scale, i, NO_POINT, peaks))
+    for (size_t i = 0; i < kde->count; i++) {
+        const bool is_isolated_peak = parents[i] == i && i != highest && densities[i] > 0;
+        if (!is_isolated_peak)
+            continue;
+        if (!add_peak(kde, scale, i, NO_POINT, peaks))
             return false;
+    }
     return true;
 }
 

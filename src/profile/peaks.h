@@ -1,4 +1,4 @@
-/* Clusters as peaks of density, at each of a ladder of scales. */
+/* Clusters as peaks of density, at each of several bandwidths. */
 #ifndef TT_PEAKS_H
 #define TT_PEAKS_H
 
@@ -7,7 +7,8 @@
 
 enum { TT_SCALES = 8 };
 
-/* However bare its surroundings, a cluster must rise as four points on their own do. */
+/* The least rise of a cluster, even in empty space. It is about that of four points on their own.
+ */
 #define TT_SMALLEST_CLUSTER 0.9
 
 /* A peak other than the highest. */

@@ -6,10 +6,11 @@
 #include "base/error.h"
 #include "profile/sample.h"
 
-/* The covariance costs the square of this per point, and serves only a remark. */
+/* With more axes the covariance is skipped: it costs their square per point, and no test uses it.
+ */
 enum { MAX_TURNED_AXES = 16 };
 
-/* In sorted order. */
+/* Writes the points' masses in sorted order, with the strays' taken away. */
 static topotip_status weigh_points(const tt_sorted_cloud *cloud, const topotip_profile *profile,
                                    const volatile int *cancel, tt_arena *arena,
                                    const double **result) {
@@ -82,9 +83,9 @@ topotip_status tt_find_pose(const topotip_network *network, const topotip_profil
         return TOPOTIP_NO_MEMORY;
     TT_TRY(weigh_points(sorted, profile, cancel, arena, &pose->masses));
     centre_points(network->cloud, sorted->rows, pose);
-    return dimension <= MAX_TURNED_AXES && isnormal(tt_square(pose->radius))
-               ? find_covariance(arena, pose)
-               : TOPOTIP_OK;
+    if (dimension > MAX_TURNED_AXES || !isnormal(tt_square(pose->radius)))
+        return TOPOTIP_OK;
+    return find_covariance(arena, pose);
 }
 
 double tt_shift_between(const tt_pose *a, const tt_pose *b) {

@@ -7,8 +7,8 @@
 #include "profile/order.h"
 #include "profile/outline.h"
 
-/* Of the logarithm of the bars' total length, times the number of points. Random clouds show about
- * half of this. */
+/* The variance of log(total length of the bars) is this over the number of points. The loops of
+ * random clouds show about half of it. */
 static const double PERSISTENCE_VARIANCE = 8;
 
 static void note_strays(const tt_sample *sample, topotip_profile *profile) {
@@ -20,7 +20,7 @@ static void note_strays(const tt_sample *sample, topotip_profile *profile) {
         profile->identical_row++;
 }
 
-/* Those that are measured in sizes. Writes the plane for coordinates in open space. */
+/* The measures that need a size above 0. Writes the plane for coordinates in open space. */
 static topotip_status measure_proportions(const tt_network *network, const tt_sample *sample,
                                           const tt_shape *shape, tt_arena *arena, tt_matrix *plane,
                                           topotip_profile *profile) {

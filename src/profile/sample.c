@@ -7,7 +7,8 @@
 #include "homology/vertices.h"
 #include "profile/strays.h"
 
-/* Drawing rows with replacement hardly ever repeats one five times as often as the average. */
+/* Drawing rows with replacement hardly ever repeats one five times as often as the average. A point
+ * with more copies is therefore an atom of the distribution, and each copy is an observation. */
 static const double ATOM_RATIO = 5;
 
 /* Enough to average over, and few enough to be local among 25 points. */
@@ -42,14 +43,15 @@ static bool lies_on_a_grid(const tt_sample *sample) {
         least = fmin(least, tt_neighbours_of(sample, i)->key);
     size_t closest = 0;
     for (size_t i = 0; i < sample->count; i++)
-        closest += tt_neighbours_of(sample, i)->key <= least * (1 + 1e-6);
+        if (tt_neighbours_of(sample, i)->key <= least * (1 + 1e-6))
+            closest++;
     return closest > 2;
 }
 
 static void count_draws(tt_sample *sample) {
     const bool few = sample->count <= TT_FEW_PLACES, rounded = few || lies_on_a_grid(sample);
     const double usual = (double)sample->row_count / (double)sample->count;
-    double repeats = few ? 1 : INFINITY; /* of every row alike */
+    double repeats = few ? 1 : INFINITY; /* how often the whole list of rows is repeated */
     for (size_t i = 0; i < sample->count; i++)
         repeats = fmin(repeats, sample->copies[i]);
     for (size_t i = 0; i < sample->count; i++)
@@ -105,10 +107,12 @@ double tt_effective_points(const tt_sample *sample) {
 
 void tt_find_centre(const tt_sample *sample, double *centre) {
     const tt_matrix points = sample->space.points;
-    size_t heaviest =
-        0; /* sums start there, so that a cloud far from the origin keeps its digits */
+    /* Sums are relative to the heaviest point, so that a cloud far from the origin keeps its
+     * digits. */
+    size_t heaviest = 0;
     for (size_t i = 1; i < sample->count; i++)
-        heaviest = sample->masses[i] > sample->masses[heaviest] ? i : heaviest;
+        if (sample->masses[i] > sample->masses[heaviest])
+            heaviest = i;
     const double *origin = tt_row(points, heaviest);
     for (size_t k = 0; k < points.columns; k++)
         centre[k] = 0;
@@ -130,7 +134,8 @@ double tt_local_dimension(const tt_sample *sample) {
         double product = 1;
         for (size_t j = 0; j + 1 < k; j++)
             product *= nearest[k - 1].key / nearest[j].key;
-        sum += isfinite(product) ? log(product) / (2 * (double)(k - 1)) : 0;
+        if (isfinite(product))
+            sum += log(product) / (2 * (double)(k - 1));
     }
     return sum > 0 ? fmin((double)sample->count / sum, most) : most;
 }

@@ -8,7 +8,8 @@
 /* Enough to reach past the first shell of a close-packed crystal. */
 enum { TT_NEIGHBOURS = 16 };
 
-/* So few distinct points are states that a system returns to, and no list with repeats. */
+/* A frame with so few distinct points is taken as states that a system returns to. Its repeated
+ * rows then count as independent observations. */
 enum { TT_FEW_PLACES = 8 };
 
 typedef struct tt_sample {

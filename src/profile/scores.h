@@ -1,4 +1,4 @@
-/* How far a would-be cluster, loop or cavity stands out from noise.
+/* How far a candidate cluster, loop or cavity stands out from noise.
  *
  * A score is a weighted sum of a few terms. `make calibrate` fits the weights to simulated clouds
  * with and without such features, so that a score is above 0 for a real one, and varies by about 1
@@ -26,7 +26,7 @@ void tt_insert_score(double *scores, double score);
 /* Raises each score of a list to that of the same rank in another view of the cloud. */
 void tt_keep_higher_scores(double *scores, const double *others);
 
-/* What a feature with this score adds to its count, from 0 to 1. */
+/* What a feature with this score adds to its count: (1 + score) / 2, clamped to [0, 1]. */
 double tt_soft_count(double score);
 
 #endif

@@ -110,7 +110,8 @@ static topotip_status sum_pairs(pair_sums *pairs, double *squares, double *masse
     return TOPOTIP_OK;
 }
 
-/* A measure's value, and the derivatives of its signal by the means of its own f and of u. */
+/* A measure's value, and for the delta method its derivatives by the mean of its own f and by that
+ * of u. They are of its logarithm for the size and the spacings. */
 typedef struct estimate {
     double value, by_own, by_size;
 } estimate;

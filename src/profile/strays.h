@@ -5,7 +5,7 @@
 
 #include "profile/sample.h"
 
-/* Takes their mass away, and counts them. `workspace` has room for a value per point. */
+/* Takes their mass away, and counts them. `workspace` has a value per point. */
 void tt_downweight_strays(tt_sample *sample, double *workspace);
 
 #endif
