@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "base/error.h"
-#include "events/drift.h"
-#include "events/step.h"
+#include "events/drift_fit.h"
+#include "events/step_fit.h"
 #include "events/tails.h"
 #include "events/warning.h"
 #include "network/network.h"

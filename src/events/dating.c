@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "base/numbers.h"
-#include "events/step.h"
+#include "events/step_fit.h"
 
 /* How many blocks each end of the ramp may move. A step that could be further off is too faint to
  * have been found. */

@@ -4,9 +4,9 @@
 
 #include "base/numbers.h"
 #include "base/statistics.h"
-#include "events/drifts.h"
+#include "events/drift_search.h"
 #include "events/sampling.h"
-#include "events/steps.h"
+#include "events/step_search.h"
 
 /* A shift in radii, or a turn, is worth a remark from a quarter on. Sampling makes about
  * 1 / sqrt(points) of either, so it must also be several times that. */

@@ -2,7 +2,7 @@
 #ifndef TT_STEP_TEST_H
 #define TT_STEP_TEST_H
 
-#include "events/step.h"
+#include "events/step_fit.h"
 
 /* Whether a step that stands out from the series' noise is also a change of the cloud, and not of
  * the number of points or of something too slight to matter. */

@@ -7,9 +7,9 @@
 
 #include "base/numbers.h"
 #include "base/statistics.h"
-#include "events/drift.h"
+#include "events/drift_fit.h"
 #include "events/sampling.h"
-#include "events/steps.h"
+#include "events/step_search.h"
 #include "events/tails.h"
 
 /* A hole's score is a logarithm, so its noise does not grow without bound as points grow dependent.

@@ -4,7 +4,7 @@
 
 #include "base/numbers.h"
 #include "base/statistics.h"
-#include "events/drift.h"
+#include "events/drift_fit.h"
 #include "events/step_test.h"
 #include "events/switch_test.h"
 #include "events/tails.h"

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "base/error.h"
-#include "cloud/scaling.h"
+#include "cloud/mds.h"
 #include "geodesic/geodesic.h"
 #include "network/network.h"
 

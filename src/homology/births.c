@@ -7,7 +7,7 @@
 #include "base/error.h"
 #include "base/numbers.h"
 #include "base/work.h"
-#include "cloud/neighbours.h"
+#include "cloud/kd_tree.h"
 
 enum { MAX_WITNESSES = 32, LEAF_SIZE = 8 };
 

@@ -7,7 +7,7 @@
 
 #include "base/error.h"
 #include "base/work.h"
-#include "homology/cavities.h"
+#include "homology/sweep_h2.h"
 
 typedef struct column {
     tt_pair pair;

@@ -16,7 +16,7 @@ typedef struct tt_filtration {
     bool complete;         /* whether no more can be added */
     const uint32_t *ranks; /* vertex_count x vertex_count; NULL if it is incremental */
 
-    /* The rest is for an incremental filtration (growth.h). */
+    /* The rest is for an incremental filtration (incremental.h). */
     tt_space vertices;
     double radius, threshold; /* it has the edges up to the first, and may reach the second */
     double last_birth;        /* no longer edge joins two components or creates a class */

@@ -5,11 +5,11 @@
 
 #include "base/error.h"
 #include "base/work.h"
-#include "homology/cavities.h"
-#include "homology/growth.h"
 #include "homology/harmonic.h"
+#include "homology/incremental.h"
 #include "homology/paths.h"
-#include "homology/sweep.h"
+#include "homology/sweep_h1.h"
+#include "homology/sweep_h2.h"
 #include "homology/vertices.h"
 #include "homology/winding.h"
 
@@ -52,9 +52,9 @@ static topotip_status find_pairs(homology_state *state) {
                                   &state->components));
     }
     if (wants(state, 1) || wants(state, 2))
-        TT_TRY(tt_sweep(filtration, &state->pairs[1]));
+        TT_TRY(tt_sweep_h1(filtration, &state->pairs[1]));
     if (wants(state, 2)) {
-        TT_TRY(tt_sweep_cavities(filtration, &state->pairs[1], &state->pairs[2]));
+        TT_TRY(tt_sweep_h2(filtration, &state->pairs[1], &state->pairs[2]));
         TT_TRY(tt_check_cancel(state->settings->cancel));
         TT_TRY(tt_cycles_init(&state->fillings, filtration, &state->pairs[1], &state->scratch));
         state->fillings.keep_fillings = true;

@@ -4,7 +4,7 @@
 
 #include "base/budget.h"
 #include "base/error.h"
-#include "homology/growth.h"
+#include "homology/incremental.h"
 
 static void mark_incidence(const tt_network *network, size_t *place_of_row) {
     for (size_t i = 0; i < network->incidence.rows; i++)

@@ -3,7 +3,7 @@
 #ifndef TT_GRAPH_OF_NEIGHBOURS_H
 #define TT_GRAPH_OF_NEIGHBOURS_H
 
-#include "cloud/neighbours.h"
+#include "cloud/kd_tree.h"
 #include "cloud/space.h"
 
 typedef struct tt_neighbour_graph {

@@ -3,7 +3,7 @@
 #define TT_SAMPLE_H
 
 #include "cloud/cloud.h"
-#include "cloud/neighbours.h"
+#include "cloud/kd_tree.h"
 
 /* Enough to reach past the first shell of a close-packed crystal. */
 enum { TT_NEIGHBOURS = 16 };

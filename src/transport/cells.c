@@ -1,7 +1,7 @@
 #include "transport/cells.h"
 
 #include "base/error.h"
-#include "cloud/neighbours.h"
+#include "cloud/kd_tree.h"
 
 enum { MIN_POINTS = 400, MIN_CELLS = 128, MAX_WANTED = 2048, LEAF = 2 };
 

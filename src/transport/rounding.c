@@ -4,7 +4,7 @@
 
 #include "base/error.h"
 #include "base/work.h"
-#include "cloud/neighbours.h"
+#include "cloud/kd_tree.h"
 #include "transport/assignment.h"
 #include "transport/solution.h"
 

@@ -5,8 +5,8 @@
 #include "base/budget.h"
 #include "base/error.h"
 #include "base/work.h"
-#include "transport/exact.h"
 #include "transport/field.h"
+#include "transport/frank_wolfe.h"
 #include "transport/solution.h"
 
 const char *topotip_stop_name(topotip_stop stop) {

@@ -7,7 +7,7 @@
 #include "base/numbers.h"
 #include "base/sort.h"
 #include "base/work.h"
-#include "cloud/neighbours.h"
+#include "cloud/kd_tree.h"
 
 /* As in umap-learn, a point counts as one of its own neighbours. */
 enum { NEIGHBOURS = 15, BISECTIONS = 40 };

@@ -1,6 +1,6 @@
 /* The search for clusters, loops and cavities that come or go. */
-#ifndef TT_FEATURES_H
-#define TT_FEATURES_H
+#ifndef TT_FEATURE_SEARCH_H
+#define TT_FEATURE_SEARCH_H
 
 #include "events/change.h"
 

@@ -1,6 +1,6 @@
 /* Least squares propose a few ramps, each the best against one kind of background: a level, a slope
  * or a wandering path. The odds then judge between them. */
-#include "events/step.h"
+#include "events/step_fit.h"
 
 #include <math.h>
 

@@ -2,7 +2,7 @@
  * within that lune. Nearly always the lune is connected and every living cocycle extends over it,
  * so that nothing lasting is born and nothing dies. Only the other edges need their simplices put
  * in order, and are then worked as in the sweep for H1. */
-#include "homology/cavities.h"
+#include "homology/sweep_h2.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -261,8 +261,7 @@ static void enter_batch(sweep_state *sweep) {
     resolve_conflicts(sweep);
 }
 
-topotip_status tt_sweep_cavities(const tt_filtration *filtration, const tt_list *loops,
-                                 tt_list *pairs) {
+topotip_status tt_sweep_h2(const tt_filtration *filtration, const tt_list *loops, tt_list *pairs) {
     const size_t n = filtration->vertex_count;
     tt_arena arena = {0};
     sweep_state sweep = {.filtration = filtration, .next_loop = loops->items, .pairs = pairs};

@@ -3,7 +3,7 @@
  * minimum, so there are two descents: from the regularised solution, which escapes symmetries and
  * is usually lower, and from the product coupling, as in the published solvers. The lower end is
  * kept. */
-#include "transport/exact.h"
+#include "transport/frank_wolfe.h"
 
 #include <math.h>
 #include <string.h>

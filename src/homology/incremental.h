@@ -1,8 +1,8 @@
 /* An incremental filtration: it lists its edges a shell, or range of lengths, at a time, for clouds
  * of few coordinates. The sweep asks for no more than its classes need, which in an even cloud is a
  * few dozen per point. Its order, and so every bar and cycle, is that of the whole filtration. */
-#ifndef TT_GROWTH_H
-#define TT_GROWTH_H
+#ifndef TT_INCREMENTAL_H
+#define TT_INCREMENTAL_H
 
 #include "homology/filtration.h"
 

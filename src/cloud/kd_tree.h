@@ -1,6 +1,6 @@
 /* Nearest neighbours in open space, exactly, by a k-d tree. */
-#ifndef TT_NEIGHBOURS_H
-#define TT_NEIGHBOURS_H
+#ifndef TT_KD_TREE_H
+#define TT_KD_TREE_H
 
 #include "base/linalg.h"
 

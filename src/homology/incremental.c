@@ -1,4 +1,4 @@
-#include "homology/growth.h"
+#include "homology/incremental.h"
 
 #include <math.h>
 #include <stdlib.h>

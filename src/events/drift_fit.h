@@ -3,8 +3,8 @@
  * A sway, which is slow stationary noise, differs from a drift only in that it comes back. So a
  * sway is taken to forget its past within a quarter of the series, while sampling noise may be as
  * slow as it likes. A drift must be unlikely under both. */
-#ifndef TT_DRIFT_H
-#define TT_DRIFT_H
+#ifndef TT_DRIFT_FIT_H
+#define TT_DRIFT_FIT_H
 
 #include "events/change.h"
 #include "events/noise.h"

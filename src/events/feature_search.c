@@ -1,7 +1,7 @@
 /* The nth feature of a dimension is there while the nth score is above 0. Its frames are cut into
  * stretches with it and without, and the weakest stretch is absorbed until every switch between two
  * is believed. */
-#include "events/features.h"
+#include "events/feature_search.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -10,7 +10,7 @@
 
 #include "base/numbers.h"
 #include "base/work.h"
-#include "events/drift.h"
+#include "events/drift_fit.h"
 #include "events/switch_test.h"
 
 /* The stretches maximise the sum of the frames' votes, less a cost per switch. A vote is the score,

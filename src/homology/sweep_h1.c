@@ -2,7 +2,7 @@
  * triangle on it. A cocycle sums to 0 round every triangle, so the sum of the other two sides must
  * be the same across the lune, and is the cocycle's value on the new edge. Where the sums differ,
  * the youngest such class dies, and is added to the others, which makes them cocycles again. */
-#include "homology/sweep.h"
+#include "homology/sweep_h1.h"
 
 #include <stdlib.h>
 
@@ -10,8 +10,8 @@
 #include "base/simd.h"
 #include "base/union_find.h"
 #include "base/work.h"
-#include "homology/cocycles.h"
-#include "homology/growth.h"
+#include "homology/cocycles_h1.h"
+#include "homology/incremental.h"
 
 typedef tt_word words
     __attribute__((vector_size(TT_WORDS_AT_ONCE * sizeof(tt_word)), may_alias, aligned(8)));
@@ -285,7 +285,7 @@ static topotip_status run_sweep(sweep_state *sweep, tt_arena *arena) {
     return sweep->failed ? TOPOTIP_NO_MEMORY : TOPOTIP_OK;
 }
 
-topotip_status tt_sweep(tt_filtration *filtration, tt_list *pairs) {
+topotip_status tt_sweep_h1(tt_filtration *filtration, tt_list *pairs) {
     tt_arena arena = {0};
     sweep_state sweep = {.filtration = filtration, .pairs = pairs};
     const topotip_status status = run_sweep(&sweep, &arena);

@@ -1,6 +1,6 @@
 /* The likeliest step in one window, and the odds for it. */
-#ifndef TT_STEP_H
-#define TT_STEP_H
+#ifndef TT_STEP_FIT_H
+#define TT_STEP_FIT_H
 
 #include "events/ramp.h"
 

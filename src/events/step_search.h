@@ -1,9 +1,9 @@
 /* The search for steps: in every curve, in windows of every length. */
-#ifndef TT_STEPS_H
-#define TT_STEPS_H
+#ifndef TT_STEP_SEARCH_H
+#define TT_STEP_SEARCH_H
 
 #include "events/change.h"
-#include "events/step.h"
+#include "events/step_fit.h"
 
 /* Fills the empty list `changes` (tt_change), in order of time. */
 topotip_status tt_find_steps(const tt_evidence *evidence, tt_list *changes);

@@ -1,4 +1,4 @@
-#include "events/drift.h"
+#include "events/drift_fit.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 /* TpOT without regularisation of the point coupling, by conditional gradient. */
-#ifndef TT_EXACT_H
-#define TT_EXACT_H
+#ifndef TT_FRANK_WOLFE_H
+#define TT_FRANK_WOLFE_H
 
 #include "transport/solver.h"
 

@@ -1,5 +1,5 @@
 /* Each curve is cut at its turning points into legs, and each leg is tested as one drift. */
-#include "events/drifts.h"
+#include "events/drift_search.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -8,7 +8,7 @@
 #include "base/numbers.h"
 #include "base/statistics.h"
 #include "base/work.h"
-#include "events/drift.h"
+#include "events/drift_fit.h"
 #include "events/sampling.h"
 #include "events/separation.h"
 #include "events/tails.h"

@@ -1,8 +1,8 @@
 /* The sweep's graph and its living classes, each a symmetric matrix of bits. A class is a cocycle
  * over Z/2, and has only the rows of the vertices that it touches, so a small loop costs little. A
  * row has only the words of its vertex's window, outside which no neighbour lies. */
-#ifndef TT_COCYCLES_H
-#define TT_COCYCLES_H
+#ifndef TT_COCYCLES_H1_H
+#define TT_COCYCLES_H1_H
 
 #include "homology/bits.h"
 

@@ -1,4 +1,4 @@
-#include "cloud/scaling.h"
+#include "cloud/mds.h"
 
 #include <math.h>
 

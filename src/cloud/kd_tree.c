@@ -1,5 +1,5 @@
 /* Node k holds a range of the points, and its halves are nodes 2k + 1 and 2k + 2. */
-#include "cloud/neighbours.h"
+#include "cloud/kd_tree.h"
 
 #include <math.h>
 #include <stdint.h>

@@ -1,4 +1,4 @@
-#include "homology/cocycles.h"
+#include "homology/cocycles_h1.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* One step hides another in the same window, since each is noise to the other. So short windows are
  * tried as well as long, the clearest step is taken first, and the stretches on either side of it
  * are then searched again. */
-#include "events/steps.h"
+#include "events/step_search.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 /* The search for drifts between the steps, and for any change in a short series. */
-#ifndef TT_DRIFTS_H
-#define TT_DRIFTS_H
+#ifndef TT_DRIFT_SEARCH_H
+#define TT_DRIFT_SEARCH_H
 
 #include "events/change.h"
 

@@ -1,6 +1,6 @@
 /* Classical multidimensional scaling: coordinates from squared distances. */
-#ifndef TT_SCALING_H
-#define TT_SCALING_H
+#ifndef TT_MDS_H
+#define TT_MDS_H
 
 #include "cloud/cloud.h"
 
