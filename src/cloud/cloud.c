@@ -222,12 +222,17 @@ topotip_cloud tt_copy_rows(topotip_cloud cloud, const size_t *rows, size_t count
     return copy;
 }
 
-topotip_status topotip_cloud_scale(topotip_cloud cloud, double *scale, topotip_error *error) {
+topotip_status tt_cloud_scale(topotip_cloud cloud, const volatile int *cancel, double *scale,
+                              topotip_error *error) {
     TT_TRY(tt_check_cloud(cloud, error));
     tt_arena arena = {0};
     tt_sorted_cloud sorted = {0};
-    const topotip_status status = tt_sort_cloud(cloud, NULL, &arena, &sorted);
+    const topotip_status status = tt_sort_cloud(cloud, cancel, &arena, &sorted);
     *scale = sorted.scale;
     tt_release(arena);
     return tt_explain(status, error);
+}
+
+topotip_status topotip_cloud_scale(topotip_cloud cloud, double *scale, topotip_error *error) {
+    return tt_cloud_scale(cloud, NULL, scale, error);
 }

@@ -23,6 +23,10 @@ typedef struct tt_sorted_cloud {
 topotip_status tt_sort_cloud(topotip_cloud cloud, const volatile int *cancel, tt_arena *arena,
                              tt_sorted_cloud *sorted);
 
+/* As topotip_cloud_scale. `cancel` may be NULL. */
+topotip_status tt_cloud_scale(topotip_cloud cloud, const volatile int *cancel, double *scale,
+                              topotip_error *error);
+
 /* The caller's points as a matrix, which must not be written. */
 static inline tt_matrix tt_points_of(topotip_cloud cloud) {
     return tt_view((double *)cloud.coordinates, cloud.count, cloud.dimension);

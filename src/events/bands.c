@@ -144,7 +144,7 @@ static topotip_status resample(bootstrap_run *run, const topotip_schedule *sched
                                const topotip_settings *settings, size_t replicates,
                                topotip_error *error) {
     if (schedule->memo)
-        TT_TRY(tt_hash_frames(run->source, &run->frames_hash, error));
+        TT_TRY(tt_hash_frames(run->source, settings->cancel, &run->frames_hash, error));
     for (size_t number = 0; number < replicates; number++) {
         run->seed = tt_random_stream(settings->seed, number).state;
         TT_TRY(replicate(run, schedule, settings, error));

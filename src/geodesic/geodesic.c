@@ -31,7 +31,8 @@ static void gather(topotip_cloud cloud, const size_t *rows, double scale, tt_mat
 }
 
 /* Rotates `end` onto path->start, and keeps the angles of the inverse rotation. */
-static topotip_status align_ends(tt_geodesic *path, tt_matrix end, tt_arena *scratch) {
+static topotip_status align_ends(tt_geodesic *path, tt_matrix end, const volatile int *cancel,
+                                 tt_arena *scratch) {
     const size_t d = end.columns;
     const tt_matrix back = tt_new_matrix(scratch, d, d), workspace = tt_new_matrix(scratch, d, d);
     if (scratch->failed)
@@ -42,17 +43,17 @@ static topotip_status align_ends(tt_geodesic *path, tt_matrix end, tt_arena *scr
     if (!tt_plane_angles(workspace, path->angles)) {
         /* No continuous motion undoes a reflection. So end on the mirror image that is nearest to
          * the cloud. */
-        TT_TRY(tt_append_best_reflection(end, back));
+        TT_TRY(tt_append_best_reflection(end, cancel, back));
         tt_plane_angles(back, path->angles);
     }
     return TOPOTIP_OK;
 }
 
 static topotip_status init_point_geodesic(const topotip_network *from, const topotip_network *to,
-                                          topotip_embedding embedding, tt_geodesic *path,
+                                          const topotip_settings *settings, tt_geodesic *path,
                                           tt_arena *scratch) {
     const size_t count = path->public.count, d = from->cloud.dimension, *pairs = path->public.pairs;
-    path->public.dimension = embedding == TOPOTIP_EMBED_LIFTED ? 2 * d : d;
+    path->public.dimension = settings->geodesic == TOPOTIP_EMBED_LIFTED ? 2 * d : d;
     path->start = tt_new_matrix(&path->arena, count, d);
     path->end = tt_new_matrix(&path->arena, count, d);
     path->start_centre = TT_NEW(&path->arena, double, d);
@@ -63,20 +64,21 @@ static topotip_status init_point_geodesic(const topotip_network *from, const top
         return TOPOTIP_NO_MEMORY;
     gather(from->cloud, pairs, path->scale, path->start, path->start_centre);
     gather(to->cloud, pairs + 1, path->scale, end, path->end_centre);
-    return align_ends(path, end, scratch);
+    return align_ends(path, end, settings->cancel, scratch);
 }
 
 static topotip_status build(const topotip_network *from, const topotip_network *to,
-                            const size_t *pairs, topotip_embedding embedding, tt_geodesic *path,
-                            tt_arena *scratch) {
+                            const size_t *pairs, const topotip_settings *settings,
+                            tt_geodesic *path, tt_arena *scratch) {
     size_t *kept = TT_NEW(&path->arena, size_t, 2 * path->public.count);
     if (!kept)
         return TOPOTIP_NO_MEMORY;
     memcpy(kept, pairs, 2 * path->public.count * sizeof *pairs);
     path->public.pairs = kept;
     path->scale = shared_scale(from, to);
-    return from->cloud.is_distances ? tt_init_distance_geodesic(from, to, embedding, path, scratch)
-                                    : init_point_geodesic(from, to, embedding, path, scratch);
+    if (from->cloud.is_distances)
+        return tt_init_distance_geodesic(from, to, settings->geodesic, path, scratch);
+    return init_point_geodesic(from, to, settings, path, scratch);
 }
 
 topotip_status tt_check_ends(topotip_cloud from, topotip_cloud to, topotip_error *error) {
@@ -127,7 +129,7 @@ topotip_status topotip_geodesic_from_pairs(const topotip_network *from, const to
         return tt_explain(TOPOTIP_NO_MEMORY, error);
     path->arena = arena;
     path->public.count = count;
-    const topotip_status status = build(from, to, pairs, settings->geodesic, path, &scratch);
+    const topotip_status status = build(from, to, pairs, settings, path, &scratch);
     tt_release(scratch);
     if (status == TOPOTIP_OK)
         *result = &path->public;

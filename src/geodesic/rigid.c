@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "base/numbers.h"
+#include "base/work.h"
 
 /* With the decomposition moving^T fixed = U S V^T, the motion is U V^T. */
 topotip_status tt_procrustes(tt_matrix moving, tt_matrix fixed, tt_matrix motion) {
@@ -55,10 +56,11 @@ static void reflect(double *point, const double *normal, size_t dimension) {
         point[k] -= 2 * height * normal[k];
 }
 
-/* The summed squared distance from each mirrored point to the shape. */
-static double asymmetry(tt_matrix shape, const double *normal, double *image) {
+/* The summed squared distance from each mirrored point to the shape. Stops early if cancelled. */
+static double asymmetry(tt_matrix shape, const double *normal, const volatile int *cancel,
+                        double *image) {
     double sum = 0;
-    for (size_t i = 0; i < shape.rows; i++) {
+    for (size_t i = 0; i < shape.rows && !topotip_is_cancelled(cancel); i++) {
         memcpy(image, tt_row(shape, i), shape.columns * sizeof *image);
         reflect(image, normal, shape.columns);
         double nearest = INFINITY;
@@ -71,7 +73,8 @@ static double asymmetry(tt_matrix shape, const double *normal, double *image) {
     return sum;
 }
 
-static topotip_status mirror(tt_matrix shape, tt_matrix motion, tt_arena *scratch) {
+static topotip_status mirror(tt_matrix shape, const volatile int *cancel, tt_matrix motion,
+                             tt_arena *scratch) {
     const size_t d = shape.columns;
     const tt_matrix axes = tt_new_matrix(scratch, d, d);
     double *variances = TT_NEW(scratch, double, d), *image = TT_NEW(scratch, double, d);
@@ -83,7 +86,8 @@ static topotip_status mirror(tt_matrix shape, tt_matrix motion, tt_arena *scratc
     double least = INFINITY;
     /* Each trial costs rows^2, so only the three thinnest axes are tried. */
     for (size_t k = 0; k < tt_min(d, 3); k++) {
-        const double change = asymmetry(shape, tt_row(axes, k), image);
+        const double change = asymmetry(shape, tt_row(axes, k), cancel, image);
+        TT_TRY(tt_check_cancel(cancel));
         if (change < least) {
             least = change;
             best_axis = k;
@@ -94,9 +98,10 @@ static topotip_status mirror(tt_matrix shape, tt_matrix motion, tt_arena *scratc
     return TOPOTIP_OK;
 }
 
-topotip_status tt_append_best_reflection(tt_matrix shape, tt_matrix motion) {
+topotip_status tt_append_best_reflection(tt_matrix shape, const volatile int *cancel,
+                                         tt_matrix motion) {
     tt_arena scratch = {0};
-    const topotip_status status = mirror(shape, motion, &scratch);
+    const topotip_status status = mirror(shape, cancel, motion, &scratch);
     tt_release(scratch);
     return status;
 }

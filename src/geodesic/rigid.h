@@ -16,6 +16,7 @@ void tt_rotate(tt_matrix points, const double *angles, double share);
 
 /* Composes `motion` with the reflection, across a principal plane of the centred `shape`, that
  * changes the shape least. */
-topotip_status tt_append_best_reflection(tt_matrix shape, tt_matrix motion);
+topotip_status tt_append_best_reflection(tt_matrix shape, const volatile int *cancel,
+                                         tt_matrix motion);
 
 #endif

@@ -55,7 +55,7 @@ static topotip_status find_pairs(homology_state *state) {
         TT_TRY(tt_sweep_h1(filtration, &state->pairs[1]));
     if (wants(state, 2)) {
         TT_TRY(tt_sweep_h2(filtration, &state->pairs[1], &state->pairs[2]));
-        TT_TRY(tt_check_cancel(state->settings->cancel));
+
         TT_TRY(tt_cycles_init(&state->fillings, filtration, &state->pairs[1], &state->scratch));
         state->fillings.keep_fillings = true;
     }

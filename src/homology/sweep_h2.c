@@ -23,6 +23,10 @@ typedef struct sweep_state {
     bool failed;
 } sweep_state;
 
+static bool must_stop(const sweep_state *sweep) {
+    return sweep->failed || tt_is_cancelled(sweep->filtration->settings);
+}
+
 static tt_cocycle_h2 *cocycle_at(const sweep_state *sweep, size_t number) {
     return (tt_cocycle_h2 *)sweep->cocycles.items + number;
 }
@@ -229,9 +233,9 @@ static tt_cocycle_h2 *find_dying_class(const sweep_state *sweep) {
 }
 
 static void resolve_conflicts(sweep_state *sweep) {
-    for (size_t i = 0; i < sweep->cocycles.count && !sweep->failed; i++)
+    for (size_t i = 0; i < sweep->cocycles.count && !must_stop(sweep); i++)
         cocycle_at(sweep, i)->conflict = first_conflict(sweep, cocycle_at(sweep, i));
-    while (!sweep->failed) {
+    while (!must_stop(sweep)) {
         tt_cocycle_h2 *dying = find_dying_class(sweep);
         if (!dying)
             return;
@@ -256,7 +260,7 @@ static void enter_batch(sweep_state *sweep) {
         try_fast_extension(sweep, sweep->filtration->edges[sweep->first]))
         return;
     list_triangles(sweep);
-    for (size_t i = 0; i < sweep->triangles.count && !sweep->failed; i++)
+    for (size_t i = 0; i < sweep->triangles.count && !must_stop(sweep); i++)
         add_triangle(sweep, ((const tt_simplex *)sweep->triangles.items)[i]);
     resolve_conflicts(sweep);
 }
@@ -273,8 +277,7 @@ topotip_status tt_sweep_h2(const tt_filtration *filtration, const tt_list *loops
     sweep.values = TT_NEW(&arena, tt_word, sweep.graph.words);
     sweep.empty_row = TT_NEW(&arena, tt_word, sweep.graph.words);
     sweep.failed = arena.failed;
-    while (sweep.first < filtration->edge_count && !sweep.failed &&
-           !tt_is_cancelled(filtration->settings)) {
+    while (sweep.first < filtration->edge_count && !must_stop(&sweep)) {
         sweep.end = tt_batch_end(filtration, sweep.first);
         enter_batch(&sweep);
         sweep.first = sweep.end;
@@ -284,7 +287,7 @@ topotip_status tt_sweep_h2(const tt_filtration *filtration, const tt_list *loops
     free(sweep.cocycles.items);
     free(sweep.triangles.items);
     tt_release(arena);
-    return sweep.failed ? TOPOTIP_NO_MEMORY : TOPOTIP_OK;
+    return sweep.failed ? TOPOTIP_NO_MEMORY : tt_check_cancel(filtration->settings->cancel);
 }
 
 /* Within the lune of an edge that is a batch by itself, triangles are vertices and tetrahedra are

@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "base/random.h"
+#include "base/work.h"
 #include "series/source.h"
 
 void tt_key_add_bytes(tt_cache_key *key, const void *data, size_t size) {
@@ -50,9 +51,11 @@ static void mix(uint64_t *hash, const void *words, size_t count) {
     }
 }
 
-topotip_status tt_hash_frames(topotip_source source, uint64_t *hash, topotip_error *error) {
+topotip_status tt_hash_frames(topotip_source source, const volatile int *cancel, uint64_t *hash,
+                              topotip_error *error) {
     *hash = 0;
     for (size_t i = 0; i < source.frame_count; i++) {
+        TT_TRY(tt_check_cancel(cancel));
         topotip_prepared *prepared;
         TT_TRY(tt_load_frame(source, i, &prepared, error));
         const topotip_cloud cloud = prepared->frame.cloud;

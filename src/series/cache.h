@@ -24,7 +24,8 @@ void tt_key_add_cloud(tt_cache_key *key, topotip_cloud cloud);
 void tt_key_add_bytes(tt_cache_key *key, const void *data, size_t size);
 
 /* A hash of all the frames, for work that depends on every one. */
-topotip_status tt_hash_frames(topotip_source source, uint64_t *hash, topotip_error *error);
+topotip_status tt_hash_frames(topotip_source source, const volatile int *cancel, uint64_t *hash,
+                              topotip_error *error);
 
 /* Reads or writes a value, according to the serializer's direction. */
 typedef void (*tt_serialize_fn)(tt_serializer *serializer, void *value);

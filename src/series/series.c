@@ -248,7 +248,8 @@ static topotip_status run_series(series_run *run, topotip_error *error) {
     TT_TRY(tt_scan_frames(run->source, schedule, settings, &owned->arena, &summary, error));
     TT_TRY(tt_plan_timeline(summary.times, run->source.frame_count, schedule, &owned->arena,
                             &owned->timeline, error));
-    TT_TRY(topotip_series_scale(run->source, schedule->reference, &run->stages.scale, error));
+    TT_TRY(tt_series_scale(run->source, schedule->reference, settings->cancel, &run->stages.scale,
+                           error));
     const size_t rows = timeline->row_count;
     const size_t threads = tt_min(tt_threads_within_memory(settings, summary.working_bytes), rows);
     owned->public = (topotip_series){.row_count = rows,

@@ -8,4 +8,8 @@
 topotip_status tt_load_frame(topotip_source source, size_t number, topotip_prepared **frame,
                              topotip_error *error);
 
+/* As topotip_series_scale. `cancel` may be NULL. */
+topotip_status tt_series_scale(topotip_source source, size_t reference, const volatile int *cancel,
+                               double *scale, topotip_error *error);
+
 #endif

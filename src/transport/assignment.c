@@ -5,6 +5,8 @@
 #include <math.h>
 #include <stdint.h>
 
+#include "base/work.h"
+
 #define UNASSIGNED SIZE_MAX
 
 typedef struct path_search {
@@ -68,7 +70,7 @@ static void insert_row(path_search *search, size_t row) {
     }
 }
 
-topotip_status tt_assign(tt_matrix gains, size_t *column_of_row) {
+topotip_status tt_assign(tt_matrix gains, const volatile int *cancel, size_t *column_of_row) {
     tt_arena arena = {0};
     path_search search = {.gains = gains};
     search.column_of_row = column_of_row;
@@ -80,9 +82,9 @@ topotip_status tt_assign(tt_matrix gains, size_t *column_of_row) {
     if (!arena.failed) {
         for (size_t j = 0; j < gains.columns; j++)
             search.row_of_column[j] = UNASSIGNED;
-        for (size_t row = 0; row < gains.rows; row++)
+        for (size_t row = 0; row < gains.rows && !topotip_is_cancelled(cancel); row++)
             insert_row(&search, row);
     }
     tt_release(arena);
-    return arena.failed ? TOPOTIP_NO_MEMORY : TOPOTIP_OK;
+    return arena.failed ? TOPOTIP_NO_MEMORY : tt_check_cancel(cancel);
 }

@@ -5,7 +5,8 @@
 #include "base/linalg.h"
 
 /* Gives each row its own column so that the summed gain is the largest. There must be at least as
- * many columns as rows, and the gains must be finite. At worst rows^2 columns operations. */
-topotip_status tt_assign(tt_matrix gains, size_t *column_of_row);
+ * many columns as rows, and the gains must be finite. At worst rows^2 columns operations. `cancel`
+ * may be NULL. */
+topotip_status tt_assign(tt_matrix gains, const volatile int *cancel, size_t *column_of_row);
 
 #endif

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/numbers.h"
+#include "topotip/cancel.h"
 
 static const double TOLERANCE = 1e-9;
 enum { MAX_NEWTON_STEPS = 60, MAX_HALVINGS = 30 };
@@ -23,8 +24,8 @@ static double column_mass(const tt_cycle_plan *plan, size_t column) {
 }
 
 topotip_status tt_cycle_plan_init(tt_cycle_plan *plan, size_t rows, size_t columns,
-                                  tt_arena *arena) {
-    *plan = (tt_cycle_plan){0};
+                                  const volatile int *cancel, tt_arena *arena) {
+    *plan = (tt_cycle_plan){.cancel = cancel};
     plan->gains = tt_new_matrix(arena, rows, columns);
     plan->coupling = tt_new_matrix(arena, rows + 1, columns + 1);
     plan->hessian = tt_new_matrix(arena, columns, columns);
@@ -47,7 +48,7 @@ topotip_status tt_cycle_plan_init(tt_cycle_plan *plan, size_t rows, size_t colum
                                     .row_masses = row_masses,
                                     .column_masses = column_masses,
                                     .denominator = rows + columns};
-    return tt_network_simplex_init(&plan->exact, marginals, arena);
+    return tt_network_simplex_init(&plan->exact, marginals, cancel, arena);
 }
 
 /* Fills row u with its mass times softmax((potentials + gains) / eps), and returns the log-sum-exp.
@@ -116,6 +117,8 @@ static bool run_newton(tt_cycle_plan *plan, double eps) {
     const size_t columns = plan->gains.columns;
     double dual = evaluate(plan, plan->potentials, eps);
     for (int i = 0; i < MAX_NEWTON_STEPS && plan->marginal_error > TOLERANCE; i++) {
+        if (topotip_is_cancelled(plan->cancel))
+            break;
         find_step(plan);
         /* Near the optimum the gain is below rounding, so a slight fall is accepted. */
         const double least = dual - 1e-14 * (1 + fabs(dual));

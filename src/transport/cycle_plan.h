@@ -16,10 +16,11 @@ typedef struct tt_cycle_plan {
     double *potentials, *trial, *gradient, *step; /* per bar of the second diagram */
     tt_matrix hessian;
     tt_network_simplex exact;
+    const volatile int *cancel; /* may be NULL. Once set, a solve stops short of the marginals */
 } tt_cycle_plan;
 
 topotip_status tt_cycle_plan_init(tt_cycle_plan *plan, size_t rows, size_t columns,
-                                  tt_arena *arena);
+                                  const volatile int *cancel, tt_arena *arena);
 
 /* Starts from the previous solution. `eps` may be 0. */
 void tt_cycle_plan_solve(tt_cycle_plan *plan, double eps);

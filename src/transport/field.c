@@ -18,7 +18,7 @@ topotip_status tt_match_cycles(tt_matrix gains, size_t *partners) {
     for (size_t v = 0; v < gains.rows; v++)
         for (size_t u = 0; u < gains.columns; u++)
             tt_row(padded, v)[u] = fmax(tt_entry(gains, v, u), 0);
-    const topotip_status status = tt_assign(padded, partners);
+    const topotip_status status = tt_assign(padded, NULL, partners);
     for (size_t v = 0; v < gains.rows && status == TOPOTIP_OK; v++)
         if (tt_row(padded, v)[partners[v]] == 0)
             partners[v] = TOPOTIP_DIAGONAL;

@@ -116,8 +116,7 @@ topotip_status tt_minimise_exactly(tt_problem *problem, size_t max_iterations, t
     solver.state = TT_NEW(arena, double, problem->state_size);
     solver.move = TT_NEW(arena, double, problem->state_size);
     const tt_matrix product = tt_new_matrix(arena, rows, columns);
-    TT_TRY(tt_network_simplex_init(&solver.plan, marginals, arena));
-    solver.plan.cancel = problem->settings->cancel;
+    TT_TRY(tt_network_simplex_init(&solver.plan, marginals, problem->settings->cancel, arena));
     TT_TRY(start_near_regularised(&solver, max_iterations, arena));
     const double first_objective = descend(&solver, max_iterations);
     TT_TRY(tt_check_cancel(problem->settings->cancel));

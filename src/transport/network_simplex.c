@@ -80,10 +80,11 @@ static void start_tree(tt_network_simplex *plan, int64_t *amounts) {
 }
 
 topotip_status tt_network_simplex_init(tt_network_simplex *plan, tt_marginals marginals,
-                                       tt_arena *arena) {
+                                       const volatile int *cancel, tt_arena *arena) {
     *plan = (tt_network_simplex){.rows = marginals.rows,
                                  .columns = marginals.columns,
-                                 .total = MAX_UNITS - MAX_UNITS % (int64_t)marginals.denominator};
+                                 .total = MAX_UNITS - MAX_UNITS % (int64_t)marginals.denominator,
+                                 .cancel = cancel};
     plan->nodes = TT_NEW(arena, node, marginals.rows + marginals.columns);
     plan->potentials = TT_NEW(arena, double, marginals.rows + marginals.columns);
     int64_t *amounts = TT_NEW(arena, int64_t, marginals.rows + marginals.columns);

@@ -19,11 +19,11 @@ typedef struct tt_network_simplex {
     double *potentials;
     int64_t total;
     size_t next_row;            /* where the search for an entering arc resumes */
-    const volatile int *cancel; /* NULL at first. Once set, a solve stops at a feasible plan */
+    const volatile int *cancel; /* may be NULL. Once set, a solve stops at a feasible plan */
 } tt_network_simplex;
 
 topotip_status tt_network_simplex_init(tt_network_simplex *plan, tt_marginals marginals,
-                                       tt_arena *arena);
+                                       const volatile int *cancel, tt_arena *arena);
 
 /* Writes a coupling of the largest summed gain. Both matrices are rows x columns, and may be the
  * same.

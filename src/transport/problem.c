@@ -74,7 +74,8 @@ topotip_status tt_problem_init(tt_problem *problem, const tt_features *left,
     problem->signed_correlations = tt_new_matrix(arena, left->rank, right->rank);
     problem->overlaps = tt_new_matrix(arena, left->cycles, right->cycles);
     problem->bar_savings = tt_new_matrix(arena, left->cycles, right->cycles);
-    TT_TRY(tt_cycle_plan_init(&problem->cycles, left->cycles, right->cycles, arena));
+    TT_TRY(
+        tt_cycle_plan_init(&problem->cycles, left->cycles, right->cycles, settings->cancel, arena));
     TT_TRY(tt_point_plan_init(&problem->points, left, right, settings, arena));
     compute_bar_costs(problem);
     return TOPOTIP_OK;

@@ -48,7 +48,7 @@ static topotip_status round_exactly(const tt_solution *solution, tt_arena *arena
             const double penalty = slot < required ? 0 : 2 / (double)large;
             tt_row(gains, i)[slot] = mass - penalty;
         }
-    TT_TRY(tt_assign(gains, slots));
+    TT_TRY(tt_assign(gains, solution->problem.settings->cancel, slots));
     for (size_t i = 0; i < large; i++)
         write_pair(solution, transposed ? slots[i] % small : i, transposed ? i : slots[i] % small,
                    pairs);
@@ -113,7 +113,7 @@ static topotip_status round_in_parts(const tt_solution *solution, size_t count, 
         }
         for (size_t i = 0; i < size * size; i++)
             gains[i] = mass_at(solution, rows[start + i / size].row, columns[start + i % size].row);
-        TT_TRY(tt_assign(tt_view(gains, size, size), taken));
+        TT_TRY(tt_assign(tt_view(gains, size, size), NULL, taken));
         for (size_t i = 0; i < size; i++)
             write_pair(solution, rows[start + i].row, columns[start + taken[i]].row, pairs);
     }

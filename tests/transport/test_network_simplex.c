@@ -19,7 +19,7 @@ static double best_assignment(tt_matrix gains, const size_t *rows, const size_t 
     size_t chosen[UNITS];
     for (size_t i = 0; i < LENGTH(split); i++)
         split[i] = tt_row(gains, rows[i / UNITS])[columns[i % UNITS]];
-    assert_ok(tt_assign(tt_view(split, UNITS, UNITS), chosen));
+    assert_ok(tt_assign(tt_view(split, UNITS, UNITS), NULL, chosen));
     for (size_t i = 0; i < UNITS; i++)
         sum += split[i * UNITS + chosen[i]] / UNITS;
     return sum;
@@ -36,7 +36,7 @@ TEST(plans_are_as_good_as_assignments_from_any_earlier_tree) {
         distribute_units(&seed, m.columns, owners[1], masses[1]);
         tt_arena arena = {0};
         tt_network_simplex plan;
-        assert_ok(tt_network_simplex_init(&plan, m, &arena));
+        assert_ok(tt_network_simplex_init(&plan, m, NULL, &arena));
         for (int round = 0; round < 3; round++) {
             sample values = round == 1 ? lattice_points(&seed, m.rows, m.columns, 3)
                                        : box(&seed, m.rows, m.columns);
