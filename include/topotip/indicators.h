@@ -45,7 +45,7 @@ TOPOTIP_API const char *topotip_indicator_name(topotip_indicator indicator);
 /* False for the count of loops or cavities where the settings leave that dimension out. */
 TOPOTIP_API bool topotip_is_measured(topotip_indicator indicator, const topotip_settings *settings);
 
-/* How many would-be features of each dimension a profile scores, and the score of none at all. */
+/* How many candidate features of each dimension a profile scores, and the score of none at all. */
 enum { TOPOTIP_SCORES = 24, TOPOTIP_LEAST_SCORE = -4 };
 
 typedef struct topotip_profile {

@@ -14,8 +14,8 @@ typedef double tt_lanes
 #define TT_LANES_AT(values) (*(tt_lanes *)(values))
 #define TT_SUM_OF(lanes) (((lanes)[0] + (lanes)[1]) + ((lanes)[2] + (lanes)[3]))
 
-/* max(x, 0) in each lane. A vector comparison gives all ones or all zeros, which serves as a mask.
- */
+/* max(x, 0) in each lane. A vector comparison gives all ones or all zeros, which serves as
+ * a mask. */
 typedef int64_t tt_lane_bits __attribute__((vector_size(TT_LANES * sizeof(double))));
 #define TT_POSITIVE_PART(lanes) ((tt_lanes)((tt_lane_bits)(lanes) & ((lanes) > 0)))
 

@@ -8,8 +8,8 @@
 #include "base/sort.h"
 #include "base/work.h"
 
-/* Weights are raised to this share of the largest, since the solver takes the masses' logarithms.
- */
+/* Weights are raised to this share of the largest, since the solver takes the
+ * masses' logarithms. */
 static const double MIN_WEIGHT = 1e-12;
 
 typedef struct point {

@@ -20,8 +20,8 @@ topotip_status tt_shuffle_rows(const tt_sorted_cloud *cloud, const uint64_t *ids
 /* The rows in the order of their ids; NULL if memory ran out. */
 tt_keyed_row *tt_rows_by_id(const uint64_t *ids, size_t count, tt_arena *arena);
 
-/* Writes (row in a, row in b) for each key that two sorted lists share, and returns their number.
- */
+/* Writes (row in a, row in b) for each key that two sorted lists share, and returns
+ * their number. */
 size_t tt_pair_rows(const tt_keyed_row *a, size_t a_count, const tt_keyed_row *b, size_t b_count,
                     size_t *pairs);
 

@@ -38,8 +38,8 @@ typedef struct tt_keyed_point {
 /* For qsort: the least key first, and of equals the lower row. */
 int tt_by_key(const void *left, const void *right);
 
-/* Writes the `count` nearest, which the tree must have, in order and keyed by squared distance.
- */
+/* Writes the `count` nearest, which the tree must have, in order and keyed by
+ * squared distance. */
 void tt_find_nearest(const tt_tree *tree, const double *point, size_t count,
                      tt_keyed_point *nearest);
 

@@ -156,8 +156,8 @@ void tt_transpose_points(tt_space *space, tt_arena *arena) {
             tt_row(space->columns, k)[i] = tt_row(points, i)[k];
 }
 
-/* The squared distances to as many whole tiles of points as fit. Returns the first point left over.
- */
+/* The squared distances to as many whole tiles of points as fit. Returns the first point
+ * left over. */
 TT_CLONED static size_t square_tiles(tt_matrix columns, const double *point, size_t first,
                                      size_t end, double *squares) {
     enum { TILE = 4, WIDTH = TILE * TT_LANES };

@@ -1,6 +1,6 @@
 /* Frames usually share their axes. The spread along an axis that all have in common then shows a
- * stretch more clearly than each frame's own longest axis, which in a round cloud is mostly noise.
- */
+ * stretch more clearly than each frame's own longest axis, which in a round cloud is
+ * mostly noise. */
 #ifndef TT_AXES_H
 #define TT_AXES_H
 

@@ -28,8 +28,8 @@ topotip_status tt_add_change(tt_list *changes, tt_change change);
 void tt_remove_change(tt_list *changes, size_t number);
 void tt_sort_by_time(tt_list *changes);
 
-/* Bonferroni's correction of a log p-value, for the best of `trials` tests in each of the groups.
- */
+/* Bonferroni's correction of a log p-value, for the best of `trials` tests in each of
+ * the groups. */
 double tt_bonferroni(const tt_evidence *evidence, double log_p, double trials);
 bool tt_is_significant(double log_p);
 

@@ -23,8 +23,8 @@ static const double AXIS_WEIGHTS[] = {4, 1};
 static const double MOMENTS_WEIGHT = 16, SKEW_PART = 0.15;
 
 /* The paper's indicators are made from bars that a threshold distorts, and the distortions from
- * every row, stray or not. The reference's distortions from itself measure only the regularisation.
- */
+ * every row, stray or not. The reference's distortions from itself measure only
+ * the regularisation. */
 static bool is_unreliable(const tt_evidence *evidence, topotip_indicator k,
                           const topotip_row *row) {
     const bool is_distortion = k >= TOPOTIP_GEOM && k <= TOPOTIP_OBJECTIVE;

@@ -14,8 +14,8 @@ enum { REACH = 4, PLACES = 2 * REACH + 1 };
 enum { WIDEST_TO_ZOOM = TT_BLOCKS / 6 };
 static const double MIN_ODDS_ZOOMED = 2;
 
-/* A transition is dated in a window so many times its width, which shows the levels on both sides.
- */
+/* A transition is dated in a window so many times its width, which shows the levels on
+ * both sides. */
 enum { WIDTHS_ABOUT_A_TRANSITION = 4 };
 
 typedef struct placing {

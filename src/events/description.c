@@ -41,10 +41,11 @@ static sides sides_of(tt_span extent, tt_ramp ramp, size_t before, size_t after)
 
 /* The standard deviation of one frame's noise about the change. A step in a long series is measured
  * by the series' own noise, and any other change by at least that of sampling. */
-static double noise_of(const tt_evidence *evidence, const tt_curve *curve, sides s, bool gradual) {
+static double noise_of(const tt_evidence *evidence, const tt_curve *curve, sides levels,
+                       bool gradual) {
     tt_window w = {0}, later;
-    tt_fill_window(evidence, curve, s.before, LEVEL_FRAMES, &w);
-    tt_fill_window(evidence, curve, s.after, LEVEL_FRAMES, &later);
+    tt_fill_window(evidence, curve, levels.before, LEVEL_FRAMES, &w);
+    tt_fill_window(evidence, curve, levels.after, LEVEL_FRAMES, &later);
     for (size_t i = 0; i < later.count; i++)
         w.blocks[w.count++] = later.blocks[i];
     if (w.count == 0)
@@ -84,11 +85,12 @@ static comparison compare(const tt_evidence *evidence, const tt_curve *curve, tt
     const double noise = noise_of(evidence, curve, widest, change->gradual);
     const size_t before = level_frames(curve, widest.before, true, noise);
     const size_t after = level_frames(curve, widest.after, false, noise);
-    comparison c = {.sides = sides_of(extent, change->ramp, before, after)};
-    c.change = tt_compare_frames(evidence, curve, c.sides.before, c.sides.after).change;
-    c.effect = fabs(c.change) / noise;
-    c.z = c.effect / sqrt(1 / (double)before + 1 / (double)after);
-    return c;
+    comparison compared = {.sides = sides_of(extent, change->ramp, before, after)};
+    compared.change =
+        tt_compare_frames(evidence, curve, compared.sides.before, compared.sides.after).change;
+    compared.effect = fabs(compared.change) / noise;
+    compared.z = compared.effect / sqrt(1 / (double)before + 1 / (double)after);
+    return compared;
 }
 
 static double mean_raw_value(const tt_evidence *evidence, const tt_curve *curve, tt_span span) {
@@ -103,17 +105,17 @@ static double mean_raw_value(const tt_evidence *evidence, const tt_curve *curve,
 
 static bool is_change_of_order(const tt_evidence *evidence, const comparison *moves) {
     const tt_curve *order = &evidence->curves[TOPOTIP_ORDER];
-    const comparison c = moves[TOPOTIP_ORDER];
-    return fmax(mean_raw_value(evidence, order, c.sides.before),
-                mean_raw_value(evidence, order, c.sides.after)) >= ORDERED &&
-           c.effect >= ORDER_EFFECT && fabs(c.change) >= ORDER_CHANGE &&
-           fabs(c.change) >= ORDER_OVER_SIZE * fabs(moves[TOPOTIP_SIZE].change);
+    const comparison compared = moves[TOPOTIP_ORDER];
+    return fmax(mean_raw_value(evidence, order, compared.sides.before),
+                mean_raw_value(evidence, order, compared.sides.after)) >= ORDERED &&
+           compared.effect >= ORDER_EFFECT && fabs(compared.change) >= ORDER_CHANGE &&
+           fabs(compared.change) >= ORDER_OVER_SIZE * fabs(moves[TOPOTIP_SIZE].change);
 }
 
 static const tt_curve *plainest_curve(const tt_evidence *evidence, tt_span extent,
                                       const tt_change *change) {
-    const sides s = sides_of(extent, change->ramp, LEVEL_FRAMES, LEVEL_FRAMES);
-    const bool count_changed = tt_count_change(evidence, s.before, s.after) > 0;
+    const sides levels = sides_of(extent, change->ramp, LEVEL_FRAMES, LEVEL_FRAMES);
+    const bool count_changed = tt_count_change(evidence, levels.before, levels.after) > 0;
     comparison moves[TOPOTIP_PROFILE_SIZE] = {0};
     const tt_curve *clearest =
         change->curve->turns ? &evidence->curves[TOPOTIP_ELONGATION] : change->curve;
@@ -131,8 +133,8 @@ static const tt_curve *plainest_curve(const tt_evidence *evidence, tt_span exten
     if (clearest->moment && clearest->moment->kind != TOPOTIP_SPREAD)
         return clearest;
     for (size_t i = 0; i < sizeof PLAIN_CURVES / sizeof *PLAIN_CURVES; i++) {
-        const comparison c = moves[PLAIN_CURVES[i].indicator];
-        if (c.effect >= PLAIN_CURVES[i].share * largest && c.z >= MOVED_Z)
+        const comparison compared = moves[PLAIN_CURVES[i].indicator];
+        if (compared.effect >= PLAIN_CURVES[i].share * largest && compared.z >= MOVED_Z)
             return &evidence->curves[PLAIN_CURVES[i].indicator];
     }
     return clearest;
@@ -168,8 +170,8 @@ static bool has_moved(const tt_evidence *evidence, const tt_curve *curve, tt_spa
            (whole.z >= MOVED_Z && whole.effect >= MOVED_EFFECT);
 }
 
-/* In the order of their own ramps' midpoints. The total and the objective are sums of the others.
- */
+/* In the order of their own ramps' midpoints. The total and the objective are sums of
+ * the others. */
 static void list_moved_indicators(const tt_evidence *evidence, tt_span extent,
                                   const tt_change *change, topotip_event *event) {
     size_t midpoints[TOPOTIP_INDICATORS];
@@ -193,14 +195,14 @@ static void list_moved_indicators(const tt_evidence *evidence, tt_span extent,
 
 topotip_event tt_describe_change(const tt_evidence *evidence, tt_span extent,
                                  const tt_change *change) {
-    const comparison c = compare(evidence, change->curve, extent, change);
+    const comparison compared = compare(evidence, change->curve, extent, change);
     const size_t doubled_middle = change->ramp.last_old + change->ramp.first_new;
     topotip_event event = {
         .kind = change->topological ? TOPOTIP_TOPOLOGICAL : TOPOTIP_GEOMETRIC,
         .evidence = change->curve->indicator,
         .moment = change->curve->moment,
-        .before = mean_raw_value(evidence, change->curve, c.sides.before),
-        .after = mean_raw_value(evidence, change->curve, c.sides.after),
+        .before = mean_raw_value(evidence, change->curve, compared.sides.before),
+        .after = mean_raw_value(evidence, change->curve, compared.sides.after),
         .features_before = change->features_before,
         .features_after = change->features_after,
         .time = (evidence->rows[doubled_middle / 2]->time +
@@ -209,7 +211,7 @@ topotip_event tt_describe_change(const tt_evidence *evidence, tt_span extent,
         .earliest = evidence->rows[change->bounds.last_old]->time,
         .latest = evidence->rows[change->bounds.first_new]->time,
         .p_value = fmax(exp(change->log_p), TOPOTIP_LEAST_P_VALUE),
-        .effect = c.effect,
+        .effect = compared.effect,
         .gradual = change->gradual,
     };
     list_moved_indicators(evidence, extent, change, &event);

@@ -56,8 +56,8 @@ tt_drift tt_fit_drift(const tt_evidence *evidence, const tt_curve *curve, const 
     return tt_test_ramp(evidence, curve, window, tt_fit_ramp(&sums));
 }
 
-/* A smooth sway can pass for any slow change, so it is allowed only a quarter of the window itself.
- */
+/* A smooth sway can pass for any slow change, so it is allowed only a quarter of the
+ * window itself. */
 tt_memory tt_longest_memory(const tt_window *window, size_t frames) {
     const size_t own = window->blocks[window->count - 1].last + 1 - window->blocks[0].first;
     const size_t smooth = tt_min(frames, tt_max(own, FULL_MEMORY_FRAMES));

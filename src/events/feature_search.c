@@ -15,8 +15,8 @@
 
 /* The stretches maximise the sum of the frames' votes, less a cost per switch. A vote is the score,
  * clamped to MAX_VOTE. A switch costs just over one full vote, so a state must last two frames at
- * an end and three in the middle. In up to TT_FEW_FRAMES frames it is free, so one frame is enough.
- */
+ * an end and three in the middle. In up to TT_FEW_FRAMES frames it is free, so one frame
+ * is enough. */
 static const double MAX_VOTE = 2, SWITCH_COST = 2.1, SWITCH_COST_IN_FEW_FRAMES = 0;
 
 /* A single frame of noise scores above 0 now and then. So in a few frames, a feature is gone where
@@ -30,8 +30,8 @@ static const double MAX_SCORE = 6;
  * range, it has about this variance. */
 static const double MIN_DATED = -1.5, MAX_DATED = 2.5, DATED_VARIANCE = 0.5;
 
-/* By the feature's transition, in a window about the switch that widens until the ramp fits in it.
- */
+/* By the feature's transition, in a window about the switch that widens until the ramp fits
+ * in it. */
 static tt_change date_switch(const tt_feature *feature, tt_span before, tt_span after) {
     tt_window w;
     tt_drift drift;

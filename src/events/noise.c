@@ -5,8 +5,8 @@
  *   -2 log L = log det(covariance) + log(1'1) + (n - 1) log(least squared error) [+ log(1 + g x'x)]
  *
  * The last term is the penalty for the change's free size, with g for PRIOR_VARIANCE. All the
- * models are filtered side by side.
- */
+ * models are filtered side
+ * by side. */
 #include "events/noise.h"
 
 #include <math.h>

@@ -77,15 +77,16 @@ static products products_of(const tt_sums *sums, tt_ramp ramp) {
 }
 
 double tt_explained_ss(const tt_sums *sums, tt_ramp ramp) {
-    const products p = products_of(sums, ramp);
-    return p.xy * p.xy / p.xx;
+    const products sums_of_products = products_of(sums, ramp);
+    return sums_of_products.xy * sums_of_products.xy / sums_of_products.xx;
 }
 
 double tt_explained_ss_over_line(const tt_sums *sums, tt_ramp ramp) {
     const struct tt_running all = sums->before[sums->count];
-    const products p = products_of(sums, ramp);
-    const double along = p.xt / (all.wtt - all.wt * all.wt / all.w);
-    return tt_square(p.xy - along * all.wty) / fmax(p.xx - along * p.xt, 1e-9);
+    const products sums_of_products = products_of(sums, ramp);
+    const double along = sums_of_products.xt / (all.wtt - all.wt * all.wt / all.w);
+    return tt_square(sums_of_products.xy - along * all.wty) /
+           fmax(sums_of_products.xx - along * sums_of_products.xt, 1e-9);
 }
 
 double tt_episode_explained_ss(const tt_sums *sums, size_t start, size_t end) {

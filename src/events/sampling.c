@@ -9,8 +9,8 @@
  * freedom as there are points. */
 static const double POINTS_PER_FREEDOM = 3;
 
-/* A smaller change in the number of points moves no measure by more than a fraction of its noise.
- */
+/* A smaller change in the number of points moves no measure by more than a fraction of
+ * its noise. */
 static const double SLIGHT_COUNT_CHANGE = 0.03;
 
 /* A scatter exceeds its expectation by up to this many of its standard errors by chance. */

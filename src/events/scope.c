@@ -86,37 +86,37 @@ static scatter scatter_of(const tt_evidence *evidence, const tt_curve *curve, do
     for (size_t t = 0; t < evidence->frames; t++)
         if (isfinite(curve->variances[t]))
             workspace[count++] = curve->values[t];
-    scatter s = {0};
+    scatter found = {0};
     if (count == 0)
-        return s;
+        return found;
     const tt_median_mad spread = tt_robust_spread(workspace, count);
     for (size_t t = 0; t < evidence->frames; t++) {
         if (!isfinite(curve->variances[t]))
             continue;
         const double distance = fabs(curve->values[t] - spread.median);
-        s.sampling += curve->variances[t];
-        if (distance > ODD * sqrt(curve->variances[t]) && distance > s.distance) {
-            s.distance = distance;
-            s.oddest = t;
+        found.sampling += curve->variances[t];
+        if (distance > ODD * sqrt(curve->variances[t]) && distance > found.distance) {
+            found.distance = distance;
+            found.oddest = t;
         }
     }
-    s.sampling = sqrt(s.sampling / (double)count);
-    s.deviation = spread.deviation;
-    return s;
+    found.sampling = sqrt(found.sampling / (double)count);
+    found.deviation = spread.deviation;
+    return found;
 }
 
 static void find_fluctuations(const tt_evidence *evidence, double *workspace,
                               topotip_scope *scope) {
     for (topotip_indicator k = TOPOTIP_SIZE; k <= TOPOTIP_ELONGATION; k++) {
-        const scatter s = scatter_of(evidence, &evidence->curves[k], workspace);
-        const bool fluctuates = s.deviation > FLUCTUATING * s.sampling;
+        const scatter found = scatter_of(evidence, &evidence->curves[k], workspace);
+        const bool fluctuates = found.deviation > FLUCTUATING * found.sampling;
         if (k == TOPOTIP_SIZE && fluctuates)
-            scope->size_sway = s.deviation;
+            scope->size_sway = found.deviation;
         if (fluctuates && k != TOPOTIP_SIZE && k != TOPOTIP_LENGTH)
             scope->shape_sways = true;
-        if (s.distance > ODD * s.deviation && !scope->has_odd_frame) {
+        if (found.distance > ODD * found.deviation && !scope->has_odd_frame) {
             scope->has_odd_frame = true;
-            scope->odd_time = evidence->rows[s.oddest]->time;
+            scope->odd_time = evidence->rows[found.oddest]->time;
         }
     }
 }

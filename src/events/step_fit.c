@@ -174,10 +174,11 @@ typedef struct proposal {
     double explained_ss, total;
 } proposal;
 
-static void keep_if_better(proposal *p, tt_ramp ramp, double explained_ss) {
-    if (explained_ss > p->explained_ss * (1 + 1e-9)) { /* rounding must not choose among equals */
-        p->explained_ss = explained_ss;
-        p->step = (tt_step){.ramp_count = 1, .ramps = {ramp}};
+static void keep_if_better(proposal *proposed, tt_ramp ramp, double explained_ss) {
+    if (explained_ss >
+        proposed->explained_ss * (1 + 1e-9)) { /* rounding must not choose among equals */
+        proposed->explained_ss = explained_ss;
+        proposed->step = (tt_step){.ramp_count = 1, .ramps = {ramp}};
     }
 }
 
@@ -233,8 +234,9 @@ static bool stands_out(const tt_window *window, double explained_ss, double tota
     return explained_ss * (double)(window->count - 2) > t * t * (total - explained_ss);
 }
 
-static bool is_promising(const tt_window *window, const proposal *p) {
-    return p->step.ramp_count > 0 && stands_out(window, p->explained_ss, p->total, MIN_T);
+static bool is_promising(const tt_window *window, const proposal *proposed) {
+    return proposed->step.ramp_count > 0 &&
+           stands_out(window, proposed->explained_ss, proposed->total, MIN_T);
 }
 
 static bool is_repeated(const proposal *proposals, size_t number, const tt_window *window) {

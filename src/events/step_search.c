@@ -110,8 +110,8 @@ static topotip_status add_windows(step_search *search, tt_span segment) {
         const size_t shifts = ((frames - length) * OVERLAP + length - 1) / length;
         const double trials = lengths * all / (double)length * OVERLAP_TRIALS / (1 - WHOLE_SHARE);
         for (size_t i = 0; i <= shifts; i++) {
-            /* The first search has seen the inside of a later segment, in windows much like these.
-             */
+            /* The first search has seen the inside of a later segment, in windows much
+             * like these. */
             if (frames < search->evidence->frames && i > 0 && i < shifts)
                 continue;
             const size_t start = segment.start + i * (frames - length) / shifts;

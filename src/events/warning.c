@@ -12,8 +12,8 @@
 /* A quicker rise is left to the test for steps, which knows about outliers. */
 enum { MIN_FRAMES = 7, SHORTEST_DRIFT = 6 };
 
-/* A few frames cannot show that their noise is normal, and bursts are commoner than its tail says.
- */
+/* A few frames cannot show that their noise is normal, and bursts are commoner than its
+ * tail says. */
 static const double UNCLEAN_TRIALS = 5;
 
 static double log_p_of_step(const tt_evidence *evidence, const tt_curve *curve,

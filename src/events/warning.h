@@ -1,5 +1,5 @@
-/* Early warning: whether the latest frames differ from those before, by the tests that find events.
- */
+/* Early warning: whether the latest frames differ from those before, by the tests that
+ * find events. */
 #ifndef TT_WARNING_H
 #define TT_WARNING_H
 

@@ -18,8 +18,8 @@ static double shared_scale(const topotip_network *from, const topotip_network *t
     return scale > 0 ? scale : 1;
 }
 
-/* Writes the centred points over `scale`. `rows` has a stride of 2, as one side of a list of pairs.
- */
+/* Writes the centred points over `scale`. `rows` has a stride of 2, as one side of a list
+ * of pairs. */
 static void gather(topotip_cloud cloud, const size_t *rows, double scale, tt_matrix points,
                    double *centre) {
     for (size_t i = 0; i < points.rows; i++)

@@ -36,8 +36,8 @@ static bool can_prune(const lune_search *search, const double *low, const double
     for (size_t w = 0; w < search->witness_count; w++) {
         if (search->squares[w] >= STRICTLY_INSIDE * nearest)
             continue;
-        /* The maximum over x in the box of |x - witness|^2 - |x - point|^2, which is linear in x.
-         */
+        /* The maximum over x in the box of |x - witness|^2 - |x - point|^2, which is linear
+         * in x. */
         double excess = search->squares[w];
         for (size_t k = 0; k < d; k++) {
             const double step = search->witnesses[w][k] - search->point[k];
@@ -51,8 +51,8 @@ static bool can_prune(const lune_search *search, const double *low, const double
 
 static bool has_empty_lune(const lune_search *search, const double *other, double square) {
     const tt_matrix points = search->tree.points;
-    /* Rows are tried alternately after and before the point's own, since near rows are near points.
-     */
+    /* Rows are tried alternately after and before the point's own, since near rows are
+     * near points. */
     for (size_t k = 0; k < points.rows; k++) {
         const size_t offset = k % 2 == 1 ? k / 2 + 1 : points.rows - k / 2;
         const size_t i = (search->place + offset) % points.rows;

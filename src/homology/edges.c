@@ -8,7 +8,12 @@
 #include "base/simd.h"
 #include "base/work.h"
 
-enum { MAX_DIGIT_BITS = 13, SHORT_RUN = 24, TILE_HIGHS = 4, TILE_LOWS = 2 * TT_LANES };
+/* A digit's counters fit in the first-level cache. Short runs are sorted by insertion. */
+enum { MAX_DIGIT_BITS = 13, SHORT_RUN = 24 };
+
+/* Lengths are computed in tiles of so many high ends by so many low ends, which stay
+ * in registers. */
+enum { TILE_HIGHS = 4, TILE_LOWS = 2 * TT_LANES };
 
 int tt_compare_edges(const void *left, const void *right) {
     const tt_edge *a = left, *b = right;

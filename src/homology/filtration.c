@@ -93,7 +93,8 @@ uint32_t tt_search_rank(const tt_filtration *filtration, uint32_t a, uint32_t b)
                                    filtration->edge_count, length);
     if (end == 0)
         return TT_NONE;
-    const tt_edge wanted = {filtration->edges[end - 1].length, a > b ? a : b, a > b ? b : a};
+    const tt_edge wanted = {filtration->edges[end - 1].length, (uint32_t)tt_max(a, b),
+                            (uint32_t)tt_min(a, b)};
     if (tt_compare_edges(&wanted, &filtration->edges[end - 1]) == 0)
         return (uint32_t)(end - 1);
     const tt_edge *found =
@@ -127,8 +128,8 @@ uint64_t tt_triangle_order(const tt_filtration *filtration, uint32_t rank, uint3
     return ~(top << 42 | middle << 21 | bottom);
 }
 
-/* The least younger side among the triangles on an edge, or the edge's own rank if none is older.
- */
+/* The least younger side among the triangles on an edge, or the edge's own rank if none
+ * is older. */
 TT_CLONED static uint32_t least_side_by_rank(const tt_filtration *filtration, uint32_t rank) {
     const size_t n = filtration->vertex_count;
     const tt_edge edge = filtration->edges[rank];

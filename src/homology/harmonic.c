@@ -85,8 +85,8 @@ static topotip_status build_rules(flow_problem *problem, tt_cycles *loops, const
     return TOPOTIP_OK;
 }
 
-/* Sets problem->values to the flow of these unknowns: the potentials, and then the classes' values.
- */
+/* Sets problem->values to the flow of these unknowns: the potentials, and then the
+ * classes' values. */
 static void make_flow(const flow_problem *problem, const double *unknowns) {
     const rule *rules = problem->rules.items;
     memset(problem->values, 0, problem->edge_count * sizeof(double));

@@ -103,7 +103,8 @@ TT_CLONED static size_t take_between(const double *squares, tt_span lows, double
     return count;
 }
 
-/* Puts the edges from f->radius to `radius` after the others, and writes where they end. */
+/* Puts the edges from filtration->radius to `radius` after the others, and writes where
+ * they end. */
 static topotip_status list_shell(tt_filtration *filtration, double radius, size_t *end) {
     const double inner = filtration->radius < 0 ? -1 : greatest_square(filtration->radius),
                  outer = greatest_square(radius);

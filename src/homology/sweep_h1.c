@@ -112,8 +112,8 @@ TT_CLONED static bool try_fast_extension(sweep_state *sweep, tt_edge edge) {
     return true;
 }
 
-/* The edge extends the spanning tree, creates a class, or takes its values from its first triangle.
- */
+/* The edge extends the spanning tree, creates a class, or takes its values from its
+ * first triangle. */
 static void add_edge(sweep_state *sweep, uint32_t rank) {
     const tt_edge edge = sweep->filtration->edges[rank];
     if (joins_components(sweep, edge))
@@ -143,15 +143,16 @@ static conflict first_conflict(sweep_state *sweep, tt_cocycle *cocycle) {
         const overlap shared = overlap_of(sweep, edge);
         const tt_word value =
             tt_value_on(&sweep->living, cocycle, edge.high, edge.low) ? ~(tt_word)0 : 0;
-        for (size_t w = 0; w < shared.count; w++)
-            for (tt_word odd =
-                     shared.high[w] & shared.low[w] & (a[w] ^ b[shared.skipped + w] ^ value);
-                 odd; odd &= odd - 1) {
+        for (size_t w = 0; w < shared.count; w++) {
+            const tt_word lune = shared.high[w] & shared.low[w];
+            const tt_word coboundary = a[w] ^ b[shared.skipped + w] ^ value;
+            for (tt_word odd = lune & coboundary; odd; odd &= odd - 1) {
                 const uint32_t apex = tt_lowest_bit(shared.first + w, odd);
                 const uint64_t order = tt_triangle_order(sweep->filtration, rank, apex);
                 if (first.apex == TT_NONE || order < first.order)
                     first = (conflict){cocycle, order, rank, apex};
             }
+        }
     }
     return first;
 }

@@ -31,8 +31,8 @@ static tt_cocycle_h2 *cocycle_at(const sweep_state *sweep, size_t number) {
     return (tt_cocycle_h2 *)sweep->cocycles.items + number;
 }
 
-/* Builds the lune's spanning tree by breadth-first search. Returns whether the lune is connected.
- */
+/* Builds the lune's spanning tree by breadth-first search. Returns whether the lune
+ * is connected. */
 static bool span_lune(sweep_state *sweep) {
     const size_t words = sweep->graph.words;
     memcpy(sweep->unvisited, sweep->graph.lune, words * sizeof(tt_word));
@@ -176,8 +176,8 @@ static void add_triangle(sweep_state *sweep, tt_simplex triangle) {
         sweep->failed = true;
 }
 
-/* The batch's first tetrahedron on which the cocycle's coboundary does not vanish, or no simplex.
- */
+/* The batch's first tetrahedron on which the cocycle's coboundary does not vanish, or
+ * no simplex. */
 static tt_simplex first_conflict(const sweep_state *sweep, const tt_cocycle_h2 *cocycle) {
     const tt_filtration *filtration = sweep->filtration;
     tt_simplex first = {0};

@@ -1,5 +1,5 @@
-/* The kernels in plain C: the fallback for any CPU, and the reference for testing the vector ones.
- */
+/* The kernels in plain C: the fallback for any CPU, and the reference for testing the
+ * vector ones. */
 #include "kernels/kernels.h"
 
 #include <math.h>

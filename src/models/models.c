@@ -52,8 +52,8 @@ static topotip_status check_experiment(const topotip_experiment *experiment, top
     return TOPOTIP_OK;
 }
 
-/* A weighted mean of the two ends hits round values such as 0 exactly, unlike from + frame * step.
- */
+/* A weighted mean of the two ends hits round values such as 0 exactly, unlike from + frame
+ * * step. */
 static double parameter_at(const topotip_experiment *experiment, size_t frame) {
     const double last = (double)(experiment->frames - 1), done = (double)frame;
     return frame == 0 ? experiment->from

@@ -22,8 +22,8 @@ topotip_status tt_network_with_bars(topotip_cloud cloud, const topotip_settings 
                                     const tt_diagram *known, tt_arena arena,
                                     topotip_network **network, topotip_error *error);
 
-/* Writes the peak memory of topotip_network_create. Fails on a cloud too large for these settings.
- */
+/* Writes the peak memory of topotip_network_create. Fails on a cloud too large for
+ * these settings. */
 topotip_status tt_network_bytes(topotip_cloud cloud, const topotip_settings *settings,
                                 double *bytes, topotip_error *error);
 

@@ -1,6 +1,6 @@
 /* A short series understates its own autocorrelation, so this takes the larger of two estimates:
- * that of a first-order autoregression, corrected for its bias, and Bartlett's over the first lags.
- */
+ * that of a first-order autoregression, corrected for its bias, and Bartlett's over the
+ * first lags. */
 #include "profile/autocorrelation.h"
 
 #include <math.h>

@@ -4,8 +4,8 @@
 
 #include <stddef.h>
 
-/* By how much the autocorrelation of a centred series raises the variance of its mean; at least 1.
- */
+/* By how much the autocorrelation of a centred series raises the variance of its mean; at
+ * least 1. */
 double tt_variance_inflation(const double *values, size_t count);
 
 #endif

@@ -39,10 +39,8 @@ typedef struct density_estimate {
     size_t count;
     double points; /* the sum of the masses */
     double dependence;
-    /* Of a trajectory: its points in order of time, and workspace for a value each and two per
-     * point. */
-    size_t visit_count, *visits;
-    double *workspace;
+    size_t visit_count, *visits;   /* of a trajectory: its points in order of time */
+    double *workspace;             /* a value per visit, and two per point */
     double *masses, *own_masses;   /* in points: each place's, and that of one of its draws */
     double inverse_squares[RADII]; /* of the kernels' radii */
     tt_matrix densities; /* per radius and point: the others' mass, by a biweight kernel */

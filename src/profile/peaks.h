@@ -7,8 +7,8 @@
 
 enum { TT_SCALES = 8 };
 
-/* The least rise of a cluster, even in empty space. It is about that of four points on their own.
- */
+/* The least rise of a cluster, even in empty space. It is about that of four points on
+ * their own. */
 #define TT_SMALLEST_CLUSTER 0.9
 
 /* A peak other than the highest. */

@@ -6,8 +6,9 @@
 #include "base/error.h"
 #include "profile/sample.h"
 
-/* With more axes the covariance is skipped: it costs their square per point, and no test uses it.
- */
+/* With more axes the covariance is skipped: it costs their square per point, and serves only a
+
+ * * remark. */
 enum { MAX_TURNED_AXES = 16 };
 
 /* Writes the points' masses in sorted order, with the strays' taken away. */

@@ -21,8 +21,8 @@ topotip_status tt_geodesic_by_id(const tt_stage_context *context, const topotip_
                          "points; match by transport instead",
                          a->time, b->time, count);
     if (status == TOPOTIP_OK) {
-        /* By the first row of each pair, so that reconstructed frames keep the earlier one's order.
-         */
+        /* By the first row of each pair, so that reconstructed frames keep the earlier
+         * one's order. */
         qsort(pairs, count, 2 * sizeof *pairs, tt_ascending_sizes);
         status = topotip_geodesic_from_pairs(before->network, after->network, pairs, count,
                                              context->settings, geodesic, error);

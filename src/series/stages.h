@@ -27,8 +27,8 @@ topotip_status tt_cached_geodesic(const tt_stage_context *context, const topotip
                                   const topotip_network *to, topotip_geodesic **geodesic,
                                   topotip_error *error);
 
-/* Writes, per point of `from`, the point of `to` that gets most of its mass. They are in `arena`.
- */
+/* Writes, per point of `from`, the point of `to` that gets most of its mass. They are
+ * in `arena`. */
 topotip_status tt_cached_images(const tt_stage_context *context, const topotip_network *from,
                                 const topotip_network *to, tt_arena *arena, size_t **images,
                                 topotip_error *error);

@@ -3,6 +3,8 @@
 #include "base/error.h"
 #include "cloud/kd_tree.h"
 
+/* Clouds of fewer points are not merged. The first try has an eighth as many cells as points,
+ * within MIN_CELLS and MAX_WANTED. Cells are then halved until they keep enough variance. */
 enum { MIN_POINTS = 400, MIN_CELLS = 128, MAX_WANTED = 2048, LEAF = 2 };
 
 /* The share of the modes' variance that the cells' means must have. */

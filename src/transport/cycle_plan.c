@@ -51,8 +51,8 @@ topotip_status tt_cycle_plan_init(tt_cycle_plan *plan, size_t rows, size_t colum
     return tt_network_simplex_init(&plan->exact, marginals, cancel, arena);
 }
 
-/* Fills row u with its mass times softmax((potentials + gains) / eps), and returns the log-sum-exp.
- */
+/* Fills row u with its mass times softmax((potentials + gains) / eps), and returns
+ * the log-sum-exp. */
 static double fill_row(tt_cycle_plan *plan, size_t u, const double *potentials, double eps) {
     const size_t columns = plan->gains.columns;
     double *row = tt_row(plan->coupling, u), peak = 0, sum = 0;

@@ -28,8 +28,9 @@ enum { OPENING_STEPS = 4, INEXACT_SWEEPS = 30, FULL_SWEEPS = 5000 };
 
 static void measure_progress(tt_descent *descent) {
     const tt_problem *problem = descent->problem;
-    /* Bars far longer than the scale add a huge constant, which must not hide the rest. */
     const double objective = tt_objective(problem);
+    /* Progress is relative to the objective without `topo`, in which bars far longer than the scale
+     * make a huge constant. */
     const double size = fmax(objective - (1 - problem->alpha) * problem->topo, 1e-9);
     const double residual_norm =
         tt_state_product(problem, descent->residual, descent->residual) / size;

@@ -18,7 +18,7 @@ typedef struct tt_descent {
     double step_size; /* the share of each step that is taken */
     double objective;
     double decrease;      /* of the objective in the last step, as a share of what can change */
-    double residual_norm; /* its squared norm, as the same share: about a plain step's decrease */
+    double residual_norm; /* the residual's squared norm, as the same share */
     bool escaping;        /* whether the residual grew, as it does near a saddle */
     bool concave;         /* as tt_is_concave */
     bool warm_started;    /* whether the state came from a coarse problem */

@@ -145,8 +145,8 @@ topotip_status tt_factor_gaussian(tt_matrix points, double least, const volatile
     return status;
 }
 
-/* |x - y|^2 = |x|^2 + |y|^2 - 2 x.y, so the modes are the centred coordinates, with negative signs.
- */
+/* |x - y|^2 = |x|^2 + |y|^2 - 2 x.y, so the modes are the centred coordinates, with
+ * negative signs. */
 topotip_status tt_factor_squares(tt_matrix points, double least, tt_arena *scratch, tt_arena *arena,
                                  tt_features *features) {
     const tt_matrix factors = tt_new_matrix(scratch, points.columns, points.rows);

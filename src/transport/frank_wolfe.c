@@ -24,8 +24,8 @@ typedef struct frank_wolfe {
     size_t steps;
 } frank_wolfe;
 
-/* Finds the vertex, and returns the objective's rate of decrease towards it (the Frank-Wolfe gap).
- */
+/* Finds the vertex, and returns the objective's rate of decrease towards it (the
+ * Frank-Wolfe gap). */
 static double find_vertex(frank_wolfe *solver) {
     tt_point_plan *points = &solver->problem->points;
     const tt_matrix gains = solver->gains;
@@ -52,8 +52,8 @@ static bool take_step(frank_wolfe *solver) {
     for (size_t i = 0; i < problem->state_size; i++)
         solver->move[i] -= solver->state[i];
     const double curvature = -2 * problem->alpha * tt_signed_square(problem, solver->move);
-    /* Exact line search: along the segment, the objective falls by share (slope - share curvature).
-     */
+    /* Exact line search: along the segment, the objective falls by share (slope -
+     * share curvature). */
     double share = 2 * curvature > slope ? slope / (2 * curvature) : 1;
     const double decrease = share * (slope - share * curvature);
     const double tolerance = share == 1 ? MIN_FULL_DECREASE : MIN_PARTIAL_DECREASE;

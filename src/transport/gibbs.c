@@ -8,6 +8,7 @@
 /* Rows that are worked on together, while they are in cache. */
 enum { STRIP_ROWS = 6 * TT_ROW_BLOCK };
 
+/* A kernel of at least MIN_SHARED entries is cut into BANDS, for the threads to share. */
 enum { BANDS = 16, MIN_SHARED = 1 << 19 };
 
 topotip_status tt_gibbs_init(tt_gibbs *gibbs, size_t rows, const double *row_masses,
@@ -49,8 +50,8 @@ static tt_matrix strip_of(tt_matrix matrix, size_t first, size_t count) {
     return (tt_matrix){tt_row(matrix, first), count, matrix.columns, matrix.stride, false};
 }
 
-/* Each row is divided by its largest entry, so however large the cost, none overflows or vanishes.
- */
+/* Each row is divided by its largest entry, so however large the cost, none overflows
+ * or vanishes. */
 static void work_on_strip(const tt_gibbs *gibbs, int work, size_t first, size_t thread,
                           double *sums) {
     const size_t rows = tt_min(STRIP_ROWS, gibbs->loadings.rows - first),

@@ -21,8 +21,8 @@ tt_lbfgs tt_lbfgs_create(tt_arena *arena, const double *masses, size_t size);
 /* Ignores a pair that shows no positive curvature. */
 void tt_lbfgs_update(tt_lbfgs *lbfgs, const double *step, const double *change);
 
-/* Replaces a residual by the step that should remove it. With no pairs stored, it is left as it is.
- */
+/* Replaces a residual by the step that should remove it. With no pairs stored, it is left as
+ * it is. */
 void tt_lbfgs_direction(const tt_lbfgs *lbfgs, double *residual);
 
 /* Adds all the pairs of `from` to `to`, which is for vectors of the same size. */

@@ -11,8 +11,8 @@
 
 #define NO_NODE SIZE_MAX
 
-/* UNIT is at least twice the number of rows, so rounding a flow to units removes the perturbation.
- */
+/* UNIT is at least twice the number of rows, so rounding a flow to units removes
+ * the perturbation. */
 static const int64_t UNIT = (int64_t)1 << 18, MAX_UNITS = (int64_t)1 << 44;
 
 typedef struct tt_node {

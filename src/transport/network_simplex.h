@@ -26,8 +26,8 @@ topotip_status tt_network_simplex_init(tt_network_simplex *plan, tt_marginals ma
                                        const volatile int *cancel, tt_arena *arena);
 
 /* Writes a coupling of the largest summed gain. Both matrices are rows x columns, and may be the
- * same.
- */
+
+ * * same. */
 void tt_network_simplex_solve(tt_network_simplex *plan, tt_matrix gains, tt_matrix coupling);
 
 #endif

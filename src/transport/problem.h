@@ -28,8 +28,8 @@ topotip_status tt_problem_init(tt_problem *problem, const tt_features *left,
                                const tt_features *right, const topotip_settings *settings,
                                tt_arena *arena);
 
-/* Writes the state of the product coupling, perturbed to break any symmetry that the clouds have.
- */
+/* Writes the state of the product coupling, perturbed to break any symmetry that the
+ * clouds have. */
 void tt_starting_state(tt_problem *problem, double *state);
 
 /* Solves for the point coupling under `state`, then for the cycle coupling under that, and writes
@@ -46,8 +46,8 @@ void tt_load_gains(tt_problem *problem, const double *state, double eps);
 void tt_set_coupling(tt_problem *problem, tt_matrix coupling, double *state);
 
 /* Whether `geom` is concave in the point coupling. Only distances that are not Euclidean can spoil
- * that.
- */
+
+ * * that. */
 bool tt_is_concave(const tt_problem *problem);
 
 /* The sum of the squared correlations in `state`, each with its modes' signs. */

@@ -8,6 +8,7 @@
 #include "transport/assignment.h"
 #include "transport/solution.h"
 
+/* Up to MAX_EXACT points are assigned at once, and more in parts of at most LARGEST_PART. */
 enum { MAX_EXACT = 1024, LARGEST_PART = 256 };
 
 static double mass_at(const tt_solution *solution, size_t row, size_t column) {

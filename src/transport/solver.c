@@ -11,6 +11,7 @@
 #include "base/work.h"
 #include "transport/cells.h"
 
+/* A smaller plan is solved directly. */
 enum { MIN_ENTRIES = 400 * 400 };
 
 static const tt_sinkhorn_limits WARM_START_LIMITS = {1e-4, 300};

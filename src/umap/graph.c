@@ -13,8 +13,8 @@
 enum { NEIGHBOURS = 15, BISECTIONS = 40 };
 
 /* A link's strength is exp(-(d - rho) / sigma), where rho is the distance to the nearest distinct
- * point. Bisection finds the sigma at which the strengths sum to log2 of the number of neighbours.
- */
+ * point. Bisection finds the sigma at which the strengths sum to log2 of the number
+ * of neighbours. */
 static void link_point(const tt_tree *tree, tt_matrix points, size_t row, size_t count,
                        tt_link *links) {
     tt_keyed_point nearest[NEIGHBOURS];

@@ -1,5 +1,5 @@
-/* UMAP's fuzzy graph: the symmetrised nearest-neighbour graph, with a membership strength per link.
- */
+/* UMAP's fuzzy graph: the symmetrised nearest-neighbour graph, with a membership strength
+ * per link. */
 #ifndef TT_UMAP_GRAPH_H
 #define TT_UMAP_GRAPH_H
 
