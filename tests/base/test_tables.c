@@ -24,7 +24,8 @@ static const topotip_settings EVERY_MEMBER = {
 #pragma GCC diagnostic pop
 
 TEST(every_setting_has_one_row) {
-    bool has_row[sizeof EVERY_MEMBER] = {0};
+    (void)EVERY_MEMBER;
+    bool has_row[sizeof(topotip_settings)] = {0};
     has_row[offsetof(topotip_settings, memory_limit)] = true;
     has_row[offsetof(topotip_settings, cancel)] = true;
     for (size_t row = 0; row < LENGTH(ROWS); row++) {
