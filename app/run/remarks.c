@@ -32,16 +32,41 @@ static const char *counted_features(const topotip_settings *settings, bool sever
     return names[several][settings->dimensions >> 1];
 }
 
+/* Local order is measured in two or three coordinates, and not from distances. */
+static bool has_order(const topotip_series *series) {
+    for (size_t i = 0; i < series->row_count; i++)
+        if (series->rows[i].observed && isfinite(series->rows[i].profile.variances[TOPOTIP_ORDER]))
+            return true;
+    return false;
+}
+
+/* What is tested after the counts and the size. The diagram has no sampling error that is known
+ * well enough for a few frames, and a threshold distorts it. */
+static name_list other_measures(const topotip_settings *settings, const group_results *result) {
+    char *names[5] = {"shape"};
+    size_t count = 1;
+    if (settings->fixed_axes) {
+        names[count++] = "position";
+        names[count++] = "orientation";
+    }
+    if (has_order(result->series))
+        names[count++] = "local order";
+    if (!result->findings->scope.by_sampling && !isfinite(settings->threshold))
+        names[count++] = "the diagram";
+    name_list phrase;
+    snprintf(phrase.text, sizeof phrase.text, "%s%.200s and %s", count > 1 ? ", " : "",
+             list_names(names, count - 1).text, names[count - 1]);
+    return phrase;
+}
+
 static json_t *with_what_was_tested(json_t *list, const run_results *run,
                                     const group_results *result) {
     const topotip_settings *settings = &run->options.settings;
     const topotip_scope *scope = &result->findings->scope;
     if (scope->frames < 2)
         return remark(list, "Nothing could be tested, which takes two frames of three points.");
-    list = remark(list, "Tested in %zu frames, for steps and drifts: %s, size, shape%s%s.",
-                  scope->frames, counted_features(settings, true),
-                  settings->fixed_axes ? ", position, orientation" : "",
-                  scope->by_sampling ? " and local order" : ", local order and the diagram");
+    list = remark(list, "Tested in %zu frames, for steps and drifts: %s, size%s.", scope->frames,
+                  counted_features(settings, true), other_measures(settings, result).text);
     if (!isfinite(scope->least_growth))
         return remark(list, "There is so much noise that hardly any change would have been found.");
     const double percent = 100 * scope->least_growth;
