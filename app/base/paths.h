@@ -5,6 +5,7 @@
 #include <limits.h>
 
 #include "app/base/failure.h"
+#include "app/base/natural_order.h"
 
 typedef struct path_text {
     char text[PATH_MAX];
@@ -24,11 +25,5 @@ bool add_file_or_folder(path_list *list, const char *path, topotip_error *error)
 /* Appends a copy. */
 bool add_path(path_list *list, const char *path, topotip_error *error);
 void free_paths(path_list *list);
-
-/* As strcmp, in natural order, with "2" before "10". */
-int compare_naturally(const char *a, const char *b);
-
-/* Sorts items of `size` bytes, each of which begins with a pointer to its name. */
-void sort_naturally(void *items, size_t count, size_t size);
 
 #endif

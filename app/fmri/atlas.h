@@ -1,4 +1,4 @@
-/* An atlas, and the small files that go with it. */
+/* Laying an atlas over a scan. */
 #ifndef APP_FMRI_ATLAS_H
 #define APP_FMRI_ATLAS_H
 
@@ -24,15 +24,5 @@ bool resample_atlas(const volume *atlas, const command_options *options,
  * grid, and fails if the atlas plainly misses the brain. */
 bool check_overlap(const volume *atlas, const volume *scan, const int32_t *labels,
                    const double *signal, const char *name, double *overlap, topotip_error *error);
-
-typedef struct region_name {
-    char text[160];
-} region_name;
-
-/* Writes a name for each of the ascending `labels`: the number, and after it any name that was
- * given.
- */
-bool name_regions(const char *path, const atlas_in_memory *in_memory, const int32_t *labels,
-                  size_t count, region_name *names, topotip_error *error);
 
 #endif

@@ -6,7 +6,7 @@
 
 #include "app/base/csv.h"
 #include "app/base/json.h"
-#include "app/fmri/nifti.h"
+#include "app/fmri/nifti_writer.h"
 
 static const region *region_named(const study *s, const char *name) {
     size_t number = 0;

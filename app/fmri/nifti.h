@@ -1,4 +1,4 @@
-/* NIfTI-1 and NIfTI-2 images, in one file or as a header and an image, gzipped or not. */
+/* Reading NIfTI-1 and NIfTI-2 images, in one file or as a header and an image, gzipped or not. */
 #ifndef APP_FMRI_NIFTI_H
 #define APP_FMRI_NIFTI_H
 
@@ -11,17 +11,5 @@
  * on failure too. */
 bool read_volume(const input_source *source, const topotip_settings *limits, volume *v,
                  size_t *times, topotip_error *error);
-
-typedef struct image_to_write {
-    const volume *grid;
-    size_t times;
-    bool whole_numbers; /* stored in 16 bits, and otherwise as floats */
-    const char *description;
-    void (*fill)(const void *context, size_t time, double *voxels);
-    const void *context;
-} image_to_write;
-
-/* A file_writer whose content is an image_to_write. It writes gzipped NIfTI-1. */
-bool write_image(FILE *file, const void *content);
 
 #endif

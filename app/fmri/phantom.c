@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "app/base/json.h"
-#include "app/fmri/nifti.h"
+#include "app/fmri/nifti_writer.h"
 #include "app/store/folder.h"
 #include "topotip/models.h"
 

@@ -2,7 +2,7 @@
 #ifndef APP_FMRI_STUDY_H
 #define APP_FMRI_STUDY_H
 
-#include "app/fmri/atlas.h"
+#include "app/fmri/region_names.h"
 #include "app/frames/input.h"
 
 enum { MOST_REGIONS = 5000 };

@@ -38,3 +38,17 @@ void free_names(column_list *columns) {
     free(columns->names);
     *columns = (column_list){.source = columns->source};
 }
+
+bool describes_points(const column_roles *roles, size_t column) {
+    for (size_t k = 0; k < roles->group_count; k++)
+        if (roles->groups[k] == column)
+            return true;
+    return column == roles->time || column == roles->id || column == roles->weight;
+}
+
+bool has_role(const column_roles *roles, size_t column) {
+    for (size_t k = 0; k < roles->dimension; k++)
+        if (roles->coordinates[k] == column)
+            return true;
+    return describes_points(roles, column);
+}

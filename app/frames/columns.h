@@ -27,4 +27,9 @@ typedef struct column_roles {
     size_t *groups, group_count; /* in the same allocation as the coordinates */
 } column_roles;
 
+/* Whether the column is the time, the id, the weight or one of the group's. */
+bool describes_points(const column_roles *roles, size_t column);
+/* Whether it is one of those, or a coordinate. */
+bool has_role(const column_roles *roles, size_t column);
+
 #endif

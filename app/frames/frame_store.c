@@ -5,7 +5,7 @@
 #include <string.h>
 #include <xxhash.h>
 
-#include "app/base/paths.h"
+#include "app/base/natural_order.h"
 #include "topotip/series.h"
 
 /* Rows wait in memory until there are this many bytes of them, and then leave in runs by frame. */

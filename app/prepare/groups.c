@@ -1,5 +1,6 @@
 #include "app/prepare/groups.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <xxhash.h>
@@ -151,13 +152,15 @@ bool find_reference(const input_group *group, const char *text, size_t *referenc
                        text, describe_time(group->input, frames[nearest]->time).text);
 }
 
-uint64_t fingerprint_of(const input_group *group, size_t frame_count) {
+hash_text fingerprint_text(const input_group *group, size_t frame_count) {
     uint64_t hash = 0;
     for (size_t i = 0; i < frame_count; i++) {
         hash = XXH3_64bits_withSeed(&group->frames[i]->time, sizeof(double), hash);
         hash = XXH3_64bits_withSeed(&group->frames[i]->hash, sizeof hash, hash);
     }
-    return hash;
+    hash_text result;
+    snprintf(result.text, sizeof result.text, "%016" PRIx64, hash);
+    return result;
 }
 
 bool name_points(const input_group *group, size_t frame, const topotip_prepared *prepared,

@@ -32,8 +32,12 @@ topotip_source source_of(const input_group *group);
 bool find_reference(const input_group *group, const char *text, size_t *reference,
                     topotip_error *error);
 
-/* A hash of the group's first frames. */
-uint64_t fingerprint_of(const input_group *group, size_t frame_count);
+typedef struct hash_text {
+    char text[17];
+} hash_text;
+
+/* A hash of the times and rows of the group's first frames, in hexadecimal. */
+hash_text fingerprint_text(const input_group *group, size_t frame_count);
 
 /* What the user knows a prepared frame's points by. */
 typedef struct point_names {

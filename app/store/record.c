@@ -1,8 +1,5 @@
 #include "app/store/record.h"
 
-#include <inttypes.h>
-#include <string.h>
-
 #include "app/frames/times.h"
 #include "app/options/values.h"
 #include "app/run/remarks.h"
@@ -57,16 +54,6 @@ static json_t *run_settings_json(const run_results *run) {
     if (options->window > 0)
         json = set_json(json, "every", count_json(window_stride(options)));
     return json;
-}
-
-typedef struct hash_text {
-    char text[17];
-} hash_text;
-
-static hash_text fingerprint_text(const input_group *group, size_t frame_count) {
-    hash_text hash;
-    snprintf(hash.text, sizeof hash.text, "%016" PRIx64, fingerprint_of(group, frame_count));
-    return hash;
 }
 
 static json_t *fingerprints_json(const run_results *run) {
@@ -148,51 +135,4 @@ json_t *record_json(const run_results *run, const json_t *plan) {
             groups,
             with_outcomes(json_pack("{s:o}", "name", text_json(result->group.name)), run, result));
     return set_json(record, "groups", groups);
-}
-
-static bool has_same(const json_t *earlier, const json_t *plan, const char *key) {
-    return json_equal(json_object_get(earlier, key), json_object_get(plan, key));
-}
-
-/* Another CPU only changes last digits, and its work is never reused. A flag that an earlier
- * version did not have was off. */
-static const char *other_setting(const json_t *earlier, const json_t *plan) {
-    static const char *const parts[] = {"settings", "columns"};
-    if (json_integer_value(json_object_get(earlier, "format_version")) > RESULTS_FORMAT)
-        return "a later version of topotip";
-    for (size_t i = 0; i < sizeof parts / sizeof *parts; i++) {
-        const char *key;
-        json_t *value;
-        json_object_foreach(json_object_get(plan, parts[i]), key, value) {
-            const json_t *before = json_object_get(json_object_get(earlier, parts[i]), key);
-            if (strcmp(key, "cpu") != 0 && !json_equal(value, before ? before : json_false()))
-                return key;
-        }
-    }
-    return NULL;
-}
-
-run_relation compare_with_plan(const json_t *earlier, const json_t *plan, const run_results *run,
-                               const char **setting) {
-    *setting = other_setting(earlier, plan);
-    if (*setting)
-        return OTHER_SETTINGS;
-    const json_t *old = json_object_get(earlier, "fingerprints"),
-                 *new = json_object_get(plan, "fingerprints");
-    size_t matched = 0;
-    for (size_t g = 0; g < run->group_count && matched < json_array_size(old); g++) {
-        const json_t *part = json_array_get(old, matched);
-        const size_t frames = (size_t)json_integer_value(json_object_get(part, "frames"));
-        const char *hash = json_string_value(json_object_get(part, "hash"));
-        const input_group *group = &run->groups[g].group;
-        const json_t *name = json_object_get(json_array_get(new, g), "group");
-        if (json_equal(json_object_get(part, "group"), name) && hash &&
-            frames <= group->frame_count && strcmp(hash, fingerprint_text(group, frames).text) == 0)
-            matched++;
-    }
-    if (matched == 0 || matched < json_array_size(old))
-        return OTHER_INPUT;
-    if (!has_same(earlier, plan, "version") || !has_same(earlier, plan, "format_version"))
-        return OTHER_VERSION;
-    return json_equal(old, new) ? SAME_RUN : FEWER_FRAMES;
 }

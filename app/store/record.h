@@ -1,4 +1,4 @@
-/* run.json, and what it says of whether a folder can be carried on. */
+/* run.json: the record of a run. */
 #ifndef APP_STORE_RECORD_H
 #define APP_STORE_RECORD_H
 
@@ -11,19 +11,5 @@
 json_t *plan_json(const run_results *run, json_t *files);
 json_t *incomplete_json(const json_t *plan);
 json_t *record_json(const run_results *run, const json_t *plan);
-
-/* From OTHER_VERSION on, the earlier results are of this input and these settings, and so may be
- * replaced without --force. */
-typedef enum run_relation {
-    OTHER_SETTINGS,
-    OTHER_INPUT,
-    OTHER_VERSION,
-    FEWER_FRAMES,
-    SAME_RUN
-} run_relation;
-
-/* How an earlier record or plan stands to this plan. For OTHER_SETTINGS, *setting names one. */
-run_relation compare_with_plan(const json_t *earlier, const json_t *plan, const run_results *run,
-                               const char **setting);
 
 #endif

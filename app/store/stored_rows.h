@@ -3,7 +3,7 @@
 #define APP_STORE_STORED_ROWS_H
 
 #include "app/base/paths.h"
-#include "app/read/table/cells.h"
+#include "app/read/table/grid.h"
 
 /* It points into itself, so do not copy it. */
 typedef struct stored_rows {

@@ -1,6 +1,7 @@
 #include "app/store/writer.h"
 
 #include "app/base/json.h"
+#include "app/store/earlier_run.h"
 #include "app/store/format.h"
 #include "app/store/record.h"
 #include "app/store/tables.h"

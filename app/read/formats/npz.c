@@ -5,6 +5,7 @@
 #include <unistd.h>
 #include <zip.h>
 
+#include "app/base/natural_order.h"
 #include "app/read/formats/array.h"
 #include "app/read/formats/formats.h"
 #include "topotip/series.h"

@@ -1,4 +1,4 @@
-/* Delimited text as rows of cells, with the separator found from the text itself. */
+/* Delimited text as rows of cells. */
 #ifndef APP_READ_TABLE_CELLS_H
 #define APP_READ_TABLE_CELLS_H
 
@@ -30,12 +30,10 @@ typedef struct text_grid {
     size_t empty_rows; /* since the last row */
 } text_grid;
 
-/* Replaces the grid by the next block of rows, which has none only at the end. Start from all
- * zeros, or from a separator that is known. Free the grid on failure too. */
-bool read_grid(text_stream *text, text_grid *grid, topotip_error *error);
-
-/* The same for all the rest of the text. */
-bool read_whole_grid(text_stream *text, text_grid *grid, topotip_error *error);
+/* Splits the text's whole lines into an empty grid, and moves past them. Unless `last`, it stops
+ * before a row whose quote is still open. False if memory ran out. */
+bool split_text(text_stream *text, bool last, char separator, text_grid *grid);
+/* It keeps what carries over to the next block: the separator, the usual width and empty rows. */
 void free_grid(text_grid *grid);
 
 /* Empty cells at the end of a row may be left off, and read as "". */

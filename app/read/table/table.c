@@ -7,108 +7,8 @@
 #include "app/base/limits.h"
 #include "app/base/numbers.h"
 #include "app/base/units.h"
-
-static bool is_content(const table_row *row) {
-    return !row->comment && !row->malformed;
-}
-
-/* Without the empty cells at its end. No row is wholly empty. */
-static size_t used_width(const table_row *row) {
-    size_t width = 1;
-    for (size_t i = 1; i < row->count; i++)
-        width = row->cells[i][0] != '\0' ? i + 1 : width;
-    return width;
-}
-
-/* Whether the row holds text that is not a value, nor a failed one such as "NaN", "inf" or "#N/A".
- * A dash counts as text, since a row of units has them. */
-static bool has_words(const table_row *row) {
-    size_t failed = 0;
-    for (size_t i = 0; i < row->count; i++) {
-        const char *cell = row->cells[i];
-        failed += (is_missing(cell) && strcmp(cell, "-") != 0) || is_infinity(cell);
-    }
-    return count_values(row) + failed < row->count;
-}
-
-/* The first row that is surely data: of the usual width, with as many values as the median row. */
-static size_t find_first_data_row(const text_grid *grid) {
-    enum { SAMPLES = 15 };
-    size_t values[SAMPLES], median = 1;
-    for (size_t k = 0; k < SAMPLES; k++) {
-        const table_row *row = &grid->rows[(2 * k + 1) * grid->row_count / (2 * (size_t)SAMPLES)];
-        values[k] = is_content(row) ? count_values(row) : 0;
-    }
-    for (size_t k = 0; k < SAMPLES; k++) {
-        size_t at_least = 0;
-        for (size_t other = 0; other < SAMPLES; other++)
-            at_least += values[other] >= values[k];
-        if (2 * at_least > SAMPLES && values[k] > median)
-            median = values[k];
-    }
-    size_t first = 0;
-    while (first < grid->row_count &&
-           !(is_content(&grid->rows[first]) && grid->rows[first].count == grid->usual_width &&
-             count_values(&grid->rows[first]) >= median))
-        first++;
-    return first;
-}
-
-/* Whether the cells, after perhaps an empty one, are 0, 1, 2...: pandas's default names. */
-static bool counts_from_zero(const table_row *row) {
-    const size_t first = row->cells[0][0] == '\0';
-    for (size_t i = first; i < row->count; i++)
-        if (strcmp(row->cells[i], format_number((double)(i - first)).text) != 0)
-            return false;
-    return row->count >= first + 2;
-}
-
-/* R leaves the name of its first column, the row names, out of the header. */
-static bool omits_row_names(const table_row *header, const table_row *data) {
-    return header->count + 1 == data->count && header->count > 1 &&
-           (is_whole_number(data->cells[0]) || !looks_like_number(data->cells[0]));
-}
-
-static bool could_be_header(const table_row *row, const table_row *data) {
-    if (row->malformed || row->count == 0)
-        return false;
-    const bool numbered = row->cells[0][0] == '\0' && counts_from_zero(row);
-    if (!numbered && (count_values(row) > 0 || !has_words(row)))
-        return false;
-    if (row->comment)
-        return row->count == used_width(data);
-    if (used_width(row) >= used_width(data))
-        return 2 * count_filled(row) >= used_width(data);
-    return omits_row_names(row, data);
-}
-
-static size_t count_spaces(const table_row *row) {
-    size_t spaces = 0;
-    for (size_t i = 0; i < row->count; i++)
-        for (const char *c = row->cells[i]; *c; c++)
-            spaces += *c == ' ';
-    return spaces;
-}
-
-/* A title is longer or wordier than the names, and a row of units comes after them. */
-static bool is_better_header(const table_row *later, const table_row *earlier, size_t width) {
-    if (earlier->comment || later->comment)
-        return earlier->comment;
-    const bool later_fits = used_width(later) == width, earlier_fits = used_width(earlier) == width;
-    if (later_fits != earlier_fits)
-        return later_fits;
-    return later->line > earlier->line + 3 ||
-           count_spaces(later) + width / 2 < count_spaces(earlier);
-}
-
-static const table_row *find_header(const text_grid *grid, size_t first_data) {
-    const table_row *data = &grid->rows[first_data], *header = NULL;
-    for (const table_row *row = grid->rows; row < data; row++)
-        if (could_be_header(row, data) &&
-            (!header || is_better_header(row, header, used_width(data))))
-            header = row;
-    return header;
-}
+#include "app/read/table/grid.h"
+#include "app/read/table/header.h"
 
 /* Above the first solid row, a row that might be damaged data is kept, so that it is reported. */
 static bool is_preamble(const input_table *t, const table_row *row) {
@@ -267,36 +167,16 @@ static bool check_first_row(input_table *t, topotip_error *error) {
                      t->columns.source, line);
 }
 
-/* Whether the row holds the numbers that label a matrix's columns. Then the next begins with its
- * own label, or with the diagonal's 0. */
-static bool labels_matrix(const table_row *row, const table_row *next) {
-    double first;
-    return !row->comment && !row->malformed && !next->comment && !next->malformed &&
-           row->count > 1 && !has_words(next) &&
-           (row->cells[0][0] == '\0' || omits_row_names(row, next) ||
-            (has_words(row) && row->count == next->count) ||
-            (row->count == next->count && parse_number(next->cells[0], '.', &first) && first == 0 &&
-             is_whole_number(row->cells[1]) && strcmp(row->cells[1], "0") != 0));
-}
-
 bool open_table(byte_source *source, bool square, input_table *t, topotip_error *error) {
     *t = (input_table){.columns.source = source->path, .text.source = source};
     const text_grid *grid = &t->grid;
     if (!read_grid(&t->text, &t->grid, error))
         return false;
-    size_t first_data = grid->row_count > 0 ? find_first_data_row(grid) : 0;
-    if (first_data + 1 < grid->row_count && grid->rows[first_data].cells[0][0] == '\0' &&
-        counts_from_zero(&grid->rows[first_data]))
-        first_data++;
-    if (first_data == grid->row_count)
+    const table_start start = find_table_start(grid, square);
+    if (!start.data)
         return BAD_INPUT(error, "%s has no rows of numbers", source->path);
-    const table_row *header = find_header(grid, first_data);
-    if (square && !header && grid->row_count > 1 && labels_matrix(grid->rows, grid->rows + 1)) {
-        header = grid->rows;
-        first_data = 1;
-    }
-    return name_columns(t, header, &grid->rows[first_data], error) &&
-           read_time_units(t, header, &grid->rows[first_data], error) && keep_data_rows(t, error) &&
+    return name_columns(t, start.header, start.data, error) &&
+           read_time_units(t, start.header, start.data, error) && keep_data_rows(t, error) &&
            (square || check_first_row(t, error));
 }
 
