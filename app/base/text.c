@@ -14,71 +14,72 @@ size_t skip_line(const char **text) {
     return length;
 }
 
-static bool read_block(text_stream *t, topotip_error *error) {
-    const bool first = t->source->place == 0;
-    const size_t wanted = t->held.size > BLOCK ? t->held.size : BLOCK;
+static bool read_block(text_stream *text, topotip_error *error) {
+    const bool first = text->source->place == 0;
+    const size_t wanted = text->held.size > BLOCK ? text->held.size : BLOCK;
     size_t count;
-    if (!reserve(&t->held, wanted + 1, error) ||
-        !read_bytes(t->source, t->held.data + t->held.size, wanted, &count, error))
+    if (!reserve(&text->held, wanted + 1, error) ||
+        !read_bytes(text->source, text->held.data + text->held.size, wanted, &count, error))
         return false;
     if (first && count == 0)
-        return BAD_INPUT(error, "%s is empty", t->source->path);
-    if (memchr(t->held.data + t->held.size, '\0', count))
+        return BAD_INPUT(error, "%s is empty", text->source->path);
+    if (memchr(text->held.data + text->held.size, '\0', count))
         return BAD_INPUT(
             error,
             "%s is not UTF-8 text, nor a format that topotip reads: it is binary or UTF-16. "
             "Save it as \"CSV UTF-8\"",
-            t->source->path);
-    t->exhausted = count < wanted;
-    t->held.size += count;
-    t->held.data[t->held.size] = '\0';
-    if (first && strncmp(t->held.data, "\xef\xbb\xbf", 3) == 0)
-        memmove(t->held.data, t->held.data + 3, (t->held.size -= 3) + 1);
+            text->source->path);
+    text->exhausted = count < wanted;
+    text->held.size += count;
+    text->held.data[text->held.size] = '\0';
+    if (first && strncmp(text->held.data, "\xef\xbb\xbf", 3) == 0)
+        memmove(text->held.data, text->held.data + 3, (text->held.size -= 3) + 1);
     return true;
 }
 
-bool read_more_text(text_stream *t, topotip_error *error) {
-    const size_t whole = t->next ? (size_t)(t->end - t->next) : 0;
-    if (t->next) {
-        t->held.size -= (size_t)(t->next - t->held.data);
-        memmove(t->held.data, t->next, t->held.size + 1);
+bool read_more_text(text_stream *text, topotip_error *error) {
+    const size_t whole = text->next ? (size_t)(text->end - text->next) : 0;
+    if (text->next) {
+        text->held.size -= (size_t)(text->next - text->held.data);
+        memmove(text->held.data, text->next, text->held.size + 1);
     }
-    t->next = NULL;
-    size_t end = t->held.size;
-    for (bool grown = false; !grown && !t->exhausted; grown = end > whole) {
-        if (t->held.size - whole > LONGEST_LINE)
+    text->next = NULL;
+    size_t end = text->held.size;
+    for (bool grown = false; !grown && !text->exhausted; grown = end > whole) {
+        if (text->held.size - whole > LONGEST_LINE)
             return TOO_LARGE(
                 error,
                 "%s has a line of more than %d MB, which is the limit; give each point a "
                 "line of its own",
-                t->source->path, LONGEST_LINE >> 20);
-        if (!read_block(t, error))
+                text->source->path, LONGEST_LINE >> 20);
+        if (!read_block(text, error))
             return false;
-        end = t->held.size;
+        end = text->held.size;
         /* A last carriage return may be half of a line end. */
-        while (!t->exhausted && end > whole && t->held.data[end - 1] != '\n' &&
-               (t->held.data[end - 1] != '\r' || end == t->held.size))
+        while (!text->exhausted && end > whole && text->held.data[end - 1] != '\n' &&
+               (text->held.data[end - 1] != '\r' || end == text->held.size))
             end--;
     }
-    t->next = t->held.data;
-    t->end = t->held.data + end;
+    text->next = text->held.data;
+    text->end = text->held.data + end;
     return true;
 }
 
-bool rewind_text(text_stream *t, topotip_error *error) {
-    *t = (text_stream){.source = t->source, .held = {t->held.data, 0, t->held.capacity}};
-    return rewind_bytes(t->source, error);
+bool rewind_text(text_stream *text, topotip_error *error) {
+    *text =
+        (text_stream){.source = text->source, .held = {text->held.data, 0, text->held.capacity}};
+    return rewind_bytes(text->source, error);
 }
 
-bool read_line(text_stream *t, char **line, topotip_error *error) {
-    if (t->next == t->end && !read_more_text(t, error))
+bool read_line(text_stream *text, char **line, topotip_error *error) {
+    if (text->next == text->end && !read_more_text(text, error))
         return false;
-    *line = t->next < t->end ? t->next : NULL;
+    *line = text->next < text->end ? text->next : NULL;
     if (*line) {
         const char *after = *line;
         (*line)[skip_line(&after)] = '\0';
-        t->next += after - *line;
-        t->lines_used++;
+        text->next += after - *line;
+        text->lines_used++;
     }
     return true;
 }

@@ -9,12 +9,12 @@
 
 enum { STRIP_FRAMES = 5, STRIP_CELL = 230, STRIP_PANEL = 155, MOST_DOTS = 20000 };
 
-static void draw_title(const panel *p, const group_view *s, size_t frame) {
-    const stored_table *curves = &s->results.curves;
+static void draw_title(const panel *p, const group_view *view, size_t frame) {
+    const stored_table *curves = &view->results.curves;
     const double time = number_at(curves, frame, TIME_COLUMN);
     const char *note = number_at(curves, frame, CURVE_OBSERVED) == 0 ? " (reconstructed)" : "";
     /* A long name is left out, since cutting it could split a character. */
-    const char *name = strlen(time_name(s)) <= 16 ? time_name(s) : "time";
+    const char *name = strlen(time_name(view)) <= 16 ? time_name(view) : "time";
     char title[96];
     if (column_named(curves, "date") < curves->columns)
         snprintf(title, sizeof title, "%s%s", format_date(time).text, note);
@@ -28,18 +28,19 @@ static size_t step_through(const stored_frame *frame) {
     return 1 + frame->point_count / MOST_DOTS;
 }
 
-static void draw_cloud(const panel *p, const group_view *s, const stored_frame *frame) {
+static void draw_cloud(const panel *p, const group_view *view, const stored_frame *frame) {
     for (size_t i = 0; i < frame->point_count; i += step_through(frame))
-        draw_dot(p, position(s, frame, i, 0), position(s, frame, i, 1), 1.2, BLUE);
+        draw_dot(p, position(view, frame, i, 0), position(view, frame, i, 1), 1.2, BLUE);
     fputs("<path fill=\"none\" stroke=\"" VERMILION
           "\" stroke-width=\"1.5\" stroke-linecap=\"round\" d=\"M0 0",
           p->file);
     for (const stored_edge *edge = frame->edges; edge < frame->edges + frame->edge_count; edge++)
         for (size_t k = 0; k < 2 && edge->cycle == 0; k++)
-            fprintf(p->file, "%c%.1f %.1f", "ML"[k], x_of(p, position(s, frame, edge->ends[k], 0)),
-                    y_of(p, position(s, frame, edge->ends[k], 1)));
+            fprintf(p->file, "%c%.1f %.1f", "ML"[k],
+                    x_of(p, position(view, frame, edge->ends[k], 0)),
+                    y_of(p, position(view, frame, edge->ends[k], 1)));
     fputs("\"/>\n", p->file);
-    draw_axes(p, axis_name(s, 0), axis_name(s, 1));
+    draw_axes(p, axis_name(view, 0), axis_name(view, 1));
 }
 
 static void draw_diagram(const panel *p, const stored_frame *frame) {
@@ -51,67 +52,73 @@ static void draw_diagram(const panel *p, const stored_frame *frame) {
 }
 
 bool write_frames_figure(FILE *file, const void *content) {
-    const group_view *s = ((const report_data *)content)->lead;
-    const size_t rows = s->results.curves.rows, count = rows < STRIP_FRAMES ? rows : STRIP_FRAMES;
+    const group_view *view = ((const report_data *)content)->lead;
+    const size_t rows = view->results.curves.rows,
+                 count = rows < STRIP_FRAMES ? rows : STRIP_FRAMES;
     begin_figure(file, (double)count * STRIP_CELL + 10, 470);
-    panel cloud = square_panel(file, s->extents[0], s->extents[1], 0, 30, STRIP_PANEL);
+    panel cloud = square_panel(file, view->extents[0], view->extents[1], 0, 30, STRIP_PANEL);
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++) {
         const size_t number = count > 1 ? i * (rows - 1) / (count - 1) : 0;
         cloud.left = 65 + (double)i * STRIP_CELL;
-        const panel diagram = {
-            file, cloud.left, 245, STRIP_PANEL, STRIP_PANEL, padded(s->deaths), padded(s->deaths),
-            false};
+        const panel diagram = {file,
+                               cloud.left,
+                               245,
+                               STRIP_PANEL,
+                               STRIP_PANEL,
+                               padded(view->deaths),
+                               padded(view->deaths),
+                               false};
         stored_frame frame;
-        ok = load_stored_frame(&s->results, number, &frame);
+        ok = load_stored_frame(&view->results, number, &frame);
         if (ok) {
-            draw_cloud(&cloud, s, &frame);
-            draw_title(&cloud, s, number);
+            draw_cloud(&cloud, view, &frame);
+            draw_title(&cloud, view, number);
             draw_diagram(&diagram, &frame);
         }
         free(frame.points);
     }
     draw_text(file, (double)count * STRIP_CELL / 2, 460, CENTRED,
               "Red: the longest bar, and its cycle.");
-    draw_group_name(file, s);
+    draw_group_name(file, view);
     end_figure(file);
     return ok;
 }
 
-static void draw_field(FILE *file, const group_view *s, const stored_frame *frame) {
+static void draw_field(FILE *file, const group_view *view, const stored_frame *frame) {
     range x = EMPTY_RANGE, y = EMPTY_RANGE, field = {0, 0};
     for (size_t i = 0; i < frame->point_count; i++) {
-        include(&x, position(s, frame, i, 0));
-        include(&y, position(s, frame, i, 1));
-        include(&field, field_at(s, frame, i));
+        include(&x, position(view, frame, i, 0));
+        include(&y, position(view, frame, i, 1));
+        include(&field, field_at(view, frame, i));
     }
     const panel p = square_panel(file, x, y, 70, 35, 330);
     begin_figure(file, 490, 410);
     for (size_t i = 0; i < frame->point_count; i += step_through(frame))
-        if (field_at(s, frame, i) <= 0)
-            draw_dot(&p, position(s, frame, i, 0), position(s, frame, i, 1), 1.8, "#c4c8ce");
+        if (field_at(view, frame, i) <= 0)
+            draw_dot(&p, position(view, frame, i, 0), position(view, frame, i, 1), 1.8, "#c4c8ce");
     for (size_t i = 0; i < frame->point_count; i += step_through(frame))
-        if (field_at(s, frame, i) > 0)
-            draw_dot(&p, position(s, frame, i, 0), position(s, frame, i, 1), 3.5,
-                     heat(field_at(s, frame, i) / field.high).text);
-    draw_axes(&p, axis_name(s, 0), axis_name(s, 1));
-    draw_title(&p, s, s->strongest);
+        if (field_at(view, frame, i) > 0)
+            draw_dot(&p, position(view, frame, i, 0), position(view, frame, i, 1), 3.5,
+                     heat(field_at(view, frame, i) / field.high).text);
+    draw_axes(&p, axis_name(view, 0), axis_name(view, 1));
+    draw_title(&p, view, view->strongest);
     draw_colour_bar(file, 420, 35, 330, field);
-    const char *kind =
-        json_string_value(json_object_get(json_object_get(s->results.record, "settings"), "field"));
+    const char *kind = json_string_value(
+        json_object_get(json_object_get(view->results.record, "settings"), "field"));
     draw_text(file, 456, 200, UPRIGHT_LABEL,
               kind && strcmp(kind, "geom") == 0 ? "share of geom"
                                                 : "change in cycle entropy (grey: none)");
-    draw_group_name(file, s);
+    draw_group_name(file, view);
     end_figure(file);
 }
 
 bool write_field_figure(FILE *file, const void *content) {
-    const group_view *s = ((const report_data *)content)->lead;
+    const group_view *view = ((const report_data *)content)->lead;
     stored_frame frame;
-    const bool loaded = load_stored_frame(&s->results, s->strongest, &frame);
+    const bool loaded = load_stored_frame(&view->results, view->strongest, &frame);
     if (loaded)
-        draw_field(file, s, &frame);
+        draw_field(file, view, &frame);
     free(frame.points);
     return loaded;
 }

@@ -67,36 +67,36 @@ static bool draw_line(const panel *p, const stored_table *curves, size_t column)
 }
 
 /* Returns the new count. */
-static size_t add_panel(const stored_results *r, const char *name, const char **names,
+static size_t add_panel(const stored_results *results, const char *name, const char **names,
                         size_t count) {
     for (size_t i = 0; i < count; i++)
         if (strcmp(names[i], name) == 0)
             return count;
-    if (column_named(&r->curves, name) == r->curves.columns)
+    if (column_named(&results->curves, name) == results->curves.columns)
         return count;
     names[count] = name;
     return count + 1;
 }
 
 /* The curves that the events rest on, in the first row at most, and then the usual ones. */
-static size_t choose_curves(const stored_results *r, const char **names) {
-    const size_t evidence = column_named(&r->events, "evidence");
+static size_t choose_curves(const stored_results *results, const char **names) {
+    const size_t evidence = column_named(&results->events, "evidence");
     size_t count = 0;
-    for (size_t row = 0; row < r->events.rows && count < COLUMNS; row++)
-        count = add_panel(r, text_at(&r->events, row, evidence), names, count);
+    for (size_t row = 0; row < results->events.rows && count < COLUMNS; row++)
+        count = add_panel(results, text_at(&results->events, row, evidence), names, count);
     for (int place = 1; headline_indicator(place) && count < PANELS; place++)
-        count = add_panel(r, headline_indicator(place)->name, names, count);
+        count = add_panel(results, headline_indicator(place)->name, names, count);
     return count;
 }
 
 bool write_curves_figure(FILE *file, const void *content) {
-    const group_view *s = ((const report_data *)content)->lead;
-    const stored_table *curves = &s->results.curves;
+    const group_view *view = ((const report_data *)content)->lead;
+    const stored_table *curves = &view->results.curves;
     const range times = padded((range){time_of(curves, 0), time_of(curves, curves->rows - 1)});
     bool dashed = false, banded = false;
     begin_figure(file, COLUMNS * CELL_WIDTH, 2 * CELL_HEIGHT + 30);
     const char *names[PANELS];
-    for (size_t i = 0, count = choose_curves(&s->results, names); i < count; i++) {
+    for (size_t i = 0, count = choose_curves(&view->results, names); i < count; i++) {
         const char *name = names[i];
         const indicator_info *indicator = indicator_named(name); /* NULL for a moment */
         const size_t columns[] = {column_named(curves, name), band_column(curves, name, "low"),
@@ -114,21 +114,21 @@ bool write_curves_figure(FILE *file, const void *content) {
                          times,
                          padded(values),
                          column_named(curves, "date") < curves->columns};
-        draw_events(&p, &s->results.events);
+        draw_events(&p, &view->results.events);
         banded |= columns[1] < curves->columns;
         if (columns[1] < curves->columns)
             draw_band(&p, curves, columns[1], columns[2]);
         dashed = draw_line(&p, curves, columns[0]);
-        draw_axes(&p, time_name(s), indicator && indicator->label ? indicator->label : name);
+        draw_axes(&p, time_name(view), indicator && indicator->label ? indicator->label : name);
     }
     char key[256];
     snprintf(key, sizeof key, "%s%s%s",
-             s->results.events.rows ? "Orange: topological event. Grey: geometric event. "
-                                    : "No event. ",
+             view->results.events.rows ? "Orange: topological event. Grey: geometric event. "
+                                       : "No event. ",
              dashed ? "Dots: observed frames. Dashes: reconstructed. " : "",
              banded ? "Blue band: 95% sampling range." : "");
     draw_text(file, COLUMNS * CELL_WIDTH / 2.0, 2 * CELL_HEIGHT + 18, CENTRED, key);
-    draw_group_name(file, s);
+    draw_group_name(file, view);
     end_figure(file);
     return true;
 }

@@ -7,20 +7,21 @@
 
 enum { KEY_WIDTH = 190, MOST_NAMED = 24, MOST_DOTS = 10000, SIDE = 330 };
 
-static void draw_keys(FILE *file, const report_data *a) {
-    for (size_t g = 0; g < a->folder.group_count && g < MOST_NAMED; g++)
-        draw_key(file, KEY_WIDTH - 10, 35, g, a->views[g].results.name);
+static void draw_keys(FILE *file, const report_data *report) {
+    for (size_t g = 0; g < report->folder.group_count && g < MOST_NAMED; g++)
+        draw_key(file, KEY_WIDTH - 10, 35, g, report->views[g].results.name);
 }
 
 /* Along the leading group's axes. Without a panel it only measures the extents. */
-static bool visit_ends(const report_data *a, bool last, const panel *p, range extents[2]) {
-    for (size_t g = 0; g < a->folder.group_count; g++) {
-        const stored_results *r = &a->views[g].results;
+static bool visit_ends(const report_data *report, bool last, const panel *p, range extents[2]) {
+    for (size_t g = 0; g < report->folder.group_count; g++) {
+        const stored_results *results = &report->views[g].results;
         stored_frame frame;
-        const bool loaded = load_stored_frame(r, last ? r->curves.rows - 1 : 0, &frame);
-        const size_t step = 1 + frame.point_count * a->folder.group_count / MOST_DOTS;
+        const bool loaded = load_stored_frame(results, last ? results->curves.rows - 1 : 0, &frame);
+        const size_t step = 1 + frame.point_count * report->folder.group_count / MOST_DOTS;
         for (size_t i = 0; loaded && i < frame.point_count; i += step) {
-            const double x = position(a->lead, &frame, i, 0), y = position(a->lead, &frame, i, 1);
+            const double x = position(report->lead, &frame, i, 0),
+                         y = position(report->lead, &frame, i, 1);
             include(&extents[0], x);
             include(&extents[1], y);
             if (p)
@@ -34,16 +35,16 @@ static bool visit_ends(const report_data *a, bool last, const panel *p, range ex
 }
 
 bool write_group_clouds_figure(FILE *file, const void *content) {
-    const report_data *a = content;
+    const report_data *report = content;
     range extents[2] = {EMPTY_RANGE, EMPTY_RANGE};
-    bool ok = visit_ends(a, false, NULL, extents) && visit_ends(a, true, NULL, extents);
+    bool ok = visit_ends(report, false, NULL, extents) && visit_ends(report, true, NULL, extents);
     begin_figure(file, KEY_WIDTH + 2 * (SIDE + 80), SIDE + 100);
-    draw_keys(file, a);
+    draw_keys(file, report);
     for (int last = 0; ok && last < 2; last++) {
         const panel p = square_panel(file, extents[0], extents[1],
                                      KEY_WIDTH + 60 + last * (SIDE + 80), 35, SIDE);
-        ok = visit_ends(a, last, &p, extents);
-        draw_axes(&p, axis_name(a->lead, 0), axis_name(a->lead, 1));
+        ok = visit_ends(report, last, &p, extents);
+        draw_axes(&p, axis_name(report->lead, 0), axis_name(report->lead, 1));
         draw_text(file, p.left + p.width / 2, p.top - 10, TITLE,
                   last ? "last frame" : "first frame");
     }
@@ -54,11 +55,11 @@ bool write_group_clouds_figure(FILE *file, const void *content) {
 bool write_group_curves_figure(FILE *file, const void *content) {
     static const char *const drawn[] = {"geom", "topo", "hyper", "pe", "he_v", "he_e"};
     enum { COLUMNS = 3, WIDTH = 320, HEIGHT = 215 };
-    const report_data *a = content;
+    const report_data *report = content;
     begin_figure(file, KEY_WIDTH + COLUMNS * WIDTH, 2 * HEIGHT + 10);
-    draw_keys(file, a);
+    draw_keys(file, report);
     for (size_t i = 0; i < sizeof drawn / sizeof *drawn; i++) {
-        const size_t column = column_named(&a->lead->results.curves, drawn[i]),
+        const size_t column = column_named(&report->lead->results.curves, drawn[i]),
                      across = i % COLUMNS, down = i / COLUMNS;
         const panel p = {file,
                          KEY_WIDTH + 65.0 + WIDTH * (double)across,
@@ -66,10 +67,10 @@ bool write_group_curves_figure(FILE *file, const void *content) {
                          240,
                          150,
                          padded((range){0, 1}),
-                         padded(range_over_groups(a, column)),
+                         padded(range_over_groups(report, column)),
                          false};
-        for (size_t g = 0; g < a->folder.group_count; g++) {
-            const stored_table *curves = &a->views[g].results.curves;
+        for (size_t g = 0; g < report->folder.group_count; g++) {
+            const stored_table *curves = &report->views[g].results.curves;
             fprintf(file, "<polyline fill=\"none\" stroke=\"%s\" stroke-width=\"1.3\" points=\"",
                     group_colour(g).text);
             for (size_t row = 0; row < curves->rows; row++)

@@ -24,14 +24,14 @@ static void draw_row(const panel *p, const stored_table *curves, size_t column, 
 }
 
 bool write_heat_maps_figure(FILE *file, const void *content) {
-    const report_data *a = content;
-    const size_t groups = a->folder.group_count;
+    const report_data *report = content;
+    const size_t groups = report->folder.group_count;
     const double height = ROW_HEIGHT * (double)groups, cell_height = height + 75;
     begin_figure(file, COLUMNS * CELL_WIDTH, 2 * cell_height);
     for (size_t i = 0; i < sizeof MAPPED / sizeof *MAPPED; i++) {
-        const size_t column = column_named(&a->views[0].results.curves, MAPPED[i]),
+        const size_t column = column_named(&report->views[0].results.curves, MAPPED[i]),
                      across = i % COLUMNS, down = i / COLUMNS;
-        const range values = range_over_groups(a, column);
+        const range values = range_over_groups(report, column);
         const panel p = {file,
                          175.0 + CELL_WIDTH * (double)across,
                          28 + cell_height * (double)down,
@@ -41,10 +41,10 @@ bool write_heat_maps_figure(FILE *file, const void *content) {
                          {0, 1},
                          false};
         for (size_t g = 0; g < groups; g++) {
-            draw_row(&p, &a->views[g].results.curves, column, p.top + ROW_HEIGHT * (double)g,
+            draw_row(&p, &report->views[g].results.curves, column, p.top + ROW_HEIGHT * (double)g,
                      values);
             draw_text(file, p.left - 5, p.top + ROW_HEIGHT * (double)g + 11, RIGHT_ALIGNED,
-                      a->views[g].results.name);
+                      report->views[g].results.name);
         }
         draw_text(file, p.left + p.width / 2, p.top - 10, TITLE, MAPPED[i]);
         draw_x_axis(&p, "tau");
@@ -55,27 +55,27 @@ bool write_heat_maps_figure(FILE *file, const void *content) {
 }
 
 bool write_pairs_figure(FILE *file, const void *content) {
-    const group_view *s = ((const report_data *)content)->lead;
-    const stored_results *r = &s->results;
-    const size_t cells = r->paired < MOST_CELLS ? r->paired : MOST_CELLS;
-    const range frames = {-0.5, (double)r->curves.rows - 0.5};
+    const group_view *view = ((const report_data *)content)->lead;
+    const stored_results *results = &view->results;
+    const size_t cells = results->paired < MOST_CELLS ? results->paired : MOST_CELLS;
+    const range frames = {-0.5, (double)results->curves.rows - 0.5};
     const panel p = {file, 70, 35, 330, 330, frames, frames, false};
     const double side = p.width / (double)cells;
     range values = {0, 0};
-    for (size_t i = 0; i < r->paired * r->paired; i++)
-        include(&values, r->pairs[i]);
+    for (size_t i = 0; i < results->paired * results->paired; i++)
+        include(&values, results->pairs[i]);
     begin_figure(file, 490, 410);
     for (size_t i = 0; i < cells; i++)
         for (size_t j = 0; j < cells; j++) {
-            const double value =
-                r->pairs[i * r->paired / cells * r->paired + j * r->paired / cells];
+            const double value = results->pairs[i * results->paired / cells * results->paired +
+                                                j * results->paired / cells];
             draw_cell(file, p.left + side * (double)j, p.top + p.height - side * (double)(i + 1),
                       side, side, heat(value / values.high));
         }
     draw_axes(&p, "frame number", "frame number");
     draw_colour_bar(file, 420, 35, 330, values);
     draw_text(file, p.left + p.width / 2, p.top - 10, TITLE, "TpOT between frames");
-    draw_group_name(file, s);
+    draw_group_name(file, view);
     end_figure(file);
     return true;
 }

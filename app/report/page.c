@@ -36,8 +36,10 @@ static json_t *base64_json(const uint16_t *words, size_t count) {
     return json;
 }
 
-static uint16_t quantise(double value, range r) {
-    return r.high > r.low ? (uint16_t)lround((value - r.low) / (r.high - r.low) * UINT16_MAX) : 0;
+static uint16_t quantise(double value, range extent) {
+    return extent.high > extent.low
+               ? (uint16_t)lround((value - extent.low) / (extent.high - extent.low) * UINT16_MAX)
+               : 0;
 }
 
 static json_t *short_json(double value) {
@@ -105,7 +107,7 @@ static json_t *bars_json(const stored_frame *frame) {
 }
 
 typedef struct packer {
-    const group_view *group_view;
+    const group_view *view;
     stored_frame frame;
     size_t *places; /* per point of the frame, 1 more than its place among those shown; or 0 */
     size_t shown;
@@ -113,26 +115,26 @@ typedef struct packer {
 } packer;
 
 static uint16_t show(packer *p, size_t point) {
-    const group_view *s = p->group_view;
+    const group_view *view = p->view;
     if (p->places[point] == 0) {
-        uint16_t *words = p->words + p->shown * (s->axis_count + 1);
-        for (size_t axis = 0; axis < s->axis_count; axis++)
-            words[axis] = quantise(position(s, &p->frame, point, axis), s->extents[axis]);
-        words[s->axis_count] = quantise(field_at(s, &p->frame, point), s->field);
+        uint16_t *words = p->words + p->shown * (view->axis_count + 1);
+        for (size_t axis = 0; axis < view->axis_count; axis++)
+            words[axis] = quantise(position(view, &p->frame, point, axis), view->extents[axis]);
+        words[view->axis_count] = quantise(field_at(view, &p->frame, point), view->field);
         p->places[point] = ++p->shown;
     }
     return (uint16_t)(p->places[point] - 1);
 }
 
 /* Shows the points of the drawn cycles, and `share` of the others, evenly through the rows. */
-static json_t *frame_json(const group_view *s, size_t number, double share) {
-    const stored_frame sizes = s->results.frames[number];
-    packer p = {s, sizes, calloc(sizes.point_count, sizeof(size_t)), 0,
-                calloc(sizes.point_count, (s->axis_count + 1) * sizeof(uint16_t))};
+static json_t *frame_json(const group_view *view, size_t number, double share) {
+    const stored_frame sizes = view->results.frames[number];
+    packer p = {view, sizes, calloc(sizes.point_count, sizeof(size_t)), 0,
+                calloc(sizes.point_count, (view->axis_count + 1) * sizeof(uint16_t))};
     uint16_t *edges = calloc(3 * sizes.edge_count + 1, sizeof *edges), *end = edges;
     json_t *json = NULL;
     share = fmin(share, MOST_SHOWN / (double)sizes.point_count);
-    if (p.places && p.words && edges && load_stored_frame(&s->results, number, &p.frame)) {
+    if (p.places && p.words && edges && load_stored_frame(&view->results, number, &p.frame)) {
         for (const stored_edge *edge = p.frame.edges; edge < p.frame.edges + sizes.edge_count;
              edge++) {
             if (edge->cycle >= MOST_DRAWN_CYCLES || p.shown >= MOST_SHOWN)
@@ -145,7 +147,7 @@ static json_t *frame_json(const group_view *s, size_t number, double share) {
             if (ceil((double)(i + 1) * share) > ceil((double)i * share))
                 show(&p, i);
         json = json_pack("{s:o, s:o, s:o}", "points",
-                         base64_json(p.words, p.shown * (s->axis_count + 1)), "edges",
+                         base64_json(p.words, p.shown * (view->axis_count + 1)), "edges",
                          base64_json(edges, (size_t)(end - edges)), "bars", bars_json(&p.frame));
     }
     free(p.frame.points);
@@ -155,14 +157,14 @@ static json_t *frame_json(const group_view *s, size_t number, double share) {
     return json;
 }
 
-static json_t *pairs_json(const stored_results *r) {
-    const size_t count = r->paired * r->paired;
+static json_t *pairs_json(const stored_results *results) {
+    const size_t count = results->paired * results->paired;
     uint16_t *words = calloc(count + 1, sizeof *words);
     range values = {0, 0};
     for (size_t i = 0; i < count; i++)
-        include(&values, r->pairs[i]);
+        include(&values, results->pairs[i]);
     for (size_t i = 0; words && i < count; i++)
-        words[i] = quantise(r->pairs[i], values);
+        words[i] = quantise(results->pairs[i], values);
     json_t *json =
         words ? json_pack("{s:f, s:o}", "highest", values.high, "values", base64_json(words, count))
               : NULL;
@@ -170,32 +172,33 @@ static json_t *pairs_json(const stored_results *r) {
     return json;
 }
 
-static bool put_view(FILE *file, const group_view *s, double share) {
-    const stored_results *r = &s->results;
+static bool put_view(FILE *file, const group_view *view, double share) {
+    const stored_results *results = &view->results;
     json_t *axes = json_array();
-    for (size_t axis = 0; axis < s->axis_count; axis++)
-        axes = append_json(axes, json_pack("{s:s, s:f, s:f}", "name", axis_name(s, axis), "low",
-                                           s->extents[axis].low, "high", s->extents[axis].high));
-    bool ok = put(file, "{\"axes\":", axes) && put(file, ",\"name\":", text_json(r->name)) &&
-              put(file, ",\"highestField\":", json_real(s->field.high)) &&
-              put(file, ",\"pairs\":", r->pairs ? pairs_json(r) : json_null()) &&
-              put_table(file, ",\"curves\":", &r->curves, 1) &&
-              put_table(file, ",\"events\":", &r->events, EVENT_LATEST + 1);
-    for (size_t i = 0; ok && i < r->curves.rows; i++)
-        ok = put(file, i ? "," : ",\"frames\":[", frame_json(s, i, share));
+    for (size_t axis = 0; axis < view->axis_count; axis++)
+        axes =
+            append_json(axes, json_pack("{s:s, s:f, s:f}", "name", axis_name(view, axis), "low",
+                                        view->extents[axis].low, "high", view->extents[axis].high));
+    bool ok = put(file, "{\"axes\":", axes) && put(file, ",\"name\":", text_json(results->name)) &&
+              put(file, ",\"highestField\":", json_real(view->field.high)) &&
+              put(file, ",\"pairs\":", results->pairs ? pairs_json(results) : json_null()) &&
+              put_table(file, ",\"curves\":", &results->curves, 1) &&
+              put_table(file, ",\"events\":", &results->events, EVENT_LATEST + 1);
+    for (size_t i = 0; ok && i < results->curves.rows; i++)
+        ok = put(file, i ? "," : ",\"frames\":[", frame_json(view, i, share));
     fputs("]}", file);
     return ok;
 }
 
 /* Of the points that are not on cycles. */
-static double share_to_show(const report_data *a) {
+static double share_to_show(const report_data *report) {
     double points = 0, on_cycles = 0;
-    for (size_t g = 0; g < a->folder.group_count; g++) {
-        points += (double)a->views[g].point_count;
-        on_cycles += (double)a->views[g].edge_count;
+    for (size_t g = 0; g < report->folder.group_count; g++) {
+        points += (double)report->views[g].point_count;
+        on_cycles += (double)report->views[g].edge_count;
     }
-    const double budget =
-        fmax(WORD_BUDGET - 3 * on_cycles, WORD_BUDGET / 10) / (double)(a->lead->axis_count + 1);
+    const double budget = fmax(WORD_BUDGET - 3 * on_cycles, WORD_BUDGET / 10) /
+                          (double)(report->lead->axis_count + 1);
     return points <= budget ? 1 : fmax(budget - on_cycles, budget / 10) / points;
 }
 
@@ -211,17 +214,17 @@ static json_t *meanings_json(bool headline) {
 }
 
 bool write_page(FILE *file, const void *content) {
-    const report_data *a = content;
-    const double share = share_to_show(a);
+    const report_data *report = content;
+    const double share = share_to_show(report);
     fputs((const char *)PAGE_HEAD, file);
-    bool ok = put(file, "{\"run\":", json_incref(a->folder.record)) &&
+    bool ok = put(file, "{\"run\":", json_incref(report->folder.record)) &&
               put(file, ",\"mainCurves\":", meanings_json(true)) &&
               put(file, ",\"moreCurves\":", meanings_json(false)) &&
-              put(file, ",\"timeName\":", text_json(time_name(a->lead))) &&
-              put(file, ",\"lead\":", json_integer(a->lead - a->views));
-    for (size_t g = 0; ok && g < a->folder.group_count; g++) {
+              put(file, ",\"timeName\":", text_json(time_name(report->lead))) &&
+              put(file, ",\"lead\":", json_integer(report->lead - report->views));
+    for (size_t g = 0; ok && g < report->folder.group_count; g++) {
         fputs(g ? "," : ",\"groups\":[", file);
-        ok = put_view(file, &a->views[g], share);
+        ok = put_view(file, &report->views[g], share);
     }
     fprintf(file, "]}%s", (const char *)PAGE_TAIL);
     return ok;

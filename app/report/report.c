@@ -36,12 +36,12 @@ json_t *with_report_names(json_t *names, bool grouped, bool paired) {
 }
 
 bool draw_report(const char *folder, const volatile int *cancel, topotip_error *error) {
-    report_data a;
-    bool ok = open_report_data(folder, cancel, &a, error);
+    report_data report;
+    bool ok = open_report_data(folder, cancel, &report, error);
     for (const picture *p = PICTURES; ok && p < PICTURES + PICTURE_COUNT; p++)
-        if (is_drawn(p, a.lead->results.name != NULL, a.lead->results.pairs != NULL))
+        if (is_drawn(p, report.lead->results.name != NULL, report.lead->results.pairs != NULL))
             ok = check_not_cancelled(cancel, error) &&
-                 write_file(join_path(folder, p->name).text, p->write, &a, error);
-    close_report_data(&a);
+                 write_file(join_path(folder, p->name).text, p->write, &report, error);
+    close_report_data(&report);
     return ok;
 }

@@ -102,9 +102,9 @@ void draw_dot(const panel *p, double x, double y, double radius, const char *fil
             y_of(p, y), radius, fill);
 }
 
-void draw_group_name(FILE *file, const group_view *s) {
-    if (s->results.name)
-        draw_text(file, 3, 10, LEFT_ALIGNED, s->results.name);
+void draw_group_name(FILE *file, const group_view *view) {
+    if (view->results.name)
+        draw_text(file, 3, 10, LEFT_ALIGNED, view->results.name);
 }
 
 colour heat(double share) {

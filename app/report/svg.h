@@ -45,7 +45,7 @@ void draw_x_axis(const panel *p, const char *label);
 void draw_dot(const panel *p, double x, double y, double radius, const char *fill);
 
 /* In the corner, if the view is a group's. */
-void draw_group_name(FILE *file, const group_view *s);
+void draw_group_name(FILE *file, const group_view *view);
 
 typedef struct colour {
     char text[8];

@@ -30,20 +30,20 @@ typedef struct report_data {
 } report_data;
 
 /* Close the data on failure too. */
-bool open_report_data(const char *path, const volatile int *cancel, report_data *a,
+bool open_report_data(const char *path, const volatile int *cancel, report_data *report,
                       topotip_error *error);
-void close_report_data(report_data *a);
+void close_report_data(report_data *report);
 
 /* Of a point of a loaded frame. 0 along an axis that there is not. */
-double position(const group_view *s, const stored_frame *frame, size_t point, size_t axis);
-double field_at(const group_view *s, const stored_frame *frame, size_t point);
-const char *axis_name(const group_view *s, size_t axis);
+double position(const group_view *view, const stored_frame *frame, size_t point, size_t axis);
+double field_at(const group_view *view, const stored_frame *frame, size_t point);
+const char *axis_name(const group_view *view, size_t axis);
 
 /* Of a column of the curves. */
-range range_over_groups(const report_data *a, size_t column);
+range range_over_groups(const report_data *report, size_t column);
 
 /* What the time axis is called. */
-const char *time_name(const group_view *s);
+const char *time_name(const group_view *view);
 
 /* Grows the range to hold a value that is not NaN. Start from EMPTY_RANGE. */
 void include(range *r, double value);

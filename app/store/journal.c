@@ -1,4 +1,4 @@
-/* A file is a run of entries, each a head and then a value. */
+/* A file is a run of entries, each a header and then a value. */
 #include "app/store/journal.h"
 
 #include <fcntl.h>
@@ -12,13 +12,13 @@
 #include "app/base/output.h"
 #include "app/base/scratch.h"
 
-typedef struct head {
+typedef struct entry_header {
     XXH128_hash_t key;
     uint64_t size, checksum; /* of the value, with the key as its seed */
-} head;
+} entry_header;
 
 typedef struct entry {
-    head head;
+    entry_header header;
     off_t value;
     int descriptor;
     bool used;
@@ -43,9 +43,9 @@ static uint64_t checksum_of(XXH128_hash_t key, const void *value, size_t size) {
 
 /* NULL if it is damaged, or memory ran out. */
 static void *read_value(const entry *e) {
-    void *value = malloc(e->head.size + 1);
-    if (value && read_at(e->descriptor, e->value, value, e->head.size) &&
-        checksum_of(e->head.key, value, e->head.size) == e->head.checksum)
+    void *value = malloc(e->header.size + 1);
+    if (value && read_at(e->descriptor, e->value, value, e->header.size) &&
+        checksum_of(e->header.key, value, e->header.size) == e->header.checksum)
         return value;
     free(value);
     return NULL;
@@ -59,7 +59,7 @@ static void *look_up(void *context, topotip_key key, size_t *size) {
     entry *e = bsearch(&hash, j->found.data, j->found.size / sizeof *e, sizeof *e, by_key);
     void *value = e ? read_value(e) : NULL;
     if (value) {
-        *size = e->head.size;
+        *size = e->header.size;
         pthread_mutex_lock(&j->lock);
         e->used = true;
         pthread_mutex_unlock(&j->lock);
@@ -67,16 +67,16 @@ static void *look_up(void *context, topotip_key key, size_t *size) {
     return value;
 }
 
-static head head_of(topotip_key key, topotip_bytes value) {
+static entry_header header_of(topotip_key key, topotip_bytes value) {
     const XXH128_hash_t hash = hash_of(key);
-    return (head){
+    return (entry_header){
         .key = hash, .size = value.size, .checksum = checksum_of(hash, value.data, value.size)};
 }
 
 /* With the lock held. */
-static bool append_entry(journal *j, head h, topotip_bytes value, topotip_error *error) {
+static bool append_entry(journal *j, entry_header h, topotip_bytes value, topotip_error *error) {
     const entry e = {
-        .head = h, .value = j->end + (off_t)sizeof h, .descriptor = j->descriptor, .used = true};
+        .header = h, .value = j->end + (off_t)sizeof h, .descriptor = j->descriptor, .used = true};
     if (!write_at(j->descriptor, j->end, &h, sizeof h) ||
         !write_at(j->descriptor, e.value, value.data, value.size))
         return cannot_write(j->name, error);
@@ -87,7 +87,7 @@ static bool append_entry(journal *j, head h, topotip_bytes value, topotip_error 
 static topotip_status add_entry(void *context, topotip_key key, topotip_bytes value,
                                 topotip_error *error) {
     journal *j = context;
-    const head h = head_of(key, value);
+    const entry_header h = header_of(key, value);
     pthread_mutex_lock(&j->lock);
     const bool ok = append_entry(j, h, value, error);
     pthread_mutex_unlock(&j->lock);
@@ -98,11 +98,11 @@ static topotip_status add_entry(void *context, topotip_key key, topotip_bytes va
 static bool scan(journal *j, int descriptor, off_t *end, topotip_error *error) {
     const off_t size = lseek(descriptor, 0, SEEK_END);
     entry e = {.descriptor = descriptor};
-    while (read_at(descriptor, *end, &e.head, sizeof e.head)) {
-        e.value = *end + (off_t)sizeof e.head;
-        if (e.head.size == 0 || e.head.size > (uint64_t)(size - e.value))
+    while (read_at(descriptor, *end, &e.header, sizeof e.header)) {
+        e.value = *end + (off_t)sizeof e.header;
+        if (e.header.size == 0 || e.header.size > (uint64_t)(size - e.value))
             break;
-        *end = e.value + (off_t)e.head.size;
+        *end = e.value + (off_t)e.header.size;
         if (!extend(&j->found, &e, sizeof e, error))
             return false;
     }
@@ -167,8 +167,8 @@ bool write_journal(FILE *file, const void *content) {
         void *value = read_value(e);
         ok = value != NULL;
         if (ok) {
-            fwrite(&e->head, sizeof e->head, 1, file);
-            fwrite(value, e->head.size, 1, file);
+            fwrite(&e->header, sizeof e->header, 1, file);
+            fwrite(value, e->header.size, 1, file);
         }
         free(value);
     }
@@ -185,7 +185,7 @@ static void *find_nothing(void *context, topotip_key key, size_t *size) {
 
 static topotip_status export_entry(void *entries, topotip_key key, topotip_bytes value,
                                    topotip_error *error) {
-    const head h = head_of(key, value);
+    const entry_header h = header_of(key, value);
     bool ok;
 #pragma omp critical(exported_entries)
     ok = extend(entries, &h, sizeof h, error) && extend(entries, value.data, value.size, error);

@@ -16,11 +16,12 @@ static json_t *files_json(const run_results *run, json_t *other_files) {
 }
 
 /* Whether the run may go on from what an earlier one left. `earlier` is its record, or NULL. */
-static bool check_may_continue(const results_writer *w, const json_t *earlier, const char *what,
-                               run_relation *relation, topotip_error *error) {
+static bool check_may_continue(const results_writer *writer, const json_t *earlier,
+                               const char *what, run_relation *relation, topotip_error *error) {
     const char *setting = NULL;
-    *relation = earlier ? compare_with_plan(earlier, w->plan, w->run, &setting) : FEWER_FRAMES;
-    if (w->run->options.force || *relation >= OTHER_VERSION)
+    *relation =
+        earlier ? compare_with_plan(earlier, writer->plan, writer->run, &setting) : FEWER_FRAMES;
+    if (writer->run->options.force || *relation >= OTHER_VERSION)
         return true;
     char difference[128] = "of an input that has changed";
     if (setting)
@@ -28,7 +29,7 @@ static bool check_may_continue(const results_writer *w, const json_t *earlier, c
     return FILE_ERROR(error,
                       "%s already holds %s %s; add " OPT(
                           "force=True") " to replace that, or choose another folder",
-                      w->folder.path, what, difference);
+                      writer->folder.path, what, difference);
 }
 
 static bool check_is_not_read(const char *output, const path_list *inputs, topotip_error *error) {
@@ -40,68 +41,68 @@ static bool check_is_not_read(const char *output, const path_list *inputs, topot
                       output);
 }
 
-static bool begin_run(results_writer *w, bool reuses_solved, topotip_error *error) {
-    output_folder *folder = &w->folder;
-    json_t *mark = incomplete_json(w->plan);
+static bool begin_run(results_writer *writer, bool reuses_solved, topotip_error *error) {
+    output_folder *folder = &writer->folder;
+    json_t *mark = incomplete_json(writer->plan);
     const bool marked = mark_incomplete(folder, mark, error);
     json_decref(mark);
     const path_text journal_path = join_path(folder->stage.text, JOURNAL_NAME);
     const path_text solved_path = join_path(folder->path, SOLVED_NAME);
     return marked &&
            open_journal(journal_path.text, reuses_solved ? solved_path.text : NULL, folder->path,
-                        &w->journal, error) &&
-           open_details(folder, w->run, &w->details, error);
+                        &writer->journal, error) &&
+           open_details(folder, writer->run, &writer->details, error);
 }
 
 /* Repeating a finished run does nothing, and with `force` does everything anew. */
 bool open_writer(const run_results *run, json_t *other_files, json_t *other_members,
-                 results_writer *w, topotip_error *error) {
-    *w = (results_writer){.run = run, .files = files_json(run, other_files)};
-    w->plan = merge_json(plan_json(run, w->files), other_members);
-    if (!w->plan)
+                 results_writer *writer, topotip_error *error) {
+    *writer = (results_writer){.run = run, .files = files_json(run, other_files)};
+    writer->plan = merge_json(plan_json(run, writer->files), other_members);
+    if (!writer->plan)
         return OUT_OF_MEMORY(error);
-    output_folder *folder = &w->folder;
+    output_folder *folder = &writer->folder;
     const path_list *inputs = input_files(run->input);
     run_relation finished, unfinished;
     if (!check_is_not_read(run->options.output, inputs, error) ||
         !claim_folder(run->options.output, RECORD_NAME, folder, error) ||
-        !check_names(folder, w->files, inputs, error) ||
-        !check_may_continue(w, folder->unfinished, "an incomplete run", &unfinished, error) ||
-        !check_may_continue(w, folder->finished, "results", &finished, error))
+        !check_names(folder, writer->files, inputs, error) ||
+        !check_may_continue(writer, folder->unfinished, "an incomplete run", &unfinished, error) ||
+        !check_may_continue(writer, folder->finished, "results", &finished, error))
         return false;
     const bool repeats = finished == SAME_RUN && !folder->unfinished;
-    const bool has_same_inputs =
-        json_equal(json_object_get(folder->finished, "inputs"), json_object_get(w->plan, "inputs"));
-    w->up_to_date = repeats && !run->options.force && has_same_inputs && is_whole(folder);
+    const bool has_same_inputs = json_equal(json_object_get(folder->finished, "inputs"),
+                                            json_object_get(writer->plan, "inputs"));
+    writer->up_to_date = repeats && !run->options.force && has_same_inputs && is_whole(folder);
     const bool starts_anew = !folder->finished || (repeats && run->options.force);
-    return w->up_to_date || begin_run(w, !starts_anew, error);
+    return writer->up_to_date || begin_run(writer, !starts_anew, error);
 }
 
-bool stage_results(results_writer *w, topotip_error *error) {
-    const output_folder *folder = &w->folder;
-    const run_results *run = w->run;
-    json_t *record = record_json(run, w->plan);
+bool stage_results(results_writer *writer, topotip_error *error) {
+    const output_folder *folder = &writer->folder;
+    const run_results *run = writer->run;
+    json_t *record = record_json(run, writer->plan);
     const bool ok =
-        close_details(&w->details, error) &&
+        close_details(&writer->details, error) &&
         stage_file(folder, "curves.csv", write_curves, run, error) &&
         stage_file(folder, "events.csv", write_events, run, error) &&
         (!run->options.all_pairs || stage_file(folder, "pairs.csv", write_pairs, run, error)) &&
-        stage_file(folder, SOLVED_NAME, write_journal, &w->journal, error) &&
+        stage_file(folder, SOLVED_NAME, write_journal, &writer->journal, error) &&
         stage_file(folder, RECORD_NAME, write_json, record, error);
     json_decref(record);
     return ok;
 }
 
-bool close_writer(results_writer *w, topotip_status status) {
+bool close_writer(results_writer *writer, topotip_status status) {
     /* After these, the same command would only fail again. */
     const bool is_hopeless =
         status == TOPOTIP_BAD_INPUT || status == TOPOTIP_BAD_SETTING || status == TOPOTIP_TOO_LARGE;
-    const bool resumable = w->folder.marked && status != TOPOTIP_OK && !is_hopeless;
+    const bool resumable = writer->folder.marked && status != TOPOTIP_OK && !is_hopeless;
     topotip_error ignored;
-    close_details(&w->details, &ignored);
-    close_journal(&w->journal);
-    release_folder(&w->folder, resumable);
-    json_decref(w->files);
-    json_decref(w->plan);
+    close_details(&writer->details, &ignored);
+    close_journal(&writer->journal);
+    release_folder(&writer->folder, resumable);
+    json_decref(writer->files);
+    json_decref(writer->plan);
     return resumable;
 }

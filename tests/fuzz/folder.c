@@ -22,11 +22,11 @@ static void link_file(const char *name, const char *target) {
         abort();
 }
 
-static void draw(const report_data *a, FILE *nowhere) {
-    if (!write_page(nowhere, a) || !write_curves_figure(nowhere, a) ||
-        !write_frames_figure(nowhere, a) || !write_field_figure(nowhere, a) ||
-        (a->lead->results.name && !write_heat_maps_figure(nowhere, a)) ||
-        (a->lead->results.pairs && !write_pairs_figure(nowhere, a)))
+static void draw(const report_data *report, FILE *nowhere) {
+    if (!write_page(nowhere, report) || !write_curves_figure(nowhere, report) ||
+        !write_frames_figure(nowhere, report) || !write_field_figure(nowhere, report) ||
+        (report->lead->results.name && !write_heat_maps_figure(nowhere, report)) ||
+        (report->lead->results.pairs && !write_pairs_figure(nowhere, report)))
         abort();
 }
 
@@ -40,10 +40,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     }
     for (size_t i = 0; i < FILE_COUNT; i++) {
         link_file(FILES[i], file_of(data, size).text);
-        report_data a;
-        if (open_report_data(folder, NULL, &a, &(topotip_error){0}))
-            draw(&a, nowhere);
-        close_report_data(&a);
+        report_data report;
+        if (open_report_data(folder, NULL, &report, &(topotip_error){0}))
+            draw(&report, nowhere);
+        close_report_data(&report);
         link_file(FILES[i], join_path(STORED, FILES[i]).text);
     }
     return 0;

@@ -11,11 +11,11 @@ bool read_from_bytes(void *source, void *data, size_t size, size_t *count, topot
     return read_bytes(source, data, size, count, error);
 }
 
-static bool read_exactly(const numpy_array *a, void *data, size_t size, topotip_error *error) {
+static bool read_exactly(const numpy_array *array, void *data, size_t size, topotip_error *error) {
     size_t count;
-    return a->read(a->source, data, size, &count, error) &&
+    return array->read(array->source, data, size, &count, error) &&
            (count == size ||
-            BAD_INPUT(error, "%s ends before its array does: it is cut short", a->name));
+            BAD_INPUT(error, "%s ends before its array does: it is cut short", array->name));
 }
 
 /* The text of the key's value and all after it, or "". */
@@ -24,61 +24,64 @@ static const char *value_of(const char *header, const char *key) {
     return place ? place + strlen(key) + strspn(place + strlen(key), "'\": ") : "";
 }
 
-static bool parse_header(const char *header, numpy_array *a) {
+static bool parse_header(const char *header, numpy_array *array) {
     const char *type = value_of(header, "descr"), *shape = value_of(header, "shape");
-    snprintf(a->type, sizeof a->type, "%.*s", *type == '[' ? 0 : (int)strcspn(type, "'\""), type);
-    a->fortran = *value_of(header, "fortran_order") == 'T';
+    snprintf(array->type, sizeof array->type, "%.*s", *type == '[' ? 0 : (int)strcspn(type, "'\""),
+             type);
+    array->fortran = *value_of(header, "fortran_order") == 'T';
     if (!*type || *shape++ != '(')
         return false;
-    for (a->rank = 0; *(shape += strspn(shape, ", L")) != ')'; a->rank++) {
+    for (array->rank = 0; *(shape += strspn(shape, ", L")) != ')'; array->rank++) {
         const size_t digits = strspn(shape, "0123456789");
         if (digits == 0 || digits > 15)
             return false;
-        if (a->rank < 3)
-            a->shape[a->rank] = strtoull(shape, NULL, 10);
+        if (array->rank < 3)
+            array->shape[array->rank] = strtoull(shape, NULL, 10);
         shape += digits;
     }
     return true;
 }
 
-bool open_array(numpy_array *a, topotip_error *error) {
+bool open_array(numpy_array *array, topotip_error *error) {
     unsigned char start[12] = {0}; /* a magic string, the version, and 2 or 4 bytes of length */
-    if (!read_exactly(a, start, 10, error) ||
-        (start[6] > 1 && !read_exactly(a, start + 10, 2, error)))
+    if (!read_exactly(array, start, 10, error) ||
+        (start[6] > 1 && !read_exactly(array, start + 10, 2, error)))
         return false;
     const size_t length = start[8] | (size_t)start[9] << 8;
     if (memcmp(start, "\x93NUMPY", 6) != 0 || start[6] > 3 || start[10] || start[11])
-        return BAD_INPUT(error, "%s is not an array in a known version of the NPY format", a->name);
+        return BAD_INPUT(error, "%s is not an array in a known version of the NPY format",
+                         array->name);
     char *header = calloc(LONGEST_HEADER, 1);
-    const bool ok =
-        (header || OUT_OF_MEMORY(error)) && read_exactly(a, header, length, error) &&
-        (parse_header(header, a) || BAD_INPUT(error, "%s has a damaged NPY header", a->name));
+    const bool ok = (header || OUT_OF_MEMORY(error)) &&
+                    read_exactly(array, header, length, error) &&
+                    (parse_header(header, array) ||
+                     BAD_INPUT(error, "%s has a damaged NPY header", array->name));
     free(header);
     return ok;
 }
 
-static size_t item_size(const numpy_array *a) {
-    return strtoul(a->type + 2, NULL, 10);
+static size_t item_size(const numpy_array *array) {
+    return strtoul(array->type + 2, NULL, 10);
 }
 
-bool check_numeric(const numpy_array *a, topotip_error *error) {
+bool check_numeric(const numpy_array *array, topotip_error *error) {
     static const char *const known[] = {"b1", "i1", "i2", "i4", "i8", "u1", "u2",
                                         "u4", "u8", "f2", "f4", "f8", "f16"};
-    if (*a->type && a->type[1] == 'O')
+    if (*array->type && array->type[1] == 'O')
         return BAD_INPUT(
             error,
             "%s holds pickled Python objects, and opening a pickle can run any code. Save "
             "frames of unequal sizes with numpy.savez(file, *frames)",
-            a->name);
-    for (size_t i = 0; *a->type && i < sizeof known / sizeof *known; i++)
-        if (strcmp(a->type + 1, known[i]) == 0 &&
-            (item_size(a) <= sizeof(double) || item_size(a) == sizeof(long double)))
+            array->name);
+    for (size_t i = 0; *array->type && i < sizeof known / sizeof *known; i++)
+        if (strcmp(array->type + 1, known[i]) == 0 &&
+            (item_size(array) <= sizeof(double) || item_size(array) == sizeof(long double)))
             return true;
-    return BAD_INPUT(error, "%s holds %s%s, but must hold real numbers", a->name,
-                     !*a->type           ? "records with named fields"
-                     : a->type[1] == 'c' ? "complex numbers of type "
-                                         : "values of type ",
-                     a->type);
+    return BAD_INPUT(error, "%s holds %s%s, but must hold real numbers", array->name,
+                     !*array->type           ? "records with named fields"
+                     : array->type[1] == 'c' ? "complex numbers of type "
+                                             : "values of type ",
+                     array->type);
 }
 
 static double from_half(uint64_t bits) {
@@ -115,16 +118,17 @@ static double decode(const unsigned char *bytes, char kind, size_t size, bool sw
     return bits & sign ? -(double)(2 * sign - bits) : (double)bits;
 }
 
-bool read_array_values(const numpy_array *a, double *values, size_t count, topotip_error *error) {
-    const size_t size = item_size(a);
-    const bool swapped = *a->type == (__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? '>' : '<');
+bool read_array_values(const numpy_array *array, double *values, size_t count,
+                       topotip_error *error) {
+    const size_t size = item_size(array);
+    const bool swapped = *array->type == (__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? '>' : '<');
     unsigned char block[ITEMS_AT_ONCE * LARGEST_ITEM];
     for (size_t done = 0; done < count;) {
         const size_t items = count - done < ITEMS_AT_ONCE ? count - done : ITEMS_AT_ONCE;
-        if (!read_exactly(a, block, items * size, error))
+        if (!read_exactly(array, block, items * size, error))
             return false;
         for (size_t i = 0; i < items; i++)
-            values[done++] = decode(block + i * size, a->type[1], size, swapped);
+            values[done++] = decode(block + i * size, array->type[1], size, swapped);
     }
     return true;
 }

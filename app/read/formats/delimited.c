@@ -12,19 +12,19 @@ static bool collect_cells(row_reader *reader, const table_row *cells, double num
     return collect_row(series, &row, NULL, error);
 }
 
-static bool collect_rows(input_table *t, row_reader *reader, input_series *series,
+static bool collect_rows(input_table *table, row_reader *reader, input_series *series,
                          topotip_error *error) {
     const double number = series->time_name ? 0 : number_frame(series);
     if (series->source > 0 && series->kind != reader->kind)
         return BAD_INPUT(
             error, "%s and %s differ in whether their times are numbers, dates or clock times",
-            series->sources.paths[0], t->columns.source);
+            series->sources.paths[0], table->columns.source);
     series->kind = reader->kind;
     series->spelling = date_spelling(reader);
     /* Where a sample's place is its time, a row of empty cells is a missing sample. */
     const bool counted = reads_signals(series->options) && !series->time_name;
     const table_row *cells;
-    for (size_t i = 0; (cells = row_of(t, i)); i++) {
+    for (size_t i = 0; (cells = row_of(table, i)); i++) {
         for (size_t above = counted && i > 0 ? cells->empty_rows_before : 0; above > 0; above--)
             if (!collect_cells(reader, &(table_row){.line = cells->line - above}, number, series,
                                error))
@@ -32,23 +32,24 @@ static bool collect_rows(input_table *t, row_reader *reader, input_series *serie
         if (!collect_cells(reader, cells, number, series, error))
             return false;
     }
-    return check_reading(t, error);
+    return check_reading(table, error);
 }
 
 bool read_delimited(byte_source *source, input_series *series, topotip_error *error) {
     const command_options *options = series->options;
-    input_table t;
+    input_table table;
     column_roles roles = {0};
     row_reader reader = {0};
-    const bool ok = open_table(source, options->distances, &t, error) &&
-                    choose_columns(&t, options->columns, options->distances, &roles, error) &&
-                    collect_columns(series, &t.columns, &roles, NULL, error) &&
-                    open_reader(&t.columns, &roles, options->drop_missing, &reader, error) &&
-                    learn_spellings(&reader, &t, error) && collect_rows(&t, &reader, series, error);
+    const bool ok = open_table(source, options->distances, &table, error) &&
+                    choose_columns(&table, options->columns, options->distances, &roles, error) &&
+                    collect_columns(series, &table.columns, &roles, NULL, error) &&
+                    open_reader(&table.columns, &roles, options->drop_missing, &reader, error) &&
+                    learn_spellings(&reader, &table, error) &&
+                    collect_rows(&table, &reader, series, error);
     if (ok && roles.time != NO_COLUMN)
-        series->time_unit = t.time_units[roles.time];
+        series->time_unit = table.time_units[roles.time];
     free_reader(&reader);
     free(roles.coordinates);
-    free_table(&t);
+    free_table(&table);
     return ok;
 }

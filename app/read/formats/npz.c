@@ -41,14 +41,14 @@ static bool read_from_member(void *source, void *data, size_t size, size_t *coun
 }
 
 /* Close the member on failure too. */
-static bool open_array_in(const archive *a, const member *entry, open_member *m,
+static bool open_array_in(const archive *npz, const member *entry, open_member *m,
                           topotip_error *error) {
     *m = (open_member){.array = {.name = m->name, .read = read_from_member, .source = m}};
-    snprintf(m->name, sizeof m->name, "%.300s, array \"%.100s\"", a->path, entry->key);
+    snprintf(m->name, sizeof m->name, "%.300s, array \"%.100s\"", npz->path, entry->key);
     zip_stat_t status;
-    if (zip_stat_index(a->zip, entry->index, 0, &status) != 0 ||
-        !(m->file = zip_fopen_index(a->zip, entry->index, 0)))
-        return BAD_INPUT(error, "%s cannot be opened: %s", m->name, zip_strerror(a->zip));
+    if (zip_stat_index(npz->zip, entry->index, 0, &status) != 0 ||
+        !(m->file = zip_fopen_index(npz->zip, entry->index, 0)))
+        return BAD_INPUT(error, "%s cannot be opened: %s", m->name, zip_strerror(npz->zip));
     m->packed = (double)status.comp_size;
     return check_unpacking(m->name, m->packed, (double)status.size, error) &&
            open_array(&m->array, error);
@@ -64,31 +64,32 @@ static bool close_member(open_member *m, bool finished, topotip_error *error) {
 }
 
 /* By rank and then by name, so that a time array does not blur what the frames' names share. */
-static void sort_members(archive *a) {
+static void sort_members(archive *npz) {
     size_t flat = 0;
-    for (size_t i = 0; i < a->count; i++)
-        if (a->members[i].rank < 2) {
-            const member moved = a->members[i];
-            a->members[i] = a->members[flat];
-            a->members[flat++] = moved;
+    for (size_t i = 0; i < npz->count; i++)
+        if (npz->members[i].rank < 2) {
+            const member moved = npz->members[i];
+            npz->members[i] = npz->members[flat];
+            npz->members[flat++] = moved;
         }
-    sort_naturally(a->members, flat, sizeof *a->members);
-    sort_naturally(a->members + flat, a->count - flat, sizeof *a->members);
+    sort_naturally(npz->members, flat, sizeof *npz->members);
+    sort_naturally(npz->members + flat, npz->count - flat, sizeof *npz->members);
 }
 
-static bool list_members(archive *a, topotip_error *error) {
-    const size_t entries = (size_t)zip_get_num_entries(a->zip, 0);
-    if (!(a->members = calloc(entries + 1, sizeof *a->members)))
+static bool list_members(archive *npz, topotip_error *error) {
+    const size_t entries = (size_t)zip_get_num_entries(npz->zip, 0);
+    if (!(npz->members = calloc(entries + 1, sizeof *npz->members)))
         return OUT_OF_MEMORY(error);
     for (size_t i = 0; i < entries; i++) {
-        const char *name = zip_get_name(a->zip, i, 0);
+        const char *name = zip_get_name(npz->zip, i, 0);
         const size_t length = name ? strlen(name) : 0;
         if (length < 4 || strcmp(name + length - 4, ".npy") != 0)
             continue;
-        member *entry = &a->members[a->count++];
+        member *entry = &npz->members[npz->count++];
         *entry = (member){.key = strndup(name, length - 4), .index = i};
         open_member m = {0};
-        const bool ok = (entry->key || OUT_OF_MEMORY(error)) && open_array_in(a, entry, &m, error);
+        const bool ok =
+            (entry->key || OUT_OF_MEMORY(error)) && open_array_in(npz, entry, &m, error);
         close_member(&m, false, error);
         if (!ok)
             return false;
@@ -97,58 +98,58 @@ static bool list_members(archive *a, topotip_error *error) {
         entry->rank = m.array.type[0] && m.array.type[1] == 'O' && m.array.rank ? 4 : m.array.rank;
         entry->length = m.array.shape[0];
     }
-    sort_members(a);
-    return a->count > 0 ||
+    sort_members(npz);
+    return npz->count > 0 ||
            BAD_INPUT(
                error,
                "%s is a zip archive without NumPy arrays. If it is a spreadsheet, save it as \"CSV "
                "UTF-8\"; otherwise unpack it",
-               a->path);
+               npz->path);
 }
 
-static bool ask_which(const archive *a, const char *problem, topotip_error *error) {
+static bool ask_which(const archive *npz, const char *problem, topotip_error *error) {
     char *keys[32];
     size_t count = 0;
-    for (; count < a->count && count < sizeof keys / sizeof *keys; count++)
-        keys[count] = a->members[count].key;
-    return BAD_INPUT(error, "%s %s; its arrays are %s. Name one with " OPT("array="), a->path,
+    for (; count < npz->count && count < sizeof keys / sizeof *keys; count++)
+        keys[count] = npz->members[count].key;
+    return BAD_INPUT(error, "%s %s; its arrays are %s. Name one with " OPT("array="), npz->path,
                      problem, list_names(keys, count).text);
 }
 
-static const member *find_times(const archive *a, size_t frames) {
+static const member *find_times(const archive *npz, size_t frames) {
     static const char *const names[] = {"time", "times", "t"};
     for (size_t k = 0; k < sizeof names / sizeof *names; k++)
-        for (const member *m = a->members; m < a->members + a->count; m++)
+        for (const member *m = npz->members; m < npz->members + npz->count; m++)
             if (m->rank == 1 && m->length == frames && strcasecmp(m->key, names[k]) == 0)
                 return m;
     return NULL;
 }
 
-static bool read_times(const archive *a, const member *entry, double **times,
+static bool read_times(const archive *npz, const member *entry, double **times,
                        topotip_error *error) {
     if (entry->length > TOPOTIP_MAX_ROWS)
         return TOO_LARGE(error, "%s has %zu frames, past the limit of %d; split the series",
-                         a->path, entry->length, TOPOTIP_MAX_ROWS);
+                         npz->path, entry->length, TOPOTIP_MAX_ROWS);
     open_member m;
     *times = calloc(entry->length + 1, sizeof **times);
-    const bool ok = open_array_in(a, entry, &m, error) && (*times || OUT_OF_MEMORY(error)) &&
+    const bool ok = open_array_in(npz, entry, &m, error) && (*times || OUT_OF_MEMORY(error)) &&
                     check_numeric(&m.array, error) &&
                     read_array_values(&m.array, *times, entry->length, error);
     return close_member(&m, ok, error);
 }
 
 /* The members from `first` to `end` that have its rank. */
-static bool collect_members(const archive *a, const member *first, const member *end, size_t frames,
-                            input_series *series, topotip_error *error) {
-    const member *timing = frames > 1 || first->rank == 3 ? find_times(a, frames) : NULL;
+static bool collect_members(const archive *npz, const member *first, const member *end,
+                            size_t frames, input_series *series, topotip_error *error) {
+    const member *timing = frames > 1 || first->rank == 3 ? find_times(npz, frames) : NULL;
     double *times = NULL;
-    bool ok = !timing || read_times(a, timing, &times, error);
+    bool ok = !timing || read_times(npz, timing, &times, error);
     size_t done = 0;
     for (const member *entry = first; ok && entry < end; entry++) {
         if (entry->rank != first->rank)
             continue;
         open_member m;
-        ok = open_array_in(a, entry, &m, error) &&
+        ok = open_array_in(npz, entry, &m, error) &&
              collect_array(&m.array, times ? times + done++ : NULL, timing ? timing->key : NULL,
                            series, error);
         ok = close_member(&m, ok, error);
@@ -163,24 +164,24 @@ static bool are_numbered_alike(const char *a, const char *b) {
            strncmp(a, b, strcspn(a, "0123456789-")) == 0;
 }
 
-static bool collect_archive(const archive *a, input_series *series, topotip_error *error) {
+static bool collect_archive(const archive *npz, input_series *series, topotip_error *error) {
     const char *wanted = series->options->array;
-    const member *chosen = NULL, *end = a->members + a->count;
+    const member *chosen = NULL, *end = npz->members + npz->count;
     size_t alike = 0;
     bool numbered = true;
-    for (const member *m = a->members; m < end; m++)
+    for (const member *m = npz->members; m < end; m++)
         if (wanted ? strcmp(m->key, wanted) == 0 : !chosen || m->rank > chosen->rank)
             chosen = m;
     if (!chosen)
-        return ask_which(a, "has no array of that name", error);
+        return ask_which(npz, "has no array of that name", error);
     end = wanted ? chosen + 1 : end;
     for (const member *m = chosen; m < end; m++) {
         alike += m->rank == chosen->rank;
         numbered &= m->rank != chosen->rank || are_numbered_alike(m->key, chosen->key);
     }
     if (alike > 1 && (chosen->rank != 2 || !numbered))
-        return ask_which(a, "has several arrays that could be the points", error);
-    return collect_members(a, chosen, end, chosen->rank == 3 ? chosen->length : alike, series,
+        return ask_which(npz, "has several arrays that could be the points", error);
+    return collect_members(npz, chosen, end, chosen->rank == 3 ? chosen->length : alike, series,
                            error);
 }
 
@@ -188,18 +189,18 @@ bool read_npz(byte_source *source, input_series *series, topotip_error *error) {
     int descriptor, cause;
     if (!open_whole(source, &descriptor, error))
         return false;
-    archive a = {.path = source->path, .zip = zip_fdopen(descriptor, 0, &cause)};
-    if (!a.zip) {
+    archive npz = {.path = source->path, .zip = zip_fdopen(descriptor, 0, &cause)};
+    if (!npz.zip) {
         close(descriptor);
         return cause == ZIP_ER_MEMORY
                    ? OUT_OF_MEMORY(error)
                    : BAD_INPUT(error, "%s is a zip archive that is damaged or cut short",
                                source->path);
     }
-    const bool ok = list_members(&a, error) && collect_archive(&a, series, error);
-    for (size_t i = 0; i < a.count; i++)
-        free(a.members[i].key);
-    free(a.members);
-    zip_discard(a.zip);
+    const bool ok = list_members(&npz, error) && collect_archive(&npz, series, error);
+    for (size_t i = 0; i < npz.count; i++)
+        free(npz.members[i].key);
+    free(npz.members);
+    zip_discard(npz.zip);
     return ok;
 }

@@ -20,12 +20,12 @@ static int match_quality(const char *name, const char *wanted) {
                                            : has_stem(name, wanted);
 }
 
-bool look_up(const column_list *t, const char *wanted, size_t *column, topotip_error *error) {
+bool look_up(const column_list *columns, const char *wanted, size_t *column, topotip_error *error) {
     int best = 0;
     size_t rival = NO_COLUMN;
     *column = NO_COLUMN;
-    for (size_t i = 0; i < t->width; i++) {
-        const int quality = match_quality(t->names[i], wanted);
+    for (size_t i = 0; i < columns->width; i++) {
+        const int quality = match_quality(columns->names[i], wanted);
         if (quality > best) {
             best = quality;
             *column = i;
@@ -36,5 +36,5 @@ bool look_up(const column_list *t, const char *wanted, size_t *column, topotip_e
     }
     return rival == NO_COLUMN ||
            BAD_INPUT(error, "%s: columns %zu and %zu are both named \"%s\"; choose by number",
-                     t->source, *column + 1, rival + 1, wanted);
+                     columns->source, *column + 1, rival + 1, wanted);
 }

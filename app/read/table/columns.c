@@ -7,16 +7,16 @@
 #include "app/read/table/column_names.h"
 #include "app/read/table/guess.h"
 
-static bool require(const column_list *t, const char *wanted, const char *option, size_t *column,
-                    topotip_error *error) {
-    if (!look_up(t, wanted, column, error))
+static bool require(const column_list *columns, const char *wanted, const char *option,
+                    size_t *column, topotip_error *error) {
+    if (!look_up(columns, wanted, column, error))
         return false;
     const size_t number = is_whole_number(wanted) ? strtoul(wanted, NULL, 10) : 0;
-    if (*column == NO_COLUMN && number >= 1 && number <= t->width)
+    if (*column == NO_COLUMN && number >= 1 && number <= columns->width)
         *column = number - 1;
     return *column != NO_COLUMN ||
-           BAD_INPUT(error, "%s has no column \"%s\" for %s; its columns are %s", t->source, wanted,
-                     option, list_names(t->names, t->width).text);
+           BAD_INPUT(error, "%s has no column \"%s\" for %s; its columns are %s", columns->source,
+                     wanted, option, list_names(columns->names, columns->width).text);
 }
 
 /* Cuts the first name off a line of CSV, which it overwrites. Sets *rest to NULL after the last. */
@@ -40,8 +40,8 @@ static char *cut_name(char **rest) {
     return name;
 }
 
-static bool take_named(const column_list *t, const char *list, const char *option,
-                       const column_roles *roles, size_t *columns, size_t *count,
+static bool take_named(const column_list *columns, const char *list, const char *option,
+                       const column_roles *roles, size_t *chosen, size_t *count,
                        topotip_error *error) {
     char *names = strdup(list), *rest = names;
     bool ok = names || OUT_OF_MEMORY(error);
@@ -50,12 +50,12 @@ static bool take_named(const column_list *t, const char *list, const char *optio
         size_t column = NO_COLUMN;
         if (!*name)
             ok = BAD_INPUT(error, "%s \"%s\" has an empty name", option, list);
-        else if (!require(t, name, option, &column, error))
+        else if (!require(columns, name, option, &column, error))
             ok = false;
         else if (has_role(roles, column))
-            ok = BAD_INPUT(error, "%s: column \"%s\" is chosen twice", t->source, name);
+            ok = BAD_INPUT(error, "%s: column \"%s\" is chosen twice", columns->source, name);
         else
-            columns[(*count)++] = column;
+            chosen[(*count)++] = column;
     }
     free(names);
     return ok;
@@ -67,30 +67,31 @@ void take_all_columns(const column_list *columns, column_roles *roles) {
             roles->coordinates[roles->dimension++] = column;
 }
 
-bool find_named_columns(const column_list *t, column_request request, column_roles *roles,
+bool find_named_columns(const column_list *columns, column_request request, column_roles *roles,
                         topotip_error *error) {
-    *roles = (column_roles){NO_COLUMN, NO_COLUMN, NO_COLUMN, NO_COLUMN,
-                            .coordinates = calloc(2 * t->width + 1, sizeof *roles->coordinates)};
+    *roles =
+        (column_roles){NO_COLUMN, NO_COLUMN, NO_COLUMN, NO_COLUMN,
+                       .coordinates = calloc(2 * columns->width + 1, sizeof *roles->coordinates)};
     if (!roles->coordinates)
         return OUT_OF_MEMORY(error);
-    roles->groups = roles->coordinates + t->width;
-    return (!request.time || require(t, request.time, OPT("time="), &roles->time, error)) &&
-           (!request.id || require(t, request.id, OPT("id="), &roles->id, error)) &&
+    roles->groups = roles->coordinates + columns->width;
+    return (!request.time || require(columns, request.time, OPT("time="), &roles->time, error)) &&
+           (!request.id || require(columns, request.id, OPT("id="), &roles->id, error)) &&
            (!request.weights ||
-            require(t, request.weights, OPT("weights="), &roles->weight, error)) &&
-           (!request.groups || take_named(t, request.groups, OPT("group="), roles, roles->groups,
-                                          &roles->group_count, error)) &&
-           (!request.coordinates || take_named(t, request.coordinates, OPT("columns="), roles,
+            require(columns, request.weights, OPT("weights="), &roles->weight, error)) &&
+           (!request.groups || take_named(columns, request.groups, OPT("group="), roles,
+                                          roles->groups, &roles->group_count, error)) &&
+           (!request.coordinates || take_named(columns, request.coordinates, OPT("columns="), roles,
                                                roles->coordinates, &roles->dimension, error));
 }
 
-bool choose_columns(input_table *t, column_request request, bool square, column_roles *roles,
+bool choose_columns(input_table *table, column_request request, bool square, column_roles *roles,
                     topotip_error *error) {
-    column_list leading = t->columns; /* a matrix's items may have any names */
+    column_list leading = table->columns; /* a matrix's items may have any names */
     leading.width = square ? 1 : leading.width;
-    return find_named_columns(&t->columns, request, roles, error) &&
+    return find_named_columns(&table->columns, request, roles, error) &&
            guess_time(&leading, roles, error) && look_up(&leading, "date", &roles->date, error) &&
            (request.time || square || roles->time == NO_COLUMN ||
-            check_rival_times(t, roles, error)) &&
-           (request.coordinates || guess_coordinates(t, square, roles, error));
+            check_rival_times(table, roles, error)) &&
+           (request.coordinates || guess_coordinates(table, square, roles, error));
 }

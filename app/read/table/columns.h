@@ -14,7 +14,7 @@ void take_all_columns(const column_list *columns, column_roles *roles);
 
 /* As find_named_columns, and the rest by their names and contents. It never guesses where a column
  * might be a label. `square` says that the coordinates are a matrix's columns. */
-bool choose_columns(input_table *t, column_request request, bool square, column_roles *roles,
+bool choose_columns(input_table *table, column_request request, bool square, column_roles *roles,
                     topotip_error *error);
 
 #endif

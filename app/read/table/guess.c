@@ -33,13 +33,13 @@ static bool is_temperature(const char *name) {
     return strpbrk(unit, "KCF") && !strpbrk(unit, "UT"); /* "(K)" or "[°C]", but not "(UTC)" */
 }
 
-bool guess_time(const column_list *t, column_roles *roles, topotip_error *error) {
+bool guess_time(const column_list *columns, column_roles *roles, topotip_error *error) {
     for (const char *const *name = TIME_NAMES; *name && roles->time == NO_COLUMN; name++) {
         size_t column;
-        if (!look_up(t, *name, &column, error))
+        if (!look_up(columns, *name, &column, error))
             return false;
         if (column != NO_COLUMN && !has_role(roles, column) &&
-            !(has_stem(*name, "t") && is_temperature(t->names[column])))
+            !(has_stem(*name, "t") && is_temperature(columns->names[column])))
             roles->time = column;
     }
     return true;
@@ -63,10 +63,10 @@ static double key_of(table_cell typed, bool *ordered) {
     return is_missing(cell) ? NAN : (double)(XXH3_64bits(cell, strlen(cell)) >> 12);
 }
 
-static bool disagree(input_table *t, size_t time, size_t rival) {
+static bool disagree(input_table *table, size_t time, size_t rival) {
     double first[2], last[2], now[2];
     const table_row *row;
-    for (size_t i = 0; i < ROWS_OF_TEXT && (row = row_of(t, i)); i++) {
+    for (size_t i = 0; i < ROWS_OF_TEXT && (row = row_of(table, i)); i++) {
         bool ordered = true;
         now[0] = key_of(cell_at(row, time), &ordered);
         now[1] = key_of(cell_at(row, rival), &ordered);
@@ -79,19 +79,19 @@ static bool disagree(input_table *t, size_t time, size_t rival) {
     return false;
 }
 
-bool check_rival_times(input_table *t, const column_roles *roles, topotip_error *error) {
-    char *const *names = t->columns.names;
-    const table_row *first = row_of(t, 0);
-    const bool numeric = column_type(t, roles->time) == NUMBER_CELL ||
+bool check_rival_times(input_table *table, const column_roles *roles, topotip_error *error) {
+    char *const *names = table->columns.names;
+    const table_row *first = row_of(table, 0);
+    const bool numeric = column_type(table, roles->time) == NUMBER_CELL ||
                          (first && looks_like_number(cell_of(first, roles->time)));
-    for (size_t rival = 0; rival < t->columns.width; rival++)
+    for (size_t rival = 0; rival < table->columns.width; rival++)
         if (is_among(names[rival], TIME_NAMES) && !has_role(roles, rival) &&
             !has_stem(names[rival], "t") && (numeric || rival != roles->date) &&
-            disagree(t, roles->time, rival))
+            disagree(table, roles->time, rival))
             return BAD_INPUT(error,
                              "%s: columns \"%s\" and \"%s\" could each be the time, and they "
                              "divide or order the rows differently; choose with " OPT("time="),
-                             t->columns.source, names[roles->time], names[rival]);
+                             table->columns.source, names[roles->time], names[rival]);
     return true;
 }
 
@@ -107,12 +107,12 @@ static bool number_in_cell(table_cell cell, double *value) {
 }
 
 /* By value, since pandas writes whole numbers as "189.0" once their column has had a gap. */
-static content content_of(input_table *t, size_t column) {
+static content content_of(input_table *table, size_t column) {
     size_t count = 0;
     double first = 0, value;
     bool varies = false, counts_rows = true;
     const table_row *row;
-    for (size_t i = 0; (row = row_of(t, i)) && (count > 0 || i < ROWS_OF_TEXT); i++) {
+    for (size_t i = 0; (row = row_of(table, i)) && (count > 0 || i < ROWS_OF_TEXT); i++) {
         if (!number_in_cell(cell_at(row, column), &value))
             continue;
         if (value != floor(value))
@@ -145,33 +145,33 @@ static bool is_label_name(const char *name) {
 
 /* Whole numbers beside real coordinates may be labels, and other measurements beside named axes are
  * seldom meant as more axes. */
-static bool check_guess(input_table *t, const column_roles *roles, const content *contents,
+static bool check_guess(input_table *table, const column_roles *roles, const content *contents,
                         topotip_error *error) {
     size_t whole = NO_COLUMN, unnamed = NO_COLUMN, axes = 0;
     bool fractions = false;
     for (size_t k = roles->dimension; k-- > 0;) {
         const size_t column = roles->coordinates[k];
         const content found = contents[column];
-        const bool axis = is_axis_name(t->columns.names[column]);
+        const bool axis = is_axis_name(table->columns.names[column]);
         axes += axis;
         fractions |= found == FRACTIONS;
         whole = found == ROW_NUMBERS || (found == WHOLE_NUMBERS && !axis) ? column : whole;
         unnamed = !axis && found != ONE_VALUE ? column : unnamed;
     }
-    const name_list names = list_names(t->columns.names, t->columns.width);
+    const name_list names = list_names(table->columns.names, table->columns.width);
     if (whole != NO_COLUMN && (fractions || (axes > 0 && whole == unnamed)) &&
-        row_of(t, ROWS_TO_JUDGE - 1))
+        row_of(table, ROWS_TO_JUDGE - 1))
         return BAD_INPUT(error,
                          "%s: column \"%s\" holds whole numbers, so it may be a time or an id and "
                          "not a coordinate. Say which with " OPT("time=") ", " OPT(
                              "id=") " or " OPT("columns=") "; the columns are %s",
-                         t->columns.source, t->columns.names[whole], names.text);
+                         table->columns.source, table->columns.names[whole], names.text);
     if (unnamed != NO_COLUMN && axes >= 2)
         return BAD_INPUT(error,
                          "%s: column \"%s\" may or may not be a coordinate. Name the coordinates "
                          "with " OPT("columns=") ", and any time or id with " OPT(
                              "time=") " or " OPT("id=") "; the columns are %s",
-                         t->columns.source, t->columns.names[unnamed], names.text);
+                         table->columns.source, table->columns.names[unnamed], names.text);
     return true;
 }
 
@@ -187,8 +187,8 @@ static bool names_positions(const column_list *columns) {
     return count >= 2 && columns->width > count + 4;
 }
 
-bool guess_coordinates(input_table *t, bool square, column_roles *roles, topotip_error *error) {
-    const column_list *columns = &t->columns;
+bool guess_coordinates(input_table *table, bool square, column_roles *roles, topotip_error *error) {
+    const column_list *columns = &table->columns;
     const bool positions = names_positions(columns);
     content *contents = calloc(columns->width + 1, sizeof *contents);
     for (size_t column = 0; contents && column < columns->width; column++) {
@@ -196,17 +196,17 @@ bool guess_coordinates(input_table *t, bool square, column_roles *roles, topotip
         if (describes_points(roles, column) || (positions && !is_position_name(name)) ||
             (is_label_name(name) && (!square || column <= (roles->time != NO_COLUMN))))
             continue;
-        contents[column] = square && column > 1 ? FRACTIONS : content_of(t, column);
+        contents[column] = square && column > 1 ? FRACTIONS : content_of(table, column);
         if (is_axis_name(name) || contents[column] != NO_NUMBERS)
             roles->coordinates[roles->dimension++] = column;
     }
     const bool ok =
-        (contents || OUT_OF_MEMORY(error)) && check_reading(t, error) &&
+        (contents || OUT_OF_MEMORY(error)) && check_reading(table, error) &&
         (roles->dimension > 0 ||
          BAD_INPUT(error,
                    "%s has no coordinates among its columns %s; name them with " OPT("columns="),
                    columns->source, list_names(columns->names, columns->width).text)) &&
-        (square || check_guess(t, roles, contents, error));
+        (square || check_guess(table, roles, contents, error));
     free(contents);
     return ok;
 }

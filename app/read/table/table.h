@@ -33,14 +33,14 @@ typedef struct input_table {
  * the table on failure too. */
 bool open_table(byte_source *source, bool square, input_table *table, topotip_error *error);
 bool open_typed_table(const typed_table *typed, input_table *table, topotip_error *error);
-void free_table(input_table *t);
+void free_table(input_table *table);
 
 /* Lasts until the next call. NULL past the last row, or once reading has failed. Going back reads
  * the text again. */
-const table_row *row_of(input_table *t, size_t number);
+const table_row *row_of(input_table *table, size_t number);
 
-cell_type column_type(const input_table *t, size_t column);
+cell_type column_type(const input_table *table, size_t column);
 /* Passes on the failure that made row_of return NULL, if there was one. */
-bool check_reading(const input_table *t, topotip_error *error);
+bool check_reading(const input_table *table, topotip_error *error);
 
 #endif
