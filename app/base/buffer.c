@@ -6,6 +6,7 @@
 bool reserve(buffer *b, size_t more, topotip_error *error) {
     if (b->data && more <= b->capacity - b->size)
         return true;
+    /* It at least doubles, so that appending takes constant time on average. */
     const size_t capacity = b->size + (more > b->size ? more : b->size) + 1;
     char *data = realloc(b->data, capacity);
     if (!data)

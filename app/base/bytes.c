@@ -8,7 +8,8 @@
 
 #include "app/base/limits.h"
 
-enum { STEP = 1 << 20 };
+/* Of one call to zlib, after which the limit on unpacking is checked. */
+enum { LARGEST_READ = 1 << 20 };
 
 bool open_bytes(const char *path, byte_source *source, topotip_error *error) {
     *source = (byte_source){.path = path};
@@ -58,9 +59,18 @@ static bool read_onwards(byte_source *source, char *data, size_t size, size_t *c
                          strchr(message, '>') ? strchr(message, '>') + 1 : "");
     *count = (size_t)got;
     const double packed = (double)gzoffset(source->file); /* -1 for a pipe, whose sender chose it */
-    return (packed < 0 || source->unpacks_freely || gzdirect(source->file) ||
-            check_unpacking(source->path, packed, (double)source->place + got, error)) &&
-           (!source->is_pipe || append_scratch(&source->past, data, *count, error));
+    const bool is_limited = packed >= 0 && !source->unpacks_freely && !gzdirect(source->file);
+    if (is_limited && !check_unpacking(source->path, packed, (double)source->place + got, error))
+        return false;
+    return !source->is_pipe || append_scratch(&source->past, data, *count, error);
+}
+
+/* What a pipe gave before it was rewound. */
+static bool read_again(const byte_source *source, char *data, size_t size, size_t *count,
+                       topotip_error *error) {
+    const size_t held = (size_t)(source->past.size - source->place);
+    *count = size < held ? size : held;
+    return read_scratch(&source->past, source->place, data, *count, error);
 }
 
 /* Returns how many there were. */
@@ -80,18 +90,19 @@ bool read_bytes(byte_source *source, void *data, size_t size, size_t *count, top
         *count = read_memory(source, data, size);
         return true;
     }
-    for (size_t got = 1; *count < size && got > 0; *count += got) {
+    while (*count < size) {
         char *free_space = (char *)data + *count;
-        const size_t wanted = size - *count < STEP ? size - *count : STEP;
-        if (source->place < source->past.size) {
-            const size_t held = (size_t)(source->past.size - source->place);
-            got = wanted < held ? wanted : held;
-            if (!read_scratch(&source->past, source->place, free_space, got, error))
-                return false;
-        } else if (!read_onwards(source, free_space, wanted, &got, error)) {
+        const size_t wanted = size - *count < LARGEST_READ ? size - *count : LARGEST_READ;
+        size_t got;
+        const bool ok = source->place < source->past.size
+                            ? read_again(source, free_space, wanted, &got, error)
+                            : read_onwards(source, free_space, wanted, &got, error);
+        if (!ok)
             return false;
-        }
+        if (got == 0)
+            break;
         source->place += (off_t)got;
+        *count += got;
     }
     return true;
 }
@@ -102,11 +113,19 @@ bool rewind_bytes(byte_source *source, topotip_error *error) {
            BAD_INPUT(error, "%s: %s", source->path, strerror(errno));
 }
 
-bool open_whole(byte_source *source, int *descriptor, topotip_error *error) {
+static bool read_to_end(byte_source *source, topotip_error *error) {
     char block[1 << 14];
-    for (size_t count = 1; source->is_pipe && count > 0;)
+    size_t count;
+    do {
         if (!read_bytes(source, block, sizeof block, &count, error))
             return false;
+    } while (count > 0);
+    return true;
+}
+
+bool open_whole(byte_source *source, int *descriptor, topotip_error *error) {
+    if (source->is_pipe && !read_to_end(source, error))
+        return false;
     *descriptor =
         source->is_pipe ? dup(fileno(source->past.file)) : open(source->path, O_RDONLY | O_CLOEXEC);
     return *descriptor >= 0 || BAD_INPUT(error, "%s: %s", source->path, strerror(errno));

@@ -17,29 +17,46 @@ size_t count_date_spellings(void) {
     return sizeof SPELLINGS / sizeof *SPELLINGS;
 }
 
+/* Reads ":SS" and any fraction, if they are there. Returns the text after them. */
+static const char *parse_seconds(const char *text, struct tm *clock, double *fraction) {
+    const char *rest = strptime(text, ":%S", clock);
+    if (!rest)
+        return text;
+    if (*rest != '.' && *rest != ',')
+        return rest;
+    double place = 0.1;
+    for (rest++; *rest >= '0' && *rest <= '9'; rest++) {
+        *fraction += place * (*rest - '0');
+        place /= 10;
+    }
+    return rest;
+}
+
+/* The same for a zone such as "+02:00", "Z" or "UTC". */
+static const char *parse_zone(const char *text, struct tm *clock) {
+    const char *rest = strptime(text, "%z", clock);
+    if (!rest)
+        rest = strptime(text, "UTC", clock);
+    return rest ? rest : text;
+}
+
 /* H:MM, then perhaps seconds with a fraction, AM or PM, and a zone, up to the end of the text. */
 static bool parse_clock(const char *text, double *seconds) {
     struct tm clock = {0};
-    const char *rest = strptime(text, "%H:%M", &clock), *next;
+    const char *rest = strptime(text, "%H:%M", &clock);
     if (!rest)
         return false;
     double fraction = 0;
-    if ((next = strptime(rest, ":%S", &clock))) {
-        rest = next;
-        if (*rest == '.' || *rest == ',')
-            for (double place = 0.1; *++rest >= '0' && *rest <= '9'; place /= 10)
-                fraction += place * (*rest - '0');
-    }
+    rest = parse_seconds(rest, &clock, &fraction);
     rest += strspn(rest, " ");
-    if (strncasecmp(rest, "am", 2) == 0 || strncasecmp(rest, "pm", 2) == 0) {
-        clock.tm_hour = clock.tm_hour % 12 + (*rest == 'p' || *rest == 'P' ? 12 : 0);
+    const bool is_afternoon = strncasecmp(rest, "pm", 2) == 0;
+    if (is_afternoon || strncasecmp(rest, "am", 2) == 0) {
+        clock.tm_hour = clock.tm_hour % 12 + (is_afternoon ? 12 : 0);
         rest += 2;
     }
-    if ((next = strptime(rest, "%z", &clock)) || (next = strptime(rest, "UTC", &clock)))
-        rest = next;
-    *seconds =
-        (double)(3600L * clock.tm_hour + 60L * clock.tm_min + clock.tm_sec - clock.tm_gmtoff) +
-        fraction;
+    rest = parse_zone(rest, &clock);
+    const long whole = 3600L * clock.tm_hour + 60L * clock.tm_min + clock.tm_sec - clock.tm_gmtoff;
+    *seconds = (double)whole + fraction;
     return *rest == '\0';
 }
 
@@ -67,9 +84,10 @@ bool looks_like_date(const char *text) {
 }
 
 date_text format_date(double seconds) {
-    const time_t whole = (time_t)floor(seconds + 5e-7);
+    const time_t whole = (time_t)floor(seconds + 5e-7); /* to the nearest microsecond */
     const long microseconds = lround((seconds - (double)whole) * 1e6);
-    const char *format = whole % 86400 || microseconds ? "%Y-%m-%dT%H:%M:%S" : "%Y-%m-%d";
+    const bool is_midnight = whole % SECONDS_PER_DAY == 0 && microseconds == 0;
+    const char *format = is_midnight ? "%Y-%m-%d" : "%Y-%m-%dT%H:%M:%S";
     struct tm date;
     date_text result = {""};
     const size_t length =

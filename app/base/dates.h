@@ -5,6 +5,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+enum { SECONDS_PER_DAY = 86400 };
+
 /* Spellings are numbered from 0. One column keeps to one, which settles day against month. */
 enum { CLOCK_SPELLING, ISO_SPELLING };
 size_t count_date_spellings(void);

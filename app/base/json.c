@@ -47,22 +47,28 @@ json_t *reals_json(const double *values, size_t count) {
 }
 
 json_t *text_json(const char *text) {
-    json_t *json = text ? json_string(text) : json_null();
-    char *plain = text && !json ? strdup(text) : NULL;
-    if (plain) {
-        for (char *c = plain; *c; c++)
-            if ((unsigned char)*c > 127)
-                *c = '?';
-        json = json_string(plain);
-    }
-    free(plain);
+    if (!text)
+        return json_null();
+    json_t *json = json_string(text);
+    if (json)
+        return json;
+    char *ascii = strdup(text);
+    if (!ascii)
+        return NULL;
+    for (char *c = ascii; *c; c++)
+        if ((unsigned char)*c > 127)
+            *c = '?';
+    json = json_string(ascii);
+    free(ascii);
     return json;
 }
 
 bool load_json(const char *path, json_t **json, topotip_error *error) {
     errno = 0;
     *json = json_load_file(path, 0, NULL);
-    return *json || errno != ENOMEM || OUT_OF_MEMORY(error);
+    if (!*json && errno == ENOMEM)
+        return OUT_OF_MEMORY(error);
+    return true;
 }
 
 bool write_json(FILE *file, const void *json) {

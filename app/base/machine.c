@@ -28,7 +28,7 @@ static size_t number_in(const char *path) {
     return number > 0 ? number : SIZE_MAX;
 }
 
-/* Overwrites `group`. */
+/* The least limit in the files called `name`, from the group up to the root. Overwrites `group`. */
 static size_t limit_from(const char *hierarchy, char *group, const char *name) {
     size_t limit = SIZE_MAX;
     for (char *end = group + strcspn(group, "\n"); end; end = strrchr(group, '/')) {
@@ -42,16 +42,19 @@ static size_t limit_from(const char *hierarchy, char *group, const char *name) {
 size_t container_limit(const char *membership, const char *root) {
     size_t limit = SIZE_MAX;
     FILE *file = fopen(membership, "re");
-    for (char line[PATH_MAX]; file && fgets(line, sizeof line, file);) {
-        char *old = strstr(line, ":memory:");
+    if (!file)
+        return limit;
+    char line[PATH_MAX];
+    while (fgets(line, sizeof line, file)) {
+        char *version_1 = strstr(line, ":memory:");
         if (strncmp(line, "0::", 3) == 0)
             limit = least(limit, limit_from(root, line + 3, "memory.max"));
-        else if (old)
-            limit = least(limit, limit_from(join_path(root, "memory").text,
-                                            old + strlen(":memory:"), "memory.limit_in_bytes"));
+        else if (version_1)
+            limit =
+                least(limit, limit_from(join_path(root, "memory").text,
+                                        version_1 + strlen(":memory:"), "memory.limit_in_bytes"));
     }
-    if (file)
-        (void)fclose(file);
+    (void)fclose(file);
     return limit;
 }
 
@@ -80,6 +83,7 @@ void fit_to_machine(topotip_settings *settings) {
         return;
     const size_t left = space.rlim_cur - least(pages_used * page, space.rlim_cur);
     const size_t wanted = settings->threads ? settings->threads : count_cores();
+    /* Threads may take half of what is left, and the data has the rest. */
     const size_t afforded = least(wanted, left / 2 / THREAD_SPACE);
     settings->threads = afforded > 0 ? afforded : 1;
     const size_t reserved = BUFFER_SPACE + (settings->threads - 1) * THREAD_SPACE;

@@ -2,6 +2,9 @@
 
 #include <string.h>
 
+/* The characters that OPT and EITHER put in. */
+enum { MARK_START = '\001', MARK_DIVIDER = '\002', MARK_END = '\003' };
+
 /* From `name`, `name=` or `name=value` to the command line's form. */
 static void write_shell_option(FILE *file, const char *keyword, const char *end) {
     const char *c = keyword;
@@ -21,7 +24,7 @@ static void write_span(FILE *file, const char *start, const char *end) {
 }
 
 static void write_marked(FILE *file, const char *start, const char *end, message_syntax syntax) {
-    const char *divider = memchr(start, '\002', (size_t)(end - start));
+    const char *divider = memchr(start, MARK_DIVIDER, (size_t)(end - start));
     if (syntax == PYTHON_SYNTAX)
         write_span(file, divider ? divider + 1 : start, end);
     else if (divider)
@@ -32,8 +35,8 @@ static void write_marked(FILE *file, const char *start, const char *end, message
 
 void write_message(FILE *file, const char *message, message_syntax syntax) {
     for (;;) {
-        const char *mark = strchr(message, '\001');
-        const char *end = mark ? strchr(mark, '\003') : NULL;
+        const char *mark = strchr(message, MARK_START);
+        const char *end = mark ? strchr(mark, MARK_END) : NULL;
         if (!end)
             break;
         write_span(file, message, mark);

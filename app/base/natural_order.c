@@ -6,25 +6,34 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "app/base/compare.h"
+
 static const char DIGITS[] = "0123456789";
+
+static bool is_dot_and_digit(const char *text) {
+    return text[0] == '.' && isdigit((unsigned char)text[1]);
+}
 
 /* Reads a number such as "12", "0.25" or "5e-05". In "1.2.3" the dots only separate. */
 static bool read_number(const char **text, bool may_be_signed, bool after_digit_dot,
                         double *value) {
-    const char *start = *text, *c = start + (*start == '-' && may_be_signed);
-    if (!isdigit((unsigned char)*c))
+    const char *end = *text;
+    if (may_be_signed && *end == '-')
+        end++;
+    if (!isdigit((unsigned char)*end))
         return false;
-    c += strspn(c, DIGITS);
-    const size_t fraction = *c == '.' ? strspn(c + 1, DIGITS) : 0;
-    if (fraction > 0 && !after_digit_dot &&
-        !(c[fraction + 1] == '.' && isdigit((unsigned char)c[fraction + 2])))
-        c += fraction + 1;
-    if (c[0] == 'e' && (c[1] == '-' || c[1] == '+') && strspn(c + 2, DIGITS) > 0)
-        c += 2 + strspn(c + 2, DIGITS);
+    end += strspn(end, DIGITS);
+    if (is_dot_and_digit(end) && !after_digit_dot) {
+        const char *after_fraction = end + 1 + strspn(end + 1, DIGITS);
+        if (!is_dot_and_digit(after_fraction))
+            end = after_fraction;
+    }
+    if (end[0] == 'e' && (end[1] == '-' || end[1] == '+') && isdigit((unsigned char)end[2]))
+        end += 2 + strspn(end + 2, DIGITS);
     char digits[64];
-    snprintf(digits, sizeof digits, "%.*s", (int)(c - start), start);
+    snprintf(digits, sizeof digits, "%.*s", (int)(end - *text), *text);
     *value = strtod(digits, NULL);
-    *text = c;
+    *text = end;
     return true;
 }
 
@@ -37,8 +46,9 @@ static int naturally(const void *left, const void *right, void *first_difference
     while (*a && *b) {
         const size_t place = (size_t)(a - name);
         const bool may_be_signed =
-            place == 0 || place == *(size_t *)first_difference || strchr("_=/", a[-1]);
-        const bool after_digit_dot = place >= 2 && a[-1] == '.' && isdigit((unsigned char)a[-2]);
+            place == 0 || place == *(size_t *)first_difference || strchr("_=/", name[place - 1]);
+        const bool after_digit_dot =
+            place >= 2 && name[place - 1] == '.' && isdigit((unsigned char)name[place - 2]);
         const char *after_a = a, *after_b = b;
         double x, y;
         if (!(read_number(&after_a, may_be_signed, after_digit_dot, &x) &&
@@ -49,7 +59,7 @@ static int naturally(const void *left, const void *right, void *first_difference
             after_b = b + 1;
         }
         if (x != y)
-            return x < y ? -1 : 1;
+            return compare_numbers(x, y);
         a = after_a;
         b = after_b;
     }
@@ -57,14 +67,15 @@ static int naturally(const void *left, const void *right, void *first_difference
 }
 
 int compare_naturally(const char *a, const char *b) {
-    return strcmp(a, b) == 0 ? 0 : naturally(&a, &b, &(size_t){0});
+    size_t first_difference = 0;
+    return strcmp(a, b) == 0 ? 0 : naturally(&a, &b, &first_difference);
 }
 
 void sort_naturally(void *items, size_t count, size_t size) {
     const char *first = count > 0 ? *(char **)items : "";
-    size_t shared = strlen(first);
+    size_t common_length = strlen(first);
     for (size_t i = 1; i < count; i++)
-        while (strncmp(first, *(char **)((char *)items + i * size), shared) != 0)
-            shared--;
-    qsort_r(items, count, size, naturally, &shared);
+        while (strncmp(first, *(char **)((char *)items + i * size), common_length) != 0)
+            common_length--;
+    qsort_r(items, count, size, naturally, &common_length);
 }

@@ -16,6 +16,7 @@ static bool starts_group(const char *text, const char *separator) {
 
 /* The thousands separator at `text`, or NULL. */
 static const char *grouping_at(const char *text, char mark) {
+    /* The last three are the no-break space, its narrow form and the typeset apostrophe. */
     const char *const separators[] = {
         mark == '.' ? "," : ".", " ", "'", "\u00a0", "\u202f", "\u2019"};
     for (size_t i = 0; i < sizeof separators / sizeof *separators; i++)
@@ -25,9 +26,13 @@ static const char *grouping_at(const char *text, char mark) {
 }
 
 static const char *skip_sign(const char *text, bool *negative) {
-    const bool typeset = strncmp(text, "\u2212", 3) == 0;
-    *negative = typeset || *text == '-';
-    return text + (typeset ? 3 : *text == '-' || *text == '+');
+    static const char typeset_minus[] = "\u2212";
+    if (strncmp(text, typeset_minus, strlen(typeset_minus)) == 0) {
+        *negative = true;
+        return text + strlen(typeset_minus);
+    }
+    *negative = *text == '-';
+    return *text == '-' || *text == '+' ? text + 1 : text;
 }
 
 bool parse_number(const char *text, char mark, double *value) {
@@ -41,9 +46,10 @@ bool parse_number(const char *text, char mark, double *value) {
     const bool may_group = length >= 1 && length <= 3 && *text != '0';
     text += length;
     const char *separator = may_group ? grouping_at(text, mark) : NULL;
-    for (; separator && starts_group(text, separator); length += 3) {
+    while (separator && starts_group(text, separator)) {
         text += strlen(separator);
         memcpy(plain + length, text, 3);
+        length += 3;
         text += 3;
     }
     if (*text == mark && (mark == '.' || strspn(text + 1, DIGITS) > 0)) {
@@ -95,8 +101,10 @@ number_text format_count(size_t count) {
     for (size_t rest = count / 10; rest > 0; rest /= 10)
         length++;
     number.text[length] = '\0';
-    for (; length > 0; count /= 10)
-        number.text[--length] = DIGITS[count % 10];
+    for (size_t place = length; place > 0; place--) {
+        number.text[place - 1] = DIGITS[count % 10];
+        count /= 10;
+    }
     return number;
 }
 
@@ -110,7 +118,7 @@ static bool may_fit_15_digits(double value) {
     while (scaled * power < 1e14)
         power *= 10; /* exact up to 1e22 */
     scaled *= power;
-    const double tolerance = scaled * 2.3e-16;
+    const double tolerance = scaled * 2.3e-16; /* just over 2 * 2^-53 */
     return fabs(scaled - rint(scaled)) <= tolerance;
 }
 

@@ -39,37 +39,48 @@ static bool is_writable_folder(const char *folder) {
 
 bool make_folders(const char *folder) {
     path_text partial = join_path(folder, "");
-    errno = ENAMETOOLONG;
-    for (char *slash = partial.text; *slash && (slash = strchr(slash + 1, '/'));) {
+    if (!*partial.text) {
+        errno = ENAMETOOLONG;
+        return false;
+    }
+    for (char *slash = strchr(partial.text + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
         *slash = '\0';
         if (!path_exists(partial.text) && mkdir(partial.text, 0777) != 0 && errno != EEXIST)
             return false;
         *slash = '/';
     }
-    return *partial.text != '\0';
+    return true;
 }
 
 bool is_input(const char *name, const path_list *inputs) {
     struct stat output, input;
-    for (size_t i = 0; inputs && i < inputs->count; i++)
-        if (stat(name, &output) == 0 && stat(inputs->paths[i], &input) == 0 &&
-            output.st_dev == input.st_dev && output.st_ino == input.st_ino)
+    if (!inputs || stat(name, &output) != 0)
+        return false;
+    for (size_t i = 0; i < inputs->count; i++)
+        if (stat(inputs->paths[i], &input) == 0 && output.st_dev == input.st_dev &&
+            output.st_ino == input.st_ino)
             return true;
     return false;
+}
+
+static bool write_and_flush(FILE *stream, const char *name, file_writer write, const void *content,
+                            topotip_error *error) {
+    errno = 0;
+    const bool written = write(stream, content);
+    if (!written && (errno == ENOSPC || errno == EFBIG || errno == EDQUOT))
+        return cannot_write(name, error);
+    if (fflush(stream) != 0 || ferror(stream))
+        return cannot_write(name, error);
+    return written || OUT_OF_MEMORY(error);
 }
 
 bool fill_stream(FILE *stream, const char *name, file_writer write, const void *content,
                  topotip_error *error) {
     if (!stream)
         return cannot_write(name, error);
-    errno = 0;
-    const bool written =
-        write(stream, content) ||
-        (errno == ENOSPC || errno == EFBIG || errno == EDQUOT ? cannot_write(name, error)
-                                                              : OUT_OF_MEMORY(error));
-    const bool ok = (fflush(stream) == 0 && !ferror(stream)) || cannot_write(name, error);
+    const bool written = write_and_flush(stream, name, write, content, error);
     const bool closed = stream == stdout || fclose(stream) == 0;
-    return ok && (closed || cannot_write(name, error)) && written;
+    return written && (closed || cannot_write(name, error));
 }
 
 static bool is_standard_output(const char *name) {

@@ -38,7 +38,7 @@ static bool is_hidden_or_backup(const char *name) {
            fnmatch("*.bak", name, FNM_CASEFOLD) == 0;
 }
 
-static bool check_has_no_twin(const char *path, topotip_error *error) {
+static bool check_has_no_gzipped_copy(const char *path, topotip_error *error) {
     char packed[PATH_MAX + sizeof ".gz"];
     struct stat status;
     snprintf(packed, sizeof packed, "%s.gz", path);
@@ -48,7 +48,9 @@ static bool check_has_no_twin(const char *path, topotip_error *error) {
 }
 
 static bool add_folder(path_list *list, const char *folder, topotip_error *error) {
-    if (!list->folders && !(list->folders = calloc(1, sizeof *list->folders)))
+    if (!list->folders)
+        list->folders = calloc(1, sizeof *list->folders);
+    if (!list->folders)
         return OUT_OF_MEMORY(error);
     if (!add_path(list->folders, folder, error))
         return false;
@@ -57,12 +59,12 @@ static bool add_folder(path_list *list, const char *folder, topotip_error *error
         return BAD_INPUT(error, "%s: %s", folder, strerror(errno));
     const size_t before = list->count;
     bool ok = true;
-    for (const struct dirent *entry; ok && (entry = readdir(entries));) {
+    for (const struct dirent *entry = readdir(entries); ok && entry; entry = readdir(entries)) {
         if (is_hidden_or_backup(entry->d_name))
             continue;
         const path_text path = join_path(folder, entry->d_name);
         if (!is_folder(path.text))
-            ok = check_has_no_twin(path.text, error) && add_path(list, path.text, error);
+            ok = check_has_no_gzipped_copy(path.text, error) && add_path(list, path.text, error);
     }
     closedir(entries);
     return ok && (list->count > before || BAD_INPUT(error, "the folder %s has no files", folder));

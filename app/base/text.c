@@ -9,8 +9,10 @@ enum { BLOCK = 1 << 18 };
 size_t skip_line(const char **text) {
     const size_t length = strcspn(*text, "\r\n");
     *text += length;
-    *text += **text == '\r';
-    *text += **text == '\n';
+    if (**text == '\r')
+        (*text)++;
+    if (**text == '\n')
+        (*text)++;
     return length;
 }
 
@@ -32,9 +34,25 @@ static bool read_block(text_stream *text, topotip_error *error) {
     text->exhausted = count < wanted;
     text->held.size += count;
     text->held.data[text->held.size] = '\0';
-    if (first && strncmp(text->held.data, "\xef\xbb\xbf", 3) == 0)
-        memmove(text->held.data, text->held.data + 3, (text->held.size -= 3) + 1);
+    const size_t mark_length = strlen(BYTE_ORDER_MARK);
+    if (first && strncmp(text->held.data, BYTE_ORDER_MARK, mark_length) == 0) {
+        text->held.size -= mark_length;
+        memmove(text->held.data, text->held.data + mark_length, text->held.size + 1);
+    }
     return true;
+}
+
+/* Where the last whole line that is held ends, or `start` if none ends after that. */
+static size_t end_of_whole_lines(const text_stream *text, size_t start) {
+    if (text->exhausted)
+        return text->held.size;
+    for (size_t end = text->held.size; end > start; end--) {
+        const char last = text->held.data[end - 1];
+        /* A final carriage return may be half of a line end. */
+        if (last == '\n' || (last == '\r' && end < text->held.size))
+            return end;
+    }
+    return start;
 }
 
 bool read_more_text(text_stream *text, topotip_error *error) {
@@ -45,7 +63,7 @@ bool read_more_text(text_stream *text, topotip_error *error) {
     }
     text->next = NULL;
     size_t end = text->held.size;
-    for (bool grown = false; !grown && !text->exhausted; grown = end > whole) {
+    while (!text->exhausted) {
         if (text->held.size - whole > LONGEST_LINE)
             return TOO_LARGE(
                 error,
@@ -54,11 +72,9 @@ bool read_more_text(text_stream *text, topotip_error *error) {
                 text->source->path, LONGEST_LINE >> 20);
         if (!read_block(text, error))
             return false;
-        end = text->held.size;
-        /* A last carriage return may be half of a line end. */
-        while (!text->exhausted && end > whole && text->held.data[end - 1] != '\n' &&
-               (text->held.data[end - 1] != '\r' || end == text->held.size))
-            end--;
+        end = end_of_whole_lines(text, whole);
+        if (end > whole)
+            break;
     }
     text->next = text->held.data;
     text->end = text->held.data + end;
@@ -66,8 +82,8 @@ bool read_more_text(text_stream *text, topotip_error *error) {
 }
 
 bool rewind_text(text_stream *text, topotip_error *error) {
-    *text =
-        (text_stream){.source = text->source, .held = {text->held.data, 0, text->held.capacity}};
+    *text = (text_stream){.source = text->source,
+                          .held = {.data = text->held.data, .capacity = text->held.capacity}};
     return rewind_bytes(text->source, error);
 }
 
@@ -77,7 +93,8 @@ bool read_line(text_stream *text, char **line, topotip_error *error) {
     *line = text->next < text->end ? text->next : NULL;
     if (*line) {
         const char *after = *line;
-        (*line)[skip_line(&after)] = '\0';
+        const size_t length = skip_line(&after);
+        (*line)[length] = '\0';
         text->next += after - *line;
         text->lines_used++;
     }

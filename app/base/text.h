@@ -5,6 +5,9 @@
 #include "app/base/buffer.h"
 #include "app/base/bytes.h"
 
+/* In UTF-8, as Windows programs begin their text. */
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
 /* Start from all zeros but `source`, and free(held.data) at the end. */
 typedef struct text_stream {
     byte_source *source;

@@ -10,12 +10,19 @@
 /* A frame is read a little past the limit, so that its refusal can say how large it is. */
 enum { POINTS_READ = 2 * TOPOTIP_MAX_POINTS };
 
+/* An allowance for the copies of a frame that are in memory while it is loaded and prepared. */
+enum { BYTES_PER_VALUE = 32, BYTES_PER_ROW = 128 };
+
 static const char *path_of(const input_series *series) {
     return series->sources.paths[series->source];
 }
 
+/* `name` may be NULL. False if memory ran out. */
 static bool copy_name(const char *name, char **copy) {
-    return !name || (*copy = strdup(name)) != NULL;
+    if (!name)
+        return true;
+    *copy = strdup(name);
+    return *copy != NULL;
 }
 
 static const char *name_of(const column_list *columns, size_t column) {
@@ -28,12 +35,11 @@ static bool list_unused_columns(const column_list *columns, const column_roles *
     if (!names)
         return false;
     memcpy(names, columns->names, columns->width * sizeof *names);
-    for (size_t k = 0; k < roles->dimension + roles->group_count; k++)
-        names[k < roles->dimension ? roles->coordinates[k] : roles->groups[k - roles->dimension]] =
-            NULL;
+    for (size_t k = 0; k < roles->dimension; k++)
+        names[roles->coordinates[k]] = NULL;
     size_t count = 0;
     for (size_t i = 0; i < columns->width; i++)
-        if (names[i] && *names[i] && i != roles->time && i != roles->id && i != roles->weight)
+        if (names[i] && *names[i] && !describes_points(roles, i))
             names[count++] = names[i];
     *list = list_names(names, count);
     free(names);
@@ -44,19 +50,24 @@ static bool adopt_columns(input_series *series, const column_list *columns,
                           const column_roles *roles, const char *time_name) {
     column_list *chosen = &series->chosen;
     chosen->names = calloc(roles->dimension + 1, sizeof *chosen->names);
-    for (; chosen->names && chosen->width < roles->dimension; chosen->width++)
-        if (!copy_name(columns->names[roles->coordinates[chosen->width]],
-                       &chosen->names[chosen->width]))
+    if (!chosen->names)
+        return false;
+    chosen->width = roles->dimension;
+    for (size_t k = 0; k < roles->dimension; k++)
+        if (!copy_name(columns->names[roles->coordinates[k]], &chosen->names[k]))
             return false;
-    return chosen->names && copy_name(time_name, &series->time_name) &&
+    return copy_name(time_name, &series->time_name) &&
            copy_name(name_of(columns, roles->id), &series->id_name) &&
            copy_name(name_of(columns, roles->weight), &series->weight_name) &&
            list_unused_columns(columns, roles, &series->unused_columns);
 }
 
+/* Puts the coordinates in the order of `chosen`. False unless they have the same names. */
 static bool put_in_order(const column_list *chosen, const column_list *columns,
                          column_roles *roles) {
-    for (size_t k = 0; k < roles->dimension && roles->dimension == chosen->width; k++) {
+    if (roles->dimension != chosen->width)
+        return false;
+    for (size_t k = 0; k < roles->dimension; k++) {
         size_t place = k;
         while (place < roles->dimension &&
                strcasecmp(columns->names[roles->coordinates[place]], chosen->names[k]) != 0)
@@ -67,7 +78,7 @@ static bool put_in_order(const column_list *chosen, const column_list *columns,
         roles->coordinates[place] = roles->coordinates[k];
         roles->coordinates[k] = column;
     }
-    return roles->dimension == chosen->width;
+    return true;
 }
 
 bool collect_columns(input_series *series, const column_list *columns, column_roles *roles,
@@ -79,8 +90,9 @@ bool collect_columns(input_series *series, const column_list *columns, column_ro
         return BAD_INPUT(error, "%s has no columns left for coordinates", columns->source);
     if (!chosen->names)
         return adopt_columns(series, columns, roles, time_name) || OUT_OF_MEMORY(error);
+    const bool has_time = time_name != NULL, has_id = roles->id != NO_COLUMN;
     const bool has_same_roles =
-        !time_name == !series->time_name && (roles->id == NO_COLUMN) == !series->id_name;
+        has_time == (series->time_name != NULL) && has_id == (series->id_name != NULL);
     if (has_same_roles && (series->options->distances || put_in_order(chosen, columns, roles)))
         return true;
     if (series->in_memory)
@@ -98,18 +110,22 @@ double number_frame(input_series *series) {
 
 bool check_new_time(input_series *series, double time, const char *place, topotip_error *error) {
     input_frame *frame;
-    return find_frame(&series->announced_times, NULL, time, &frame, error) &&
-           (frame->seen++ == 0 ||
-            BAD_INPUT(error,
-                      "%s: a second frame at %s = %s; remove one, or number the frames with " OPT(
-                          "time='frame'"),
-                      place, series->time_name, format_number(time).text));
+    if (!find_frame(&series->announced_times, NULL, time, &frame, error))
+        return false;
+    if (frame->seen > 0)
+        return BAD_INPUT(
+            error,
+            "%s: a second frame at %s = %s; remove one, or number the frames with " OPT(
+                "time='frame'"),
+            place, series->time_name, format_number(time).text);
+    frame->seen++;
+    return true;
 }
 
 bool check_frame_size(const input_series *series, size_t count, size_t width, bool complete,
                       topotip_error *error) {
     const command_options *options = series->options;
-    const double bytes = (double)count * (32 * (double)width + 128);
+    const double bytes = (double)count * (BYTES_PER_VALUE * (double)width + BYTES_PER_ROW);
     if (options->settings.memory_limit > 0 && bytes > (double)options->settings.memory_limit)
         return TOO_LARGE(
             error,
@@ -117,20 +133,24 @@ bool check_frame_size(const input_series *series, size_t count, size_t width, bo
             "and %.3g GB is available; keep fewer rows or columns",
             path_of(series), count, complete ? "" : " or more", width, bytes / 1e9,
             (double)options->settings.memory_limit / 1e9);
-    return count <= POINTS_READ || options->max_points > 0 || options->landmarks > 0 ||
-           reads_signals(options) ||
-           TOO_LARGE(
-               error,
-               "%s: a frame of %zu points%s is past the limit of %d; keep a few thousand with " OPT(
-                   "landmarks=") " or " OPT("max_points="),
-               path_of(series), count, complete ? "" : " or more", TOPOTIP_MAX_POINTS);
+    const bool is_reduced =
+        options->max_points > 0 || options->landmarks > 0 || reads_signals(options);
+    if (count <= POINTS_READ || is_reduced)
+        return true;
+    return TOO_LARGE(
+        error,
+        "%s: a frame of %zu points%s is past the limit of %d; keep a few thousand with " OPT(
+            "landmarks=") " or " OPT("max_points="),
+        path_of(series), count, complete ? "" : " or more", TOPOTIP_MAX_POINTS);
 }
 
+/* Makes series->last the frame of that group and time, and begins it if it is new. */
 static bool enter_frame(input_series *series, const char *group, double time, size_t width,
                         const double *box, topotip_error *error) {
     input_frame *frame = series->last;
-    if ((!frame || frame->time != time || (group && strcmp(group, frame->group) != 0)) &&
-        !find_frame(&series->store, group, time, &frame, error))
+    const bool is_same =
+        frame && frame->time == time && (!group || strcmp(group, frame->group) == 0);
+    if (!is_same && !find_frame(&series->store, group, time, &frame, error))
         return false;
     series->last = frame;
     if (frame->seen > 0)
@@ -145,7 +165,10 @@ static bool enter_frame(input_series *series, const char *group, double time, si
     const size_t bytes = width * width * sizeof *box;
     frame->hash = XXH3_64bits(box, bytes);
     frame->box = malloc(bytes);
-    return (frame->box && memcpy(frame->box, box, bytes)) || OUT_OF_MEMORY(error);
+    if (!frame->box)
+        return OUT_OF_MEMORY(error);
+    memcpy(frame->box, box, bytes);
+    return true;
 }
 
 static bool is_complete(const input_series *series, const input_row *row) {
@@ -163,9 +186,11 @@ static bool collect_sample(input_series *series, const input_row *row, topotip_e
         return false;
     input_frame *signal = series->last;
     const double time = series->time_name ? row->time : (double)signal->seen;
-    series->dropped += !is_complete(series, row);
+    const size_t place = signal->seen++;
+    if (!is_complete(series, row))
+        series->dropped++;
     return check_frame_size(series, signal->count, row->width, false, error) &&
-           store_row(&series->store, signal, signal->seen++, row->values, time, NULL, error);
+           store_row(&series->store, signal, place, row->values, time, NULL, error);
 }
 
 bool collect_row(input_series *series, const input_row *row, const double *box,

@@ -5,20 +5,22 @@
 #include <string.h>
 #include <xxhash.h>
 
+#include "app/base/compare.h"
 #include "app/base/natural_order.h"
 #include "topotip/series.h"
 
-/* Rows wait in memory until there are this many bytes of them, and then leave in runs by frame. */
+/* Rows wait in memory until there are this many bytes of them, and then leave in a chunk per frame.
+ */
 enum { WAITING_BYTES = 1 << 19 };
 
-/* A record is this, the values, and the id with its final 0. */
+/* A packed row is this, the values, and the id with its final 0. */
 typedef struct row_header {
     size_t number;
     double weight;
 } row_header;
 
 typedef struct chunk_header {
-    off_t before;
+    off_t before; /* where the frame's previous chunk is */
     size_t bytes;
 } chunk_header;
 
@@ -36,12 +38,14 @@ bool in_one_group(const input_frame *a, const input_frame *b) {
 }
 
 static int by_time(const input_frame *a, const input_frame *b) {
-    return (a->time > b->time) - (a->time < b->time);
+    return compare_numbers(a->time, b->time);
 }
 
 static int by_key(const void *left, const void *right) {
     const input_frame *a = left, *b = right;
-    return by_time(a, b) || !a->group ? by_time(a, b) : strcmp(a->group, b->group);
+    if (a->time != b->time || !a->group)
+        return by_time(a, b);
+    return strcmp(a->group, b->group);
 }
 
 static int in_series_order(const void *left, const void *right) {
@@ -58,8 +62,7 @@ static void free_frame(void *frame) {
 
 bool find_frame(frame_store *store, const char *group, double time, input_frame **frame,
                 topotip_error *error) {
-    const input_frame key = {.group = (char *)group,
-                             .time = time + 0.0}; /* which drops a sign of 0 */
+    const input_frame key = {.group = (char *)group, .time = time == 0 ? 0 : time}; /* never -0 */
     input_frame *const *found = tfind(&key, &store->tree, by_key);
     if (found) {
         *frame = *found;
@@ -89,8 +92,9 @@ bool find_frame(frame_store *store, const char *group, double time, input_frame 
 
 static int by_frame(const void *left, const void *right) {
     const waiting_row *a = left, *b = right;
-    return a->frame != b->frame ? by_key(a->frame, b->frame)
-                                : (a->start > b->start) - (a->start < b->start);
+    if (a->frame != b->frame)
+        return by_key(a->frame, b->frame);
+    return compare_counts(a->start, b->start);
 }
 
 static bool write_chunks(frame_store *store, topotip_error *error) {
@@ -99,20 +103,20 @@ static bool write_chunks(frame_store *store, topotip_error *error) {
     if (count == 0)
         return true;
     qsort(rows, count, sizeof *rows, by_frame);
-    buffer runs = {0};
+    buffer chunks = {0};
     bool ok = true;
     for (size_t start = 0, end = 0; ok && start < count; start = end) {
         input_frame *frame = rows[start].frame;
-        chunk_header head = {frame->last_chunk, 0};
+        chunk_header head = {.before = frame->last_chunk};
         for (; end < count && rows[end].frame == frame; end++)
             head.bytes += rows[end].bytes;
-        frame->last_chunk = store->scratch.size + (off_t)runs.size;
-        ok = extend(&runs, &head, sizeof head, error);
+        frame->last_chunk = store->scratch.size + (off_t)chunks.size;
+        ok = extend(&chunks, &head, sizeof head, error);
         for (size_t i = start; ok && i < end; i++)
-            ok = extend(&runs, store->packed_rows.data + rows[i].start, rows[i].bytes, error);
+            ok = extend(&chunks, store->packed_rows.data + rows[i].start, rows[i].bytes, error);
     }
-    ok = ok && append_scratch(&store->scratch, runs.data, runs.size, error);
-    free(runs.data);
+    ok = ok && append_scratch(&store->scratch, chunks.data, chunks.size, error);
+    free(chunks.data);
     store->packed_rows.size = store->waiting.size = 0;
     return ok;
 }
@@ -120,10 +124,12 @@ static bool write_chunks(frame_store *store, topotip_error *error) {
 bool store_row(frame_store *store, input_frame *frame, size_t number, const double *values,
                double weight, const char *id, topotip_error *error) {
     buffer *packed_rows = &store->packed_rows;
-    waiting_row row = {frame, packed_rows->size, 0};
-    if (!extend(packed_rows, &(row_header){number, weight}, sizeof(row_header), error) ||
+    waiting_row row = {.frame = frame, .start = packed_rows->size};
+    const row_header head = {.number = number, .weight = weight};
+    const char *label = id ? id : "";
+    if (!extend(packed_rows, &head, sizeof head, error) ||
         !extend(packed_rows, values, frame->width * sizeof *values, error) ||
-        !extend(packed_rows, id ? id : "", id ? strlen(id) + 1 : 1, error))
+        !extend(packed_rows, label, strlen(label) + 1, error))
         return false;
     row.bytes = packed_rows->size - row.start;
     frame->hash = XXH3_64bits_withSeed(packed_rows->data + row.start, row.bytes, frame->hash);
@@ -184,16 +190,17 @@ static void unpack(const input_frame *frame, const loaded_frame *loaded) {
 bool load_frame(const frame_store *store, const input_frame *frame, loaded_frame *loaded,
                 topotip_error *error) {
     const size_t n = frame->count;
-    *loaded = (loaded_frame){calloc(n, frame->width * sizeof(double)),
-                             calloc(n, sizeof(double)),
-                             calloc(n, sizeof(size_t)),
-                             calloc(n, sizeof(char *)),
-                             calloc(n, sizeof(uint64_t)),
-                             calloc(frame->bytes, 1)};
+    *loaded = (loaded_frame){.values = calloc(n, frame->width * sizeof(double)),
+                             .weights = calloc(n, sizeof(double)),
+                             .numbers = calloc(n, sizeof(size_t)),
+                             .labels = calloc(n, sizeof(char *)),
+                             .ids = calloc(n, sizeof(uint64_t)),
+                             .packed_rows = calloc(frame->bytes, 1)};
     if (!loaded->values || !loaded->weights || !loaded->numbers || !loaded->labels ||
         !loaded->ids || !loaded->packed_rows)
         return OUT_OF_MEMORY(error);
-    chunk_header head = {frame->last_chunk, 0};
+    chunk_header head = {.before = frame->last_chunk};
+    /* The chunks come last first, so the rows are filled from the end. */
     for (size_t left = frame->bytes; left > 0; left -= head.bytes) {
         const off_t start = head.before;
         if (!read_scratch(&store->scratch, start, &head, sizeof head, error) ||

@@ -14,9 +14,9 @@ enum { FEWEST_DIGITS = 3, MOST_DIGITS = 17, PARTS_OF_A_GAP = 20 };
 enum { LONGEST_NAME = 200 };
 
 const char *unnamed_time(const input_series *input) {
-    return input->options->window > 0               ? "sample"
-           : input->numbered > input->sources.count ? "frame"
-                                                    : "file";
+    if (input->options->window > 0)
+        return "sample";
+    return input->numbered > input->sources.count ? "frame" : "file";
 }
 
 time_text describe_time(const input_series *input, double time) {
@@ -54,11 +54,13 @@ static time_text short_time(const input_series *input, const topotip_series *ser
     const int whole_digits = fabs(time) >= 1 && fabs(time) < 1e17 ? (int)log10(fabs(time)) + 1 : 0;
     const double tolerance = gap_near(series, time) / PARTS_OF_A_GAP;
     time_text result;
-    int digits = whole_digits > FEWEST_DIGITS ? whole_digits : FEWEST_DIGITS;
-    do
-        snprintf(result.text, sizeof result.text, "%.*g", digits,
-                 fabs(time) < 1e-9 * tolerance ? 0 : time);
-    while (fabs(strtod(result.text, NULL) - time) > tolerance && ++digits <= MOST_DIGITS);
+    const double shown = fabs(time) < 1e-9 * tolerance ? 0 : time; /* 0 but for rounding */
+    const int fewest = whole_digits > FEWEST_DIGITS ? whole_digits : FEWEST_DIGITS;
+    for (int digits = fewest;; digits++) {
+        snprintf(result.text, sizeof result.text, "%.*g", digits, shown);
+        if (fabs(strtod(result.text, NULL) - time) <= tolerance || digits >= MOST_DIGITS)
+            break;
+    }
     return result;
 }
 

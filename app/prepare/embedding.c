@@ -5,20 +5,24 @@
 #include "topotip/preparation.h"
 #include "topotip/umap.h"
 
-static bool is_with(const input_series *series, const input_frame *frame,
-                    const input_frame *first) {
+/* An allowance for the copies of the points, and for UMAP's graph of neighbours. */
+enum { BYTES_PER_VALUE = 40, BYTES_PER_POINT = 800 };
+
+static bool is_embedded_with(const input_series *series, const input_frame *frame,
+                             const input_frame *first) {
     return series->options->embed == JOINT_UMAP || frame->time == first->time;
 }
 
+/* Appends the points of all the frames that are embedded together with `first`. */
 static bool gather(const input_series *series, const input_frame *first, buffer *points,
                    topotip_error *error) {
     size_t count = 0;
     for (size_t i = 0; i < series->store.frame_count; i++)
-        count +=
-            is_with(series, series->store.frames[i], first) ? series->store.frames[i]->count : 0;
-    const double bytes = (double)count * (40 * (double)first->width + 800);
-    if (count > TOPOTIP_MAX_UMAP_POINTS || (series->options->settings.memory_limit > 0 &&
-                                            bytes > (double)series->options->settings.memory_limit))
+        if (is_embedded_with(series, series->store.frames[i], first))
+            count += series->store.frames[i]->count;
+    const double bytes = (double)count * (BYTES_PER_VALUE * (double)first->width + BYTES_PER_POINT);
+    const size_t limit = series->options->settings.memory_limit;
+    if (count > TOPOTIP_MAX_UMAP_POINTS || (limit > 0 && bytes > (double)limit))
         return TOO_LARGE(error,
                          "UMAP of %zu points needs %.3g GB of memory, and its limit is %d points; "
                          "keep fewer frames with " OPT("every=") ", or fewer rows",
@@ -26,12 +30,26 @@ static bool gather(const input_series *series, const input_frame *first, buffer 
     bool ok = true;
     for (size_t i = 0; ok && i < series->store.frame_count; i++) {
         const input_frame *frame = series->store.frames[i];
-        loaded_frame loaded = {0};
-        ok = !is_with(series, frame, first) ||
-             (load_frame(&series->store, frame, &loaded, error) &&
-              extend(points, loaded.values, frame->count * frame->width * sizeof(double), error));
+        if (!is_embedded_with(series, frame, first))
+            continue;
+        loaded_frame loaded;
+        ok = load_frame(&series->store, frame, &loaded, error) &&
+             extend(points, loaded.values, frame->count * frame->width * sizeof(double), error);
         free_loaded(&loaded);
     }
+    return ok;
+}
+
+static bool standardise(topotip_cloud cloud, topotip_prepared **prepared, topotip_error *error) {
+    double *means = calloc(2, cloud.dimension * sizeof *means);
+    if (!means)
+        return OUT_OF_MEMORY(error);
+    double *deviations = means + cloud.dimension;
+    const topotip_frame frame = {.cloud = cloud};
+    const topotip_preparation how = {.means = means, .deviations = deviations};
+    const bool ok = topotip_cloud_moments(cloud, means, deviations, error) == TOPOTIP_OK &&
+                    topotip_prepare_frame(&frame, &how, prepared, error) == TOPOTIP_OK;
+    free(means);
     return ok;
 }
 
@@ -42,19 +60,13 @@ static bool lay_out(const command_options *options, topotip_cloud cloud, uint64_
     settings.threads = options->settings.threads;
     settings.cancel = options->settings.cancel;
     topotip_prepared *prepared = NULL;
-    double *moments = calloc(2, cloud.dimension * sizeof *moments);
-    bool ok = moments || OUT_OF_MEMORY(error);
-    if (ok && options->standardize) {
-        const topotip_preparation how = {.means = moments, .deviations = moments + cloud.dimension};
-        ok =
-            topotip_cloud_moments(cloud, moments, moments + cloud.dimension, error) == TOPOTIP_OK &&
-            topotip_prepare_frame(&(topotip_frame){0, cloud, NULL}, &how, &prepared, error) ==
-                TOPOTIP_OK;
+    if (options->standardize) {
+        if (!standardise(cloud, &prepared, error))
+            return false;
+        cloud = prepared->frame.cloud;
     }
-    ok = ok && topotip_umap(prepared ? prepared->frame.cloud : cloud, &settings, places, error) ==
-                   TOPOTIP_OK;
+    const bool ok = topotip_umap(cloud, &settings, places, error) == TOPOTIP_OK;
     topotip_prepared_free(prepared);
-    free(moments);
     return ok;
 }
 
@@ -88,7 +100,7 @@ static bool embed_with(const input_series *series, const input_frame *first, uin
          lay_out(series->options, cloud, seed, places, error);
     for (size_t i = 0, done = 0; ok && i < series->store.frame_count; i++) {
         const input_frame *frame = series->store.frames[i];
-        if (!is_with(series, frame, first))
+        if (!is_embedded_with(series, frame, first))
             continue;
         ok = store_places(series, frame, places + 2 * done, embedded, error);
         done += frame->count;
@@ -105,12 +117,16 @@ bool embed_frames(input_series *series, topotip_error *error) {
     for (size_t i = 0; ok && i < series->store.frame_count; i++) {
         const input_frame *frame = series->store.frames[i];
         input_frame *placed;
-        ok = find_frame(&embedded, frame->group, frame->time, &placed, error) &&
-             (placed->count > 0 || embed_with(series, frame, seed++, &embedded, error));
+        ok = find_frame(&embedded, frame->group, frame->time, &placed, error);
+        if (ok && placed->count == 0) { /* it was not embedded with an earlier frame */
+            ok = embed_with(series, frame, seed, &embedded, error);
+            seed++;
+        }
     }
     free_store(&series->store);
     series->store = embedded;
     free_names(&series->axes);
-    return ok && finish_store(&series->store, &(size_t){0}, error) &&
+    size_t emptied;
+    return ok && finish_store(&series->store, &emptied, error) &&
            copy_names(&series->axes, (const char *const[]){"umap1", "umap2"}, 2, error);
 }

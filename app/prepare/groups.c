@@ -142,11 +142,14 @@ bool find_reference(const input_group *group, const char *text, size_t *referenc
     input_frame *const *frames = group->frames;
     size_t nearest = 0;
     for (size_t i = 1; i < group->frame_count; i++)
-        nearest = fabs(frames[i]->time - time) < fabs(frames[nearest]->time - time) ? i : nearest;
+        if (fabs(frames[i]->time - time) < fabs(frames[nearest]->time - time))
+            nearest = i;
     for (size_t i = 0; i < group->frame_count; i++)
-        gap = i == nearest ? gap : fmin(gap, fabs(frames[i]->time - frames[nearest]->time));
+        if (i != nearest)
+            gap = fmin(gap, fabs(frames[i]->time - frames[nearest]->time));
     *reference = nearest;
-    return fabs(frames[nearest]->time - time) <= (isfinite(gap) ? gap / 100 : 0) ||
+    const double tolerance = isfinite(gap) ? gap / 100 : 0;
+    return fabs(frames[nearest]->time - time) <= tolerance ||
            BAD_SETTING(error,
                        OPT("reference") " is %s, but no frame has that time; the nearest is %s",
                        text, describe_time(group->input, frames[nearest]->time).text);
@@ -165,10 +168,11 @@ hash_text fingerprint_text(const input_group *group, size_t frame_count) {
 
 bool name_points(const input_group *group, size_t frame, const topotip_prepared *prepared,
                  point_names *names, topotip_error *error) {
-    *names = !prepared ? (point_names){0}
-                       : (point_names){.rows = prepared->rows,
-                                       .landmark_of_row = prepared->landmark_of_row,
-                                       .source_rows = prepared->source_rows};
-    return !prepared ||
-           load_frame(&group->input->store, group->frames[frame], &names->loaded, error);
+    *names = (point_names){0};
+    if (!prepared)
+        return true;
+    names->rows = prepared->rows;
+    names->landmark_of_row = prepared->landmark_of_row;
+    names->source_rows = prepared->source_rows;
+    return load_frame(&group->input->store, group->frames[frame], &names->loaded, error);
 }

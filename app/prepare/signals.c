@@ -3,24 +3,22 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "app/base/compare.h"
 #include "app/base/limits.h"
 #include "app/frames/collect.h"
 #include "app/frames/times.h"
 #include "topotip/preparation.h"
 
 static topotip_windows windows_for(const command_options *options, size_t length) {
-    topotip_windows w = {options->delay[0] ? options->delay[0] : 1,
-                         options->delay[1] ? options->delay[1] : 1, options->window,
-                         options->window ? window_stride(options) : 1};
-    const double reach = (double)(w.delays - 1) * (double)w.lag;
-    if (w.window == 0)
-        w.window = reach < (double)length ? length - (size_t)reach : 1;
-    return w;
-}
-
-static int by_time(const void *left, const void *right) {
-    const double a = *(const double *)left, b = *(const double *)right;
-    return (a > b) - (a < b);
+    topotip_windows windows = {.delays = options->delay[0] ? options->delay[0] : 1,
+                               .lag = options->delay[1] ? options->delay[1] : 1,
+                               .window = options->window,
+                               .stride = options->window ? window_stride(options) : 1};
+    /* Without a size, one window takes every sample that has all its delays. */
+    const double reach = (double)(windows.delays - 1) * (double)windows.lag;
+    if (windows.window == 0)
+        windows.window = reach < (double)length ? length - (size_t)reach : 1;
+    return windows;
 }
 
 /* The store keeps each sample's time as its weight. */
@@ -34,7 +32,7 @@ static bool sort_samples(const input_series *series, const input_frame *signal,
         rows[i * (width + 1)] = samples->weights[i];
         memcpy(rows + i * (width + 1) + 1, samples->values + i * width, bytes);
     }
-    qsort(rows, signal->count, bytes + sizeof(double), by_time);
+    qsort(rows, signal->count, bytes + sizeof(double), ascending);
     for (size_t i = 0; i < signal->count; i++) {
         samples->weights[i] = rows[i * (width + 1)];
         memcpy(samples->values + i * width, rows + i * (width + 1) + 1, bytes);
@@ -98,13 +96,18 @@ static bool name_axes(input_series *series, topotip_error *error) {
         return TOO_LARGE(error, "%zu delays of %zu signals are past the limit of %d coordinates",
                          windows.delays, channels, MOST_COLUMNS);
     axes->names = calloc(windows.delays * channels, sizeof *axes->names);
-    for (; axes->names && axes->width < windows.delays * channels; axes->width++) {
-        const size_t lag = (windows.delays - 1 - axes->width / channels) * windows.lag;
-        if (asprintf(&axes->names[axes->width], "%s%s%.0zu", /* that precision prints no 0 */
-                     series->chosen.names[axes->width % channels], lag ? "_lag" : "", lag) < 0)
+    if (!axes->names)
+        return OUT_OF_MEMORY(error);
+    for (size_t k = 0; k < windows.delays * channels; k++) {
+        const char *channel = series->chosen.names[k % channels];
+        const size_t lag = (windows.delays - 1 - k / channels) * windows.lag;
+        const int length = lag > 0 ? asprintf(&axes->names[k], "%s_lag%zu", channel, lag)
+                                   : asprintf(&axes->names[k], "%s", channel);
+        if (length < 0)
             return OUT_OF_MEMORY(error);
+        axes->width++;
     }
-    return axes->names || OUT_OF_MEMORY(error);
+    return true;
 }
 
 bool embed_signals(input_series *series, topotip_error *error) {
