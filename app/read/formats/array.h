@@ -16,13 +16,16 @@ typedef struct numpy_array {
     const char *name; /* for messages */
     byte_reader read;
     void *source;
-    char type[24]; /* such as "<f8"; empty if it is a record */
+    char type[24]; /* such as "<f8"; empty if it has named fields */
     bool fortran;
     size_t rank, shape[3]; /* the sizes of the first three axes */
 } numpy_array;
 
 /* Reads the header. The caller has filled the first three members. */
 bool open_array(numpy_array *array, topotip_error *error);
+
+/* Pickled Python objects, as NumPy saves a list of unequal arrays. */
+bool holds_objects(const numpy_array *array);
 
 /* Whether it holds real numbers. */
 bool check_numeric(const numpy_array *array, topotip_error *error);

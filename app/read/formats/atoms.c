@@ -5,6 +5,10 @@
 #include <string.h>
 
 static const char SPACES[] = " \t";
+static const char *const AXES[] = {"x", "y", "z"};
+
+/* Of a count of atoms, so that it cannot overflow. */
+enum { MOST_DIGITS = 15 };
 
 bool reject_line(const text_stream *text, const char *problem, topotip_error *error) {
     return BAD_INPUT(error, "%s, line %zu: %s", text->source->path, text->lines_used, problem);
@@ -17,22 +21,35 @@ bool require_line(text_stream *text, char **line, topotip_error *error) {
 }
 
 size_t scan_numbers(const char *text, double *numbers, size_t most) {
-    size_t count = 0;
-    for (char *end; count < most; text = end + (*end == ',')) {
+    for (size_t count = 0; count < most; count++) {
+        char *end;
         numbers[count] = strtod(text, &end);
         if (end == text || !isfinite(numbers[count]))
-            break;
-        count++;
+            return count;
+        text = *end == ',' ? end + 1 : end;
     }
-    return count;
+    return most;
+}
+
+bool is_blank(const char *line) {
+    return line[strspn(line, SPACES)] == '\0';
+}
+
+bool read_filled_line(text_stream *text, char **line, topotip_error *error) {
+    do {
+        if (!read_line(text, line, error))
+            return false;
+    } while (*line && is_blank(*line));
+    return true;
 }
 
 bool scan_count(const text_stream *text, const char *line, size_t *count, topotip_error *error) {
     line += strspn(line, SPACES);
     const size_t digits = strspn(line, "0123456789");
+    if (digits == 0 || digits > MOST_DIGITS || !is_blank(line + digits))
+        return reject_line(text, "should be the number of atoms in a frame", error);
     *count = strtoull(line, NULL, 10);
-    return (digits > 0 && digits < 16 && line[digits + strspn(line + digits, SPACES)] == '\0') ||
-           reject_line(text, "should be the number of atoms in a frame", error);
+    return true;
 }
 
 bool numbers_frames(const command_options *options) {
@@ -42,10 +59,12 @@ bool numbers_frames(const command_options *options) {
 /* Cuts the line into at most `room` words, and returns how many it has. */
 static size_t split_words(char *line, char **words, size_t room) {
     size_t count = 0;
-    for (char *rest, *word = strtok_r(line, SPACES, &rest); word;
-         word = strtok_r(NULL, SPACES, &rest))
-        if (count++ < room)
-            words[count - 1] = word;
+    char *rest;
+    for (char *word = strtok_r(line, SPACES, &rest); word; word = strtok_r(NULL, SPACES, &rest)) {
+        if (count < room)
+            words[count] = word;
+        count++;
+    }
     return count;
 }
 
@@ -60,45 +79,70 @@ typedef struct frame_reader {
 } frame_reader;
 
 static bool is_tilted(const atom_frame *frame) {
-    for (size_t i = 0; i < 9; i++)
-        if (i % 4 != 0 && frame->edges[i / 3][i % 3] != 0)
-            return true;
+    for (size_t edge = 0; edge < 3; edge++)
+        for (size_t axis = 0; axis < 3; axis++)
+            if (axis != edge && frame->edges[edge][axis] != 0)
+                return true;
     return false;
 }
 
-static bool place_box(frame_reader *r, const command_options *options, topotip_error *error) {
-    const size_t d = r->roles.dimension;
-    size_t found = 0, periodic = 0;
+/* Sets r->places, and returns how many of x, y and z are among the coordinates. */
+static size_t find_axes(frame_reader *r) {
+    size_t found = 0;
     for (size_t axis = 0; axis < 3; axis++) {
         r->places[axis] = NO_COLUMN;
-        for (size_t k = 0; k < d; k++)
-            if (strcmp(r->columns.names[r->roles.coordinates[k]], &"x\0y\0z"[2 * axis]) == 0)
+        for (size_t k = 0; k < r->roles.dimension; k++)
+            if (strcmp(r->columns.names[r->roles.coordinates[k]], AXES[axis]) == 0)
                 r->places[axis] = k;
-        found += r->places[axis] != NO_COLUMN;
-        periodic += r->places[axis] != NO_COLUMN && r->frame->periodic[axis] && !options->box;
+        if (r->places[axis] != NO_COLUMN)
+            found++;
     }
-    if (is_tilted(r->frame) &&
-        ((periodic > 0 && (found < 3 || d > 3)) || (r->frame->scaled && found > 0 && found < 3)))
+    return found;
+}
+
+static bool is_periodic_coordinate(const frame_reader *r, size_t axis) {
+    return r->places[axis] != NO_COLUMN && r->frame->periodic[axis];
+}
+
+/* A row per periodic coordinate, with its edge. The other rows are zeros. */
+static bool make_box(frame_reader *r, topotip_error *error) {
+    const size_t d = r->roles.dimension;
+    r->box = calloc(d, d * sizeof *r->box);
+    if (!r->box)
+        return OUT_OF_MEMORY(error);
+    for (size_t edge = 0; edge < 3; edge++)
+        for (size_t axis = 0; axis < 3; axis++)
+            if (is_periodic_coordinate(r, edge) && r->places[axis] != NO_COLUMN)
+                r->box[r->places[edge] * d + r->places[axis]] = r->frame->edges[edge][axis];
+    return true;
+}
+
+static bool place_box(frame_reader *r, const command_options *options, topotip_error *error) {
+    const size_t found = find_axes(r);
+    const bool uses_box =
+        !options->box && (is_periodic_coordinate(r, 0) || is_periodic_coordinate(r, 1) ||
+                          is_periodic_coordinate(r, 2));
+    const bool is_just_xyz = found == 3 && r->roles.dimension == 3;
+    const bool scales_a_part = r->frame->scaled && found > 0 && found < 3;
+    if (is_tilted(r->frame) && ((uses_box && !is_just_xyz) || scales_a_part))
         return BAD_INPUT(
             error,
             "%s has a tilted box, which ties x, y and z together; use just those three as the " OPT(
                 "columns=") ", or leave the box out with " OPT("box='none'"),
             r->columns.source);
-    if (periodic > 0 && !(r->box = calloc(d, d * sizeof *r->box)))
-        return OUT_OF_MEMORY(error);
-    for (size_t i = 0; r->box && i < 9; i++)
-        if (r->frame->periodic[i / 3] && r->places[i / 3] != NO_COLUMN &&
-            r->places[i % 3] != NO_COLUMN)
-            r->box[r->places[i / 3] * d + r->places[i % 3]] = r->frame->edges[i / 3][i % 3];
-    return true;
+    return !uses_box || make_box(r, error);
 }
 
+/* position = origin + the sum over the edges of share * edge. */
 static void unscale(const frame_reader *r, double *values) {
     double position[3];
     memcpy(position, r->frame->origin, sizeof position);
-    for (size_t i = 0; i < 9; i++)
-        if (r->places[i / 3] != NO_COLUMN)
-            position[i % 3] += values[r->places[i / 3]] * r->frame->edges[i / 3][i % 3];
+    for (size_t edge = 0; edge < 3; edge++) {
+        if (r->places[edge] == NO_COLUMN)
+            continue;
+        for (size_t axis = 0; axis < 3; axis++)
+            position[axis] += values[r->places[edge]] * r->frame->edges[edge][axis];
+    }
     for (size_t axis = 0; axis < 3; axis++)
         if (r->places[axis] != NO_COLUMN)
             values[r->places[axis]] = position[axis];
@@ -111,18 +155,17 @@ static bool has_column(const column_list *columns, const char *name) {
     return false;
 }
 
-static bool prepare(frame_reader *r, input_series *series, topotip_error *error) {
+static bool begin_frame(frame_reader *r, input_series *series, topotip_error *error) {
     const size_t room = r->frame->names.size;
-    r->columns.names = calloc(2 * room, sizeof(char *));
+    r->columns.names = calloc(2 * room, sizeof(char *)); /* and after them a row's cells */
     if (!r->columns.names)
         return OUT_OF_MEMORY(error);
     r->cells = r->columns.names + room;
     r->columns.width = split_words(r->frame->names.data, r->columns.names, room);
     column_request request = series->options->columns;
     request.time = NULL;
-    request.id = request.id || !r->frame->id || !has_column(&r->columns, r->frame->id)
-                     ? request.id
-                     : r->frame->id;
+    if (!request.id && r->frame->id && has_column(&r->columns, r->frame->id))
+        request.id = r->frame->id;
     if (!request.coordinates)
         request.coordinates = has_column(&r->columns, "z") ? "x,y,z" : "x,y";
     return find_named_columns(&r->columns, request, &r->roles, error) &&
@@ -137,8 +180,9 @@ static bool collect_atoms(frame_reader *r, text_stream *text, input_series *seri
     const double time = frame->time_name ? frame->time : number_frame(series);
     if (frame->time_unit)
         series->time_unit = frame->time_unit;
-    if ((frame->time_name && !check_new_time(series, time, r->columns.source, error)) ||
-        !check_frame_size(series, frame->count, r->roles.dimension, true, error))
+    if (frame->time_name && !check_new_time(series, time, r->columns.source, error))
+        return false;
+    if (!check_frame_size(series, frame->count, r->roles.dimension, true, error))
         return false;
     for (size_t i = 0; i < frame->count; i++) {
         char *line;
@@ -171,7 +215,7 @@ bool collect_atom_frames(byte_source *source, heading_reader read_heading, input
         atom_frame frame = {0};
         frame_reader r = {.frame = &frame, .columns.source = source->path};
         ok = read_heading(&text, series->options, &frame, &ended, error) &&
-             (ended || (prepare(&r, series, error) && collect_atoms(&r, &text, series, error)));
+             (ended || (begin_frame(&r, series, error) && collect_atoms(&r, &text, series, error)));
         free_reader(&r.rows);
         free(r.roles.coordinates);
         free(r.columns.names);

@@ -3,18 +3,29 @@
 #include "app/read/formats/formats.h"
 #include "app/read/table/spellings.h"
 
-static bool collect_cells(row_reader *reader, const table_row *cells, double number,
+static bool collect_cells(row_reader *reader, const table_row *cells, double frame_number,
                           input_series *series, topotip_error *error) {
     input_row row;
     if (!read_row(reader, cells, &row, error))
         return false;
-    row.time += number;
+    row.time += frame_number;
     return collect_row(series, &row, NULL, error);
+}
+
+static bool collect_empty_rows_above(row_reader *reader, const table_row *cells,
+                                     double frame_number, input_series *series,
+                                     topotip_error *error) {
+    for (size_t above = cells->empty_rows_before; above > 0; above--) {
+        const table_row empty = {.line = cells->line - above};
+        if (!collect_cells(reader, &empty, frame_number, series, error))
+            return false;
+    }
+    return true;
 }
 
 static bool collect_rows(input_table *table, row_reader *reader, input_series *series,
                          topotip_error *error) {
-    const double number = series->time_name ? 0 : number_frame(series);
+    const double frame_number = series->time_name ? 0 : number_frame(series);
     if (series->source > 0 && series->kind != reader->kind)
         return BAD_INPUT(
             error, "%s and %s differ in whether their times are numbers, dates or clock times",
@@ -22,14 +33,15 @@ static bool collect_rows(input_table *table, row_reader *reader, input_series *s
     series->kind = reader->kind;
     series->spelling = date_spelling(reader);
     /* Where a sample's place is its time, a row of empty cells is a missing sample. */
-    const bool counted = reads_signals(series->options) && !series->time_name;
-    const table_row *cells;
-    for (size_t i = 0; (cells = row_of(table, i)); i++) {
-        for (size_t above = counted && i > 0 ? cells->empty_rows_before : 0; above > 0; above--)
-            if (!collect_cells(reader, &(table_row){.line = cells->line - above}, number, series,
-                               error))
-                return false;
-        if (!collect_cells(reader, cells, number, series, error))
+    const bool keeps_empty_rows = reads_signals(series->options) && !series->time_name;
+    for (size_t i = 0;; i++) {
+        const table_row *cells = row_of(table, i);
+        if (!cells)
+            break;
+        if (keeps_empty_rows && i > 0 &&
+            !collect_empty_rows_above(reader, cells, frame_number, series, error))
+            return false;
+        if (!collect_cells(reader, cells, frame_number, series, error))
             return false;
     }
     return check_reading(table, error);

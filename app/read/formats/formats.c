@@ -5,23 +5,35 @@
 #include "app/base/numbers.h"
 #include "app/base/text.h"
 
+typedef struct line_start {
+    char text[256];
+    char words[4][64];
+    int word_count;
+} line_start;
+
+/* The beginning of the line at *text, which it moves past. */
+static line_start take_line(const char **text) {
+    line_start line;
+    const char *start = *text;
+    const size_t length = skip_line(text);
+    snprintf(line.text, sizeof line.text, "%.*s", (int)length, start);
+    line.word_count = sscanf(line.text, "%63s %63s %63s %63s", line.words[0], line.words[1],
+                             line.words[2], line.words[3]);
+    return line;
+}
+
 /* A count alone on the first line, any second line, and then a species and three numbers. */
 static bool looks_like_xyz(const char *text) {
-    const char *place = text + (strncmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0);
-    char words[4][64], line[256];
-    for (int number = 1; number <= 3; number++) {
-        const char *start = place;
-        snprintf(line, sizeof line, "%.*s", (int)skip_line(&place), start);
-        const int count =
-            sscanf(line, "%63s %63s %63s %63s", words[0], words[1], words[2], words[3]);
-        if (number == 1 && (count != 1 || !is_whole_number(words[0])))
-            return false;
-        if (number == 2 && strcasestr(line, "Properties="))
-            return true;
-        if (number == 3 && (count < 4 || !looks_like_number(words[3])))
-            return false;
-    }
-    return true;
+    if (strncmp(text, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0)
+        text += strlen(BYTE_ORDER_MARK);
+    const line_start count = take_line(&text);
+    if (count.word_count != 1 || !is_whole_number(count.words[0]))
+        return false;
+    const line_start comment = take_line(&text);
+    if (strcasestr(comment.text, "Properties="))
+        return true;
+    const line_start atom = take_line(&text);
+    return atom.word_count == 4 && looks_like_number(atom.words[3]);
 }
 
 static bool refuse_pickle(byte_source *source, input_series *series, topotip_error *error) {
@@ -39,7 +51,8 @@ static format_reader choose_reader(const char *start) {
         const char *magic;
         format_reader read;
     } formats[] = {
-        {"\x93NUMPY", read_npy}, {"PK\3\4", read_npz},    {"PK\5\6", read_npz},
+        {"\x93NUMPY", read_npy}, {"PK\3\4", read_npz},
+        {"PK\5\6", read_npz}, /* an empty zip archive */
         {"ITEM: ", read_lammps}, {"\x80", refuse_pickle},
     };
     if (looks_like_xyz(start))

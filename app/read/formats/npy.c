@@ -6,20 +6,32 @@
 #include "app/read/formats/numeric.h"
 #include "topotip/series.h"
 
+typedef struct array_sizes {
+    size_t frames, points, coordinates;
+} array_sizes;
+
+static array_sizes sizes_of(const numpy_array *array) {
+    const size_t *shape = array->shape;
+    if (array->rank == 3)
+        return (array_sizes){.frames = shape[0], .points = shape[1], .coordinates = shape[2]};
+    return (array_sizes){
+        .frames = 1, .points = shape[0], .coordinates = array->rank == 2 ? shape[1] : 1};
+}
+
 /* In Fortran's order a point's coordinates lie far apart, so the array is read whole. */
-static bool read_whole(const numpy_array *array, const input_series *series, const size_t sizes[3],
+static bool read_whole(const numpy_array *array, const input_series *series, array_sizes sizes,
                        buffer *whole, topotip_error *error) {
     enum { STEP = 1 << 16 };
-    const double count = (double)sizes[0] * (double)sizes[1] * (double)sizes[2];
-    const double limit = series->options->settings.memory_limit
-                             ? (double)series->options->settings.memory_limit
-                             : 1e15;
-    if (16 * count > limit)
+    const double count = (double)sizes.frames * (double)sizes.points * (double)sizes.coordinates;
+    const double bytes = 2 * sizeof(double) * count; /* the buffer doubles as it grows */
+    const size_t memory_limit = series->options->settings.memory_limit;
+    const double limit = memory_limit > 0 ? (double)memory_limit : 1e15;
+    if (bytes > limit)
         return TOO_LARGE(
             error,
             "%s is in Fortran's order, so it is read whole, in %.3g GB of memory, and %.3g "
             "GB is available; save it through numpy.ascontiguousarray",
-            array->name, 16 * count / 1e9, limit / 1e9);
+            array->name, bytes / 1e9, limit / 1e9);
     for (size_t left = (size_t)count; left > 0;) { /* only what is really there takes memory */
         const size_t step = left < STEP ? left : STEP;
         if (!reserve(whole, step * sizeof(double), error) ||
@@ -31,20 +43,29 @@ static bool read_whole(const numpy_array *array, const input_series *series, con
     return true;
 }
 
-static bool collect_frames(const numpy_array *array, const size_t sizes[3], const double *times,
+/* `whole` has the array in Fortran's order, with the first axis fastest, or else is NULL. */
+static bool read_point(const numpy_array *array, const double *whole, size_t frame, size_t point,
+                       double *values, topotip_error *error) {
+    const array_sizes sizes = sizes_of(array);
+    if (!whole)
+        return read_array_values(array, values, sizes.coordinates, error);
+    for (size_t k = 0; k < sizes.coordinates; k++)
+        values[k] = whole[frame + sizes.frames * (point + sizes.points * k)];
+    return true;
+}
+
+static bool collect_frames(const numpy_array *array, array_sizes sizes, const double *times,
                            numeric_rows *rows, topotip_error *error) {
+    double *values = calloc(sizes.coordinates, sizeof *values);
+    if (!values)
+        return OUT_OF_MEMORY(error);
     buffer whole = {0};
-    double *values = calloc(sizes[2], sizeof *values);
-    bool ok = (values || OUT_OF_MEMORY(error)) &&
-              (!array->fortran || read_whole(array, rows->series, sizes, &whole, error));
-    for (size_t frame = 0; ok && frame < sizes[0]; frame++) {
+    bool ok = !array->fortran || read_whole(array, rows->series, sizes, &whole, error);
+    for (size_t frame = 0; ok && frame < sizes.frames; frame++) {
         ok = begin_numeric_frame(rows, times ? &times[frame] : NULL, error);
-        for (size_t point = 0; ok && point < sizes[1]; point++) {
-            for (size_t k = 0; whole.data && k < sizes[2]; k++)
-                values[k] = ((const double *)whole.data)[frame + sizes[0] * (point + sizes[1] * k)];
-            ok = (array->fortran || read_array_values(array, values, sizes[2], error)) &&
+        for (size_t point = 0; ok && point < sizes.points; point++)
+            ok = read_point(array, (const double *)whole.data, frame, point, values, error) &&
                  collect_numeric_row(rows, values, error);
-        }
     }
     free(values);
     free(whole.data);
@@ -60,24 +81,23 @@ bool collect_array(const numpy_array *array, const double *times, const char *ti
                          "%s has %zu axes, but must be frames x points x coordinates, or points x "
                          "coordinates",
                          array->name, array->rank);
-    const size_t first = array->rank == 3;
-    const size_t sizes[] = {first ? array->shape[0] : 1, array->shape[first],
-                            array->rank > 1 ? array->shape[first + 1] : 1};
-    if (!sizes[0] || !sizes[1] || !sizes[2])
+    const array_sizes sizes = sizes_of(array);
+    const column_request *columns = &series->options->columns;
+    if (sizes.frames == 0 || sizes.points == 0 || sizes.coordinates == 0)
         return BAD_INPUT(error, "%s is an empty array", array->name);
-    if (first && (reads_signals(series->options) || series->options->columns.time))
+    if (array->rank == 3 && (reads_signals(series->options) || columns->time))
         return BAD_INPUT(
             error, "%s has three axes, so its first is the time; %s is for an array of two",
-            array->name,
-            series->options->columns.time ? OPT("time=") : OPT("delay=") " or " OPT("window="));
-    if (sizes[0] > TOPOTIP_MAX_ROWS)
+            array->name, columns->time ? OPT("time=") : OPT("delay=") " or " OPT("window="));
+    if (sizes.frames > TOPOTIP_MAX_ROWS)
         return TOO_LARGE(error, "%s has %zu frames, past the limit of %d; split the series",
-                         array->name, sizes[0], TOPOTIP_MAX_ROWS);
+                         array->name, sizes.frames, TOPOTIP_MAX_ROWS);
+    const bool has_known_frames = !columns->time && !columns->groups;
     numeric_rows rows;
     const bool ok =
-        open_numeric_rows(array->name, NULL, sizes[2], time_name, series, &rows, error) &&
-        (series->options->columns.time || series->options->columns.groups ||
-         check_frame_size(series, sizes[1], sizes[2], true, error)) &&
+        open_numeric_rows(array->name, NULL, sizes.coordinates, time_name, series, &rows, error) &&
+        (!has_known_frames ||
+         check_frame_size(series, sizes.points, sizes.coordinates, true, error)) &&
         collect_frames(array, sizes, times, &rows, error);
     close_numeric_rows(&rows);
     return ok;

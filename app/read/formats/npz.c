@@ -10,6 +10,10 @@
 #include "app/read/formats/formats.h"
 #include "topotip/series.h"
 
+/* A pickled list of frames outranks any series, so that it is chosen and refused with the reason.
+ */
+enum { PICKLED_RANK = 4 };
+
 typedef struct member {
     char *key; /* its name without ".npy" */
     zip_uint64_t index;
@@ -34,10 +38,11 @@ static bool read_from_member(void *source, void *data, size_t size, size_t *coun
                              topotip_error *error) {
     open_member *m = source;
     const zip_int64_t got = zip_fread(m->file, data, size);
-    *count = got > 0 ? (size_t)got : 0;
-    m->unpacked += (double)*count;
-    return got >= 0 ? check_unpacking(m->name, m->packed, m->unpacked, error)
-                    : BAD_INPUT(error, "%s is damaged: %s", m->name, zip_file_strerror(m->file));
+    if (got < 0)
+        return BAD_INPUT(error, "%s is damaged: %s", m->name, zip_file_strerror(m->file));
+    *count = (size_t)got;
+    m->unpacked += (double)got;
+    return check_unpacking(m->name, m->packed, m->unpacked, error);
 }
 
 /* Close the member on failure too. */
@@ -46,8 +51,9 @@ static bool open_array_in(const archive *npz, const member *entry, open_member *
     *m = (open_member){.array = {.name = m->name, .read = read_from_member, .source = m}};
     snprintf(m->name, sizeof m->name, "%.300s, array \"%.100s\"", npz->path, entry->key);
     zip_stat_t status;
-    if (zip_stat_index(npz->zip, entry->index, 0, &status) != 0 ||
-        !(m->file = zip_fopen_index(npz->zip, entry->index, 0)))
+    if (zip_stat_index(npz->zip, entry->index, 0, &status) == 0)
+        m->file = zip_fopen_index(npz->zip, entry->index, 0);
+    if (!m->file)
         return BAD_INPUT(error, "%s cannot be opened: %s", m->name, zip_strerror(npz->zip));
     m->packed = (double)status.comp_size;
     return check_unpacking(m->name, m->packed, (double)status.size, error) &&
@@ -57,7 +63,8 @@ static bool open_array_in(const archive *npz, const member *entry, open_member *
 /* Reading to the end makes libzip check the checksum. */
 static bool close_member(open_member *m, bool finished, topotip_error *error) {
     size_t count;
-    const bool ok = finished && read_from_member(m, &(char){0}, 1, &count, error);
+    char past_the_end;
+    const bool ok = finished && read_from_member(m, &past_the_end, 1, &count, error);
     if (m->file)
         zip_fclose(m->file);
     return ok;
@@ -76,9 +83,20 @@ static void sort_members(archive *npz) {
     sort_naturally(npz->members + flat, npz->count - flat, sizeof *npz->members);
 }
 
+/* Reads its rank and length from its header. */
+static bool inspect_member(const archive *npz, member *entry, topotip_error *error) {
+    open_member m;
+    const bool ok = open_array_in(npz, entry, &m, error);
+    close_member(&m, false, error);
+    entry->rank = holds_objects(&m.array) && m.array.rank > 0 ? PICKLED_RANK : m.array.rank;
+    entry->length = m.array.shape[0];
+    return ok;
+}
+
 static bool list_members(archive *npz, topotip_error *error) {
     const size_t entries = (size_t)zip_get_num_entries(npz->zip, 0);
-    if (!(npz->members = calloc(entries + 1, sizeof *npz->members)))
+    npz->members = calloc(entries + 1, sizeof *npz->members);
+    if (!npz->members)
         return OUT_OF_MEMORY(error);
     for (size_t i = 0; i < entries; i++) {
         const char *name = zip_get_name(npz->zip, i, 0);
@@ -87,16 +105,10 @@ static bool list_members(archive *npz, topotip_error *error) {
             continue;
         member *entry = &npz->members[npz->count++];
         *entry = (member){.key = strndup(name, length - 4), .index = i};
-        open_member m = {0};
-        const bool ok =
-            (entry->key || OUT_OF_MEMORY(error)) && open_array_in(npz, entry, &m, error);
-        close_member(&m, false, error);
-        if (!ok)
+        if (!entry->key)
+            return OUT_OF_MEMORY(error);
+        if (!inspect_member(npz, entry, error))
             return false;
-        /* A pickled list of frames is taken for the series, so that it is refused with the reason.
-         */
-        entry->rank = m.array.type[0] && m.array.type[1] == 'O' && m.array.rank ? 4 : m.array.rank;
-        entry->length = m.array.shape[0];
     }
     sort_members(npz);
     return npz->count > 0 ||
@@ -130,10 +142,11 @@ static bool read_times(const archive *npz, const member *entry, double **times,
     if (entry->length > TOPOTIP_MAX_ROWS)
         return TOO_LARGE(error, "%s has %zu frames, past the limit of %d; split the series",
                          npz->path, entry->length, TOPOTIP_MAX_ROWS);
-    open_member m;
     *times = calloc(entry->length + 1, sizeof **times);
-    const bool ok = open_array_in(npz, entry, &m, error) && (*times || OUT_OF_MEMORY(error)) &&
-                    check_numeric(&m.array, error) &&
+    if (!*times)
+        return OUT_OF_MEMORY(error);
+    open_member m;
+    const bool ok = open_array_in(npz, entry, &m, error) && check_numeric(&m.array, error) &&
                     read_array_values(&m.array, *times, entry->length, error);
     return close_member(&m, ok, error);
 }
@@ -150,9 +163,10 @@ static bool collect_members(const archive *npz, const member *first, const membe
             continue;
         open_member m;
         ok = open_array_in(npz, entry, &m, error) &&
-             collect_array(&m.array, times ? times + done++ : NULL, timing ? timing->key : NULL,
+             collect_array(&m.array, times ? &times[done] : NULL, timing ? timing->key : NULL,
                            series, error);
         ok = close_member(&m, ok, error);
+        done++;
     }
     free(times);
     return ok;
@@ -164,25 +178,35 @@ static bool are_numbered_alike(const char *a, const char *b) {
            strncmp(a, b, strcspn(a, "0123456789-")) == 0;
 }
 
+/* The one named `wanted`, or NULL if there is none. Without a name, the first of highest rank. */
+static const member *choose_member(const archive *npz, const char *wanted) {
+    const member *chosen = NULL;
+    for (const member *m = npz->members; m < npz->members + npz->count; m++) {
+        if (wanted && strcmp(m->key, wanted) == 0)
+            chosen = m;
+        if (!wanted && (!chosen || m->rank > chosen->rank))
+            chosen = m;
+    }
+    return chosen;
+}
+
 static bool collect_archive(const archive *npz, input_series *series, topotip_error *error) {
     const char *wanted = series->options->array;
-    const member *chosen = NULL, *end = npz->members + npz->count;
-    size_t alike = 0;
-    bool numbered = true;
-    for (const member *m = npz->members; m < end; m++)
-        if (wanted ? strcmp(m->key, wanted) == 0 : !chosen || m->rank > chosen->rank)
-            chosen = m;
+    const member *chosen = choose_member(npz, wanted);
     if (!chosen)
         return ask_which(npz, "has no array of that name", error);
-    end = wanted ? chosen + 1 : end;
-    for (const member *m = chosen; m < end; m++) {
-        alike += m->rank == chosen->rank;
-        numbered &= m->rank != chosen->rank || are_numbered_alike(m->key, chosen->key);
-    }
-    if (alike > 1 && (chosen->rank != 2 || !numbered))
+    const member *end = wanted ? chosen + 1 : npz->members + npz->count;
+    size_t of_its_rank = 0;
+    bool are_frames = chosen->rank == 2;
+    for (const member *m = chosen; m < end; m++)
+        if (m->rank == chosen->rank) {
+            of_its_rank++;
+            are_frames = are_frames && are_numbered_alike(m->key, chosen->key);
+        }
+    if (of_its_rank > 1 && !are_frames)
         return ask_which(npz, "has several arrays that could be the points", error);
-    return collect_members(npz, chosen, end, chosen->rank == 3 ? chosen->length : alike, series,
-                           error);
+    const size_t frames = chosen->rank == 3 ? chosen->length : of_its_rank;
+    return collect_members(npz, chosen, end, frames, series, error);
 }
 
 bool read_npz(byte_source *source, input_series *series, topotip_error *error) {

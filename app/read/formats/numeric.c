@@ -2,7 +2,6 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "app/base/numbers.h"
 
@@ -32,15 +31,17 @@ bool begin_numeric_frame(numeric_rows *rows, const double *time, topotip_error *
     rows->frames++;
     rows->row = 0;
     rows->time = time ? *time : number_frame(rows->series);
-    return !time ||
-           ((isfinite(*time) || BAD_INPUT(error, "%s: frame %zu has the time %g",
-                                          rows->columns.source, rows->frames - 1, *time)) &&
-            check_new_time(rows->series, *time, rows->columns.source, error));
+    if (!time)
+        return true;
+    if (!isfinite(*time))
+        return BAD_INPUT(error, "%s: frame %zu has the time %g", rows->columns.source,
+                         rows->frames - 1, *time);
+    return check_new_time(rows->series, *time, rows->columns.source, error);
 }
 
 /* Leaves *value as it is for NO_COLUMN. Trackers mark a lost point by NaN or by infinity. */
-static bool take(const numeric_rows *rows, const double *values, size_t column, double *value,
-                 topotip_error *error) {
+static bool take_value(const numeric_rows *rows, const double *values, size_t column, double *value,
+                       topotip_error *error) {
     if (column == NO_COLUMN)
         return true;
     *value = isfinite(values[column]) ? values[column] : NAN;
@@ -58,13 +59,13 @@ static bool take_group(numeric_rows *rows, const double *values, const char **gr
     rows->group.size = 0;
     for (size_t k = 0; k < rows->roles.group_count; k++) {
         double part = 0;
-        if (!take(rows, values, rows->roles.groups[k], &part, error))
+        if (!take_value(rows, values, rows->roles.groups[k], &part, error))
             return false;
         if (isnan(part))
             return true;
-        const number_text text = format_number(part);
-        if (!extend(&rows->group, text.text, strlen(text.text), error) ||
-            !extend(&rows->group, k + 1 < rows->roles.group_count ? "/" : "", 1, error))
+        const char ending = k + 1 < rows->roles.group_count ? '/' : '\0';
+        if (!extend_text(&rows->group, format_number(part).text, error) ||
+            !extend(&rows->group, &ending, 1, error))
             return false;
     }
     *group = rows->group.data;
@@ -73,14 +74,16 @@ static bool take_group(numeric_rows *rows, const double *values, const char **gr
 
 bool collect_numeric_row(numeric_rows *rows, const double *values, topotip_error *error) {
     const column_roles *roles = &rows->roles;
-    input_row row = {rows->time, 1, rows->coordinates, roles->dimension, NULL, NULL};
+    input_row row = {
+        .time = rows->time, .weight = 1, .values = rows->coordinates, .width = roles->dimension};
     double id = NAN;
     for (size_t k = 0; k < roles->dimension; k++)
-        if (!take(rows, values, roles->coordinates[k], &rows->coordinates[k], error))
+        if (!take_value(rows, values, roles->coordinates[k], &rows->coordinates[k], error))
             return false;
-    if (!take(rows, values, roles->time, &row.time, error) ||
-        !take(rows, values, roles->weight, &row.weight, error) ||
-        !take(rows, values, roles->id, &id, error) || !take_group(rows, values, &row.group, error))
+    if (!take_value(rows, values, roles->time, &row.time, error) ||
+        !take_value(rows, values, roles->weight, &row.weight, error) ||
+        !take_value(rows, values, roles->id, &id, error) ||
+        !take_group(rows, values, &row.group, error))
         return false;
     const number_text label = format_number(isnan(id) ? 0 : id);
     row.id = isnan(id) ? NULL : label.text;

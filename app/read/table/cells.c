@@ -7,6 +7,9 @@
 #include "app/base/dates.h"
 #include "app/base/numbers.h"
 
+/* Stray quotes are errors, empty lines are reported, and an empty cell differs from "". */
+enum { PARSER_OPTIONS = CSV_STRICT | CSV_REPALL_NL | CSV_EMPTY_IS_NULL };
+
 typedef struct splitter {
     text_grid *grid;
     struct csv_parser parser;
@@ -19,14 +22,16 @@ typedef struct splitter {
 size_t count_values(const table_row *row) {
     size_t count = 0;
     for (size_t i = 0; i < row->count; i++)
-        count += looks_like_number(row->cells[i]) || looks_like_date(row->cells[i]);
+        if (looks_like_number(row->cells[i]) || looks_like_date(row->cells[i]))
+            count++;
     return count;
 }
 
 size_t count_filled(const table_row *row) {
     size_t count = 0;
     for (size_t i = 0; i < row->count; i++)
-        count += row->cells[i][0] != '\0';
+        if (row->cells[i][0] != '\0')
+            count++;
     return count;
 }
 
@@ -49,8 +54,8 @@ static void take_row(int terminator, void *context) {
         s->row.empty_rows_before = s->grid->empty_rows;
         s->grid->rows[s->grid->row_count++] = s->row;
         s->grid->empty_rows = 0;
-    } else {
-        s->grid->empty_rows += s->row.count > 0 && !s->row.comment;
+    } else if (s->row.count > 0 && !s->row.comment) {
+        s->grid->empty_rows++;
     }
     s->row = (table_row){.cells = s->row.cells + s->row.count};
     s->row_open = false;
@@ -59,7 +64,7 @@ static void take_row(int terminator, void *context) {
 static void abandon_row(splitter *s) {
     csv_set_opts(&s->parser, CSV_EMPTY_IS_NULL); /* a strict csv_fini would not reset the parser */
     csv_fini(&s->parser, NULL, NULL, NULL);
-    csv_set_opts(&s->parser, CSV_STRICT | CSV_REPALL_NL | CSV_EMPTY_IS_NULL);
+    csv_set_opts(&s->parser, PARSER_OPTIONS);
     s->row.malformed = true;
     take_row(0, s);
 }
@@ -70,7 +75,10 @@ static bool feed(splitter *s, const char *text, size_t length) {
 
 /* libcsv takes one separator, so tabs become spaces where either separates. */
 static bool feed_line(splitter *s, const char *text, size_t length) {
-    for (const char *tab; s->separator == ' ' && (tab = memchr(text, '\t', length));) {
+    while (s->separator == ' ') {
+        const char *tab = memchr(text, '\t', length);
+        if (!tab)
+            break;
         if (!feed(s, text, (size_t)(tab - text)) || !feed(s, " ", 1))
             return false;
         length -= (size_t)(tab + 1 - text);
@@ -103,11 +111,12 @@ static void split_line(splitter *s, const char *text, size_t length, size_t line
         abandon_row(s);
 }
 
+/* For the most rows and cells that the text could have. */
 static bool allocate_grid(const char *text, const char *end, char separator, text_grid *grid) {
     size_t lines = 1, separators = 0;
     for (const char *c = text; c < end; c++) {
-        lines += *c == '\n' || *c == '\r';
-        separators += *c == separator || *c == '\t' || *c == ' ';
+        lines += *c == '\n' || *c == '\r' ? 1 : 0;
+        separators += *c == separator || *c == '\t' || *c == ' ' ? 1 : 0;
     }
     grid->rows = malloc(lines * sizeof *grid->rows);
     grid->cells = malloc((lines + separators) * sizeof *grid->cells);
@@ -118,14 +127,15 @@ static bool allocate_grid(const char *text, const char *end, char separator, tex
 bool split_text(text_stream *text, bool last, char separator, text_grid *grid) {
     if (!allocate_grid(text->next, text->end, separator, grid))
         return false;
-    splitter s = {grid, .row = {.cells = grid->cells}, .free_characters = grid->characters};
-    csv_init(&s.parser, CSV_STRICT | CSV_REPALL_NL | CSV_EMPTY_IS_NULL);
+    splitter s = {.grid = grid, .row = {.cells = grid->cells}, .free_characters = grid->characters};
+    csv_init(&s.parser, PARSER_OPTIONS);
     grid->separator = separator;
     size_t line = text->lines_used;
     for (const char *place = text->next; place < text->end;) {
         const char *start = place;
         const size_t length = skip_line(&place);
-        split_line(&s, start, length, ++line);
+        line++;
+        split_line(&s, start, length, line);
         if (!s.row_open || last) {
             text->next += place - text->next;
             text->lines_used = line;

@@ -13,24 +13,27 @@ bool has_stem(const char *name, const char *stem) {
     return stem_length(name) == strlen(stem) && strncasecmp(name, stem, strlen(stem)) == 0;
 }
 
-/* How well a column answers to `wanted`: 3 exactly, 2 but for letter case, 1 but for its unit. */
-static int match_quality(const char *name, const char *wanted) {
-    return strcmp(name, wanted) == 0       ? 3
-           : strcasecmp(name, wanted) == 0 ? 2
-                                           : has_stem(name, wanted);
+typedef enum name_match { NO_MATCH, BUT_FOR_UNIT, BUT_FOR_CASE, EXACT_MATCH } name_match;
+
+static name_match match_name(const char *name, const char *wanted) {
+    if (strcmp(name, wanted) == 0)
+        return EXACT_MATCH;
+    if (strcasecmp(name, wanted) == 0)
+        return BUT_FOR_CASE;
+    return has_stem(name, wanted) ? BUT_FOR_UNIT : NO_MATCH;
 }
 
 bool look_up(const column_list *columns, const char *wanted, size_t *column, topotip_error *error) {
-    int best = 0;
+    name_match best = NO_MATCH;
     size_t rival = NO_COLUMN;
     *column = NO_COLUMN;
     for (size_t i = 0; i < columns->width; i++) {
-        const int quality = match_quality(columns->names[i], wanted);
+        const name_match quality = match_name(columns->names[i], wanted);
         if (quality > best) {
             best = quality;
             *column = i;
             rival = NO_COLUMN;
-        } else if (quality == best && best > 0) {
+        } else if (quality == best && best != NO_MATCH) {
             rival = i;
         }
     }

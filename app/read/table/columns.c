@@ -7,6 +7,7 @@
 #include "app/read/table/column_names.h"
 #include "app/read/table/guess.h"
 
+/* By its name, or else by its number from 1. */
 static bool require(const column_list *columns, const char *wanted, const char *option,
                     size_t *column, topotip_error *error) {
     if (!look_up(columns, wanted, column, error))
@@ -40,6 +41,7 @@ static char *cut_name(char **rest) {
     return name;
 }
 
+/* Appends the columns that a line of CSV names to `chosen`, which is a list of `roles`. */
 static bool take_named(const column_list *columns, const char *list, const char *option,
                        const column_roles *roles, size_t *chosen, size_t *count,
                        topotip_error *error) {
@@ -70,28 +72,39 @@ void take_all_columns(const column_list *columns, column_roles *roles) {
 bool find_named_columns(const column_list *columns, column_request request, column_roles *roles,
                         topotip_error *error) {
     *roles =
-        (column_roles){NO_COLUMN, NO_COLUMN, NO_COLUMN, NO_COLUMN,
+        (column_roles){.time = NO_COLUMN,
+                       .id = NO_COLUMN,
+                       .weight = NO_COLUMN,
+                       .date = NO_COLUMN,
                        .coordinates = calloc(2 * columns->width + 1, sizeof *roles->coordinates)};
     if (!roles->coordinates)
         return OUT_OF_MEMORY(error);
     roles->groups = roles->coordinates + columns->width;
-    return (!request.time || require(columns, request.time, OPT("time="), &roles->time, error)) &&
-           (!request.id || require(columns, request.id, OPT("id="), &roles->id, error)) &&
-           (!request.weights ||
-            require(columns, request.weights, OPT("weights="), &roles->weight, error)) &&
-           (!request.groups || take_named(columns, request.groups, OPT("group="), roles,
-                                          roles->groups, &roles->group_count, error)) &&
-           (!request.coordinates || take_named(columns, request.coordinates, OPT("columns="), roles,
-                                               roles->coordinates, &roles->dimension, error));
+    if (request.time && !require(columns, request.time, OPT("time="), &roles->time, error))
+        return false;
+    if (request.id && !require(columns, request.id, OPT("id="), &roles->id, error))
+        return false;
+    if (request.weights &&
+        !require(columns, request.weights, OPT("weights="), &roles->weight, error))
+        return false;
+    if (request.groups && !take_named(columns, request.groups, OPT("group="), roles, roles->groups,
+                                      &roles->group_count, error))
+        return false;
+    return !request.coordinates || take_named(columns, request.coordinates, OPT("columns="), roles,
+                                              roles->coordinates, &roles->dimension, error);
 }
 
 bool choose_columns(input_table *table, column_request request, bool square, column_roles *roles,
                     topotip_error *error) {
-    column_list leading = table->columns; /* a matrix's items may have any names */
-    leading.width = square ? 1 : leading.width;
-    return find_named_columns(&table->columns, request, roles, error) &&
-           guess_time(&leading, roles, error) && look_up(&leading, "date", &roles->date, error) &&
-           (request.time || square || roles->time == NO_COLUMN ||
-            check_rival_times(table, roles, error)) &&
-           (request.coordinates || guess_coordinates(table, square, roles, error));
+    column_list candidates = table->columns;
+    if (square) /* a matrix's items may have any names, so only its first column can be the time */
+        candidates.width = 1;
+    if (!find_named_columns(&table->columns, request, roles, error) ||
+        !guess_time(&candidates, roles, error) ||
+        !look_up(&candidates, "date", &roles->date, error))
+        return false;
+    const bool guessed_time = !request.time && roles->time != NO_COLUMN;
+    if (guessed_time && !square && !check_rival_times(table, roles, error))
+        return false;
+    return request.coordinates || guess_coordinates(table, square, roles, error);
 }

@@ -45,48 +45,64 @@ bool guess_time(const column_list *columns, column_roles *roles, topotip_error *
     return true;
 }
 
+/* Of one row, in the time column and in another that could be it. */
+typedef struct time_pair {
+    double time, rival;
+} time_pair;
+
 /* Whether from one row to another the rival moves while the time stands, or moves against it. */
-static bool contradicts(const double before[2], const double after[2], bool ordered) {
-    const double step = after[0] - before[0], rival_step = after[1] - before[1];
+static bool contradicts(time_pair before, time_pair after, bool ordered) {
+    const double step = after.time - before.time, rival_step = after.rival - before.rival;
     return (step == 0 && fabs(rival_step) > 0) || (ordered && step * rival_step < 0);
 }
 
 /* The cell's number, NaN if it is missing, or else a hash, which has no order. */
-static double key_of(table_cell typed, bool *ordered) {
-    if (!isnan(typed.number))
-        return typed.number;
-    const char *cell = typed.text;
+static double key_of(table_cell cell, bool *ordered) {
+    if (!isnan(cell.number))
+        return cell.number;
     double value;
-    if (parse_number(cell, '.', &value) || parse_number(cell, ',', &value))
+    if (parse_number(cell.text, '.', &value) || parse_number(cell.text, ',', &value))
         return value;
     *ordered = false;
-    return is_missing(cell) ? NAN : (double)(XXH3_64bits(cell, strlen(cell)) >> 12);
+    if (is_missing(cell.text))
+        return NAN;
+    return (double)(XXH3_64bits(cell.text, strlen(cell.text)) >> 12); /* a double holds 52 bits */
 }
 
 static bool disagree(input_table *table, size_t time, size_t rival) {
-    double first[2], last[2], now[2];
-    const table_row *row;
-    for (size_t i = 0; i < ROWS_OF_TEXT && (row = row_of(table, i)); i++) {
+    time_pair first = {0}, last = {0};
+    for (size_t i = 0; i < ROWS_OF_TEXT; i++) {
+        const table_row *row = row_of(table, i);
+        if (!row)
+            break;
         bool ordered = true;
-        now[0] = key_of(cell_at(row, time), &ordered);
-        now[1] = key_of(cell_at(row, rival), &ordered);
+        time_pair now;
+        now.time = key_of(cell_at(row, time), &ordered);
+        now.rival = key_of(cell_at(row, rival), &ordered);
         if (i == 0)
-            memcpy(first, now, sizeof now);
+            first = now;
         else if (contradicts(first, now, ordered) || contradicts(last, now, ordered))
             return true;
-        memcpy(last, now, sizeof now);
+        last = now;
     }
     return false;
+}
+
+/* Beside "time", a "T" is something else, and a date gives a clock time its day. */
+static bool could_be_time(const char *name, size_t column, const column_roles *roles,
+                          bool time_is_number) {
+    if (!is_among(name, TIME_NAMES) || has_role(roles, column) || has_stem(name, "t"))
+        return false;
+    return time_is_number || column != roles->date;
 }
 
 bool check_rival_times(input_table *table, const column_roles *roles, topotip_error *error) {
     char *const *names = table->columns.names;
     const table_row *first = row_of(table, 0);
-    const bool numeric = column_type(table, roles->time) == NUMBER_CELL ||
-                         (first && looks_like_number(cell_of(first, roles->time)));
+    const bool time_is_number = column_type(table, roles->time) == NUMBER_CELL ||
+                                (first && looks_like_number(cell_of(first, roles->time)));
     for (size_t rival = 0; rival < table->columns.width; rival++)
-        if (is_among(names[rival], TIME_NAMES) && !has_role(roles, rival) &&
-            !has_stem(names[rival], "t") && (numeric || rival != roles->date) &&
+        if (could_be_time(names[rival], rival, roles, time_is_number) &&
             disagree(table, roles->time, rival))
             return BAD_INPUT(error,
                              "%s: columns \"%s\" and \"%s\" could each be the time, and they "
@@ -109,22 +125,28 @@ static bool number_in_cell(table_cell cell, double *value) {
 /* By value, since pandas writes whole numbers as "189.0" once their column has had a gap. */
 static content content_of(input_table *table, size_t column) {
     size_t count = 0;
-    double first = 0, value;
+    double first = 0;
     bool varies = false, counts_rows = true;
-    const table_row *row;
-    for (size_t i = 0; (row = row_of(table, i)) && (count > 0 || i < ROWS_OF_TEXT); i++) {
+    for (size_t i = 0;; i++) {
+        const table_row *row = row_of(table, i);
+        if (!row || (count == 0 && i >= ROWS_OF_TEXT))
+            break;
+        double value;
         if (!number_in_cell(cell_at(row, column), &value))
             continue;
         if (value != floor(value))
             return FRACTIONS;
-        first = count++ == 0 ? value : first;
-        varies |= value != first;
-        counts_rows &= value == first + (double)i;
+        if (count == 0)
+            first = value;
+        count++;
+        varies = varies || value != first;
+        counts_rows = counts_rows && value == first + (double)i;
     }
-    return count == 0    ? NO_NUMBERS
-           : !varies     ? ONE_VALUE
-           : counts_rows ? ROW_NUMBERS
-                         : WHOLE_NUMBERS;
+    if (count == 0)
+        return NO_NUMBERS;
+    if (!varies)
+        return ONE_VALUE;
+    return counts_rows ? ROW_NUMBERS : WHOLE_NUMBERS;
 }
 
 /* x, y, z, u, v or w, perhaps numbered, and perhaps after "v" or a word, as in "position_x". */
@@ -132,8 +154,12 @@ static bool is_axis_name(const char *name) {
     size_t end = stem_length(name);
     while (end > 0 && strchr("0123456789_", name[end - 1]))
         end--;
-    return end > 0 && strchr("xyzuvwXYZUVW", name[end - 1]) &&
-           (end == 1 || strchr("_. ", name[end - 2]) || (end == 2 && strchr("vV", *name)));
+    if (end == 0 || !strchr("xyzuvwXYZUVW", name[end - 1]))
+        return false;
+    if (end == 1)
+        return true;
+    const bool is_velocity = end == 2 && strchr("vV", name[0]);
+    return is_velocity || strchr("_. ", name[end - 2]);
 }
 
 static bool is_label_name(const char *name) {
@@ -147,20 +173,26 @@ static bool is_label_name(const char *name) {
  * seldom meant as more axes. */
 static bool check_guess(input_table *table, const column_roles *roles, const content *contents,
                         topotip_error *error) {
-    size_t whole = NO_COLUMN, unnamed = NO_COLUMN, axes = 0;
-    bool fractions = false;
-    for (size_t k = roles->dimension; k-- > 0;) {
+    size_t whole = NO_COLUMN;   /* the first column that may be a label */
+    size_t unnamed = NO_COLUMN; /* the first that varies and is not named as an axis */
+    size_t axes = 0;
+    bool has_fractions = false;
+    for (size_t k = 0; k < roles->dimension; k++) {
         const size_t column = roles->coordinates[k];
         const content found = contents[column];
-        const bool axis = is_axis_name(table->columns.names[column]);
-        axes += axis;
-        fractions |= found == FRACTIONS;
-        whole = found == ROW_NUMBERS || (found == WHOLE_NUMBERS && !axis) ? column : whole;
-        unnamed = !axis && found != ONE_VALUE ? column : unnamed;
+        const bool is_axis = is_axis_name(table->columns.names[column]);
+        if (is_axis)
+            axes++;
+        if (found == FRACTIONS)
+            has_fractions = true;
+        if (whole == NO_COLUMN && (found == ROW_NUMBERS || (found == WHOLE_NUMBERS && !is_axis)))
+            whole = column;
+        if (unnamed == NO_COLUMN && !is_axis && found != ONE_VALUE)
+            unnamed = column;
     }
+    const bool stands_out = has_fractions || (axes > 0 && whole == unnamed);
     const name_list names = list_names(table->columns.names, table->columns.width);
-    if (whole != NO_COLUMN && (fractions || (axes > 0 && whole == unnamed)) &&
-        row_of(table, ROWS_TO_JUDGE - 1))
+    if (whole != NO_COLUMN && stands_out && row_of(table, ROWS_TO_JUDGE - 1))
         return BAD_INPUT(error,
                          "%s: column \"%s\" holds whole numbers, so it may be a time or an id and "
                          "not a coordinate. Say which with " OPT("time=") ", " OPT(
@@ -179,34 +211,47 @@ static bool is_position_name(const char *name) {
     return strncasecmp(name, "position", 8) == 0 && is_axis_name(name);
 }
 
-/* Where a tracker names some columns as the position, the others are what it measured there. */
+/* Where a tracker names some columns as the position, among more than four others, those others
+ * are what it measured there. */
 static bool names_positions(const column_list *columns) {
     size_t count = 0;
     for (size_t column = 0; column < columns->width; column++)
-        count += is_position_name(columns->names[column]);
+        if (is_position_name(columns->names[column]))
+            count++;
     return count >= 2 && columns->width > count + 4;
 }
 
-bool guess_coordinates(input_table *table, bool square, column_roles *roles, topotip_error *error) {
+static bool take_candidates(input_table *table, bool square, column_roles *roles, content *contents,
+                            topotip_error *error) {
     const column_list *columns = &table->columns;
-    const bool positions = names_positions(columns);
-    content *contents = calloc(columns->width + 1, sizeof *contents);
-    for (size_t column = 0; contents && column < columns->width; column++) {
+    const bool positions_only = names_positions(columns);
+    /* A matrix's labels can only be in its first column, or in the one after its time. */
+    const size_t matrix_labels = roles->time == NO_COLUMN ? 0 : 1;
+    for (size_t column = 0; column < columns->width; column++) {
         const char *name = columns->names[column];
-        if (describes_points(roles, column) || (positions && !is_position_name(name)) ||
-            (is_label_name(name) && (!square || column <= (roles->time != NO_COLUMN))))
+        if (describes_points(roles, column) || (positions_only && !is_position_name(name)))
+            continue;
+        if (is_label_name(name) && (!square || column <= matrix_labels))
             continue;
         contents[column] = square && column > 1 ? FRACTIONS : content_of(table, column);
         if (is_axis_name(name) || contents[column] != NO_NUMBERS)
             roles->coordinates[roles->dimension++] = column;
     }
-    const bool ok =
-        (contents || OUT_OF_MEMORY(error)) && check_reading(table, error) &&
-        (roles->dimension > 0 ||
-         BAD_INPUT(error,
-                   "%s has no coordinates among its columns %s; name them with " OPT("columns="),
-                   columns->source, list_names(columns->names, columns->width).text)) &&
-        (square || check_guess(table, roles, contents, error));
+    if (!check_reading(table, error))
+        return false;
+    if (roles->dimension == 0)
+        return BAD_INPUT(
+            error, "%s has no coordinates among its columns %s; name them with " OPT("columns="),
+            columns->source, list_names(columns->names, columns->width).text);
+    return true;
+}
+
+bool guess_coordinates(input_table *table, bool square, column_roles *roles, topotip_error *error) {
+    content *contents = calloc(table->columns.width + 1, sizeof *contents);
+    if (!contents)
+        return OUT_OF_MEMORY(error);
+    const bool ok = take_candidates(table, square, roles, contents, error) &&
+                    (square || check_guess(table, roles, contents, error));
     free(contents);
     return ok;
 }

@@ -4,6 +4,9 @@
 
 #include "app/base/numbers.h"
 
+/* Rows of units lie within so many lines below the names. */
+enum { MOST_LINES_OF_UNITS = 3 };
+
 static bool is_content(const table_row *row) {
     return !row->comment && !row->malformed;
 }
@@ -11,7 +14,8 @@ static bool is_content(const table_row *row) {
 size_t used_width(const table_row *row) {
     size_t width = 1;
     for (size_t i = 1; i < row->count; i++)
-        width = row->cells[i][0] != '\0' ? i + 1 : width;
+        if (row->cells[i][0] != '\0')
+            width = i + 1;
     return width;
 }
 
@@ -19,13 +23,14 @@ bool has_words(const table_row *row) {
     size_t failed = 0;
     for (size_t i = 0; i < row->count; i++) {
         const char *cell = row->cells[i];
-        failed += (is_missing(cell) && strcmp(cell, "-") != 0) || is_infinity(cell);
+        if ((is_missing(cell) && strcmp(cell, "-") != 0) || is_infinity(cell))
+            failed++;
     }
     return count_values(row) + failed < row->count;
 }
 
-/* The first row that is surely data: of the usual width, with as many values as the median row. */
-static size_t find_first_data_row(const text_grid *grid) {
+/* How many values the median row has, among a few evenly spaced ones; at least 1. */
+static size_t median_values(const text_grid *grid) {
     enum { SAMPLES = 15 };
     size_t values[SAMPLES], median = 1;
     for (size_t k = 0; k < SAMPLES; k++) {
@@ -35,20 +40,27 @@ static size_t find_first_data_row(const text_grid *grid) {
     for (size_t k = 0; k < SAMPLES; k++) {
         size_t at_least = 0;
         for (size_t other = 0; other < SAMPLES; other++)
-            at_least += values[other] >= values[k];
+            if (values[other] >= values[k])
+                at_least++;
         if (2 * at_least > SAMPLES && values[k] > median)
             median = values[k];
     }
-    size_t first = 0;
-    while (first < grid->row_count &&
-           !(is_content(&grid->rows[first]) && grid->rows[first].count == grid->usual_width &&
-             count_values(&grid->rows[first]) >= median))
-        first++;
-    return first;
+    return median;
+}
+
+/* The first row that is surely data: of the usual width, with as many values as the median row. */
+static size_t find_first_data_row(const text_grid *grid) {
+    const size_t median = median_values(grid);
+    for (size_t i = 0; i < grid->row_count; i++) {
+        const table_row *row = &grid->rows[i];
+        if (is_content(row) && row->count == grid->usual_width && count_values(row) >= median)
+            return i;
+    }
+    return grid->row_count;
 }
 
 bool counts_from_zero(const table_row *row) {
-    const size_t first = row->cells[0][0] == '\0';
+    const size_t first = row->cells[0][0] == '\0' ? 1 : 0;
     for (size_t i = first; i < row->count; i++)
         if (strcmp(row->cells[i], format_number((double)(i - first)).text) != 0)
             return false;
@@ -61,11 +73,15 @@ static bool omits_row_names(const table_row *header, const table_row *data) {
            (is_whole_number(data->cells[0]) || !looks_like_number(data->cells[0]));
 }
 
+/* As pandas writes a table without names: an empty cell above the index, and then 0, 1, 2... */
+static bool is_default_header(const table_row *row) {
+    return row->cells[0][0] == '\0' && counts_from_zero(row);
+}
+
 static bool could_be_header(const table_row *row, const table_row *data) {
     if (row->malformed || row->count == 0)
         return false;
-    const bool numbered = row->cells[0][0] == '\0' && counts_from_zero(row);
-    if (!numbered && (count_values(row) > 0 || !has_words(row)))
+    if (!is_default_header(row) && (count_values(row) > 0 || !has_words(row)))
         return false;
     if (row->comment)
         return row->count == used_width(data);
@@ -78,7 +94,8 @@ static size_t count_spaces(const table_row *row) {
     size_t spaces = 0;
     for (size_t i = 0; i < row->count; i++)
         for (const char *c = row->cells[i]; *c; c++)
-            spaces += *c == ' ';
+            if (*c == ' ')
+                spaces++;
     return spaces;
 }
 
@@ -89,7 +106,7 @@ static bool is_better_header(const table_row *later, const table_row *earlier, s
     const bool later_fits = used_width(later) == width, earlier_fits = used_width(earlier) == width;
     if (later_fits != earlier_fits)
         return later_fits;
-    return later->line > earlier->line + 3 ||
+    return later->line > earlier->line + MOST_LINES_OF_UNITS ||
            count_spaces(later) + width / 2 < count_spaces(earlier);
 }
 
@@ -105,13 +122,17 @@ static const table_row *find_header(const text_grid *grid, size_t first_data) {
 /* Whether the row holds the numbers that label a matrix's columns. Then the next begins with its
  * own label, or with the diagonal's 0. */
 static bool labels_matrix(const table_row *row, const table_row *next) {
+    if (!is_content(row) || !is_content(next) || row->count < 2 || has_words(next))
+        return false;
+    if (row->cells[0][0] == '\0' || omits_row_names(row, next))
+        return true;
+    if (row->count != next->count)
+        return false;
+    if (has_words(row))
+        return true;
     double first;
-    return !row->comment && !row->malformed && !next->comment && !next->malformed &&
-           row->count > 1 && !has_words(next) &&
-           (row->cells[0][0] == '\0' || omits_row_names(row, next) ||
-            (has_words(row) && row->count == next->count) ||
-            (row->count == next->count && parse_number(next->cells[0], '.', &first) && first == 0 &&
-             is_whole_number(row->cells[1]) && strcmp(row->cells[1], "0") != 0));
+    const bool diagonal_is_next = parse_number(next->cells[0], '.', &first) && first == 0;
+    return diagonal_is_next && is_whole_number(row->cells[1]) && strcmp(row->cells[1], "0") != 0;
 }
 
 table_start find_table_start(const text_grid *grid, bool square) {
@@ -119,8 +140,7 @@ table_start find_table_start(const text_grid *grid, bool square) {
     size_t first_data = grid->row_count > 0 ? find_first_data_row(grid) : 0;
     if (first_data == grid->row_count)
         return (table_start){0};
-    if (first_data + 1 < grid->row_count && rows[first_data].cells[0][0] == '\0' &&
-        counts_from_zero(&rows[first_data]))
+    if (first_data + 1 < grid->row_count && is_default_header(&rows[first_data]))
         first_data++;
     const table_row *header = find_header(grid, first_data);
     if (square && !header && grid->row_count > 1 && labels_matrix(&rows[0], &rows[1]))

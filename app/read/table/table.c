@@ -10,15 +10,24 @@
 #include "app/read/table/grid.h"
 #include "app/read/table/header.h"
 
-/* Above the first solid row, a row that might be damaged data is kept, so that it is reported. */
+/* Titles and units. Above the first row that is surely data, one that might be damaged data is no
+ * preamble, so that it is reported. */
 static bool is_preamble(const input_table *table, const table_row *row) {
-    const size_t header = table->layout.header_line;
+    const bool has_header = table->layout.header_line > 0;
     if (row->line >= table->layout.data_line)
         return false;
-    if (row->line <= header || row->malformed)
-        return row->line <= header || !header;
-    return has_words(row) &&
-           (count_values(row) == 0 || (!header && count_filled(row) != table->columns.width));
+    if (row->line <= table->layout.header_line)
+        return true;
+    if (row->malformed)
+        return !has_header;
+    if (!has_words(row))
+        return false;
+    return count_values(row) == 0 || (!has_header && count_filled(row) != table->columns.width);
+}
+
+/* A spreadsheet's error after its '#', such as "N/A", "DIV/0!" or "NAME?". */
+static bool is_failed_formula(const char *cell) {
+    return strcmp(cell, "N/A") == 0 || (!strpbrk(cell, " aeiou") && strpbrk(cell, "!?"));
 }
 
 /* Among the data, "#DIV/0!,1" and a label such as "#1f77b4" begin rows, not comments. "#1,2" is a
@@ -28,13 +37,11 @@ static void reclaim_hashed_row(const table_layout *layout, table_row *row) {
         row->count != layout->cells)
         return;
     const size_t values = count_values(row);
-    const char *first = row->cells[0];
-    const bool failed_formula =
-        !strcmp(first, "N/A") || (!strpbrk(first, " aeiou") && strpbrk(first, "!?"));
-    if (failed_formula || (values > 0 && values + 1 >= layout->values &&
-                           (layout->labelled || values < layout->values))) {
+    const bool rest_is_data = values > 0 && values + 1 >= layout->values;
+    const bool begins_with_label = layout->labelled || values < layout->values;
+    if (is_failed_formula(row->cells[0]) || (rest_is_data && begins_with_label)) {
         row->comment = false;
-        row->cells[0]--;
+        row->cells[0]--; /* which takes in the '#' that is stored before it */
     }
 }
 
@@ -50,15 +57,15 @@ static bool repeats_header(const input_table *table, const table_row *row) {
 static bool name_columns(input_table *table, const table_row *header, const table_row *data,
                          topotip_error *error) {
     const size_t offset = header && used_width(header) < used_width(data) ? 1 : 0;
-    table->layout =
-        (table_layout){header ? header->line : 0,
-                       offset,
-                       data->line,
-                       data->count,
-                       count_values(data),
-                       !looks_like_number(data->cells[0]) && !looks_like_date(data->cells[0])};
-    if (!copy_names(&table->columns, NULL, header ? used_width(header) + offset : used_width(data),
-                    error))
+    table->layout = (table_layout){.header_line = header ? header->line : 0,
+                                   .header_offset = offset,
+                                   .data_line = data->line,
+                                   .cells = data->count,
+                                   .values = count_values(data),
+                                   .labelled = !looks_like_number(data->cells[0]) &&
+                                               !looks_like_date(data->cells[0])};
+    const size_t width = header ? used_width(header) + offset : used_width(data);
+    if (!copy_names(&table->columns, NULL, width, error))
         return false;
     for (size_t i = 0; header && i < table->columns.width; i++)
         if (!rename_column(&table->columns, i, i < offset ? "" : header->cells[i - offset], error))
@@ -68,7 +75,8 @@ static bool name_columns(input_table *table, const table_row *header, const tabl
 
 static bool read_time_units(input_table *table, const table_row *header, const table_row *data,
                             topotip_error *error) {
-    if (!(table->time_units = calloc(table->columns.width + 1, sizeof *table->time_units)))
+    table->time_units = calloc(table->columns.width + 1, sizeof *table->time_units);
+    if (!table->time_units)
         return OUT_OF_MEMORY(error);
     const size_t offset = table->layout.header_offset;
     for (const table_row *row = header ? header + 1 : data; row < data; row++)
@@ -86,8 +94,7 @@ static bool check_row(const input_table *table, const table_row *row, topotip_er
     /* Between spaces there is no telling which cell of a short row is the absent one. */
     if (used_width(row) > width || (row->count < width && row->count != table->grid.usual_width))
         return BAD_INPUT(error, "%s, line %zu: has %zu cell%s, but the table has %zu columns",
-                         table->columns.source, row->line, row->count, row->count == 1 ? "" : "s",
-                         width);
+                         table->columns.source, row->line, row->count, plural(row->count), width);
     return true;
 }
 
@@ -145,8 +152,18 @@ cell_type column_type(const input_table *table, size_t column) {
     return column < unnamed ? NUMBER_CELL : table->typed->columns[column - unnamed].type;
 }
 
-/* A first row of 0,1 is a header if pandas wrote it. It passes for a point where others are like
- * it. */
+/* Whether the row ends in a whole number, and has a 0 or a 1. */
+static bool resembles_column_numbers(const table_row *row, size_t width) {
+    if (!is_whole_number(cell_of(row, width - 1)))
+        return false;
+    for (size_t column = 0; column < width; column++)
+        if (strcmp(cell_of(row, column), "0") == 0 || strcmp(cell_of(row, column), "1") == 0)
+            return true;
+    return false;
+}
+
+/* A first row of 0,1 is a header if pandas wrote it. It passes for a point where others resemble
+ * it, or where there are under four rows, as in a typed example. */
 static bool check_first_row(input_table *table, topotip_error *error) {
     const table_row *row = row_of(table, 0);
     if (!row)
@@ -155,12 +172,13 @@ static bool check_first_row(input_table *table, topotip_error *error) {
     const size_t line = row->line;
     if (table->layout.header_line || !counts_from_zero(row) || !row_of(table, 3))
         return true;
-    for (size_t i = 1; (row = row_of(table, i)); i++)
-        for (size_t column = 0; column < table->columns.width &&
-                                is_whole_number(cell_of(row, table->columns.width - 1));
-             column++)
-            if (!strcmp(cell_of(row, column), "0") || !strcmp(cell_of(row, column), "1"))
-                return true;
+    for (size_t i = 1;; i++) {
+        row = row_of(table, i);
+        if (!row)
+            break;
+        if (resembles_column_numbers(row, table->columns.width))
+            return true;
+    }
     return check_reading(table, error) &&
            BAD_INPUT(error,
                      "%s, line %zu: could be column numbers or a point; replace it by a header of "
