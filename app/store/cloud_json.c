@@ -44,9 +44,15 @@ json_t *homology_json(const measured_cloud *cloud) {
     for (const topotip_bar *bar = next_bar(&all); bar; bar = next_bar(&all))
         bars = append_json(bars, bar_json(cloud, bar, all.is_of_box));
     const topotip_entropies *e = &cloud->network->entropies;
-    json_t *entropies = json_pack("{s:f, s:f, s:f, s:f, s:f}", "pe", e->pe, "he_v", e->he_v, "he_e",
-                                  e->he_e, "he_sym", e->he_sym, "he_spectral", e->he_spectral);
-    json_t *json = set_json(set_json(json_object(), "bars", bars), "entropies", entropies);
+    json_t *entropies = json_object();
+    entropies = set_json(entropies, "pe", json_real(e->pe));
+    entropies = set_json(entropies, "he_v", json_real(e->he_v));
+    entropies = set_json(entropies, "he_e", json_real(e->he_e));
+    entropies = set_json(entropies, "he_sym", json_real(e->he_sym));
+    entropies = set_json(entropies, "he_spectral", json_real(e->he_spectral));
+    json_t *json = json_object();
+    json = set_json(json, "bars", bars);
+    json = set_json(json, "entropies", entropies);
     if (cloud->group.preparation.landmarks > 0)
         json = set_json(json, "covering_radius", json_real(cloud->prepared->covering_radius));
     return json;

@@ -13,7 +13,10 @@ static bool write_npy(FILE *file, const void *content) {
     snprintf(header, sizeof header,
              "{'descr': '%cf8', 'fortran_order': False, 'shape': (%zu, %zu)}",
              __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? '<' : '>', matrix->rows, matrix->columns);
-    fprintf(file, "\x93NUMPY%c%c%c%c%-*s\n", 1, 0, HEADER_LENGTH, 0, HEADER_LENGTH - 1, header);
+    const unsigned char version_and_length[] = {1, 0, HEADER_LENGTH, 0};
+    fputs("\x93NUMPY", file);
+    fwrite(version_and_length, 1, sizeof version_and_length, file);
+    fprintf(file, "%-*s\n", HEADER_LENGTH - 1, header);
     for (size_t i = 0; i < matrix->rows; i++)
         fwrite(matrix->values + i * matrix->stride, sizeof(double), matrix->columns, file);
     return true;

@@ -10,12 +10,12 @@
 static const struct {
     const char *file, *header;
 } TABLES[DETAIL_TABLES] = {
-    {"bars.csv", "cycle,dim,birth,death,track,reference_cycle,cut_off,prominence"},
-    {"cycles.csv", "cycle,point,weight"},
-    {"edges.csv", "cycle,from,to"},
-    {"points.csv", "point"},
-    {"triangles.csv", "cycle,a,b,c"},
-    {"field.csv", "point,landmark,field"},
+    [BARS] = {"bars.csv", "cycle,dim,birth,death,track,reference_cycle,cut_off,prominence"},
+    [CYCLES] = {"cycles.csv", "cycle,point,weight"},
+    [EDGES] = {"edges.csv", "cycle,from,to"},
+    [POINTS] = {"points.csv", "point"}, /* open_details adds the coordinates and the rest */
+    [TRIANGLES] = {"triangles.csv", "cycle,a,b,c"},
+    [FIELD] = {"field.csv", "point,landmark,field"},
 };
 
 static bool is_wanted(const run_results *run, size_t table) {
@@ -36,7 +36,7 @@ static void put_coordinate_name(FILE *file, const char *name, const char *suffix
     static const char *const ours[] = {"time", "point", "field", "id", "group", "weight", ""};
     bool taken = is_whole_number(name);
     for (size_t i = 0; i < sizeof ours / sizeof *ours; i++)
-        taken |= strcmp(name, ours[i]) == 0;
+        taken = taken || strcmp(name, ours[i]) == 0;
     fputc(',', file);
     put_text(file, taken ? "x_" : "", name, suffix);
 }
@@ -53,8 +53,8 @@ bool open_details(const output_folder *folder, const run_results *run, detail_ta
     for (size_t k = 0; k < DETAIL_TABLES; k++) {
         if (!is_wanted(run, k))
             continue;
-        FILE *file = tables->files[k] =
-            fopen(join_path(folder->stage.text, TABLES[k].file).text, "wbe");
+        FILE *file = fopen(join_path(folder->stage.text, TABLES[k].file).text, "wbe");
+        tables->files[k] = file;
         if (!file)
             return cannot_write(join_path(folder->path, TABLES[k].file).text, error);
         fprintf(file, "%stime,%s%s", has_groups(run) ? "group," : "", TABLES[k].header,
@@ -100,7 +100,7 @@ static void put_simplices(const frame_writer *w, size_t table, size_t cycle, con
     for (size_t i = 0; i < count; i++) {
         FILE *file = start_row(w, table, cycle);
         for (size_t k = 0; k < size; k++)
-            put_count(file, number_of(&w->names, *points++));
+            put_count(file, number_of(&w->names, points[i * size + k]));
         fputc('\n', file);
     }
 }
@@ -155,7 +155,8 @@ static void put_points(const frame_writer *w, const double *coordinates, size_t 
 /* Every point of the input takes its landmark's value. */
 static void put_field(const frame_writer *w) {
     const size_t *owners = w->row->input->landmark_of_row;
-    for (size_t row = 0; row < (owners ? w->row->input->source_rows : w->row->points); row++) {
+    const size_t rows = owners ? w->row->input->source_rows : w->row->points;
+    for (size_t row = 0; row < rows; row++) {
         const size_t landmark = owners ? owners[row] : row;
         fprintf(start_row(w, FIELD, w->names.loaded.numbers[row]), ",%zu,%s\n",
                 number_of(&w->names, landmark),

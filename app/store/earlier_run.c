@@ -26,24 +26,30 @@ static const char *other_setting(const json_t *earlier, const json_t *plan) {
     return NULL;
 }
 
+/* Whether an earlier fingerprint is that of the group's first frames. `current` is the group's. */
+static bool is_beginning_of(const json_t *earlier, const json_t *current,
+                            const input_group *group) {
+    if (!json_equal(json_object_get(earlier, "group"), json_object_get(current, "group")))
+        return false;
+    const size_t frames = (size_t)json_integer_value(json_object_get(earlier, "frames"));
+    const char *hash = json_string_value(json_object_get(earlier, "hash"));
+    return hash && frames <= group->frame_count &&
+           strcmp(hash, fingerprint_text(group, frames).text) == 0;
+}
+
 run_relation compare_with_plan(const json_t *earlier, const json_t *plan, const run_results *run,
                                const char **setting) {
     *setting = other_setting(earlier, plan);
     if (*setting)
         return OTHER_SETTINGS;
-    const json_t *old = json_object_get(earlier, "fingerprints"),
-                 *new = json_object_get(plan, "fingerprints");
-    size_t matched = 0;
-    for (size_t g = 0; g < run->group_count && matched < json_array_size(old); g++) {
-        const json_t *part = json_array_get(old, matched);
-        const size_t frames = (size_t)json_integer_value(json_object_get(part, "frames"));
-        const char *hash = json_string_value(json_object_get(part, "hash"));
-        const input_group *group = &run->groups[g].group;
-        const json_t *name = json_object_get(json_array_get(new, g), "group");
-        if (json_equal(json_object_get(part, "group"), name) && hash &&
-            frames <= group->frame_count && strcmp(hash, fingerprint_text(group, frames).text) == 0)
+    const json_t *old = json_object_get(earlier, "fingerprints");
+    const json_t *new = json_object_get(plan, "fingerprints");
+    size_t matched =
+        0; /* the earlier groups come in the same order, with perhaps new ones between */
+    for (size_t g = 0; g < run->group_count && matched < json_array_size(old); g++)
+        if (is_beginning_of(json_array_get(old, matched), json_array_get(new, g),
+                            &run->groups[g].group))
             matched++;
-    }
     if (matched == 0 || matched < json_array_size(old))
         return OTHER_INPUT;
     if (!has_same(earlier, plan, "version") || !has_same(earlier, plan, "format_version"))

@@ -13,6 +13,9 @@
 #define LOCK_NAME "lock"
 #define MOVING_NAME "moving.json"
 
+/* Locking is tried again whenever a process that leaves takes the lock's file away. */
+enum { MOST_LOCK_TRIES = 100 };
+
 /* Writes NULL unless the file is a record of ours. */
 static bool load_record(const char *path, json_t **record, topotip_error *error) {
     if (!load_json(path, record, error))
@@ -26,38 +29,55 @@ static bool load_record(const char *path, json_t **record, topotip_error *error)
 }
 
 /* The holder removes the lock's file as it leaves, so a lock counts only if its file is still
- * there. The system drops a lock when its process dies. */
+ * there. */
+static bool is_still_named(FILE *lock, const char *name) {
+    struct stat held, named;
+    return fstat(fileno(lock), &held) == 0 && stat(name, &named) == 0 &&
+           held.st_ino == named.st_ino;
+}
+
+/* The system drops a lock when its process dies. A file system without locks is used without. */
 static bool take_lock(output_folder *folder, topotip_error *error) {
     const path_text name = join_path(folder->stage.text, LOCK_NAME);
-    for (int tries = 0; tries < 100; tries++) {
-        struct stat held, named;
+    for (int tries = 0; tries < MOST_LOCK_TRIES; tries++) {
         if (!make_folders(folder->stage.text))
             return cannot_write(folder->path, error);
         FILE *lock = fopen(name.text, "a+e");
-        if (!lock && errno != ENOENT)
+        if (!lock && errno == ENOENT)
+            continue;
+        if (!lock)
             return cannot_write(folder->path, error);
-        const bool busy =
-            lock && flock(fileno(lock), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
-        if (lock && !busy && fstat(fileno(lock), &held) == 0 && stat(name.text, &named) == 0 &&
-            held.st_ino == named.st_ino) {
-            folder->lock = lock;
-            return true;
-        }
-        if (lock)
+        if (flock(fileno(lock), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
             (void)fclose(lock);
-        if (busy)
             return FILE_ERROR(
                 error,
                 "another topotip is writing %s and holds its lock; wait for it, or choose "
                 "another folder",
                 folder->path);
+        }
+        if (is_still_named(lock, name.text)) {
+            folder->lock = lock;
+            return true;
+        }
+        (void)fclose(lock);
     }
     return cannot_write(folder->path, error);
 }
 
+static const char *name_at(const json_t *names, size_t place) {
+    return json_string_value(json_array_get(names, place));
+}
+
+/* Of a file that is not hidden, in the folder itself or in figures/. */
+static bool is_plain_name(const char *name) {
+    if (strncmp(name, "figures/", strlen("figures/")) == 0)
+        name += strlen("figures/");
+    return *name != '\0' && *name != '.' && !strchr(name, '/');
+}
+
 static bool is_listed(const json_t *names, const char *name) {
     for (size_t i = 0; i < json_array_size(names); i++)
-        if (strcmp(json_string_value(json_array_get(names, i)), name) == 0)
+        if (strcmp(name_at(names, i), name) == 0)
             return true;
     return false;
 }
@@ -65,9 +85,8 @@ static bool is_listed(const json_t *names, const char *name) {
 json_t *with_files_of(json_t *owned, const json_t *record) {
     const json_t *files = json_object_get(record, "files");
     for (size_t i = 0; i < json_array_size(files); i++) {
-        const char *name = json_string_value(json_array_get(files, i));
-        const char *base = name && strncmp(name, "figures/", 8) == 0 ? name + 8 : name;
-        if (base && *base && *base != '.' && !strchr(base, '/'))
+        const char *name = name_at(files, i);
+        if (name && is_plain_name(name))
             owned = append_json(owned, json_string(name));
     }
     return owned;
@@ -110,30 +129,31 @@ bool check_names(const output_folder *folder, const json_t *names, const path_li
     bool ok =
         may_replace(folder, INCOMPLETE_NAME, folder->unfinished || folder->marked, inputs, error);
     for (size_t i = 0; ok && i < json_array_size(names); i++) {
-        const char *name = json_string_value(json_array_get(names, i));
+        const char *name = name_at(names, i);
         ok = may_replace(folder, name, is_listed(folder->owned, name), inputs, error);
     }
     for (size_t i = 0; ok && i < json_array_size(folder->owned); i++)
-        ok = may_replace(folder, json_string_value(json_array_get(folder->owned, i)), true, inputs,
-                         error);
+        ok = may_replace(folder, name_at(folder->owned, i), true, inputs, error);
     return ok;
 }
 
 bool claim_for_files(const char *path, const char *record_name, const json_t *names, bool force,
                      const path_list *inputs, output_folder *folder, topotip_error *error) {
-    return claim_folder(path, record_name, folder, error) &&
-           (!folder->unfinished ||
-            FILE_ERROR(error, "%s holds an incomplete run; choose another folder", path)) &&
-           check_names(folder, names, inputs, error) &&
-           (force || !folder->finished ||
-            FILE_ERROR(error, "%s already holds results; add " OPT("force=True") " to replace them",
-                       path));
+    if (!claim_folder(path, record_name, folder, error))
+        return false;
+    if (folder->unfinished)
+        return FILE_ERROR(error, "%s holds an incomplete run; choose another folder", path);
+    if (!check_names(folder, names, inputs, error))
+        return false;
+    if (folder->finished && !force)
+        return FILE_ERROR(
+            error, "%s already holds results; add " OPT("force=True") " to replace them", path);
+    return true;
 }
 
 bool is_whole(const output_folder *folder) {
     for (size_t i = 0; i < json_array_size(folder->owned); i++)
-        if (!path_exists(
-                join_path(folder->path, json_string_value(json_array_get(folder->owned, i))).text))
+        if (!path_exists(join_path(folder->path, name_at(folder->owned, i)).text))
             return false;
     return folder->finished != NULL;
 }
@@ -161,27 +181,34 @@ bool mark_incomplete(output_folder *folder, const json_t *record, topotip_error 
 static bool swap_files(const output_folder *folder, const json_t *names, topotip_error *error) {
     unlink(join_path(folder->path, folder->record_name).text);
     for (size_t i = 0; i < json_array_size(folder->owned); i++)
-        unlink(join_path(folder->path, json_string_value(json_array_get(folder->owned, i))).text);
+        unlink(join_path(folder->path, name_at(folder->owned, i)).text);
     for (size_t i = 0; i < json_array_size(names); i++) {
-        const char *name = json_string_value(json_array_get(names, i));
+        const char *name = name_at(names, i);
         if (!move_out(folder, name, join_path(folder->path, name).text, error))
             return false;
     }
     return true;
 }
 
-bool commit_folder(output_folder *folder, const json_t *names, topotip_error *error) {
-    json_t *all = json_array();
-    const bool listed =
-        json_array_extend(all, folder->owned) == 0 && json_array_extend(all, (json_t *)names) == 0;
-    json_t *moving = json_pack("{s:s, s:o}", "program", "topotip", "files", all);
-    /* The names are checked again, since the user may have put a file there meanwhile. */
-    folder->committed =
-        (listed || OUT_OF_MEMORY(error)) && check_names(folder, names, NULL, error) &&
+/* Lists the old files and the new, so that they are still known as ours if the swap is cut off. */
+static bool note_moving_files(const output_folder *folder, const json_t *names,
+                              topotip_error *error) {
+    json_t *files = concatenate_json(json_array(), json_incref(folder->owned));
+    files = concatenate_json(files, json_incref((json_t *)names));
+    json_t *moving = json_pack("{s:s, s:o}", "program", "topotip", "files", files);
+    if (!moving)
+        return OUT_OF_MEMORY(error);
+    const bool ok =
         stage_file(folder, "list", write_json, moving, error) &&
-        move_out(folder, "list", join_path(folder->stage.text, MOVING_NAME).text, error) &&
-        swap_files(folder, names, error);
+        move_out(folder, "list", join_path(folder->stage.text, MOVING_NAME).text, error);
     json_decref(moving);
+    return ok;
+}
+
+bool commit_folder(output_folder *folder, const json_t *names, topotip_error *error) {
+    /* The names are checked again, since the user may have put a file there meanwhile. */
+    folder->committed = check_names(folder, names, NULL, error) &&
+                        note_moving_files(folder, names, error) && swap_files(folder, names, error);
     return folder->committed;
 }
 
@@ -198,7 +225,8 @@ static int remove_staged(const char *path, const struct stat *status, int kind, 
 void release_folder(output_folder *folder, bool resumable) {
     if (folder->lock) {
         nftw(folder->stage.text, remove_staged, 4, FTW_DEPTH | FTW_PHYS);
-        if (folder->committed || (folder->marked && !folder->unfinished && !resumable)) {
+        const bool abandons_own_run = folder->marked && !folder->unfinished && !resumable;
+        if (folder->committed || abandons_own_run) {
             unlink(join_path(folder->path, INCOMPLETE_NAME).text);
             unlink(join_path(folder->stage.text, JOURNAL_NAME).text);
         }

@@ -19,11 +19,12 @@ typedef struct entry_header {
 
 typedef struct entry {
     entry_header header;
-    off_t value;
+    off_t value; /* its place in the file */
     int descriptor;
     bool used;
 } entry;
 
+/* An entry begins with its key. */
 static int by_key(const void *a, const void *b) {
     return XXH128_cmp(a, b);
 }

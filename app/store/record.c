@@ -58,12 +58,15 @@ static json_t *run_settings_json(const run_results *run) {
 
 static json_t *fingerprints_json(const run_results *run) {
     json_t *list = json_array();
-    for (const group_results *result = run->groups; result < run->groups + run->group_count;
-         result++)
-        list = append_json(
-            list, json_pack("{s:o, s:I, s:s}", "group", text_json(result->group.name), "frames",
-                            (json_int_t)result->group.frame_count, "hash",
-                            fingerprint_text(&result->group, result->group.frame_count).text));
+    for (size_t g = 0; g < run->group_count; g++) {
+        const input_group *group = &run->groups[g].group;
+        json_t *json = json_object();
+        json = set_json(json, "group", text_json(group->name));
+        json = set_json(json, "frames", count_json(group->frame_count));
+        json =
+            set_json(json, "hash", json_string(fingerprint_text(group, group->frame_count).text));
+        list = append_json(list, json);
+    }
     return list;
 }
 
@@ -110,14 +113,14 @@ static json_t *with_outcomes(json_t *object, const run_results *run, const group
     const size_t d = result->group.input->axes.width;
     object = set_json(object, "scale", json_real(result->series->scale));
     object = set_json(object, "remarks", remarks_json(run, result));
-    if (preparation->means)
-        object = set_json(set_json(object, "means", reals_json(preparation->means, d)),
-                          "deviations", reals_json(preparation->deviations, d));
+    if (preparation->means) {
+        object = set_json(object, "means", reals_json(preparation->means, d));
+        object = set_json(object, "deviations", reals_json(preparation->deviations, d));
+    }
     if (preparation->landmarks > 0)
         object = set_json(object, "covering_radius", json_real(result->covering_radius));
     if (result->pairs)
-        object = set_json(object, "unconverged_pairs",
-                          json_integer((json_int_t)result->unconverged_pairs));
+        object = set_json(object, "unconverged_pairs", count_json(result->unconverged_pairs));
     json_t *frames = json_array();
     for (size_t i = 0; i < result->series->row_count; i++)
         frames = append_json(frames, outcome_json(&result->series->rows[i]));
@@ -129,10 +132,9 @@ json_t *record_json(const run_results *run, const json_t *plan) {
     if (!has_groups(run))
         return with_outcomes(record, run, run->groups);
     json_t *groups = json_array();
-    for (const group_results *result = run->groups; result < run->groups + run->group_count;
-         result++)
-        groups = append_json(
-            groups,
-            with_outcomes(json_pack("{s:o}", "name", text_json(result->group.name)), run, result));
+    for (size_t g = 0; g < run->group_count; g++) {
+        json_t *group = set_json(json_object(), "name", text_json(run->groups[g].group.name));
+        groups = append_json(groups, with_outcomes(group, run, &run->groups[g]));
+    }
     return set_json(record, "groups", groups);
 }

@@ -24,34 +24,39 @@ const char *text_at(const stored_table *table, size_t row, size_t column) {
     return column < table->columns ? table->body[row].cells[column] : "";
 }
 
-static bool hold_table(const char *path, size_t number, bool grouped, stored_folder *folder,
+/* The columns that a table must begin with, and which of them must hold numbers. */
+static const struct {
+    const char *file, *names;
+    size_t first_number, numbers;
+} LAYOUTS[WHOLE_TABLES] = {
+    [CURVES_TABLE] = {"curves.csv", "time,tau,observed", TIME_COLUMN, 3},
+    [EVENTS_TABLE] = {"events.csv", "kind,time,earliest,latest,p_value", EVENT_TIME, 4},
+};
+
+static bool load_table(const char *path, size_t which, bool grouped, stored_folder *folder,
                        topotip_error *error) {
-    static const struct {
-        const char *file, *names;
-        size_t first_number, numbers;
-    } layouts[WHOLE_TABLES] = {
-        {"curves.csv", "time,tau,observed", TIME_COLUMN, 3},
-        {"events.csv", "kind,time,earliest,latest,p_value", EVENT_TIME, 4},
-    };
-    stored_rows *file = &folder->files[number];
-    stored_table *table = &folder->tables[number];
-    if (!open_rows(path, layouts[number].file, layouts[number].names, grouped, true, file, error))
+    stored_rows *file = &folder->files[which];
+    stored_table *table = &folder->tables[which];
+    if (!open_rows(path, LAYOUTS[which].file, LAYOUTS[which].names, grouped, true, file, error))
         return false;
-    *table = (stored_table){file->grid.row_count - 1, file->columns,
-                            calloc(file->grid.row_count, file->columns * sizeof(double)),
-                            file->row->cells, file->row + 1};
-    for (double *numbers = table->numbers; numbers; numbers += table->columns) {
-        if (!next_row(file, error))
+    const size_t lines = file->grid.row_count; /* with the header */
+    *table = (stored_table){.rows = lines - 1,
+                            .columns = file->columns,
+                            .numbers = calloc(lines, file->columns * sizeof *table->numbers),
+                            .names = file->row.cells,
+                            .body = calloc(lines, sizeof *table->body)};
+    if (!table->numbers || !table->body)
+        return OUT_OF_MEMORY(error);
+    for (size_t i = 0; i < table->rows; i++) {
+        double *numbers = table->numbers + i * table->columns;
+        if (!next_row(file, error) || !take_numbers(file, LAYOUTS[which].first_number,
+                                                    LAYOUTS[which].numbers, numbers, error))
             return false;
-        if (!file->row)
-            return true;
-        if (!take_numbers(file, layouts[number].first_number, layouts[number].numbers, numbers,
-                          error))
-            return false;
+        table->body[i] = file->row;
         for (size_t column = 0; column < table->columns; column++)
-            numbers[column] = number_in(file->row, column);
+            numbers[column] = number_in(&file->row, column);
     }
-    return OUT_OF_MEMORY(error);
+    return true;
 }
 
 bool open_record(const char *path, stored_folder *folder, topotip_error *error) {
@@ -77,8 +82,7 @@ bool open_record(const char *path, stored_folder *folder, topotip_error *error) 
 static stored_table take_group(stored_table *rest, const char *group) {
     stored_table taken = *rest;
     taken.rows = 0;
-    while (taken.rows < rest->rows &&
-           (!group || strcmp(rest->body[taken.rows].cells[-1], group) == 0))
+    while (taken.rows < rest->rows && (!group || strcmp(rest->body[taken.rows].group, group) == 0))
         taken.rows++;
     rest->rows -= taken.rows;
     rest->body += taken.rows;
@@ -86,30 +90,27 @@ static stored_table take_group(stored_table *rest, const char *group) {
     return taken;
 }
 
-/* Returns whether the tables agree. `named` is the record's list of groups, or NULL. */
+/* Returns whether the tables agree. `named` is run.json's list of groups, or NULL. */
 static bool split_groups(stored_folder *folder, const json_t *named) {
-    stored_table rest[WHOLE_TABLES];
-    memcpy(rest, folder->tables, sizeof rest);
+    const json_t *columns = json_object_get(folder->record, "columns");
+    const size_t dimension = json_array_size(json_object_get(columns, "coordinates"));
+    stored_table curves = folder->tables[CURVES_TABLE], events = folder->tables[EVENTS_TABLE];
     stored_frame *frames = folder->frames;
-    for (size_t g = 0; g < folder->group_count && rest[0].rows > 0; g++) {
-        const char *group = named ? rest[0].body[0].cells[-1] : NULL;
-        stored_results *r = &folder->groups[g];
-        r->curves = take_group(&rest[0], group);
-        r->events = take_group(&rest[1], group);
-        r->scratch = &folder->scratch;
-        r->record = folder->record;
-        r->name = json_string_value(json_object_get(json_array_get(named, g), "name"));
-        r->dimension = json_array_size(
-            json_object_get(json_object_get(folder->record, "columns"), "coordinates"));
-        r->frames = frames;
-        frames += r->curves.rows;
-        if (r->dimension == 0 || (named && !r->name))
+    for (size_t g = 0; g < folder->group_count; g++) {
+        const char *name = json_string_value(json_object_get(json_array_get(named, g), "name"));
+        if (curves.rows == 0 || dimension == 0 || (named && !name))
             return false;
+        const char *group = curves.body[0].group;
+        folder->groups[g] = (stored_results){.record = folder->record,
+                                             .name = name,
+                                             .curves = take_group(&curves, group),
+                                             .events = take_group(&events, group),
+                                             .frames = frames,
+                                             .scratch = &folder->scratch,
+                                             .dimension = dimension};
+        frames += folder->groups[g].curves.rows;
     }
-    size_t left_over = 0;
-    for (size_t k = 0; k < WHOLE_TABLES; k++)
-        left_over += rest[k].rows;
-    return left_over == 0 && folder->groups[folder->group_count - 1].frames;
+    return curves.rows == 0 && events.rows == 0;
 }
 
 bool open_folder(const char *path, const volatile int *cancel, stored_folder *folder,
@@ -118,27 +119,31 @@ bool open_folder(const char *path, const volatile int *cancel, stored_folder *fo
     if (!open_record(path, folder, error))
         return false;
     const json_t *named = json_object_get(folder->record, "groups");
+    /* The outcomes of the frames are long, and the report does not show them. */
+    json_object_del(folder->record, "frames");
     for (size_t g = 0; g < json_array_size(named); g++)
         json_object_del(json_array_get(named, g), "frames");
     for (size_t k = 0; k < WHOLE_TABLES; k++)
-        if (!hold_table(path, k, named != NULL, folder, error))
+        if (!load_table(path, k, named != NULL, folder, error))
             return false;
     folder->group_count = json_array_size(named) > 0 ? json_array_size(named) : 1;
     folder->groups = calloc(folder->group_count, sizeof *folder->groups);
-    folder->frames = calloc(folder->tables[0].rows + 1, sizeof *folder->frames);
+    folder->frames = calloc(folder->tables[CURVES_TABLE].rows + 1, sizeof *folder->frames);
     if (!folder->groups || !folder->frames)
         return OUT_OF_MEMORY(error);
+    if (!split_groups(folder, named))
+        return tables_disagree(path, error);
+    if (!store_frames(path, folder, error))
+        return false;
     const json_t *settings = json_object_get(folder->record, "settings");
-    json_object_del(folder->record, "frames"); /* which is long, and is not drawn */
-    return (split_groups(folder, named) || tables_disagree(path, error)) &&
-           store_frames(path, folder, error) &&
-           (!json_is_true(json_object_get(settings, "all_pairs")) ||
-            store_pairs(path, folder, error));
+    return !json_is_true(json_object_get(settings, "all_pairs")) ||
+           store_pairs(path, folder, error);
 }
 
 void close_folder(stored_folder *folder) {
     for (size_t k = 0; k < WHOLE_TABLES; k++) {
         free(folder->tables[k].numbers);
+        free(folder->tables[k].body);
         close_rows(&folder->files[k]);
     }
     for (size_t g = 0; folder->groups && g < folder->group_count; g++)

@@ -12,7 +12,7 @@ typedef struct stored_table {
     size_t rows, columns;
     double *numbers; /* rows x columns; NaN where a cell is not a number */
     char *const *names;
-    const table_row *body;
+    stored_row *body;
 } stored_table;
 
 /* The leading columns of those tables, which opening a folder checks. */
@@ -49,7 +49,7 @@ typedef struct stored_results {
     double *pairs;
 } stored_results;
 
-enum { WHOLE_TABLES = 2 };
+enum { CURVES_TABLE, EVENTS_TABLE, WHOLE_TABLES };
 
 typedef struct stored_folder {
     json_t *record;
@@ -66,7 +66,7 @@ typedef struct stored_folder {
 bool open_folder(const char *path, const volatile int *cancel, stored_folder *folder,
                  topotip_error *error);
 
-/* Only its record. */
+/* Only its run.json. */
 bool open_record(const char *path, stored_folder *folder, topotip_error *error);
 void close_folder(stored_folder *folder);
 

@@ -4,10 +4,17 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "app/base/compare.h"
+
 /* The pairs that are drawn, along a side and in all. */
 enum { MOST_PAIRED = 200, MOST_PAIRS = 200000 };
 
 enum { POINT_ROWS, BAR_ROWS, EDGE_ROWS, DETAILS };
+
+/* The leading columns of those tables, after the time. */
+enum { POINT_NUMBER = 1, FIRST_COORDINATE };
+enum { BAR_CYCLE = 1, BAR_DIMENSION, BAR_BIRTH, BAR_DEATH, BAR_TRACK, BAR_COLUMNS };
+enum { EDGE_CYCLE = 1, EDGE_FROM, EDGE_TO, EDGE_COLUMNS };
 
 typedef struct reader {
     const char *path;
@@ -24,9 +31,10 @@ bool tables_disagree(const char *path, topotip_error *error) {
 }
 
 static bool is_in_frame(const stored_rows *rows, const stored_results *group, size_t frame) {
-    return rows->row &&
-           number_in(rows->row, TIME_COLUMN) == number_at(&group->curves, frame, TIME_COLUMN) &&
-           (!group->name || strcmp(rows->row->cells[-1], group->curves.body->cells[-1]) == 0);
+    if (rows->ended ||
+        number_in(&rows->row, TIME_COLUMN) != number_at(&group->curves, frame, TIME_COLUMN))
+        return false;
+    return !group->name || strcmp(rows->row.group, group->curves.body[0].group) == 0;
 }
 
 static bool read_point(reader *r, stored_frame *frame, topotip_error *error) {
@@ -38,36 +46,37 @@ static bool read_point(reader *r, stored_frame *frame, topotip_error *error) {
     double *point = (double *)(r->packed.data + r->packed.size);
     r->packed.size += (d + 1) * sizeof(double);
     frame->point_count++;
-    return take_numbers(rows, 1, 1, &number, error) && take_numbers(rows, 2, d, point, error) &&
+    return take_numbers(rows, POINT_NUMBER, 1, &number, error) &&
+           take_numbers(rows, FIRST_COORDINATE, d, point, error) &&
            take_numbers(rows, r->field_column, 1, point + d, error) &&
            extend(&r->numbers, &number, sizeof number, error);
 }
 
 static bool read_bar(reader *r, stored_frame *frame, topotip_error *error) {
-    double cells[5];
+    double cells[BAR_COLUMNS];
+    if (!take_numbers(&r->tables[BAR_ROWS], TIME_COLUMN, BAR_COLUMNS, cells, error))
+        return false;
+    const stored_bar bar = {.dimension = cells[BAR_DIMENSION],
+                            .birth = cells[BAR_BIRTH],
+                            .death = cells[BAR_DEATH],
+                            .track = cells[BAR_TRACK]};
     frame->bar_count++;
-    return take_numbers(&r->tables[BAR_ROWS], 1, 5, cells, error) &&
-           extend(&r->packed, &(stored_bar){cells[1], cells[2], cells[3], cells[4]},
-                  sizeof(stored_bar), error);
-}
-
-static int ascending(const void *left, const void *right) {
-    const double a = *(const double *)left, b = *(const double *)right;
-    return (a > b) - (a < b);
+    return extend(&r->packed, &bar, sizeof bar, error);
 }
 
 /* A frame's points are in ascending order. */
 static bool read_edge(reader *r, stored_frame *frame, topotip_error *error) {
-    double cells[3];
-    if (!take_numbers(&r->tables[EDGE_ROWS], 1, 3, cells, error))
+    double cells[EDGE_COLUMNS];
+    if (!take_numbers(&r->tables[EDGE_ROWS], TIME_COLUMN, EDGE_COLUMNS, cells, error))
         return false;
-    if (cells[0] < 0 || cells[0] >= (double)frame->bar_count || frame->point_count == 0)
+    if (cells[EDGE_CYCLE] < 0 || cells[EDGE_CYCLE] >= (double)frame->bar_count ||
+        frame->point_count == 0)
         return tables_disagree(r->path, error);
-    stored_edge edge = {.cycle = (size_t)cells[0]};
+    stored_edge edge = {.cycle = (size_t)cells[EDGE_CYCLE]};
     const double *numbers = (const double *)r->numbers.data;
     for (size_t k = 0; k < 2; k++) {
         const double *found =
-            bsearch(&cells[1 + k], numbers, frame->point_count, sizeof *found, ascending);
+            bsearch(&cells[EDGE_FROM + k], numbers, frame->point_count, sizeof *found, ascending);
         if (!found)
             return tables_disagree(r->path, error);
         edge.ends[k] = (size_t)(found - numbers);
@@ -76,9 +85,11 @@ static bool read_edge(reader *r, stored_frame *frame, topotip_error *error) {
     return extend(&r->packed, &edge, sizeof edge, error);
 }
 
+typedef bool (*detail_reader)(reader *r, stored_frame *frame, topotip_error *error);
+
 static bool store_frame(reader *r, scratch_file *scratch, topotip_error *error) {
-    static bool (*const read[DETAILS])(reader *, stored_frame *,
-                                       topotip_error *) = {read_point, read_bar, read_edge};
+    static const detail_reader read[DETAILS] = {
+        [POINT_ROWS] = read_point, [BAR_ROWS] = read_bar, [EDGE_ROWS] = read_edge};
     stored_frame *frame = &r->group->frames[r->frame];
     frame->offset = scratch->size;
     r->packed.size = r->numbers.size = 0;
@@ -88,6 +99,14 @@ static bool store_frame(reader *r, scratch_file *scratch, topotip_error *error) 
                 return false;
     return (frame->point_count > 0 || tables_disagree(r->path, error)) &&
            append_scratch(scratch, r->packed.data, r->packed.size, error);
+}
+
+/* header->count if there is none. */
+static size_t find_field_column(const stored_row *header) {
+    size_t column = 0;
+    while (column < header->count && strcmp(header->cells[column], "field") != 0)
+        column++;
+    return column;
 }
 
 static bool open_details(reader *r, topotip_error *error) {
@@ -100,15 +119,15 @@ static bool open_details(reader *r, topotip_error *error) {
         if (!open_rows(r->path, layouts[k][0], layouts[k][1], r->group->name != NULL, false, rows,
                        error))
             return false;
-        while (k == POINT_ROWS && r->field_column < rows->columns &&
-               strcmp(rows->row->cells[r->field_column], "field") != 0)
-            r->field_column++;
+        if (k == POINT_ROWS)
+            r->field_column = find_field_column(&rows->row);
         if (!next_row(rows, error))
             return false;
     }
-    return (r->field_column < r->tables[POINT_ROWS].columns &&
-            r->field_column >= 2 + r->group->dimension) ||
-           tables_disagree(r->path, error);
+    if (r->field_column >= r->tables[POINT_ROWS].columns ||
+        r->field_column < FIRST_COORDINATE + r->group->dimension)
+        return tables_disagree(r->path, error);
+    return true;
 }
 
 bool store_frames(const char *path, stored_folder *folder, topotip_error *error) {
@@ -119,7 +138,8 @@ bool store_frames(const char *path, stored_folder *folder, topotip_error *error)
             ok = check_not_cancelled(folder->cancel, error) &&
                  store_frame(&r, &folder->scratch, error);
     for (size_t k = 0; k < DETAILS; k++) {
-        ok = ok && (!r.tables[k].row || tables_disagree(path, error));
+        if (ok && !r.tables[k].ended)
+            ok = tables_disagree(path, error);
         close_rows(&r.tables[k]);
     }
     free(r.numbers.data);
@@ -129,36 +149,49 @@ bool store_frames(const char *path, stored_folder *folder, topotip_error *error)
 
 bool load_stored_frame(const stored_results *results, size_t number, stored_frame *frame) {
     *frame = results->frames[number];
-    const size_t values = frame->point_count * (results->dimension + 1),
-                 bytes = values * sizeof(double) + frame->bar_count * sizeof(stored_bar) +
+    const size_t values = frame->point_count * (results->dimension + 1);
+    const size_t bytes = values * sizeof(double) + frame->bar_count * sizeof(stored_bar) +
                          frame->edge_count * sizeof(stored_edge);
-    if (!(frame->points = malloc(bytes)))
+    frame->points = malloc(bytes);
+    if (!frame->points)
         return false;
     frame->bars = (stored_bar *)(frame->points + values);
     frame->edges = (stored_edge *)(frame->bars + frame->bar_count);
     return read_scratch(results->scratch, frame->offset, frame->points, bytes, &(topotip_error){0});
 }
 
-/* Other groups' times have empty cells. Returns whether the row had enough of its own. */
-static bool take_pairs_row(const table_row *row, const stored_results *group, double *values) {
-    size_t taken = 0;
-    for (size_t column = 1, own = 0; column < row->count && taken < group->paired; column++)
-        if (*row->cells[column] && own++ == paired_row(group, taken) &&
-            isnan(values[taken++] = number_in(row, column)))
-            return false;
+/* Other groups' times have empty cells. Returns whether the row had enough numbers of its own. */
+static bool take_pairs_row(const stored_row *row, const stored_results *group, double *values) {
+    size_t own = 0, taken = 0;
+    for (size_t column = 1; column < row->count && taken < group->paired; column++) {
+        if (*row->cells[column] == '\0')
+            continue;
+        if (own == paired_row(group, taken)) {
+            values[taken] = number_in(row, column);
+            if (isnan(values[taken]))
+                return false;
+            taken++;
+        }
+        own++;
+    }
     return taken == group->paired;
 }
 
 static bool read_pairs(stored_rows *rows, stored_results *group, size_t most, const char *path,
                        topotip_error *error) {
     group->paired = group->curves.rows < most ? group->curves.rows : most;
-    if (!(group->pairs = calloc(group->paired, group->paired * sizeof *group->pairs)))
+    group->pairs = calloc(group->paired, group->paired * sizeof *group->pairs);
+    if (!group->pairs)
         return OUT_OF_MEMORY(error);
-    for (size_t i = 0, taken = 0; i < group->curves.rows; i++) {
-        if (!is_in_frame(rows, group, i) ||
-            (i == paired_row(group, taken) &&
-             !take_pairs_row(rows->row, group, group->pairs + group->paired * taken++)))
+    size_t taken = 0;
+    for (size_t i = 0; i < group->curves.rows; i++) {
+        if (!is_in_frame(rows, group, i))
             return tables_disagree(path, error);
+        if (i == paired_row(group, taken)) {
+            if (!take_pairs_row(&rows->row, group, group->pairs + group->paired * taken))
+                return tables_disagree(path, error);
+            taken++;
+        }
         if (!next_row(rows, error))
             return false;
     }

@@ -4,25 +4,39 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool starts_with(const table_row *header, const char *names) {
+static bool starts_with(const stored_row *header, const char *names) {
     for (size_t i = 0; *names; i++) {
         const size_t length = strcspn(names, ",");
         if (i == header->count || strlen(header->cells[i]) != length ||
             strncmp(header->cells[i], names, length) != 0)
             return false;
-        names += length + (names[length] == ',');
+        names += length;
+        if (*names == ',')
+            names++;
     }
     return true;
 }
 
-static void start_block(stored_rows *rows) {
-    text_grid *grid = &rows->grid;
-    rows->row = grid->row_count > 0 ? grid->rows : NULL;
-    for (size_t i = 0; rows->grouped && i < grid->row_count; i++)
-        if (grid->rows[i].count > 0) {
-            grid->rows[i].cells++;
-            grid->rows[i].count--;
-        }
+static void move_to(stored_rows *rows, size_t place) {
+    rows->place = place;
+    rows->ended = place >= rows->grid.row_count;
+    if (rows->ended)
+        return;
+    const table_row *row = &rows->grid.rows[place];
+    rows->row = (stored_row){.cells = row->cells, .count = row->count, .line = row->line};
+    if (rows->grouped && row->count > 0) {
+        rows->row.group = row->cells[0];
+        rows->row.cells++;
+        rows->row.count--;
+    }
+}
+
+static bool read_block(stored_rows *rows, bool whole, topotip_error *error) {
+    const bool ok = whole ? read_whole_grid(&rows->text, &rows->grid, error)
+                          : read_grid(&rows->text, &rows->grid, error);
+    if (ok)
+        move_to(rows, 0);
+    return ok;
 }
 
 bool open_rows(const char *folder, const char *file, const char *names, bool grouped, bool whole,
@@ -31,13 +45,12 @@ bool open_rows(const char *folder, const char *file, const char *names, bool gro
                           .text.source = &rows->source,
                           .grid.separator = ',',
                           .grouped = grouped};
-    if (!open_bytes(rows->path.text, &rows->source, error) ||
-        !(whole ? read_whole_grid : read_grid)(&rows->text, &rows->grid, error))
+    if (!open_bytes(rows->path.text, &rows->source, error) || !read_block(rows, whole, error))
         return false;
-    start_block(rows);
-    rows->columns = rows->row ? rows->row->count : 0;
-    return (rows->row && starts_with(rows->row, names)) ||
-           FILE_ERROR(error, "%s does not begin with the columns %s", rows->path.text, names);
+    if (rows->ended || !starts_with(&rows->row, names))
+        return FILE_ERROR(error, "%s does not begin with the columns %s", rows->path.text, names);
+    rows->columns = rows->row.count;
+    return true;
 }
 
 void close_rows(stored_rows *rows) {
@@ -48,23 +61,20 @@ void close_rows(stored_rows *rows) {
 
 static bool reject_row(const stored_rows *rows, topotip_error *error) {
     return FILE_ERROR(error, "%s, line %zu: is not as topotip wrote it", rows->path.text,
-                      rows->row->line);
+                      rows->row.line);
 }
 
 bool next_row(stored_rows *rows, topotip_error *error) {
-    if (++rows->row == rows->grid.rows + rows->grid.row_count) {
-        rows->row = NULL;
-        if (rows->text.exhausted)
-            return true;
-        if (!read_grid(&rows->text, &rows->grid, error))
-            return false;
-        start_block(rows);
-    }
-    return !rows->row || rows->row->count == rows->columns || reject_row(rows, error);
+    move_to(rows, rows->place + 1);
+    if (rows->ended && !rows->text.exhausted && !read_block(rows, false, error))
+        return false;
+    return rows->ended || rows->row.count == rows->columns || reject_row(rows, error);
 }
 
-double number_in(const table_row *row, size_t column) {
-    const char *cell = cell_of(row, column);
+double number_in(const stored_row *row, size_t column) {
+    if (column >= row->count)
+        return NAN;
+    const char *cell = row->cells[column];
     char *end;
     const double value = strtod(cell, &end);
     return *cell && !*end && isfinite(value) ? value : NAN;
@@ -72,8 +82,10 @@ double number_in(const table_row *row, size_t column) {
 
 bool take_numbers(const stored_rows *rows, size_t first, size_t count, double *numbers,
                   topotip_error *error) {
-    for (size_t i = 0; i < count; i++)
-        if (isnan(numbers[i] = number_in(rows->row, first + i)))
+    for (size_t i = 0; i < count; i++) {
+        numbers[i] = number_in(&rows->row, first + i);
+        if (isnan(numbers[i]))
             return reject_row(rows, error);
+    }
     return true;
 }

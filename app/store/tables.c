@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "app/base/compare.h"
 #include "app/base/csv.h"
 #include "app/base/dates.h"
 #include "app/base/indicators.h"
@@ -109,19 +110,19 @@ bool write_curves(FILE *file, const void *content) {
     return true;
 }
 
-static void put_event(FILE *file, const group_results *result, const topotip_event *e,
+static void put_event(FILE *file, const group_results *result, const topotip_event *event,
                       size_t number) {
     const input_series *input = result->group.input;
     put_group(file, result->group.name);
-    fputs(e->kind == TOPOTIP_TOPOLOGICAL ? "topological" : "geometric", file);
-    put_numbers(file, (const double[]){e->time, e->earliest, e->latest}, 3);
-    fprintf(file, ",%.3g,%.4g,", e->p_value, e->effect);
-    for (size_t k = 0; k < e->moved_count; k++)
-        fprintf(file, "%s%s", k ? " " : "", topotip_indicator_name(e->moved[k]));
-    fprintf(file, ",%s,", e->gradual ? "drift" : "step");
-    put_text(file, "", name_evidence(input, e).text, "");
-    fprintf(file, ",%.6g,%.6g,", e->before, e->after);
-    put_text(file, "", describe_event(input, result->series, e).text, "");
+    fputs(event->kind == TOPOTIP_TOPOLOGICAL ? "topological" : "geometric", file);
+    put_numbers(file, (const double[]){event->time, event->earliest, event->latest}, 3);
+    fprintf(file, ",%.3g,%.4g,", event->p_value, event->effect);
+    for (size_t k = 0; k < event->moved_count; k++)
+        fprintf(file, "%s%s", k ? " " : "", topotip_indicator_name(event->moved[k]));
+    fprintf(file, ",%s,", event->gradual ? "drift" : "step");
+    put_text(file, "", name_evidence(input, event).text, "");
+    fprintf(file, ",%.6g,%.6g,", event->before, event->after);
+    put_text(file, "", describe_event(input, result->series, event).text, "");
     fprintf(file, ",%zu\n", number);
 }
 
@@ -139,28 +140,41 @@ bool write_events(FILE *file, const void *content) {
     return true;
 }
 
-static int ascending(const void *left, const void *right) {
-    const double a = *(const double *)left, b = *(const double *)right;
-    return (a > b) - (a < b);
-}
-
 /* Every group's, each once. NULL if memory ran out. */
 static double *list_times(const run_results *run, size_t *count) {
     size_t rows = 0;
     for (size_t g = 0; g < run->group_count; g++)
         rows += run->groups[g].series->row_count;
-    double *times = calloc(rows + 1, sizeof *times), *end = times;
+    double *times = calloc(rows + 1, sizeof *times);
     if (!times)
         return NULL;
+    size_t listed = 0;
     for (size_t g = 0; g < run->group_count; g++)
         for (size_t i = 0; i < run->groups[g].series->row_count; i++)
-            *end++ = run->groups[g].series->rows[i].time;
+            times[listed++] = run->groups[g].series->rows[i].time;
     qsort(times, rows, sizeof *times, ascending);
     *count = 0;
     for (size_t i = 0; i < rows; i++)
         if (i == 0 || times[i] != times[*count - 1])
             times[(*count)++] = times[i];
     return times;
+}
+
+/* The times of other groups get empty cells. */
+static void put_pairs_row(FILE *file, const group_results *result, size_t row, const double *times,
+                          size_t columns) {
+    const topotip_series *series = result->series;
+    put_group(file, result->group.name);
+    fputs(format_number(series->rows[row].time).text, file);
+    size_t other = 0;
+    for (size_t column = 0; column < columns; column++) {
+        fputc(',', file);
+        if (other < series->row_count && series->rows[other].time == times[column]) {
+            fputs(format_number(result->pairs[row * series->row_count + other]).text, file);
+            other++;
+        }
+    }
+    fputc('\n', file);
 }
 
 bool write_pairs(FILE *file, const void *content) {
@@ -171,20 +185,10 @@ bool write_pairs(FILE *file, const void *content) {
         return false;
     fputs(has_groups(run) ? "group,time" : "time", file);
     put_numbers(file, times, columns);
-    for (const group_results *result = run->groups; result < run->groups + run->group_count;
-         result++) {
-        const size_t count = result->series->row_count;
-        for (size_t i = 0; i < count; i++) {
-            fputc('\n', file);
-            put_group(file, result->group.name);
-            fputs(format_number(result->series->rows[i].time).text, file);
-            for (size_t column = 0, j = 0; column < columns; column++) {
-                const bool own = j < count && result->series->rows[j].time == times[column];
-                fprintf(file, ",%s", own ? format_number(result->pairs[i * count + j++]).text : "");
-            }
-        }
-    }
     fputc('\n', file);
+    for (size_t g = 0; g < run->group_count; g++)
+        for (size_t row = 0; row < run->groups[g].series->row_count; row++)
+            put_pairs_row(file, &run->groups[g], row, times, columns);
     free(times);
     return true;
 }
