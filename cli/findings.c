@@ -10,16 +10,21 @@
 
 enum { MOST_SHOWN = 8 };
 
+/* Three significant digits, or as many as give a small change two of its own, up to nine. */
+static int digits_to_show(const topotip_event *event) {
+    const double share =
+        fabs(event->after - event->before) / fmax(fabs(event->before), fabs(event->after));
+    return share > 0 && share < 0.1 ? (int)fmin(2 - floor(log10(share)), 9) : 3;
+}
+
 static void print_event(const group_results *result, const topotip_event *event) {
     const input_series *input = result->group.input;
     fprintf(stderr, "%s\n", describe_event(input, result->series, event).text);
-    /* Enough digits to show the change. */
-    const double share =
-        fabs(event->after - event->before) / fmax(fabs(event->before), fabs(event->after));
-    const int digits = share > 0 && share < 0.1 ? (int)fmin(2 - floor(log10(share)), 9) : 3;
+    const int digits = digits_to_show(event);
+    const int effect_decimals = event->effect < 10 ? 1 : 0;
     fprintf(stderr, "  %s went from %.*g to %.*g, by %.*f times one frame's noise.\n",
             name_evidence(input, event).text, digits, event->before, digits, event->after,
-            event->effect < 10, event->effect);
+            effect_decimals, event->effect);
 }
 
 static void print_remarks(const run_results *run) {

@@ -6,6 +6,7 @@ enum { DONE = 0, FAILED = 1, BAD_USAGE = 2, INTERRUPTED = 130 };
 
 /* From now on Ctrl-C ends the process at once. What a run has solved is already on disk. */
 void exit_on_interrupt(void);
+/* Sets what follows "interrupted" in its message. The words are borrowed. */
 void say_on_interrupt(const char *words);
 
 /* From now on Ctrl-C and requests to terminate are ignored, so that writing finishes. */

@@ -9,6 +9,9 @@
 
 #include "cli/process.h"
 
+/* In bytes: what the libraries need in order to load on one core. The refusal states it. */
+static const rlim_t LEAST_ADDRESS_SPACE = 500000000;
+
 static cpu_set_t allowed;
 static bool narrowed;
 
@@ -18,7 +21,7 @@ static void before_libraries(void) {
     struct rlimit space;
     if (getrlimit(RLIMIT_AS, &space) != 0 || space.rlim_cur == RLIM_INFINITY)
         return;
-    if (space.rlim_cur < 500000000) {
+    if (space.rlim_cur < LEAST_ADDRESS_SPACE) {
         const ssize_t written = write(STDERR_FILENO, refusal, sizeof refusal - 1);
         (void)written;
         _exit(FAILED);

@@ -9,6 +9,8 @@
 #include "app/run/sentences.h"
 #include "cli/process.h"
 
+static const double SECONDS_BETWEEN_DRAWS = 0.1;
+
 static void print_frames(const input_series *input) {
     size_t fewest = SIZE_MAX, most = 0;
     for (size_t i = 0; i < input->store.frame_count; i++) {
@@ -62,10 +64,11 @@ bool draw_progress(void *context, size_t done, size_t total) {
     enum { WIDTH = 30 };
     progress_bar *bar = context;
     const double now = seconds_now();
-    bar->started = done <= bar->done ? bar->called : bar->started; /* a new piece of work */
+    if (done <= bar->done) /* a new piece of work, which began at the last call */
+        bar->started = bar->called;
     bar->called = now;
     bar->done = done;
-    if (now - bar->drawn < 0.1)
+    if (now - bar->drawn < SECONDS_BETWEEN_DRAWS)
         return true;
     bar->drawn = now;
     char filled[WIDTH + 1] = "";
@@ -94,6 +97,7 @@ static double value_of(const topotip_series *series, curve c, size_t row) {
 /* Each mark is the mean of its frames. */
 static void print_sparkline(const group_results *result, curve c) {
     static const char *const marks[] = {"▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
+    enum { HIGHEST_MARK = sizeof marks / sizeof *marks - 1, MOST_MARKS = 32 };
     const topotip_series *series = result->series;
     double lowest = INFINITY, highest = -INFINITY;
     for (size_t row = 0; row < series->row_count; row++) {
@@ -101,14 +105,14 @@ static void print_sparkline(const group_results *result, curve c) {
         highest = fmax(highest, value_of(series, c, row));
     }
     fputs("  ", stderr);
-    const size_t width = series->row_count < 32 ? series->row_count : 32;
+    const size_t width = series->row_count < MOST_MARKS ? series->row_count : MOST_MARKS;
     for (size_t i = 0; i < width; i++) {
-        const size_t start = i * series->row_count / width,
-                     end = (i + 1) * series->row_count / width;
+        const size_t start = i * series->row_count / width;
+        const size_t end = (i + 1) * series->row_count / width;
         double share = 0;
         for (size_t row = start; row < end && highest > lowest; row++)
             share += (value_of(series, c, row) - lowest) / (highest - lowest);
-        fputs(marks[lround(7 * share / (double)(end - start))], stderr);
+        fputs(marks[lround(HIGHEST_MARK * share / (double)(end - start))], stderr);
     }
     fprintf(stderr, "  %s, %.3g to %.3g\n",
             c.moment ? name_moment(result->group.input, c.moment).text
@@ -144,11 +148,11 @@ void print_indicators(const run_results *run) {
 }
 
 void print_outcome(const run_results *run, double seconds) {
-    size_t rows = 0, reconstructed = 0, converged = 0, recalled = 0;
+    size_t rows = 0, reconstructed = 0, converged = 0, resumed = 0;
     for (size_t g = 0; g < run->group_count; g++) {
         const topotip_series *series = run->groups[g].series;
         rows += series->row_count;
-        recalled += series->recalled;
+        resumed += series->recalled;
         for (size_t i = 0; i < series->row_count; i++) {
             reconstructed += series->rows[i].observed ? 0 : 1;
             converged += topotip_row_converged(&series->rows[i]) ? 1 : 0;
@@ -164,9 +168,9 @@ void print_outcome(const run_results *run, double seconds) {
         fprintf(stderr, " against the one at %s",
                 describe_time(run->input, first->rows[first->reference_row].time).text);
     fprintf(stderr, "; %zu converged.\n", converged);
-    if (recalled > 0)
-        fprintf(stderr, "Resumed: %zu were already solved, and %zu %s new.\n", recalled,
-                rows - recalled, rows - recalled == 1 ? "is" : "are");
+    if (resumed > 0)
+        fprintf(stderr, "Resumed: %zu were already solved, and %zu %s new.\n", resumed,
+                rows - resumed, rows - resumed == 1 ? "is" : "are");
     fprintf(stderr, "Wrote %s in %.2f s (%zu thread%s, %s kernels).\n", run->options.output,
             seconds, run->threads, plural(run->threads),
             topotip_kernels_name(&run->options.settings));

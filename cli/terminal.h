@@ -8,9 +8,9 @@
 void print_input(const input_series *input);
 
 typedef struct progress_bar {
-    double started, drawn; /* seconds; `drawn` is 0 until it has been */
-    double called;
-    size_t done;
+    /* In seconds: when this piece of work began, the last call, and the last drawing or else 0. */
+    double started, called, drawn;
+    size_t done; /* at the last call */
 } progress_bar;
 
 /* A topotip_progress whose context is a progress_bar. */

@@ -3,9 +3,25 @@
 
 #include "cli/help.h"
 
+/* In roff a bare dash is a hyphen, which cannot be copied into a shell. */
 static void put_roff(const char *text) {
-    for (; *text; text++)
-        printf("%s%c", *text == '-' ? "\\" : "", *text);
+    for (; *text; text++) {
+        if (*text == '-')
+            putchar('\\');
+        putchar(*text);
+    }
+}
+
+static void put_option(const option_info *option, const command *owner) {
+    fputs(".TP\n\\fB", stdout);
+    if (option->letter)
+        printf("\\-%c, ", option->letter);
+    fputs("\\-\\-", stdout);
+    put_roff(shell_name(option).text);
+    printf("\\fR \\fI%s\\fR\n", option->placeholder);
+    put_roff(option->help);
+    print_default(option, owner, stdout);
+    putchar('\n');
 }
 
 static void print_manual(void) {
@@ -19,24 +35,15 @@ static void print_manual(void) {
         printf("\n%s\n.PP\n.nf\n", c->purpose);
         put_roff(c->details);
         puts("\n.fi");
-        for (const option_info *option = OPTIONS; option->name; option++) {
-            if (!(option->commands & c->flag))
-                continue;
-            fputs(".TP\n\\fB", stdout);
-            if (option->letter)
-                printf("\\-%c, ", option->letter);
-            fputs("\\-\\-", stdout);
-            put_roff(shell_name(option).text);
-            printf("\\fR \\fI%s\\fR\n", option->placeholder);
-            put_roff(option->help);
-            print_default(option, c, stdout);
-            putchar('\n');
-        }
+        for (const option_info *option = OPTIONS; option->name; option++)
+            if (option->commands & c->flag)
+                put_option(option, c);
     }
     puts(".SH EXIT STATUS\n0 when done, 1 for bad input or a failure, 2 for bad usage, and 130 "
          "when interrupted.");
 }
 
+/* The script matches "place of this word:command:word before:this word" against patterns. */
 static void print_completion(void) {
     puts("_topotip() {\n    local words= this=${COMP_WORDS[COMP_CWORD]}\n"
          "    case $COMP_CWORD:${COMP_WORDS[1]}:${COMP_WORDS[COMP_CWORD-1]}:$this in");
@@ -68,5 +75,5 @@ int main(int count, char **arguments) {
         print_manual();
     else
         print_completion();
-    return fflush(stdout) != 0;
+    return fflush(stdout) == 0 ? 0 : 1;
 }

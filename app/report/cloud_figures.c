@@ -28,17 +28,24 @@ static size_t step_through(const stored_frame *frame) {
     return 1 + frame->point_count / MOST_DOTS;
 }
 
+/* In SVG's paths, M moves to the point and L draws a line to it. */
+static void put_path_step(const panel *p, const group_view *view, const stored_frame *frame,
+                          char command, size_t point) {
+    fprintf(p->file, "%c%.1f %.1f", command, x_of(p, position(view, frame, point, 0)),
+            y_of(p, position(view, frame, point, 1)));
+}
+
 static void draw_cloud(const panel *p, const group_view *view, const stored_frame *frame) {
     for (size_t i = 0; i < frame->point_count; i += step_through(frame))
         draw_dot(p, position(view, frame, i, 0), position(view, frame, i, 1), 1.2, BLUE);
     fputs("<path fill=\"none\" stroke=\"" VERMILION
           "\" stroke-width=\"1.5\" stroke-linecap=\"round\" d=\"M0 0",
           p->file);
-    for (const stored_edge *edge = frame->edges; edge < frame->edges + frame->edge_count; edge++)
-        for (size_t k = 0; k < 2 && edge->cycle == 0; k++)
-            fprintf(p->file, "%c%.1f %.1f", "ML"[k],
-                    x_of(p, position(view, frame, edge->ends[k], 0)),
-                    y_of(p, position(view, frame, edge->ends[k], 1)));
+    for (size_t i = 0; i < frame->edge_count; i++)
+        if (frame->edges[i].cycle == 0) {
+            put_path_step(p, view, frame, 'M', frame->edges[i].ends[0]);
+            put_path_step(p, view, frame, 'L', frame->edges[i].ends[1]);
+        }
     fputs("\"/>\n", p->file);
     draw_axes(p, axis_name(view, 0), axis_name(view, 1));
 }
@@ -46,6 +53,7 @@ static void draw_cloud(const panel *p, const group_view *view, const stored_fram
 static void draw_diagram(const panel *p, const stored_frame *frame) {
     fprintf(p->file, "<path d=\"M%.1f %.1fl%.1f %.1f\" stroke=\"" GREY "\"/>\n", p->left,
             p->top + p->height, p->width, -p->height);
+    /* Backwards, so that the longest is on top. */
     for (size_t i = frame->bar_count; i-- > 0;)
         draw_dot(p, frame->bars[i].birth, frame->bars[i].death, 3, i == 0 ? VERMILION : BLUE);
     draw_axes(p, "birth", "death");
@@ -57,32 +65,29 @@ bool write_frames_figure(FILE *file, const void *content) {
                  count = rows < STRIP_FRAMES ? rows : STRIP_FRAMES;
     begin_figure(file, (double)count * STRIP_CELL + 10, 470);
     panel cloud = square_panel(file, view->extents[0], view->extents[1], 0, 30, STRIP_PANEL);
-    bool ok = true;
-    for (size_t i = 0; ok && i < count; i++) {
+    for (size_t i = 0; i < count; i++) {
         const size_t number = count > 1 ? i * (rows - 1) / (count - 1) : 0;
         cloud.left = 65 + (double)i * STRIP_CELL;
-        const panel diagram = {file,
-                               cloud.left,
-                               245,
-                               STRIP_PANEL,
-                               STRIP_PANEL,
-                               padded(view->deaths),
-                               padded(view->deaths),
-                               false};
+        const panel diagram = {.file = file,
+                               .left = cloud.left,
+                               .top = 245,
+                               .width = STRIP_PANEL,
+                               .height = STRIP_PANEL,
+                               .x = padded(view->deaths),
+                               .y = padded(view->deaths)};
         stored_frame frame;
-        ok = load_stored_frame(&view->results, number, &frame);
-        if (ok) {
-            draw_cloud(&cloud, view, &frame);
-            draw_title(&cloud, view, number);
-            draw_diagram(&diagram, &frame);
-        }
+        if (!load_stored_frame(&view->results, number, &frame))
+            return false;
+        draw_cloud(&cloud, view, &frame);
+        draw_title(&cloud, view, number);
+        draw_diagram(&diagram, &frame);
         free(frame.points);
     }
     draw_text(file, (double)count * STRIP_CELL / 2, 460, CENTRED,
               "Red: the longest bar, and its cycle.");
     draw_group_name(file, view);
     end_figure(file);
-    return ok;
+    return true;
 }
 
 static void draw_field(FILE *file, const group_view *view, const stored_frame *frame) {
@@ -116,9 +121,9 @@ static void draw_field(FILE *file, const group_view *view, const stored_frame *f
 bool write_field_figure(FILE *file, const void *content) {
     const group_view *view = ((const report_data *)content)->lead;
     stored_frame frame;
-    const bool loaded = load_stored_frame(&view->results, view->strongest, &frame);
-    if (loaded)
-        draw_field(file, view, &frame);
+    if (!load_stored_frame(&view->results, view->strongest, &frame))
+        return false;
+    draw_field(file, view, &frame);
     free(frame.points);
-    return loaded;
+    return true;
 }

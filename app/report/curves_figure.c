@@ -30,28 +30,37 @@ static void draw_events(const panel *p, const stored_table *events) {
     }
 }
 
+static void put_vertex(const panel *p, const stored_table *curves, size_t row, size_t column) {
+    fprintf(p->file, "%.1f,%.1f ", x_of(p, time_of(curves, row)),
+            y_of(p, number_at(curves, row, column)));
+}
+
+/* Out along its upper edge, and back along the lower. */
 static void draw_band(const panel *p, const stored_table *curves, size_t low, size_t high) {
     fputs("<polygon fill=\"" BLUE "\" opacity=\"0.2\" points=\"", p->file);
-    for (size_t i = 0; i < 2 * curves->rows; i++) {
-        const size_t row = i < curves->rows ? i : 2 * curves->rows - 1 - i;
-        fprintf(p->file, "%.1f,%.1f ", x_of(p, time_of(curves, row)),
-                y_of(p, number_at(curves, row, i < curves->rows ? high : low)));
-    }
+    for (size_t row = 0; row < curves->rows; row++)
+        put_vertex(p, curves, row, high);
+    for (size_t row = curves->rows; row > 0; row--)
+        put_vertex(p, curves, row - 1, low);
     fputs("\"/>\n", p->file);
 }
 
-/* Returns whether any frame is reconstructed. */
-static bool draw_line(const panel *p, const stored_table *curves, size_t column) {
-    bool dashed = false;
+static bool has_reconstructed_frames(const stored_table *curves) {
     for (size_t row = 0; row < curves->rows; row++)
-        dashed |= number_at(curves, row, CURVE_OBSERVED) == 0;
+        if (number_at(curves, row, CURVE_OBSERVED) == 0)
+            return true;
+    return false;
+}
+
+/* With dots at the observed frames among reconstructed ones, and crosses at the unconverged. */
+static void draw_line(const panel *p, const stored_table *curves, size_t column) {
+    const bool dashed = has_reconstructed_frames(curves);
     fprintf(p->file,
             "<polyline fill=\"none\" stroke=\"" BLUE
             "\" stroke-width=\"1.5\" stroke-linejoin=\"round\"%s points=\"",
             dashed ? " stroke-dasharray=\"4 3\"" : "");
     for (size_t row = 0; row < curves->rows; row++)
-        fprintf(p->file, "%.1f,%.1f ", x_of(p, time_of(curves, row)),
-                y_of(p, number_at(curves, row, column)));
+        put_vertex(p, curves, row, column);
     fputs("\"/>\n", p->file);
     const size_t converged = column_named(curves, "converged");
     for (size_t row = 0; row < curves->rows; row++) {
@@ -63,7 +72,6 @@ static bool draw_line(const panel *p, const stored_table *curves, size_t column)
                     "<path d=\"M%.1f %.1fm-3 -3l6 6m0 -6l-6 6\" stroke=\"" VERMILION "\"/>\n",
                     x_of(p, time), y_of(p, value));
     }
-    return dashed;
 }
 
 /* Returns the new count. */
@@ -89,38 +97,46 @@ static size_t choose_curves(const stored_results *results, const char **names) {
     return count;
 }
 
+/* Draws a curve in the panel of that number. Returns whether it has a band. */
+static bool draw_panel(FILE *file, const group_view *view, const char *name, size_t number) {
+    const stored_table *curves = &view->results.curves;
+    const indicator_info *indicator = indicator_named(name); /* NULL for a moment */
+    const size_t column = column_named(curves, name);
+    const size_t low = band_column(curves, name, "low"), high = band_column(curves, name, "high");
+    range values = indicator && indicator->is_count ? (range){0, 1} : EMPTY_RANGE;
+    for (size_t row = 0; row < curves->rows; row++) {
+        include(&values, number_at(curves, row, column));
+        include(&values, number_at(curves, row, low));
+        include(&values, number_at(curves, row, high));
+    }
+    const size_t across = number % COLUMNS, down = number / COLUMNS;
+    const panel p = {.file = file,
+                     .left = 65.0 + CELL_WIDTH * (double)across,
+                     .top = 12.0 + CELL_HEIGHT * (double)down,
+                     .width = 240,
+                     .height = 150,
+                     .x = padded((range){time_of(curves, 0), time_of(curves, curves->rows - 1)}),
+                     .y = padded(values),
+                     .dated = column_named(curves, "date") < curves->columns};
+    const bool banded = low < curves->columns;
+    draw_events(&p, &view->results.events);
+    if (banded)
+        draw_band(&p, curves, low, high);
+    draw_line(&p, curves, column);
+    draw_axes(&p, time_name(view), indicator && indicator->label ? indicator->label : name);
+    return banded;
+}
+
 bool write_curves_figure(FILE *file, const void *content) {
     const group_view *view = ((const report_data *)content)->lead;
-    const stored_table *curves = &view->results.curves;
-    const range times = padded((range){time_of(curves, 0), time_of(curves, curves->rows - 1)});
-    bool dashed = false, banded = false;
-    begin_figure(file, COLUMNS * CELL_WIDTH, 2 * CELL_HEIGHT + 30);
     const char *names[PANELS];
-    for (size_t i = 0, count = choose_curves(&view->results, names); i < count; i++) {
-        const char *name = names[i];
-        const indicator_info *indicator = indicator_named(name); /* NULL for a moment */
-        const size_t columns[] = {column_named(curves, name), band_column(curves, name, "low"),
-                                  band_column(curves, name, "high")};
-        range values = indicator && indicator->is_count ? (range){0, 1} : EMPTY_RANGE;
-        for (size_t row = 0; row < curves->rows; row++)
-            for (size_t k = 0; k < 3; k++)
-                include(&values, number_at(curves, row, columns[k]));
-        const size_t across = i % COLUMNS, down = i / COLUMNS;
-        const panel p = {file,
-                         65.0 + CELL_WIDTH * (double)across,
-                         12.0 + CELL_HEIGHT * (double)down,
-                         240,
-                         150,
-                         times,
-                         padded(values),
-                         column_named(curves, "date") < curves->columns};
-        draw_events(&p, &view->results.events);
-        banded |= columns[1] < curves->columns;
-        if (columns[1] < curves->columns)
-            draw_band(&p, curves, columns[1], columns[2]);
-        dashed = draw_line(&p, curves, columns[0]);
-        draw_axes(&p, time_name(view), indicator && indicator->label ? indicator->label : name);
-    }
+    const size_t count = choose_curves(&view->results, names);
+    const bool dashed = count > 0 && has_reconstructed_frames(&view->results.curves);
+    bool banded = false;
+    begin_figure(file, COLUMNS * CELL_WIDTH, 2 * CELL_HEIGHT + 30);
+    for (size_t i = 0; i < count; i++)
+        if (draw_panel(file, view, names[i], i))
+            banded = true;
     char key[256];
     snprintf(key, sizeof key, "%s%s%s",
              view->results.events.rows ? "Orange: topological event. Grey: geometric event. "

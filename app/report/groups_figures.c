@@ -12,24 +12,24 @@ static void draw_keys(FILE *file, const report_data *report) {
         draw_key(file, KEY_WIDTH - 10, 35, g, report->views[g].results.name);
 }
 
-/* Along the leading group's axes. Without a panel it only measures the extents. */
+/* Grows the extents to hold every group's first or last frame, along the leading group's axes.
+ * With a panel it draws them too. */
 static bool visit_ends(const report_data *report, bool last, const panel *p, range extents[2]) {
     for (size_t g = 0; g < report->folder.group_count; g++) {
         const stored_results *results = &report->views[g].results;
         stored_frame frame;
-        const bool loaded = load_stored_frame(results, last ? results->curves.rows - 1 : 0, &frame);
+        if (!load_stored_frame(results, last ? results->curves.rows - 1 : 0, &frame))
+            return false;
         const size_t step = 1 + frame.point_count * report->folder.group_count / MOST_DOTS;
-        for (size_t i = 0; loaded && i < frame.point_count; i += step) {
-            const double x = position(report->lead, &frame, i, 0),
-                         y = position(report->lead, &frame, i, 1);
+        for (size_t i = 0; i < frame.point_count; i += step) {
+            const double x = position(report->lead, &frame, i, 0);
+            const double y = position(report->lead, &frame, i, 1);
             include(&extents[0], x);
             include(&extents[1], y);
             if (p)
                 draw_dot(p, x, y, 1.3, group_colour(g).text);
         }
         free(frame.points);
-        if (!loaded)
-            return false;
     }
     return true;
 }
@@ -40,9 +40,10 @@ bool write_group_clouds_figure(FILE *file, const void *content) {
     bool ok = visit_ends(report, false, NULL, extents) && visit_ends(report, true, NULL, extents);
     begin_figure(file, KEY_WIDTH + 2 * (SIDE + 80), SIDE + 100);
     draw_keys(file, report);
-    for (int last = 0; ok && last < 2; last++) {
+    for (int place = 0; ok && place < 2; place++) {
+        const bool last = place == 1;
         const panel p = square_panel(file, extents[0], extents[1],
-                                     KEY_WIDTH + 60 + last * (SIDE + 80), 35, SIDE);
+                                     KEY_WIDTH + 60 + place * (SIDE + 80), 35, SIDE);
         ok = visit_ends(report, last, &p, extents);
         draw_axes(&p, axis_name(report->lead, 0), axis_name(report->lead, 1));
         draw_text(file, p.left + p.width / 2, p.top - 10, TITLE,
@@ -59,16 +60,15 @@ bool write_group_curves_figure(FILE *file, const void *content) {
     begin_figure(file, KEY_WIDTH + COLUMNS * WIDTH, 2 * HEIGHT + 10);
     draw_keys(file, report);
     for (size_t i = 0; i < sizeof drawn / sizeof *drawn; i++) {
-        const size_t column = column_named(&report->lead->results.curves, drawn[i]),
-                     across = i % COLUMNS, down = i / COLUMNS;
-        const panel p = {file,
-                         KEY_WIDTH + 65.0 + WIDTH * (double)across,
-                         20.0 + HEIGHT * (double)down,
-                         240,
-                         150,
-                         padded((range){0, 1}),
-                         padded(range_over_groups(report, column)),
-                         false};
+        const size_t column = column_named(&report->lead->results.curves, drawn[i]);
+        const size_t across = i % COLUMNS, down = i / COLUMNS;
+        const panel p = {.file = file,
+                         .left = KEY_WIDTH + 65.0 + WIDTH * (double)across,
+                         .top = 20.0 + HEIGHT * (double)down,
+                         .width = 240,
+                         .height = 150,
+                         .x = padded((range){0, 1}),
+                         .y = padded(range_over_groups(report, column))};
         for (size_t g = 0; g < report->folder.group_count; g++) {
             const stored_table *curves = &report->views[g].results.curves;
             fprintf(file, "<polyline fill=\"none\" stroke=\"%s\" stroke-width=\"1.3\" points=\"",

@@ -29,17 +29,16 @@ bool write_heat_maps_figure(FILE *file, const void *content) {
     const double height = ROW_HEIGHT * (double)groups, cell_height = height + 75;
     begin_figure(file, COLUMNS * CELL_WIDTH, 2 * cell_height);
     for (size_t i = 0; i < sizeof MAPPED / sizeof *MAPPED; i++) {
-        const size_t column = column_named(&report->views[0].results.curves, MAPPED[i]),
-                     across = i % COLUMNS, down = i / COLUMNS;
+        const size_t column = column_named(&report->views[0].results.curves, MAPPED[i]);
+        const size_t across = i % COLUMNS, down = i / COLUMNS;
         const range values = range_over_groups(report, column);
-        const panel p = {file,
-                         175.0 + CELL_WIDTH * (double)across,
-                         28 + cell_height * (double)down,
-                         220,
-                         height,
-                         {0, 1},
-                         {0, 1},
-                         false};
+        const panel p = {.file = file,
+                         .left = 175.0 + CELL_WIDTH * (double)across,
+                         .top = 28 + cell_height * (double)down,
+                         .width = 220,
+                         .height = height,
+                         .x = {0, 1},
+                         .y = {0, 1}};
         for (size_t g = 0; g < groups; g++) {
             draw_row(&p, &report->views[g].results.curves, column, p.top + ROW_HEIGHT * (double)g,
                      values);
@@ -59,7 +58,8 @@ bool write_pairs_figure(FILE *file, const void *content) {
     const stored_results *results = &view->results;
     const size_t cells = results->paired < MOST_CELLS ? results->paired : MOST_CELLS;
     const range frames = {-0.5, (double)results->curves.rows - 0.5};
-    const panel p = {file, 70, 35, 330, 330, frames, frames, false};
+    const panel p = {
+        .file = file, .left = 70, .top = 35, .width = 330, .height = 330, .x = frames, .y = frames};
     const double side = p.width / (double)cells;
     range values = {0, 0};
     for (size_t i = 0; i < results->paired * results->paired; i++)
@@ -67,8 +67,8 @@ bool write_pairs_figure(FILE *file, const void *content) {
     begin_figure(file, 490, 410);
     for (size_t i = 0; i < cells; i++)
         for (size_t j = 0; j < cells; j++) {
-            const double value = results->pairs[i * results->paired / cells * results->paired +
-                                                j * results->paired / cells];
+            const size_t row = i * results->paired / cells, column = j * results->paired / cells;
+            const double value = results->pairs[row * results->paired + column];
             draw_cell(file, p.left + side * (double)j, p.top + p.height - side * (double)(i + 1),
                       side, side, heat(value / values.high));
         }

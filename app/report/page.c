@@ -1,5 +1,5 @@
 /* The page's data: the tables as JSON, and each frame's cloud as 16-bit numbers in base64.
- * assets/data.js reads it. */
+ * assets/1-data.js reads it. */
 #include "app/report/page.h"
 
 #include <math.h>
@@ -23,14 +23,17 @@ static json_t *base64_json(const uint16_t *words, size_t count) {
     if (!text)
         return NULL;
     uint32_t bits = 0;
-    int held = 0;
+    int held = 0; /* how many of the low bits are still to be written, 6 to a letter */
     for (size_t i = 0; i < count; i++) { /* high byte first, and no padding, which atob allows */
         bits = bits << 16 | words[i];
-        for (held += 16; held >= 6; held -= 6)
-            *end++ = ALPHABET[bits >> (held - 6) & 63];
+        held += 16;
+        while (held >= 6) {
+            held -= 6;
+            *end++ = ALPHABET[(bits >> held) & 63];
+        }
     }
     if (held > 0)
-        *end++ = ALPHABET[bits << (6 - held) & 63];
+        *end++ = ALPHABET[(bits << (6 - held)) & 63];
     json_t *json = json_stringn(text, (size_t)(end - text));
     free(text);
     return json;
@@ -51,20 +54,22 @@ static json_t *short_json(double value) {
 /* Six digits, except for times, which may be seconds since 1970. */
 static json_t *cell_json(const stored_table *table, size_t row, size_t column, bool exact) {
     const double value = number_at(table, row, column);
-    return isnan(value) ? text_json(text_at(table, row, column))
-           : exact      ? json_real(value)
-                        : short_json(value);
+    if (isnan(value))
+        return text_json(text_at(table, row, column));
+    return exact ? json_real(value) : short_json(value);
 }
 
 /* Inside a script element, only '<' could end the data early. */
 static int put_escaped(const char *text, size_t length, void *file) {
-    for (const char *end = text + length, *bracket; text < end; text = bracket + 1) {
-        bracket = memchr(text, '<', (size_t)(end - text));
-        fwrite(text, 1, (size_t)((bracket ? bracket : end) - text), file);
-        if (!bracket)
-            break;
+    const char *end = text + length;
+    const char *bracket = memchr(text, '<', length);
+    while (bracket) {
+        fwrite(text, 1, (size_t)(bracket - text), file);
         fputs("\\u003c", file);
+        text = bracket + 1;
+        bracket = memchr(text, '<', (size_t)(end - text));
     }
+    fwrite(text, 1, (size_t)(end - text), file);
     return 0;
 }
 
@@ -114,6 +119,7 @@ typedef struct packer {
     uint16_t *words; /* per shown point, its axes and then its field */
 } packer;
 
+/* Adds the point to those shown, unless it is there, and returns its place among them. */
 static uint16_t show(packer *p, size_t point) {
     const group_view *view = p->view;
     if (p->places[point] == 0) {
@@ -121,35 +127,44 @@ static uint16_t show(packer *p, size_t point) {
         for (size_t axis = 0; axis < view->axis_count; axis++)
             words[axis] = quantise(position(view, &p->frame, point, axis), view->extents[axis]);
         words[view->axis_count] = quantise(field_at(view, &p->frame, point), view->field);
-        p->places[point] = ++p->shown;
+        p->shown++;
+        p->places[point] = p->shown;
     }
     return (uint16_t)(p->places[point] - 1);
 }
 
-/* Shows the points of the drawn cycles, and `share` of the others, evenly through the rows. */
-static json_t *frame_json(const group_view *view, size_t number, double share) {
-    const stored_frame sizes = view->results.frames[number];
-    packer p = {view, sizes, calloc(sizes.point_count, sizeof(size_t)), 0,
-                calloc(sizes.point_count, (view->axis_count + 1) * sizeof(uint16_t))};
-    uint16_t *edges = calloc(3 * sizes.edge_count + 1, sizeof *edges), *end = edges;
-    json_t *json = NULL;
-    share = fmin(share, MOST_SHOWN / (double)sizes.point_count);
-    if (p.places && p.words && edges && load_stored_frame(&view->results, number, &p.frame)) {
-        for (const stored_edge *edge = p.frame.edges; edge < p.frame.edges + sizes.edge_count;
-             edge++) {
-            if (edge->cycle >= MOST_DRAWN_CYCLES || p.shown >= MOST_SHOWN)
-                continue;
-            *end++ = (uint16_t)edge->cycle;
-            *end++ = show(&p, edge->ends[0]);
-            *end++ = show(&p, edge->ends[1]);
-        }
-        for (size_t i = 0; i < sizes.point_count; i++)
-            if (ceil((double)(i + 1) * share) > ceil((double)i * share))
-                show(&p, i);
-        json = json_pack("{s:o, s:o, s:o}", "points",
-                         base64_json(p.words, p.shown * (view->axis_count + 1)), "edges",
-                         base64_json(edges, (size_t)(end - edges)), "bars", bars_json(&p.frame));
+/* Shows the points of the drawn cycles, and `share` of the others, evenly through the rows. `edges`
+ * has room for three words per edge: its cycle and its ends. */
+static json_t *pack_frame(packer *p, uint16_t *edges, double share) {
+    size_t edge_words = 0;
+    for (size_t i = 0; i < p->frame.edge_count; i++) {
+        const stored_edge *edge = &p->frame.edges[i];
+        if (edge->cycle >= MOST_DRAWN_CYCLES || p->shown >= MOST_SHOWN)
+            continue;
+        edges[edge_words++] = (uint16_t)edge->cycle;
+        edges[edge_words++] = show(p, edge->ends[0]);
+        edges[edge_words++] = show(p, edge->ends[1]);
     }
+    for (size_t i = 0; i < p->frame.point_count; i++)
+        if (ceil((double)(i + 1) * share) > ceil((double)i * share))
+            show(p, i);
+    json_t *json = json_object();
+    json = set_json(json, "points", base64_json(p->words, p->shown * (p->view->axis_count + 1)));
+    json = set_json(json, "edges", base64_json(edges, edge_words));
+    return set_json(json, "bars", bars_json(&p->frame));
+}
+
+static json_t *frame_json(const group_view *view, size_t number, double share) {
+    packer p = {.view = view};
+    if (!load_stored_frame(&view->results, number, &p.frame))
+        return NULL;
+    const size_t points = p.frame.point_count;
+    p.places = calloc(points, sizeof *p.places);
+    p.words = calloc(points, (view->axis_count + 1) * sizeof *p.words);
+    uint16_t *edges = calloc(3 * p.frame.edge_count + 1, sizeof *edges);
+    json_t *json = NULL;
+    if (p.places && p.words && edges)
+        json = pack_frame(&p, edges, fmin(share, MOST_SHOWN / (double)points));
     free(p.frame.points);
     free(p.places);
     free(p.words);
@@ -160,14 +175,15 @@ static json_t *frame_json(const group_view *view, size_t number, double share) {
 static json_t *pairs_json(const stored_results *results) {
     const size_t count = results->paired * results->paired;
     uint16_t *words = calloc(count + 1, sizeof *words);
+    if (!words)
+        return NULL;
     range values = {0, 0};
     for (size_t i = 0; i < count; i++)
         include(&values, results->pairs[i]);
-    for (size_t i = 0; words && i < count; i++)
+    for (size_t i = 0; i < count; i++)
         words[i] = quantise(results->pairs[i], values);
     json_t *json =
-        words ? json_pack("{s:f, s:o}", "highest", values.high, "values", base64_json(words, count))
-              : NULL;
+        json_pack("{s:f, s:o}", "highest", values.high, "values", base64_json(words, count));
     free(words);
     return json;
 }
@@ -190,7 +206,8 @@ static bool put_view(FILE *file, const group_view *view, double share) {
     return ok;
 }
 
-/* Of the points that are not on cycles. */
+/* Of the points that are not on cycles. An edge takes three words and about one point of the
+ * budget, but a tenth of the budget is always left for the other points. */
 static double share_to_show(const report_data *report) {
     double points = 0, on_cycles = 0;
     for (size_t g = 0; g < report->folder.group_count; g++) {

@@ -13,14 +13,14 @@ typedef struct picture {
 } picture;
 
 static const picture PICTURES[] = {
-    {"report.html", write_page, false, false},
-    {"figures/curves.svg", write_curves_figure, false, false},
-    {"figures/frames.svg", write_frames_figure, false, false},
-    {"figures/field.svg", write_field_figure, false, false},
-    {"figures/heat_maps.svg", write_heat_maps_figure, true, false},
-    {"figures/group_clouds.svg", write_group_clouds_figure, true, false},
-    {"figures/group_curves.svg", write_group_curves_figure, true, false},
-    {"figures/pairs.svg", write_pairs_figure, false, true},
+    {.name = "report.html", .write = write_page},
+    {.name = "figures/curves.svg", .write = write_curves_figure},
+    {.name = "figures/frames.svg", .write = write_frames_figure},
+    {.name = "figures/field.svg", .write = write_field_figure},
+    {.name = "figures/heat_maps.svg", .write = write_heat_maps_figure, .needs_groups = true},
+    {.name = "figures/group_clouds.svg", .write = write_group_clouds_figure, .needs_groups = true},
+    {.name = "figures/group_curves.svg", .write = write_group_curves_figure, .needs_groups = true},
+    {.name = "figures/pairs.svg", .write = write_pairs_figure, .needs_pairs = true},
 };
 enum { PICTURE_COUNT = sizeof PICTURES / sizeof *PICTURES };
 

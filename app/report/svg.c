@@ -5,6 +5,9 @@
 
 #include "app/base/dates.h"
 
+/* In pixels, of neighbouring cells, so that no seam shows between them. */
+static const double OVERLAP = 0.4;
+
 void begin_figure(FILE *file, double width, double height) {
     fprintf(
         file,
@@ -23,9 +26,11 @@ range padded(range r) {
     if (!(r.low <= r.high))
         return (range){0, 1};
     const double size = fmax(fabs(r.low), fabs(r.high));
-    const double margin = r.high - r.low > 1e-12 * size ? 0.05 * (r.high - r.low)
-                          : size > 0                    ? 0.05 * size
-                                                        : 1;
+    double margin = 1;
+    if (r.high - r.low > 1e-12 * size) /* it is wider than rounding */
+        margin = 0.05 * (r.high - r.low);
+    else if (size > 0)
+        margin = 0.05 * size;
     return (range){r.low - margin, r.high + margin};
 }
 
@@ -38,12 +43,14 @@ double y_of(const panel *p, double value) {
 }
 
 void draw_text(FILE *file, double x, double y, text_style style, const char *text) {
-    static const char *const attributes[] = {"",
-                                             " text-anchor=\"start\"",
-                                             " text-anchor=\"end\"",
-                                             " font-size=\"12\"",
-                                             " font-size=\"12\"",
-                                             " font-size=\"12\" font-weight=\"bold\""};
+    static const char *const attributes[] = {
+        [CENTRED] = "",
+        [LEFT_ALIGNED] = " text-anchor=\"start\"",
+        [RIGHT_ALIGNED] = " text-anchor=\"end\"",
+        [LABEL] = " font-size=\"12\"",
+        [UPRIGHT_LABEL] = " font-size=\"12\"",
+        [TITLE] = " font-size=\"12\" font-weight=\"bold\"",
+    };
     fprintf(file, "<text transform=\"translate(%.1f %.1f)%s\"%s>", x, y,
             style == UPRIGHT_LABEL ? " rotate(-90)" : "", attributes[style]);
     for (const unsigned char *c = (const unsigned char *)text; *c; c++)
@@ -57,17 +64,23 @@ void draw_text(FILE *file, double x, double y, text_style style, const char *tex
 /* 1, 2 or 5 times a power of ten, for at most `most` steps. */
 static double tick_step(range r, double most) {
     const double rough = (r.high - r.low) / most, power = pow(10, floor(log10(rough)));
-    return power * (rough <= power ? 1 : rough <= 2 * power ? 2 : rough <= 5 * power ? 5 : 10);
+    static const double factors[] = {1, 2, 5};
+    for (size_t i = 0; i < sizeof factors / sizeof *factors; i++)
+        if (rough <= factors[i] * power)
+            return factors[i] * power;
+    return 10 * power;
 }
 
+/* Dates are long, so they get half as many ticks, and whole days where there are over three. */
 static void draw_ticks(const panel *p, bool upright) {
+    enum { MOST_TICKS = 7 };
     const range r = upright ? p->y : p->x;
     const bool dated = p->dated && !upright;
-    const double unit = dated && r.high - r.low > 3 * 86400 ? 86400 : 1,
-                 bottom = p->top + p->height;
+    const double unit = dated && r.high - r.low > 3 * SECONDS_PER_DAY ? SECONDS_PER_DAY : 1;
+    const double bottom = p->top + p->height;
     const double step = unit * tick_step((range){r.low / unit, r.high / unit}, dated ? 2.5 : 5);
-    for (int i = 0; i < 7; i++) {
-        const double value = (ceil(r.low / step) + i) * step + 0.0;
+    for (int i = 0; i < MOST_TICKS; i++) {
+        const double value = (ceil(r.low / step) + i) * step + 0.0; /* which turns -0 into 0 */
         char number[32];
         snprintf(number, sizeof number, "%.10g", value);
         if (!(value <= r.high))
@@ -107,45 +120,53 @@ void draw_group_name(FILE *file, const group_view *view) {
         draw_text(file, 3, 10, LEFT_ALIGNED, view->results.name);
 }
 
+/* Of red, green and blue from 0 to 255. */
+static colour colour_of(const double channels[3]) {
+    colour result;
+    snprintf(result.text, sizeof result.text, "#%02x%02x%02x", (unsigned char)lround(channels[0]),
+             (unsigned char)lround(channels[1]), (unsigned char)lround(channels[2]));
+    return result;
+}
+
 colour heat(double share) {
     static const double stops[3][3] = {{254, 217, 118}, {240, 90, 40}, {110, 0, 40}};
     share = fmin(fmax(share, 0), 1);
-    const size_t low = share > 0.5;
-    long parts[3];
+    const size_t low = share > 0.5 ? 1 : 0; /* the stop below it */
+    const double way = 2 * share - (double)low;
+    double channels[3];
     for (size_t k = 0; k < 3; k++)
-        parts[k] =
-            lround(stops[low][k] + (2 * share - (double)low) * (stops[low + 1][k] - stops[low][k]));
-    colour c;
-    snprintf(c.text, sizeof c.text, "#%02lx%02lx%02lx", parts[0] & 255, parts[1] & 255,
-             parts[2] & 255);
-    return c;
+        channels[k] = stops[low][k] + way * (stops[low + 1][k] - stops[low][k]);
+    return colour_of(channels);
+}
+
+static void draw_end_value(FILE *file, double x, double y, double value) {
+    char number[32];
+    snprintf(number, sizeof number, "%.3g", value);
+    draw_text(file, x, y, LEFT_ALIGNED, number);
 }
 
 void draw_colour_bar(FILE *file, double left, double top, double height, range values) {
     enum { STEPS = 40 };
     for (int i = 0; i < STEPS; i++)
         fprintf(file, "<rect x=\"%.1f\" y=\"%.2f\" width=\"14\" height=\"%.2f\" fill=\"%s\"/>\n",
-                left, top + height * i / STEPS, height / STEPS + 0.4,
+                left, top + height * i / STEPS, height / STEPS + OVERLAP,
                 heat(1 - (i + 0.5) / STEPS).text);
-    for (int end = 0; end < 2; end++) {
-        char number[32];
-        snprintf(number, sizeof number, "%.3g", end ? values.high : values.low);
-        draw_text(file, left + 18, end ? top + 9 : top + height, LEFT_ALIGNED, number);
-    }
+    draw_end_value(file, left + 18, top + height, values.low);
+    draw_end_value(file, left + 18, top + 9, values.high);
+}
+
+/* Red is 0, green 1 and blue 2. */
+static double channel_of(colour c, size_t channel) {
+    const char digits[] = {c.text[1 + 2 * channel], c.text[2 + 2 * channel], '\0'};
+    return (double)strtol(digits, NULL, 16);
 }
 
 colour blend(colour below, colour above, double opacity) {
-    const unsigned long a = strtoul(below.text + 1, NULL, 16),
-                        b = strtoul(above.text + 1, NULL, 16);
-    unsigned long mixed = 0;
     opacity = opacity > 0 ? fmin(opacity, 1) : 0;
-    for (int shift = 0; shift < 24; shift += 8)
-        mixed |= (unsigned long)lround((1 - opacity) * (double)(a >> shift & 255) +
-                                       opacity * (double)(b >> shift & 255))
-                 << shift;
-    colour result;
-    snprintf(result.text, sizeof result.text, "#%06lx", mixed & 0xffffff);
-    return result;
+    double channels[3];
+    for (size_t k = 0; k < 3; k++)
+        channels[k] = (1 - opacity) * channel_of(below, k) + opacity * channel_of(above, k);
+    return colour_of(channels);
 }
 
 colour shade(double share) {
@@ -160,7 +181,7 @@ colour group_colour(size_t number) {
 
 void draw_cell(FILE *file, double left, double top, double width, double height, colour fill) {
     fprintf(file, "<rect x=\"%.1f\" y=\"%.1f\" width=\"%.1f\" height=\"%.1f\" fill=\"%s\"/>\n",
-            left, top, width + 0.4, height + 0.4, fill.text);
+            left, top, width + OVERLAP, height + OVERLAP, fill.text);
 }
 
 void draw_key(FILE *file, double right, double top, size_t number, const char *name) {
@@ -169,14 +190,13 @@ void draw_key(FILE *file, double right, double top, size_t number, const char *n
 }
 
 panel square_panel(FILE *file, range x, range y, double left, double top, double side) {
-    const double reach = fmax(x.high - x.low, y.high - y.low) / 2, across = (x.low + x.high) / 2,
-                 up = (y.low + y.high) / 2;
-    return (panel){file,
-                   left,
-                   top,
-                   side,
-                   side,
-                   padded((range){across - reach, across + reach}),
-                   padded((range){up - reach, up + reach}),
-                   false};
+    const double reach = fmax(x.high - x.low, y.high - y.low) / 2;
+    const double across = (x.low + x.high) / 2, up = (y.low + y.high) / 2;
+    return (panel){.file = file,
+                   .left = left,
+                   .top = top,
+                   .width = side,
+                   .height = side,
+                   .x = padded((range){across - reach, across + reach}),
+                   .y = padded((range){up - reach, up + reach})};
 }

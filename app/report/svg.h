@@ -10,6 +10,7 @@
 #define ORANGE "#e69f00"
 #define GREY "#8a8f98"
 
+/* Its place and size are in pixels, from the figure's top left corner. */
 typedef struct panel {
     FILE *file;
     double left, top, width, height;

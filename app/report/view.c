@@ -45,25 +45,29 @@ const char *axis_name(const group_view *view, size_t axis) {
 
 const char *time_name(const group_view *view) {
     const json_t *columns = json_object_get(view->results.record, "columns");
-    const char *name = json_string_value(json_object_get(columns, "time")),
-               *unit = json_string_value(json_object_get(columns, "time_unit"));
-    return name ? name : unit ? unit : "";
+    const char *name = json_string_value(json_object_get(columns, "time"));
+    const char *unit = json_string_value(json_object_get(columns, "time_unit"));
+    if (name)
+        return name;
+    return unit ? unit : "";
 }
 
-/* Every so many points, through all the frames. */
-static bool draw_sample(const group_view *view, size_t count, double *sample) {
+/* Takes `count` points, evenly spaced through all the frames. */
+static bool take_sample(const group_view *view, size_t count, double *sample) {
     const size_t d = view->results.dimension;
-    for (size_t number = 0, passed = 0, taken = 0; taken < count; number++) {
+    size_t taken = 0, passed = 0;
+    for (size_t number = 0; taken < count; number++) {
         stored_frame frame;
-        const bool loaded = load_stored_frame(&view->results, number, &frame);
-        for (size_t point;
-             loaded && taken < count &&
-             (point = taken * view->point_count / count - passed) < frame.point_count;)
-            memcpy(sample + d * taken++, coordinates_of(view, &frame, point), d * sizeof *sample);
+        if (!load_stored_frame(&view->results, number, &frame))
+            return false;
+        for (; taken < count; taken++) {
+            const size_t point = taken * view->point_count / count - passed;
+            if (point >= frame.point_count)
+                break;
+            memcpy(sample + d * taken, coordinates_of(view, &frame, point), d * sizeof *sample);
+        }
         passed += frame.point_count;
         free(frame.points);
-        if (!loaded)
-            return false;
     }
     return true;
 }
@@ -78,14 +82,14 @@ static bool find_principal_axes(group_view *view, topotip_error *error) {
     view->principal = calloc(view->principal_count, d * sizeof *sample);
     const topotip_cloud cloud = {.coordinates = sample, .count = count, .dimension = d};
     const bool ok =
-        ((sample && view->principal && draw_sample(view, count, sample)) || OUT_OF_MEMORY(error)) &&
+        ((sample && view->principal && take_sample(view, count, sample)) || OUT_OF_MEMORY(error)) &&
         topotip_principal_axes(cloud, view->principal_count, view->principal, error) == TOPOTIP_OK;
     free(sample);
     return ok;
 }
 
-/* Returns the frame's summed field. */
-static double take_in(group_view *view, const stored_frame *frame) {
+/* Grows the view's ranges to hold the frame, and returns the frame's summed field. */
+static double include_frame(group_view *view, const stored_frame *frame) {
     double sum = 0;
     for (size_t point = 0; point < frame->point_count; point++) {
         for (size_t axis = 0; axis < view->axis_count; axis++)
@@ -114,13 +118,14 @@ static bool make_view(const stored_results *results, group_view *view, topotip_e
     double most = 0;
     for (size_t number = 0; number < results->curves.rows; number++) {
         stored_frame frame;
-        const bool loaded = load_stored_frame(results, number, &frame);
-        const double field = loaded ? take_in(view, &frame) : 0;
-        free(frame.points);
-        if (!loaded)
+        if (!load_stored_frame(results, number, &frame))
             return OUT_OF_MEMORY(error);
-        view->strongest = field > most ? number : view->strongest;
-        most = fmax(field, most);
+        const double field = include_frame(view, &frame);
+        free(frame.points);
+        if (field > most) {
+            view->strongest = number;
+            most = field;
+        }
     }
     return true;
 }
@@ -142,6 +147,13 @@ static double least_p_value(const group_view *view) {
     return view->results.events.rows > 0 ? number_at(&view->results.events, 0, EVENT_P_VALUE) : 1;
 }
 
+/* By the surest event, and then by how far the last frame has moved. */
+static bool has_changed_more(const group_view *view, const group_view *other) {
+    if (least_p_value(view) != least_p_value(other))
+        return least_p_value(view) < least_p_value(other);
+    return last_geom(view) > last_geom(other);
+}
+
 bool open_report_data(const char *path, const volatile int *cancel, report_data *report,
                       topotip_error *error) {
     *report = (report_data){0};
@@ -153,11 +165,8 @@ bool open_report_data(const char *path, const volatile int *cancel, report_data 
     for (size_t g = 0; g < report->folder.group_count; g++) {
         if (!make_view(&report->folder.groups[g], &report->views[g], error))
             return false;
-        const group_view *view = &report->views[g];
-        if (least_p_value(view) < least_p_value(report->lead) ||
-            (least_p_value(view) == least_p_value(report->lead) &&
-             last_geom(view) > last_geom(report->lead)))
-            report->lead = view;
+        if (has_changed_more(&report->views[g], report->lead))
+            report->lead = &report->views[g];
     }
     return true;
 }

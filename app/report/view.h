@@ -25,8 +25,8 @@ typedef struct group_view {
 typedef struct report_data {
     stored_folder folder;
     group_view *views;
-    const group_view
-        *lead; /* that with the surest event, which the page opens on and the figures show */
+    /* That with the surest event, which the page opens on and the figures show. */
+    const group_view *lead;
 } report_data;
 
 /* Close the data on failure too. */

@@ -1,5 +1,6 @@
 #include "app/run/sentences.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <stdarg.h>
 #include <string.h>
@@ -32,7 +33,10 @@ static short_text axis_name(const input_series *input, size_t axis) {
 }
 
 curve_name name_moment(const input_series *input, const topotip_moment *moment) {
-    static const char *const kinds[] = {"mean", "spread", "correlation", "skew"};
+    static const char *const kinds[] = {[TOPOTIP_MEAN] = "mean",
+                                        [TOPOTIP_SPREAD] = "spread",
+                                        [TOPOTIP_CORRELATION] = "correlation",
+                                        [TOPOTIP_SKEW] = "skew"};
     curve_name name;
     size_t length = (size_t)snprintf(name.text, sizeof name.text, "%s", kinds[moment->kind]);
     for (size_t k = 0; k < moment->axis_count; k++)
@@ -54,8 +58,8 @@ typedef struct clause {
     char subject[256], predicate[256];
 } clause;
 
-__attribute__((format(printf, 2, 3))) static clause state(const char *subject,
-                                                          const char *predicate, ...) {
+__attribute__((format(printf, 2, 3))) static clause make_clause(const char *subject,
+                                                                const char *predicate, ...) {
     clause c;
     snprintf(c.subject, sizeof c.subject, "%s", subject);
     va_list values;
@@ -75,14 +79,14 @@ static short_text in_words(size_t number, bool capital) {
     }
     snprintf(result.text, sizeof result.text, "%s", words[number]);
     if (capital)
-        result.text[0] += 'A' - 'a';
+        result.text[0] = (char)toupper(result.text[0]);
     return result;
 }
 
 static clause describe_groups(size_t before, size_t after) {
     char subject[96];
     snprintf(subject, sizeof subject, "%s group%s", in_words(before, true).text, plural(before));
-    return state(subject, "became %s", in_words(after, false).text);
+    return make_clause(subject, "became %s", in_words(after, false).text);
 }
 
 static clause describe_holes(topotip_indicator count, size_t before, size_t after) {
@@ -99,7 +103,7 @@ static clause describe_holes(topotip_indicator count, size_t before, size_t afte
         snprintf(subject, sizeof subject, "Another %s", one);
     else
         snprintf(subject, sizeof subject, "One of the %s", several);
-    return state(subject, rose ? "appeared" : "vanished");
+    return make_clause(subject, rose ? "appeared" : "vanished");
 }
 
 static double to_two_digits(double value) {
@@ -109,48 +113,52 @@ static double to_two_digits(double value) {
 
 static clause describe_size(double before, double after) {
     if (before == 0 || after == 0)
-        return state("The cloud", after > 0 ? "grew from a point" : "shrank to a point");
+        return make_clause("The cloud", after > 0 ? "grew from a point" : "shrank to a point");
     const char *verb = after > before ? "grew" : "shrank";
     const double factor = fmax(after / before, before / after);
     if (factor >= MANYFOLD)
-        return state("The cloud", "%s %g-fold", verb, to_two_digits(factor));
-    return state("The cloud", "%s by %g%%", verb, to_two_digits(100 * fabs(after / before - 1)));
+        return make_clause("The cloud", "%s %g-fold", verb, to_two_digits(factor));
+    return make_clause("The cloud", "%s by %g%%", verb,
+                       to_two_digits(100 * fabs(after / before - 1)));
 }
 
 static clause describe_order(const topotip_event *event) {
     const double before = event->before, after = event->after;
     const double lower = fmin(before, after);
     if (lower < DISORDERED || (!event->gradual && lower < ORDER_LOST_SHARE * fmax(before, after)))
-        return after > before ? state("Local order", "appeared") : state("Local order was", "lost");
-    return state("Local order", after > before ? "strengthened" : "weakened");
+        return after > before ? make_clause("Local order", "appeared")
+                              : make_clause("Local order was", "lost");
+    return make_clause("Local order", after > before ? "strengthened" : "weakened");
 }
 
 static clause describe_moment_change(const input_series *input, const topotip_event *event) {
     const topotip_moment *moment = event->moment;
     const short_text first = axis_name(input, moment->axes[0]);
     const bool rose = event->after > event->before;
-    /* Both levels are then well away from 0. */
+    /* The sign changed, and each level is over a quarter of the change away from 0. */
     const bool reversed =
         event->before * event->after < 0 &&
         4 * fmin(fabs(event->before), fabs(event->after)) > fabs(event->after - event->before);
     if (moment->kind == TOPOTIP_MEAN)
-        return state("The cloud", "moved to %s %s", rose ? "higher" : "lower", first.text);
+        return make_clause("The cloud", "moved to %s %s", rose ? "higher" : "lower", first.text);
     if (moment->kind == TOPOTIP_SPREAD)
-        return state("The cloud", "%s along %s", rose ? "widened" : "narrowed", first.text);
+        return make_clause("The cloud", "%s along %s", rose ? "widened" : "narrowed", first.text);
     if (moment->kind == TOPOTIP_SKEW)
-        return state("The cloud's lopsidedness", reversed ? "reversed" : "changed");
+        return make_clause("The cloud's lopsidedness", reversed ? "reversed" : "changed");
     char subject[192];
     snprintf(subject, sizeof subject, "The correlation of %s and %s", first.text,
              axis_name(input, moment->axes[1]).text);
-    return state(subject, reversed ? "reversed" : rose ? "rose" : "fell");
+    if (reversed)
+        return make_clause(subject, "reversed");
+    return make_clause(subject, rose ? "rose" : "fell");
 }
 
 static clause describe_by_table(const topotip_event *event) {
     const indicator_info *indicator = &INDICATORS[event->evidence];
     if (!indicator->subject)
-        return state("The pattern of gaps and holes", "changed");
-    return state(indicator->subject, "%s",
-                 event->after > event->before ? indicator->rose : indicator->fell);
+        return make_clause("The pattern of gaps and holes", "changed");
+    return make_clause(indicator->subject, "%s",
+                       event->after > event->before ? indicator->rose : indicator->fell);
 }
 
 static clause describe_change(const input_series *input, const topotip_event *event) {

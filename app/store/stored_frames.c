@@ -157,7 +157,10 @@ bool load_stored_frame(const stored_results *results, size_t number, stored_fram
         return false;
     frame->bars = (stored_bar *)(frame->points + values);
     frame->edges = (stored_edge *)(frame->bars + frame->bar_count);
-    return read_scratch(results->scratch, frame->offset, frame->points, bytes, &(topotip_error){0});
+    if (read_scratch(results->scratch, frame->offset, frame->points, bytes, &(topotip_error){0}))
+        return true;
+    free(frame->points);
+    return false;
 }
 
 /* Other groups' times have empty cells. Returns whether the row had enough numbers of its own. */
