@@ -13,6 +13,9 @@ static const double LEAST_SIGNAL = 0.125;
  * atlas or of the brain. */
 static const double LEAST_OVERLAP = 0.85, LEAST_COVER = 0.1;
 
+/* How far from a whole number a label may be, after being stored as a scaled float. */
+static const double LABEL_TOLERANCE = 1e-2;
+
 /* Lines without numbers are passed over. Leaves the matrix as zeros unless the rest are four of
  * four. */
 static bool read_matrix(const char *path, nifti_dmat44 *matrix, topotip_error *error) {
@@ -86,7 +89,7 @@ bool resample_atlas(const volume *atlas, const command_options *options,
                     topotip_error *error) {
     for (size_t i = 0; i < count_voxels(atlas); i++) {
         const double value = atlas->values[i];
-        if (fabs(value - round(value)) > 1e-2 || fabs(value) > INT32_MAX)
+        if (fabs(value - round(value)) > LABEL_TOLERANCE || fabs(value) > INT32_MAX)
             return BAD_INPUT(
                 error,
                 "%s has the value %g, but an atlas has whole numbers. Resample labels by "
@@ -94,14 +97,14 @@ bool resample_atlas(const volume *atlas, const command_options *options,
                 atlas->name, value);
     }
     nifti_dmat44 world = {{{0}}}, map;
-    if ((options->transform && !read_transform(options, in_memory, atlas, scan, &world, error)) ||
-        !map_between(scan, atlas, options->transform ? &world : NULL, &map, error))
+    if (options->transform && !read_transform(options, in_memory, atlas, scan, &world, error))
+        return false;
+    if (!map_between(scan, atlas, options->transform ? &world : NULL, &map, error))
         return false;
     for (size_t voxel = 0; voxel < count_voxels(scan); voxel++) {
         const size_t nearest = nearest_voxel(scan, &map, voxel, atlas);
-        labels[voxel] = nearest != NO_VOXEL && atlas->values[nearest] > 0
-                            ? (int32_t)lround(atlas->values[nearest])
-                            : 0;
+        const bool is_labelled = nearest != NO_VOXEL && atlas->values[nearest] > 0;
+        labels[voxel] = is_labelled ? (int32_t)lround(atlas->values[nearest]) : 0;
     }
     return true;
 }
@@ -116,22 +119,35 @@ static double mean_above(const double *signal, size_t count, double level) {
     return sum / fmax(taken, 1);
 }
 
+/* How many of the scan's voxels the atlas's labelled ones would fill. */
+static double labelled_size(const volume *atlas, const volume *scan) {
+    double labelled = 0;
+    for (size_t i = 0; i < count_voxels(atlas); i++)
+        if (atlas->values[i] > 0)
+            labelled++;
+    return labelled * fabs(determinant_of(&atlas->affine) / determinant_of(&scan->affine));
+}
+
 bool check_overlap(const volume *atlas, const volume *scan, const int32_t *labels,
                    const double *signal, const char *name, double *overlap, topotip_error *error) {
     const size_t count = count_voxels(scan);
     const double level = LEAST_SIGNAL * mean_above(signal, count, mean_above(signal, count, 0));
-    double brain = 0, labelled = 0, both = 0, whole_atlas = 0;
+    double brain = 0, labelled = 0, both = 0;
     for (size_t i = 0; i < count; i++) {
-        brain += fabs(signal[i]) > level;
-        labelled += labels[i] > 0 && isfinite(signal[i]);
-        both += labels[i] > 0 && isfinite(signal[i]) && fabs(signal[i]) > level;
+        const bool has_signal = fabs(signal[i]) > level;
+        const bool is_labelled = labels[i] > 0 && isfinite(signal[i]);
+        if (has_signal)
+            brain++;
+        if (is_labelled)
+            labelled++;
+        if (has_signal && is_labelled)
+            both++;
     }
-    for (size_t i = 0; i < count_voxels(atlas); i++)
-        whole_atlas += atlas->values[i] > 0;
-    whole_atlas *= fabs(determinant_of(&atlas->affine) / determinant_of(&scan->affine));
+    const double whole_atlas = labelled_size(atlas, scan);
     *overlap = both / fmax(labelled, 1);
-    return (*overlap >= LEAST_OVERLAP && both >= LEAST_COVER * fmin(whole_atlas, brain)) ||
-           BAD_INPUT(error,
+    if (*overlap >= LEAST_OVERLAP && both >= LEAST_COVER * fmin(whole_atlas, brain))
+        return true;
+    return BAD_INPUT(error,
                      "the atlas %s misses the brain in %s: %.0f%% of it lies within the scan, and "
                      "%.0f%% of that has signal. Register the two, and give the result as " OPT(
                          "atlas=") " or " OPT("transform="),

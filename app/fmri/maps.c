@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "app/base/compare.h"
 #include "app/base/csv.h"
 #include "app/base/json.h"
 #include "app/fmri/nifti_writer.h"
@@ -26,10 +27,11 @@ bool map_field(void *context, const input_group *group, const topotip_row *row,
     double *places = calloc(r->count + row->points, 3 * sizeof *places);
     size_t *nearest = calloc(r->count, sizeof *nearest);
     bool ok = (places && nearest) || OUT_OF_MEMORY(error);
-    for (size_t i = 0; ok && i < row->points + r->count; i++)
-        map_voxel(grid, &grid->affine,
-                  r->voxels[i < row->points ? row->input->rows[i] : i - row->points],
-                  places + 3 * i);
+    /* The places of the sampled voxels, and after them those of all the region's. */
+    for (size_t i = 0; ok && i < row->points; i++)
+        map_voxel(grid, &grid->affine, r->voxels[row->input->rows[i]], places + 3 * i);
+    for (size_t i = 0; ok && i < r->count; i++)
+        map_voxel(grid, &grid->affine, r->voxels[i], places + 3 * (row->points + i));
     const topotip_cloud sampled = {.coordinates = places, .count = row->points, .dimension = 3};
     ok = ok && topotip_nearest_rows(sampled, places + 3 * row->points, r->count, nearest, error) ==
                    TOPOTIP_OK;
@@ -43,38 +45,44 @@ bool map_field(void *context, const input_group *group, const topotip_row *row,
 
 static int most_changed_first(const void *left, const void *right) {
     const ranked_region *a = left, *b = right;
-    return a->geom != b->geom ? (a->geom < b->geom) - (a->geom > b->geom)
-                              : (a->result > b->result) - (a->result < b->result);
+    if (a->geom != b->geom)
+        return compare_numbers(b->geom, a->geom);
+    if (a->result != b->result) /* ties keep the order of the groups */
+        return a->result < b->result ? -1 : 1;
+    return 0;
 }
 
 ranked_region *rank_regions(const run_results *run) {
     ranked_region *ranked = calloc(run->group_count, sizeof *ranked);
-    for (size_t g = 0; ranked && g < run->group_count; g++) {
+    if (!ranked)
+        return NULL;
+    for (size_t g = 0; g < run->group_count; g++) {
         const topotip_series *series = run->groups[g].series;
-        const double *first = series->rows[0].values,
-                     *last = series->rows[series->row_count - 1].values;
-        ranked[g] = (ranked_region){&run->groups[g], last[TOPOTIP_GEOM] - first[TOPOTIP_GEOM],
-                                    last[TOPOTIP_TOTAL] - first[TOPOTIP_TOTAL]};
+        const double *first = series->rows[0].values;
+        const double *last = series->rows[series->row_count - 1].values;
+        ranked[g] = (ranked_region){.result = &run->groups[g],
+                                    .geom = last[TOPOTIP_GEOM] - first[TOPOTIP_GEOM],
+                                    .total = last[TOPOTIP_TOTAL] - first[TOPOTIP_TOTAL]};
     }
-    if (ranked)
-        qsort(ranked, run->group_count, sizeof *ranked, most_changed_first);
+    qsort(ranked, run->group_count, sizeof *ranked, most_changed_first);
     return ranked;
 }
 
 static bool write_regions(FILE *file, const void *content) {
     const run_results *run = content;
     ranked_region *ranked = rank_regions(run);
+    if (!ranked)
+        return false;
     fputs("group,rank,voxels,change,total_change,events\n", file);
-    for (size_t i = 0; ranked && i < run->group_count; i++) {
+    for (size_t i = 0; i < run->group_count; i++) {
         const group_results *result = ranked[i].result;
         put_group(file, result->group.name);
         fprintf(file, "%zu,%zu", i + 1, result->group.frames[0]->count);
         put_numbers(file, (const double[]){ranked[i].geom, ranked[i].total}, 2);
         fprintf(file, ",%zu\n", result->findings->event_count);
     }
-    const bool ok = ranked != NULL;
     free(ranked);
-    return ok;
+    return true;
 }
 
 static void copy_field(const void *context, size_t time, double *voxels) {
@@ -89,8 +97,11 @@ json_t *map_names_json(void) {
 
 bool stage_maps(const brain_maps *maps, const run_results *run, const output_folder *folder,
                 topotip_error *error) {
-    const image_to_write field = {
-        maps->study->grid, maps->study->scan_count - 1, false, "topotip field", copy_field, maps};
+    const image_to_write field = {.grid = maps->study->grid,
+                                  .times = maps->study->scan_count - 1,
+                                  .description = "topotip field",
+                                  .fill = copy_field,
+                                  .context = maps};
     return stage_file(folder, "regions.csv", write_regions, run, error) &&
            stage_file(folder, "field.nii.gz", write_image, &field, error) &&
            stage_file(folder, "figures/slice.svg", write_slice_figure, maps, error);

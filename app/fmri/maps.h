@@ -7,7 +7,6 @@
 #include "app/store/folder.h"
 
 typedef struct brain_maps {
-
     const study *study;
     double *fields; /* per scan after the first, a value per voxel */
 } brain_maps;

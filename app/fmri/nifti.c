@@ -10,20 +10,33 @@
 #include "app/base/output.h"
 #include "app/read/formats/array.h"
 
-enum { MOST_VOXELS = 1 << 28, VOXELS_AT_ONCE = 4096, LONGEST_SIDE = INT16_MAX };
+enum { MOST_VOXELS = 1 << 28, VOXELS_AT_ONCE = 4096, LONGEST_SIDE = INT16_MAX, MOST_AXES = 7 };
 
-/* The file of a pair that ends in `wanted`, gzipped or not; or the path itself if it is no part of
- * one. */
+/* An allowance for the image, and for the study's signals, labels and fields on its grid. */
+enum { BYTES_PER_VOXEL = 32 };
+
+static bool has_ending(const char *text, size_t length, const char *ending) {
+    const size_t size = strlen(ending);
+    return length >= size && strncmp(text + length - size, ending, size) == 0;
+}
+
+/* An image may be a pair of files, .hdr and .img. If the path ends in `other`, returns the file
+ * that ends in `wanted`, gzipped as the path is or else the other way. Otherwise returns the path.
+ */
 static path_text part_of_pair(const char *path, const char *other, const char *wanted) {
     path_text part;
-    const size_t whole = strlen(path),
-                 packing = whole > 3 && !strcmp(path + whole - 3, ".gz") ? 3 : 0;
-    snprintf(part.text, sizeof part.text, "%s", path);
-    if (whole < packing + 4 || strncmp(path + whole - packing - 4, other, 4) != 0)
+    size_t length = strlen(path);
+    const bool gzipped = has_ending(path, length, ".gz");
+    if (gzipped)
+        length -= strlen(".gz");
+    if (!has_ending(path, length, other)) {
+        snprintf(part.text, sizeof part.text, "%s", path);
         return part;
-    for (int turn = 0; turn < 2 && (turn == 0 || !path_exists(part.text)); turn++)
-        snprintf(part.text, sizeof part.text, "%.*s%s%s", (int)(whole - packing - 4), path, wanted,
-                 (packing > 0) == (turn == 0) ? ".gz" : "");
+    }
+    const int stem = (int)(length - strlen(other));
+    snprintf(part.text, sizeof part.text, "%.*s%s%s", stem, path, wanted, gzipped ? ".gz" : "");
+    if (!path_exists(part.text))
+        snprintf(part.text, sizeof part.text, "%.*s%s%s", stem, path, wanted, gzipped ? "" : ".gz");
     return part;
 }
 
@@ -34,6 +47,21 @@ static bool open_image(const input_source *image, const char *path, byte_source 
         return open_bytes(path, bytes, error);
     *bytes = bytes_in_memory(image->name, image->image);
     return true;
+}
+
+/* NULL unless the header is sound, which nifti_clib only checks in this machine's byte order. */
+static nifti_image *convert_version_1(nifti_1_header header) {
+    nifti_1_header native = header;
+    if (NIFTI_NEEDS_SWAP(native))
+        swap_nifti_header(&native, 1);
+    return nifti_hdr1_looks_good(&native) ? nifti_convert_n1hdr2nim(header, NULL) : NULL;
+}
+
+static nifti_image *convert_version_2(nifti_2_header header) {
+    nifti_2_header native = header;
+    if (NIFTI2_NEEDS_SWAP(native))
+        swap_nifti_header(&native, 2);
+    return nifti_hdr2_looks_good(&native) ? nifti_convert_n2hdr2nim(header, NULL) : NULL;
 }
 
 static bool read_header(const input_source *from, const char *path, nifti_image **image,
@@ -53,93 +81,127 @@ static bool read_header(const input_source *from, const char *path, nifti_image 
     nifti_set_debug_level(0);
     const int version =
         count < sizeof header.first ? -1 : nifti_header_version((char *)&header, count);
-    nifti_1_header checked = header.first;
-    nifti_2_header checked_too = header.second;
-    if (version == 1 && NIFTI_NEEDS_SWAP(checked))
-        swap_nifti_header(&checked, 1);
-    if (version == 2 && NIFTI2_NEEDS_SWAP(checked_too))
-        swap_nifti_header(&checked_too, 2);
-    const bool sound = version == 2 ? nifti_hdr2_looks_good(&checked_too)
-                                    : version == 1 && nifti_hdr1_looks_good(&checked);
-    *image = !sound         ? NULL
-             : version == 2 ? nifti_convert_n2hdr2nim(header.second, NULL)
-                            : nifti_convert_n1hdr2nim(header.first, NULL);
-    if (*image) /* which tells a pair from a single file */
-        (*image)->nifti_type =
-            version == 2 ? header.second.magic[1] == '+' : header.first.magic[1] == '+';
-    return *image ||
-           BAD_INPUT(error, "%s is not a NIfTI-1 or NIfTI-2 image, or its header is damaged", path);
+    *image = NULL;
+    if (version == 1)
+        *image = convert_version_1(header.first);
+    else if (version == 2)
+        *image = convert_version_2(header.second);
+    if (!*image)
+        return BAD_INPUT(error, "%s is not a NIfTI-1 or NIfTI-2 image, or its header is damaged",
+                         path);
+    /* The magic is "n+1" or "n+2" in a single file, and "ni1" or "ni2" in a pair. */
+    const char *magic = version == 2 ? header.second.magic : header.first.magic;
+    (*image)->nifti_type = magic[1] == '+' ? NIFTI_FTYPE_NIFTI1_1 : NIFTI_FTYPE_NIFTI1_2;
+    return true;
 }
 
-static bool describe_grid(const nifti_image *image, size_t memory_limit, volume *v,
-                          topotip_error *error) {
-    const double sides[] = {image->dx, image->dy, image->dz};
-    double voxels = 1;
-    for (int k = 0; k < 7; k++) {
+/* The axes are three of space, one of time, and three more that must have one voxel each. */
+static bool take_size(const nifti_image *image, size_t memory_limit, volume *v,
+                      topotip_error *error) {
+    for (int k = 0; k < MOST_AXES; k++) {
         const int64_t length = k < image->ndim ? image->dim[k + 1] : 1;
         if (length < 1 || (k < 3 && length > LONGEST_SIDE) || (k > 3 && length > 1))
             return BAD_INPUT(error,
                              "%s has %lld voxels along axis %d, but must be a 3-D or 4-D image",
                              v->name, (long long)length, k + 1);
         if (k < 3)
-            voxels *= (double)(v->size[k] = (size_t)length);
+            v->size[k] = (size_t)length;
     }
-    if (voxels > MOST_VOXELS || (memory_limit > 0 && 32 * voxels > (double)memory_limit))
+    const double voxels = (double)v->size[0] * (double)v->size[1] * (double)v->size[2];
+    const double bytes = BYTES_PER_VOXEL * voxels;
+    if (voxels > MOST_VOXELS || (memory_limit > 0 && bytes > (double)memory_limit))
         return TOO_LARGE(
             error,
             "%s has %.0f voxels and needs %.3g GB of memory, and the limit is %d voxels; "
             "resample it more coarsely",
-            v->name, voxels, 32 * voxels / 1e9, MOST_VOXELS);
+            v->name, voxels, bytes / 1e9, MOST_VOXELS);
+    return true;
+}
+
+/* As nibabel places an image without orientation: about the origin, with x mirrored. */
+static void centre_on_origin(const nifti_image *image, volume *v) {
+    const double sides[] = {-fabs(image->dx), fabs(image->dy), fabs(image->dz)};
+    for (size_t k = 0; k < 3; k++) {
+        v->affine.m[k][k] = sides[k];
+        v->affine.m[k][3] = -sides[k] * (double)(v->size[k] - 1) / 2;
+    }
+}
+
+static bool take_affine(const nifti_image *image, volume *v, topotip_error *error) {
     v->qform = image->qto_xyz;
     v->qform_code = image->qform_code;
     v->sform_code = image->sform_code;
     v->affine = v->sform_code > 0 ? image->sto_xyz : image->qto_xyz;
-    for (size_t k = 0; k < 3 && !is_oriented(v); k++) {
-        v->affine.m[k][k] = k == 0 ? -fabs(sides[k]) : fabs(sides[k]);
-        v->affine.m[k][3] = -v->affine.m[k][k] * (double)(v->size[k] - 1) / 2;
-    }
-    const double size = determinant_of(&v->affine) +
-                        0 * (v->affine.m[0][3] + v->affine.m[1][3] + v->affine.m[2][3]);
-    return (isfinite(size) && size != 0) ||
-           BAD_INPUT(error, "%s has an affine that places no voxels", v->name);
+    if (!is_oriented(v))
+        centre_on_origin(image, v);
+    const double determinant = determinant_of(&v->affine);
+    const bool has_origin = isfinite(v->affine.m[0][3] + v->affine.m[1][3] + v->affine.m[2][3]);
+    if (!isfinite(determinant) || determinant == 0 || !has_origin)
+        return BAD_INPUT(error, "%s has an affine that places no voxels", v->name);
+    return true;
 }
 
-static bool describe_type(const nifti_image *image, numpy_array *a, topotip_error *error) {
-    const int type = image->datatype;
-    const bool real = type == DT_FLOAT32 || type == DT_FLOAT64 || type == DT_FLOAT128,
-               negative =
-                   type == DT_INT8 || type == DT_INT16 || type == DT_INT32 || type == DT_INT64;
-    if (!real && !negative && type != DT_UINT8 && type != DT_UINT16 && type != DT_UINT32 &&
-        type != DT_UINT64)
-        return BAD_INPUT(error, "%s has voxels of type %s, but must have real numbers", a->name,
-                         nifti_datatype_string(type));
-    const bool little =
-        (image->byteorder == nifti_short_order()) == (__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__);
-    snprintf(a->type, sizeof a->type, "%c%c%d", little ? '<' : '>',
-             real       ? 'f'
-             : negative ? 'i'
-                        : 'u',
+/* NumPy's letter for the kind of number; 0 for complex numbers, colours and bits. */
+static char kind_of(int datatype) {
+    switch (datatype) {
+    case DT_FLOAT32:
+    case DT_FLOAT64:
+    case DT_FLOAT128:
+        return 'f';
+    case DT_INT8:
+    case DT_INT16:
+    case DT_INT32:
+    case DT_INT64:
+        return 'i';
+    case DT_UINT8:
+    case DT_UINT16:
+    case DT_UINT32:
+    case DT_UINT64:
+        return 'u';
+    default:
+        return 0;
+    }
+}
+
+/* The voxels are laid out as the values of a NumPy array, and are read as such. */
+static bool take_type(const nifti_image *image, numpy_array *array, topotip_error *error) {
+    const char kind = kind_of(image->datatype);
+    if (!kind)
+        return BAD_INPUT(error, "%s has voxels of type %s, but must have real numbers", array->name,
+                         nifti_datatype_string(image->datatype));
+    const bool is_native = image->byteorder == nifti_short_order();
+    const bool is_little_endian = is_native == (__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__);
+    snprintf(array->type, sizeof array->type, "%c%c%d", is_little_endian ? '<' : '>', kind,
              image->nbyper);
-    return check_numeric(a, error);
+    return check_numeric(array, error);
+}
+
+/* Or to the end, if that comes first. */
+static bool skip_to(byte_source *source, int64_t offset, topotip_error *error) {
+    char block[1 << 15];
+    while (source->place < offset) {
+        const size_t left = (size_t)(offset - source->place);
+        size_t count;
+        if (!read_bytes(source, block, left < sizeof block ? left : sizeof block, &count, error))
+            return false;
+        if (count == 0)
+            break;
+    }
+    return true;
 }
 
 static bool average(const nifti_image *image, byte_source *source, size_t times, volume *v,
                     topotip_error *error) {
-    numpy_array a = {.name = source->path, .read = read_from_bytes, .source = source};
-    double block[VOXELS_AT_ONCE];
-    if (!describe_type(image, &a, error))
+    numpy_array array = {.name = source->path, .read = read_from_bytes, .source = source};
+    if (!take_type(image, &array, error) || !skip_to(source, image->iname_offset, error))
         return false;
-    for (size_t count = 1; source->place < image->iname_offset && count > 0;) {
-        const size_t left = (size_t)(image->iname_offset - source->place);
-        if (!read_bytes(source, block, left < sizeof block ? left : sizeof block, &count, error))
-            return false;
-    }
     const size_t voxels = count_voxels(v);
     const bool scaled = image->scl_slope != 0;
+    double block[VOXELS_AT_ONCE];
     for (size_t time = 0; time < times; time++)
         for (size_t first = 0; first < voxels; first += VOXELS_AT_ONCE) {
             const size_t count = voxels - first < VOXELS_AT_ONCE ? voxels - first : VOXELS_AT_ONCE;
-            if (!read_array_values(&a, block, count, error))
+            if (!read_array_values(&array, block, count, error))
                 return false;
             for (size_t i = 0; i < count; i++)
                 v->values[first + i] +=
@@ -155,13 +217,13 @@ static bool read_voxels(const input_source *from, const nifti_image *image, size
     v->values = calloc(count_voxels(v), sizeof *v->values);
     if (!v->values)
         return OUT_OF_MEMORY(error);
-    const bool is_pair = image->nifti_type == 0;
+    const bool is_pair = image->nifti_type == NIFTI_FTYPE_NIFTI1_2;
     const path_text other_half = part_of_pair(from->name, ".hdr", ".img");
     byte_source bytes;
     bool ok = open_image(from, is_pair ? other_half.text : from->name, &bytes, error);
     bytes.cancel = cancel;
-    bytes.unpacks_freely =
-        times == 1; /* a label image is nearly all alike, and its size is known */
+    /* A label image is nearly all alike, and its size has been checked. */
+    bytes.unpacks_freely = times == 1;
     ok = ok && average(image, &bytes, times, v, error);
     close_bytes(&bytes);
     return ok;
@@ -174,7 +236,8 @@ bool read_volume(const input_source *source, const topotip_settings *limits, vol
     if (!read_header(source, part_of_pair(source->name, ".img", ".hdr").text, &image, error))
         return false;
     *times = image->ndim > 3 ? (size_t)image->dim[4] : 1;
-    const bool ok = describe_grid(image, limits->memory_limit, v, error) &&
+    const bool ok = take_size(image, limits->memory_limit, v, error) &&
+                    take_affine(image, v, error) &&
                     read_voxels(source, image, *times, limits->cancel, v, error);
     nifti_image_free(image);
     return ok;

@@ -6,16 +6,18 @@
 #include <unistd.h>
 #include <zlib.h>
 
+/* The four bytes after a header, which say that no extensions follow. */
+static const char NO_EXTENSIONS[4] = {0};
+
+/* Within the range of a float. */
+static const double LARGEST_VOXEL = 1e38;
+
 static bool make_header(const image_to_write *content, nifti_1_header *header) {
     const volume *v = content->grid;
-    const int64_t sizes[8] = {content->times > 1 ? 4 : 3,
-                              (int64_t)v->size[0],
-                              (int64_t)v->size[1],
-                              (int64_t)v->size[2],
-                              (int64_t)content->times,
-                              1,
-                              1,
-                              1};
+    /* NIfTI's `dim`: the number of axes, and then the length of each of seven. */
+    int64_t sizes[8] = {content->times > 1 ? 4 : 3, 1, 1, 1, (int64_t)content->times, 1, 1, 1};
+    for (size_t k = 0; k < 3; k++)
+        sizes[k + 1] = (int64_t)v->size[k];
     nifti_image *image =
         nifti_make_new_nim(sizes, content->whole_numbers ? DT_INT16 : DT_FLOAT32, 0);
     if (!image)
@@ -29,40 +31,54 @@ static bool make_header(const image_to_write *content, nifti_1_header *header) {
     image->sform_code = v->sform_code;
     image->xyz_units = NIFTI_UNITS_MM;
     image->nifti_type = NIFTI_FTYPE_NIFTI1_1;
-    image->iname_offset = sizeof *header + 4;
+    image->iname_offset = sizeof *header + sizeof NO_EXTENSIONS;
     snprintf(image->descrip, sizeof image->descrip, "%s", content->description);
     const bool made = nifti_convert_nim2n1hdr(image, header) == 0;
     nifti_image_free(image);
     return made;
 }
 
-/* Overwrites `voxels`. */
+/* Narrows the voxels in place, which overwrites them. */
 static bool put_voxels(gzFile packed, double *voxels, size_t count, bool whole_numbers) {
     const size_t size = whole_numbers ? sizeof(int16_t) : sizeof(float);
     for (size_t i = 0; i < count; i++) {
-        const int16_t whole = (int16_t)(whole_numbers ? lround(voxels[i]) : 0);
-        const float real = (float)fmin(voxels[i], 1e38);
-        memcpy((char *)voxels + i * size, whole_numbers ? (const void *)&whole : &real, size);
+        char *place = (char *)voxels + i * size;
+        if (whole_numbers) {
+            const int16_t whole = (int16_t)lround(voxels[i]);
+            memcpy(place, &whole, sizeof whole);
+        } else {
+            const float real = (float)fmin(voxels[i], LARGEST_VOXEL);
+            memcpy(place, &real, sizeof real);
+        }
     }
     return gzfwrite(voxels, size, count, packed) == count;
 }
 
-bool write_image(FILE *file, const void *content) {
-    const image_to_write *image = content;
-    const size_t count = count_voxels(image->grid);
+static bool put_image(gzFile packed, const image_to_write *image) {
     nifti_1_header header;
+    if (!make_header(image, &header) || gzfwrite(&header, sizeof header, 1, packed) != 1 ||
+        gzfwrite(NO_EXTENSIONS, sizeof NO_EXTENSIONS, 1, packed) != 1)
+        return false;
+    const size_t count = count_voxels(image->grid);
     double *voxels = calloc(count, sizeof *voxels);
-    const int descriptor = dup(fileno(file));
-    gzFile packed = gzdopen(descriptor, "wb1");
-    bool ok = voxels && packed && make_header(image, &header) &&
-              gzfwrite(&header, sizeof header, 1, packed) == 1 &&
-              gzfwrite("\0\0\0", 4, 1, packed) == 1;
+    bool ok = voxels != NULL;
     for (size_t time = 0; ok && time < image->times; time++) {
         image->fill(image->context, time, voxels);
         ok = put_voxels(packed, voxels, count, image->whole_numbers);
     }
     free(voxels);
-    if (!packed)
+    return ok;
+}
+
+bool write_image(FILE *file, const void *content) {
+    const int descriptor = dup(fileno(file));
+    if (descriptor < 0)
+        return false;
+    gzFile packed = gzdopen(descriptor, "wb1"); /* the fastest level */
+    if (!packed) {
         close(descriptor);
-    return packed && gzclose(packed) == Z_OK && ok;
+        return false;
+    }
+    const bool written = put_image(packed, content);
+    return gzclose(packed) == Z_OK && written;
 }

@@ -7,6 +7,9 @@
 #include "app/store/folder.h"
 #include "topotip/models.h"
 
+#define FIRST_SCAN_NAME "month3.nii.gz"
+#define SECOND_SCAN_NAME "month12.nii.gz"
+#define ATLAS_NAME "atlas.nii.gz"
 #define RECORD_NAME "phantom.json"
 
 typedef struct scan {
@@ -26,6 +29,12 @@ static void fill_atlas(const void *context, size_t time, double *voxels) {
     topotip_phantom_atlas(voxels);
 }
 
+static bool stage_image(const output_folder *folder, const char *name, const image_to_write *image,
+                        const command_options *options, topotip_error *error) {
+    return check_not_cancelled(options->settings.cancel, error) &&
+           stage_file(folder, name, write_image, image, error);
+}
+
 static bool stage_images(const output_folder *folder, const topotip_phantom *p,
                          const command_options *options, topotip_error *error) {
     volume grid = {.size = {p->size[0], p->size[1], p->size[2]},
@@ -33,36 +42,47 @@ static bool stage_images(const output_folder *folder, const topotip_phantom *p,
                    .sform_code = NIFTI_XFORM_SCANNER_ANAT};
     memcpy(grid.affine.m, p->affine, sizeof p->affine);
     grid.qform = grid.affine;
-    const uint64_t seed = options->settings.seed;
-    const scan scans[] = {{0, 0, seed}, {1, options->lesion, seed}};
-    const char *const names[] = {"month3.nii.gz", "month12.nii.gz", "atlas.nii.gz"};
-    for (size_t i = 0; i < 3; i++) {
-        const image_to_write image = {&grid,
-                                      i < 2 ? p->volumes : 1,
-                                      true,
-                                      "topotip phantom: simulated",
-                                      i < 2 ? fill_scan : fill_atlas,
-                                      scans + i};
-        if (!check_not_cancelled(options->settings.cancel, error) ||
-            !stage_file(folder, names[i], write_image, &image, error))
-            return false;
-    }
-    return true;
+    const scan healthy = {.number = 0, .seed = options->settings.seed};
+    const scan lesioned = {.number = 1, .lesion = options->lesion, .seed = options->settings.seed};
+    const image_to_write first = {.grid = &grid,
+                                  .times = p->volumes,
+                                  .whole_numbers = true,
+                                  .description = "topotip phantom: simulated",
+                                  .fill = fill_scan,
+                                  .context = &healthy};
+    image_to_write second = first, atlas = first;
+    second.context = &lesioned;
+    atlas.times = 1;
+    atlas.fill = fill_atlas;
+    return stage_image(folder, FIRST_SCAN_NAME, &first, options, error) &&
+           stage_image(folder, SECOND_SCAN_NAME, &second, options, error) &&
+           stage_image(folder, ATLAS_NAME, &atlas, options, error);
+}
+
+static json_t *phantom_json(const topotip_phantom *p, const command_options *options) {
+    json_t *lesion = json_object();
+    lesion = set_json(lesion, "scan", json_string(SECOND_SCAN_NAME));
+    lesion = set_json(lesion, "region", json_integer(p->lesioned_region));
+    lesion = set_json(lesion, "centre_mm", reals_json(p->lesion_centre, 3));
+    lesion = set_json(lesion, "radius_mm", json_real(p->lesion_radius));
+    lesion = set_json(lesion, "signal_lost", json_real(options->lesion));
+    json_t *files =
+        json_pack("[s, s, s, s]", FIRST_SCAN_NAME, SECOND_SCAN_NAME, ATLAS_NAME, RECORD_NAME);
+    json_t *json = json_object();
+    json = set_json(json, "program", json_string("topotip"));
+    json = set_json(json, "seed", json_integer((json_int_t)options->settings.seed));
+    json = set_json(json, "lesion", lesion);
+    return set_json(json, "files", files);
 }
 
 bool write_phantom(const command_options *options, topotip_error *error) {
     const topotip_phantom p = topotip_describe_phantom();
-    json_t *record = json_pack(
-        "{s:s, s:I, s:{s:s, s:i, s:[f, f, f], s:f, s:f}, s:[s, s, s, s]}", "program", "topotip", //
-        "seed", (json_int_t)options->settings.seed, "lesion", "scan", "month12.nii.gz", "region",
-        p.lesioned_region,                                                       //
-        "centre_mm", p.lesion_centre[0], p.lesion_centre[1], p.lesion_centre[2], //
-        "radius_mm", p.lesion_radius, "signal_lost", options->lesion,            //
-        "files", "month3.nii.gz", "month12.nii.gz", "atlas.nii.gz", RECORD_NAME);
+    json_t *record = phantom_json(&p, options);
+    if (!record)
+        return OUT_OF_MEMORY(error);
     const json_t *files = json_object_get(record, "files");
     output_folder folder = {0};
-    const bool ok = (record || OUT_OF_MEMORY(error)) &&
-                    claim_for_files(options->output, RECORD_NAME, files, options->force, NULL,
+    const bool ok = claim_for_files(options->output, RECORD_NAME, files, options->force, NULL,
                                     &folder, error) &&
                     stage_images(&folder, &p, options, error) &&
                     stage_file(&folder, RECORD_NAME, write_json, record, error) &&

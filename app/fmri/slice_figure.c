@@ -14,23 +14,34 @@ typedef struct slice {
     size_t axes[2]; /* of the voxels, that run rightwards and forwards */
     size_t strides[3];
     size_t corner;     /* the slice's first voxel */
-    double millimetre; /* on the page */
+    double millimetre; /* its length on the page */
 } slice;
 
+/* The cosine, without its sign, between an axis of the voxels and one of the world. */
+static double alignment(const volume *grid, size_t axis, size_t world_axis) {
+    return fabs(grid->affine.m[world_axis][axis]) / voxel_side(grid, axis);
+}
+
 static slice choose_slice(const brain_maps *maps) {
+    enum { WORLD_RIGHT = 0, WORLD_UP = 2 };
     const volume *grid = maps->study->grid;
-    const double(*m)[4] = grid->affine.m;
-    slice s = {maps, maps->fields + (maps->study->scan_count - 2) * count_voxels(grid),
+    const size_t last_field = maps->study->scan_count - 2; /* the first scan has none */
+    slice s = {.maps = maps,
+               .field = maps->fields + last_field * count_voxels(grid),
                .strides = {1, grid->size[0], grid->size[0] * grid->size[1]}};
     for (size_t voxel = 0; voxel < count_voxels(grid); voxel++)
-        s.peak = s.field[voxel] > s.field[s.peak] ? voxel : s.peak;
+        if (s.field[voxel] > s.field[s.peak])
+            s.peak = voxel;
     size_t up = 2;
     for (size_t k = 0; k < 2; k++)
-        up = fabs(m[2][k]) / voxel_side(grid, k) > fabs(m[2][up]) / voxel_side(grid, up) ? k : up;
+        if (alignment(grid, k, WORLD_UP) > alignment(grid, up, WORLD_UP))
+            up = k;
     const size_t a = (up + 1) % 3, b = (up + 2) % 3;
-    s.axes[0] = fabs(m[0][a]) / voxel_side(grid, a) > fabs(m[0][b]) / voxel_side(grid, b) ? a : b;
-    s.axes[1] = a + b - s.axes[0];
-    s.corner = s.peak / s.strides[up] % grid->size[up] * s.strides[up];
+    const bool a_runs_right = alignment(grid, a, WORLD_RIGHT) > alignment(grid, b, WORLD_RIGHT);
+    s.axes[0] = a_runs_right ? a : b;
+    s.axes[1] = a_runs_right ? b : a;
+    const size_t height = s.peak / s.strides[up] % grid->size[up];
+    s.corner = height * s.strides[up];
     s.millimetre = SIDE / fmax((double)grid->size[a] * voxel_side(grid, a),
                                (double)grid->size[b] * voxel_side(grid, b));
     return s;
@@ -56,29 +67,29 @@ static size_t region_number(const study *s, int32_t label) {
 }
 
 static colour paint(const slice *s, size_t voxel, double grey, bool with_field) {
-    const study *st = s->maps->study;
+    const study *brain = s->maps->study;
     const colour scan = shade(grey);
-    if (st->labels[voxel] == 0)
+    if (brain->labels[voxel] == 0)
         return scan;
     const double share = s->field[s->peak] > 0 ? s->field[voxel] / s->field[s->peak] : 0;
     return with_field ? blend(scan, heat(share), fmin(2 * share, 1))
-                      : blend(scan, group_colour(region_number(st, st->labels[voxel])), 0.6);
+                      : blend(scan, group_colour(region_number(brain, brain->labels[voxel])), 0.6);
 }
 
 static void draw_panel(FILE *file, const slice *s, double left, bool with_field) {
-    const study *st = s->maps->study;
+    const study *brain = s->maps->study;
     const double *signal =
-        st->signals + (with_field ? st->scan_count - 1 : 0) * count_voxels(st->grid);
+        brain->signals + (with_field ? brain->scan_count - 1 : 0) * count_voxels(brain->grid);
     range values = {0, 0};
-    for (size_t voxel = 0; voxel < count_voxels(st->grid); voxel++)
+    for (size_t voxel = 0; voxel < count_voxels(brain->grid); voxel++)
         include(&values, isfinite(signal[voxel]) ? signal[voxel] : 0);
     size_t cells[2];
     double steps[2];
     for (size_t k = 0; k < 2; k++) {
-        const size_t size = st->grid->size[s->axes[k]];
+        const size_t size = brain->grid->size[s->axes[k]];
         cells[k] = size < MOST_CELLS ? size : MOST_CELLS;
         steps[k] =
-            s->millimetre * voxel_side(st->grid, s->axes[k]) * (double)size / (double)cells[k];
+            s->millimetre * voxel_side(brain->grid, s->axes[k]) * (double)size / (double)cells[k];
     }
     for (size_t i = 0; i < cells[0]; i++)
         for (size_t j = 0; j < cells[1]; j++) {
@@ -96,20 +107,20 @@ static void draw_panel(FILE *file, const slice *s, double left, bool with_field)
 
 bool write_slice_figure(FILE *file, const void *content) {
     const slice s = choose_slice(content);
-    const study *st = s.maps->study;
+    const study *brain = s.maps->study;
     begin_figure(file, 2 * SIDE + 320, SIDE + 70);
     draw_panel(file, &s, 200, false);
     draw_panel(file, &s, 220 + SIDE, true);
-    for (size_t i = 0; i < st->region_count && i < MOST_NAMED; i++)
-        draw_key(file, 190, 35, i, st->names[i].text);
+    for (size_t i = 0; i < brain->region_count && i < MOST_NAMED; i++)
+        draw_key(file, 190, 35, i, brain->names[i].text);
     draw_colour_bar(file, 2 * SIDE + 235, 35, SIDE, (range){0, s.field[s.peak]});
     double place[3];
     char note[160];
-    map_voxel(st->grid, &st->grid->affine, s.peak, place);
+    map_voxel(brain->grid, &brain->grid->affine, s.peak, place);
     snprintf(note, sizeof note, "The field peaks at (%.0f, %.0f, %.0f) mm. %s", place[0], place[1],
              place[2],
-             is_oriented(st->grid) ? "Seen from above: the subject's left is on the left."
-                                   : "The scan has no orientation.");
+             is_oriented(brain->grid) ? "Seen from above: the subject's left is on the left."
+                                      : "The scan has no orientation.");
     draw_text(file, 210 + SIDE, SIDE + 58, CENTRED, note);
     end_figure(file);
     return true;

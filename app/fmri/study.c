@@ -4,11 +4,16 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "app/base/compare.h"
 #include "app/base/numbers.h"
 #include "app/frames/collect.h"
 #include "topotip/preparation.h"
 
+/* Of a voxel: x, y, z and its signal. */
 enum { FEATURES = 4 };
+
+/* A larger signal counts as missing, since its square would overflow. */
+static const double LARGEST_SIGNAL = 1e150;
 
 static double *signal_of(const study *s, size_t scan) {
     return s->signals + scan * count_voxels(s->grid);
@@ -34,8 +39,9 @@ typedef struct labelled_voxel {
 
 static int by_label(const void *left, const void *right) {
     const labelled_voxel *a = left, *b = right;
-    return a->label != b->label ? (a->label > b->label) - (a->label < b->label)
-                                : (a->voxel > b->voxel) - (a->voxel < b->voxel);
+    if (a->label != b->label)
+        return compare_numbers(a->label, b->label);
+    return compare_counts(a->voxel, b->voxel);
 }
 
 /* Returns how many are labelled and in every scan. */
@@ -43,7 +49,7 @@ static size_t list_voxels(study *s, labelled_voxel *list) {
     size_t count = 0;
     for (size_t voxel = 0; voxel < count_voxels(s->grid); voxel++) {
         for (size_t scan = 0; scan < s->scan_count && s->labels[voxel] > 0; scan++)
-            if (!(fabs(signal_of(s, scan)[voxel]) < 1e150)) {
+            if (!(fabs(signal_of(s, scan)[voxel]) < LARGEST_SIGNAL)) {
                 s->labels[voxel] = 0;
                 s->left_out++;
             }
@@ -54,59 +60,74 @@ static size_t list_voxels(study *s, labelled_voxel *list) {
     return count;
 }
 
-static bool find_regions(study *s, const char *atlas, size_t *used, topotip_error *error) {
-    labelled_voxel *list = calloc(count_voxels(s->grid), sizeof *list);
-    int32_t *labels = calloc(MOST_REGIONS, sizeof *labels);
-    *used = list ? list_voxels(s, list) : 0;
-    s->voxels = calloc(*used + 1, sizeof *s->voxels);
+/* `list` is sorted by label, and each run of one label is a region. */
+static bool split_into_regions(study *s, const labelled_voxel *list, size_t count,
+                               const char *atlas, topotip_error *error) {
+    s->voxels = calloc(count, sizeof *s->voxels);
     s->regions = calloc(MOST_REGIONS, sizeof *s->regions);
-    s->names = calloc(MOST_REGIONS, sizeof *s->names);
-    bool ok = (list && labels && s->voxels && s->regions && s->names) || OUT_OF_MEMORY(error);
-    for (size_t i = 0; ok && i < *used; i++) {
+    if (!s->voxels || !s->regions)
+        return OUT_OF_MEMORY(error);
+    for (size_t i = 0; i < count; i++) {
         s->voxels[i] = list[i].voxel;
         if (i == 0 || list[i].label != list[i - 1].label) {
-            ok = s->region_count < MOST_REGIONS ||
-                 TOO_LARGE(error,
-                           "%s has more than %d labels, which is the "
-                           "limit; is it a scan and not an atlas?",
-                           atlas, MOST_REGIONS);
-            s->region_count += ok;
-            labels[s->region_count - 1] = list[i].label;
-            s->regions[s->region_count - 1] = (region){list[i].label, 0, s->voxels + i};
+            if (s->region_count == MOST_REGIONS)
+                return TOO_LARGE(error,
+                                 "%s has more than %d labels, which is the limit; is it a scan and "
+                                 "not an atlas?",
+                                 atlas, MOST_REGIONS);
+            s->regions[s->region_count++] =
+                (region){.label = list[i].label, .voxels = s->voxels + i};
         }
         s->regions[s->region_count - 1].count++;
     }
-    ok = ok && (*used > 0 || BAD_INPUT(error, "no voxel of %s is in every scan", atlas)) &&
-         name_regions(s->options->names, s->in_memory, labels, s->region_count, s->names, error);
+    return true;
+}
+
+/* Writes how many voxels the regions have. */
+static bool find_regions(study *s, const char *atlas, size_t *used, topotip_error *error) {
+    labelled_voxel *list = calloc(count_voxels(s->grid), sizeof *list);
+    if (!list)
+        return OUT_OF_MEMORY(error);
+    *used = list_voxels(s, list);
+    const bool ok = *used > 0 ? split_into_regions(s, list, *used, atlas, error)
+                              : BAD_INPUT(error, "no voxel of %s is in every scan", atlas);
     free(list);
-    free(labels);
     return ok;
 }
 
-static int ascending(const void *left, const void *right) {
-    const double a = *(const double *)left, b = *(const double *)right;
-    return (a > b) - (a < b);
+static bool find_names(study *s, topotip_error *error) {
+    int32_t labels[MOST_REGIONS];
+    for (size_t i = 0; i < s->region_count; i++)
+        labels[i] = s->regions[i].label;
+    s->names = calloc(MOST_REGIONS, sizeof *s->names);
+    if (!s->names)
+        return OUT_OF_MEMORY(error);
+    return name_regions(s->options->names, s->in_memory, labels, s->region_count, s->names, error);
 }
 
 /* A scanner's gain is arbitrary. The median ratio to the first scan finds it, whatever a lesion
  * does to a minority of the voxels. */
-static bool remove_gains(study *s, size_t used, topotip_error *error) {
+static bool find_gains(study *s, size_t used, topotip_error *error) {
     double *ratios = calloc(used, sizeof *ratios);
-    for (size_t scan = 0; ratios && scan < s->scan_count; scan++) {
+    if (!ratios)
+        return OUT_OF_MEMORY(error);
+    for (size_t scan = 0; scan < s->scan_count; scan++) {
         size_t count = 0;
         for (size_t i = 0; i < used; i++) {
-            ratios[count] = signal_of(s, scan)[s->voxels[i]] / signal_of(s, 0)[s->voxels[i]];
-            count += isfinite(ratios[count]) && ratios[count] > 0;
+            const double ratio = signal_of(s, scan)[s->voxels[i]] / signal_of(s, 0)[s->voxels[i]];
+            if (isfinite(ratio) && ratio > 0)
+                ratios[count++] = ratio;
         }
+        s->gains[scan] = 1;
+        if (count == 0)
+            continue;
         qsort(ratios, count, sizeof *ratios, ascending);
-        s->gains[scan] = count > 0 ? ratios[count / 2] : 1;
-        if (count > 0)
-            s->mismatch = fmax(s->mismatch,
-                               (ratios[3 * count / 4] - ratios[count / 4]) / (2 * s->gains[scan]));
+        s->gains[scan] = ratios[count / 2];
+        const double quartile_range = ratios[3 * count / 4] - ratios[count / 4];
+        s->mismatch = fmax(s->mismatch, quartile_range / (2 * s->gains[scan]));
     }
-    const bool ok = ratios || OUT_OF_MEMORY(error);
     free(ratios);
-    return ok;
+    return true;
 }
 
 bool make_study(const volume *scans, size_t scan_count, const volume *atlas, study *s,
@@ -117,8 +138,9 @@ bool make_study(const volume *scans, size_t scan_count, const volume *atlas, stu
     s->signals = calloc(scan_count, count_voxels(scans) * sizeof *s->signals);
     s->gains = calloc(scan_count, sizeof *s->gains);
     s->labels = calloc(count_voxels(scans), sizeof *s->labels);
-    bool ok = ((s->signals && s->gains && s->labels) || OUT_OF_MEMORY(error)) &&
-              resample_atlas(atlas, s->options, s->in_memory, scans, s->labels, error);
+    if (!s->signals || !s->gains || !s->labels)
+        return OUT_OF_MEMORY(error);
+    bool ok = resample_atlas(atlas, s->options, s->in_memory, scans, s->labels, error);
     for (size_t scan = 0; ok && scan < scan_count; scan++) {
         double overlap = 0;
         ok = resample_scan(s, &scans[scan], signal_of(s, scan), error) &&
@@ -127,7 +149,8 @@ bool make_study(const volume *scans, size_t scan_count, const volume *atlas, stu
         s->overlap = fmin(s->overlap, overlap);
     }
     size_t used = 0;
-    return ok && find_regions(s, atlas->name, &used, error) && remove_gains(s, used, error);
+    return ok && find_regions(s, atlas->name, &used, error) && find_names(s, error) &&
+           find_gains(s, used, error);
 }
 
 void free_study(study *s) {
@@ -146,6 +169,25 @@ static void list_features(const study *s, size_t scan, size_t count, double *fea
     }
 }
 
+/* `features` has a row for each of s->voxels. */
+static bool collect_voxels(const study *s, size_t scan, const double *features,
+                           input_series *series, topotip_error *error) {
+    for (size_t r = 0; r < s->region_count; r++)
+        for (size_t i = 0; i < s->regions[r].count; i++) {
+            const number_text voxel = format_count(s->regions[r].voxels[i]);
+            const input_row row = {.time = (double)scan,
+                                   .weight = 1,
+                                   .values = features,
+                                   .width = FEATURES,
+                                   .id = series->id_name ? voxel.text : NULL,
+                                   .group = s->names[r].text};
+            if (!collect_row(series, &row, NULL, error))
+                return false;
+            features += FEATURES;
+        }
+    return true;
+}
+
 /* The paper's way standardises each scan by itself. The others take the first scan's `moments`. */
 static bool collect_scan(const study *s, size_t scan, double *moments, input_series *series,
                          topotip_error *error) {
@@ -159,21 +201,11 @@ static bool collect_scan(const study *s, size_t scan, double *moments, input_ser
         .cloud = {.coordinates = features, .count = count, .dimension = FEATURES}};
     const topotip_preparation how = {.means = moments, .deviations = moments + FEATURES};
     topotip_prepared *standard = NULL;
-    bool ok =
-        ((scan > 0 && series->options->embed != SEPARATE_UMAP) ||
-         topotip_cloud_moments(frame.cloud, moments, moments + FEATURES, error) == TOPOTIP_OK) &&
-        topotip_prepare_frame(&frame, &how, &standard, error) == TOPOTIP_OK;
-    for (size_t i = 0, r = 0; ok && i < count; i++) {
-        r += s->voxels + i == s->regions[r].voxels + s->regions[r].count;
-        const number_text voxel = format_number((double)s->voxels[i]);
-        const input_row row = {(double)scan,
-                               1,
-                               standard->frame.cloud.coordinates + i * FEATURES,
-                               FEATURES,
-                               series->id_name ? voxel.text : NULL,
-                               s->names[r].text};
-        ok = collect_row(series, &row, NULL, error);
-    }
+    bool ok = true;
+    if (scan == 0 || series->options->embed == SEPARATE_UMAP)
+        ok = topotip_cloud_moments(frame.cloud, moments, moments + FEATURES, error) == TOPOTIP_OK;
+    ok = ok && topotip_prepare_frame(&frame, &how, &standard, error) == TOPOTIP_OK &&
+         collect_voxels(s, scan, standard->frame.cloud.coordinates, series, error);
     topotip_prepared_free(standard);
     free(features);
     return ok;
@@ -184,15 +216,15 @@ bool collect_study(const study *s, const volume *scans, input_series *series,
     static char *const names[] = {"x", "y", "z", "signal", "voxel"};
     *series = (input_series){.options = s->options};
     const bool tracked = s->options->embed != SEPARATE_UMAP;
-    const column_list columns = {scans->name, FEATURES + tracked, (char **)names};
-    column_roles roles = {NO_COLUMN,
-                          tracked ? FEATURES : NO_COLUMN,
-                          NO_COLUMN,
-                          NO_COLUMN,
-                          (size_t[]){0, 1, 2, 3},
-                          FEATURES,
-                          NULL,
-                          0};
+    const column_list columns = {
+        .source = scans->name, .width = tracked ? FEATURES + 1 : FEATURES, .names = (char **)names};
+    size_t coordinates[FEATURES] = {0, 1, 2, 3};
+    column_roles roles = {.time = NO_COLUMN,
+                          .id = tracked ? FEATURES : NO_COLUMN,
+                          .weight = NO_COLUMN,
+                          .date = NO_COLUMN,
+                          .coordinates = coordinates,
+                          .dimension = FEATURES};
     double moments[2 * FEATURES];
     bool ok = true;
     for (size_t scan = 0; ok && scan < s->scan_count; scan++)

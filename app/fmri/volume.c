@@ -47,17 +47,18 @@ static bool have_one_grid(const volume *a, const volume *b) {
 bool map_between(const volume *from, const volume *to, const nifti_dmat44 *world, nifti_dmat44 *map,
                  topotip_error *error) {
     if (is_oriented(from) && is_oriented(to)) {
-        *map = nifti_dmat44_mul(
-            nifti_dmat44_inverse(world ? nifti_dmat44_mul(*world, to->affine) : to->affine),
-            from->affine);
+        const nifti_dmat44 to_world = world ? nifti_dmat44_mul(*world, to->affine) : to->affine;
+        *map = nifti_dmat44_mul(nifti_dmat44_inverse(to_world), from->affine);
         return true;
     }
     *map = (nifti_dmat44){{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}, {0, 0, 0, 1}}};
-    const volume *lost = is_oriented(from) ? to : from, *other = lost == to ? from : to;
-    return (!world && have_one_grid(from, to)) ||
-           BAD_INPUT(
-               error,
-               "%s has no orientation (its qform and sform codes are 0), so it can only be used "
-               "on its own grid, and %s %s. Set its sform, or resample one onto the other",
-               lost->name, other->name, world ? "comes with a transform" : "is on another");
+    if (!world && have_one_grid(from, to))
+        return true;
+    const volume *unoriented = is_oriented(from) ? to : from;
+    const volume *other = is_oriented(from) ? from : to;
+    return BAD_INPUT(
+        error,
+        "%s has no orientation (its qform and sform codes are 0), so it can only be used "
+        "on its own grid, and %s %s. Set its sform, or resample one onto the other",
+        unoriented->name, other->name, world ? "comes with a transform" : "is on another");
 }

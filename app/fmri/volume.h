@@ -28,8 +28,9 @@ static inline bool is_oriented(const volume *v) {
     return v->qform_code > 0 || v->sform_code > 0;
 }
 
-/* The length of a voxel along an axis, and the signed volume of one. */
+/* The length of a voxel along an axis. */
 double voxel_side(const volume *v, size_t axis);
+/* Of the upper left 3 x 3, which for an affine is the signed volume of a voxel. */
 double determinant_of(const nifti_dmat44 *m);
 
 /* Applies the map to the indices of a voxel of `v`. */
