@@ -1,12 +1,12 @@
 #include "app/base/bytes.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "app/base/limits.h"
+#include "app/base/paths.h"
 
 /* Of one call to zlib, after which the limit on unpacking is checked. */
 enum { LARGEST_READ = 1 << 20 };
@@ -17,7 +17,7 @@ bool open_bytes(const char *path, byte_source *source, topotip_error *error) {
     const int descriptor = standard ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
     struct stat status;
     if (descriptor < 0 || fstat(descriptor, &status) != 0)
-        return BAD_INPUT(error, "%s: %s", path, strerror(errno));
+        return cannot_read(path, error);
     source->is_pipe = standard || !S_ISREG(status.st_mode);
     source->file = gzdopen(descriptor, "rb");
     if (!source->file)
@@ -53,7 +53,7 @@ static bool read_onwards(byte_source *source, char *data, size_t size, size_t *c
     if (cause == Z_MEM_ERROR)
         return OUT_OF_MEMORY(error);
     if (cause == Z_ERRNO)
-        return BAD_INPUT(error, "%s: %s", source->path, strerror(errno));
+        return cannot_read(source->path, error);
     if (cause != Z_OK) /* zlib's message begins with the descriptor's name */
         return BAD_INPUT(error, "%s is a damaged gzip file%s", source->path,
                          strchr(message, '>') ? strchr(message, '>') + 1 : "");
@@ -93,7 +93,7 @@ bool read_bytes(byte_source *source, void *data, size_t size, size_t *count, top
     while (*count < size) {
         char *free_space = (char *)data + *count;
         const size_t wanted = size - *count < LARGEST_READ ? size - *count : LARGEST_READ;
-        size_t got;
+        size_t got = 0;
         const bool ok = source->place < source->past.size
                             ? read_again(source, free_space, wanted, &got, error)
                             : read_onwards(source, free_space, wanted, &got, error);
@@ -109,8 +109,7 @@ bool read_bytes(byte_source *source, void *data, size_t size, size_t *count, top
 
 bool rewind_bytes(byte_source *source, topotip_error *error) {
     source->place = 0;
-    return source->is_pipe || gzrewind(source->file) == 0 ||
-           BAD_INPUT(error, "%s: %s", source->path, strerror(errno));
+    return source->is_pipe || gzrewind(source->file) == 0 || cannot_read(source->path, error);
 }
 
 static bool read_to_end(byte_source *source, topotip_error *error) {
@@ -128,5 +127,5 @@ bool open_whole(byte_source *source, int *descriptor, topotip_error *error) {
         return false;
     *descriptor =
         source->is_pipe ? dup(fileno(source->past.file)) : open(source->path, O_RDONLY | O_CLOEXEC);
-    return *descriptor >= 0 || BAD_INPUT(error, "%s: %s", source->path, strerror(errno));
+    return *descriptor >= 0 || cannot_read(source->path, error);
 }

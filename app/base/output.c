@@ -67,7 +67,7 @@ static bool write_and_flush(FILE *stream, const char *name, file_writer write, c
                             topotip_error *error) {
     errno = 0;
     const bool written = write(stream, content);
-    if (!written && (errno == ENOSPC || errno == EFBIG || errno == EDQUOT))
+    if (!written && (errno == ENOSPC || errno == EFBIG || errno == EDQUOT || errno == EIO))
         return cannot_write(name, error);
     if (fflush(stream) != 0 || ferror(stream))
         return cannot_write(name, error);

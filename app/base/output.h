@@ -4,7 +4,8 @@
 
 #include "app/base/paths.h"
 
-/* False if memory ran out, or the disk did. Errors of the stream itself are found by the caller. */
+/* False if memory ran out, or with errno set if a disk failed or filled. Errors of the stream
+ * itself are found by the caller. */
 typedef bool (*file_writer)(FILE *file, const void *content);
 
 /* Whether the file could be written now, without replacing any of `inputs`. Changes nothing. A NULL

@@ -16,6 +16,12 @@ path_text join_path(const char *folder, const char *name) {
     return joined;
 }
 
+bool cannot_read(const char *path, topotip_error *error) {
+    if (errno == ENOMEM)
+        return OUT_OF_MEMORY(error);
+    return BAD_INPUT(error, "%s: %s", path, strerror(errno));
+}
+
 bool add_path(path_list *list, const char *name, topotip_error *error) {
     char *path = strdup(name);
     char **paths = path ? reallocarray(list->paths, list->count + 1, sizeof *paths) : NULL;
@@ -56,7 +62,7 @@ static bool add_folder(path_list *list, const char *folder, topotip_error *error
         return false;
     DIR *entries = opendir(folder);
     if (!entries)
-        return BAD_INPUT(error, "%s: %s", folder, strerror(errno));
+        return cannot_read(folder, error);
     const size_t before = list->count;
     bool ok = true;
     for (const struct dirent *entry = readdir(entries); ok && entry; entry = readdir(entries)) {

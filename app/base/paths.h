@@ -14,6 +14,9 @@ typedef struct path_text {
 /* "folder/name". A path that is too long comes out empty, and so fails wherever it is used. */
 path_text join_path(const char *folder, const char *name);
 
+/* Fails with errno as the reason why an input could not be read. */
+bool cannot_read(const char *path, topotip_error *error);
+
 typedef struct path_list {
     char **paths;
     size_t count;

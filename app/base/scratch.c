@@ -10,9 +10,11 @@
 
 bool read_at(int descriptor, off_t offset, void *data, size_t size) {
     for (size_t done = 0; done < size;) {
-        errno = EIO; /* for an early end */
+
         const ssize_t count =
             pread(descriptor, (char *)data + done, size - done, offset + (off_t)done);
+        if (count == 0)
+            errno = EIO; /* the file ends early */
         if (count <= 0 && errno != EINTR)
             return false;
         done += count > 0 ? (size_t)count : 0;
@@ -37,6 +39,8 @@ static const char *scratch_folder(void) {
 }
 
 static bool cannot_use(topotip_error *error) {
+    if (errno == ENOMEM)
+        return OUT_OF_MEMORY(error);
     return FILE_ERROR(error,
                       "cannot keep a temporary file in %s: %s; set TMPDIR to a folder with room",
                       scratch_folder(), strerror(errno));

@@ -2,6 +2,7 @@
  * and take s.nii for s.nii.gz, so the files are opened and the voxels are read here. */
 #include "app/fmri/nifti.h"
 
+#include <errno.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -82,10 +83,13 @@ static bool read_header(const input_source *from, const char *path, nifti_image 
     const int version =
         count < sizeof header.first ? -1 : nifti_header_version((char *)&header, count);
     *image = NULL;
+    errno = 0;
     if (version == 1)
         *image = convert_version_1(header.first);
     else if (version == 2)
         *image = convert_version_2(header.second);
+    if (!*image && errno == ENOMEM)
+        return OUT_OF_MEMORY(error);
     if (!*image)
         return BAD_INPUT(error, "%s is not a NIfTI-1 or NIfTI-2 image, or its header is damaged",
                          path);

@@ -12,7 +12,7 @@
 /* Of a voxel: x, y, z and its signal. */
 enum { FEATURES = 4 };
 
-/* A larger signal counts as missing, since its square would overflow. */
+/* A larger signal counts as missing, since sums of its square could overflow. */
 static const double LARGEST_SIGNAL = 1e150;
 
 static double *signal_of(const study *s, size_t scan) {

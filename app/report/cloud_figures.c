@@ -76,7 +76,7 @@ bool write_frames_figure(FILE *file, const void *content) {
                                .x = padded(view->deaths),
                                .y = padded(view->deaths)};
         stored_frame frame;
-        if (!load_stored_frame(&view->results, number, &frame))
+        if (!load_view_frame(view, number, &frame))
             return false;
         draw_cloud(&cloud, view, &frame);
         draw_title(&cloud, view, number);
@@ -121,7 +121,7 @@ static void draw_field(FILE *file, const group_view *view, const stored_frame *f
 bool write_field_figure(FILE *file, const void *content) {
     const group_view *view = ((const report_data *)content)->lead;
     stored_frame frame;
-    if (!load_stored_frame(&view->results, view->strongest, &frame))
+    if (!load_view_frame(view, view->strongest, &frame))
         return false;
     draw_field(file, view, &frame);
     free(frame.points);

@@ -18,7 +18,7 @@ static bool visit_ends(const report_data *report, bool last, const panel *p, ran
     for (size_t g = 0; g < report->folder.group_count; g++) {
         const stored_results *results = &report->views[g].results;
         stored_frame frame;
-        if (!load_stored_frame(results, last ? results->curves.rows - 1 : 0, &frame))
+        if (!load_view_frame(&report->views[g], last ? results->curves.rows - 1 : 0, &frame))
             return false;
         const size_t step = 1 + frame.point_count * report->folder.group_count / MOST_DOTS;
         for (size_t i = 0; i < frame.point_count; i += step) {

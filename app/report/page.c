@@ -156,7 +156,7 @@ static json_t *pack_frame(packer *p, uint16_t *edges, double share) {
 
 static json_t *frame_json(const group_view *view, size_t number, double share) {
     packer p = {.view = view};
-    if (!load_stored_frame(&view->results, number, &p.frame))
+    if (!load_view_frame(view, number, &p.frame))
         return NULL;
     const size_t points = p.frame.point_count;
     p.places = calloc(points, sizeof *p.places);

@@ -42,6 +42,8 @@ bool draw_report(const char *folder, const volatile int *cancel, topotip_error *
         if (is_drawn(p, report.lead->results.name != NULL, report.lead->results.pairs != NULL))
             ok = check_not_cancelled(cancel, error) &&
                  write_file(join_path(folder, p->name).text, p->write, &report, error);
+    if (report.load_failure.status != TOPOTIP_OK)
+        *error = report.load_failure;
     close_report_data(&report);
     return ok;
 }

@@ -13,6 +13,10 @@ void include(range *r, double value) {
     *r = (range){fmin(r->low, value), fmax(r->high, value)};
 }
 
+bool load_view_frame(const group_view *view, size_t number, stored_frame *frame) {
+    return load_stored_frame(&view->results, number, frame, view->load_failure);
+}
+
 static const double *coordinates_of(const group_view *view, const stored_frame *frame,
                                     size_t point) {
     return frame->points + point * (view->results.dimension + 1);
@@ -53,12 +57,13 @@ const char *time_name(const group_view *view) {
 }
 
 /* Takes `count` points, evenly spaced through all the frames. */
-static bool take_sample(const group_view *view, size_t count, double *sample) {
+static bool take_sample(const group_view *view, size_t count, double *sample,
+                        topotip_error *error) {
     const size_t d = view->results.dimension;
     size_t taken = 0, passed = 0;
     for (size_t number = 0; taken < count; number++) {
         stored_frame frame;
-        if (!load_stored_frame(&view->results, number, &frame))
+        if (!load_stored_frame(&view->results, number, &frame, error))
             return false;
         for (; taken < count; taken++) {
             const size_t point = taken * view->point_count / count - passed;
@@ -82,7 +87,8 @@ static bool find_principal_axes(group_view *view, topotip_error *error) {
     view->principal = calloc(view->principal_count, d * sizeof *sample);
     const topotip_cloud cloud = {.coordinates = sample, .count = count, .dimension = d};
     const bool ok =
-        ((sample && view->principal && take_sample(view, count, sample)) || OUT_OF_MEMORY(error)) &&
+        ((sample && view->principal) || OUT_OF_MEMORY(error)) &&
+        take_sample(view, count, sample, error) &&
         topotip_principal_axes(cloud, view->principal_count, view->principal, error) == TOPOTIP_OK;
     free(sample);
     return ok;
@@ -118,8 +124,8 @@ static bool make_view(const stored_results *results, group_view *view, topotip_e
     double most = 0;
     for (size_t number = 0; number < results->curves.rows; number++) {
         stored_frame frame;
-        if (!load_stored_frame(results, number, &frame))
-            return OUT_OF_MEMORY(error);
+        if (!load_stored_frame(results, number, &frame, error))
+            return false;
         const double field = include_frame(view, &frame);
         free(frame.points);
         if (field > most) {
@@ -163,6 +169,7 @@ bool open_report_data(const char *path, const volatile int *cancel, report_data 
     if (!report->views)
         return OUT_OF_MEMORY(error);
     for (size_t g = 0; g < report->folder.group_count; g++) {
+        report->views[g].load_failure = &report->load_failure;
         if (!make_view(&report->folder.groups[g], &report->views[g], error))
             return false;
         if (has_changed_more(&report->views[g], report->lead))

@@ -19,20 +19,26 @@ typedef struct group_view {
     range field, deaths;
     size_t point_count, edge_count; /* over all frames */
     size_t strongest;               /* the frame with the most field */
+    /* Where a figure or the page says why it could not load a frame, since a file_writer cannot. */
+    topotip_error *load_failure;
 } group_view;
 
-/* A view per group. */
+/* A view per group. It points into itself, so do not copy it. */
 typedef struct report_data {
     stored_folder folder;
     group_view *views;
     /* That with the surest event, which the page opens on and the figures show. */
     const group_view *lead;
+    topotip_error load_failure; /* its status is TOPOTIP_OK until a writer fails so */
 } report_data;
 
 /* Close the data on failure too. */
 bool open_report_data(const char *path, const volatile int *cancel, report_data *report,
                       topotip_error *error);
 void close_report_data(report_data *report);
+
+/* As load_stored_frame, for the writers. */
+bool load_view_frame(const group_view *view, size_t number, stored_frame *frame);
 
 /* Of a point of a loaded frame. 0 along an axis that there is not. */
 double position(const group_view *view, const stored_frame *frame, size_t point, size_t axis);

@@ -1,6 +1,7 @@
 /* A file is a run of entries, each a header and then a value. */
 #include "app/store/journal.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <stdint.h>
 #include <stdlib.h>
@@ -42,12 +43,14 @@ static uint64_t checksum_of(XXH128_hash_t key, const void *value, size_t size) {
     return XXH3_64bits_withSeed(value, size, key.low64 ^ key.high64);
 }
 
-/* NULL if it is damaged, or memory ran out. */
+/* NULL, with errno set, if it is damaged or memory ran out. */
 static void *read_value(const entry *e) {
     void *value = malloc(e->header.size + 1);
-    if (value && read_at(e->descriptor, e->value, value, e->header.size) &&
-        checksum_of(e->header.key, value, e->header.size) == e->header.checksum)
-        return value;
+    if (value && read_at(e->descriptor, e->value, value, e->header.size)) {
+        if (checksum_of(e->header.key, value, e->header.size) == e->header.checksum)
+            return value;
+        errno = EIO;
+    }
     free(value);
     return NULL;
 }

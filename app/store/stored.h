@@ -70,8 +70,9 @@ bool open_folder(const char *path, const volatile int *cancel, stored_folder *fo
 bool open_record(const char *path, stored_folder *folder, topotip_error *error);
 void close_folder(stored_folder *folder);
 
-/* On success free frame->points, which holds all the arrays. Fails only for lack of memory. */
-bool load_stored_frame(const stored_results *results, size_t number, stored_frame *frame);
+/* On success free frame->points, which holds all the arrays. */
+bool load_stored_frame(const stored_results *results, size_t number, stored_frame *frame,
+                       topotip_error *error);
 
 /* The row of the curves that a row of `pairs` belongs to. */
 static inline size_t paired_row(const stored_results *results, size_t number) {

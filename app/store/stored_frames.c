@@ -147,17 +147,18 @@ bool store_frames(const char *path, stored_folder *folder, topotip_error *error)
     return ok;
 }
 
-bool load_stored_frame(const stored_results *results, size_t number, stored_frame *frame) {
+bool load_stored_frame(const stored_results *results, size_t number, stored_frame *frame,
+                       topotip_error *error) {
     *frame = results->frames[number];
     const size_t values = frame->point_count * (results->dimension + 1);
     const size_t bytes = values * sizeof(double) + frame->bar_count * sizeof(stored_bar) +
                          frame->edge_count * sizeof(stored_edge);
     frame->points = malloc(bytes);
     if (!frame->points)
-        return false;
+        return OUT_OF_MEMORY(error);
     frame->bars = (stored_bar *)(frame->points + values);
     frame->edges = (stored_edge *)(frame->bars + frame->bar_count);
-    if (read_scratch(results->scratch, frame->offset, frame->points, bytes, &(topotip_error){0}))
+    if (read_scratch(results->scratch, frame->offset, frame->points, bytes, error))
         return true;
     free(frame->points);
     return false;

@@ -31,12 +31,23 @@ static void move_to(stored_rows *rows, size_t place) {
     }
 }
 
+/* The readers of text blame the input, but here it is the results that are damaged. Returns false.
+ */
+static bool blame_results(topotip_error *error) {
+    if (error->status == TOPOTIP_BAD_INPUT || error->status == TOPOTIP_TOO_LARGE) {
+        const topotip_error cause = *error;
+        return FILE_ERROR(error, "%s", cause.message);
+    }
+    return false;
+}
+
 static bool read_block(stored_rows *rows, bool whole, topotip_error *error) {
     const bool ok = whole ? read_whole_grid(&rows->text, &rows->grid, error)
                           : read_grid(&rows->text, &rows->grid, error);
-    if (ok)
-        move_to(rows, 0);
-    return ok;
+    if (!ok)
+        return blame_results(error);
+    move_to(rows, 0);
+    return true;
 }
 
 bool open_rows(const char *folder, const char *file, const char *names, bool grouped, bool whole,
@@ -45,7 +56,9 @@ bool open_rows(const char *folder, const char *file, const char *names, bool gro
                           .text.source = &rows->source,
                           .grid.separator = ',',
                           .grouped = grouped};
-    if (!open_bytes(rows->path.text, &rows->source, error) || !read_block(rows, whole, error))
+    if (!open_bytes(rows->path.text, &rows->source, error))
+        return blame_results(error);
+    if (!read_block(rows, whole, error))
         return false;
     if (rows->ended || !starts_with(&rows->row, names))
         return FILE_ERROR(error, "%s does not begin with the columns %s", rows->path.text, names);

@@ -38,6 +38,8 @@ static bool read_from_member(void *source, void *data, size_t size, size_t *coun
                              topotip_error *error) {
     open_member *m = source;
     const zip_int64_t got = zip_fread(m->file, data, size);
+    if (got < 0 && zip_error_code_zip(zip_file_get_error(m->file)) == ZIP_ER_MEMORY)
+        return OUT_OF_MEMORY(error);
     if (got < 0)
         return BAD_INPUT(error, "%s is damaged: %s", m->name, zip_file_strerror(m->file));
     *count = (size_t)got;
@@ -53,6 +55,8 @@ static bool open_array_in(const archive *npz, const member *entry, open_member *
     zip_stat_t status;
     if (zip_stat_index(npz->zip, entry->index, 0, &status) == 0)
         m->file = zip_fopen_index(npz->zip, entry->index, 0);
+    if (!m->file && zip_error_code_zip(zip_get_error(npz->zip)) == ZIP_ER_MEMORY)
+        return OUT_OF_MEMORY(error);
     if (!m->file)
         return BAD_INPUT(error, "%s cannot be opened: %s", m->name, zip_strerror(npz->zip));
     m->packed = (double)status.comp_size;

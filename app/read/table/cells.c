@@ -16,6 +16,7 @@ typedef struct splitter {
     char separator;
     table_row row; /* the one being read */
     bool row_open;
+    bool out_of_memory;
     char *free_characters;
 } splitter;
 
@@ -70,7 +71,11 @@ static void abandon_row(splitter *s) {
 }
 
 static bool feed(splitter *s, const char *text, size_t length) {
-    return csv_parse(&s->parser, text, length, take_cell, take_row, s) == length;
+    if (csv_parse(&s->parser, text, length, take_cell, take_row, s) == length)
+        return true;
+    if (csv_error(&s->parser) == CSV_ENOMEM)
+        s->out_of_memory = true;
+    return false;
 }
 
 /* libcsv takes one separator, so tabs become spaces where either separates. */
@@ -144,7 +149,7 @@ bool split_text(text_stream *text, bool last, char separator, text_grid *grid) {
     if (s.row_open && last)
         abandon_row(&s);
     csv_free(&s.parser);
-    return true;
+    return !s.out_of_memory;
 }
 
 void free_grid(text_grid *grid) {
