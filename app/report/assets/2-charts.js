@@ -46,45 +46,45 @@ function chart(container, height, xRange, yRange, xLabel, xTicks) {
 function timeChart(container, height, yRange, choose) {
   const range = widened([TIMES[0], TIMES[TIMES.length - 1]]);
   const unit = DATA.curves.date && range[1] - range[0] > 3 * 86400 ? 86400 : 1;
-  const c = chart(container, height, range, yRange, DATA.timeName, (width) =>
+  const plot = chart(container, height, range, yRange, DATA.timeName, (width) =>
     ticks(range, width / (DATA.curves.date ? 130 : 50), unit).map((time) => [time, timeText(time)]));
   for (const event of [...EVENTS].reverse()) {
-    const [left, right] = [c.x(event.earliest), c.x(event.latest)];
-    c.add("rect", { class: event.kind, x: left, y: c.top, width: right - left, height: c.bottom - c.top });
+    const [left, right] = [plot.x(event.earliest), plot.x(event.latest)];
+    plot.add("rect", { class: event.kind, x: left, y: plot.top, width: right - left, height: plot.bottom - plot.top });
     if (event.kind === "topological") {
-      c.add("path", { class: "event-time", d: `M${c.x(event.time)} ${c.top}V${c.bottom}` });
+      plot.add("path", { class: "event-time", d: `M${plot.x(event.time)} ${plot.top}V${plot.bottom}` });
     }
   }
-  const cursor = c.add("path", { class: "cursor", d: `M0 ${c.top}V${c.bottom}` });
-  c.svg.classList.add("timed");
-  c.svg.onpointerdown = c.svg.onpointermove = (pointer) => {
+  const cursor = plot.add("path", { class: "cursor", d: `M0 ${plot.top}V${plot.bottom}` });
+  plot.svg.classList.add("timed");
+  plot.svg.onpointerdown = plot.svg.onpointermove = (pointer) => {
     if (pointer.buttons) {
-      choose(nearestFrame(c.valueAt(pointer.clientX - c.svg.getBoundingClientRect().left)));
+      choose(nearestFrame(plot.valueAt(pointer.clientX - plot.svg.getBoundingClientRect().left)));
     }
   };
-  c.moveCursor = (frame) => cursor.setAttribute("transform", `translate(${c.x(TIMES[frame])})`);
-  return c;
+  plot.moveCursor = (frame) => cursor.setAttribute("transform", `translate(${plot.x(TIMES[frame])})`);
+  return plot;
 }
 
 /* Returns the function that moves its cursor. */
 function drawCurve(container, name, choose) {
   const { observed, converged, [name]: values, [`${name}_low`]: low, [`${name}_high`]: high } = DATA.curves;
   const floor = { clusters: [1, 2], loops: [0, 1], cavities: [0, 1], warning: [0, 4] }[name] || [];
-  const c = timeChart(container, 130, widened(extent(values.concat(low || [], high || [], floor))), choose);
-  const places = (column) => column.map((value, i) => `${c.x(TIMES[i]).toFixed(1)} ${c.y(value).toFixed(1)}`);
+  const plot = timeChart(container, 130, widened(extent(values.concat(low || [], high || [], floor))), choose);
+  const places = (column) => column.map((value, i) => `${plot.x(TIMES[i]).toFixed(1)} ${plot.y(value).toFixed(1)}`);
   const marks = (wanted, shape) => places(values).map((place, i) => (wanted(i) ? `M${place}${shape}` : "")).join("");
   const anyReconstructed = observed.includes(0);
   if (low) {
-    c.add("path", { class: "band", d: `M${places(high).concat(places(low).reverse()).join("L")}Z` });
+    plot.add("path", { class: "band", d: `M${places(high).concat(places(low).reverse()).join("L")}Z` });
   }
-  c.add("path", { class: anyReconstructed ? "curve reconstructed" : "curve", d: `M${places(values).join("L")}` });
+  plot.add("path", { class: anyReconstructed ? "curve reconstructed" : "curve", d: `M${places(values).join("L")}` });
   if (anyReconstructed || values.length < 8) {
-    c.add("path", { class: "observed", d: marks((i) => observed[i], "h0") });
+    plot.add("path", { class: "observed", d: marks((i) => observed[i], "h0") });
   }
   if (converged.includes(0)) {
-    c.add("path", { class: "unconverged", d: marks((i) => !converged[i], "m-3 -3l6 6m0 -6l-6 6") });
+    plot.add("path", { class: "unconverged", d: marks((i) => !converged[i], "m-3 -3l6 6m0 -6l-6 6") });
   }
-  return c.moveCursor;
+  return plot.moveCursor;
 }
 
 const LONGEST_BAR = extent(DATA.curves.longest_bar)[1];
@@ -92,12 +92,12 @@ const LATEST_DEATH = DATA.frames.reduce((most, frame) => Math.max(most, ...frame
 
 /* One path per colour, since a long series has thousands of tracks. */
 function drawTracks(container, choose) {
-  const c = timeChart(container, 160, widened([0, LONGEST_BAR]), choose);
+  const plot = timeChart(container, 160, widened([0, LONGEST_BAR]), choose);
   const paths = new Map([[trackColour(-1), []]]);
   let previous = new Map();
   DATA.frames.forEach((frame, i) => {
     const current = new Map(frame.bars.map(([birth, death, track]) =>
-      [track, `${c.x(TIMES[i]).toFixed(1)} ${c.y(death - birth).toFixed(1)}`]));
+      [track, `${plot.x(TIMES[i]).toFixed(1)} ${plot.y(death - birth).toFixed(1)}`]));
     for (const [track, place] of current) {
       const colour = trackColour(track);
       paths.set(colour, paths.get(colour) || []).get(colour).push(`M${previous.get(track) || place}L${place}`);
@@ -105,21 +105,21 @@ function drawTracks(container, choose) {
     previous = current;
   });
   for (const [colour, pieces] of paths) {
-    c.add("path", { class: "track", stroke: colour, opacity: colour === trackColour(-1) ? 0.55 : 1, d: pieces.join("") });
+    plot.add("path", { class: "track", stroke: colour, opacity: colour === trackColour(-1) ? 0.55 : 1, d: pieces.join("") });
   }
-  return c.moveCursor;
+  return plot.moveCursor;
 }
 
 /* Calls `light` with a cycle's number while its dot is pointed at, and then with null. */
 function drawDiagram(container, frame, zoomed, light) {
   const range = widened([0, zoomed ? Math.max(0, ...frame.bars.map((bar) => bar.death)) : LATEST_DEATH]);
-  const c = chart(container, 290, range, range, "birth", (width) =>
+  const plot = chart(container, 290, range, range, "birth", (width) =>
     ticks(range, width / 55).map((value) => [value, shortNumber(value)]));
-  c.add("text", { transform: `translate(9 ${(c.top + c.bottom) / 2}) rotate(-90)`, "text-anchor": "middle" }, "death");
-  c.add("path", { stroke: "#8a8f98", d: `M${c.x(range[0])} ${c.y(range[0])}L${c.x(range[1])} ${c.y(range[1])}` });
+  plot.add("text", { transform: `translate(9 ${(plot.top + plot.bottom) / 2}) rotate(-90)`, "text-anchor": "middle" }, "death");
+  plot.add("path", { stroke: "#8a8f98", d: `M${plot.x(range[0])} ${plot.y(range[0])}L${plot.x(range[1])} ${plot.y(range[1])}` });
   for (const [cycle, bar] of [...frame.bars.entries()].reverse()) {
-    const dot = c.add("circle", {
-      class: "bar", cx: c.x(bar.birth), cy: c.y(bar.death), r: 5, fill: trackColour(bar.track), tabindex: 0,
+    const dot = plot.add("circle", {
+      class: "bar", cx: plot.x(bar.birth), cy: plot.y(bar.death), r: 5, fill: trackColour(bar.track), tabindex: 0,
       "data-cycle": cycle, "aria-label": `${NOUNS[bar.dim]} from ${shortNumber(bar.birth)} to ${shortNumber(bar.death)}`,
     });
     dot.append(element("title", {}, dot.getAttribute("aria-label")));

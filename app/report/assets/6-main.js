@@ -4,7 +4,7 @@
 
 const view = { axes: [0, 1, 2], yaw: 0, pitch: 0, zoomed: false, byField: false, lit: null };
 let frame = null;
-let followers = []; /* each is called with the frame's number when that changes */
+let frameListeners = []; /* each is called with the frame's number when that changes */
 let player = null;
 
 function redrawCloud() {
@@ -40,7 +40,7 @@ function choose(number) {
   ].join("");
   byId("cloud").style.borderStyle = DATA.curves.observed[number] ? "solid" : "dashed";
   byId("cloud-note").textContent = cloudNote();
-  followers.forEach((follow) => follow(number));
+  frameListeners.forEach((listener) => listener(number));
   drawDiagram(byId("diagram"), frame, view.zoomed, light);
   light(null);
 }
@@ -55,14 +55,14 @@ function drawCurves(container, names) {
   });
   container.replaceChildren(...cards.map(({ card }) => card));
   for (const { name, value, plot } of cards) {
-    followers.push(drawCurve(plot, name, choose), (number) => {
+    frameListeners.push(drawCurve(plot, name, choose), (number) => {
       value.textContent = shortNumber(DATA.curves[name][number]);
     });
   }
 }
 
 function layOut(number) {
-  followers = [drawTracks(byId("tracks"), choose)];
+  frameListeners = [drawTracks(byId("tracks"), choose)];
   drawCurves(byId("curves"), leadingCurves());
   drawCurves(byId("more-curves"), byId("more").open ? otherCurves() : []);
   choose(number);
