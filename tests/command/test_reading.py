@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from conftest import answer, call, contents, refusal, rows, table
+from conftest import answer, call, contents, record, refusal, rows, table
 
 POINTS = [(0.25, 0.5), (1.25, 0.5), (1.25, 1.75), (0.25, 1.5), (-0.5, 1.125)]
 BODY = [(time, x + time, y * time) for time in (1, 2, 3) for x, y in POINTS]
@@ -81,6 +81,19 @@ def test_columns_are_chosen_by_name_or_number():
     named = run_on(lines("{y},{i},{t},{x}", "b,n,Day,a"), "--time", "day", "--columns", "B, a")
     numbered = run_on(lines("{t} {x} {y}", ""), "--time", 1, "--columns", "3,2", folder="other")
     assert named[:, [0, 2, 3]].tolist() == numbered[:, [0, 2, 3]].tolist() == expected
+
+
+@pytest.mark.parametrize(
+    ("header", "columns", "names"),
+    [
+        ('time,a,b,c,"a,b"', '"a,b",c', ["a,b", "c"]),
+        ('time,a,b,"c ""d""","a,b"', ' "a,b" , "c ""d"""', ["a,b", 'c "d"']),
+    ],
+)
+def test_chosen_names_may_be_quoted(header, columns, names):
+    points = run_on(lines("{t},7.5,8.5,{y},{x}", header), "--columns", columns)
+    assert points[:, [0, 2, 3]].tolist() == [list(row) for row in BODY]
+    assert record("out")["columns"]["coordinates"] == names
 
 
 @pytest.mark.parametrize(
