@@ -1,4 +1,5 @@
-/* Built once per format, with READER as its function. What it accepts must load. */
+/* Built once per format, with READER as its function. What it accepts must load, or be refused
+ * as bad input, and every refusal must have a reason. */
 #include "app/prepare/groups.h"
 #include "app/prepare/prepare.h"
 #include "app/read/formats/formats.h"
@@ -28,13 +29,17 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         options.settings.memory_limit = 1 << 24;
         input_series series = {.options = &options};
         byte_source source = {0};
-        topotip_error error;
-        if (add_path(&series.sources, path.text, &error) &&
-            open_bytes(path.text, &source, &error) &&
-            (i == 1 ? read_any_format(path.text, &series, &error)
-                    : READER(&source, &series, &error)) &&
-            prepare_frames(&series, &error))
+        topotip_error error = {0};
+        if (!add_path(&series.sources, path.text, &error) ||
+            !open_bytes(path.text, &source, &error))
+            abort();
+        /* One set of options also tries the choice of format. */
+        const bool was_read = options.columns.groups ? read_any_format(path.text, &series, &error)
+                                                     : READER(&source, &series, &error);
+        if (was_read && prepare_frames(&series, &error))
             load_every_frame(&series);
+        else
+            require_reason(&error);
         close_bytes(&source);
         free_series(&series);
     }
