@@ -1,6 +1,7 @@
 #include <ftw.h>
 #include <limits.h>
 #include <unistd.h>
+#include <xxhash.h>
 
 #include "app/commands/pipeline.h"
 #include "app/options/parse.h"
@@ -73,9 +74,21 @@ TEST(so_does_a_table_in_memory) {
     assert_int_equal(fail_each_allocation(load_only, &call, LONG_MAX), 0);
 }
 
+/* Of the files that remove_entry has removed, in any order. */
+static uint64_t removed_digest;
+
+static uint64_t digest_of(const char *path, size_t size) {
+    static char content[1 << 20];
+    FILE *file = fopen(path, "rb");
+    assert_non_null(file);
+    assert_int_equal(fread(content, 1, sizeof content, file), size);
+    assert_int_equal(fclose(file), 0);
+    return XXH3_64bits(content, size);
+}
+
 static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place) {
-    (void)status;
-    (void)kind;
+    if (kind == FTW_F)
+        removed_digest += digest_of(path, (size_t)status->st_size);
     return place->level > 0 ? remove(path) : 0;
 }
 
@@ -84,15 +97,20 @@ static char folder[] = "app-memory-XXXXXX";
 typedef struct loaded_call {
     command_call call;
     input_series input;
+    uint64_t digest; /* of its results with memory to spare; 0 until that is known */
 } loaded_call;
 
-/* Jansson's allocations fail too. A failure must leave no folder that passes for complete. */
+/* Jansson's allocations fail too. A failure must leave no folder that passes for complete,
+ * and a run that outlives one must write what it would have anyway. */
 static bool run_anew(const void *context, topotip_error *error) {
     const loaded_call *loaded = context;
     const bool ok = run_pipeline(&loaded->call, &loaded->input, NULL, error);
     assert_true(ok || error->status == TOPOTIP_NO_MEMORY);
     assert_int_equal(path_exists(join_path(folder, "run.json").text), ok);
+    removed_digest = 0;
     assert_int_equal(nftw(folder, remove_entry, 4, FTW_DEPTH | FTW_PHYS), 0);
+    if (ok && loaded->digest != 0)
+        assert_int_equal(removed_digest, loaded->digest);
     return ok;
 }
 
@@ -108,6 +126,8 @@ TEST(so_does_a_run_with_its_report) {
     topotip_error error;
     assert_true(load_series(&loaded.call, &loaded.input, &error));
     json_set_alloc_funcs(malloc, free);
+    assert_true(run_anew(&loaded, &error));
+    loaded.digest = removed_digest;
     fail_each_allocation(run_anew, &loaded, LONG_MAX);
     free_series(&loaded.input);
     assert_int_equal(rmdir(folder), 0);

@@ -181,6 +181,8 @@ def test_bands_surround_every_curve_and_leave_it_as_it_was(random):
     assert banded[list(plain.dtype.names)].tolist() == plain.tolist()
     for name in ("geom", "topo", "hyper", "total", "pe", "he_v", "he_e", "he_sym", "longest_bar"):
         assert (banded[f"{name}_low"] <= banded[name]).all()
+        assert (banded[name] <= banded[f"{name}_high"]).all()
+        assert (banded[f"{name}_low"] < banded[name]).any()
         assert (banded[name] < banded[f"{name}_high"]).any()
     assert contents("one") == contents("two") != contents("other")
 

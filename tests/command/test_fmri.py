@@ -4,7 +4,7 @@ from pathlib import Path
 import nibabel as nib
 import numpy as np
 import pytest
-from conftest import call, record, refusal, rows
+from conftest import call, record, refusal, rows, table
 
 AFFINE = np.array([[3.0, 0, 0, -24], [0, 3, 0, -20], [0, 0, 4, -10], [0, 0, 0, 1]])
 SHAPE = (16, 14, 8)
@@ -124,8 +124,12 @@ def test_regions_take_their_names(labels, text):
 
 @pytest.mark.parametrize("how", ["umap", "separate"])
 def test_scans_can_be_embedded(labels, how):
-    fmri("--embed", how)
-    assert {"umap1", "umap2"} <= set(rows("out/points.csv")[0])
+    """One layout puts a scan and its copy in the same places, and a layout for each does not."""
+    fmri("--embed", how, "--max-points", 1000, scans=("a.nii", "a.nii"))
+    points = table("out/points.csv")
+    places = np.column_stack([points["umap1"], points["umap2"]])
+    gaps = np.linalg.norm(places[points["time"] == 0] - places[points["time"] == 1], axis=1)
+    assert (np.median(gaps) < 0.1 * places.std(axis=0).min()) == (how == "umap")
 
 
 def test_what_cannot_be_laid_over_the_scan_is_refused(labels):

@@ -27,9 +27,15 @@ def times_read():
     "kind", ["<f8", ">f8", "<f4", ">f2", "g", "i1", ">i2", "<i4", ">i8", "u1", ">u4", "<u8", "?"]
 )
 def test_an_array_of_any_type_and_layout(kind, order):
-    shifted = FRAMES - 50 * ("i" in kind) - 0.125 * ("f" in kind)
-    array = np.array(shifted > 50 if kind == "?" else shifted, dtype=kind, order=order)
-    assert (points_read(saved("in.npy", array)) == array.reshape(-1, 3)).all()
+    """The values reach both ends of the type, where signs and sizes are told apart."""
+    if np.issubdtype(kind, np.integer):
+        limits = np.iinfo(kind)
+        array = np.array(FRAMES, dtype=kind, order=order)
+        array[0, :2, 0] = limits.min, limits.max
+    else:
+        array = np.array(FRAMES > 50 if kind == "?" else FRAMES - 50.125, dtype=kind, order=order)
+        array[0, :2, 0] = 2**-20, -65504  # a subnormal half float, and the lowest
+    assert (points_read(saved("in.npy", array)) == array.astype(float).reshape(-1, 3)).all()
 
 
 @pytest.mark.parametrize("save", [np.savez, np.savez_compressed])

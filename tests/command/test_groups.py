@@ -1,3 +1,4 @@
+import shutil
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -28,6 +29,7 @@ def test_the_heat_maps_name_the_groups_and_are_redrawn(groups):
     texts = [node.text for node in ElementTree.parse("out/figures/heat_maps.svg").iter()]
     assert texts.count("=<b>") == texts.count("r10") == 6
     before = contents("out")
+    shutil.rmtree("out/figures")
     call("report", "out")
     assert contents("out") == before
 

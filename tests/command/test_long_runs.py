@@ -1,6 +1,7 @@
 """Stopping, resuming, extending and locking."""
 
 import os
+import re
 import resource
 import signal
 import subprocess
@@ -59,8 +60,9 @@ def test_a_stopped_run_says_so_and_resumes_to_the_same_bytes(stop):
     assert contents("out") == contents("whole")
 
 
-@pytest.mark.parametrize("limit", [2000, 25_000, 60_000])
-def test_a_full_disk_keeps_the_old_results_and_the_new_work(limit):
+@pytest.mark.parametrize(("limit", "least_kept"), [(2000, 6), (25_000, 6), (60_000, 7)])
+def test_a_full_disk_keeps_the_old_results_and_the_new_work(limit, least_kept):
+    """Six frames are solved in the old results, so any more come from the failed run."""
     write_series("in.csv", frames(6))
     call("run", "in.csv", "-o", "whole", *OPTIONS)
     call("run", "in.csv", "-o", "out")
@@ -71,7 +73,8 @@ def test_a_full_disk_keeps_the_old_results_and_the_new_work(limit):
     )
     assert "File too large" in message
     assert contents("out").items() >= before.items()
-    call(*command)
+    resumed = re.search(r"(\d+) were already solved", call(*command).stderr)
+    assert int(resumed[1]) >= least_kept
     assert contents("out") == contents("whole")
 
 

@@ -111,5 +111,5 @@ def test_exact_tpot_is_zero_for_a_shuffled_turned_copy():
     for cloud in (ring(random, 50), np.column_stack([np.cos(angles), np.sin(angles)])):
         turned = random.permutation(cloud) @ [[0.6, 0.8], [-0.8, 0.6]]
         result = answer("compare", saved("a.npy", cloud), saved("b.npy", turned), *EXACT[2:])
-        assert result["geom"] < 1e-10
+        assert max(abs(result[term]) for term in ("geom", "topo", "hyper", "total")) < 1e-10
         assert result["tpot"] == np.sqrt(result["total"])

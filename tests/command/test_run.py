@@ -66,7 +66,9 @@ def test_any_number_of_threads_writes_the_same_bytes():
     write_series("in.csv", [size * random.normal(size=(260, 2)) for size in (1, 4, 1)])
     for threads in (1, 2, 7):
         environment = os.environ | {"OMP_NUM_THREADS": str(threads)}
-        call("run", "in.csv", "-o", threads, "--steps", 1, "--threads", threads, env=environment)
+        options = ["--steps", 1, "--threads", threads]
+        said = call("run", "in.csv", "-o", threads, *options, env=environment).stderr
+        assert f"({min(threads, 5)} thread" in said  # there are five frames
     assert contents("1") == contents("2") == contents("7")
 
 

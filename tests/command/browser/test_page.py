@@ -59,8 +59,14 @@ def test_the_slider_the_curves_and_play_move_together(oscillator):
     place = cursor.get_attribute("transform")
     oscillator.fill("#slider", "2")
     expect(oscillator.locator("#now")).to_have_text("time = -0.8")
-    shown = oscillator.locator("#curves output").first.text_content()
-    assert float(shown) == pytest.approx(float(rows("out/curves.csv")[2]["loops"]), rel=0.01)
+    titles = oscillator.locator("#curves h3")
+    shown = dict(
+        titles.evaluate_all("all => all.map(h => [...h.childNodes].map(n => n.textContent))")
+    )
+    expected = rows("out/curves.csv")[2]
+    assert {"loops", "geom", "topo"} <= shown.keys()
+    for name, value in shown.items():
+        assert float(value) == pytest.approx(float(expected[name]), rel=0.01)
     assert picture(oscillator) != before
     assert cursor.get_attribute("transform") != place
     chart = oscillator.locator("#curves svg").first
