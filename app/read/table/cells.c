@@ -120,8 +120,9 @@ static void split_line(splitter *s, const char *text, size_t length, size_t line
 static bool allocate_grid(const char *text, const char *end, char separator, text_grid *grid) {
     size_t lines = 1, separators = 0;
     for (const char *c = text; c < end; c++) {
-        lines += *c == '\n' || *c == '\r' ? 1 : 0;
-        separators += *c == separator || *c == '\t' || *c == ' ' ? 1 : 0;
+        /* Every byte passes here, and sums are faster than branches. */
+        lines += *c == '\n' || *c == '\r';
+        separators += *c == separator || *c == '\t' || *c == ' ';
     }
     grid->rows = malloc(lines * sizeof *grid->rows);
     grid->cells = malloc((lines + separators) * sizeof *grid->cells);
