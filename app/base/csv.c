@@ -17,9 +17,12 @@ void put_count(FILE *file, size_t count) {
 }
 
 void put_text(FILE *file, const char *prefix, const char *text, const char *suffix) {
-    const bool formula = !*prefix && *text && strchr("=+-@\t\r", *text) && !looks_like_number(text);
+    /* A spreadsheet runs a cell that begins so, unless an apostrophe comes first. */
+    const bool starts_formula = *text && strchr("=+-@\t\r", *text) && !looks_like_number(text);
+    if (starts_formula && !*prefix)
+        prefix = "'";
     const char *quote = strpbrk(text, ",;\t\"\r\n#") ? "\"" : "";
-    fprintf(file, "%s%s", quote, formula ? "'" : prefix);
+    fprintf(file, "%s%s", quote, prefix);
     for (; *text; text++) {
         if (*text == '"')
             fputc('"', file);

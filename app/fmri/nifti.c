@@ -22,8 +22,7 @@ static bool has_ending(const char *text, size_t length, const char *ending) {
 }
 
 /* An image may be a pair of files, .hdr and .img. If the path ends in `other`, returns the file
- * that ends in `wanted`, gzipped as the path is or else the other way. Otherwise returns the path.
- */
+ * that ends in `wanted`, gzipped as the path is or else the other way. Otherwise the path. */
 static path_text part_of_pair(const char *path, const char *other, const char *wanted) {
     path_text part;
     size_t length = strlen(path);

@@ -52,8 +52,10 @@ static void take_name(const table_row *row, char separator, region_list regions)
     if (!name || !*cell_of(row, start))
         return;
     begin_name(name, llround(label), cell_of(row, start));
-    for (size_t k = start + 1;
-         separator == ' ' && k < row->count && !looks_like_number(row->cells[k]); k++)
+    if (separator != ' ')
+        return;
+    /* Between spaces, a name of several words has a cell for each. */
+    for (size_t k = start + 1; k < row->count && !looks_like_number(row->cells[k]); k++)
         add_word(name, " ", row->cells[k]);
 }
 

@@ -9,8 +9,7 @@
 #include "app/base/natural_order.h"
 #include "topotip/series.h"
 
-/* Rows wait in memory until there are this many bytes of them, and then leave in a chunk per frame.
- */
+/* Rows wait in memory until there are this many bytes of them, and leave in a chunk per frame. */
 enum { WAITING_BYTES = 1 << 19 };
 
 /* A packed row is this, the values, and the id with its final 0. */

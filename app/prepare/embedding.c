@@ -96,8 +96,9 @@ static bool embed_with(const input_series *series, const input_frame *first, uin
                                  .dimension = first->width,
                                  .box = first->box};
     double *places = calloc(cloud.count + 1, 2 * sizeof *places);
-    ok = ok && (places || OUT_OF_MEMORY(error)) &&
-         lay_out(series->options, cloud, seed, places, error);
+    if (ok && !places)
+        ok = OUT_OF_MEMORY(error);
+    ok = ok && lay_out(series->options, cloud, seed, places, error);
     for (size_t i = 0, done = 0; ok && i < series->store.frame_count; i++) {
         const input_frame *frame = series->store.frames[i];
         if (!is_embedded_with(series, frame, first))

@@ -74,7 +74,7 @@ static int put_escaped(const char *text, size_t length, void *file) {
 }
 
 /* The data is written a piece at a time, since it can be long. Takes over the value. */
-static bool put(FILE *file, const char *before, json_t *value) {
+static bool put_json(FILE *file, const char *before, json_t *value) {
     fputs(before, file);
     const bool written =
         value && json_dump_callback(value, put_escaped, file,
@@ -92,8 +92,8 @@ static bool put_table(FILE *file, const char *before, const stored_table *table,
         json_t *values = json_array();
         for (size_t row = 0; row < table->rows; row++)
             values = append_json(values, cell_json(table, row, column, column < exact_columns));
-        ok = put(file, column ? "," : "{", text_json(table->names[column]));
-        ok = put(file, ":", values) && ok;
+        ok = put_json(file, column ? "," : "{", text_json(table->names[column]));
+        ok = put_json(file, ":", values) && ok;
     }
     fputc('}', file);
     return ok;
@@ -195,13 +195,14 @@ static bool put_view(FILE *file, const group_view *view, double share) {
         axes =
             append_json(axes, json_pack("{s:s, s:f, s:f}", "name", axis_name(view, axis), "low",
                                         view->extents[axis].low, "high", view->extents[axis].high));
-    bool ok = put(file, "{\"axes\":", axes) && put(file, ",\"name\":", text_json(results->name)) &&
-              put(file, ",\"highestField\":", json_real(view->field.high)) &&
-              put(file, ",\"pairs\":", results->pairs ? pairs_json(results) : json_null()) &&
+    bool ok = put_json(file, "{\"axes\":", axes) &&
+              put_json(file, ",\"name\":", text_json(results->name)) &&
+              put_json(file, ",\"highestField\":", json_real(view->field.high)) &&
+              put_json(file, ",\"pairs\":", results->pairs ? pairs_json(results) : json_null()) &&
               put_table(file, ",\"curves\":", &results->curves, 1) &&
               put_table(file, ",\"events\":", &results->events, EVENT_LATEST + 1);
     for (size_t i = 0; ok && i < results->curves.rows; i++)
-        ok = put(file, i ? "," : ",\"frames\":[", frame_json(view, i, share));
+        ok = put_json(file, i ? "," : ",\"frames\":[", frame_json(view, i, share));
     fputs("]}", file);
     return ok;
 }
@@ -234,11 +235,11 @@ bool write_page(FILE *file, const void *content) {
     const report_data *report = content;
     const double share = share_to_show(report);
     fputs((const char *)PAGE_HEAD, file);
-    bool ok = put(file, "{\"run\":", json_incref(report->folder.record)) &&
-              put(file, ",\"mainCurves\":", meanings_json(true)) &&
-              put(file, ",\"moreCurves\":", meanings_json(false)) &&
-              put(file, ",\"timeName\":", text_json(time_name(report->lead))) &&
-              put(file, ",\"lead\":", json_integer(report->lead - report->views));
+    bool ok = put_json(file, "{\"run\":", json_incref(report->folder.record)) &&
+              put_json(file, ",\"mainCurves\":", meanings_json(true)) &&
+              put_json(file, ",\"moreCurves\":", meanings_json(false)) &&
+              put_json(file, ",\"timeName\":", text_json(time_name(report->lead))) &&
+              put_json(file, ",\"lead\":", json_integer(report->lead - report->views));
     for (size_t g = 0; ok && g < report->folder.group_count; g++) {
         fputs(g ? "," : ",\"groups\":[", file);
         ok = put_view(file, &report->views[g], share);

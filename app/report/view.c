@@ -85,9 +85,13 @@ static bool find_principal_axes(group_view *view, topotip_error *error) {
                      fmin(fmax(SAMPLED_VALUES / (double)d, LEAST_SAMPLED), MOST_SAMPLED));
     double *sample = calloc(count, d * sizeof *sample);
     view->principal = calloc(view->principal_count, d * sizeof *sample);
+    if (!sample || !view->principal) {
+        free(sample);
+        return OUT_OF_MEMORY(error);
+    }
     const topotip_cloud cloud = {.coordinates = sample, .count = count, .dimension = d};
     const bool ok =
-        ((sample && view->principal) || OUT_OF_MEMORY(error)) &&
+
         take_sample(view, count, sample, error) &&
         topotip_principal_axes(cloud, view->principal_count, view->principal, error) == TOPOTIP_OK;
     free(sample);

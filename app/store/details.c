@@ -176,8 +176,9 @@ static bool put_frame(const frame_writer *w, topotip_error *error) {
     }
     const size_t axes = w->tables->coordinate_columns;
     double *places = calloc(cloud.count, axes * sizeof *places);
-    const bool ok = (places || OUT_OF_MEMORY(error)) &&
-                    topotip_classical_scaling(cloud, axes, places, error) == TOPOTIP_OK;
+    if (!places)
+        return OUT_OF_MEMORY(error);
+    const bool ok = topotip_classical_scaling(cloud, axes, places, error) == TOPOTIP_OK;
     if (ok)
         put_points(w, places, axes);
     free(places);

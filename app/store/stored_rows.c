@@ -31,8 +31,7 @@ static void move_to(stored_rows *rows, size_t place) {
     }
 }
 
-/* The readers of text blame the input, but here it is the results that are damaged. Returns false.
- */
+/* The readers of text blame the input, but here the results are damaged. Returns false. */
 static bool blame_results(topotip_error *error) {
     if (error->status == TOPOTIP_BAD_INPUT || error->status == TOPOTIP_TOO_LARGE) {
         const topotip_error cause = *error;

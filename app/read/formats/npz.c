@@ -10,8 +10,7 @@
 #include "app/read/formats/formats.h"
 #include "topotip/series.h"
 
-/* A pickled list of frames outranks any series, so that it is chosen and refused with the reason.
- */
+/* A pickled list of frames outranks any series, so that it is chosen and then refused. */
 enum { PICKLED_RANK = 4 };
 
 typedef struct member {

@@ -16,8 +16,9 @@ bool open_numeric_rows(const char *path, const char *const *names, size_t width,
     if (!series->options->columns.coordinates)
         take_all_columns(&rows->columns, &rows->roles);
     rows->coordinates = calloc(width, sizeof *rows->coordinates);
-    return (rows->coordinates || OUT_OF_MEMORY(error)) &&
-           collect_columns(series, &rows->columns, &rows->roles, time_name, error);
+    if (!rows->coordinates)
+        return OUT_OF_MEMORY(error);
+    return collect_columns(series, &rows->columns, &rows->roles, time_name, error);
 }
 
 void close_numeric_rows(numeric_rows *rows) {
