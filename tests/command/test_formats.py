@@ -30,7 +30,7 @@ def test_an_array_of_any_type_and_layout(kind, order):
     """The values reach both ends of the type, where signs and sizes are told apart."""
     if np.issubdtype(kind, np.integer):
         limits = np.iinfo(kind)
-        array = np.array(FRAMES, dtype=kind, order=order)
+        array = np.array(FRAMES - 50 if limits.min < 0 else FRAMES, dtype=kind, order=order)
         array[0, :2, 0] = limits.min, limits.max
     else:
         array = np.array(FRAMES > 50 if kind == "?" else FRAMES - 50.125, dtype=kind, order=order)
