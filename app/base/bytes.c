@@ -15,10 +15,10 @@ bool open_bytes(const char *path, byte_source *source, topotip_error *error) {
     *source = (byte_source){.path = path};
     const bool standard = strcmp(path, "-") == 0;
     const int descriptor = standard ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
-    struct stat status;
-    if (descriptor < 0 || fstat(descriptor, &status) != 0)
+    if (descriptor < 0)
         return cannot_read(path, error);
-    source->is_pipe = standard || !S_ISREG(status.st_mode);
+    struct stat status;
+    source->is_pipe = standard || fstat(descriptor, &status) != 0 || !S_ISREG(status.st_mode);
     source->file = gzdopen(descriptor, "rb");
     if (!source->file)
         close(descriptor);

@@ -18,10 +18,15 @@ void put_count(FILE *file, size_t count) {
 
 void put_text(FILE *file, const char *prefix, const char *text, const char *suffix) {
     /* A spreadsheet runs a cell that begins so, unless an apostrophe comes first. */
-    const bool starts_formula = *text && strchr("=+-@\t\r", *text) && !looks_like_number(text);
+    const char *after_guards =
+        text + strspn(text, "'"); /* such text gets one more, to stay apart */
+    const bool starts_formula =
+        *after_guards && strchr("=+-@\t\r", *after_guards) && !looks_like_number(text);
     if (starts_formula && !*prefix)
         prefix = "'";
-    const char *quote = strpbrk(text, ",;\t\"\r\n#") ? "\"" : "";
+    /* Readers trim the spaces around a cell that has no quotes. */
+    const bool has_edge_space = *text == ' ' || (*text && text[strlen(text) - 1] == ' ');
+    const char *quote = has_edge_space || strpbrk(text, ",;\t\"\r\n#") ? "\"" : "";
     fprintf(file, "%s%s", quote, prefix);
     for (; *text; text++) {
         if (*text == '"')

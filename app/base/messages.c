@@ -43,5 +43,8 @@ void write_message(FILE *file, const char *message, message_syntax syntax) {
         write_marked(file, mark + 1, end, syntax);
         message = end + 1;
     }
-    fputs(message, file);
+    /* A message that was cut short may end in a mark that is not closed. */
+    for (; *message; message++)
+        if (!strchr("\001\002\003", *message))
+            fputc(*message, file);
 }

@@ -5,7 +5,6 @@
 #include <limits.h>
 
 #include "app/base/failure.h"
-#include "app/base/natural_order.h"
 
 typedef struct path_text {
     char text[PATH_MAX];

@@ -6,6 +6,7 @@
 #include <xxhash.h>
 
 #include "app/base/numbers.h"
+#include "app/frames/times.h"
 
 /* A frame is read a little past the limit, so that its refusal can say how large it is. */
 enum { POINTS_READ = 2 * TOPOTIP_MAX_POINTS };
@@ -95,7 +96,7 @@ bool collect_columns(input_series *series, const column_list *columns, column_ro
         has_time == (series->time_name != NULL) && has_id == (series->id_name != NULL);
     if (has_same_roles && (series->options->distances || put_in_order(chosen, columns, roles)))
         return true;
-    if (series->in_memory)
+    if (series->in_memory && roles->dimension != chosen->width)
         return BAD_INPUT(error, "%s has %zu coordinates, but those before it have %zu",
                          columns->source, roles->dimension, chosen->width);
     return BAD_INPUT(
@@ -145,6 +146,25 @@ bool check_frame_size(const input_series *series, size_t count, size_t width, bo
 }
 
 /* Makes series->last the frame of that group and time, and begins it if it is new. */
+/* Each file, and each table of a list, has frames of its own. Only a signal goes on through them.
+ */
+static bool check_has_one_origin(const input_series *series, const input_frame *frame,
+                                 topotip_error *error) {
+    if (reads_signals(series->options))
+        return true;
+    if (frame->source != series->source)
+        return BAD_INPUT(error, "%s and %s both have rows at %s = %s",
+                         series->sources.paths[frame->source], path_of(series), series->time_name,
+                         format_number(frame->time).text);
+    if (frame->piece != series->piece)
+        return BAD_INPUT(error,
+                         "frames %zu and %zu both have rows at %s = %s; give times= with one for "
+                         "each, or join them into one table",
+                         frame->piece, series->piece, series->time_name,
+                         describe_time(series, frame->time).text);
+    return true;
+}
+
 static bool enter_frame(input_series *series, const char *group, double time, size_t width,
                         const double *box, topotip_error *error) {
     input_frame *frame = series->last;
@@ -154,11 +174,9 @@ static bool enter_frame(input_series *series, const char *group, double time, si
         return false;
     series->last = frame;
     if (frame->seen > 0)
-        return frame->source == series->source || reads_signals(series->options) ||
-               BAD_INPUT(error, "%s and %s both have rows at %s = %s",
-                         series->sources.paths[frame->source], path_of(series), series->time_name,
-                         format_number(time).text);
+        return check_has_one_origin(series, frame, error);
     frame->source = series->source;
+    frame->piece = series->piece;
     frame->width = width;
     if (!box || series->options->box)
         return true;

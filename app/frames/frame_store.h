@@ -13,6 +13,7 @@ typedef struct input_frame {
     char *group; /* NULL without groups */
     double time;
     size_t source; /* its number */
+    size_t piece;  /* in a list of tables in memory, the number of its own */
     size_t count, width;
     size_t seen;   /* rows, with those that were dropped */
     double *box;   /* width x width, or NULL */

@@ -32,6 +32,7 @@ typedef struct input_series {
 
     /* While it is read. */
     size_t source;               /* the number of the present one */
+    size_t piece;                /* that of the present table, in a list of them */
     frame_store announced_times; /* frames without rows, to notice a time that comes twice */
     size_t numbered;             /* how many frames have been numbered */
     input_frame *last;           /* that the last row went to */

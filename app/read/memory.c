@@ -25,10 +25,10 @@ static bool read_own_time(const typed_table *typed, size_t row, const input_seri
         return true;
     *time = NAN;
     return series->options->drop_missing ||
-           BAD_INPUT(error,
-                     "%s, row %zu (from 0) has a missing time; " OPT(
-                         "drop_missing=True") " leaves such rows out",
-                     typed->name, row);
+           BAD_INPUT(
+               error,
+               "%s (from 0) has a missing time; " OPT("drop_missing=True") " leaves such rows out",
+               name_row(typed, row).text);
 }
 
 static bool collect_typed_rows(input_table *table, row_reader *reader, bool uses_own_times,
@@ -36,6 +36,8 @@ static bool collect_typed_rows(input_table *table, row_reader *reader, bool uses
     const double frame_number = series->time_name ? 0 : number_frame(series);
     for (size_t i = 0; i < table->typed->row_count; i++) {
         input_row row;
+        if (table->typed->piece_ends && i == table->typed->piece_ends[series->piece])
+            series->piece++;
         if (!read_row(reader, row_of(table, i), &row, error))
             return false;
         if (!series->time_name)
@@ -67,12 +69,11 @@ static bool collect_table(const input_source *source, input_table *table, column
         !check_frame_size(series, typed->row_count, roles->dimension, true, error))
         return false;
     row_reader reader;
-    const bool ok =
-        open_reader(&table->columns, roles, series->options->drop_missing, &reader, error) &&
-        learn_spellings(&reader, table, error) &&
-        collect_typed_rows(table, &reader, uses_own_times, series, error);
+    bool ok = open_reader(&table->columns, roles, series->options->drop_missing, &reader, error) &&
+              learn_spellings(&reader, table, error);
     series->kind = uses_own_times && source->times_are_dates ? TIME_DATE : reader.kind;
     series->spelling = date_spelling(&reader);
+    ok = ok && collect_typed_rows(table, &reader, uses_own_times, series, error);
     free_reader(&reader);
     return ok;
 }

@@ -1,5 +1,6 @@
 #include "app/read/read.h"
 
+#include "app/base/natural_order.h"
 #include "app/read/formats/formats.h"
 #include "app/read/memory.h"
 

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 
 from topotip import _clouds, _cohorts, _fmri, _series
 from topotip._clouds import Comparison, Homology
-from topotip._options import COMMANDS, options_of, refuses_unknown_options
+from topotip._options import COMMANDS, options_of, plain_value, refuses_unknown_options
 from topotip._result import Result
 from topotip._types import (
     Array,
@@ -30,6 +30,7 @@ from topotip._types import (
     Weights,
     Workers,
 )
+from topotip.errors import SettingError
 
 if TYPE_CHECKING:
     from nibabel.spatialimages import SpatialImage
@@ -257,6 +258,10 @@ def reconstruct(
         threads: the most threads to use (default: one per core).
         quiet: print only errors and warnings.
     """
+    if group is not None:
+        raise SettingError(
+            "reconstruct gives the frames of one series; for groups, use run with steps="
+        )
     result = _series.run(frames, times, options_of("run", locals()), progress, executor, parts)
     return [result.frame(moment) for moment in result.curves["time"]]
 
@@ -385,7 +390,9 @@ def run_many(
     """
     known = COMMANDS["run"] | COMMANDS["fmri"]
     options = {
-        name: value for name, value in locals().items() if name in known and value is not None
+        name: plain_value(name, value)
+        for name, value in locals().items()
+        if name in known and value is not None
     }
     return _cohorts.run_many(subjects, times, table, options, executor, progress)
 
@@ -621,8 +628,18 @@ def compare(
 
 
 @refuses_unknown_options
-def umap(points: ArrayLike | TableLike, *, seed: int = 0, threads: int | None = None) -> Array:
-    """The places in the plane that `embed="umap"` gives a cloud's points."""
+def umap(
+    points: ArrayLike | TableLike,
+    *,
+    columns: ColumnNames | None = None,
+    drop_missing: bool = False,
+    seed: int = 0,
+    threads: int | None = None,
+) -> Array:
+    """The places in the plane that `embed="umap"` gives a cloud's points.
+
+    The options are those of `run`.
+    """
     return _clouds.umap(points, options_of("run", locals()))
 
 

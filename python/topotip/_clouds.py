@@ -7,13 +7,15 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 
 from topotip._arrays import as_numbers
 from topotip._inputs import cloud_input, weight_arrays
-from topotip._library import Answer, Request, failure, library
+from topotip._library import Answer, Request, failure, library, option_text
 from topotip._sources import Source
 from topotip._structs import Error, Hypergraph
+from topotip._tables import as_data_frame
 from topotip._types import Array, Cloud, Indices, Options
 from topotip.errors import InputError, SettingError
 
@@ -113,8 +115,9 @@ def bars_from(answers: list[Answer]) -> list[Bar]:
     return bars
 
 
-def is_small(source: Source) -> bool:
-    if not source.tables:
+def is_quick(source: Source, options: Options) -> bool:
+    is_costly = "2" in option_text(options.get("dim")) or "incidence" in options
+    if not source.tables or is_costly or options.get("threads", 1) != 1:
         return False
     (table,) = source.tables
     width = len(table.columns) + (0 if table.matrix is None else table.matrix.shape[1])
@@ -123,7 +126,7 @@ def is_small(source: Source) -> bool:
 
 def homology(points: Cloud, options: Options) -> Homology:
     source, options = cloud_input(points, "points", options)
-    if is_small(source) and options.get("threads", 1) == 1:
+    if is_quick(source, options):
         answers = Request("homology", [source], options | {"threads": 1}).run_here()
     else:
         answers = Request("homology", [source], options).run()
@@ -131,7 +134,17 @@ def homology(points: Cloud, options: Options) -> Homology:
     return Homology(bars_from(answers), dict(zip(ENTROPIES, values, strict=True)), covering_radius)
 
 
+def in_order_of(first: pd.DataFrame, second: pd.DataFrame) -> pd.DataFrame:
+    """Where both have the same columns, since a box and standardising go by their order."""
+    if second.columns.is_unique and first.shape[1] == second.shape[1] and set(first) == set(second):
+        return second[first.columns]
+    return second
+
+
 def pair_input(a: Cloud, b: Cloud, options: Options) -> tuple[list[Source], Options]:
+    table_a, table_b = as_data_frame(a, "a"), as_data_frame(b, "b")
+    if table_a is not None and table_b is not None and not options.get("distances"):
+        a, b = table_a, in_order_of(table_a, table_b)
     sides = [options, options]
     if (weights := weight_arrays(options)) is not None:
         if not isinstance(weights, Collection) or len(weights) != 2:

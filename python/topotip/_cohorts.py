@@ -11,6 +11,7 @@ import pandas as pd
 
 from topotip._executors import outcomes
 from topotip._fmri import fmri
+from topotip._inputs import list_frames
 from topotip._library import warn
 from topotip._series import run
 from topotip._tables import as_data_frame
@@ -52,7 +53,7 @@ def list_manifest(manifest: pd.DataFrame, base: Path) -> tuple[dict[Any, Any], p
     if rows[["subject", "path"]].replace("", None).isna().any(axis=None):
         raise InputError("a row of the manifest lacks its subject or its path")
     files = {
-        name: [base / path for path in own["path"]]
+        name: [base / str(path) for path in own["path"]]
         for name, own in rows.groupby("subject", sort=False)
     }
     return files, rows.drop(columns=["path", ""], errors="ignore").drop_duplicates("subject")
@@ -61,10 +62,12 @@ def list_manifest(manifest: pd.DataFrame, base: Path) -> tuple[dict[Any, Any], p
 def list_subjects(subjects: Any) -> tuple[dict[Any, Any], pd.DataFrame]:
     if is_path(subjects):
         return list_manifest(read_manifest(subjects), Path(subjects).absolute().parent)
+    if isinstance(subjects, pd.Series):
+        subjects = subjects.to_dict()
     if not isinstance(subjects, Mapping):
         if (manifest := as_data_frame(subjects, "subjects")) is not None:
             return list_manifest(manifest, Path.cwd())
-        inputs = list(subjects)
+        inputs = list_frames(subjects, "subjects")
         names: list[Any] = [Path(x).stem if is_path(x) else n for n, x in enumerate(inputs)]
         if len(set(names)) < len(names):
             names = [str(x) if is_path(x) else n for n, x in enumerate(inputs)]

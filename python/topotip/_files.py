@@ -16,6 +16,12 @@ from topotip.errors import FileError
 
 RECORD = "run.json"
 MOST_BYTES_IN_MEMORY = 32_000_000
+MADE_BY = {
+    "pairs.csv": "all_pairs=True",
+    "field.csv": "landmarks=",
+    "regions.csv": "topotip.fmri",
+    "field.nii.gz": "topotip.fmri",
+}
 
 Contents = Mapping[str, bytes | memoryview]
 
@@ -83,7 +89,10 @@ class ResultFiles:
 
     def content(self, name: str) -> bytes | memoryview:
         if name not in self.contents:
-            raise FileError(f"these results have no {name}")
+            made_by = (
+                f"; {MADE_BY[name]} makes it" if name in MADE_BY and name not in self.names else ""
+            )
+            raise FileError(f"these results have no {name}{made_by}")
         return self.contents[name]
 
     def are_in(self, folder: Path) -> bool:

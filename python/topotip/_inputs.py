@@ -8,7 +8,7 @@ import pandas as pd
 
 from topotip._arrays import WEIGHTS, array_table, as_numbers, as_points
 from topotip._sources import Column, Kind, Source, Table, Values, path_source
-from topotip._tables import as_data_frame, is_number, name_columns, typed_table
+from topotip._tables import TIME_NAMES, as_data_frame, is_number, name_columns, typed_table
 from topotip._types import Options, is_path
 from topotip._values import time_values
 from topotip.errors import InputError, SettingError
@@ -73,13 +73,21 @@ def timed_source(table: Table, times: Values) -> Source:
     return Source(SERIES, [table], times_are_dates=times.kind == Kind.DATES)
 
 
+def is_time_index(index: Any) -> bool:
+    is_named_so = isinstance(index, pd.Index) and str(index.name).lower() in TIME_NAMES
+    return is_named_so or isinstance(index, TIME_INDEXES)
+
+
 def source_with_row_times(table: Table, times: Any, index: Any) -> Source:
     """The times that were given; or else those of an index of dates, unless a column has some."""
     if times is not None:
         return timed_source(table, checked_times(times, table.row_count, "row"))
-    if not isinstance(index, TIME_INDEXES):
+    if not is_time_index(index):
         return Source(SERIES, [table])
-    source = timed_source(table, time_values(index))
+    try:
+        source = timed_source(table, time_values(index))
+    except InputError:  # which is no fault if a column has the times
+        return Source(SERIES, [table])
     source.prefers_time_column = True
     source.time_name = index.name if isinstance(index.name, str) else "time"
     return source
@@ -134,14 +142,21 @@ def tables_input(tables: Sequence[pd.DataFrame], times: Any, options: Options) -
     """A frame each, unless they have a time column and no `times` were given."""
     check_weights_are_named(options)
     for number, frame in enumerate(tables):
+        if len(frame) == 0:
+            raise InputError(f"frame {number} is a table without rows")
         if set(frame.columns) != set(tables[0].columns):
             raise InputError(
                 f"frame {number} has the columns {list(frame.columns)}, but frame 0 has "
                 f"{list(tables[0].columns)}"
             )
     moments = frame_times(times_of_tables(tables) if times is None else times, len(tables))
-    table, options = typed_table(pd.concat(tables), options, "frames, end to end")
-    per_row = np.repeat(moments.array, [len(frame) for frame in tables])
+    joined = pd.concat(tables)  # so that a column has one type and one role in all
+    if isinstance(joined.index, TIME_INDEXES) and "time" not in options:
+        joined = joined.reset_index(drop=True)
+    table, options = typed_table(joined, options, SERIES)
+    sizes = [len(frame) for frame in tables]
+    table.piece_ends = np.cumsum(sizes, dtype=np.intp)
+    per_row = np.repeat(moments.array, sizes)
     source = timed_source(table, Values(moments.kind, per_row))
     source.prefers_time_column = times is None
     return [source], options
@@ -175,6 +190,12 @@ def paths_input(paths: Sequence[Any], times: Any, options: Options) -> Input:
     return [path_source(path) for path in paths], name_columns(options)
 
 
+def is_one_point(item: Any) -> bool:
+    """Up to three numbers are a point sooner than a frame of points on a line."""
+    is_flat = isinstance(item, list | tuple) or (isinstance(item, np.ndarray) and item.ndim == 1)
+    return is_flat and len(item) <= 3 and all(map(is_scalar, item))
+
+
 def list_input(frames: list[Any], times: Any, options: Options) -> Input:
     if frames and all(map(is_path, frames)):
         return paths_input(frames, times, options)
@@ -183,8 +204,12 @@ def list_input(frames: list[Any], times: Any, options: Options) -> Input:
     if len(frames) < 2:
         raise InputError(f"a series needs two frames or more, and this has {len(frames)}")
     tables = [as_data_frame(frame, f"frame {number}") for number, frame in enumerate(frames)]
-    if all(table is not None for table in tables):
-        return tables_input([table for table in tables if table is not None], times, options)
+    found = [table for table in tables if table is not None]
+    are_unlike_matrices = options.get("distances") and len({table.shape for table in found}) > 1
+    if len(found) == len(frames) and not are_unlike_matrices:
+        return tables_input(found, times, options)
+    if all(map(is_one_point, frames)) and len({len(frame) for frame in frames}) == 1:
+        return points_input(frames, times, options)
     return arrays_input(frames, times, options)
 
 
@@ -206,11 +231,15 @@ def is_scalar(value: object) -> bool:
 
 def list_frames(frames: Any, what: str) -> list[Any]:
     """Only what has an order and holds its items is gone through."""
-    if isinstance(frames, Sequence | Iterator | ValuesView | np.ndarray | pd.Series):
+    is_grouping = hasattr(type(frames), "agg") and not isinstance(frames, pd.Series)
+    if (
+        isinstance(frames, Sequence | Iterator | ValuesView | np.ndarray | pd.Series)
+        and not is_grouping
+    ):
         return list(frames)
     raise InputError(
-        f"{what} is a {type(frames).__name__}, which topotip does not read. Give a list of clouds, "
-        "an array, a table or paths"
+        f"{what} is a {type(frames).__name__}, which topotip does not read. Give a list, an array, "
+        "a table or paths"
     )
 
 
@@ -223,7 +252,7 @@ def series_input(frames: Any, times: Any, options: Options) -> Input:
     if table is not None:
         return table_input(table, times, options)
     if not is_array_of_numbers(frames):
-        if times is None and isinstance(index_of(frames), TIME_INDEXES):
+        if times is None and is_time_index(index_of(frames)):
             times = frames.index
         return list_input(list_frames(frames, SERIES), times, options)
     if "window" in options:

@@ -4,11 +4,17 @@ import difflib
 import functools
 import inspect
 import json
-from collections.abc import Callable, Mapping
+import os
+from collections.abc import Callable, Iterator, Mapping
+from datetime import timedelta
 from typing import Any, ParamSpec, TypeVar
+
+import numpy as np
+import pandas as pd
 
 from topotip._library import Request
 from topotip._types import Options
+from topotip._values import time_number
 from topotip.errors import SettingError
 
 Parameters = ParamSpec("Parameters")
@@ -35,13 +41,22 @@ KEYWORDS = {
 }
 
 
+def plain_value(name: str, value: Any) -> Any:
+    """One that can be read more than once, and whose text the library parses."""
+    if isinstance(value, Iterator):
+        return list(value)
+    if name == "reference" and isinstance(value, timedelta | np.timedelta64 | pd.Period):
+        return time_number(value)
+    return os.fsdecode(value) if isinstance(value, bytes) else value
+
+
 def options_of(command: str, arguments: Mapping[str, Any]) -> Options:
     """Those of a function's arguments that are the command's options, and not their defaults."""
     options = {}
     for name, keyword, default in KEYWORDS[command]:
         value = arguments.get(keyword)
         if value is not None and not (type(value) is type(default) and value == default):
-            options[name] = value
+            options[name] = plain_value(name, value)
     return options
 
 

@@ -4,6 +4,7 @@ import gzip
 import html
 import io
 import json
+import re
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
@@ -14,7 +15,8 @@ import pandas as pd
 
 from topotip._files import RECORD, ResultFiles
 from topotip._options import INDICATORS
-from topotip._types import Array, PathLike
+from topotip._types import Array, Moment, PathLike
+from topotip._values import time_number
 from topotip.errors import InputError
 
 if TYPE_CHECKING:
@@ -23,7 +25,7 @@ if TYPE_CHECKING:
     from nibabel.nifti1 import Nifti1Image
 
 TEXT_COLUMNS = ["group", "id", "kind", "indicators", "course", "evidence", "sentence"]
-GUARD = r"^'(?=[=+\-@\t\r])"  # which keeps a spreadsheet from running text as a formula
+GUARD = r"^'(?='*[=+\-@\t\r])"  # which keeps a spreadsheet from running text as a formula
 USUAL_CURVES = [name for name, indicator in INDICATORS.items() if indicator["headline"]]
 MOST_LEADING_CURVES = 4
 
@@ -59,7 +61,7 @@ class Result:
         )
         for column in {"group", "id"}.intersection(table):
             table[column] = table[column].str.replace(GUARD, "", regex=True)
-        return table
+        return table.rename(columns=lambda column: re.sub(GUARD, "", column))
 
     @cached_property
     def bars(self) -> pd.DataFrame:
@@ -110,30 +112,42 @@ class Result:
         self._files.content("report.html")
         return self.folder / "report.html"
 
-    def _at(self, table: pd.DataFrame, time: float, group: object) -> pd.DataFrame:
+    def _group_name(self, group: object) -> str:
+        """As the results spell it: 1.0 is "1", and a date at midnight has no clock."""
+        names = list(self.curves["group"].unique())
+        spellings = [
+            str(group),
+            str(group).removesuffix(".0"),
+            str(group).removesuffix(" 00:00:00"),
+        ]
+        for spelling in spellings:
+            if spelling in names:
+                return spelling
+        raise InputError(f"group is {group!r}, but must be one of {names}")
+
+    def _at(self, table: pd.DataFrame, time: Moment, group: object) -> pd.DataFrame:
         curves = self.curves
         if "group" in curves:
-            curves, table = (rows[rows["group"] == str(group)] for rows in (curves, table))
-        if curves.empty:
-            raise InputError(
-                f"group is {group!r}, but must be one of {list(self.curves['group'].unique())}"
-            )
+            name = self._group_name(group)
+            curves, table = (rows[rows["group"] == name] for rows in (curves, table))
         times = curves["time"].to_numpy()
-        rows: pd.DataFrame = table[table["time"] == times[np.abs(times - time).argmin()]]
+        rows: pd.DataFrame = table[
+            table["time"] == times[np.abs(times - time_number(time)).argmin()]
+        ]
         return rows
 
     def _coordinates(self) -> pd.DataFrame:
         return self.points.loc[:, "point":"field"].iloc[:, 1:-1]
 
-    def frame(self, time: float, group: object = None) -> Array:
+    def frame(self, time: Moment, group: object = None) -> Array:
         """The points of the frame nearest to `time`, whether observed or reconstructed."""
         return self._at(self.points, time, group)[self._coordinates().columns].to_numpy(float)
 
-    def field(self, time: float, group: object = None) -> Array:
+    def field(self, time: Moment, group: object = None) -> Array:
         """Each of those points' share of the change."""
         return self._at(self.points, time, group)["field"].to_numpy(float)
 
-    def diagram(self, time: float, dim: int = 1, group: object = None) -> Array:
+    def diagram(self, time: Moment, dim: int = 1, group: object = None) -> Array:
         """That frame's births and deaths as an (n, 2) array, which GUDHI and persim take."""
         bars = self._at(self.bars, time, group)
         return bars[bars["dim"] == dim][["birth", "death"]].to_numpy(float)
@@ -149,7 +163,7 @@ class Result:
             self.curves, self.events, names, self.record["columns"]["time"] or "frame"
         )
 
-    def plot_field(self, time: float, group: object = None, ax: "Axes | None" = None) -> "Axes":
+    def plot_field(self, time: Moment, group: object = None, ax: "Axes | None" = None) -> "Axes":
         """A frame's first two coordinates, coloured by the field."""
         from topotip._plots import draw_field
 
@@ -165,9 +179,8 @@ class Result:
     def remarks(self, group: object = None) -> list[str]:
         """What was tested, and anything plain that the verdict leaves out, such as a move."""
         series = {own["name"]: own for own in self.record.get("groups", [])}
-        if series and str(group) not in series:
-            raise InputError(f"group is {group!r}, but must be one of {list(series)}")
-        said: list[str] = series.get(str(group), self.record).get("remarks", [])
+        own = series[self._group_name(group)] if series else self.record
+        said: list[str] = own.get("remarks", [])
         return [remark.replace("--fixed-axes", "fixed_axes=True") for remark in said]
 
     def _summary(self) -> list[str]:
@@ -178,6 +191,11 @@ class Result:
         ]
         converged = self.curves["converged"].sum()
         head = f"topotip: {len(self.curves)} frames{groups}; {converged} converged."
+        if (
+            isinstance(names := self.record["column_options"].get("columns"), list)
+            and len(names) <= 8
+        ):
+            head += f" Coordinates: {', '.join(names)}."  # which may have been guessed
         verdict = found or ["No event: no lasting change of shape beyond noise."]
         return [head, *verdict, *([] if groups else self.remarks())]
 

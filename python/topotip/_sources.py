@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from topotip._structs import Bytes, InputSource, TypedColumn, TypedTable
-from topotip._types import Array, PathLike
+from topotip._types import Array, Indices, PathLike
 from topotip.errors import InputError
 
 
@@ -48,6 +48,7 @@ class Table:
     matrix: Array | None = None  # columns without names, which come first
     columns: Sequence[Column] = ()
     times: Array | None = None  # one for the whole table, or one per row
+    piece_ends: Indices | None = None  # where it is a list of tables, end to end
 
 
 @dataclass(slots=True)
@@ -107,6 +108,8 @@ def c_table(table: Table) -> TypedTable:
     if table.times is not None:
         packed.times = table.times.ctypes.data
         packed.time_stride = 1 if len(table.times) > 1 else 0
+    if table.piece_ends is not None:
+        packed.piece_ends = table.piece_ends.ctypes.data
     return packed
 
 

@@ -59,6 +59,7 @@ class TypedTable(Structure):
         ("column_count", c_size_t),
         ("times", c_void_p),
         ("time_stride", c_size_t),
+        ("piece_ends", c_void_p),
     )
 
 

@@ -8,9 +8,10 @@ import pandas as pd
 
 from topotip._sources import Column, Kind, Table
 from topotip._types import Options
-from topotip._values import check_times_stay_apart, from_polars, is_polars, values_of
+from topotip._values import check_times_stay_apart, from_polars, is_polars, label_values, values_of
 from topotip.errors import InputError, SettingError
 
+TIME_NAMES = ("time", "t", "date", "frame")  # by which the library finds a time column
 ONE_COLUMN = ("time", "id", "weights")
 SEVERAL_COLUMNS = ("columns", "group")
 
@@ -32,14 +33,17 @@ def as_data_frame(data: Any, what: str) -> pd.DataFrame | None:
     if isinstance(data, pd.DataFrame):
         return data
     if isinstance(data, np.ndarray):
-        is_records = data.dtype.names is not None and data.ndim == 1
-        return pd.DataFrame(data) if is_records else None
+        if data.dtype.names is None or data.ndim != 1:
+            return None
+        return pd.DataFrame({name: data[name] for name in data.dtype.names})
     if is_polars(data, "DataFrame"):
         return pd.DataFrame({column.name: from_polars(column) for column in data.iter_columns()})
     if isinstance(data, Mapping):
         return table_from_mapping(data, what)
     if not any(hasattr(type(data), name) for name in ("columns", "colnames", "schema", "obs")):
         return None
+    if type(data).__module__.startswith("pyarrow") and hasattr(type(data), "to_pandas"):
+        return pd.DataFrame(data.to_pandas(integer_object_nulls=True))  # or they lose digits
     if hasattr(type(data), "to_pandas"):
         return pd.DataFrame(data.to_pandas())
     raise InputError(
@@ -55,9 +59,21 @@ def name_of(label: Hashable) -> str:
     return label if isinstance(label, str) else f"x{label}"
 
 
-def with_index_as_columns(frame: pd.DataFrame) -> pd.DataFrame:
+def with_index_as_columns(frame: pd.DataFrame, options: Options) -> pd.DataFrame:
+    """Its named levels, that is."""
     named = [name for name in frame.index.names if name is not None and name not in frame]
-    return frame.reset_index(named) if named else frame
+    if len(set(named)) < len(named):
+        raise InputError(f"the index has the levels {named}, whose names must differ")
+    if not named:
+        return frame
+    for option in options.keys() & {*ONE_COLUMN, *SEVERAL_COLUMNS}:
+        for item in listed(options[option], list(frame.columns)):
+            if is_number(item) and item not in frame and item <= frame.shape[1] + len(named):
+                raise SettingError(
+                    f"{option} has the number {item}, which may or may not count the index "
+                    f"{named}; give the column's name"
+                )
+    return frame.reset_index(named)
 
 
 def is_number(value: object) -> bool:
@@ -73,11 +89,14 @@ def name_by_number(number: int, labels: Sequence[Hashable], option: str, as_labe
         return name_of(labels[places[0] - 1])
     raise SettingError(
         f"{option} has {number}, which could be the column with that label, or the one in that "
-        f"place from 1, which is {labels[number - 1]!r}. Give labels as text, as in '{number}'"
+        f"place from 1. Give labels as text: '{number}' for the first, or '{labels[number - 1]}'"
     )
 
 
 def names_of_choice(choice: Sequence[Any], labels: Sequence[Hashable], option: str) -> list[str]:
+    if any(isinstance(item, Iterable) and not isinstance(item, str | tuple) for item in choice):
+        advice = "; for a time per row, use times=" if option == "time" else ""
+        raise SettingError(f"{option} takes the name or number of a column, and not values{advice}")
     # One number that can be no place, such as 0, shows that all are labels.
     as_labels = any(is_number(item) and not 1 <= item <= len(labels) for item in choice)
     by_text = {str(label): name_of(label) for label in labels}
@@ -119,16 +138,23 @@ def name_columns(options: Options, labels: Sequence[Hashable] = ()) -> Options:
     return named
 
 
+def typed_column(label: Hashable, cells: "pd.Series[Any]", options: Options) -> Column:
+    """`options` are the caller's own."""
+    name, values = name_of(label), values_of(cells)
+    if values.kind != Kind.DATES:
+        return Column(name, repr(label), values)
+    if label == options.get("id") or label in listed(options.get("group", ()), [label]):
+        return Column(name, repr(label), label_values(cells))  # as their owner writes them
+    if label == options.get("time") or ("time" not in options and name.lower() in TIME_NAMES):
+        check_times_stay_apart(cells, values, f"the column {label!r}")
+    return Column(name, repr(label), values)
+
+
 def typed_table(frame: pd.DataFrame, options: Options, what: str) -> tuple[Table, Options]:
     """With the options as `name_columns` gives them."""
-    frame = with_index_as_columns(frame)
+    frame = with_index_as_columns(frame, options)
     if frame.empty:
         raise InputError(f"{what} is a table without {'columns' if len(frame) else 'rows'}")
-    options = name_columns(options, list(frame.columns))
-    columns = []
-    for label, cells in frame.items():
-        column = Column(name_of(label), repr(label), values_of(cells))
-        if column.values.kind == Kind.DATES and options.get("time", column.name) == column.name:
-            check_times_stay_apart(cells, column.values, f"the column {label!r}")
-        columns.append(column)
-    return Table(what, len(frame), columns=columns), options
+    named = name_columns(options, list(frame.columns))
+    columns = [typed_column(label, cells, options) for label, cells in frame.items()]
+    return Table(what, len(frame), columns=columns), named

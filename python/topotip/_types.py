@@ -3,7 +3,7 @@
 import os
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from concurrent.futures import Executor
-from datetime import date
+from datetime import date, timedelta
 from typing import Any, Literal, Protocol, TypeAlias, TypeGuard
 
 import numpy as np
@@ -27,7 +27,7 @@ PathLike: TypeAlias = str | os.PathLike[str]
 TableLike: TypeAlias = pd.DataFrame | ConvertibleTable | Mapping[str, ArrayLike]
 Cloud: TypeAlias = ArrayLike | TableLike | PathLike
 Frames: TypeAlias = Cloud | Iterable[Cloud]
-Times: TypeAlias = ArrayLike | Sequence[date] | Sequence[pd.Period]
+Times: TypeAlias = ArrayLike | Sequence[date] | Sequence[timedelta] | Sequence[pd.Period]
 Workers: TypeAlias = Executor | DaskClient
 
 # A name, a number from 1, or the levels of a MultiIndex.
@@ -36,7 +36,7 @@ ColumnNames: TypeAlias = ColumnName | Iterable[ColumnName]
 Weights: TypeAlias = ColumnName | ArrayLike | Sequence[ArrayLike]
 Dimensions: TypeAlias = int | Sequence[int]
 Sides: TypeAlias = float | Sequence[float] | Array | Literal["none"]
-Moment: TypeAlias = float | str | date | np.datetime64
+Moment: TypeAlias = float | str | date | timedelta | np.datetime64 | np.timedelta64 | pd.Period
 
 # Those that were given, by their names in the table of options.
 Options: TypeAlias = dict[str, Any]

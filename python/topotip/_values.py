@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 from pandas.api.types import infer_dtype
 
 from topotip._sources import Kind, Values
@@ -34,7 +35,7 @@ def date_values(column: "pd.Series[Any]") -> Values:
 
 
 def label_values(column: "pd.Series[Any]") -> Values:
-    codes, labels = pd.factorize(column.astype(object).map(str, na_action="ignore"))
+    codes, labels = pd.factorize(column.astype(str).where(column.notna()))
     return Values(Kind.LABELS, codes.astype(np.int64), list(labels))
 
 
@@ -49,22 +50,30 @@ def category_values(column: "pd.Series[Any]") -> Values:
     return Values(kind, codes, [str(category) for category in column.cat.categories])
 
 
-def values_of(column: "pd.Series[Any]") -> Values:
-    """A duration is a number of seconds, and a period is the date on which it starts."""
-    content = infer_dtype(column, skipna=True)
-    if content == "categorical":
-        return category_values(column)
+def typed_values(column: "pd.Series[Any]", content: str) -> Values | None:
+    """None where the content is neither numbers nor dates."""
     if content in INTEGERS | REALS:
         numbers = doubles(column)
-        if content in REALS or not (np.abs(numbers) >= EXACT_INTEGERS).any():
-            return Values(Kind.NUMBERS, numbers)
+        is_exact = content in REALS or not (np.abs(numbers) >= EXACT_INTEGERS).any()
+        return Values(Kind.NUMBERS, numbers) if is_exact else None
     if content == "period":
         return date_values(pd.Series(pd.PeriodIndex(column).to_timestamp()))
     if content in DATES:
         return date_values(column)
     if content in DURATIONS:
         return Values(Kind.NUMBERS, doubles(pd.Series(pd.TimedeltaIndex(column)) / SECOND))
-    return label_values(column)
+    return None
+
+
+def values_of(column: "pd.Series[Any]") -> Values:
+    """A duration is a number of seconds, and a period is the date on which it starts."""
+    content = infer_dtype(column, skipna=True)
+    if content == "categorical":
+        return category_values(column)
+    try:
+        return typed_values(column, content) or label_values(column)
+    except (OverflowError, ValueError):  # out of range, which matters only if the column is used
+        return label_values(column)
 
 
 def check_times_stay_apart(column: "pd.Series[Any]", values: Values, what: str) -> None:
@@ -83,12 +92,25 @@ def from_polars(column: Any) -> "pd.Series[Any]":
     if isinstance(column.dtype, sys.modules["polars"].Enum):
         order = column.dtype.categories.to_list()
         return pd.Series(pd.Categorical(column.to_list(), order, ordered=True))
-    if column.dtype.is_nested() or (column.dtype.is_integer() and column.null_count() > 0):
+    loses_digits = column.dtype.is_integer() and (
+        column.null_count() > 0 or "128" in str(column.dtype)
+    )
+    if column.dtype.is_nested() or loses_digits:
         return pd.Series(column.to_list(), dtype=object)
     return pd.Series(column.to_numpy())
 
 
+def numpy_durations(durations: NDArray[np.timedelta64]) -> Array:
+    """In seconds, but months and years, which have no length in seconds, are counted."""
+    unit = np.datetime_data(durations.dtype)[0]
+    one = np.ones(1, f"timedelta64[{unit if unit in ('Y', 'M') else 's'}]")
+    if unit in ("fs", "as"):  # in which a second overflows
+        return np.asarray(durations / np.timedelta64(1, "ps") / 1e12)
+    return np.asarray(durations / one)
+
+
 def as_series(times: Any) -> "pd.Series[Any]":
+    """From NumPy's too, of which pandas takes only some units and byte orders, and no mask."""
     if isinstance(times, pd.Series | pd.Index | pd.api.extensions.ExtensionArray):
         return pd.Series(times)
     if is_polars(times, "Series"):
@@ -96,9 +118,27 @@ def as_series(times: Any) -> "pd.Series[Any]":
     array = np.asarray(times)
     if array.ndim != 1:
         raise InputError(f"times has the shape {array.shape}, but must be a list")
-    if array.dtype.kind == "m" and np.datetime_data(array.dtype)[0] in ("Y", "M"):
-        return pd.Series(array / np.ones(1, array.dtype))  # which have no length in seconds
-    return pd.Series(array)
+    array = array.astype(array.dtype.newbyteorder("="))
+    if array.dtype.kind == "M":
+        array = array.astype(
+            f"datetime64[{np.datetime_data(array.dtype)[0]}]"
+        )  # without a multiple
+    column = pd.Series(numpy_durations(array) if array.dtype.kind == "m" else array)
+    return column.mask(np.ma.getmaskarray(times)) if np.ma.is_masked(times) else column
+
+
+def parse_times(column: "pd.Series[Any]") -> "pd.Series[Any]":
+    """Text or long integers, as numbers if all are, and else as dates."""
+    try:
+        return pd.to_numeric(column)
+    except (TypeError, ValueError):
+        pass
+    try:
+        return pd.to_datetime(column, format="ISO8601", utc=True)
+    except (TypeError, ValueError) as cause:
+        raise InputError(
+            "times must be numbers, durations, dates or an ordered Categorical"
+        ) from cause
 
 
 def time_values(times: Any) -> Values:
@@ -108,15 +148,16 @@ def time_values(times: Any) -> Values:
     if values.kind == Kind.RANKS:
         return Values(Kind.NUMBERS, np.where(values.array < 0, np.nan, values.array))
     if values.kind == Kind.LABELS:
-        try:
-            if infer_dtype(column, skipna=True) in INTEGERS:
-                values = Values(Kind.NUMBERS, doubles(column))
-            else:
-                column = pd.to_datetime(column, format="ISO8601", utc=True)
-                values = date_values(column)
-        except (TypeError, ValueError) as cause:
-            raise InputError(
-                "times must be numbers, durations, dates or an ordered Categorical"
-            ) from cause
+        column = parse_times(column.astype(object))
+        is_dates = column.dtype.kind == "M"
+        values = date_values(column) if is_dates else Values(Kind.NUMBERS, doubles(column))
     check_times_stay_apart(column, values, "times")
     return values
+
+
+def time_number(moment: Any) -> float:
+    """One time as the results have it."""
+    (number,) = time_values([moment]).array
+    if np.isnan(number):
+        raise InputError(f"{moment!r} is no time")
+    return float(number)

@@ -4,17 +4,18 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Literal
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
-from topotip._arrays import array_table, as_numbers, as_points
-from topotip._inputs import is_array_of_numbers, list_frames
+from topotip._arrays import as_numbers, as_points
+from topotip._inputs import cloud_input, is_array_of_numbers, list_frames, weight_arrays
 from topotip._library import Request
 from topotip._options import INDICATORS
-from topotip._sources import Source
-from topotip._tables import as_data_frame, name_columns
-from topotip._types import Array, Dimensions
+from topotip._sources import Source, Table
+from topotip._tables import as_data_frame
+from topotip._types import Array, Dimensions, Options
 from topotip.errors import InputError, SettingError
 
 COUNTS = [name for name, indicator in INDICATORS.items() if indicator["is_count"]]  # by dimension
@@ -31,10 +32,36 @@ USUAL_MEASURES = [
 def list_clouds(X: Any) -> list[Any]:
     if as_data_frame(X, "X") is not None:
         raise InputError("X is one table, but must be a list of clouds")
-    clouds = list_frames(as_numbers(X, "X") if is_array_of_numbers(X) else X, "X")
+    if is_array_of_numbers(X):
+        X = as_numbers(X, "X")
+        if X.ndim != 3:
+            raise InputError(
+                f"X has the shape {X.shape}, but must be a list of clouds, or "
+                "clouds x points x coordinates"
+            )
+    clouds = list_frames(X, "X")
     if not clouds:
         raise InputError("X has no clouds. If it is a generator, it was used up; make it a list")
     return clouds
+
+
+def as_cloud(cloud: Any, what: str) -> Array | pd.DataFrame:
+    table = as_data_frame(cloud, what)
+    return as_points(cloud, what) if table is None else table
+
+
+def features_input(clouds: list[Array | pd.DataFrame], options: Options) -> tuple[Source, Options]:
+    """The reference comes first. Each has its number as its time, whatever columns it has."""
+    if len({type(cloud) is np.ndarray for cloud in clouds}) > 1:
+        clouds = [as_points(cloud, "a table among arrays") for cloud in clouds]
+    tables: list[Table] = []
+    for number, cloud in enumerate(clouds):
+        source, named = cloud_input(
+            cloud, f"cloud {number - 1}" if number else "the reference", options
+        )
+        source.tables[0].times = np.array([float(number)])
+        tables += source.tables
+    return Source("X", tables, time_name="cloud"), named
 
 
 class CloudFeatures(TransformerMixin, BaseEstimator):  # type: ignore[misc]
@@ -69,15 +96,16 @@ class CloudFeatures(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
     def fit(self, X: Iterable[ArrayLike], y: object = None) -> "CloudFeatures":
         reference = list_clouds(X)[0] if self.reference is None else self.reference
-        self.reference_ = as_points(reference, "the reference").copy()
-        if not np.ptp(self.reference_, axis=0).any():
+        self.reference_ = as_cloud(reference, "the reference").copy()
+        if (pd.DataFrame(self.reference_).select_dtypes("number").nunique() <= 1).all():
             raise InputError("the reference has no spread, so it cannot set the scale")
         dimensions = np.atleast_1d(self.dim).tolist()
         if not set(dimensions) <= {0, 1, 2}:
             raise SettingError(f"dim is {self.dim!r}, but must be 0, 1 or 2, or a list of them")
         counts = [COUNTS[dimension] for dimension in dimensions]
         known = list(dict.fromkeys([COUNTS[0], *counts, *MEASURES]))
-        self.names_ = list(self.indicators or counts + USUAL_MEASURES)
+        chosen = [] if self.indicators is None else np.atleast_1d(self.indicators).tolist()
+        self.names_: list[str] = chosen or counts + USUAL_MEASURES
         if unknown := set(self.names_) - set(known):
             raise SettingError(f"{sorted(unknown)} are not among the indicators {known}")
         return self
@@ -94,13 +122,15 @@ class CloudFeatures(TransformerMixin, BaseEstimator):  # type: ignore[misc]
             for name, value in {**own, **(self.options or {})}.items()
             if value is not None
         }
-        tables = [array_table(self.reference_, None, "the reference")]
-        tables += [
-            array_table(cloud, None, f"cloud {number}")
-            for number, cloud in enumerate(list_clouds(X))
+        if weight_arrays(options) is not None:
+            raise SettingError("weights must be a column, since each cloud has its own")
+        clouds = [self.reference_]
+        clouds += [
+            as_cloud(cloud, f"cloud {number}") for number, cloud in enumerate(list_clouds(X))
         ]
-        answer = Request("features", [Source("X", tables)], name_columns(options)).run()[0]
-        rows = answer.view(float).reshape(len(tables), len(INDICATORS))
+        source, options = features_input(clouds, options)
+        answer = Request("features", [source], options).run()[0]
+        rows = answer.view(float).reshape(len(clouds), len(INDICATORS))
         return rows[1:, [list(INDICATORS).index(name) for name in self.names_]]
 
     def get_feature_names_out(self, input_features: object = None) -> NDArray[np.object_]:

@@ -38,8 +38,8 @@ TEST(text_around_the_marks_stays_as_it_is) {
 
 /* As where a long message is cut short. */
 TEST(an_unclosed_mark_loses_no_text) {
-    assert_spelt(OPT("id=") " or \001max_po", "--id or \001max_po", "id= or \001max_po");
-    assert_spelt("\003 then \001", "\003 then \001", "\003 then \001");
+    assert_spelt(OPT("id=") " or \001max_po", "--id or max_po", "id= or max_po");
+    assert_spelt("\003 then \001", " then ", " then ");
 }
 
 RUN_TESTS(CASE(each_kind_of_mark_has_both_spellings), CASE(text_around_the_marks_stays_as_it_is),

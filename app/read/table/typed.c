@@ -1,6 +1,20 @@
 #include "app/read/table/typed.h"
 
 #include <math.h>
+#include <stdio.h>
+
+row_name name_row(const typed_table *table, size_t row) {
+    row_name name;
+    if (!table->piece_ends) {
+        snprintf(name.text, sizeof name.text, "%s, row %zu", table->name, row);
+        return name;
+    }
+    size_t piece = 0, start = 0;
+    for (; table->piece_ends[piece] <= row; piece++)
+        start = table->piece_ends[piece];
+    snprintf(name.text, sizeof name.text, "frame %zu, row %zu", piece, row - start);
+    return name;
+}
 
 table_cell typed_cell(const typed_table *table, size_t row, size_t column) {
     if (column < table->matrix_width)

@@ -32,6 +32,8 @@ typedef struct typed_table {
     size_t column_count;
     const double *times; /* apart from the columns; or NULL */
     size_t time_stride;  /* 1 for a time per row, and 0 for one of the whole table */
+    /* Where it was joined from a list of frames: the row at which each ends. Otherwise NULL. */
+    const size_t *piece_ends;
 } typed_table;
 
 typedef struct table_cell {
@@ -39,6 +41,12 @@ typedef struct table_cell {
     const char *text; /* "" for a number or a date */
     double number;    /* NaN for text and labels */
 } table_cell;
+
+/* As "frames, row 5", or for a joined table "frame 2, row 1". */
+typedef struct row_name {
+    char text[128];
+} row_name;
+row_name name_row(const typed_table *table, size_t row);
 
 table_cell typed_cell(const typed_table *table, size_t row, size_t column);
 

@@ -21,10 +21,10 @@ static bool reject_typed_cell(const table_row *row, size_t column, const char *p
         set_failure(error, TOPOTIP_BAD_INPUT, "%g %s", isnan(cell.number) ? NAN : cell.number,
                     problem);
     if (column < table->matrix_width)
-        locate_failure(error, "%s, row %zu, column %zu (both from 0)", table->name, row->line,
+        locate_failure(error, "%s, column %zu (both from 0)", name_row(table, row->line).text,
                        column);
     else
-        locate_failure(error, "%s, row %zu (from 0), column %s", table->name, row->line,
+        locate_failure(error, "%s (from 0), column %s", name_row(table, row->line).text,
                        table->columns[column - table->matrix_width].shown_name);
     return false;
 }

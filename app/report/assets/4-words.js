@@ -113,12 +113,13 @@ function writeEvents(choose) {
 function writeCommand() {
   const { inputs, column_options: columns, settings, version, command = "run" } = DATA.run;
   const quoted = (word) => (/^[\w./,:+=-]+$/.test(word) ? word : `'${word.replace(/'/g, "'\\''")}'`);
+  const cell = (item) => (/[",]|^ | $/.test(item) ? `"${item.replace(/"/g, '""')}"` : item);
   const options = { ...columns, ...settings, ...(command === "fmri" && { reference: null }) };
   const parts = [["topotip", command], ...inputs.map((path) => [/^-./.test(path) ? `./${path}` : path])];
   for (const [name, value] of Object.entries(options)) {
     const unused = value === null || value === false || (value === 0 && ["keyframes", "bootstrap"].includes(name));
-    if (!unused && !(name === "columns" && Array.isArray(value) && value.some((column) => column.includes(",")))) {
-      parts.push([`--${name.replace("_", "-")}`, ...(value === true ? [] : [String(value)])]);
+    if (!unused) {
+      parts.push([`--${name.replace("_", "-")}`, ...(value === true ? [] : [Array.isArray(value) ? value.map(cell).join() : String(value)])]);
     }
   }
   parts.push(["-o", "results"]);

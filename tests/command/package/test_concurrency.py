@@ -62,11 +62,19 @@ def endless_file():
     return "endless.csv"
 
 
+def random_distances(count):
+    upper = np.triu(np.random.default_rng(0).uniform(1, 2, (count, count)), 1)
+    return upper + upper.T
+
+
 # Uninterrupted, each would take far longer than the test waits.
 LONG_WORK = {
     "reading": lambda: topotip.run(endless_file(), max_points=10),
     "covering": lambda: topotip.run(
         np.random.default_rng(0).normal(size=(2, 400_000, 12)), landmarks=60_000, output="out"
+    ),
+    "cavities of few points": lambda: topotip.homology(
+        random_distances(256), distances=True, dim=2
     ),
     "simulating": lambda: topotip.simulate("dorsogna", points=2000, to=1000),
     "embedding": lambda: topotip.umap(np.random.default_rng(0).normal(size=(300_000, 20))),

@@ -89,9 +89,9 @@ def test_arrays_hold_what_the_command_prints(options):
 
 
 def test_a_status_comes_from_the_cause_and_not_from_the_message():
-    with pytest.raises(topotip.TooLargeError, match="landmarks= or max_points=$"):
+    with pytest.raises(topotip.TooLargeError, match=r"landmarks= or max_points=$"):
         topotip.homology(np.zeros((2_100_000, 2)))
-    with pytest.raises(topotip.TooLargeError, match="landmarks= or max_points=$"):
+    with pytest.raises(topotip.TooLargeError, match=r"landmarks= or max_points=$"):
         topotip.run(np.zeros((600_000, 2)), np.zeros(600_000))
     for name in ("out of memory.csv", "absent.csv"):
         with pytest.raises(topotip.InputError, match="No such file"):

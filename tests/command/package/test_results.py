@@ -119,7 +119,7 @@ def test_messages_are_those_of_the_command_with_its_options_as_keywords(series):
     assert printed.replace("--columns", "columns=") == f"topotip: {failure.value}\n"
     with pytest.raises(topotip.InputError, match='no column "--time" for id='):
         topotip.run(series, id="--time")
-    with pytest.raises(topotip.SettingError, match="leave the box out with box='none'$"):
+    with pytest.raises(topotip.SettingError, match=r"leave the box out with box='none'$"):
         topotip.run(series, box=9, steps=1)
     with pytest.warns(
         topotip.TopotipWarning, match=r"(?s)^3 of 3 .* larger max_iterations"

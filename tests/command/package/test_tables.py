@@ -111,6 +111,11 @@ def test_names_and_labels_are_taken_as_they_are():
 def test_long_ids_keep_their_digits():
     ids = 2**60 + np.arange(80) % 20
     assert topotip.run(LONG.assign(id=ids), id="id").points["id"].tolist() == list(map(str, ids))
+    arrow = pa.table(LONG).append_column("id", pa.array([None, *ids[1:].tolist()]))
+    with pytest.warns(topotip.TopotipWarning, match="Dropped 1 row"):
+        assert topotip.run(arrow, id="id", drop_missing=True).points["id"].tolist() == list(
+            map(str, ids[1:])
+        )
 
 
 def test_whole_numbers_as_labels():
@@ -121,6 +126,8 @@ def test_whole_numbers_as_labels():
     check(topotip.run(table, time=3, columns=[0, 1]))  # 0 can only be a label
     check(topotip.run(table.set_axis([450, 520, 600], axis=1), time=600, columns=[450, 520]))
     check(topotip.run(LONG, time=1, columns=[2, 3]))
+    with pytest.raises(topotip.SettingError, match="may or may not count the index"):
+        topotip.run(LONG.set_index("time"), columns=[1, 2])
 
 
 def test_columns_of_several_levels():
@@ -152,6 +159,8 @@ def test_xarray_is_an_array():
         (np.arange("1970-01", "1970-05", dtype="datetime64[M]"), 86400 * np.array([0, 31, 59, 90])),
         (pd.period_range("1970-01", periods=4, freq="M"), 86400 * np.array([0, 31, 59, 90])),
         ([dt.timedelta(minutes=n) for n in range(4)], [0, 60, 120, 180]),
+        (np.arange(4, dtype=">f8"), [0, 1, 2, 3]),
+        (["1000", "2000", "3000", "4000"], [1000, 2000, 3000, 4000]),
         (pd.Categorical(list("zyxw"), list("zyxw"), ordered=True), [0, 1, 2, 3]),
         (pl.Series(list("zyxw"), dtype=pl.Enum(list("zyxw"))), [0, 1, 2, 3]),
     ],
@@ -168,8 +177,72 @@ def test_every_kind_of_time(times, expected):
     )
 
 
-def test_months_as_durations_are_counted():
-    check(topotip.run(FRAMES, np.arange(4).astype("timedelta64[M]")))
+@pytest.mark.parametrize(
+    ("kind", "step"),
+    [
+        ("m8[M]", 1),
+        ("m8[3M]", 3),
+        ("m8[15m]", 900),
+        ("M8[15m]", 900),
+        ("m8[500ps]", 5e-10),
+        ("m8[fs]", 1e-15),
+    ],
+)
+def test_every_unit_of_numpy(kind, step):
+    times = topotip.run(POINTS, STEPS.astype(kind)).curves["time"]
+    np.testing.assert_allclose(times, step * np.arange(4), rtol=1e-15)
+
+
+def test_frames_and_groups_are_found_by_the_callers_own_values():
+    quarters = pd.period_range("2020", periods=2, freq="Q")
+    for labels in (
+        quarters,
+        DAYS[:2],
+        DAYS[:2].tz_localize("Asia/Tokyo"),
+        [1.0, 2.0],
+        ["a", "a "],
+        ["=a", "'=a"],
+    ):
+        table = pd.concat(
+            LONG.assign(time=DAYS[STEPS], g=label, x=LONG["x"] + n)
+            for n, label in enumerate(labels)
+        )
+        result = topotip.run(table, group="g")
+        for n, label in enumerate(labels):
+            assert np.array_equal(result.frame(DAYS[2], group=label), FRAMES[2] + [n, 0])
+    with pytest.raises(topotip.InputError, match="no time"):
+        result.frame(np.nan, "=a")
+
+
+def test_a_column_that_is_not_used_does_no_harm():
+    ticks = pd.Timestamp("2020") + pd.to_timedelta(range(80))
+    odd = LONG.assign(
+        seen=ticks,
+        huge=pd.Series([10**400] * 80, dtype=object),
+        long=pd.Series([dt.timedelta.max] * 80, dtype=object),
+    )
+    check(topotip.run(odd.set_index(ticks), columns=["x", "y"]))
+
+
+def test_the_summary_names_the_coordinates_that_were_found():
+    assert "Coordinates: y." in repr(topotip.run(LONG.rename(columns={"x": "point"})))
+
+
+def test_two_tables_and_many_are_matched_by_their_names():
+    a, b = (pd.DataFrame(frame * [1, 3], columns=["x", "y"]) for frame in FRAMES[:2])
+    swapped = b[["y", "x"]]
+    assert (
+        topotip.compare(a, swapped, standardize=True).total
+        == topotip.compare(a, b, standardize=True).total
+    )
+    features = CloudFeatures(options={"standardize": True})
+    expected = features.fit_transform([a.to_numpy(), b.to_numpy()])
+    assert np.array_equal(
+        features.fit_transform([a.assign(id=range(20), time=0), swapped]), expected
+    )
+    assert np.array_equal(features.fit([a]).transform([b.to_numpy()]), expected[1:])
+    with pytest.raises(topotip.InputError, match="must be a list of clouds"):
+        features.fit(FRAMES[0])
 
 
 def test_tables_keep_their_own_times():
@@ -182,6 +255,11 @@ def test_tables_keep_their_own_times():
     check(topotip.run(dated.rename_axis("when")), SECONDS)
     check(topotip.run([frame for _, frame in dated.groupby(level=0)]), SECONDS)
     check(topotip.run(pd.Series(FRAMES, DAYS)), SECONDS)
+    check(topotip.run(POINTS.tolist(), STEPS))
+    spread = dated.set_index(dated.index - pd.to_timedelta(np.arange(80) % 20, "s")).rename_axis(
+        "date"
+    )
+    check(topotip.run([spread[20 * step : 20 * step + 20] for step in range(4)]), SECONDS)
     check(topotip.run(later.set_index(DAYS[STEPS])), [10, 15, 20, 25])
     assert topotip.run(dated, reference=DAYS[1]).record["settings"]["reference"] == SECONDS[1]
 
@@ -225,6 +303,9 @@ def test_a_time_per_row_with_weights_and_gaps():
         (FRAMES, list("abcd"), "times must be numbers"),
         (FRAMES, [0, 1, 1, 2], "same time"),
         (FRAMES, [0, 1, None, 2], "no time for frame 2"),
+        (FRAMES, np.ma.masked_less([0, 1, 2, -999], 0), "no time for frame 3"),
+        ([LONG[:20], LONG[:20]], None, "^frames 0 and 1 both have rows at time = 0; give times="),
+        ([LONG[:20], LONG[20:].assign(x=np.nan)], None, "^frame 1, row 0 "),
         (POINTS, range(4), "80 are needed: one per row"),
         ([FRAMES[0], np.ones((5, 3))], None, "^frame 1 has 3 coordinates"),
         ([LONG, LONG[["x"]]], None, "^frame 1 has the columns"),
