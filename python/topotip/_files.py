@@ -15,6 +15,7 @@ from topotip._types import PathLike
 from topotip.errors import FileError
 
 RECORD = "run.json"
+USUAL_FILES = ["curves.csv", "events.csv", "bars.csv", "cycles.csv", "edges.csv", "points.csv"]
 MOST_BYTES_IN_MEMORY = 32_000_000
 MADE_BY = {
     "pairs.csv": "all_pairs=True",
@@ -48,9 +49,9 @@ def holds_record(folder: Path, record: bytes | memoryview) -> bool:
 
 
 def list_files(folder: PathLike) -> list[str]:
-    """Those that its record names, and last the record."""
+    """Those that its record names, or the usual ones if it names none; and last the record."""
     listed = Request("list_results", [path_source(folder)]).run_here()[0].tobytes().decode()
-    return [name for name in listed.split("\0")[:-1] if name != RECORD] + [RECORD]
+    return [name for name in listed.split("\0")[:-1] or USUAL_FILES if name != RECORD] + [RECORD]
 
 
 def remove_in_process(folder: Path, owner: int) -> None:

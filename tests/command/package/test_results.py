@@ -1,3 +1,4 @@
+import json
 from pathlib import Path
 
 import gudhi
@@ -147,6 +148,13 @@ def test_stored_formats_open():
     for folder in Path(__file__).parents[1].glob("formats/*"):
         result = topotip.load(folder)
         assert len(result.frame(0)) == result.curves["points"][0]
+
+
+def test_so_does_a_folder_whose_record_lists_no_files(series):
+    expected = topotip.run(series, output="out")
+    record = {key: value for key, value in expected.record.items() if key != "files"}
+    Path("out/run.json").write_text(json.dumps(record))
+    assert_frame_equal(topotip.load("out").points, expected.points)
 
 
 def test_the_summary_and_the_plot_lead_with_the_verdict():
