@@ -28,8 +28,9 @@ static const double MOMENTS_WEIGHT = 16, SKEW_PART = 0.15;
 static bool is_unreliable(const tt_evidence *evidence, topotip_indicator k,
                           const topotip_row *row) {
     const bool is_distortion = k >= TOPOTIP_GEOM && k <= TOPOTIP_OBJECTIVE;
-    return (k >= TOPOTIP_PERSISTENCE && isfinite(evidence->settings->threshold)) ||
-           (k >= TOPOTIP_PERSISTENCE && row->profile.strays > 0) ||
+    const bool uses_bars = k == TOPOTIP_PERSISTENCE || k >= TOPOTIP_LONGEST_BAR;
+    return (uses_bars && isfinite(evidence->settings->threshold)) ||
+           (uses_bars && row->profile.strays > 0) ||
            (is_distortion && row == &evidence->series->rows[evidence->series->reference_row]);
 }
 
