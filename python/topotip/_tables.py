@@ -60,7 +60,7 @@ def name_of(label: Hashable) -> str:
 
 
 def with_index_as_columns(frame: pd.DataFrame, options: Options) -> pd.DataFrame:
-    """Its named levels, that is."""
+    """Each named level of the index becomes a column."""
     named = [name for name in frame.index.names if name is not None and name not in frame]
     if len(set(named)) < len(named):
         raise InputError(f"the index has the levels {named}, whose names must differ")
@@ -89,7 +89,8 @@ def name_by_number(number: int, labels: Sequence[Hashable], option: str, as_labe
         return name_of(labels[places[0] - 1])
     raise SettingError(
         f"{option} has {number}, which could be the column with that label, or the one in that "
-        f"place from 1. Give labels as text: '{number}' for the first, or '{labels[number - 1]}'"
+        f"place from 1. Give a label as text: '{number}' for the former, or "
+        f"'{labels[number - 1]}' for the latter"
     )
 
 

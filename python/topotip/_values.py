@@ -43,9 +43,8 @@ def category_values(column: "pd.Series[Any]") -> Values:
     codes = column.cat.codes.to_numpy(np.int64)
     categories = values_of(pd.Series(column.cat.categories))
     if categories.kind in (Kind.NUMBERS, Kind.DATES):
-        return Values(
-            categories.kind, np.append(categories.array, np.nan)[codes]
-        )  # -1 takes the NaN
+        by_code = np.append(categories.array, np.nan)  # so that a code of -1 is missing
+        return Values(categories.kind, by_code[codes])
     kind = Kind.RANKS if column.cat.ordered else Kind.LABELS
     return Values(kind, codes, [str(category) for category in column.cat.categories])
 
