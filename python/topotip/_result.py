@@ -28,6 +28,7 @@ TEXT_COLUMNS = ["group", "id", "kind", "indicators", "course", "evidence", "sent
 GUARD = r"^'(?='*[=+\-@\t\r])"  # which keeps a spreadsheet from running text as a formula
 USUAL_CURVES = [name for name, indicator in INDICATORS.items() if indicator["headline"]]
 MOST_LEADING_CURVES = 4
+MOST_NAMED_COORDINATES = 8
 
 
 def read_exactly(content: bytes | memoryview, **options: Any) -> pd.DataFrame:
@@ -191,10 +192,8 @@ class Result:
         ]
         converged = self.curves["converged"].sum()
         head = f"topotip: {len(self.curves)} frames{groups}; {converged} converged."
-        if (
-            isinstance(names := self.record["column_options"].get("columns"), list)
-            and len(names) <= 8
-        ):
+        names = self.record.get("column_options", {}).get("columns")
+        if isinstance(names, list) and len(names) <= MOST_NAMED_COORDINATES:
             head += f" Coordinates: {', '.join(names)}."  # which may have been guessed
         verdict = found or ["No event: no lasting change of shape beyond noise."]
         return [head, *verdict, *([] if groups else self.remarks())]
