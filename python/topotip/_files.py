@@ -41,11 +41,11 @@ def mapped_copy(paths: Mapping[str, Path]) -> Contents:
     return {name: whole[span] for name, span in spans.items()}
 
 
-def holds_record(folder: Path, record: bytes | memoryview) -> bool:
+def read_record(folder: Path) -> bytes | None:
     try:
-        return (folder / RECORD).read_bytes() == record
+        return (folder / RECORD).read_bytes()
     except OSError:
-        return False
+        return None
 
 
 def list_files(folder: PathLike) -> list[str]:
@@ -72,10 +72,9 @@ class ResultFiles:
     @classmethod
     def read(cls, folder: PathLike, *, is_temporary: bool = False) -> "ResultFiles":
         path = Path(folder).absolute()
-        list_files(folder)  # for its refusal of a folder without results
+        record = read_record(path)
+        names = list_files(folder)  # which refuses a folder without results
         try:
-            record = (path / RECORD).read_bytes()
-            names = list_files(folder)
             paths = {name: path / name for name in names if (path / name).is_file()}
             if sum(file.stat().st_size for file in paths.values()) > MOST_BYTES_IN_MEMORY:
                 contents = mapped_copy(paths)
@@ -97,9 +96,9 @@ class ResultFiles:
         return self.contents[name]
 
     def are_in(self, folder: Path) -> bool:
-        return holds_record(folder, self.contents[RECORD]) and all(
-            (folder / name).is_file() for name in self.contents
-        )
+        if read_record(folder) != self.contents[RECORD]:
+            return False
+        return all((folder / name).is_file() for name in self.contents)
 
     def folder(self) -> Path:
         """The one that they came from while it holds them, and else a temporary copy."""
