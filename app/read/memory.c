@@ -5,16 +5,11 @@
 
 #include "app/read/table/spellings.h"
 
-/* An array's columns have no names to go by, so each without a role is a coordinate. */
 static bool choose_roles(input_table *table, const command_options *options, column_roles *roles,
                          topotip_error *error) {
-    if (!table->typed->matrix)
-        return choose_columns(table, options->columns, options->distances, roles, error);
-    if (!find_named_columns(&table->columns, options->columns, roles, error))
-        return false;
-    if (!options->columns.coordinates)
-        take_all_columns(&table->columns, roles);
-    return true;
+    if (table->typed->matrix)
+        return choose_array_columns(&table->columns, options->columns, roles, error);
+    return choose_columns(table, options->columns, options->distances, roles, error);
 }
 
 /* Writes NaN for a missing one, where that is allowed. */
@@ -25,10 +20,8 @@ static bool read_own_time(const typed_table *typed, size_t row, const input_seri
         return true;
     *time = NAN;
     return series->options->drop_missing ||
-           BAD_INPUT(
-               error,
-               "%s (from 0) has a missing time; " OPT("drop_missing=True") " leaves such rows out",
-               name_row(typed, row).text);
+           BAD_INPUT(error, "%s (from 0) has a missing time" DROP_MISSING_ADVICE,
+                     name_row(typed, row).text);
 }
 
 static bool collect_typed_rows(input_table *table, row_reader *reader, bool uses_own_times,

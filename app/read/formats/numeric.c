@@ -11,10 +11,8 @@ bool open_numeric_rows(const char *path, const char *const *names, size_t width,
     *rows = (numeric_rows){.series = series, .columns.source = path};
     if (!copy_names(&rows->columns, names, width, error))
         return false;
-    if (!find_named_columns(&rows->columns, series->options->columns, &rows->roles, error))
+    if (!choose_array_columns(&rows->columns, series->options->columns, &rows->roles, error))
         return false;
-    if (!series->options->columns.coordinates)
-        take_all_columns(&rows->columns, &rows->roles);
     rows->coordinates = calloc(width, sizeof *rows->coordinates);
     if (!rows->coordinates)
         return OUT_OF_MEMORY(error);
@@ -47,12 +45,11 @@ static bool take_value(const numeric_rows *rows, const double *values, size_t co
         return true;
     *value = isfinite(values[column]) ? values[column] : NAN;
     return isfinite(*value) || rows->series->options->drop_missing ||
-           BAD_INPUT(
-               error,
-               "%s, frame %zu, row %zu (both from 0), column \"%s\": %g is a missing value; " OPT(
-                   "drop_missing=True") " leaves such rows out",
-               rows->columns.source, rows->frames - 1, rows->row, rows->columns.names[column],
-               values[column]);
+           BAD_INPUT(error,
+                     "%s, frame %zu, row %zu (both from 0), column \"%s\": %g is a missing "
+                     "value" DROP_MISSING_ADVICE,
+                     rows->columns.source, rows->frames - 1, rows->row, rows->columns.names[column],
+                     values[column]);
 }
 
 static bool take_group(numeric_rows *rows, const double *values, const char **group,

@@ -63,12 +63,6 @@ static bool take_named(const column_list *columns, const char *list, const char 
     return ok;
 }
 
-void take_all_columns(const column_list *columns, column_roles *roles) {
-    for (size_t column = 0; column < columns->width; column++)
-        if (!describes_points(roles, column))
-            roles->coordinates[roles->dimension++] = column;
-}
-
 bool find_named_columns(const column_list *columns, column_request request, column_roles *roles,
                         topotip_error *error) {
     *roles =
@@ -92,6 +86,18 @@ bool find_named_columns(const column_list *columns, column_request request, colu
         return false;
     return !request.coordinates || take_named(columns, request.coordinates, OPT("columns="), roles,
                                               roles->coordinates, &roles->dimension, error);
+}
+
+bool choose_array_columns(const column_list *columns, column_request request, column_roles *roles,
+                          topotip_error *error) {
+    if (!find_named_columns(columns, request, roles, error))
+        return false;
+    if (request.coordinates)
+        return true;
+    for (size_t column = 0; column < columns->width; column++)
+        if (!describes_points(roles, column))
+            roles->coordinates[roles->dimension++] = column;
+    return true;
 }
 
 bool choose_columns(input_table *table, column_request request, bool square, column_roles *roles,

@@ -9,8 +9,10 @@
 bool find_named_columns(const column_list *columns, column_request request, column_roles *roles,
                         topotip_error *error);
 
-/* Makes every column without a role a coordinate. */
-void take_all_columns(const column_list *columns, column_roles *roles);
+/* The same for an array, whose columns have no names to go by. Unless the coordinates are named,
+ * every column without a role is one. */
+bool choose_array_columns(const column_list *columns, column_request request, column_roles *roles,
+                          topotip_error *error);
 
 /* As find_named_columns, and the rest by their names and contents. It never guesses where a column
  * might be a label. `square` says that the coordinates are a matrix's columns. */

@@ -7,8 +7,6 @@
 #include "app/base/dates.h"
 #include "app/base/numbers.h"
 
-#define DROP_MISSING_ADVICE "; " OPT("drop_missing=True") " leaves such rows out"
-
 static bool reject_typed_cell(const table_row *row, size_t column, const char *problem,
                               topotip_error *error) {
     const typed_table *table = row->typed;

@@ -6,6 +6,8 @@
 #include "app/frames/collect.h"
 #include "app/read/table/columns.h"
 
+#define DROP_MISSING_ADVICE "; " OPT("drop_missing=True") " leaves such rows out"
+
 typedef struct row_reader {
     const column_list *columns;
     const column_roles *roles;
