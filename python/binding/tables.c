@@ -3,6 +3,7 @@
 
 #include "app/base/indicators.h"
 #include "app/options/values.h"
+#include "app/read/table/guess.h"
 #include "python/binding/call.h"
 
 static const char *const TYPE_NAMES[] = {
@@ -13,15 +14,20 @@ static const char *const TYPE_NAMES[] = {
     [TIME_VALUE] = "time",
 };
 
+/* `texts` end in NULL, or are NULL. */
+static json_t *list_json(const char *const *texts) {
+    json_t *list = json_array();
+    for (; texts && *texts; texts++)
+        list = append_json(list, json_string(*texts));
+    return list;
+}
+
 static json_t *describe_option(const option_info *option, const command_options *defaults) {
-    json_t *choices = json_array();
-    for (size_t i = 0; option->choices && option->choices[i]; i++)
-        choices = append_json(choices, json_string(option->choices[i]));
     json_t *json = json_object();
     json = set_json(json, "type", json_string(TYPE_NAMES[option->type]));
     json = set_json(json, "section", json_integer(option->section));
     json = set_json(json, "help", json_string(option->help));
-    json = set_json(json, "choices", choices);
+    json = set_json(json, "choices", list_json(option->choices));
     return set_json(json, "default", option_json(option, defaults));
 }
 
@@ -48,7 +54,8 @@ static json_t *describe_indicators(void) {
 }
 
 static bool give_tables(const command_call *call, topotip_error *error) {
-    json_t *tables = json_pack("[o, o]", describe_commands(), describe_indicators());
+    json_t *tables =
+        json_pack("[o, o, o]", describe_commands(), describe_indicators(), list_json(TIME_NAMES));
     char *text = json_dumps(tables, 0);
     const bool ok =
         text ? extend_text(python_call_of(call)->answers, text, error) : OUT_OF_MEMORY(error);
@@ -57,7 +64,8 @@ static bool give_tables(const command_call *call, topotip_error *error) {
     return ok;
 }
 
-/* Answers with JSON: each command's options by name, and then the indicators by name. */
+/* Answers with JSON: each command's options by name, the indicators by name, and the names by which
+ * a time column is found. */
 TOPOTIP_API topotip_status topotip_python_tables(python_call *call) {
     return run_for_python(REPORT, give_tables, call);
 }

@@ -7,8 +7,9 @@ import numpy as np
 import pandas as pd
 
 from topotip._arrays import WEIGHTS, array_table, as_numbers, as_points
+from topotip._options import TIME_NAMES
 from topotip._sources import Column, Kind, Source, Table, Values, path_source
-from topotip._tables import TIME_NAMES, as_data_frame, is_number, name_columns, typed_table
+from topotip._tables import as_data_frame, is_number, name_columns, typed_table
 from topotip._types import Options, is_path
 from topotip._values import time_values
 from topotip.errors import InputError, SettingError
@@ -219,10 +220,12 @@ def is_array_of_numbers(data: Any) -> bool:
         return True
     if not hasattr(data, "__array__"):
         return False
+    if getattr(data, "ndim", 1) != 1:  # without converting it, which may read it from a disk
+        return True
     array = np.asarray(data)
-    return not (
-        array.ndim == 1 and array.dtype.kind in "OU" and array.size > 0 and not is_scalar(array[0])
-    )
+    if array.ndim != 1 or array.dtype.kind not in "OU" or array.size == 0:
+        return True
+    return is_scalar(array[0])
 
 
 def is_scalar(value: object) -> bool:

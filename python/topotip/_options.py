@@ -22,7 +22,8 @@ Returned = TypeVar("Returned")
 
 COMMANDS: dict[str, dict[str, dict[str, Any]]]
 INDICATORS: dict[str, dict[str, Any]]
-COMMANDS, INDICATORS = json.loads(Request("tables").run_here()[0].tobytes())
+TIME_NAMES: list[str]
+COMMANDS, INDICATORS, TIME_NAMES = json.loads(Request("tables").run_here()[0].tobytes())
 
 
 def keyword_of(name: str) -> str:

@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from topotip._options import TIME_NAMES
 from topotip._sources import Column, Kind, Table
 from topotip._types import Options
 from topotip._values import check_times_stay_apart, from_polars, is_polars, label_values, values_of
 from topotip.errors import InputError, SettingError
 
-TIME_NAMES = ("time", "t", "date", "frame")  # by which the library finds a time column
 ONE_COLUMN = ("time", "id", "weights")
 SEVERAL_COLUMNS = ("columns", "group")
 

@@ -119,9 +119,8 @@ def as_series(times: Any) -> "pd.Series[Any]":
         raise InputError(f"times has the shape {array.shape}, but must be a list")
     array = array.astype(array.dtype.newbyteorder("="))
     if array.dtype.kind == "M":
-        array = array.astype(
-            f"datetime64[{np.datetime_data(array.dtype)[0]}]"
-        )  # without a multiple
+        unit, _multiple = np.datetime_data(array.dtype)
+        array = array.astype(f"datetime64[{unit}]")
     column = pd.Series(numpy_durations(array) if array.dtype.kind == "m" else array)
     return column.mask(np.ma.getmaskarray(times)) if np.ma.is_masked(times) else column
 

@@ -9,7 +9,7 @@
 #include "app/read/table/column_names.h"
 
 /* In order of choice. */
-static const char *const TIME_NAMES[] = {"time", "t", "date", "frame", NULL};
+const char *const TIME_NAMES[] = {"time", "t", "date", "frame", NULL};
 
 /* Columns that number or label the rows, and so are never coordinates unless asked for. */
 static const char *const LABEL_NAMES[] = {

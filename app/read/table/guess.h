@@ -4,6 +4,9 @@
 
 #include "app/read/table/table.h"
 
+/* By which a time column is found, in order of choice. The last is NULL. */
+extern const char *const TIME_NAMES[];
+
 /* Unless the roles have a time, takes the column that is named like one, if there is any. */
 bool guess_time(const column_list *columns, column_roles *roles, topotip_error *error);
 
