@@ -1,4 +1,4 @@
-/* The limits on input that are not the library's. docs/input.md states them. */
+/* The limits on input that are not the library's. docs/limits.md states them. */
 #ifndef APP_BASE_LIMITS_H
 #define APP_BASE_LIMITS_H
 
