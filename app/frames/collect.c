@@ -109,20 +109,6 @@ double number_frame(input_series *series) {
     return (double)series->numbered++;
 }
 
-bool check_new_time(input_series *series, double time, const char *place, topotip_error *error) {
-    input_frame *frame;
-    if (!find_frame(&series->announced_times, NULL, time, &frame, error))
-        return false;
-    if (frame->seen > 0)
-        return BAD_INPUT(
-            error,
-            "%s: a second frame at %s = %s; remove one, or number the frames with " OPT(
-                "time='frame'"),
-            place, series->time_name, format_number(time).text);
-    frame->seen++;
-    return true;
-}
-
 bool check_frame_size(const input_series *series, size_t count, size_t width, bool complete,
                       topotip_error *error) {
     const command_options *options = series->options;

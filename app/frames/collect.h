@@ -21,10 +21,6 @@ bool collect_columns(input_series *series, const column_list *columns, column_ro
 /* For a series without a time: the next frame's number. */
 double number_frame(input_series *series);
 
-/* Says that the rows to come are a new frame, for the formats that have such. `place` is for the
- * message if the time has been used. */
-bool check_new_time(input_series *series, double time, const char *place, topotip_error *error);
-
 /* `box` is width x width or NULL, and is read at a frame's first row. */
 bool collect_row(input_series *series, const input_row *row, const double *box,
                  topotip_error *error);

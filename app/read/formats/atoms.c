@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "app/frames/frame_times.h"
+
 static const char SPACES[] = " \t";
 static const char *const AXES[] = {"x", "y", "z"};
 

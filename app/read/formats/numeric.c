@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "app/base/numbers.h"
+#include "app/frames/frame_times.h"
 
 bool open_numeric_rows(const char *path, const char *const *names, size_t width,
                        const char *time_name, input_series *series, numeric_rows *rows,
