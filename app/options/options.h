@@ -27,7 +27,7 @@ typedef struct command_options {
     column_request columns;
     const char *array;
 
-    bool drop_missing, distances, standardize;
+    bool drop_missing, distances, standardize, in_order;
     const char *box;
     size_t delay[2]; /* how many samples, and how far apart */
     size_t window, every, max_points, landmarks;
@@ -39,6 +39,7 @@ typedef struct command_options {
 
     const char *atlas, *names, *transform;
     transform_kind transform_kind;
+    bool assume_aligned;
 
     size_t points, frames;
     double from, to, lesion;

@@ -57,6 +57,7 @@ def run(
     box: Sides | None = None,
     delay: int | Sequence[int] | None = None,
     window: int | None = None,
+    in_order: bool = False,
     every: int | None = None,
     standardize: bool = False,
     embed: Literal["none", "umap", "separate"] = "none",
@@ -115,6 +116,7 @@ def run(
         box: periodic sides, 0 if open; none ignores a file's box.
         delay: the dimension and the lag of a delay embedding.
         window: cut signals into frames of so many points.
+        in_order: a signal's rows follow one another, whatever gaps its times show.
         every: keep every Nth frame; windows move by N (default: half).
         standardize: give each coordinate the reference's unit spread.
         embed: none, umap for one of all frames, or separate for one each.
@@ -173,6 +175,7 @@ def reconstruct(
     box: Sides | None = None,
     delay: int | Sequence[int] | None = None,
     window: int | None = None,
+    in_order: bool = False,
     every: int | None = None,
     standardize: bool = False,
     embed: Literal["none", "umap", "separate"] = "none",
@@ -224,6 +227,7 @@ def reconstruct(
         box: periodic sides, 0 if open; none ignores a file's box.
         delay: the dimension and the lag of a delay embedding.
         window: cut signals into frames of so many points.
+        in_order: a signal's rows follow one another, whatever gaps its times show.
         every: keep every Nth frame; windows move by N (default: half).
         standardize: give each coordinate the reference's unit spread.
         embed: none, umap for one of all frames, or separate for one each.
@@ -286,11 +290,13 @@ def run_many(
     weights: Weights | None = None,
     columns: ColumnNames | None = None,
     transform_kind: Literal["auto", "world", "flirt"] | None = None,
+    assume_aligned: bool | None = None,
     drop_missing: bool | None = None,
     distances: bool | None = None,
     box: Sides | None = None,
     delay: int | Sequence[int] | None = None,
     window: int | None = None,
+    in_order: bool | None = None,
     every: int | None = None,
     standardize: bool | None = None,
     embed: Literal["none", "umap", "separate"] | None = None,
@@ -349,11 +355,13 @@ def run_many(
         weights: a column of the points' masses; with arrays, an array for each.
         columns: the coordinates, by name or by number from 1.
         transform_kind: world, or flirt for a matrix of FSL's.
+        assume_aligned: compare the scans even if the head seems to have moved.
         drop_missing: leave out rows with a missing value, and count them.
         distances: each frame is a square matrix of distances.
         box: periodic sides, 0 if open; none ignores a file's box.
         delay: the dimension and the lag of a delay embedding.
         window: cut signals into frames of so many points.
+        in_order: a signal's rows follow one another, whatever gaps its times show.
         every: keep every Nth frame; windows move by N (default: half).
         standardize: give each coordinate the reference's unit spread.
         embed: none, umap for one of all frames, or separate for one each.
@@ -408,6 +416,7 @@ def fmri(
     progress: bool | None = None,
     # options of fmri
     transform_kind: Literal["auto", "world", "flirt"] = "auto",
+    assume_aligned: bool = False,
     embed: Literal["none", "umap", "separate"] = "none",
     max_points: int = 600,
     dim: Dimensions = 1,
@@ -449,6 +458,7 @@ def fmri(
 
     Options:
         transform_kind: world, or flirt for a matrix of FSL's.
+        assume_aligned: compare the scans even if the head seems to have moved.
         embed: none, umap for one of all frames, or separate for one each.
         max_points: keep a seeded sample of so many points of larger frames.
         dim: 0 for clusters, 1 for loops, 2 for cavities.
@@ -495,6 +505,7 @@ def homology(
     distances: bool = False,
     box: Sides | None = None,
     delay: int | Sequence[int] | None = None,
+    in_order: bool = False,
     standardize: bool = False,
     max_points: int | None = None,
     landmarks: int | None = None,
@@ -526,6 +537,7 @@ def homology(
         distances: each frame is a square matrix of distances.
         box: periodic sides, 0 if open; none ignores a file's box.
         delay: the dimension and the lag of a delay embedding.
+        in_order: a signal's rows follow one another, whatever gaps its times show.
         standardize: give each coordinate the reference's unit spread.
         max_points: keep a seeded sample of so many points of larger frames.
         landmarks: cover larger frames by so many points, with a known error.
@@ -560,6 +572,7 @@ def compare(
     distances: bool = False,
     box: Sides | None = None,
     delay: int | Sequence[int] | None = None,
+    in_order: bool = False,
     standardize: bool = False,
     max_points: int | None = None,
     landmarks: int | None = None,
@@ -602,6 +615,7 @@ def compare(
         distances: each frame is a square matrix of distances.
         box: periodic sides, 0 if open; none ignores a file's box.
         delay: the dimension and the lag of a delay embedding.
+        in_order: a signal's rows follow one another, whatever gaps its times show.
         standardize: give each coordinate the reference's unit spread.
         max_points: keep a seeded sample of so many points of larger frames.
         landmarks: cover larger frames by so many points, with a known error.
