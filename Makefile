@@ -8,6 +8,7 @@ SWARM := $(DATA)/swarm/dorsogna_xy.csv
 QUIET := -DCMAKE_RULE_MESSAGES=OFF -DCMAKE_TARGET_MESSAGES=OFF
 VENV := build/venv
 PYTHON := $(abspath $(VENV))/bin/python
+INTEROP := build/venv-interop
 SYSTEM_PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)
 RELEASED := build/version-0.1
 ASSETS := app/report/assets
@@ -22,7 +23,7 @@ CLANG := -DCMAKE_C_COMPILER=clang -DCMAKE_BUILD_TYPE=None -DTOPOTIP_WERROR=ON
 SANITIZED := $(CLANG) -DCMAKE_C_FLAGS=-O2 -DTOPOTIP_SANITIZE=address -DTOPOTIP_TESTS=ON
 FUZZ_SECONDS ?= 120
 
-.PHONY: all demo test test-browser test-sanitized test-races test-install wheel fuzz bench calibrate validate experiments lint format signatures clean
+.PHONY: all demo test test-browser test-interop test-sanitized test-races test-install wheel fuzz bench calibrate validate experiments lint format signatures clean
 
 all:
 	@scripts/require build
@@ -41,6 +42,10 @@ test: $(VENV)/installed
 test-browser: all $(VENV)/installed
 	@scripts/require browser
 	$(PYTHON) -m pytest -q -p no:cacheprovider tests/command/browser
+
+test-interop: all $(INTEROP)/installed
+	@scripts/require lammps
+	MPLBACKEND=agg $(INTEROP)/bin/python -m pytest -q -rs -p no:cacheprovider tests/command/interop
 
 test-sanitized:
 	@scripts/require clang
@@ -82,7 +87,7 @@ calibrate: all $(VENV)/installed
 	$(PYTHON) calibration/calibrate.py $(CALIBRATE)
 
 validate: all $(VENV)/installed
-	@scripts/require validate
+	@scripts/require lammps
 	$(PYTHON) validation/validate.py --data $(DATA) $(VALIDATE)
 
 experiments: all $(VENV)/installed
@@ -126,8 +131,10 @@ $(RELEASED)/build/topotip:
 	@$(MAKE) -C $(RELEASED) all BUILD=build >/dev/null
 
 $(VENV)/installed: requirements-dev.txt
+$(INTEROP)/installed: requirements-interop.txt
+$(VENV)/installed $(INTEROP)/installed:
 	@scripts/require python
-	@echo "Installing the Python packages of $< in $(VENV)"
-	@$(SYSTEM_PYTHON) -m venv $(VENV)
-	@$(PYTHON) -m pip install --quiet -r $<
+	@echo "Installing the Python packages of $^ in $(@D)"
+	@$(SYSTEM_PYTHON) -m venv $(@D)
+	@$(@D)/bin/python -m pip install --quiet -r $^
 	@touch $@
