@@ -7,6 +7,20 @@
 #include "app/fmri/nifti.h"
 #include "app/prepare/prepare.h"
 
+/* Scans of one head in one place differ by less than this share in the usual voxel. */
+static const double MOST_MISMATCH = 0.05;
+
+static void warn_of_study(const study *s, const front_end *front) {
+    if (s->left_out > 0)
+        notify(front, "Left out %zu labelled voxels that are NaN in a scan, or outside it.",
+               s->left_out);
+    if (s->mismatch > MOST_MISMATCH)
+        notify(front,
+               WARNING "the usual voxel differs by %.0f%% between scans. If the head moved, "
+                       "register the scans first, or the movement will pass for change.",
+               100 * s->mismatch);
+}
+
 /* From the first scan to the last, as in the paper, unless the steps are given. */
 static const double USUAL_INTERVALS = 50;
 

@@ -3,9 +3,6 @@
 #include "app/base/numbers.h"
 #include "app/frames/times.h"
 
-/* Scans of one head in one place differ by less than this share in the usual voxel. */
-static const double MOST_MISMATCH = 0.05;
-
 void tell_of_omissions(const input_series *input, const front_end *front) {
     const size_t sampled = count_sampled(input);
     if (input->frames_found > input->store.frame_count)
@@ -78,15 +75,4 @@ void warn_of_doubts(const group_results *result, const front_end *front) {
                "%zu of the solves in " EITHER("pairs.csv", "result.pairs") " did not converge.",
                heading.text, result->unconverged_pairs);
     warn_of_unconverged(result, front);
-}
-
-void warn_of_study(const study *s, const front_end *front) {
-    if (s->left_out > 0)
-        notify(front, "Left out %zu labelled voxels that are NaN in a scan, or outside it.",
-               s->left_out);
-    if (s->mismatch > MOST_MISMATCH)
-        notify(front,
-               WARNING "the usual voxel differs by %.0f%% between scans. If the head moved, "
-                       "register the scans first, or the movement will pass for change.",
-               100 * s->mismatch);
 }

@@ -13,7 +13,5 @@ void tell_of_omissions(const input_series *input, const front_end *front);
 void tell_of_cover(const char *group, double radius, const front_end *front);
 /* Solves that did not converge, and bars that a threshold cut off. */
 void warn_of_doubts(const group_results *result, const front_end *front);
-/* The voxels left out, and scans that do not seem aligned. */
-void warn_of_study(const study *s, const front_end *front);
 
 #endif
