@@ -11,6 +11,9 @@ void tell_of_omissions(const input_series *input, const front_end *front) {
     if (sampled > 0)
         notify(front, "Subsampled %zu frame%s to %zu points (" OPT("max_points") ").", sampled,
                plural(sampled), input->options->max_points);
+    if (input->empty_frames > 0)
+        notify(front, "Left out %zu frame%s without points.", input->empty_frames,
+               plural(input->empty_frames));
     if (input->dropped > 0)
         notify(front, "Dropped %zu row%s with a missing value.", input->dropped,
                plural(input->dropped));

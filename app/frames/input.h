@@ -26,6 +26,7 @@ typedef struct input_series {
 
     size_t dropped;        /* rows with a missing value */
     size_t dropped_frames; /* frames that had no other rows */
+    size_t empty_frames;   /* that the file has, without any points */
     size_t frames_found;   /* before `every` kept some */
     double *box;           /* from the options; it stands for the files' */
     frame_store store;

@@ -186,6 +186,8 @@ static bool collect_atoms(frame_reader *r, text_stream *text, input_series *seri
         return false;
     if (!check_frame_size(series, frame->count, r->roles.dimension, true, error))
         return false;
+    if (frame->count == 0)
+        series->empty_frames++;
     for (size_t i = 0; i < frame->count; i++) {
         char *line;
         if (!require_line(text, &line, error))
