@@ -1,6 +1,7 @@
 /* From an array to rows. */
 #include <stdlib.h>
 
+#include "app/frames/frame_times.h"
 #include "app/read/formats/array.h"
 #include "app/read/formats/formats.h"
 #include "app/read/formats/numeric.h"
@@ -54,6 +55,13 @@ static bool read_point(const numpy_array *array, const double *whole, size_t fra
     return true;
 }
 
+static bool check_time(const numpy_array *array, size_t frame, double time, input_series *series,
+                       topotip_error *error) {
+    if (!isfinite(time))
+        return BAD_INPUT(error, "%s: frame %zu has the time %g", array->name, frame, time);
+    return check_new_time(series, time, array->name, error);
+}
+
 static bool collect_frames(const numpy_array *array, array_sizes sizes, const double *times,
                            numeric_rows *rows, topotip_error *error) {
     double *values = calloc(sizes.coordinates, sizeof *values);
@@ -62,10 +70,12 @@ static bool collect_frames(const numpy_array *array, array_sizes sizes, const do
     buffer whole = {0};
     bool ok = !array->fortran || read_whole(array, rows->series, sizes, &whole, error);
     for (size_t frame = 0; ok && frame < sizes.frames; frame++) {
-        ok = begin_numeric_frame(rows, times ? &times[frame] : NULL, error);
+        const double time = times ? times[frame] : number_frame(rows->series);
+        begin_numeric_frame(rows);
+        ok = !times || check_time(array, frame, time, rows->series, error);
         for (size_t point = 0; ok && point < sizes.points; point++)
             ok = read_point(array, (const double *)whole.data, frame, point, values, error) &&
-                 collect_numeric_row(rows, values, error);
+                 collect_numeric_row(rows, values, time, error);
     }
     free(values);
     free(whole.data);
@@ -95,7 +105,7 @@ bool collect_array(const numpy_array *array, const double *times, const char *ti
     const bool has_known_frames = !columns->time && !columns->groups;
     numeric_rows rows;
     const bool ok =
-        open_numeric_rows(array->name, NULL, sizes.coordinates, time_name, series, &rows, error) &&
+        open_numeric_rows(array->name, sizes.coordinates, time_name, series, &rows, error) &&
         (!has_known_frames ||
          check_frame_size(series, sizes.points, sizes.coordinates, true, error)) &&
         collect_frames(array, sizes, times, &rows, error);

@@ -7,7 +7,15 @@
 #include "app/base/text.h"
 #include "app/read/table/typed.h"
 
+/* Cells that a reader has put together. `locate` puts their place before a failure's message. */
+typedef struct made_cells {
+    const table_cell *cells;
+    void (*locate)(const void *context, const char *column, topotip_error *error);
+    const void *context;
+} made_cells;
+
 typedef struct table_row {
+    const made_cells *made; /* if not NULL, only `count` holds beside it */
     char **cells;
     size_t count;
     size_t line;              /* from 1 */
@@ -38,6 +46,8 @@ void free_grid(text_grid *grid);
 
 /* Empty cells at the end of a row may be left off, and read as "". */
 static inline table_cell cell_at(const table_row *row, size_t column) {
+    if (row->made && column < row->count)
+        return row->made->cells[column];
     if (row->typed && column < row->count)
         return typed_cell(row->typed, row->line, column);
     return (table_cell){TEXT_CELL, column < row->count ? row->cells[column] : "", NAN};

@@ -7,32 +7,37 @@
 #include "app/base/dates.h"
 #include "app/base/numbers.h"
 
-static bool reject_typed_cell(const table_row *row, size_t column, const char *problem,
-                              topotip_error *error) {
-    const typed_table *table = row->typed;
-    const table_cell cell = cell_at(row, column);
-    if (*cell.text)
+static void describe_problem(table_cell cell, const char *problem, topotip_error *error) {
+    if (*cell.text || cell.type == TEXT_CELL)
         set_failure(error, TOPOTIP_BAD_INPUT, "\"%.60s\" %s", cell.text, problem);
     else if (cell.type == DATE_CELL && !isnan(cell.number))
         set_failure(error, TOPOTIP_BAD_INPUT, "%s %s", format_date(cell.number).text, problem);
     else
         set_failure(error, TOPOTIP_BAD_INPUT, "%g %s", isnan(cell.number) ? NAN : cell.number,
                     problem);
+}
+
+static void locate_typed_cell(const table_row *row, size_t column, topotip_error *error) {
+    const typed_table *table = row->typed;
     if (column < table->matrix_width)
         locate_failure(error, "%s, column %zu (both from 0)", name_row(table, row->line).text,
                        column);
     else
         locate_failure(error, "%s (from 0), column %s", name_row(table, row->line).text,
                        table->columns[column - table->matrix_width].shown_name);
-    return false;
 }
 
 bool reject_cell(const row_reader *r, const table_row *row, size_t column, const char *problem,
                  topotip_error *error) {
-    if (row->typed)
-        return reject_typed_cell(row, column, problem, error);
-    return BAD_INPUT(error, "%s, line %zu, column \"%s\": \"%.60s\" %s", r->columns->source,
-                     row->line, r->columns->names[column], cell_of(row, column), problem);
+    const char *name = r->columns->names[column];
+    describe_problem(cell_at(row, column), problem, error);
+    if (row->made)
+        row->made->locate(row->made->context, name, error);
+    else if (row->typed)
+        locate_typed_cell(row, column, error);
+    else
+        locate_failure(error, "%s, line %zu, column \"%s\"", r->columns->source, row->line, name);
+    return false;
 }
 
 static bool accept_missing(const row_reader *r, const table_row *row, size_t column,
