@@ -17,6 +17,9 @@ void tell_of_omissions(const input_series *input, const front_end *front) {
     if (input->dropped > 0)
         notify(front, "Dropped %zu row%s with a missing value.", input->dropped,
                plural(input->dropped));
+    if (input->weightless > 0)
+        notify(front, "Left out %zu row%s with a weight of 0.", input->weightless,
+               plural(input->weightless));
     if (input->dropped_frames > 0)
         notify(front, "That removed %zu whole frame%s.", input->dropped_frames,
                plural(input->dropped_frames));

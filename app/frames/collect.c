@@ -87,6 +87,7 @@ bool collect_columns(input_series *series, const column_list *columns, column_ro
     const column_list *chosen = &series->chosen;
     time_name = time_name ? time_name : name_of(columns, roles->time);
     series->last = NULL;
+    roles->is_matrix = series->options->distances;
     if (roles->dimension == 0)
         return BAD_INPUT(error, "%s has no columns left for coordinates", columns->source);
     if (!chosen->names)
@@ -131,7 +132,6 @@ bool check_frame_size(const input_series *series, size_t count, size_t width, bo
         path_of(series), count, complete ? "" : " or more", TOPOTIP_MAX_POINTS);
 }
 
-/* Makes series->last the frame of that group and time, and begins it if it is new. */
 /* Each file, and each table of a list, has frames of its own. Only a signal goes on through them.
  */
 static bool check_has_one_origin(const input_series *series, const input_frame *frame,
@@ -151,6 +151,7 @@ static bool check_has_one_origin(const input_series *series, const input_frame *
     return true;
 }
 
+/* Makes series->last the frame of that group and time, and begins it if it is new. */
 static bool enter_frame(input_series *series, const char *group, double time, size_t width,
                         const double *box, topotip_error *error) {
     input_frame *frame = series->last;
@@ -211,6 +212,11 @@ bool collect_row(input_series *series, const input_row *row, const double *box,
         return false;
     input_frame *frame = series->last;
     const size_t number = frame->seen++;
+    if (row->weight == 0) {
+        series->weightless++;
+        if (!series->options->distances) /* a matrix's item goes later, with its column */
+            return true;
+    }
     if (!is_complete(series, row)) {
         series->dropped++;
         return true;

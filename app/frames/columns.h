@@ -25,6 +25,7 @@ typedef struct column_roles {
     size_t date; /* the column of that name, which gives clock times their day; or NO_COLUMN */
     size_t *coordinates, dimension;
     size_t *groups, group_count; /* in the same allocation as the coordinates */
+    bool is_matrix; /* whether the coordinates are distances; collect_columns sets it */
 } column_roles;
 
 /* Whether the column is the time, the id, the weight or one of the group's. */

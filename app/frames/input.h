@@ -25,7 +25,8 @@ typedef struct input_series {
     size_t spelling; /* of the dates */
 
     size_t dropped;        /* rows with a missing value */
-    size_t dropped_frames; /* frames that had no other rows */
+    size_t weightless;     /* rows with a weight of 0 */
+    size_t dropped_frames; /* frames that had no rows but those two kinds */
     size_t empty_frames;   /* that the file has, without any points */
     size_t frames_found;   /* before `every` kept some */
     double *box;           /* from the options; it stands for the files' */

@@ -57,6 +57,8 @@ static bool check_are_points(const input_series *series, topotip_error *error) {
 static bool check_has_rows(const input_series *series, topotip_error *error) {
     if (series->store.frame_count > 0)
         return true;
+    if (series->weightless > 0 && series->dropped == 0)
+        return BAD_INPUT(error, "%s: every point has a weight of 0", series->sources.paths[0]);
     return BAD_INPUT(error, "%s%s", series->sources.paths[0],
                      series->dropped > 0 ? ": every row has a missing value" : " has no points");
 }

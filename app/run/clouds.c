@@ -84,7 +84,9 @@ double *values_by_row(const measured_cloud *cloud, const double *values, size_t 
     const point_names *names = &cloud->names;
     const size_t *landmarks = names->landmark_of_row;
     const size_t count = landmarks ? names->source_rows : cloud->network->cloud.count;
-    *row_count = 1 + (landmarks ? names->loaded.numbers[count - 1] : number_of(names, count - 1));
+    const input_frame *frame = cloud->group.frames[0];
+    const size_t stored_rows = names->loaded.numbers[frame->count - 1] + 1;
+    *row_count = frame->seen > stored_rows ? frame->seen : stored_rows;
     double *by_row = calloc(*row_count, sizeof *by_row);
     if (!by_row)
         return NULL;

@@ -30,7 +30,9 @@ bool check_feature_options(const command_options *o, topotip_error *error) {
 
 bool measure_features(const input_series *input, topotip_series **series, topotip_error *error) {
     if (input->dropped_frames > 0)
-        return BAD_INPUT(error, "a cloud has a missing value in every row, so it has no features");
+        return BAD_INPUT(
+            error,
+            "a cloud has a missing value or a weight of 0 in every row, so it has no features");
     input_group group = group_from(input, 0);
     const topotip_schedule schedule = {.sink = discard_details};
     const bool ok = fit_standardising(&group, 0, error) &&

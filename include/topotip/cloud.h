@@ -20,7 +20,8 @@ typedef struct topotip_cloud {
     const double *coordinates; /* count x dimension, finite and at most 1e300 in magnitude */
     size_t count;              /* at least 1 */
     size_t dimension;          /* at least 1 */
-    /* Per point, its mass in any unit: not negative, and not all 0. NULL for equal masses. */
+    /* Per point, its mass in any unit: not negative, and not all 0. NULL for equal masses. A series
+     * leaves out points of weight 0. For one cloud, topotip_prepare_frame does. */
     const double *weights;
     /* dimension x dimension, or NULL. Space repeats along each row that is not all zeros. Past
      * three dimensions the matrix must be diagonal. */

@@ -19,7 +19,7 @@ typedef struct topotip_prepared {
 
 TOPOTIP_API void topotip_prepared_free(topotip_prepared *prepared);
 
-/* All zeros changes nothing. */
+/* All zeros only leaves out the points of weight 0, as every preparation does. */
 typedef struct topotip_preparation {
     /* Per coordinate, or both NULL. A coordinate becomes (x - mean) / deviation. */
     const double *means, *deviations;

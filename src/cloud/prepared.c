@@ -62,6 +62,24 @@ topotip_status topotip_cloud_moments(topotip_cloud cloud, double *means, double 
     return tt_explain(status, error);
 }
 
+static size_t count_weighty(topotip_cloud cloud) {
+    size_t count = 0;
+    for (size_t i = 0; i < cloud.count; i++)
+        if (!cloud.weights || cloud.weights[i] > 0)
+            count++;
+    return count;
+}
+
+/* The frame's given rows, which it borrows. */
+static topotip_prepared take_rows(const topotip_frame *frame, const size_t *rows, size_t count,
+                                  tt_arena *arena) {
+    uint64_t *ids = frame->ids ? TT_NEW(arena, uint64_t, count) : NULL;
+    for (size_t i = 0; ids && i < count; i++)
+        ids[i] = frame->ids[rows[i]];
+    return (topotip_prepared){
+        .frame = {frame->time, tt_copy_rows(frame->cloud, rows, count, arena), ids}, .rows = rows};
+}
+
 /* Writes the ascending rows of a uniform sample. */
 static topotip_status sample_rows(const topotip_frame *frame,
                                   const topotip_preparation *preparation, size_t count,
@@ -91,17 +109,13 @@ static topotip_status prepare(const topotip_frame *frame, const topotip_preparat
                              ? tt_min(preparation->max_points, all)
                              : all;
     size_t *rows = TT_NEW(arena, size_t, count);
-    uint64_t *ids = frame->ids ? TT_NEW(arena, uint64_t, count) : NULL;
     if (arena->failed)
         return TOPOTIP_NO_MEMORY;
     for (size_t i = 0; i < count; i++)
         rows[i] = i;
     if (count < all)
         TT_TRY(sample_rows(frame, preparation, count, scratch, rows));
-    for (size_t i = 0; ids && i < count; i++)
-        ids[i] = frame->ids[rows[i]];
-    *result = (topotip_prepared){
-        .frame = {frame->time, tt_copy_rows(frame->cloud, rows, count, arena), ids}, .rows = rows};
+    *result = take_rows(frame, rows, count, arena);
     if (arena->failed)
         return TOPOTIP_NO_MEMORY;
     TT_TRY(tt_check_cancel(preparation->cancel));
@@ -113,6 +127,29 @@ static topotip_status prepare(const topotip_frame *frame, const topotip_preparat
     return TOPOTIP_OK;
 }
 
+/* A point without mass would still fill a hole, so the frame is prepared as if it had none such. */
+static topotip_status prepare_weighty(const topotip_frame *frame, size_t count,
+                                      const topotip_preparation *preparation, tt_arena *scratch,
+                                      tt_arena *arena, topotip_prepared *result) {
+    size_t *weighty = TT_NEW(scratch, size_t, count);
+    if (!weighty)
+        return TOPOTIP_NO_MEMORY;
+    for (size_t i = 0, kept = 0; i < frame->cloud.count; i++)
+        if (frame->cloud.weights[i] > 0)
+            weighty[kept++] = i;
+    const topotip_prepared part = take_rows(frame, weighty, count, scratch);
+    if (scratch->failed)
+        return TOPOTIP_NO_MEMORY;
+    TT_TRY(prepare(&part.frame, preparation, scratch, arena, result));
+    size_t *rows = TT_NEW(arena, size_t, result->frame.cloud.count);
+    if (!rows)
+        return TOPOTIP_NO_MEMORY;
+    for (size_t i = 0; i < result->frame.cloud.count; i++)
+        rows[i] = weighty[result->rows[i]];
+    result->rows = rows;
+    return TOPOTIP_OK;
+}
+
 topotip_status topotip_prepare_frame(const topotip_frame *frame,
                                      const topotip_preparation *preparation,
                                      topotip_prepared **prepared, topotip_error *error) {
@@ -121,9 +158,16 @@ topotip_status topotip_prepare_frame(const topotip_frame *frame,
         TT_TRY(tt_check_open_space(frame->cloud, "standardising", error));
     else
         TT_TRY(tt_check_values(frame->cloud, error));
+    const size_t weighty = count_weighty(frame->cloud);
+    const bool has_weightless = weighty < frame->cloud.count;
+    if (has_weightless && preparation->landmarks > 0 && weighty > preparation->landmarks)
+        return TT_FAIL(error, TOPOTIP_BAD_INPUT,
+                       "a point with a weight of 0 belongs to no landmark; remove such points");
     tt_arena arena = {0}, scratch = {0};
     topotip_prepared result = {0};
-    const topotip_status status = prepare(frame, preparation, &scratch, &arena, &result);
+    const topotip_status status =
+        has_weightless ? prepare_weighty(frame, weighty, preparation, &scratch, &arena, &result)
+                       : prepare(frame, preparation, &scratch, &arena, &result);
     tt_release(scratch);
     return tt_finish_prepared(status, result, arena, prepared, error);
 }

@@ -180,14 +180,16 @@ bool read_row(row_reader *r, const table_row *row, input_row *result, topotip_er
     *result = (input_row){.weight = 1, .values = r->values, .width = roles->dimension};
     if (roles->time != NO_COLUMN && !read_time(r, row, &result->time, error))
         return false;
-    for (size_t k = 0; k < roles->dimension; k++)
-        if (!read_number(r, row, roles->coordinates[k], &r->values[k], error))
-            return false;
     if (roles->weight != NO_COLUMN && !read_number(r, row, roles->weight, &result->weight, error))
         return false;
     if (result->weight < 0)
         return reject_cell(r, row, roles->weight, "is negative, which a weight cannot be", error);
-    if (roles->id != NO_COLUMN && !read_label(r, row, &roles->id, 1, &r->id, &result->id, error))
+    const bool is_padding = result->weight == 0 && !roles->is_matrix; /* which may hold anything */
+    for (size_t k = 0; k < roles->dimension && !is_padding; k++)
+        if (!read_number(r, row, roles->coordinates[k], &r->values[k], error))
+            return false;
+    if (roles->id != NO_COLUMN && !is_padding &&
+        !read_label(r, row, &roles->id, 1, &r->id, &result->id, error))
         return false;
     return read_label(r, row, roles->groups, roles->group_count, &r->group, &result->group, error);
 }
