@@ -3,6 +3,16 @@
 #include "app/base/numbers.h"
 #include "app/frames/times.h"
 
+static void tell_of_infinities(const input_series *input, const front_end *front) {
+    size_t count = 0;
+    for (size_t i = 0; i < input->store.frame_count; i++)
+        if (input->store.frames[i]->has_infinity)
+            count++;
+    if (count > 0 && input->options->command != HOMOLOGY)
+        notify(front, "In %zu frame%s, infinite distances count as twice the longest finite one.",
+               count, plural(count));
+}
+
 void tell_of_omissions(const input_series *input, const front_end *front) {
     const size_t sampled = count_sampled(input);
     if (input->frames_found > input->store.frame_count)
@@ -23,6 +33,7 @@ void tell_of_omissions(const input_series *input, const front_end *front) {
     if (input->dropped_frames > 0)
         notify(front, "That removed %zu whole frame%s.", input->dropped_frames,
                plural(input->dropped_frames));
+    tell_of_infinities(input, front);
 }
 
 /* What a notice about a group begins with. */

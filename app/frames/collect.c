@@ -198,6 +198,14 @@ static bool collect_sample(input_series *series, const input_row *row, topotip_e
            store_row(&series->store, signal, place, row->values, time, NULL, error);
 }
 
+static void note_distances(input_frame *frame, size_t number, const input_row *row) {
+    for (size_t k = 0; k < row->width; k++)
+        if (isfinite(row->values[k]))
+            frame->longest_finite = fmax(frame->longest_finite, row->values[k]);
+        else if (isinf(row->values[k]) && k != number)
+            frame->has_infinity = true;
+}
+
 bool collect_row(input_series *series, const input_row *row, const double *box,
                  topotip_error *error) {
     if (!check_not_cancelled(series->options->settings.cancel, error))
@@ -212,12 +220,13 @@ bool collect_row(input_series *series, const input_row *row, const double *box,
         return false;
     input_frame *frame = series->last;
     const size_t number = frame->seen++;
-    if (row->weight == 0) {
+    if (row->weight == 0)
         series->weightless++;
-        if (!series->options->distances) /* a matrix's item goes later, with its column */
-            return true;
-    }
-    if (!is_complete(series, row)) {
+    if (series->options->distances) { /* no row of a matrix can go without its column */
+        note_distances(frame, number, row);
+    } else if (row->weight == 0) {
+        return true;
+    } else if (!is_complete(series, row)) {
         series->dropped++;
         return true;
     }

@@ -18,6 +18,9 @@ typedef struct input_frame {
     size_t seen;   /* rows, with those that were dropped */
     double *box;   /* width x width, or NULL */
     uint64_t hash; /* of the rows */
+    /* Of a matrix. */
+    double longest_finite;
+    bool has_infinity; /* off its diagonal */
     /* Its rows lie in chunks, each of which says where the one before it is. */
     off_t last_chunk;
     size_t bytes;

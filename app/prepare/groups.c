@@ -8,6 +8,7 @@
 #include "app/base/dates.h"
 #include "app/base/numbers.h"
 #include "app/frames/times.h"
+#include "app/prepare/matrices.h"
 
 input_group group_from(const input_series *input, size_t first_frame) {
     const command_options *options = input->options;
@@ -61,6 +62,8 @@ bool load_prepared(const input_group *group, size_t number, topotip_prepared **p
     loaded_frame loaded;
     *prepared = NULL;
     bool ok = load_frame(&group->input->store, stored, &loaded, error);
+    if (ok && group->input->options->distances)
+        ok = complete_matrix(stored, loaded.values, error);
     if (ok) {
         const topotip_frame frame = view_of(group->input, stored, &loaded);
         ok = topotip_prepare_frame(&frame, &group->preparation, prepared, error) == TOPOTIP_OK;

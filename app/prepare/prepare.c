@@ -1,10 +1,10 @@
 #include "app/prepare/prepare.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 #include "app/options/parse.h"
 #include "app/prepare/embedding.h"
+#include "app/prepare/matrices.h"
 #include "app/prepare/signals.h"
 
 /* A diagonal matrix. One side stands for all. */
@@ -21,20 +21,6 @@ static bool make_box(input_series *series, topotip_error *error) {
     for (size_t k = count; k < d; k++)
         series->box[k * (d + 1)] = series->box[0];
     return true;
-}
-
-/* Symmetric with a zero diagonal, to the precision of single floats, and not all zeros. */
-static bool is_distance_matrix(const double *entries, size_t size) {
-    bool has_spread = false;
-    for (size_t i = 0; i < size; i++)
-        for (size_t j = 0; j <= i; j++) {
-            const double entry = entries[i * size + j];
-            const double expected = i == j ? 0 : entries[j * size + i];
-            if (!(fabs(entry - expected) <= 1e-6 * fabs(entry) + 1e-12 * fabs(entries[1])))
-                return false;
-            has_spread = has_spread || entry != 0;
-        }
-    return has_spread;
 }
 
 static bool check_are_points(const input_series *series, topotip_error *error) {

@@ -3,6 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "app/prepare/matrices.h"
+
 #define USE_RUN "use " EITHER("`topotip run`", "topotip.run") " for a series"
 
 bool check_is_one_cloud(const input_series *input, topotip_error *error) {
@@ -49,8 +51,10 @@ static bool make_network(measured_cloud *cloud, const topotip_settings *settings
 }
 
 bool measure_cloud(const input_series *input, measured_cloud *cloud, topotip_error *error) {
-    return load_cloud(input, NULL, cloud, error) &&
-           make_network(cloud, &input->options->settings, error);
+    topotip_settings settings = input->options->settings;
+    /* A bar that only an infinite distance would end is then marked as cut off. */
+    settings.threshold = fmin(settings.threshold, beyond_finite_distances(input->store.frames[0]));
+    return load_cloud(input, NULL, cloud, error) && make_network(cloud, &settings, error);
 }
 
 void free_cloud(measured_cloud *cloud) {

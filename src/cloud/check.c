@@ -8,6 +8,15 @@
 /* The rounding error of distances computed in single precision, relative to the largest. */
 static const double ROUNDING = 1e-6;
 
+/* Distances from inner products, as in |a|^2 + |b|^2 - 2ab, are rounded in their squares. Near 0
+ * the root magnifies that, here to a hundredth of the largest distance. */
+static const double SQUARES_ROUNDING = 1e-4;
+
+static bool agree(double a, double b, double largest) {
+    const double gap = fabs(a - b);
+    return gap <= ROUNDING * largest || gap / largest * (a + b) / largest <= SQUARES_ROUNDING;
+}
+
 static topotip_status check_distances(topotip_cloud cloud, topotip_error *error) {
     const size_t n = cloud.count;
     const double *entries = cloud.coordinates;
@@ -18,11 +27,11 @@ static topotip_status check_distances(topotip_cloud cloud, topotip_error *error)
     if (cloud.box)
         return TT_FAIL(error, TOPOTIP_BAD_SETTING,
                        "a box wraps coordinates, and a distance matrix has none");
-    double slack = 0;
+    double largest = 0;
     for (size_t i = 0; i < n * n; i++)
-        slack = fmax(slack, ROUNDING * entries[i]);
+        largest = fmax(largest, entries[i]);
     for (size_t i = 0; i < n * n; i++)
-        if (entries[i] < -slack)
+        if (entries[i] < -ROUNDING * largest)
             return TT_FAIL(error, TOPOTIP_BAD_INPUT,
                            "entry (%zu, %zu) of the distance matrix, counting from 0, is %g, but "
                            "cannot be negative",
@@ -30,7 +39,7 @@ static topotip_status check_distances(topotip_cloud cloud, topotip_error *error)
     for (size_t i = 0; i < n; i++)
         for (size_t j = i; j < n; j++) {
             const double mirrored = i == j ? 0 : entries[j * n + i];
-            if (fabs(entries[i * n + j] - mirrored) > slack)
+            if (!agree(entries[i * n + j], mirrored, largest))
                 return TT_FAIL(error, TOPOTIP_BAD_INPUT,
                                "entry (%zu, %zu) of the distance matrix, counting from 0, is %.9g, "
                                "but must be %.9g, %s",

@@ -1,6 +1,7 @@
 #include <stdlib.h>
 
 #include "app/read/formats/formats.h"
+#include "app/read/formats/triangle.h"
 #include "app/read/table/spellings.h"
 
 static bool collect_cells(row_reader *reader, const table_row *cells, double frame_number,
@@ -47,7 +48,7 @@ static bool collect_rows(input_table *table, row_reader *reader, input_series *s
     return check_reading(table, error);
 }
 
-bool read_delimited(byte_source *source, input_series *series, topotip_error *error) {
+static bool read_table(byte_source *source, input_series *series, topotip_error *error) {
     const command_options *options = series->options;
     input_table table;
     column_roles roles = {0};
@@ -64,4 +65,11 @@ bool read_delimited(byte_source *source, input_series *series, topotip_error *er
     free(roles.coordinates);
     free_table(&table);
     return ok;
+}
+
+bool read_delimited(byte_source *source, input_series *series, topotip_error *error) {
+    bool was_read = false;
+    if (series->options->distances && !try_triangle(source, series, &was_read, error))
+        return false;
+    return was_read || read_table(source, series, error);
 }

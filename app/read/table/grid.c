@@ -4,8 +4,7 @@
 
 #include "app/base/limits.h"
 
-/* In order of preference. A space stands for any run of spaces and tabs. */
-static const char SEPARATORS[] = "\t;|, ";
+const char SEPARATORS[] = "\t;|, ";
 
 /* The rows from which the separator and the usual width are judged. */
 enum { SAMPLE_ROWS = 200, HEAD_ROWS = 40 };

@@ -4,6 +4,9 @@
 
 #include "app/read/table/cells.h"
 
+/* In order of preference. A space stands for any run of spaces and tabs. */
+extern const char SEPARATORS[];
+
 /* Replaces the grid by the next block of rows, which has none only at the end. Start from all
  * zeros, or from a separator that is known. Free the grid on failure too. */
 bool read_grid(text_stream *text, text_grid *grid, topotip_error *error);

@@ -221,6 +221,12 @@ static bool names_positions(const column_list *columns) {
     return count >= 2 && columns->width > count + 4;
 }
 
+/* The first column of an upper triangle is then empty, and no column of labels. */
+static bool lacks_diagonal(input_table *table, size_t column) {
+    const table_row *first = row_of(table, 0);
+    return first && is_missing(cell_of(first, column));
+}
+
 static bool take_candidates(input_table *table, bool square, column_roles *roles, content *contents,
                             topotip_error *error) {
     const column_list *columns = &table->columns;
@@ -234,7 +240,8 @@ static bool take_candidates(input_table *table, bool square, column_roles *roles
         if (is_label_name(name) && (!square || column <= matrix_labels))
             continue;
         contents[column] = square && column > 1 ? FRACTIONS : content_of(table, column);
-        if (is_axis_name(name) || contents[column] != NO_NUMBERS)
+        if (is_axis_name(name) || contents[column] != NO_NUMBERS ||
+            (square && lacks_diagonal(table, column)))
             roles->coordinates[roles->dimension++] = column;
     }
     if (!check_reading(table, error))

@@ -42,6 +42,8 @@ bool reject_cell(const row_reader *r, const table_row *row, size_t column, const
 
 static bool accept_missing(const row_reader *r, const table_row *row, size_t column,
                            topotip_error *error) {
+    if (r->roles->is_matrix) /* which cannot do without a row */
+        return reject_cell(r, row, column, "is a missing value", error);
     return r->allow_missing ||
            reject_cell(r, row, column, "is a missing value" DROP_MISSING_ADVICE, error);
 }
@@ -49,6 +51,8 @@ static bool accept_missing(const row_reader *r, const table_row *row, size_t col
 /* Trackers such as TRex mark a point that they have lost by infinity. */
 static bool accept_infinite(const row_reader *r, const table_row *row, size_t column,
                             topotip_error *error) {
+    if (r->roles->is_matrix)
+        return reject_cell(r, row, column, "is not a finite number", error);
     return r->allow_missing ||
            reject_cell(r, row, column, "is not a finite number" DROP_MISSING_ADVICE, error);
 }
@@ -78,6 +82,23 @@ static bool read_number(const row_reader *r, const table_row *row, size_t column
             r, row, column,
             "is not a finite number, a date like 2024-12-31 or a clock time like 23:59:59", error);
     return reject_cell(r, row, column, "is not a finite number", error);
+}
+
+/* An entry of a matrix may be left to its mirror image, or be infinite for "never joined". */
+static bool read_coordinate(const row_reader *r, const table_row *row, size_t column, double *value,
+                            topotip_error *error) {
+    if (!r->roles->is_matrix)
+        return read_number(r, row, column, value, error);
+    const table_cell cell = cell_at(row, column);
+    const bool is_number = cell.type == NUMBER_CELL;
+    *value = cell.number;
+    if (is_number ? isnan(*value) : is_missing(cell.text)) {
+        *value = NAN;
+        return true;
+    }
+    if (!is_number && *cell.text != '-' && is_infinity(cell.text))
+        *value = INFINITY;
+    return *value == INFINITY || read_number(r, row, column, value, error);
 }
 
 static bool read_date(const row_reader *r, const table_row *row, size_t column, size_t spelling,
@@ -186,7 +207,7 @@ bool read_row(row_reader *r, const table_row *row, input_row *result, topotip_er
         return reject_cell(r, row, roles->weight, "is negative, which a weight cannot be", error);
     const bool is_padding = result->weight == 0 && !roles->is_matrix; /* which may hold anything */
     for (size_t k = 0; k < roles->dimension && !is_padding; k++)
-        if (!read_number(r, row, roles->coordinates[k], &r->values[k], error))
+        if (!read_coordinate(r, row, roles->coordinates[k], &r->values[k], error))
             return false;
     if (roles->id != NO_COLUMN && !is_padding &&
         !read_label(r, row, &roles->id, 1, &r->id, &result->id, error))
