@@ -27,6 +27,11 @@ void tell_of_omissions(const input_series *input, const front_end *front) {
     if (input->dropped > 0)
         notify(front, "Dropped %zu row%s with a missing value.", input->dropped,
                plural(input->dropped));
+    if (input->absent > 0)
+        notify(front,
+               "The times show %.15g absent sample%s, so the points that would hold one are left "
+               "out. If the rows simply follow one another, add " OPT("in_order=True") ".",
+               input->absent, input->absent == 1 ? "" : "s");
     if (input->weightless > 0)
         notify(front, "Left out %zu row%s with a weight of 0.", input->weightless,
                plural(input->weightless));

@@ -27,6 +27,7 @@ typedef struct input_series {
     size_t dropped;        /* rows with a missing value */
     size_t weightless;     /* rows with a weight of 0 */
     size_t dropped_frames; /* frames that had no rows but those two kinds */
+    double absent;         /* samples of a signal that its times show to be missing */
     size_t empty_frames;   /* that the file has, without any points */
     size_t frames_found;   /* before `every` kept some */
     double *box;           /* from the options; it stands for the files' */

@@ -57,6 +57,8 @@ static bool check_input_options(const command_options *o, topotip_error *error) 
              "box")},
         {o->landmarks > 0 && o->max_points > 0,
          OPT("landmarks") " and " OPT("max_points") " both thin large frames; give one of them"},
+        {o->in_order && !signals,
+         OPT("in_order=True") " is for a signal; add " OPT("delay=") ", or leave it out"},
         {o->window == 1,
          OPT("window") " is 1, but a frame needs at least 2 points to have a shape"},
     };

@@ -43,6 +43,12 @@ static bool check_are_points(const input_series *series, topotip_error *error) {
 static bool check_has_rows(const input_series *series, topotip_error *error) {
     if (series->store.frame_count > 0)
         return true;
+    if (series->absent > 0)
+        return BAD_INPUT(
+            error,
+            "%s: its times show gaps, and every point would span one. Shorten the " OPT(
+                "delay=") ", or add " OPT("in_order=True") " if there are no gaps",
+            series->sources.paths[0]);
     if (series->weightless > 0 && series->dropped == 0)
         return BAD_INPUT(error, "%s: every point has a weight of 0", series->sources.paths[0]);
     return BAD_INPUT(error, "%s%s", series->sources.paths[0],

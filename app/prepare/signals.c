@@ -1,5 +1,6 @@
 #include "app/prepare/signals.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -7,6 +8,7 @@
 #include "app/base/limits.h"
 #include "app/frames/collect.h"
 #include "app/frames/times.h"
+#include "app/prepare/clock.h"
 #include "topotip/preparation.h"
 
 static topotip_windows windows_for(const command_options *options, size_t length) {
@@ -48,6 +50,50 @@ static bool sort_samples(const input_series *series, const input_frame *signal,
     return true;
 }
 
+/* A signal with NaN for the samples that had no rows. */
+typedef struct filled_signal {
+    buffer values, times;
+} filled_signal;
+
+static bool add_sample(filled_signal *signal, double time, const double *values, size_t channels,
+                       topotip_error *error) {
+    const double missing = NAN;
+    for (size_t k = 0; k < channels; k++)
+        if (!extend(&signal->values, values ? &values[k] : &missing, sizeof(double), error))
+            return false;
+    return extend(&signal->times, &time, sizeof time, error);
+}
+
+/* A long gap is shortened by whole strides, which changes no window that has any points. */
+static double shorten_gap(const command_options *options, double absent) {
+    const topotip_windows windows = windows_for(options, 1);
+    const double span = (double)(windows.delays - 1) * (double)windows.lag + (double)windows.window;
+    return absent > span ? span + fmod(absent - span, (double)windows.stride) : absent;
+}
+
+static bool fill_gaps(input_series *series, const input_frame *stored, const loaded_frame *samples,
+                      filled_signal *filled, topotip_error *error) {
+    const double *times = samples->weights;
+    even_clock clock = {0};
+    if (!series->options->in_order && !find_clock(times, stored->count, &clock, error))
+        return false;
+    bool ok = true;
+    for (size_t i = 0; ok && i < stored->count; i++) {
+        const double absent = i > 0 ? count_absent(clock, times[i] - times[i - 1]) : 0;
+        const size_t added = (size_t)fmin(shorten_gap(series->options, absent), 1e15);
+        series->absent += absent;
+        ok = check_frame_size(series, filled->times.size / sizeof(double) + added, stored->width,
+                              false, error);
+        for (size_t k = 1; ok && k <= added; k++) {
+            const double step = (times[i] - times[i - 1]) / (absent + 1);
+            ok = add_sample(filled, times[i - 1] + (double)k * step, NULL, stored->width, error);
+        }
+        ok = ok && add_sample(filled, times[i], samples->values + i * stored->width, stored->width,
+                              error);
+    }
+    return ok;
+}
+
 static bool store_window(frame_store *store, const char *group, double time,
                          const topotip_prepared *window, topotip_error *error) {
     const topotip_cloud cloud = window->frame.cloud;
@@ -63,8 +109,11 @@ static bool store_window(frame_store *store, const char *group, double time,
 }
 
 static bool store_windows(const input_series *series, const input_frame *stored,
-                          const loaded_frame *samples, frame_store *store, topotip_error *error) {
-    const topotip_signal signal = {samples->values, samples->weights, stored->count, stored->width};
+                          const filled_signal *filled, frame_store *store, topotip_error *error) {
+    const topotip_signal signal = {.values = (const double *)filled->values.data,
+                                   .times = (const double *)filled->times.data,
+                                   .length = filled->times.size / sizeof(double),
+                                   .channels = stored->width};
     const topotip_windows windows = windows_for(series->options, signal.length);
     size_t count = 0;
     if (topotip_count_windows(signal, windows, &count, error) != TOPOTIP_OK) {
@@ -116,10 +165,14 @@ bool embed_signals(input_series *series, topotip_error *error) {
     for (size_t i = 0; ok && i < series->store.frame_count; i++) {
         const input_frame *signal = series->store.frames[i];
         loaded_frame samples;
+        filled_signal filled = {0};
         ok = load_frame(&series->store, signal, &samples, error) &&
              sort_samples(series, signal, &samples, error) &&
-             store_windows(series, signal, &samples, &windows, error);
+             fill_gaps(series, signal, &samples, &filled, error);
         free_loaded(&samples);
+        ok = ok && store_windows(series, signal, &filled, &windows, error);
+        free(filled.values.data);
+        free(filled.times.data);
     }
     free_store(&series->store);
     series->store = windows;
