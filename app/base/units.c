@@ -4,20 +4,69 @@
 #include <strings.h>
 
 /* Only these, since brackets and slashes also hold remarks, zones and ratios. */
-static const char *const UNITS[] = {
-    "fs",  "ps",      "ns",   "us",    "\u00b5s", "\u03bcs", "ms",    "msec", "s",
-    "sec", "seconds", "min",  "mins",  "minutes", "h",       "hr",    "hrs",  "hours",
-    "d",   "day",     "days", "weeks", "months",  "yr",      "years", "kyr",  "frames"};
+static const struct {
+    const char *name;
+    double seconds;
+} TIMES[] = {{"fs", 1e-15},      {"ps", 1e-12},       {"ns", 1e-9},        {"us", 1e-6},
+             {"\u00b5s", 1e-6},  {"\u03bcs", 1e-6},   {"ms", 1e-3},        {"msec", 1e-3},
+             {"s", 1},           {"sec", 1},          {"seconds", 1},      {"min", 60},
+             {"mins", 60},       {"minutes", 60},     {"h", 3600},         {"hr", 3600},
+             {"hrs", 3600},      {"hour", 3600},      {"hours", 3600},     {"d", 86400},
+             {"day", 86400},     {"days", 86400},     {"wk", 604800},      {"week", 604800},
+             {"weeks", 604800},  {"month", 2629800},  {"months", 2629800}, {"yr", 31557600},
+             {"year", 31557600}, {"years", 31557600}, {"kyr", 31557600e3}, {"frames", 0}};
+
+/* Their letter case counts, since "mM" and "nM" are concentrations. */
+static const length_unit LENGTHS[] = {
+    {"pm", 1e-12},     {"\u00c5", 1e-10}, {"angstrom", 1e-10}, {"nm", 1e-9},      {"um", 1e-6},
+    {"\u00b5m", 1e-6}, {"\u03bcm", 1e-6}, {"micron", 1e-6},    {"microns", 1e-6}, {"mm", 1e-3},
+    {"cm", 1e-2},      {"m", 1},          {"km", 1e3},         {"inch", 0.0254},  {"ft", 0.3048}};
+
+/* Moves past any opening bracket, and returns the length of the one word there; or 0. */
+static size_t find_only_word(const char **cell) {
+    *cell += strspn(*cell, " ([");
+    const size_t length = strcspn(*cell, " )]");
+    return (*cell)[length + strspn(*cell + length, " )]")] == '\0' ? length : 0;
+}
 
 const char *time_unit_in(const char *cell) {
-    cell += strspn(cell, " ([");
-    const size_t length = strcspn(cell, " )]");
-    if (cell[length + strspn(cell + length, " )]")] != '\0')
-        return NULL;
-    for (size_t i = 0; i < sizeof UNITS / sizeof *UNITS; i++)
-        if (strlen(UNITS[i]) == length && strncasecmp(cell, UNITS[i], length) == 0)
-            return UNITS[i];
+    const size_t length = find_only_word(&cell);
+    for (size_t i = 0; i < sizeof TIMES / sizeof *TIMES; i++)
+        if (strlen(TIMES[i].name) == length && strncasecmp(cell, TIMES[i].name, length) == 0)
+            return TIMES[i].name;
     return NULL;
+}
+
+double seconds_in(const char *unit) {
+    for (size_t i = 0; i < sizeof TIMES / sizeof *TIMES; i++)
+        if (strcasecmp(unit, TIMES[i].name) == 0)
+            return TIMES[i].seconds;
+    return 0;
+}
+
+const length_unit *length_unit_in(const char *cell) {
+    const size_t length = find_only_word(&cell);
+    for (size_t i = 0; i < sizeof LENGTHS / sizeof *LENGTHS; i++)
+        if (strlen(LENGTHS[i].name) == length && strncmp(cell, LENGTHS[i].name, length) == 0)
+            return &LENGTHS[i];
+    return NULL;
+}
+
+/* In brackets it must stand alone, unlike in "(1/nm)". Without them it must follow an axis. */
+const length_unit *length_unit_of_name(const char *name, size_t *stem_length) {
+    size_t end = strcspn(name, "([");
+    const char *unit = name + end;
+    if (!*unit) {
+        while (end > 0 && (!name[end] || !strchr("_/ ", name[end])))
+            end--;
+        if (end == 0 || !strchr("xyzXYZ", name[end - 1]))
+            return NULL;
+        unit = name + end + 1;
+    }
+    while (end > 1 && name[end - 1] == ' ')
+        end--;
+    *stem_length = end;
+    return length_unit_in(unit);
 }
 
 const char *time_unit_of_name(const char *name, size_t *stem_length) {

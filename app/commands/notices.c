@@ -13,6 +13,15 @@ static void tell_of_infinities(const input_series *input, const front_end *front
                count, plural(count));
 }
 
+static void tell_of_conversion(const input_series *input, const front_end *front) {
+    if (input->conversion.is_on_globe)
+        say(front, "Longitude and latitude are placed on the globe, in km; " OPT(
+                       "box='none'") " takes them as plain numbers.");
+    if (input->conversion.has_other_units)
+        notify(front, "The lengths have different units, and are all put in %s.",
+               input->conversion.unit->name);
+}
+
 void tell_of_omissions(const input_series *input, const front_end *front) {
     const size_t sampled = count_sampled(input);
     if (input->frames_found > input->store.frame_count)
@@ -39,6 +48,7 @@ void tell_of_omissions(const input_series *input, const front_end *front) {
         notify(front, "That removed %zu whole frame%s.", input->dropped_frames,
                plural(input->dropped_frames));
     tell_of_infinities(input, front);
+    tell_of_conversion(input, front);
 }
 
 /* What a notice about a group begins with. */

@@ -7,7 +7,7 @@
 /* Python's warnings say what they are by their class. */
 #define WARNING EITHER("Warning: ", "")
 
-/* The rows and frames that were left out. */
+/* The rows and frames that were left out, and the values that were converted. */
 void tell_of_omissions(const input_series *input, const front_end *front);
 /* Nothing, where the landmarks' covering radius is 0. `group` may be NULL. */
 void tell_of_cover(const char *group, double radius, const front_end *front);

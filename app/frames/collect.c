@@ -82,16 +82,29 @@ static bool put_in_order(const column_list *chosen, const column_list *columns,
     return true;
 }
 
-bool collect_columns(input_series *series, const column_list *columns, column_roles *roles,
-                     const char *time_name, topotip_error *error) {
+/* Of the time column; NULL if the table gives none. */
+static const char *time_unit_of(const column_list *columns, const column_roles *roles) {
+    if (roles->time == NO_COLUMN)
+        return NULL;
+    size_t stem_length;
+    const char *unit = time_unit_of_name(columns->names[roles->time], &stem_length);
+    if (!unit && columns->units && columns->units[roles->time])
+        unit = time_unit_in(columns->units[roles->time]);
+    return unit;
+}
+
+bool collect_time_unit(input_series *series, const char *unit, topotip_error *error) {
+    if (!series->time_unit)
+        series->time_unit = unit;
+    if (!unit || seconds_in(unit) == seconds_in(series->time_unit))
+        return true;
+    return BAD_INPUT(error, "%s has its times in %s, but those before it are in %s; convert them",
+                     path_of(series), unit, series->time_unit);
+}
+
+static bool match_columns(const input_series *series, const column_list *columns,
+                          column_roles *roles, const char *time_name, topotip_error *error) {
     const column_list *chosen = &series->chosen;
-    time_name = time_name ? time_name : name_of(columns, roles->time);
-    series->last = NULL;
-    roles->is_matrix = series->options->distances;
-    if (roles->dimension == 0)
-        return BAD_INPUT(error, "%s has no columns left for coordinates", columns->source);
-    if (!chosen->names)
-        return adopt_columns(series, columns, roles, time_name) || OUT_OF_MEMORY(error);
     const bool has_time = time_name != NULL, has_id = roles->id != NO_COLUMN;
     const bool has_same_roles =
         has_time == (series->time_name != NULL) && has_id == (series->id_name != NULL);
@@ -104,6 +117,23 @@ bool collect_columns(input_series *series, const column_list *columns, column_ro
         error, "%s has the columns %s, but %s has the coordinates %s and %s time column",
         columns->source, list_names(columns->names, columns->width).text, series->sources.paths[0],
         list_names(chosen->names, chosen->width).text, series->time_name ? "a" : "no");
+}
+
+bool collect_columns(input_series *series, const column_list *columns, column_roles *roles,
+                     const char *time_name, topotip_error *error) {
+    const command_options *options = series->options;
+    time_name = time_name ? time_name : name_of(columns, roles->time);
+    series->last = NULL;
+    roles->is_matrix = options->distances;
+    if (roles->dimension == 0)
+        return BAD_INPUT(error, "%s has no columns left for coordinates", columns->source);
+    const bool ok = series->chosen.names
+                        ? match_columns(series, columns, roles, time_name, error)
+                        : adopt_columns(series, columns, roles, time_name) || OUT_OF_MEMORY(error);
+    if (!ok || !collect_time_unit(series, time_unit_of(columns, roles), error))
+        return false;
+    return options->distances ||
+           plan_conversion(&series->conversion, columns, roles, !options->box, error);
 }
 
 double number_frame(input_series *series) {
@@ -206,16 +236,8 @@ static void note_distances(input_frame *frame, size_t number, const input_row *r
             frame->has_infinity = true;
 }
 
-bool collect_row(input_series *series, const input_row *row, const double *box,
-                 topotip_error *error) {
-    if (!check_not_cancelled(series->options->settings.cancel, error))
-        return false;
-    if (isnan(row->time) || (series->options->columns.groups && !row->group)) {
-        series->dropped++;
-        return true;
-    }
-    if (reads_signals(series->options))
-        return collect_sample(series, row, error);
+static bool collect_point(input_series *series, const input_row *row, const double *box,
+                          topotip_error *error) {
     if (!enter_frame(series, row->group, row->time, row->width, box, error))
         return false;
     input_frame *frame = series->last;
@@ -232,4 +254,21 @@ bool collect_row(input_series *series, const input_row *row, const double *box,
     }
     return check_frame_size(series, frame->count + 1, row->width, false, error) &&
            store_row(&series->store, frame, number, row->values, row->weight, row->id, error);
+}
+
+bool collect_row(input_series *series, const input_row *given, const double *box,
+                 topotip_error *error) {
+    if (!check_not_cancelled(series->options->settings.cancel, error))
+        return false;
+    if (isnan(given->time) || (series->options->columns.groups && !given->group)) {
+        series->dropped++;
+        return true;
+    }
+    input_row row = *given;
+    if (!convert_values(&series->conversion, &series->chosen, &row.values, &row.width, error)) {
+        locate_failure(error, "%s", path_of(series));
+        return false;
+    }
+    return reads_signals(series->options) ? collect_sample(series, &row, error)
+                                          : collect_point(series, &row, box, error);
 }

@@ -18,11 +18,14 @@ typedef struct input_row {
 bool collect_columns(input_series *series, const column_list *columns, column_roles *roles,
                      const char *time_name, topotip_error *error);
 
+/* Refuses a unit other than that of earlier files. It is a constant text, or NULL for none. */
+bool collect_time_unit(input_series *series, const char *unit, topotip_error *error);
+
 /* For a series without a time: the next frame's number. */
 double number_frame(input_series *series);
 
 /* `box` is width x width or NULL, and is read at a frame's first row. */
-bool collect_row(input_series *series, const input_row *row, const double *box,
+bool collect_row(input_series *series, const input_row *given, const double *box,
                  topotip_error *error);
 
 /* Refuses a frame of so many rows, or of at least so many unless `complete`, if it is too large. */

@@ -36,6 +36,7 @@ void free_names(column_list *columns) {
     for (size_t i = 0; i < columns->width; i++)
         free(columns->names[i]);
     free(columns->names);
+    free(columns->units);
     *columns = (column_list){.source = columns->source};
 }
 

@@ -10,7 +10,8 @@
 typedef struct column_list {
     const char *source; /* the path or name of the table, for messages */
     size_t width;
-    char **names; /* "1", "2" and so on where there is no header */
+    char **names;       /* "1", "2" and so on where there is no header */
+    const char **units; /* per column, any that a row of units gives; or NULL */
 } column_list;
 
 /* Names `width` columns, by their numbers if `names` is NULL. Free the names on failure too. */

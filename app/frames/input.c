@@ -18,6 +18,7 @@ size_t count_sampled(const input_series *series) {
 void free_series(input_series *series) {
     free_names(&series->chosen);
     free_names(&series->axes);
+    free_conversion(&series->conversion);
     free(series->time_name);
     free(series->id_name);
     free(series->weight_name);

@@ -4,6 +4,7 @@
 
 #include "app/base/paths.h"
 #include "app/frames/columns.h"
+#include "app/frames/conversion.h"
 #include "app/frames/frame_store.h"
 #include "app/options/options.h"
 
@@ -20,6 +21,7 @@ typedef struct input_series {
     const char *time_unit; /* where the file gives one apart from the name; or NULL */
     column_list chosen;    /* the columns that were read as coordinates */
     column_list axes;      /* the coordinates of the points that are written */
+    conversion conversion; /* from those to these */
     name_list unused_columns;
     time_kind kind;
     size_t spelling; /* of the dates */

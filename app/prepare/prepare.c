@@ -18,6 +18,9 @@ static bool make_box(input_series *series, topotip_error *error) {
         return BAD_INPUT(error,
                          OPT("box") " has %zu sides, but the points have the %zu coordinates %s",
                          count, d, list_names(series->axes.names, d).text);
+    /* Each side is in the unit of its own column. */
+    for (size_t k = 0; k < count && series->conversion.factors && d == series->chosen.width; k++)
+        series->box[k * (d + 1)] *= series->conversion.factors[k];
     for (size_t k = count; k < d; k++)
         series->box[k * (d + 1)] = series->box[0];
     return true;
@@ -59,13 +62,13 @@ static bool check_has_rows(const input_series *series, topotip_error *error) {
 static bool make_points(input_series *series, topotip_error *error) {
     /* A distance matrix is shown by classical scaling. */
     static const char *const scaled[] = {"mds1", "mds2", "mds3"};
-    if (reads_signals(series->options))
-        return embed_signals(series, error) && check_has_rows(series, error);
     if (series->options->distances)
         return copy_names(&series->axes, scaled, sizeof scaled / sizeof *scaled, error);
-    return copy_names(&series->axes, (const char *const *)series->chosen.names,
-                      series->chosen.width, error) &&
-           check_are_points(series, error);
+    if (!name_converted(&series->conversion, &series->chosen, &series->axes, error))
+        return false;
+    if (reads_signals(series->options))
+        return embed_signals(series, error) && check_has_rows(series, error);
+    return check_are_points(series, error);
 }
 
 bool prepare_frames(input_series *series, topotip_error *error) {

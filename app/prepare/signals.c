@@ -137,9 +137,9 @@ static bool store_windows(const input_series *series, const input_frame *stored,
     return ok;
 }
 
-static bool name_axes(input_series *series, topotip_error *error) {
+static bool name_axes(input_series *series, const column_list *names, topotip_error *error) {
     const topotip_windows windows = windows_for(series->options, 1);
-    const size_t channels = series->chosen.width;
+    const size_t channels = names->width;
     column_list *axes = &series->axes;
     if (windows.delays > MOST_COLUMNS / channels)
         return TOO_LARGE(error, "%zu delays of %zu signals are past the limit of %d coordinates",
@@ -148,7 +148,7 @@ static bool name_axes(input_series *series, topotip_error *error) {
     if (!axes->names)
         return OUT_OF_MEMORY(error);
     for (size_t k = 0; k < windows.delays * channels; k++) {
-        const char *channel = series->chosen.names[k % channels];
+        const char *channel = names->names[k % channels];
         const size_t lag = (windows.delays - 1 - k / channels) * windows.lag;
         const int length = lag > 0 ? asprintf(&axes->names[k], "%s_lag%zu", channel, lag)
                                    : asprintf(&axes->names[k], "%s", channel);
@@ -161,7 +161,10 @@ static bool name_axes(input_series *series, topotip_error *error) {
 
 bool embed_signals(input_series *series, topotip_error *error) {
     frame_store windows = {.scratch.in_memory = series->in_memory};
-    bool ok = name_axes(series, error);
+    column_list channels = series->axes;
+    series->axes = (column_list){0};
+    bool ok = name_axes(series, &channels, error);
+    free_names(&channels);
     for (size_t i = 0; ok && i < series->store.frame_count; i++) {
         const input_frame *signal = series->store.frames[i];
         loaded_frame samples;

@@ -4,7 +4,8 @@
 
 #include "app/frames/input.h"
 
-/* Replaces the series' store of signals by one of their windows, and names its axes. */
+/* Replaces the series' store of signals by one of their windows, and its axes, which are the
+ * channels, by theirs. */
 bool embed_signals(input_series *series, topotip_error *error);
 
 #endif

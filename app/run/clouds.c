@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <strings.h>
 
 #include "app/prepare/matrices.h"
 
@@ -121,10 +122,40 @@ static bool make_both_networks(comparison *pair, const topotip_settings *setting
     return true;
 }
 
+/* Whether the second has the first's coordinates, by name, in another order. */
+static bool are_reordered(const column_list *first, const column_list *second) {
+    bool moved = false;
+    for (size_t k = 0; k < first->width && first->width == second->width; k++) {
+        size_t place = 0;
+        while (place < second->width && strcasecmp(first->names[k], second->names[place]) != 0)
+            place++;
+        if (place == second->width)
+            return false;
+        moved = moved || strcasecmp(first->names[k], second->names[k]) != 0;
+    }
+    return moved;
+}
+
+static bool check_are_comparable(const input_series *a, const input_series *b,
+                                 topotip_error *error) {
+    const length_unit *first = a->conversion.unit, *second = b->conversion.unit;
+    if (first && second && first->metres != second->metres)
+        return BAD_INPUT(error, "%s is in %s, but %s is in %s; convert one of them",
+                         a->sources.paths[0], first->name, b->sources.paths[0], second->name);
+    /* Otherwise their order changes no distance. */
+    const bool goes_by_place = a->options->standardize || has_box_sides(a->options);
+    if (goes_by_place && are_reordered(&a->axes, &b->axes))
+        return BAD_INPUT(
+            error, "%s has the coordinates of %s in another order; name them with " OPT("columns="),
+            b->sources.paths[0], a->sources.paths[0]);
+    return true;
+}
+
 bool compare_clouds(const input_series inputs[2], bool keep_couplings, comparison *pair,
                     topotip_error *error) {
     const topotip_settings *settings = &inputs[0].options->settings;
-    if (!load_cloud(&inputs[0], NULL, &pair->reference, error) ||
+    if (!check_are_comparable(&inputs[0], &inputs[1], error) ||
+        !load_cloud(&inputs[0], NULL, &pair->reference, error) ||
         !load_cloud(&inputs[1], &pair->reference, &pair->target, error) ||
         !make_both_networks(pair, settings, error))
         return false;

@@ -113,7 +113,7 @@ def run(
         columns: the coordinates, by name or by number from 1.
         drop_missing: leave out rows with a missing value, and count them.
         distances: each frame is a square matrix of distances.
-        box: periodic sides, 0 if open; none ignores a file's box.
+        box: periodic sides, 0 if open; none ignores a file's box, or the globe.
         delay: the dimension and the lag of a delay embedding.
         window: cut signals into frames of so many points.
         in_order: a signal's rows follow one another, whatever gaps its times show.
@@ -224,7 +224,7 @@ def reconstruct(
         columns: the coordinates, by name or by number from 1.
         drop_missing: leave out rows with a missing value, and count them.
         distances: each frame is a square matrix of distances.
-        box: periodic sides, 0 if open; none ignores a file's box.
+        box: periodic sides, 0 if open; none ignores a file's box, or the globe.
         delay: the dimension and the lag of a delay embedding.
         window: cut signals into frames of so many points.
         in_order: a signal's rows follow one another, whatever gaps its times show.
@@ -358,7 +358,7 @@ def run_many(
         assume_aligned: compare the scans even if the head seems to have moved.
         drop_missing: leave out rows with a missing value, and count them.
         distances: each frame is a square matrix of distances.
-        box: periodic sides, 0 if open; none ignores a file's box.
+        box: periodic sides, 0 if open; none ignores a file's box, or the globe.
         delay: the dimension and the lag of a delay embedding.
         window: cut signals into frames of so many points.
         in_order: a signal's rows follow one another, whatever gaps its times show.
@@ -535,7 +535,7 @@ def homology(
         columns: the coordinates, by name or by number from 1.
         drop_missing: leave out rows with a missing value, and count them.
         distances: each frame is a square matrix of distances.
-        box: periodic sides, 0 if open; none ignores a file's box.
+        box: periodic sides, 0 if open; none ignores a file's box, or the globe.
         delay: the dimension and the lag of a delay embedding.
         in_order: a signal's rows follow one another, whatever gaps its times show.
         standardize: give each coordinate the reference's unit spread.
@@ -613,7 +613,7 @@ def compare(
         columns: the coordinates, by name or by number from 1.
         drop_missing: leave out rows with a missing value, and count them.
         distances: each frame is a square matrix of distances.
-        box: periodic sides, 0 if open; none ignores a file's box.
+        box: periodic sides, 0 if open; none ignores a file's box, or the globe.
         delay: the dimension and the lag of a delay embedding.
         in_order: a signal's rows follow one another, whatever gaps its times show.
         standardize: give each coordinate the reference's unit spread.

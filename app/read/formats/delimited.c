@@ -59,8 +59,6 @@ static bool read_table(byte_source *source, input_series *series, topotip_error 
                     open_reader(&table.columns, &roles, options->drop_missing, &reader, error) &&
                     learn_spellings(&reader, &table, error) &&
                     collect_rows(&table, &reader, series, error);
-    if (ok && roles.time != NO_COLUMN)
-        series->time_unit = table.time_units[roles.time];
     free_reader(&reader);
     free(roles.coordinates);
     free_table(&table);

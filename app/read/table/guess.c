@@ -6,6 +6,7 @@
 #include <xxhash.h>
 
 #include "app/base/numbers.h"
+#include "app/frames/globe.h"
 #include "app/read/table/column_names.h"
 
 /* In order of choice. */
@@ -149,8 +150,11 @@ static content content_of(input_table *table, size_t column) {
     return counts_rows ? ROW_NUMBERS : WHOLE_NUMBERS;
 }
 
-/* x, y, z, u, v or w, perhaps numbered, and perhaps after "v" or a word, as in "position_x". */
+/* x, y, z, u, v or w, perhaps numbered, and perhaps after "v" or a word, as in "position_x".
+ * Or a longitude or a latitude. */
 static bool is_axis_name(const char *name) {
+    if (angle_named(name) != NO_ANGLE)
+        return true;
     size_t end = stem_length(name);
     while (end > 0 && strchr("0123456789_", name[end - 1]))
         end--;

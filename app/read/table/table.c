@@ -73,16 +73,23 @@ static bool name_columns(input_table *table, const table_row *header, const tabl
     return true;
 }
 
-static bool read_time_units(input_table *table, const table_row *header, const table_row *data,
-                            topotip_error *error) {
-    table->time_units = calloc(table->columns.width + 1, sizeof *table->time_units);
-    if (!table->time_units)
+/* As a constant text; or NULL. */
+static const char *unit_in(const char *cell) {
+    const length_unit *length = length_unit_in(cell);
+    return length ? length->name : time_unit_in(cell);
+}
+
+static bool read_units(input_table *table, const table_row *header, const table_row *data,
+                       topotip_error *error) {
+    column_list *columns = &table->columns;
+    columns->units = calloc(columns->width + 1, sizeof *columns->units);
+    if (!columns->units)
         return OUT_OF_MEMORY(error);
     const size_t offset = table->layout.header_offset;
     for (const table_row *row = header ? header + 1 : data; row < data; row++)
-        for (size_t i = offset; i < table->columns.width && !row->malformed; i++)
-            if (time_unit_in(cell_of(row, i - offset)))
-                table->time_units[i] = time_unit_in(cell_of(row, i - offset));
+        for (size_t i = offset; i < columns->width && is_preamble(table, row); i++)
+            if (!row->malformed && unit_in(cell_of(row, i - offset)))
+                columns->units[i] = unit_in(cell_of(row, i - offset));
     return true;
 }
 
@@ -195,8 +202,8 @@ bool open_table(byte_source *source, bool square, input_table *table, topotip_er
     if (!start.data)
         return BAD_INPUT(error, "%s has no rows of numbers", source->path);
     return name_columns(table, start.header, start.data, error) &&
-           read_time_units(table, start.header, start.data, error) &&
-           keep_data_rows(table, error) && (square || check_first_row(table, error));
+           read_units(table, start.header, start.data, error) && keep_data_rows(table, error) &&
+           (square || check_first_row(table, error));
 }
 
 bool open_typed_table(const typed_table *typed, input_table *table, topotip_error *error) {
@@ -214,7 +221,6 @@ bool open_typed_table(const typed_table *typed, input_table *table, topotip_erro
 
 void free_table(input_table *table) {
     free_names(&table->columns);
-    free(table->time_units);
     free_grid(&table->grid);
     free(table->text.held.data);
 }

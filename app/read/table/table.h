@@ -21,7 +21,6 @@ typedef struct input_table {
     const typed_table *typed; /* NULL for text */
     table_row typed_row;      /* that row_of last gave */
 
-    const char **time_units; /* per column, any that a row between header and data gives */
     table_layout layout;
     text_stream text;
     text_grid grid;        /* the data rows of the present block */
