@@ -14,6 +14,9 @@ enum { POINTS_READ = 2 * TOPOTIP_MAX_POINTS };
 /* An allowance for the copies of a frame that are in memory while it is loaded and prepared. */
 enum { BYTES_PER_VALUE = 32, BYTES_PER_ROW = 128 };
 
+/* Under a nanosecond, and above the rounding of a remainder. */
+static const double FINEST_TIME = 5e-10;
+
 static const char *path_of(const input_series *series) {
     return series->sources.paths[series->source];
 }
@@ -228,6 +231,13 @@ static bool collect_sample(input_series *series, const input_row *row, topotip_e
            store_row(&series->store, signal, place, row->values, time, NULL, error);
 }
 
+bool reject_close_times(const input_series *series, double time, topotip_error *error) {
+    return BAD_INPUT(error,
+                     "%s: two times near %s have too many digits to be told apart; give the times "
+                     "as numbers that count from the first",
+                     path_of(series), describe_time(series, time).text);
+}
+
 static void note_distances(input_frame *frame, size_t number, const input_row *row) {
     for (size_t k = 0; k < row->width; k++)
         if (isfinite(row->values[k]))
@@ -242,6 +252,10 @@ static bool collect_point(input_series *series, const input_row *row, const doub
         return false;
     input_frame *frame = series->last;
     const size_t number = frame->seen++;
+    if (number == 0)
+        frame->time_remainder = row->time_remainder;
+    if (fabs(row->time_remainder - frame->time_remainder) > FINEST_TIME)
+        return reject_close_times(series, row->time, error);
     if (row->weight == 0)
         series->weightless++;
     if (series->options->distances) { /* no row of a matrix can go without its column */

@@ -6,7 +6,8 @@
 
 /* Whatever is missing is NaN or NULL. */
 typedef struct input_row {
-    double time, weight; /* 0 and 1 without such columns */
+    double time, weight;   /* 0 and 1 without such columns */
+    double time_remainder; /* by how much the time as written exceeds that double */
     const double *values;
     size_t width;
     const char *id, *group;
@@ -27,6 +28,9 @@ double number_frame(input_series *series);
 /* `box` is width x width or NULL, and is read at a frame's first row. */
 bool collect_row(input_series *series, const input_row *given, const double *box,
                  topotip_error *error);
+
+/* Fails because two times that differ are the same double. */
+bool reject_close_times(const input_series *series, double time, topotip_error *error);
 
 /* Refuses a frame of so many rows, or of at least so many unless `complete`, if it is too large. */
 bool check_frame_size(const input_series *series, size_t count, size_t width, bool complete,

@@ -11,7 +11,7 @@
 
 typedef struct input_frame {
     char *group; /* NULL without groups */
-    double time;
+    double time, time_remainder;
     size_t source; /* its number */
     size_t piece;  /* in a list of tables in memory, the number of its own */
     size_t count, width;

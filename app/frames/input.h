@@ -3,6 +3,7 @@
 #define APP_FRAMES_INPUT_H
 
 #include "app/base/paths.h"
+#include "app/base/stages.h"
 #include "app/frames/columns.h"
 #include "app/frames/conversion.h"
 #include "app/frames/frame_store.h"
@@ -25,6 +26,7 @@ typedef struct input_series {
     name_list unused_columns;
     time_kind kind;
     size_t spelling; /* of the dates */
+    stage_form stages;
 
     size_t dropped;        /* rows with a missing value */
     size_t weightless;     /* rows with a weight of 0 */

@@ -19,13 +19,27 @@ const char *unnamed_time(const input_series *input) {
     return input->numbered > input->sources.count ? "frame" : "file";
 }
 
+/* Spelt as the input's labels are, if it has such. */
+static time_text as_stage(const input_series *input, time_text number) {
+    const stage_form *form = &input->stages;
+    if (!form->is_used)
+        return number;
+    time_text label;
+    if (form->unit)
+        snprintf(label.text, sizeof label.text, "%.30s %s", number.text, form->unit);
+    else
+        snprintf(label.text, sizeof label.text, "%s%s%.30s%s", form->before,
+                 form->dash_is_minus ? "" : "-", number.text, form->after);
+    return label;
+}
+
 time_text describe_time(const input_series *input, double time) {
     time_text result;
     if (input->kind == TIME_DATE)
         snprintf(result.text, sizeof result.text, "%s", format_date(time).text);
     else
         snprintf(result.text, sizeof result.text, fabs(time) < 1e5 ? "%.6g" : "%.15g", time);
-    return result;
+    return as_stage(input, result);
 }
 
 static double gap_near(const topotip_series *series, double time) {
@@ -61,7 +75,7 @@ static time_text short_time(const input_series *input, const topotip_series *ser
         if (fabs(strtod(result.text, NULL) - time) <= tolerance || digits >= MOST_DIGITS)
             break;
     }
-    return result;
+    return as_stage(input, result);
 }
 
 /* Dates and clock times speak for themselves. Numbers get the column's name and their unit. */

@@ -6,7 +6,7 @@
 #include "topotip/series.h"
 
 typedef struct time_text {
-    char text[48];
+    char text[96];
 } time_text;
 
 /* What the times count, where no column has them. */
@@ -16,7 +16,7 @@ const char *unnamed_time(const input_series *input);
 time_text describe_time(const input_series *input, double time);
 
 typedef struct time_phrase {
-    char text[352];
+    char text[448];
 } time_phrase;
 
 /* As "t = 46.8 ps" and "t = 46.8 and 47.2 ps", with the digits that tell the series' frames apart.

@@ -139,9 +139,9 @@ bool fit_standardising(input_group *group, size_t reference, topotip_error *erro
     return true;
 }
 
-/* Dates may be spelt as in the table or as in the results. */
+/* Dates and stages may be spelt as in the table or as in the results. */
 static bool parse_time(const input_series *input, const char *text, double *time) {
-    return parse_number(text, '.', time) ||
+    return parse_number(text, '.', time) || parse_stage(&input->stages, text, time) ||
            (input->kind != TIME_NUMBER &&
             (parse_date(text, input->spelling, time) || parse_date(text, ISO_SPELLING, time)));
 }

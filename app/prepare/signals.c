@@ -45,8 +45,11 @@ static bool sort_samples(const input_series *series, const input_frame *signal,
             return BAD_INPUT(
                 error,
                 "two rows have %s = %s, but a signal has one sample per time. If there are several "
-                "signals, name the columns that tell them apart with " OPT("group="),
-                series->time_name, describe_time(series, samples->weights[i]).text);
+                "signals, %s",
+                series->time_name, describe_time(series, samples->weights[i]).text,
+                series->options->command == RUN
+                    ? "name the columns that tell them apart with " OPT("group=")
+                    : "keep the rows of one");
     return true;
 }
 

@@ -157,7 +157,7 @@ def test_clock_times_count_from_midnight():
         (lines("{t},{i},{x},{y}", "time,fish,x,y"), ['"fish"', "--id"]),
         (lines("{x},{y}", "x,y"), ["no time column", "--time"]),
         (lines("{i},{x},{y}"), ["same time"]),
-        (lines("{t},{t},{x}", "time,time,x"), ["both named"]),
+        (lines("{t},{i},{x}", "time,time,x"), ["both named"]),
         (CLEAN.replace("2,3.25,1.0", "#DIV/0!,3.25,1.0"), ["line 8", "#DIV/0!"]),
         (CLEAN.replace("1,1.25,0.5", "inf,inf,inf"), ["line 2", "finite"]),
         (lines("{t},{t}{i}.0,{x},{y}", "time,fish,a,b"), ['"fish"', "--id"]),

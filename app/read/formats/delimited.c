@@ -27,12 +27,6 @@ static bool collect_empty_rows_above(row_reader *reader, const table_row *cells,
 static bool collect_rows(input_table *table, row_reader *reader, input_series *series,
                          topotip_error *error) {
     const double frame_number = series->time_name ? 0 : number_frame(series);
-    if (series->source > 0 && series->kind != reader->kind)
-        return BAD_INPUT(
-            error, "%s and %s differ in whether their times are numbers, dates or clock times",
-            series->sources.paths[0], table->columns.source);
-    series->kind = reader->kind;
-    series->spelling = date_spelling(reader);
     /* Where a sample's place is its time, a row of empty cells is a missing sample. */
     const bool keeps_empty_rows = reads_signals(series->options) && !series->time_name;
     for (size_t i = 0;; i++) {
@@ -58,6 +52,7 @@ static bool read_table(byte_source *source, input_series *series, topotip_error 
                     collect_columns(series, &table.columns, &roles, NULL, error) &&
                     open_reader(&table.columns, &roles, options->drop_missing, &reader, error) &&
                     learn_spellings(&reader, &table, error) &&
+                    collect_spellings(&reader, series, error) &&
                     collect_rows(&table, &reader, series, error);
     free_reader(&reader);
     free(roles.coordinates);

@@ -100,8 +100,46 @@ bool choose_array_columns(const column_list *columns, column_request request, co
     return true;
 }
 
+/* As "7" and "7.0". */
+static bool are_equal_numbers(const char *a, const char *b) {
+    double x, y;
+    return parse_number(a, '.', &x) && parse_number(b, '.', &y) && x == y;
+}
+
+static bool have_same_cells(input_table *table, size_t a, size_t b) {
+    const table_row *row;
+    for (size_t i = 0; (row = row_of(table, i)); i++) {
+        const table_cell left = cell_at(row, a), right = cell_at(row, b);
+        const bool are_blank = isnan(left.number) && isnan(right.number);
+        if (strcmp(left.text, right.text) != 0 && !are_equal_numbers(left.text, right.text))
+            return false;
+        if (left.number != right.number && !are_blank)
+            return false;
+    }
+    return true;
+}
+
+/* pandas writes a column twice where it is in the index too, as in trackpy's tables. The copy then
+ * loses its name, and so is passed over. */
+static bool hide_copies_of_index(input_table *table, topotip_error *error) {
+    enum { MOST_LEVELS = 4 };
+    column_list *columns = &table->columns;
+    for (size_t level = 0; level < MOST_LEVELS && level < columns->width; level++) {
+        const char *name = columns->names[level];
+        size_t copy = level + 1;
+        while (copy < columns->width && strcmp(columns->names[copy], name) != 0)
+            copy++;
+        if (*name && copy < columns->width && have_same_cells(table, level, copy) &&
+            !rename_column(columns, copy, "", error))
+            return false;
+    }
+    return true;
+}
+
 bool choose_columns(input_table *table, column_request request, bool square, column_roles *roles,
                     topotip_error *error) {
+    if (!square && !hide_copies_of_index(table, error))
+        return false;
     column_list candidates = table->columns;
     if (square) /* a matrix's items may have any names, so only its first column can be the time */
         candidates.width = 1;

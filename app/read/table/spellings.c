@@ -124,6 +124,42 @@ static const char *first_text(input_table *t, size_t column) {
     return "";
 }
 
+static bool learn_stages(row_reader *r, input_table *t, topotip_error *error) {
+    const table_row *row;
+    for (size_t i = 0; (row = row_of(t, i)); i++) {
+        const char *label = cell_of(row, r->roles->time);
+        if (is_missing(label) || add_stage(&r->stages, label))
+            continue;
+        return reject_cell(
+            r, row, r->roles->time,
+            r->stages.is_used ? "differs from the times above it in more than a number, so their "
+                                "order is not known; give the times as numbers"
+                              : "is not a finite number, a date like 2024-12-31, a clock time like "
+                                "23:59:59 or a label with one number like E8.5",
+            error);
+    }
+    return true;
+}
+
+/* Whether the numbers in an ordered list of labels rise along it. */
+static bool ranks_are_stages(const input_table *t, size_t column) {
+    if (!t->typed)
+        return false;
+    const char *const *labels = t->typed->columns[column - t->typed->matrix_width].labels;
+    stage_form form = {0};
+    for (const char *const *label = labels; *label; label++)
+        if (!add_stage(&form, *label))
+            return false;
+    double last = -INFINITY;
+    for (const char *const *label = labels; *label; label++) {
+        double time;
+        if (!parse_stage(&form, *label, &time) || time <= last)
+            return false;
+        last = time;
+    }
+    return true;
+}
+
 static bool learn_time(row_reader *r, input_table *t, topotip_error *error) {
     const size_t time = r->roles->time, date = r->roles->date;
     const cell_type type = column_type(t, time);
@@ -136,8 +172,11 @@ static bool learn_time(row_reader *r, input_table *t, topotip_error *error) {
     if (looks_like_number(first))
         return true;
     if (!looks_like_date(first)) {
-        r->time_is_rank = type == RANK_CELL;
-        return true;
+        if (type == RANK_CELL && !ranks_are_stages(t, time)) {
+            r->time_is_rank = true;
+            return true;
+        }
+        return learn_stages(r, t, error);
     }
     if (!choose_spelling(r, t, time, &r->time_spelling, error))
         return false;
@@ -164,4 +203,20 @@ bool learn_spellings(row_reader *r, input_table *t, topotip_error *error) {
 
 size_t date_spelling(const row_reader *r) {
     return r->adds_day ? r->day_spelling : r->time_spelling;
+}
+
+bool collect_spellings(const row_reader *r, input_series *series, topotip_error *error) {
+    if (series->source > 0 && series->kind != r->kind)
+        return BAD_INPUT(
+            error, "%s and %s differ in whether their times are numbers, dates or clock times",
+            series->sources.paths[0], r->columns->source);
+    if (series->source > 0 && !are_alike(&series->stages, &r->stages))
+        return BAD_INPUT(error,
+                         "the times of %s and %s differ in more than a number, so their order is "
+                         "not known; give them as numbers",
+                         series->sources.paths[0], r->columns->source);
+    series->kind = r->kind;
+    series->spelling = date_spelling(r);
+    series->stages = r->stages;
+    return true;
 }

@@ -17,9 +17,9 @@ typedef struct typed_column {
     const char *name;
     const char *shown_name; /* as its owner would write it, for messages */
     cell_type type;
-    const double *numbers; /* per row, for numbers and dates */
-    const int64_t *codes;  /* per row, for the others: its place among the labels, or -1 */
-    const char *const *labels;
+    const double *numbers;     /* per row, for numbers and dates */
+    const int64_t *codes;      /* per row, for the others: its place among the labels, or -1 */
+    const char *const *labels; /* ending in NULL */
 } typed_column;
 
 /* Its columns are those of the matrix, which have no names, and then the named ones. */

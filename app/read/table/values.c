@@ -111,19 +111,23 @@ static bool read_date(const row_reader *r, const table_row *row, size_t column, 
     return !isnan(*seconds) || accept_missing(r, row, column, error);
 }
 
-/* Nanoseconds since 1970 have more digits than a double. */
-static bool check_is_distinct(row_reader *r, const table_row *row, double time,
-                              topotip_error *error) {
-    const long long whole =
-        fabs(time) > 0x1p53 ? strtoll(cell_of(row, r->roles->time), NULL, 10) : 0;
-    const bool merged = time == r->last_time && whole != r->last_whole_time;
-    r->last_time = time;
-    r->last_whole_time = whole;
-    return !merged ||
-           reject_cell(
-               r, row, r->roles->time,
-               "has too many digits to be told from the time before it; subtract the first time",
-               error);
+/* What a double loses of a time with many digits, such as nanoseconds since 1970. */
+static double remainder_of_number(const char *text, double time) {
+    if (!(fabs(time) > 1e8) || !*text)
+        return 0;
+    char *end;
+    const long double exact = strtold(text, &end);
+    return *end == '\0' ? (double)(exact - time) : 0;
+}
+
+/* The same of a date, whose only fraction is that of its seconds. */
+static double remainder_of_date(const char *text, double time) {
+    const char *clock = strchr(text, ':'), *mark = clock ? strpbrk(clock, ".,") : NULL;
+    if (!mark)
+        return 0;
+    char digits[32];
+    snprintf(digits, sizeof digits, "0.%.*s", (int)strspn(mark + 1, "0123456789"), mark + 1);
+    return remainder(strtod(digits, NULL) - (time - floor(time)), 1);
 }
 
 /* A short step forward over midnight looks like a long one back. */
@@ -139,19 +143,28 @@ static bool check_is_same_day(row_reader *r, const table_row *row, double time,
     return true;
 }
 
-static bool read_time(row_reader *r, const table_row *row, double *time, topotip_error *error) {
+static bool read_time(row_reader *r, const table_row *row, input_row *result,
+                      topotip_error *error) {
     const size_t column = r->roles->time;
-    if (r->time_is_rank) {
-        *time = cell_at(row, column).number;
+    const table_cell cell = cell_at(row, column);
+    double *time = &result->time;
+    if (r->time_is_rank || r->stages.is_used) {
+        if (!parse_stage(&r->stages, cell.text, time))
+            *time = cell.number;
         return !isnan(*time) || accept_missing(r, row, column, error);
     }
-    if (r->kind == TIME_NUMBER)
-        return read_number(r, row, column, time, error) && check_is_distinct(r, row, *time, error);
+    if (r->kind == TIME_NUMBER) {
+        if (!read_number(r, row, column, time, error))
+            return false;
+        result->time_remainder = remainder_of_number(cell.text, *time);
+        return true;
+    }
     double day = 0;
     if (!read_date(r, row, column, r->time_spelling, time, error) ||
         (r->adds_day && !read_date(r, row, r->roles->date, r->day_spelling, &day, error)))
         return false;
     *time += day;
+    result->time_remainder = remainder_of_date(cell.text, *time);
     return r->kind != TIME_CLOCK || check_is_same_day(r, row, *time, error);
 }
 
@@ -178,6 +191,16 @@ static bool append_label(table_cell cell, buffer *label, topotip_error *error) {
     return extend_text(label, cell.text, error);
 }
 
+/* A part of a name is quoted as in CSV where it could pass for several. */
+static bool append_part(table_cell cell, buffer *label, topotip_error *error) {
+    if (!strchr(cell.text, '/') && *cell.text != '"')
+        return append_label(cell, label, error);
+    bool ok = extend_text(label, "\"", error);
+    for (const char *c = cell.text; ok && *c; c++)
+        ok = *c == '"' ? extend_text(label, "\"\"", error) : extend(label, c, 1, error);
+    return ok && extend_text(label, "\"", error);
+}
+
 /* Joins the cells with '/' in `text`. Leaves *label as it is if there are none, or one is missing.
  */
 static bool read_label(const row_reader *r, const table_row *row, const size_t *columns,
@@ -189,7 +212,9 @@ static bool read_label(const row_reader *r, const table_row *row, const size_t *
         if (is_missing_label(cell, is_group))
             return accept_missing(r, row, columns[k], error);
         const char ending = k + 1 < count ? '/' : '\0';
-        if (!append_label(cell, text, error) || !extend(text, &ending, 1, error))
+        const bool ok =
+            count > 1 ? append_part(cell, text, error) : append_label(cell, text, error);
+        if (!ok || !extend(text, &ending, 1, error))
             return false;
     }
     *label = text->data;
@@ -199,7 +224,7 @@ static bool read_label(const row_reader *r, const table_row *row, const size_t *
 bool read_row(row_reader *r, const table_row *row, input_row *result, topotip_error *error) {
     const column_roles *roles = r->roles;
     *result = (input_row){.weight = 1, .values = r->values, .width = roles->dimension};
-    if (roles->time != NO_COLUMN && !read_time(r, row, &result->time, error))
+    if (roles->time != NO_COLUMN && !read_time(r, row, result, error))
         return false;
     if (roles->weight != NO_COLUMN && !read_number(r, row, roles->weight, &result->weight, error))
         return false;

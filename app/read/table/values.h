@@ -19,10 +19,10 @@ typedef struct row_reader {
     size_t time_spelling, day_spelling; /* of the time column, and of the date column */
     bool adds_day;                      /* the time is a clock's, and the date column has its day */
     bool time_is_rank;                  /* the time is a label's place in its ordered list */
+    stage_form stages;
 
     /* Of the rows so far. */
     double first_time, last_time;
-    long long last_whole_time;
 
     /* What the last row points to. */
     double *values;

@@ -1,0 +1,101 @@
+#include "app/base/stages.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "app/base/numbers.h"
+#include "app/base/units.h"
+
+static const char DIGITS[] = "0123456789";
+
+typedef struct affix {
+    char text[32];
+} affix;
+
+typedef struct stage {
+    affix before, after; /* as they are written, but for a dash before the number */
+    bool has_dash;
+    double number;
+} stage;
+
+static bool copy_part(affix *part, const char *text, size_t length) {
+    snprintf(part->text, sizeof part->text, "%.*s", (int)length, text);
+    return length < sizeof part->text;
+}
+
+/* False unless the label has exactly one number. */
+static bool split_stage(const char *label, stage *s) {
+    const size_t start = strcspn(label, DIGITS);
+    size_t end = start + strspn(label + start, DIGITS);
+    if (label[end] == '.' && strspn(label + end + 1, DIGITS) > 0)
+        end += 1 + strspn(label + end + 1, DIGITS);
+    s->has_dash = start > 0 && label[start - 1] == '-';
+    affix number;
+    return !strpbrk(label + end, DIGITS) && copy_part(&number, label + start, end - start) &&
+           parse_number(number.text, '.', &s->number) &&
+           copy_part(&s->before, label, s->has_dash ? start - 1 : start) &&
+           copy_part(&s->after, label + end, strlen(label + end));
+}
+
+/* Without its spaces and underscores. */
+static affix word_of(const char *text) {
+    affix word = {""};
+    for (size_t length = 0; *text; text++)
+        if (!strchr(" _", *text))
+            word.text[length++] = *text;
+    return word;
+}
+
+static bool are_same_word(const char *a, const char *b) {
+    return strcasecmp(word_of(a).text, word_of(b).text) == 0;
+}
+
+/* Where all that is around the number is a unit of time. Otherwise NULL. */
+static const char *unit_around(const char *before, const char *after) {
+    const affix first = word_of(before), second = word_of(after);
+    if (*first.text && *second.text)
+        return NULL;
+    const char *unit = time_unit_in(*first.text ? first.text : second.text);
+    return unit && seconds_in(unit) > 0 ? unit : NULL;
+}
+
+bool add_stage(stage_form *form, const char *label) {
+    stage s;
+    if (!split_stage(label, &s))
+        return false;
+    if (!form->is_used) {
+        form->is_used = true;
+        memcpy(form->before, s.before.text, sizeof form->before);
+        memcpy(form->after, s.after.text, sizeof form->after);
+    }
+    if (!s.has_dash || !*s.before.text)
+        form->dash_is_minus = true;
+    if (are_same_word(form->before, s.before.text) && are_same_word(form->after, s.after.text))
+        return true;
+    const char *earlier = form->unit ? form->unit : unit_around(form->before, form->after);
+    const char *unit = unit_around(s.before.text, s.after.text);
+    if (!earlier || !unit)
+        return false;
+    form->unit = seconds_in(unit) < seconds_in(earlier) ? unit : earlier;
+    return true;
+}
+
+bool are_alike(const stage_form *a, const stage_form *b) {
+    if (a->unit || b->unit)
+        return a->unit == b->unit;
+    return are_same_word(a->before, b->before) && are_same_word(a->after, b->after);
+}
+
+bool parse_stage(const stage_form *form, const char *label, double *time) {
+    stage s;
+    if (!form->is_used || !split_stage(label, &s))
+        return false;
+    *time = s.has_dash && form->dash_is_minus ? -s.number : s.number;
+    if (!form->unit)
+        return are_same_word(form->before, s.before.text) &&
+               are_same_word(form->after, s.after.text);
+    const char *unit = unit_around(s.before.text, s.after.text);
+    if (unit)
+        *time = *time * seconds_in(unit) / seconds_in(form->unit);
+    return unit != NULL;
+}
