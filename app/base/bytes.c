@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "app/base/limits.h"
@@ -17,8 +16,9 @@ bool open_bytes(const char *path, byte_source *source, topotip_error *error) {
     const int descriptor = standard ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0)
         return cannot_read(path, error);
-    struct stat status;
-    source->is_pipe = standard || fstat(descriptor, &status) != 0 || !S_ISREG(status.st_mode);
+    source->descriptor = descriptor;
+    source->is_pipe =
+        fstat(descriptor, &source->opened) != 0 || !S_ISREG(source->opened.st_mode) || standard;
     source->file = gzdopen(descriptor, "rb");
     if (!source->file)
         close(descriptor);
@@ -112,6 +112,18 @@ bool rewind_bytes(byte_source *source, topotip_error *error) {
     return source->is_pipe || gzrewind(source->file) == 0 || cannot_read(source->path, error);
 }
 
+bool check_unchanged(const byte_source *source, topotip_error *error) {
+    const struct stat *before = &source->opened;
+    struct stat now;
+    if (!S_ISREG(before->st_mode) || fstat(source->descriptor, &now) != 0)
+        return true;
+    if (now.st_size == before->st_size && now.st_mtim.tv_sec == before->st_mtim.tv_sec &&
+        now.st_mtim.tv_nsec == before->st_mtim.tv_nsec)
+        return true;
+    return BAD_INPUT(error, "%s changed as it was read; wait until it is written, or read a copy",
+                     source->path);
+}
+
 static bool read_to_end(byte_source *source, topotip_error *error) {
     char block[1 << 14];
     size_t count;
@@ -123,9 +135,15 @@ static bool read_to_end(byte_source *source, topotip_error *error) {
 }
 
 bool open_whole(byte_source *source, int *descriptor, topotip_error *error) {
+    if (!source->is_pipe && !gzdirect(source->file)) { /* it is unpacked as a pipe is kept */
+        if (!rewind_bytes(source, error))
+            return false;
+        source->is_pipe = true;
+    }
     if (source->is_pipe && !read_to_end(source, error))
         return false;
-    *descriptor =
-        source->is_pipe ? dup(fileno(source->past.file)) : open(source->path, O_RDONLY | O_CLOEXEC);
+    if (source->is_pipe && !source->past.file)
+        return BAD_INPUT(error, "%s is empty", source->path);
+    *descriptor = dup(source->is_pipe ? fileno(source->past.file) : source->descriptor);
     return *descriptor >= 0 || cannot_read(source->path, error);
 }

@@ -2,6 +2,7 @@
 #ifndef APP_BASE_BYTES_H
 #define APP_BASE_BYTES_H
 
+#include <sys/stat.h>
 #include <zlib.h>
 
 #include "app/base/scratch.h"
@@ -16,6 +17,8 @@ typedef struct byte_source {
     bool is_pipe;
     bool unpacks_freely; /* for a reader that has limited the size itself */
     scratch_file past;   /* what a pipe has given so far */
+    int descriptor;      /* which `file` owns */
+    struct stat opened;  /* the file as it was then */
 } byte_source;
 
 /* `path` may be "-" for standard input. Close the source on failure too. */
@@ -27,6 +30,10 @@ void close_bytes(byte_source *source);
 /* *count is less than `size` only at the end. */
 bool read_bytes(byte_source *source, void *data, size_t size, size_t *count, topotip_error *error);
 bool rewind_bytes(byte_source *source, topotip_error *error);
+
+/* After the last read: fails if the file was written meanwhile, which may have mixed two versions.
+ */
+bool check_unchanged(const byte_source *source, topotip_error *error);
 
 /* Writes a new descriptor at which all the bytes can be read in any order. */
 bool open_whole(byte_source *source, int *descriptor, topotip_error *error);

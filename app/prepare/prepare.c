@@ -4,7 +4,7 @@
 
 #include "app/options/parse.h"
 #include "app/prepare/embedding.h"
-#include "app/prepare/matrices.h"
+#include "app/prepare/plausibility.h"
 #include "app/prepare/signals.h"
 
 /* A diagonal matrix. One side stands for all. */
@@ -24,23 +24,6 @@ static bool make_box(input_series *series, topotip_error *error) {
     for (size_t k = count; k < d; k++)
         series->box[k * (d + 1)] = series->box[0];
     return true;
-}
-
-static bool check_are_points(const input_series *series, topotip_error *error) {
-    const input_frame *first = series->store.frames[0];
-    if (series->options->columns.coordinates || first->count != first->width || first->count < 3)
-        return true;
-    loaded_frame loaded;
-    bool ok = load_frame(&series->store, first, &loaded, error);
-    if (ok && is_distance_matrix(loaded.values, first->count))
-        ok = BAD_INPUT(
-            error,
-            "%s is square and symmetric with a zero diagonal, so it seems to hold distances and "
-            "not points. Add " OPT("distances=True") ", or name the columns with " OPT(
-                "columns=") " if these are points",
-            series->sources.paths[first->source]);
-    free_loaded(&loaded);
-    return ok;
 }
 
 static bool check_has_rows(const input_series *series, topotip_error *error) {

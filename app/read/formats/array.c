@@ -90,9 +90,18 @@ bool holds_objects(const numpy_array *array) {
     return array->type[0] != '\0' && array->type[1] == 'O';
 }
 
-bool check_numeric(const numpy_array *array, topotip_error *error) {
+bool holds_numbers(const numpy_array *array) {
     static const char *const known[] = {"b1", "i1", "i2", "i4", "i8", "u1", "u2",
                                         "u4", "u8", "f2", "f4", "f8", "f16"};
+    for (size_t i = 0; *array->type && i < sizeof known / sizeof *known; i++)
+        if (strcmp(array->type + 1, known[i]) == 0)
+            return item_size(array) <= sizeof(double) || item_size(array) == sizeof(long double);
+    return false;
+}
+
+bool check_numeric(const numpy_array *array, topotip_error *error) {
+    if (holds_numbers(array))
+        return true;
     if (!*array->type)
         return BAD_INPUT(error, "%s holds records with named fields, but must hold real numbers",
                          array->name);
@@ -102,10 +111,6 @@ bool check_numeric(const numpy_array *array, topotip_error *error) {
             "%s holds pickled Python objects, and opening a pickle can run any code. Save "
             "frames of unequal sizes with numpy.savez(file, *frames)",
             array->name);
-    for (size_t i = 0; i < sizeof known / sizeof *known; i++)
-        if (strcmp(array->type + 1, known[i]) == 0 &&
-            (item_size(array) <= sizeof(double) || item_size(array) == sizeof(long double)))
-            return true;
     return BAD_INPUT(error, "%s holds %s of type %s, but must hold real numbers", array->name,
                      array->type[1] == 'c' ? "complex numbers" : "values", array->type);
 }
@@ -179,26 +184,39 @@ static double unsigned_in(const array_item *item, size_t size) {
     }
 }
 
-static double decode(const unsigned char *bytes, char kind, size_t size, bool swapped) {
+static array_item item_at(const numpy_array *array, const unsigned char *bytes, size_t size) {
+    const bool swapped = *array->type == (__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? '>' : '<');
     array_item item = {{0}};
     for (size_t i = 0; i < size; i++)
         item.bytes[i] = bytes[swapped ? size - 1 - i : i];
-    if (kind == 'f')
+    return item;
+}
+
+static double decode(const numpy_array *array, const unsigned char *bytes, size_t size) {
+    const array_item item = item_at(array, bytes, size);
+    if (array->type[1] == 'f')
         return float_in(&item, size);
-    return kind == 'i' ? signed_in(&item, size) : unsigned_in(&item, size);
+    return array->type[1] == 'i' ? signed_in(&item, size) : unsigned_in(&item, size);
 }
 
 bool read_array_values(const numpy_array *array, double *values, size_t count,
                        topotip_error *error) {
     const size_t size = item_size(array);
-    const bool swapped = *array->type == (__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? '>' : '<');
     unsigned char block[ITEMS_AT_ONCE * LARGEST_ITEM];
     for (size_t done = 0; done < count;) {
         const size_t items = count - done < ITEMS_AT_ONCE ? count - done : ITEMS_AT_ONCE;
         if (!read_exactly(array, block, items * size, error))
             return false;
         for (size_t i = 0; i < items; i++)
-            values[done++] = decode(block + i * size, array->type[1], size, swapped);
+            values[done++] = decode(array, block + i * size, size);
     }
+    return true;
+}
+
+bool read_array_integer(const numpy_array *array, int64_t *value, topotip_error *error) {
+    unsigned char bytes[sizeof *value];
+    if (!read_exactly(array, bytes, sizeof bytes, error))
+        return false;
+    *value = item_at(array, bytes, sizeof bytes).i8;
     return true;
 }

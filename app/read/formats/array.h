@@ -2,8 +2,9 @@
 #ifndef APP_READ_FORMATS_ARRAY_H
 #define APP_READ_FORMATS_ARRAY_H
 
+#include <stdint.h>
+
 #include "app/base/bytes.h"
-#include "app/frames/collect.h"
 
 /* As read_bytes. */
 typedef bool (*byte_reader)(void *source, void *data, size_t size, size_t *count,
@@ -27,16 +28,16 @@ bool open_array(numpy_array *array, topotip_error *error);
 /* Pickled Python objects, as NumPy saves a list of unequal arrays. */
 bool holds_objects(const numpy_array *array);
 
-/* Whether it holds real numbers. */
+bool holds_numbers(const numpy_array *array);
+
+/* Fails with the cause unless it holds real numbers. */
 bool check_numeric(const numpy_array *array, topotip_error *error);
 
 /* The next values, in the order in which they are stored. */
 bool read_array_values(const numpy_array *array, double *values, size_t count,
                        topotip_error *error);
 
-/* Frames x points x coordinates, or one frame, or one coordinate of one. `times` are per frame, and
- * are NULL along with their name where frames are numbered. */
-bool collect_array(const numpy_array *array, const double *times, const char *time_name,
-                   input_series *series, topotip_error *error);
+/* The next value of an array whose items are 64-bit integers, with all its digits. */
+bool read_array_integer(const numpy_array *array, int64_t *value, topotip_error *error);
 
 #endif

@@ -62,7 +62,10 @@ static bool read_table(byte_source *source, input_series *series, topotip_error 
 
 bool read_delimited(byte_source *source, input_series *series, topotip_error *error) {
     bool was_read = false;
-    if (series->options->distances && !try_triangle(source, series, &was_read, error))
+    const column_request *named = &series->options->columns;
+    const bool has_roles =
+        named->time || named->id || named->weights || named->coordinates || named->groups;
+    if (series->options->distances && !has_roles && !try_triangle(source, series, &was_read, error))
         return false;
     return was_read || read_table(source, series, error);
 }

@@ -1,178 +1,54 @@
-/* An NPZ file is a zip archive of arrays. The series is its one array of three axes, with perhaps
- * another of times; or else its arrays of two axes are a frame each. */
+/* Which arrays of an NPZ file are the points and the times. The series is its one array of three
+ * axes, or else its arrays of two axes are a frame each. */
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
-#include <zip.h>
 
-#include "app/base/natural_order.h"
-#include "app/read/formats/array.h"
+#include "app/base/dates.h"
+#include "app/base/numbers.h"
+#include "app/read/formats/archive.h"
 #include "app/read/formats/formats.h"
+#include "app/read/formats/npy.h"
 #include "topotip/series.h"
 
-/* A pickled list of frames outranks any series, so that it is chosen and then refused. */
-enum { PICKLED_RANK = 4 };
+typedef struct choice {
+    const archive *npz;
+    const command_options *options;
+    const member *times;  /* or NULL */
+    const member *points; /* the first */
+    size_t count;         /* of the arrays of points */
+} choice;
 
-typedef struct member {
-    char *key; /* its name without ".npy" */
-    zip_uint64_t index;
-    size_t rank, length;
-} member;
-
-typedef struct archive {
-    const char *path;
-    zip_t *zip;
-    member *members;
-    size_t count;
-} archive;
-
-typedef struct open_member {
-    numpy_array array;
-    zip_file_t *file;
-    char name[512];
-    double packed, unpacked;
-} open_member;
-
-static bool read_from_member(void *source, void *data, size_t size, size_t *count,
-                             topotip_error *error) {
-    open_member *m = source;
-    const zip_int64_t got = zip_fread(m->file, data, size);
-    if (got < 0 && zip_error_code_zip(zip_file_get_error(m->file)) == ZIP_ER_MEMORY)
-        return OUT_OF_MEMORY(error);
-    if (got < 0)
-        return BAD_INPUT(error, "%s is damaged: %s", m->name, zip_file_strerror(m->file));
-    *count = (size_t)got;
-    m->unpacked += (double)got;
-    return check_unpacking(m->name, m->packed, m->unpacked, error);
-}
-
-/* Close the member on failure too. */
-static bool open_array_in(const archive *npz, const member *entry, open_member *m,
-                          topotip_error *error) {
-    *m = (open_member){.array = {.name = m->name, .read = read_from_member, .source = m}};
-    snprintf(m->name, sizeof m->name, "%.300s, array \"%.100s\"", npz->path, entry->key);
-    zip_stat_t status;
-    if (zip_stat_index(npz->zip, entry->index, 0, &status) == 0)
-        m->file = zip_fopen_index(npz->zip, entry->index, 0);
-    if (!m->file && zip_error_code_zip(zip_get_error(npz->zip)) == ZIP_ER_MEMORY)
-        return OUT_OF_MEMORY(error);
-    if (!m->file)
-        return BAD_INPUT(error, "%s cannot be opened: %s", m->name, zip_strerror(npz->zip));
-    m->packed = (double)status.comp_size;
-    return check_unpacking(m->name, m->packed, (double)status.size, error) &&
-           open_array(&m->array, error);
-}
-
-/* Reading to the end makes libzip check the checksum. */
-static bool close_member(open_member *m, bool finished, topotip_error *error) {
-    size_t count;
-    char past_the_end;
-    const bool ok = finished && read_from_member(m, &past_the_end, 1, &count, error);
-    if (m->file)
-        zip_fclose(m->file);
-    return ok;
-}
-
-/* By rank and then by name, so that a time array does not blur what the frames' names share. */
-static void sort_members(archive *npz) {
-    size_t flat = 0;
-    for (size_t i = 0; i < npz->count; i++)
-        if (npz->members[i].rank < 2) {
-            const member moved = npz->members[i];
-            npz->members[i] = npz->members[flat];
-            npz->members[flat++] = moved;
-        }
-    sort_naturally(npz->members, flat, sizeof *npz->members);
-    sort_naturally(npz->members + flat, npz->count - flat, sizeof *npz->members);
-}
-
-/* Reads its rank and length from its header. */
-static bool inspect_member(const archive *npz, member *entry, topotip_error *error) {
-    open_member m;
-    const bool ok = open_array_in(npz, entry, &m, error);
-    close_member(&m, false, error);
-    entry->rank = holds_objects(&m.array) && m.array.rank > 0 ? PICKLED_RANK : m.array.rank;
-    entry->length = m.array.shape[0];
-    return ok;
-}
-
-static bool list_members(archive *npz, topotip_error *error) {
-    const size_t entries = (size_t)zip_get_num_entries(npz->zip, 0);
-    npz->members = calloc(entries + 1, sizeof *npz->members);
-    if (!npz->members)
-        return OUT_OF_MEMORY(error);
-    for (size_t i = 0; i < entries; i++) {
-        const char *name = zip_get_name(npz->zip, i, 0);
-        const size_t length = name ? strlen(name) : 0;
-        if (length < 4 || strcmp(name + length - 4, ".npy") != 0)
-            continue;
-        member *entry = &npz->members[npz->count++];
-        *entry = (member){.key = strndup(name, length - 4), .index = i};
-        if (!entry->key)
-            return OUT_OF_MEMORY(error);
-        if (!inspect_member(npz, entry, error))
-            return false;
-    }
-    sort_members(npz);
-    return npz->count > 0 ||
-           BAD_INPUT(
-               error,
-               "%s is a zip archive without NumPy arrays. If it is a spreadsheet, save it as \"CSV "
-               "UTF-8\"; otherwise unpack it",
-               npz->path);
-}
-
-static bool ask_which(const archive *npz, const char *problem, topotip_error *error) {
+static bool ask_which(const archive *npz, const char *problem, const char *option,
+                      topotip_error *error) {
     char *keys[32];
     size_t count = 0;
     for (; count < npz->count && count < sizeof keys / sizeof *keys; count++)
         keys[count] = npz->members[count].key;
-    return BAD_INPUT(error, "%s %s; its arrays are %s. Name one with " OPT("array="), npz->path,
-                     problem, list_names(keys, count).text);
+    return BAD_INPUT(error, "%s %s; its arrays are %s. Name one with %s", npz->path, problem,
+                     list_names(keys, count).text, option);
 }
 
-static const member *find_times(const archive *npz, size_t frames) {
-    static const char *const names[] = {"time", "times", "t"};
-    for (size_t k = 0; k < sizeof names / sizeof *names; k++)
-        for (const member *m = npz->members; m < npz->members + npz->count; m++)
-            if (m->rank == 1 && m->length == frames && strcasecmp(m->key, names[k]) == 0)
-                return m;
+static const member *find_list(const archive *npz, const char *key) {
+    for (const member *m = npz->members; m < npz->members + npz->count; m++)
+        if (list_length(m) > 0 && strcasecmp(m->key, key) == 0)
+            return m;
     return NULL;
 }
 
-static bool read_times(const archive *npz, const member *entry, double **times,
-                       topotip_error *error) {
-    if (entry->length > TOPOTIP_MAX_ROWS)
-        return TOO_LARGE(error, "%s has %zu frames, past the limit of %d; split the series",
-                         npz->path, entry->length, TOPOTIP_MAX_ROWS);
-    *times = calloc(entry->length + 1, sizeof **times);
-    if (!*times)
-        return OUT_OF_MEMORY(error);
-    open_member m;
-    const bool ok = open_array_in(npz, entry, &m, error) && check_numeric(&m.array, error) &&
-                    read_array_values(&m.array, *times, entry->length, error);
-    return close_member(&m, ok, error);
-}
-
-/* The members from `first` to `end` that have its rank. */
-static bool collect_members(const archive *npz, const member *first, const member *end,
-                            size_t frames, input_series *series, topotip_error *error) {
-    const member *timing = frames > 1 || first->rank == 3 ? find_times(npz, frames) : NULL;
-    double *times = NULL;
-    bool ok = !timing || read_times(npz, timing, &times, error);
-    size_t done = 0;
-    for (const member *entry = first; ok && entry < end; entry++) {
-        if (entry->rank != first->rank)
-            continue;
-        open_member m;
-        ok = open_array_in(npz, entry, &m, error) &&
-             collect_array(&m.array, times ? &times[done] : NULL, timing ? timing->key : NULL,
-                           series, error);
-        ok = close_member(&m, ok, error);
-        done++;
+static bool choose_times(choice *c, topotip_error *error) {
+    static const char *const names[] = {"time",  "times",     "t",         "date",
+                                        "dates", "timestamp", "timestamps"};
+    const char *wanted = c->options->columns.time;
+    if (wanted && is_whole_number(wanted)) /* a column's number */
+        return true;
+    if (wanted) {
+        c->times = find_list(c->npz, wanted);
+        return c->times || strcasecmp(wanted, "frame") == 0 ||
+               ask_which(c->npz, "has no list of times of that name", OPT("time="), error);
     }
-    free(times);
-    return ok;
+    for (size_t k = 0; !c->times && k < sizeof names / sizeof *names; k++)
+        c->times = find_list(c->npz, names[k]);
+    return true;
 }
 
 /* Whether two keys differ only in their numbers, as "arr_9" and "arr_10" do. */
@@ -181,53 +57,134 @@ static bool are_numbered_alike(const char *a, const char *b) {
            strncmp(a, b, strcspn(a, "0123456789-")) == 0;
 }
 
-/* The one named `wanted`, or NULL if there is none. Without a name, the first of highest rank. */
-static const member *choose_member(const archive *npz, const char *wanted) {
-    const member *chosen = NULL;
-    for (const member *m = npz->members; m < npz->members + npz->count; m++) {
-        if (wanted && strcmp(m->key, wanted) == 0)
-            chosen = m;
-        if (!wanted && (!chosen || m->rank > chosen->rank))
-            chosen = m;
-    }
-    return chosen;
+/* How likely it is to be the points. A pickled list may be of frames, and so rivals an array of two
+ * axes. Where there is nothing better, what is chosen is refused with its cause. */
+static size_t standing_of(const choice *c, const member *m) {
+    if (m == c->times && c->npz->count > 1)
+        return 0;
+    if (m->is_pickled)
+        return m->rank > 0 ? 4 : 1;
+    return m->has_numbers ? 2 * m->rank : 1;
 }
 
-static bool collect_archive(const archive *npz, input_series *series, topotip_error *error) {
-    const char *wanted = series->options->array;
-    const member *chosen = choose_member(npz, wanted);
-    if (!chosen)
-        return ask_which(npz, "has no array of that name", error);
-    const member *end = wanted ? chosen + 1 : npz->members + npz->count;
-    size_t of_its_rank = 0;
-    bool are_frames = chosen->rank == 2;
-    for (const member *m = chosen; m < end; m++)
-        if (m->rank == chosen->rank) {
-            of_its_rank++;
-            are_frames = are_frames && are_numbered_alike(m->key, chosen->key);
-        }
-    if (of_its_rank > 1 && !are_frames)
-        return ask_which(npz, "has several arrays that could be the points", error);
-    const size_t frames = chosen->rank == 3 ? chosen->length : of_its_rank;
-    return collect_members(npz, chosen, end, frames, series, error);
+static bool is_chosen(const choice *c, const member *m) {
+    if (c->count == 1)
+        return m == c->points;
+    return !m->is_pickled && standing_of(c, m) == standing_of(c, c->points);
+}
+
+static bool choose_named(choice *c, topotip_error *error) {
+    for (const member *m = c->npz->members; m < c->npz->members + c->npz->count; m++)
+        if (strcmp(m->key, c->options->array) == 0)
+            c->points = m;
+    c->count = 1;
+    if (c->points == c->times)
+        c->times = NULL;
+    return c->points || ask_which(c->npz, "has no array of that name", OPT("array="), error);
+}
+
+static bool choose_points(choice *c, topotip_error *error) {
+    if (c->options->array)
+        return choose_named(c, error);
+    const member *end = c->npz->members + c->npz->count;
+    c->points = c->npz->members;
+    for (const member *m = c->points; m < end; m++) {
+        const size_t standing = standing_of(c, m), best = standing_of(c, c->points);
+        if (standing > best || (standing == best && c->points->is_pickled))
+            c->points = m;
+    }
+    size_t rivals = 0, pickles = 0;
+    for (const member *m = c->npz->members; m < end; m++) {
+        if (standing_of(c, m) != standing_of(c, c->points))
+            continue;
+        if (m == c->points || (!m->is_pickled && m->rank == 2 && c->points->rank == 2 &&
+                               are_numbered_alike(m->key, c->points->key)))
+            c->count++;
+        else if (m->is_pickled)
+            pickles++;
+        else
+            rivals++;
+    }
+    if (c->points == c->times)
+        c->times = NULL;
+    const bool may_be_pickled = pickles > 0 && c->count == 1 && !c->points->is_pickled;
+    return (rivals == 0 && !may_be_pickled) ||
+           ask_which(c->npz, "has several arrays that could be the points", OPT("array="), error);
+}
+
+/* Writes whether the times are per row, or clears them where they are none of this array's. */
+static bool fit_times(choice *c, const input_series *series, bool *are_per_row,
+                      topotip_error *error) {
+    const size_t frames = c->points->rank == 3 ? c->points->shape[0] : c->count;
+    const size_t length = list_length(c->times);
+    const bool is_one_table = c->points->rank < 3 && c->count == 1;
+    if (length == frames && !reads_signals(c->options))
+        return true;
+    /* Beside a single cloud a "t" may be anything, and so may a scalar beside a series. */
+    *are_per_row = is_one_table && length == c->points->shape[0] &&
+                   (reads_signals(c->options) || c->options->columns.time ||
+                    (c->options->command == RUN && series->sources.count == 1));
+    if (*are_per_row)
+        return true;
+    const bool is_one_cloud = is_one_table && !reads_signals(c->options);
+    if ((is_one_cloud || length == 1) && !c->options->columns.time) {
+        c->times = NULL;
+        return true;
+    }
+    return BAD_INPUT(
+        error,
+        "%s has %zu times in \"%.100s\", but %zu %s; mend that, or number them with " OPT(
+            "time='frame'"),
+        c->npz->path, length, c->times->key, is_one_table ? c->points->shape[0] : frames,
+        is_one_table ? "rows" : "frames");
+}
+
+static bool read_times(const choice *c, input_series *series, array_times *times,
+                       topotip_error *error) {
+    const size_t length = list_length(c->times);
+    if (length > TOPOTIP_MAX_ROWS && !times->are_per_row)
+        return TOO_LARGE(error, "%s has %zu frames, past the limit of %d; split the series",
+                         c->npz->path, length, TOPOTIP_MAX_ROWS);
+    times->name = c->times->key;
+    open_member m;
+    const bool ok = open_array_in(c->npz, c->times, &m, error) &&
+                    read_array_times(&m.array, length, times, error);
+    if (!close_member(&m, ok, error))
+        return false;
+    if (times->are_dates) {
+        series->kind = TIME_DATE;
+        series->spelling = ISO_SPELLING;
+    }
+    return collect_time_unit(series, times->are_seconds ? "s" : NULL, error);
+}
+
+static bool collect_points(const choice *c, array_times times, input_series *series,
+                           topotip_error *error) {
+    bool ok = true;
+    for (const member *entry = c->npz->members; ok && entry < c->npz->members + c->npz->count;
+         entry++) {
+        if (!is_chosen(c, entry))
+            continue;
+        open_member m;
+        ok = open_array_in(c->npz, entry, &m, error) &&
+             collect_array(&m.array, c->times ? &times : NULL, series, error);
+        ok = close_member(&m, ok, error);
+        if (c->times)
+            times.items++; /* where there are several arrays, each is a frame */
+    }
+    return ok;
 }
 
 bool read_npz(byte_source *source, input_series *series, topotip_error *error) {
-    int descriptor, cause;
-    if (!open_whole(source, &descriptor, error))
-        return false;
-    archive npz = {.path = source->path, .zip = zip_fdopen(descriptor, 0, &cause)};
-    if (!npz.zip) {
-        close(descriptor);
-        return cause == ZIP_ER_MEMORY
-                   ? OUT_OF_MEMORY(error)
-                   : BAD_INPUT(error, "%s is a zip archive that is damaged or cut short",
-                               source->path);
-    }
-    const bool ok = list_members(&npz, error) && collect_archive(&npz, series, error);
-    for (size_t i = 0; i < npz.count; i++)
-        free(npz.members[i].key);
-    free(npz.members);
-    zip_discard(npz.zip);
+    archive npz;
+    choice c = {.npz = &npz, .options = series->options};
+    array_times times = {0};
+    const bool ok = open_archive(source, &npz, error) && choose_times(&c, error) &&
+                    choose_points(&c, error) &&
+                    (!c.times || fit_times(&c, series, &times.are_per_row, error)) &&
+                    (!c.times || read_times(&c, series, &times, error)) &&
+                    collect_points(&c, times, series, error);
+    free(times.items);
+    close_archive(&npz);
     return ok;
 }

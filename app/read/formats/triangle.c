@@ -121,8 +121,9 @@ static bool collect_triangle(byte_source *source, const triangle *shape, input_s
         return OUT_OF_MEMORY(error);
     line_reader r = {.text.source = source, .grid.separator = shape->separator};
     numeric_rows rows;
-    bool ok = open_numeric_rows(source->path, size, NULL, series, &rows, error);
-    const double time = number_frame(series);
+    bool ok =
+        open_numeric_rows(source->path, size, (column_request){0}, NULL, series, &rows, error);
+    const array_time time = {.value = number_frame(series)};
     begin_numeric_frame(&rows);
     for (size_t item = 0; ok && item < size; item++)
         ok = read_matrix_row(&r, shape, item, size, row, error) &&
