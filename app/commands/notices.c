@@ -33,7 +33,15 @@ void tell_of_omissions(const input_series *input, const front_end *front) {
     if (input->empty_frames > 0)
         notify(front, "Left out %zu frame%s without points.", input->empty_frames,
                plural(input->empty_frames));
-    if (input->dropped > 0)
+    if (input->doubtful_points > 0)
+        notify(front,
+               "Kept %zu point%s with a likelihood under 0.6; " OPT(
+                   "min_score=0.6") " leaves such out.",
+               input->doubtful_points, plural(input->doubtful_points));
+    if (input->dropped > 0 && input->is_wide)
+        notify(front, "Left out %zu point%s that the tracker lost%s.", input->dropped,
+               plural(input->dropped), input->options->min_score > 0 ? " or scored too low" : "");
+    else if (input->dropped > 0)
         notify(front, "Dropped %zu row%s with a missing value.", input->dropped,
                plural(input->dropped));
     if (input->absent > 0)

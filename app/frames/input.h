@@ -16,6 +16,8 @@ typedef struct input_series {
     path_list sources; /* the files' paths, or the name of data in memory */
     bool in_memory;
     bool is_table; /* whether the first source's columns were chosen by their names and contents */
+    bool is_wide;  /* whether it is a tracker's table, with columns for each point */
+    bool has_scores; /* of those points */
 
     /* NULL where there is none. Without a time, frames are numbered as they come. */
     char *time_name, *id_name, *weight_name;
@@ -28,13 +30,14 @@ typedef struct input_series {
     size_t spelling; /* of the dates */
     stage_form stages;
 
-    size_t dropped;        /* rows with a missing value */
-    size_t weightless;     /* rows with a weight of 0 */
-    size_t dropped_frames; /* frames that had no rows but those two kinds */
-    double absent;         /* samples of a signal that its times show to be missing */
-    size_t empty_frames;   /* that the file has, without any points */
-    size_t frames_found;   /* before `every` kept some */
-    double *box;           /* from the options; it stands for the files' */
+    size_t dropped;         /* rows with a missing value */
+    size_t weightless;      /* rows with a weight of 0 */
+    size_t dropped_frames;  /* frames that had no rows but those two kinds */
+    double absent;          /* samples of a signal that its times show to be missing */
+    size_t empty_frames;    /* that the file has, without any points */
+    size_t doubtful_points; /* that were kept, though their tracker thinks them unlikely */
+    size_t frames_found;    /* before `every` kept some */
+    double *box;            /* from the options; it stands for the files' */
     frame_store store;
 
     /* While it is read. */

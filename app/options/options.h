@@ -26,6 +26,7 @@ typedef struct command_options {
 
     column_request columns;
     const char *array;
+    double min_score;
 
     bool drop_missing, distances, standardize, in_order;
     const char *box;

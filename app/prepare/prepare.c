@@ -56,6 +56,11 @@ static bool make_points(input_series *series, topotip_error *error) {
 
 bool prepare_frames(input_series *series, topotip_error *error) {
     const command_options *options = series->options;
+    if (options->min_score > 0 && !series->has_scores)
+        return BAD_INPUT(error,
+                         OPT("min_score") " is for a tracker's table with a score for each "
+                                          "point, and %s has none",
+                         series->sources.paths[0]);
     if (!finish_store(&series->store, &series->dropped_frames, error) ||
         !check_has_rows(series, error) || !make_points(series, error))
         return false;

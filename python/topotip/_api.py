@@ -52,6 +52,7 @@ def run(
     group: ColumnNames | None = None,
     weights: Weights | None = None,
     columns: ColumnNames | None = None,
+    min_score: float = 0.0,
     drop_missing: bool = False,
     distances: bool = False,
     box: Sides | None = None,
@@ -111,6 +112,7 @@ def run(
         group: analyse each group of rows as its own series.
         weights: a column of the points' masses; with arrays, an array for each.
         columns: the coordinates, by name or by number from 1.
+        min_score: leave out the points to which a tracker gave a lower score.
         drop_missing: leave out rows with a missing value, and count them.
         distances: each frame is a square matrix of distances.
         box: periodic sides, 0 if open; none ignores a file's box, or the globe.
@@ -170,6 +172,7 @@ def reconstruct(
     group: ColumnNames | None = None,
     weights: Weights | None = None,
     columns: ColumnNames | None = None,
+    min_score: float = 0.0,
     drop_missing: bool = False,
     distances: bool = False,
     box: Sides | None = None,
@@ -222,6 +225,7 @@ def reconstruct(
         group: analyse each group of rows as its own series.
         weights: a column of the points' masses; with arrays, an array for each.
         columns: the coordinates, by name or by number from 1.
+        min_score: leave out the points to which a tracker gave a lower score.
         drop_missing: leave out rows with a missing value, and count them.
         distances: each frame is a square matrix of distances.
         box: periodic sides, 0 if open; none ignores a file's box, or the globe.
@@ -289,6 +293,7 @@ def run_many(
     group: ColumnNames | None = None,
     weights: Weights | None = None,
     columns: ColumnNames | None = None,
+    min_score: float | None = None,
     transform_kind: Literal["auto", "world", "flirt"] | None = None,
     assume_aligned: bool | None = None,
     drop_missing: bool | None = None,
@@ -354,6 +359,7 @@ def run_many(
         group: analyse each group of rows as its own series.
         weights: a column of the points' masses; with arrays, an array for each.
         columns: the coordinates, by name or by number from 1.
+        min_score: leave out the points to which a tracker gave a lower score.
         transform_kind: world, or flirt for a matrix of FSL's.
         assume_aligned: compare the scans even if the head seems to have moved.
         drop_missing: leave out rows with a missing value, and count them.
@@ -501,6 +507,7 @@ def homology(
     id: ColumnName | None = None,
     weights: Weights | None = None,
     columns: ColumnNames | None = None,
+    min_score: float = 0.0,
     drop_missing: bool = False,
     distances: bool = False,
     box: Sides | None = None,
@@ -533,6 +540,7 @@ def homology(
         id: the column that tracks each point between frames.
         weights: a column of the points' masses; with arrays, an array for each.
         columns: the coordinates, by name or by number from 1.
+        min_score: leave out the points to which a tracker gave a lower score.
         drop_missing: leave out rows with a missing value, and count them.
         distances: each frame is a square matrix of distances.
         box: periodic sides, 0 if open; none ignores a file's box, or the globe.
@@ -568,6 +576,7 @@ def compare(
     id: ColumnName | None = None,
     weights: Weights | None = None,
     columns: ColumnNames | None = None,
+    min_score: float = 0.0,
     drop_missing: bool = False,
     distances: bool = False,
     box: Sides | None = None,
@@ -611,6 +620,7 @@ def compare(
         id: the column that tracks each point between frames.
         weights: a column of the points' masses; with arrays, an array for each.
         columns: the coordinates, by name or by number from 1.
+        min_score: leave out the points to which a tracker gave a lower score.
         drop_missing: leave out rows with a missing value, and count them.
         distances: each frame is a square matrix of distances.
         box: periodic sides, 0 if open; none ignores a file's box, or the globe.

@@ -3,6 +3,7 @@
 #include "app/read/formats/formats.h"
 #include "app/read/formats/triangle.h"
 #include "app/read/table/spellings.h"
+#include "app/read/table/wide.h"
 
 static bool collect_cells(row_reader *reader, const table_row *cells, double frame_number,
                           input_series *series, topotip_error *error) {
@@ -42,30 +43,38 @@ static bool collect_rows(input_table *table, row_reader *reader, input_series *s
     return check_reading(table, error);
 }
 
-static bool read_table(byte_source *source, input_series *series, topotip_error *error) {
+static bool collect_long_table(input_table *table, input_series *series, topotip_error *error) {
     const command_options *options = series->options;
-    input_table table;
     column_roles roles = {0};
     row_reader reader = {0};
-    const bool ok = open_table(source, options->distances, &table, error) &&
-                    choose_columns(&table, options->columns, options->distances, &roles, error) &&
-                    collect_columns(series, &table.columns, &roles, NULL, error) &&
-                    open_reader(&table.columns, &roles, options->drop_missing, &reader, error) &&
-                    learn_spellings(&reader, &table, error) &&
+    const bool ok = choose_columns(table, options->columns, options->distances, &roles, error) &&
+                    collect_columns(series, &table->columns, &roles, NULL, error) &&
+                    open_reader(&table->columns, &roles, options->drop_missing, &reader, error) &&
+                    learn_spellings(&reader, table, error) &&
                     collect_spellings(&reader, series, error) &&
-                    collect_rows(&table, &reader, series, error);
+                    collect_rows(table, &reader, series, error);
     free_reader(&reader);
     free(roles.coordinates);
-    free_table(&table);
     return ok;
+}
+
+/* A triangle has no columns to name. */
+static bool may_be_triangle(const command_options *options) {
+    const column_request *named = &options->columns;
+    return options->distances &&
+           !(named->time || named->id || named->weights || named->coordinates || named->groups);
 }
 
 bool read_delimited(byte_source *source, input_series *series, topotip_error *error) {
     bool was_read = false;
-    const column_request *named = &series->options->columns;
-    const bool has_roles =
-        named->time || named->id || named->weights || named->coordinates || named->groups;
-    if (series->options->distances && !has_roles && !try_triangle(source, series, &was_read, error))
+    if (may_be_triangle(series->options) && !try_triangle(source, series, &was_read, error))
         return false;
-    return was_read || read_table(source, series, error);
+    if (was_read)
+        return true;
+    input_table table;
+    const bool ok = open_table(source, series->options->distances, &table, error) &&
+                    try_wide_table(&table, series, &was_read, error) &&
+                    (was_read || collect_long_table(&table, series, error));
+    free_table(&table);
+    return ok;
 }

@@ -15,7 +15,7 @@ typedef struct made_cells {
 } made_cells;
 
 typedef struct table_row {
-    const made_cells *made; /* if not NULL, only `count` holds beside it */
+    const made_cells *made; /* if not NULL, only `count` and `line` hold beside it */
     char **cells;
     size_t count;
     size_t line;              /* from 1 */

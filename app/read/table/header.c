@@ -135,7 +135,29 @@ static bool labels_matrix(const table_row *row, const table_row *next) {
     return diagonal_is_next && is_whole_number(row->cells[1]) && strcmp(row->cells[1], "0") != 0;
 }
 
+static bool begins_with(const table_row *row, const char *word) {
+    return is_content(row) && strcasecmp(cell_of(row, 0), word) == 0;
+}
+
+/* Its rows of names begin with "scorer", perhaps "individuals", "bodyparts" and "coords". */
+static table_start find_deeplabcut_start(const text_grid *grid) {
+    for (size_t i = 1; i + 1 < grid->row_count; i++) {
+        const table_row *row = &grid->rows[i];
+        if (!begins_with(row, "coords") || !begins_with(row - 1, "bodyparts"))
+            continue;
+        const bool has_individuals = i > 1 && begins_with(row - 2, "individuals");
+        const table_row *data = row + 1;
+        if (is_content(data) && used_width(data) <= used_width(row))
+            return (table_start){
+                .header = row, .data = data, .top_header = row - (has_individuals ? 2 : 1)};
+    }
+    return (table_start){0};
+}
+
 table_start find_table_start(const text_grid *grid, bool square) {
+    const table_start tracked = find_deeplabcut_start(grid);
+    if (tracked.data)
+        return tracked;
     const table_row *rows = grid->rows;
     size_t first_data = grid->row_count > 0 ? find_first_data_row(grid) : 0;
     if (first_data == grid->row_count)

@@ -5,8 +5,9 @@
 #include "app/read/table/cells.h"
 
 typedef struct table_start {
-    const table_row *header; /* NULL if there is none */
-    const table_row *data;   /* the first row that is surely data; NULL if there is none */
+    const table_row *header;     /* NULL if there is none */
+    const table_row *data;       /* the first row that is surely data; NULL if there is none */
+    const table_row *top_header; /* the first of DeepLabCut's rows of names; or NULL */
 } table_start;
 
 /* In a table's first block. `square` says that it is a matrix, whose header may be numbers. */

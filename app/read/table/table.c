@@ -73,6 +73,23 @@ static bool name_columns(input_table *table, const table_row *header, const tabl
     return true;
 }
 
+/* DeepLabCut's rows of names are joined, as in "mouse1.snout.x". The first column is the frame. */
+static bool join_names(input_table *table, table_start start, topotip_error *error) {
+    table->layout.is_deeplabcut = true;
+    table->layout.names_individuals = start.header - start.top_header > 1;
+    buffer name = {0};
+    bool ok = rename_column(&table->columns, 0, "frame", error);
+    for (size_t i = 1; ok && i < table->columns.width; i++) {
+        name.size = 0;
+        for (const table_row *row = start.top_header; ok && row <= start.header; row++)
+            ok = extend_text(&name, cell_of(row, i), error) &&
+                 extend(&name, row < start.header ? "." : "", 1, error);
+        ok = ok && rename_column(&table->columns, i, name.data, error);
+    }
+    free(name.data);
+    return ok;
+}
+
 /* As a constant text; or NULL. */
 static const char *unit_in(const char *cell) {
     const length_unit *length = length_unit_in(cell);
@@ -135,6 +152,8 @@ static bool seek_row(input_table *table, size_t number, topotip_error *error) {
 }
 
 const table_row *row_of(input_table *table, size_t number) {
+    if (table->view.row)
+        return table->view.row(table->view.context, number);
     if (table->typed) {
         table->typed_row.line = number;
         return number < table->typed->row_count ? &table->typed_row : NULL;
@@ -153,6 +172,8 @@ bool check_reading(const input_table *table, topotip_error *error) {
 }
 
 cell_type column_type(const input_table *table, size_t column) {
+    if (table->view.row)
+        return table->view.types[column];
     if (!table->typed)
         return TEXT_CELL;
     const size_t unnamed = table->typed->matrix_width;
@@ -202,6 +223,7 @@ bool open_table(byte_source *source, bool square, input_table *table, topotip_er
     if (!start.data)
         return BAD_INPUT(error, "%s has no rows of numbers", source->path);
     return name_columns(table, start.header, start.data, error) &&
+           (!start.top_header || join_names(table, start, error)) &&
            read_units(table, start.header, start.data, error) && keep_data_rows(table, error) &&
            (square || check_first_row(table, error));
 }

@@ -13,13 +13,22 @@ typedef struct table_layout {
     size_t data_line;     /* of the first row that is surely data */
     size_t cells, values; /* of that row */
     bool labelled;        /* whether it begins with text */
+    bool is_deeplabcut, names_individuals;
 } table_layout;
+
+/* Rows that are made from those of another table. */
+typedef struct table_view {
+    const table_row *(*row)(void *context, size_t number);
+    void *context;
+    const cell_type *types; /* per column */
+} table_view;
 
 typedef struct input_table {
     column_list columns;
 
     const typed_table *typed; /* NULL for text */
     table_row typed_row;      /* that row_of last gave */
+    table_view view;          /* all zeros unless it is one */
 
     table_layout layout;
     text_stream text;
