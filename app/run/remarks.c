@@ -41,7 +41,7 @@ static bool has_order(const topotip_series *series) {
 }
 
 /* What is tested after the counts and the size. The diagram has no sampling error that is known
- * well enough for a few frames, and a threshold distorts it. */
+ * well enough for a few frames. */
 static name_list other_measures(const topotip_settings *settings, const group_results *result) {
     char *names[5] = {"shape"};
     size_t count = 1;
@@ -51,7 +51,7 @@ static name_list other_measures(const topotip_settings *settings, const group_re
     }
     if (has_order(result->series))
         names[count++] = "local order";
-    if (!result->findings->scope.by_sampling && !isfinite(settings->threshold))
+    if (!result->findings->scope.by_sampling && result->findings->scope.has_diagram)
         names[count++] = "the diagram";
     name_list phrase;
     snprintf(phrase.text, sizeof phrase.text, "%s%.200s and %s", count > 1 ? ", " : "",

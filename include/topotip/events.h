@@ -39,6 +39,7 @@ typedef struct topotip_scope {
     size_t frames;        /* that were evidence */
     size_t sparse_frames; /* observed ones that had too few points to be */
     bool by_sampling;     /* too few frames to show their own noise, so that of sampling stood in */
+    bool has_diagram;     /* whether any frame's bars were evidence */
     /* Unless the axes are fixed: the centre's farthest move from the reference's, in radii, or 0 if
      * it is slight; when that was; and whether the cloud plainly turned or was mirrored. */
     double shift, shift_time;

@@ -11,6 +11,10 @@
 /* Two points have a distance, but no shape and no noise to measure it by. */
 static const double MIN_POINTS = 2.5;
 
+/* Fewer points have a bar or two at most, so the paper's indicators leap from one value to another
+ * as the points wander, and stand still between. */
+enum { FEWEST_POINTS_OF_A_DIAGRAM = 25 };
+
 /* A cloud that has collapsed to a point counts as this share of the series' scale. */
 static const double MIN_SIZE = 1e-9;
 
@@ -30,7 +34,7 @@ static bool is_unreliable(const tt_evidence *evidence, topotip_indicator k,
     const bool is_distortion = k >= TOPOTIP_GEOM && k <= TOPOTIP_OBJECTIVE;
     const bool uses_bars = k == TOPOTIP_PERSISTENCE || k >= TOPOTIP_LONGEST_BAR;
     return (uses_bars && isfinite(evidence->settings->threshold)) ||
-           (uses_bars && row->profile.strays > 0) ||
+           (uses_bars && (row->profile.strays > 0 || row->points < FEWEST_POINTS_OF_A_DIAGRAM)) ||
            (is_distortion && row == &evidence->series->rows[evidence->series->reference_row]);
 }
 

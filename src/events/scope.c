@@ -128,6 +128,9 @@ topotip_status tt_find_scope(const tt_evidence *evidence, bool quiet, topotip_sc
         if (evidence->series->rows[i].observed)
             scope->sparse_frames++;
     scope->sparse_frames -= evidence->frames;
+    for (size_t frame = 0; frame < evidence->frames; frame++)
+        if (isfinite(evidence->curves[TOPOTIP_LONGEST_BAR].variances[frame]))
+            scope->has_diagram = true;
     find_moves(evidence, scope);
     if (!quiet)
         return TOPOTIP_OK;

@@ -5,7 +5,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from conftest import call, refusal, rows, table
+from conftest import call, refusal, rows, saved, table
+from scipy.signal import lfilter
 
 POSITIONS = np.random.default_rng(0).normal(size=(5, 6, 2))
 PARTS = ["snout", "left ear", "tail.tip"]
@@ -128,3 +129,15 @@ def test_a_body_part_is_a_signal_by_its_columns():
     deeplabcut().to_csv("in.csv")
     options = ["--window", 3, "--columns", "m1.snout.x,m1.snout.y"]
     assert "2 frames of 3 points" in call("run", "in.csv", "-o", "out", *options).stderr
+
+
+def test_a_few_wandering_animals_seldom_have_an_event():
+    """Their one faint loop comes and goes, and the paper's indicators leap with it."""
+    found = 0
+    for seed in range(12):
+        steps = np.random.default_rng(seed).normal(size=(500, 8, 2))
+        smooth = lfilter([1], np.poly([0.9, 0.9]), steps, axis=0)[300:]
+        said = call("run", saved("in.npy", smooth), "-o", "out", "--force").stderr
+        found += "No event" not in said
+        assert "the diagram" not in said
+    assert found <= 2
