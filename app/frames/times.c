@@ -42,6 +42,14 @@ time_text describe_time(const input_series *input, double time) {
     return as_stage(input, result);
 }
 
+time_text exact_time(const input_series *input, double time) {
+    if (input->kind == TIME_DATE)
+        return describe_time(input, time);
+    time_text result;
+    snprintf(result.text, sizeof result.text, "%s", format_number(time).text);
+    return as_stage(input, result);
+}
+
 static double gap_near(const topotip_series *series, double time) {
     double gap = INFINITY;
     for (size_t i = 0; i < series->row_count; i++)

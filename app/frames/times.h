@@ -15,6 +15,9 @@ const char *unnamed_time(const input_series *input);
 /* A date as a date, and a number to six digits. */
 time_text describe_time(const input_series *input, double time);
 
+/* With all its digits, so that it can be typed again. */
+time_text exact_time(const input_series *input, double time);
+
 typedef struct time_phrase {
     char text[448];
 } time_phrase;

@@ -46,6 +46,8 @@ static bool check_input_options(const command_options *o, topotip_error *error) 
              "distances") " without some of its rows; remove those items' rows and columns"},
         {boxed && o->standardize,
          OPT("standardize=True") " needs means, and points in a " OPT("box") " have none"},
+        {signals && o->columns.id && o->command != RUN,
+         OPT("id") " tracks points, and those of " OPT("delay") " are samples; leave it out"},
         {signals && o->columns.id,
          OPT("id") " tracks points, and those of " OPT("delay") " and " OPT(
              "window") " are samples; to tell signals apart, use " OPT("group=")},

@@ -165,7 +165,7 @@ bool find_reference(const input_group *group, const char *text, size_t *referenc
     return fabs(frames[nearest]->time - time) <= tolerance ||
            BAD_SETTING(error,
                        OPT("reference") " is %s, but no frame has that time; the nearest is %s",
-                       text, describe_time(group->input, frames[nearest]->time).text);
+                       text, exact_time(group->input, frames[nearest]->time).text);
 }
 
 hash_text fingerprint_text(const input_group *group, size_t frame_count) {
