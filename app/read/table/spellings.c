@@ -7,6 +7,10 @@
 
 #define NO_ROW SIZE_MAX
 
+static const char DOUBTFUL_MARK[] =
+    "could have a decimal mark or a thousands separator; save the table with commas between cells, "
+    "decimal points and no separators";
+
 static bool reject_row(const row_reader *r, input_table *t, size_t number, size_t column,
                        const char *problem, topotip_error *error) {
     const table_row *row = row_of(t, number);
@@ -49,6 +53,30 @@ static void weigh_cell(const char *cell, size_t row, size_t column, mark_evidenc
     }
 }
 
+/* A column that was saved as text keeps its decimal points beside the others' commas, and "919.600"
+ * then passes for 919,600. It shows by dwarfing every coordinate that has a comma. */
+static bool check_marks_agree(const row_reader *r, input_table *t, topotip_error *error) {
+    double largest_decimal = 0, largest_grouped = 0;
+    size_t grouped_row = NO_ROW, grouped_column = NO_COLUMN;
+    const table_row *row;
+    for (size_t i = 0; (row = row_of(t, i)); i++)
+        for (size_t k = 0; k < r->roles->dimension; k++) {
+            const char *cell = cell_of(row, r->roles->coordinates[k]);
+            double value, other;
+            if (!parse_number(cell, ',', &value))
+                continue;
+            if (!strchr(cell, '.') || !parse_number(cell, '.', &other)) {
+                largest_decimal = fmax(largest_decimal, fabs(value));
+            } else if (fabs(value) > largest_grouped) {
+                largest_grouped = fabs(value);
+                grouped_row = i;
+                grouped_column = r->roles->coordinates[k];
+            }
+        }
+    return largest_grouped <= 100 * largest_decimal ||
+           reject_row(r, t, grouped_row, grouped_column, DOUBTFUL_MARK, error);
+}
+
 /* The first cell that only one decimal mark can read settles it. */
 static bool choose_mark(row_reader *r, input_table *t, topotip_error *error) {
     mark_evidence evidence = {.doubtful_row = NO_ROW};
@@ -60,7 +88,7 @@ static bool choose_mark(row_reader *r, input_table *t, topotip_error *error) {
             weigh_cell(cell, i, column, &evidence);
             if (evidence.mark) {
                 r->decimal_mark = evidence.mark;
-                return true;
+                return evidence.mark == '.' || check_marks_agree(r, t, error);
             }
             if (k < r->roles->dimension && is_whole_number(cell))
                 evidence.has_whole_coordinate = true;
@@ -70,10 +98,7 @@ static bool choose_mark(row_reader *r, input_table *t, topotip_error *error) {
         evidence.has_doubtful_comma || (evidence.has_whole_coordinate && t->grid.separator == ';');
     if (evidence.doubtful_row == NO_ROW || !may_group)
         return true;
-    return reject_row(r, t, evidence.doubtful_row, evidence.doubtful_column,
-                      "could have a decimal mark or a thousands separator; save the table with "
-                      "commas between cells, decimal points and no separators",
-                      error);
+    return reject_row(r, t, evidence.doubtful_row, evidence.doubtful_column, DOUBTFUL_MARK, error);
 }
 
 /* Returns the first row that the spelling cannot read. Sets *differs to the first row where it
@@ -125,18 +150,25 @@ static const char *first_text(input_table *t, size_t column) {
 }
 
 static bool learn_stages(row_reader *r, input_table *t, topotip_error *error) {
+    const size_t column = r->roles->time;
+    size_t first = NO_ROW;
     const table_row *row;
     for (size_t i = 0; (row = row_of(t, i)); i++) {
-        const char *label = cell_of(row, r->roles->time);
-        if (is_missing(label) || add_stage(&r->stages, label))
+        const char *label = cell_of(row, column);
+        if (is_missing(label))
             continue;
-        return reject_cell(
-            r, row, r->roles->time,
-            r->stages.is_used ? "differs from the times above it in more than a number, so their "
-                                "order is not known; give the times as numbers"
-                              : "is not a finite number, a date like 2024-12-31, a clock time like "
-                                "23:59:59 or a label with one number like E8.5",
-            error);
+        first = first == NO_ROW ? i : first;
+        if (add_stage(&r->stages, label))
+            continue;
+        if (i == first || looks_like_number(label)) /* then the first is a damaged number */
+            return reject_row(r, t, first, column,
+                              "is not a finite number, a date like 2024-12-31, a clock time like "
+                              "23:59:59 or a label with one number like E8.5",
+                              error);
+        return reject_cell(r, row, column,
+                           "differs from the times above it in more than a number, so their order "
+                           "is not known; give the times as numbers",
+                           error);
     }
     return true;
 }
