@@ -5,7 +5,8 @@ from typing import Any
 import numpy as np
 
 from topotip._sources import Column, Kind, Table, Values
-from topotip._types import Array
+from topotip._tables import is_number
+from topotip._types import Array, Options
 from topotip.errors import InputError
 
 WEIGHTS = "weights"  # the column that an array of them becomes
@@ -29,6 +30,13 @@ def as_points(values: Any, what: str) -> Array:
     if points.ndim not in (1, 2) or points.size == 0:
         raise InputError(f"{what} has the shape {points.shape}, but must have a row per point")
     return points.reshape(len(points), -1)
+
+
+def weight_arrays(options: Options) -> Any:
+    """None where `weights` names a column, or was not given."""
+    weights = options.get("weights")
+    is_levels = isinstance(weights, tuple) and any(isinstance(level, str) for level in weights)
+    return None if isinstance(weights, str) or is_number(weights) or is_levels else weights
 
 
 def array_table(values: Any, weights: Any, what: str) -> Table:

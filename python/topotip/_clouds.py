@@ -10,8 +10,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from topotip._arrays import as_numbers
-from topotip._inputs import cloud_input, weight_arrays
+from topotip._arrays import as_numbers, weight_arrays
+from topotip._inputs import cloud_input
 from topotip._library import Answer, Request, failure, library, option_text
 from topotip._sources import Source
 from topotip._structs import Error, Hypergraph

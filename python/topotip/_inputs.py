@@ -6,25 +6,18 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from topotip._arrays import WEIGHTS, array_table, as_numbers, as_points
+from topotip._arrays import WEIGHTS, array_table, as_numbers, as_points, weight_arrays
 from topotip._options import TIME_NAMES
 from topotip._sources import Column, Kind, Source, Table, Values, path_source
-from topotip._tables import as_data_frame, is_number, name_columns, typed_table
+from topotip._tables import as_data_frame, name_columns, typed_table
 from topotip._types import Options, is_path
-from topotip._values import time_values
+from topotip._values import checked_times, frame_times, time_values
 from topotip.errors import InputError, SettingError
 
 SERIES = "frames"  # what messages call it: the name of the argument
 TIME_INDEXES = (pd.DatetimeIndex, pd.PeriodIndex, pd.TimedeltaIndex)
 
 Input = tuple[list[Source], Options]
-
-
-def weight_arrays(options: Options) -> Any:
-    """None where `weights` names a column, or was not given."""
-    weights = options.get("weights")
-    is_levels = isinstance(weights, tuple) and any(isinstance(level, str) for level in weights)
-    return None if isinstance(weights, str) or is_number(weights) or is_levels else weights
 
 
 def array_options(options: Options) -> Options:
@@ -49,24 +42,6 @@ def cloud_input(cloud: Any, what: str, options: Options) -> tuple[Source, Option
     check_weights_are_named(options)
     table, options = typed_table(frame, options, what)
     return Source(what, [table]), options
-
-
-def checked_times(times: Any, count: int, unit: str) -> Values:
-    values = time_values(times)
-    if len(values.array) != count:
-        raise InputError(
-            f"times has {len(values.array)} values, but {count} are needed: one per {unit}"
-        )
-    return values
-
-
-def frame_times(times: Any, count: int) -> Values:
-    values = checked_times(times, count, "frame")
-    if not np.isfinite(values.array).all():
-        raise InputError(f"times has no time for frame {np.argmin(np.isfinite(values.array))}")
-    if len(np.unique(values.array)) < count:
-        raise InputError("two frames have the same time")
-    return values
 
 
 def timed_source(table: Table, times: Values) -> Source:

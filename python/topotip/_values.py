@@ -153,6 +153,24 @@ def time_values(times: Any) -> Values:
     return values
 
 
+def checked_times(times: Any, count: int, unit: str) -> Values:
+    values = time_values(times)
+    if len(values.array) != count:
+        raise InputError(
+            f"times has {len(values.array)} values, but {count} are needed: one per {unit}"
+        )
+    return values
+
+
+def frame_times(times: Any, count: int) -> Values:
+    values = checked_times(times, count, "frame")
+    if not np.isfinite(values.array).all():
+        raise InputError(f"times has no time for frame {np.argmin(np.isfinite(values.array))}")
+    if len(np.unique(values.array)) < count:
+        raise InputError("two frames have the same time")
+    return values
+
+
 def time_number(moment: Any) -> float:
     """One time as the results have it."""
     (number,) = time_values([moment]).array

@@ -9,8 +9,8 @@ from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
-from topotip._arrays import as_numbers, as_points
-from topotip._inputs import cloud_input, is_array_of_numbers, list_frames, weight_arrays
+from topotip._arrays import as_numbers, as_points, weight_arrays
+from topotip._inputs import cloud_input, is_array_of_numbers, list_frames
 from topotip._library import Request
 from topotip._options import INDICATORS
 from topotip._sources import Source, Table
