@@ -6,5 +6,6 @@
 #include "app/read/source.h"
 
 bool read_tables(const input_source *source, input_series *series, topotip_error *error);
+bool read_stream(const input_source *source, input_series *series, topotip_error *error);
 
 #endif

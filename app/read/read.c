@@ -1,6 +1,7 @@
 #include "app/read/read.h"
 
 #include "app/base/natural_order.h"
+#include "app/base/units.h"
 #include "app/read/formats/formats.h"
 #include "app/read/memory.h"
 
@@ -18,20 +19,27 @@ static bool read_files(const input_source *sources, size_t source_count, input_s
     return true;
 }
 
-/* Data that came in memory stays there. */
+/* Data that came in memory stays there, but a stream may be longer than memory is. */
 static bool read_memory(const input_source *source, input_series *series, topotip_error *error) {
     if (series->options->array)
-        return BAD_SETTING(error, OPT("array") " chooses from an NPZ file, and %s is not one",
+        return BAD_SETTING(error,
+                           OPT("array") " chooses from an NPZ file, an AnnData or an xarray "
+                                        "Dataset, and %s is none of those",
                            source->name);
     series->in_memory = true;
-    series->store.scratch.in_memory = true;
-    return add_path(&series->sources, source->name, error) && read_tables(source, series, error);
+    series->store.scratch.in_memory = !source->next_frame;
+    if (source->time_unit)
+        series->time_unit = time_unit_in(source->time_unit);
+    if (!add_path(&series->sources, source->name, error))
+        return false;
+    return source->next_frame ? read_stream(source, series, error)
+                              : read_tables(source, series, error);
 }
 
 bool read_input(const input_source *sources, size_t source_count, const command_options *options,
                 input_series *series, topotip_error *error) {
     *series = (input_series){.options = options};
-    if (sources[0].tables)
+    if (sources[0].tables || sources[0].next_frame)
         return read_memory(&sources[0], series, error);
     return read_files(sources, source_count, series, error);
 }

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "app/base/machine.h"
 #include "app/base/numbers.h"
 #include "app/options/parse.h"
 #include "python/binding/answers.h"
@@ -66,6 +67,12 @@ topotip_status run_for_python(int command_flag, command_body *body, python_call 
 void topotip_python_progress(const python_call *call, size_t *done, size_t *total) {
     *done = call->done;
     *total = call->total;
+}
+
+size_t topotip_python_memory_limit(void) {
+    topotip_settings settings = {.threads = 1};
+    fit_to_machine(&settings);
+    return settings.memory_limit;
 }
 
 void topotip_python_free(python_call *call) {

@@ -44,6 +44,8 @@ static inline python_call *python_call_of(const command_call *call) {
 }
 
 TOPOTIP_API void topotip_python_progress(const python_call *call, size_t *done, size_t *total);
+/* How many bytes a call may use. */
+TOPOTIP_API size_t topotip_python_memory_limit(void);
 TOPOTIP_API void topotip_python_free(python_call *call);
 
 #endif

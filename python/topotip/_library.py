@@ -16,12 +16,14 @@ from tqdm import tqdm
 
 from topotip import errors
 from topotip._sources import Source, c_source, c_texts
+from topotip._streams import Feed
 from topotip._structs import Buffer, Call, InputSource
 from topotip._types import Options
 
 library = ctypes.CDLL(str(Path(__file__).with_name("libtopotip-binding.so")))
 library.topotip_version.restype = ctypes.c_char_p
 library.topotip_stop_name.restype = ctypes.c_char_p
+library.topotip_python_memory_limit.restype = ctypes.c_size_t
 VERSION: str = library.topotip_version().decode()
 
 # By topotip_status.
@@ -95,6 +97,10 @@ class Request:
         for name, value in (options or {}).items():
             texts += [name, option_text(value)]
         operands = (InputSource * len(sources))(*map(c_source, sources))
+        self._feed = None
+        if sources and sources[0].stream is not None:  # which is then the only source
+            self._feed = Feed(sources[0].stream)
+            operands[0].next_frame = self._feed.callback
         self._function = getattr(library, f"topotip_python_{function}")
         self._call = Call(operands, len(sources), c_texts(texts), **members)
         self._borrowed = (sources, borrowed)
@@ -108,13 +114,19 @@ class Request:
 
         OpenMP's threads end with that thread, which also leaves the process safe to fork.
         """
+        if progress is None:
+            progress = "ipykernel" in sys.modules or bool(sys.stderr and sys.stderr.isatty())
         reply: Future[Reply] = Future()
         thread = Thread(target=self._run_into, args=[reply], name="topotip")
         try:
             thread.start()
+            if self._feed:
+                self._feed.serve(reply, progress)
             self._wait(reply, progress)
         finally:
             library.topotip_cancel(ctypes.byref(self._call, Call.cancel.offset))
+            if self._feed:
+                self._feed.stop()
             if thread.is_alive():
                 thread.join(SECONDS_TO_STOP)  # a LAPACK call cannot be stopped, and ends by itself
         return self._deliver(reply.result())
@@ -139,11 +151,9 @@ class Request:
         except Exception as cause:
             reply.set_exception(cause)
 
-    def _wait(self, reply: Future[Reply], progress: bool | None) -> None:
+    def _wait(self, reply: Future[Reply], progress: bool) -> None:
         if wait([reply], SECONDS_BEFORE_A_BAR).done:
             return
-        if progress is None:
-            progress = "ipykernel" in sys.modules or bool(sys.stderr and sys.stderr.isatty())
         done, total = ctypes.c_size_t(), ctypes.c_size_t()
         with tqdm(disable=not progress, leave=False, desc="topotip") as bar:
             while not wait([reply], 0.1).done:

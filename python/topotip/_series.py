@@ -53,7 +53,7 @@ def solve_parts(
     if parts < 1:
         raise SettingError(f"parts is {parts}, but must be at least 1")
     sources = [  # a worker may have another working directory
-        source if source.tables else replace(source, name=os.path.abspath(source.name))
+        replace(source, name=os.path.abspath(source.name)) if source.is_path else source
         for source in sources
     ]
     tasks = [(sources, {"threads": 1} | options, part, parts) for part in range(parts)]

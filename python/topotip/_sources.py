@@ -1,12 +1,12 @@
 """What the library reads: a path, or data in memory. These pickle, and so can go to a worker."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Generator, Iterable, Sequence
 from ctypes import Array as CArray
 from ctypes import c_char_p
 from dataclasses import dataclass
 from enum import IntEnum
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -45,20 +45,37 @@ class Column:
 class Table:
     name: str  # for messages
     row_count: int
-    matrix: Array | None = None  # columns without names, which come first
+    matrix: Array | None = None  # columns of numbers, which come first
     columns: Sequence[Column] = ()
     times: Array | None = None  # one for the whole table, or one per row
     piece_ends: Indices | None = None  # where it is a list of tables, end to end
+    matrix_names: Sequence[str] = ()  # without them, its columns are numbered
+    box: Array | None = None  # a periodic edge, or zeros, for each column of the matrix
+
+
+class Stream(NamedTuple):
+    """Frames that are read one at a time, anew for each call of the library."""
+
+    frames: Callable[[], Generator[Table, None, None]]
+    length: int
 
 
 @dataclass(slots=True)
 class Source:
-    name: str  # the path, unless there are tables or an image
+    name: str  # the path, unless there are tables, a stream or an image
     tables: Sequence[Table] = ()
     times_are_dates: bool = False
     time_name: str = "time"
     prefers_time_column: bool = False
     image: bytes | None = None
+    stream: Stream | None = None
+    time_unit: str = ""
+    id_name: str | None = None  # the column that tracks the points unless the caller names one
+    has_lost_points: bool = False  # whose coordinates are all NaN
+
+    @property
+    def is_path(self) -> bool:
+        return not self.tables and self.stream is None and self.image is None
 
 
 def path_source(path: PathLike) -> Source:
@@ -102,6 +119,10 @@ def c_table(table: Table) -> TypedTable:
     if table.matrix is not None:
         packed.matrix = table.matrix.ctypes.data
         packed.matrix_width = table.matrix.shape[1]
+    if table.matrix_names:
+        packed.matrix_names = c_texts(table.matrix_names)
+    if table.box is not None:
+        packed.box = table.box.ctypes.data
     if table.columns:
         packed.columns = (TypedColumn * len(table.columns))(*map(c_column, table.columns))
         packed.column_count = len(table.columns)
@@ -119,9 +140,13 @@ def c_source(source: Source) -> InputSource:
     if source.tables:
         packed.tables = (TypedTable * len(source.tables))(*map(c_table, source.tables))
         packed.table_count = len(source.tables)
-        packed.time_name = c_text(source.time_name)
-        packed.times_are_dates = source.times_are_dates
-        packed.prefers_time_column = source.prefers_time_column
+    packed.time_name = c_text(source.time_name)
+    packed.time_unit = c_text(source.time_unit)
+    packed.times_are_dates = source.times_are_dates
+    packed.prefers_time_column = source.prefers_time_column
+    packed.has_lost_points = source.has_lost_points
+    if source.id_name is not None:
+        packed.id_name = c_text(source.id_name)
     if source.image is not None:
         packed.image = c_bytes(source.image)
     return packed

@@ -1,6 +1,16 @@
 """The C structures, each with the layout of the one that it names."""
 
-from ctypes import POINTER, Structure, c_bool, c_char, c_char_p, c_int, c_size_t, c_void_p
+from ctypes import (
+    CFUNCTYPE,
+    POINTER,
+    Structure,
+    c_bool,
+    c_char,
+    c_char_p,
+    c_int,
+    c_size_t,
+    c_void_p,
+)
 
 MOST_ANSWERS = 5
 
@@ -55,12 +65,17 @@ class TypedTable(Structure):
         ("row_count", c_size_t),
         ("matrix", c_void_p),
         ("matrix_width", c_size_t),
+        ("matrix_names", POINTER(c_char_p)),
+        ("box", c_void_p),
         ("columns", POINTER(TypedColumn)),
         ("column_count", c_size_t),
         ("times", c_void_p),
         ("time_stride", c_size_t),
         ("piece_ends", c_void_p),
     )
+
+
+FrameStream = CFUNCTYPE(c_bool, c_void_p, POINTER(c_void_p))  # frame_stream
 
 
 class InputSource(Structure):
@@ -70,9 +85,14 @@ class InputSource(Structure):
         ("name", c_char_p),
         ("tables", POINTER(TypedTable)),
         ("table_count", c_size_t),
+        ("next_frame", FrameStream),
+        ("stream_context", c_void_p),
         ("time_name", c_char_p),
+        ("time_unit", c_char_p),
         ("times_are_dates", c_bool),
         ("prefers_time_column", c_bool),
+        ("has_lost_points", c_bool),
+        ("id_name", c_char_p),
         ("image", Bytes),
     )
 

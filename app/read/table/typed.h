@@ -22,12 +22,16 @@ typedef struct typed_column {
     const char *const *labels; /* ending in NULL */
 } typed_column;
 
-/* Its columns are those of the matrix, which have no names, and then the named ones. */
+/* Its columns are those of the matrix, and then the others. */
 typedef struct typed_table {
     const char *name; /* for messages */
     size_t row_count;
     const double *matrix; /* row_count x matrix_width */
     size_t matrix_width;
+    const char *const *matrix_names; /* or NULL, which numbers them */
+    /* matrix_width x matrix_width, with a periodic edge or zeros in each row; or NULL. The
+     * coordinates must then be the matrix's columns, in their order. */
+    const double *box;
     const typed_column *columns;
     size_t column_count;
     const double *times; /* apart from the columns; or NULL */
