@@ -27,7 +27,10 @@ ANNOTATIONS = {
     "time": "Moment",
 }
 # Where Python takes more than the command does.
-WIDER = {"weights": ("Weights", "a column of the points' masses; with arrays, an array for each")}
+WIDER = {
+    "array": ("str", "the points' entry of obsm, variable of a Dataset or array of an NPZ file"),
+    "weights": ("Weights", "a column of the points' masses; with arrays, an array for each"),
+}
 
 FUNCTION = re.compile(
     r"(?P<head>^def \w+\(\n(?:    .*\n)*?    # options of (?P<commands>.*)\n)"

@@ -98,7 +98,8 @@ def run(
 
     Args:
         frames: A list of arrays or tables, an array of frames x points x coordinates, a table or an
-            array with a row per point, or what the command reads. With `window`, a signal.
+            array with a row per point, an AnnData, an xarray, an MDAnalysis Universe or AtomGroup,
+            or what the command reads. With `window`, a signal.
         times: One per frame of a list, or one per row. Numbers, dates or durations.
         output: The results folder. A run that was stopped there resumes.
         progress: Whether to draw a bar. By default, in a terminal or a notebook.
@@ -106,7 +107,7 @@ def run(
         parts: How many tasks that makes.
 
     Options:
-        array: the array of an NPZ file that holds the points.
+        array: the points' entry of obsm, variable of a Dataset or array of an NPZ file.
         time: the time column (default: time, t, date or frame).
         id: the column that tracks each point between frames.
         group: analyse each group of rows as its own series.
@@ -219,7 +220,7 @@ def reconstruct(
     The other arguments are those of `run`.
 
     Options:
-        array: the array of an NPZ file that holds the points.
+        array: the points' entry of obsm, variable of a Dataset or array of an NPZ file.
         time: the time column (default: time, t, date or frame).
         id: the column that tracks each point between frames.
         group: analyse each group of rows as its own series.
@@ -353,7 +354,7 @@ def run_many(
         progress: Whether to draw a bar. By default, in a terminal.
 
     Options:
-        array: the array of an NPZ file that holds the points.
+        array: the points' entry of obsm, variable of a Dataset or array of an NPZ file.
         time: the time column (default: time, t, date or frame).
         id: the column that tracks each point between frames.
         group: analyse each group of rows as its own series.
@@ -531,11 +532,12 @@ def homology(
     """The bars, cycles and entropies of a cloud.
 
     Args:
-        points: An array or a table with a row per point, or a path.
+        points: An array or a table with a row per point, an AnnData, an xarray, an AtomGroup at
+            its present frame, or a path.
         output: A file for the command's JSON as well.
 
     Options:
-        array: the array of an NPZ file that holds the points.
+        array: the points' entry of obsm, variable of a Dataset or array of an NPZ file.
         time: the time column (default: time, t, date or frame).
         id: the column that tracks each point between frames.
         weights: a column of the points' masses; with arrays, an array for each.
@@ -608,14 +610,14 @@ def compare(
     """The transport from one cloud to another.
 
     Args:
-        a: The reference, which sets the scale. An array or a table with a row per point, or a path.
+        a: The reference, which sets the scale. Any cloud that `homology` takes.
         b: The other. For two arrays, `weights` may be a pair of arrays.
         couplings: Whether to keep them. That of the points has a number for every two, so large
             clouds need False.
         output: A folder for the command's files as well.
 
     Options:
-        array: the array of an NPZ file that holds the points.
+        array: the points' entry of obsm, variable of a Dataset or array of an NPZ file.
         time: the time column (default: time, t, date or frame).
         id: the column that tracks each point between frames.
         weights: a column of the points' masses; with arrays, an array for each.
@@ -653,10 +655,14 @@ def compare(
 
 @refuses_unknown_options
 def umap(
-    points: ArrayLike | TableLike,
+    points: Cloud,
     *,
+    array: str | None = None,
+    time: ColumnName | None = None,
+    id: ColumnName | None = None,
     columns: ColumnNames | None = None,
     drop_missing: bool = False,
+    box: Literal["none"] | None = None,
     seed: int = 0,
     threads: int | None = None,
 ) -> Array:

@@ -39,13 +39,14 @@ def weight_arrays(options: Options) -> Any:
     return None if isinstance(weights, str) or is_number(weights) or is_levels else weights
 
 
+def weight_column(weights: Any, count: int, what: str) -> Column:
+    masses = as_numbers(weights, "weights")
+    if masses.shape != (count,):
+        raise InputError(f"{what} has {count} points, but weights of shape {masses.shape}")
+    return Column(WEIGHTS, WEIGHTS, Values(Kind.NUMBERS, masses))
+
+
 def array_table(values: Any, weights: Any, what: str) -> Table:
     points = as_points(values, what)
-    if weights is None:
-        return Table(what, len(points), points)
-    masses = as_numbers(weights, "weights")
-    if masses.shape != (len(points),):
-        raise InputError(f"{what} has {len(points)} points, but weights of shape {masses.shape}")
-    return Table(
-        what, len(points), points, [Column(WEIGHTS, WEIGHTS, Values(Kind.NUMBERS, masses))]
-    )
+    columns = [] if weights is None else [weight_column(weights, len(points), what)]
+    return Table(what, len(points), points, columns)

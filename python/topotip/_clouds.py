@@ -13,7 +13,8 @@ from numpy.typing import ArrayLike
 from topotip._arrays import as_numbers, weight_arrays
 from topotip._inputs import cloud_input
 from topotip._library import Answer, Request, failure, library, option_text
-from topotip._sources import Source
+from topotip._objects import reader_of
+from topotip._sources import Source, Table
 from topotip._structs import Error, Hypergraph
 from topotip._tables import as_data_frame
 from topotip._types import Array, Cloud, Indices, Options
@@ -141,8 +142,19 @@ def in_order_of(first: pd.DataFrame, second: pd.DataFrame) -> pd.DataFrame:
     return second
 
 
+def put_matrix_in_order_of(first: Table, second: Table) -> None:
+    """The same, for the named coordinates of objects."""
+    if second.matrix is None or set(first.matrix_names) != set(second.matrix_names):
+        return
+    if first.matrix_names != second.matrix_names:
+        order = pd.Index(second.matrix_names).get_indexer(pd.Index(first.matrix_names))
+        second.matrix = np.ascontiguousarray(second.matrix[:, order])
+        second.matrix_names = first.matrix_names
+
+
 def pair_input(a: Cloud, b: Cloud, options: Options) -> tuple[list[Source], Options]:
-    table_a, table_b = as_data_frame(a, "a"), as_data_frame(b, "b")
+    table_a = None if reader_of(a) else as_data_frame(a, "a")
+    table_b = None if reader_of(b) else as_data_frame(b, "b")
     if table_a is not None and table_b is not None and not options.get("distances"):
         a, b = table_a, in_order_of(table_a, table_b)
     sides = [options, options]
@@ -155,7 +167,10 @@ def pair_input(a: Cloud, b: Cloud, options: Options) -> tuple[list[Source], Opti
     for name in ("time", "id", "weights", "columns"):
         if first_options.get(name) != second_options.get(name):
             raise SettingError(f"{name} means one thing in a and another in b; name columns alike")
-    return [first, second], first_options
+    if first.tables and second.tables and not options.get("distances"):
+        put_matrix_in_order_of(first.tables[0], second.tables[0])
+    # An object has taken `array` for itself, and the other cloud may be a plain one.
+    return [first, second], second_options if reader_of(b) else first_options
 
 
 def matching_from(partners: Indices) -> Indices:
@@ -193,6 +208,7 @@ def compare(a: Cloud, b: Cloud, couplings: bool, options: Options) -> Comparison
 
 def umap(points: Cloud, options: Options) -> Array:
     source, options = cloud_input(points, "points", options | {"embed": "umap"})
+    source.has_lost_points = False  # so that each row has its place
     return Request("prepare_cloud", [source], options).run()[0].view(float).reshape(-1, 2)
 
 

@@ -1,5 +1,6 @@
 """From a caller's cloud or series to sources, with the options that go with them."""
 
+import re
 from collections.abc import Collection, Iterator, Sequence, ValuesView
 from typing import Any
 
@@ -7,6 +8,14 @@ import numpy as np
 import pandas as pd
 
 from topotip._arrays import WEIGHTS, array_table, as_numbers, as_points, weight_arrays
+from topotip._objects import (
+    XARRAY,
+    check_are_single_frames,
+    join_clouds,
+    reader_of,
+    times_of_objects,
+    with_common_time,
+)
 from topotip._options import TIME_NAMES
 from topotip._sources import Column, Kind, Source, Table, Values, path_source
 from topotip._tables import as_data_frame, name_columns, typed_table
@@ -35,6 +44,8 @@ def cloud_input(cloud: Any, what: str, options: Options) -> tuple[Source, Option
     if is_path(cloud):
         check_weights_are_named(options)
         return path_source(cloud), name_columns(options)
+    if reader := reader_of(cloud):
+        return reader.cloud(cloud, what, options)
     frame = as_data_frame(cloud, what)
     if frame is None:
         table = array_table(cloud, weight_arrays(options), what)
@@ -54,7 +65,12 @@ def is_time_index(index: Any) -> bool:
     return is_named_so or isinstance(index, TIME_INDEXES)
 
 
-def source_with_row_times(table: Table, times: Any, index: Any) -> Source:
+def is_time_column(column: Column) -> bool:
+    """By its name, which may end in a unit."""
+    return re.split(r"[(\[/]", column.name)[0].strip().lower() in TIME_NAMES
+
+
+def source_with_row_times(table: Table, times: Any, index: Any, options: Options) -> Source:
     """The times that were given; or else those of an index of dates, unless a column has some."""
     if times is not None:
         return timed_source(table, checked_times(times, table.row_count, "row"))
@@ -62,8 +78,10 @@ def source_with_row_times(table: Table, times: Any, index: Any) -> Source:
         return Source(SERIES, [table])
     try:
         source = timed_source(table, time_values(index))
-    except InputError:  # which is no fault if a column has the times
-        return Source(SERIES, [table])
+    except InputError as cause:
+        if "time" in options or any(map(is_time_column, table.columns)):
+            return Source(SERIES, [table])
+        raise InputError(f"the index gives no times: {cause}; or give times=") from cause
     source.prefers_time_column = True
     source.time_name = index.name if isinstance(index.name, str) else "time"
     return source
@@ -72,7 +90,7 @@ def source_with_row_times(table: Table, times: Any, index: Any) -> Source:
 def table_input(frame: pd.DataFrame, times: Any, options: Options) -> Input:
     check_weights_are_named(options)
     table, options = typed_table(frame, options, SERIES)
-    return [source_with_row_times(table, times, frame.index)], options
+    return [source_with_row_times(table, times, frame.index, options)], options
 
 
 def index_of(data: Any) -> Any:
@@ -87,7 +105,7 @@ def signal_input(signal: Any, times: Any, options: Options) -> Input:
         for number, channel in enumerate(samples.T)
     ]
     table = Table("the signal", len(samples), columns=columns)
-    source = source_with_row_times(table, times, index_of(signal))
+    source = source_with_row_times(table, times, index_of(signal), options)
     source.name = table.name
     return [source], array_options(options)
 
@@ -95,7 +113,7 @@ def signal_input(signal: Any, times: Any, options: Options) -> Input:
 def points_input(points: Any, times: Any, options: Options) -> Input:
     """All the frames' points in one array, with a time per row."""
     table = array_table(points, weight_arrays(options), SERIES)
-    source = source_with_row_times(table, times, index_of(points))
+    source = source_with_row_times(table, times, index_of(points), options)
     if table.times is None and "time" not in options:
         raise InputError(
             f"an array of shape {np.shape(points)} is one cloud and not a series. Give times= with "
@@ -138,23 +156,45 @@ def tables_input(tables: Sequence[pd.DataFrame], times: Any, options: Options) -
     return [source], options
 
 
-def arrays_input(frames: Sequence[Any], times: Any, options: Options) -> Input:
+def frame_weights(options: Options, count: int) -> Collection[Any]:
+    """An array or None for each frame."""
     weights = weight_arrays(options)
     if weights is None:
-        weights = [None] * len(frames)
-    if not isinstance(weights, Collection) or len(weights) != len(frames):
-        raise InputError(f"weights must be a column, or an array for each of {len(frames)} frames")
+        return [None] * count
+    if not isinstance(weights, Collection) or len(weights) != count:
+        raise InputError(f"weights must be a column, or an array for each of {count} frames")
+    return weights
+
+
+def with_frame_times(source: Source, times: Any) -> Source:
+    if times is not None:
+        moments = frame_times(times, len(source.tables))
+        source.times_are_dates = moments.kind == Kind.DATES
+        for number, table in enumerate(source.tables):
+            table.times = moments.array[number : number + 1]
+    return source
+
+
+def arrays_input(frames: Sequence[Any], times: Any, options: Options) -> Input:
+    weights = frame_weights(options, len(frames))
     tables = [
         array_table(frame, masses, f"frame {number}")
         for number, (frame, masses) in enumerate(zip(frames, weights, strict=True))
     ]
-    source = Source(SERIES, tables)
-    if times is not None:
-        moments = frame_times(times, len(frames))
-        source.times_are_dates = moments.kind == Kind.DATES
-        for number, table in enumerate(tables):
-            table.times = moments.array[number : number + 1]
-    return [source], array_options(options)
+    return [with_frame_times(Source(SERIES, tables), times)], array_options(options)
+
+
+def objects_input(frames: Sequence[Any], times: Any, options: Options) -> Input:
+    """A frame each, unless they have a time column."""
+    check_are_single_frames(frames)
+    if times is None and "time" not in options:
+        times, options = times_of_objects(frames), with_common_time(frames, options)
+    clouds = []
+    for number, masses in enumerate(frame_weights(options, len(frames))):
+        own = options if masses is None else options | {"weights": np.asanyarray(masses)}
+        cloud, named = cloud_input(frames[number], f"frame {number}", own)
+        clouds.append(cloud)
+    return [with_frame_times(join_clouds(clouds, SERIES), times)], named
 
 
 def paths_input(paths: Sequence[Any], times: Any, options: Options) -> Input:
@@ -179,6 +219,8 @@ def list_input(frames: list[Any], times: Any, options: Options) -> Input:
         return signal_input(frames, times, options)
     if len(frames) < 2:
         raise InputError(f"a series needs two frames or more, and this has {len(frames)}")
+    if any(map(reader_of, frames)):
+        return objects_input(frames, times, options)
     tables = [as_data_frame(frame, f"frame {number}") for number, frame in enumerate(frames)]
     found = [table for table in tables if table is not None]
     are_unlike_matrices = options.get("distances") and len({table.shape for table in found}) > 1
@@ -222,8 +264,14 @@ def list_frames(frames: Any, what: str) -> list[Any]:
 
 
 def series_input(frames: Any, times: Any, options: Options) -> Input:
-    if times is not None and "time" in options:
+    reader = reader_of(frames)
+    # `times` replace those along an xarray's dimension, and those that a list's tables repeat.
+    takes_both = reader is XARRAY or isinstance(frames, list | tuple | Iterator)
+    if times is not None and "time" in options and not takes_both:
         raise SettingError("times= gives the times, and time= names their column; give one of them")
+    if reader:
+        source, options = reader.series(frames, times, SERIES, options)
+        return [source], options
     if is_path(frames):
         return paths_input([frames], times, options)
     table = as_data_frame(frames, SERIES)

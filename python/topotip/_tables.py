@@ -9,7 +9,13 @@ import pandas as pd
 from topotip._options import TIME_NAMES
 from topotip._sources import Column, Kind, Table
 from topotip._types import Options
-from topotip._values import check_times_stay_apart, from_polars, is_polars, label_values, values_of
+from topotip._values import (
+    check_times_stay_apart,
+    from_polars,
+    is_instance,
+    label_values,
+    values_of,
+)
 from topotip.errors import InputError, SettingError
 
 ONE_COLUMN = ("time", "id", "weights")
@@ -36,7 +42,7 @@ def as_data_frame(data: Any, what: str) -> pd.DataFrame | None:
         if data.dtype.names is None or data.ndim != 1:
             return None
         return pd.DataFrame({name: data[name] for name in data.dtype.names})
-    if is_polars(data, "DataFrame"):
+    if is_instance(data, "polars", "DataFrame"):
         return pd.DataFrame({column.name: from_polars(column) for column in data.iter_columns()})
     if isinstance(data, Mapping):
         return table_from_mapping(data, what)
@@ -96,7 +102,7 @@ def name_by_number(number: int, labels: Sequence[Hashable], option: str, as_labe
 
 def names_of_choice(choice: Sequence[Any], labels: Sequence[Hashable], option: str) -> list[str]:
     if any(isinstance(item, Iterable) and not isinstance(item, str | tuple) for item in choice):
-        advice = "; for a time per row, use times=" if option == "time" else ""
+        advice = "; for a time per row of a series, use times=" if option == "time" else ""
         raise SettingError(f"{option} takes the name or number of a column, and not values{advice}")
     # One number that can be no place, such as 0, shows that all are labels.
     as_labels = any(is_number(item) and not 1 <= item <= len(labels) for item in choice)

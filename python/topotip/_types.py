@@ -17,6 +17,25 @@ class ConvertibleTable(Protocol):
     def to_pandas(self) -> pd.DataFrame: ...
 
 
+class AnnData(Protocol):
+    @property
+    def obsm(self) -> Any: ...
+
+
+class Dataset(Protocol):
+    """Of xarray, whose DataArray is an array."""
+
+    @property
+    def data_vars(self) -> Any: ...
+
+
+class Atoms(Protocol):
+    """A Universe or an AtomGroup of MDAnalysis."""
+
+    @property
+    def universe(self) -> Any: ...
+
+
 class DaskClient(Protocol):
     def get_executor(self, *, pure: bool) -> Any: ...
 
@@ -25,7 +44,7 @@ Array: TypeAlias = NDArray[np.float64]
 Indices: TypeAlias = NDArray[np.intp]
 PathLike: TypeAlias = str | os.PathLike[str]
 TableLike: TypeAlias = pd.DataFrame | ConvertibleTable | Mapping[str, ArrayLike]
-Cloud: TypeAlias = ArrayLike | TableLike | PathLike
+Cloud: TypeAlias = ArrayLike | TableLike | AnnData | Dataset | Atoms | PathLike
 Frames: TypeAlias = Cloud | Iterable[Cloud]
 Times: TypeAlias = ArrayLike | Sequence[date] | Sequence[timedelta] | Sequence[pd.Period]
 Workers: TypeAlias = Executor | DaskClient

@@ -1,6 +1,7 @@
 """From a pandas column of any type to numbers, dates or labels."""
 
 import sys
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -81,9 +82,10 @@ def check_times_stay_apart(column: "pd.Series[Any]", values: Values, what: str) 
         raise InputError(f"{what} has too many digits to tell its times apart; subtract the first")
 
 
-def is_polars(value: object, class_name: str) -> bool:
-    """Without importing Polars, which a caller who has its objects has done."""
-    return "polars" in sys.modules and isinstance(value, getattr(sys.modules["polars"], class_name))
+def is_instance(value: object, module: str, *class_names: str) -> bool:
+    """Without importing the module, which a caller who has its objects has done."""
+    loaded = sys.modules.get(module)
+    return isinstance(value, tuple(getattr(loaded, name, ()) for name in class_names))
 
 
 def from_polars(column: Any) -> "pd.Series[Any]":
@@ -112,7 +114,7 @@ def as_series(times: Any) -> "pd.Series[Any]":
     """From NumPy's too, of which pandas takes only some units and byte orders, and no mask."""
     if isinstance(times, pd.Series | pd.Index | pd.api.extensions.ExtensionArray):
         return pd.Series(times)
-    if is_polars(times, "Series"):
+    if is_instance(times, "polars", "Series"):
         return from_polars(times)
     array = np.asarray(times)
     if array.ndim != 1:
@@ -139,13 +141,17 @@ def parse_times(column: "pd.Series[Any]") -> "pd.Series[Any]":
         ) from cause
 
 
+def are_numbers(labels: Sequence[str]) -> bool:
+    return bool(pd.to_numeric(pd.Series(labels), errors="coerce").notna().all())
+
+
 def time_values(times: Any) -> Values:
     """Numbers or dates. An ordered Categorical of names gives their places, from 0."""
     column = as_series(times)
     values = values_of(column)
-    if values.kind == Kind.RANKS:
+    if values.kind == Kind.RANKS and not are_numbers(values.labels):
         return Values(Kind.NUMBERS, np.where(values.array < 0, np.nan, values.array))
-    if values.kind == Kind.LABELS:
+    if values.kind in (Kind.LABELS, Kind.RANKS):
         column = parse_times(column.astype(object))
         is_dates = column.dtype.kind == "M"
         values = date_values(column) if is_dates else Values(Kind.NUMBERS, doubles(column))
@@ -162,12 +168,17 @@ def checked_times(times: Any, count: int, unit: str) -> Values:
     return values
 
 
+def check_frame_times(times: Array, what: str, advice: str = "") -> None:
+    if not np.isfinite(times).all():
+        raise InputError(f"{what} has no time for frame {np.argmin(np.isfinite(times))}{advice}")
+    if (repeats := pd.Index(times).duplicated()).any():
+        first, second = np.flatnonzero(times == times[repeats.argmax()])[:2]
+        raise InputError(f"{what} has the same time for frames {first} and {second}{advice}")
+
+
 def frame_times(times: Any, count: int) -> Values:
     values = checked_times(times, count, "frame")
-    if not np.isfinite(values.array).all():
-        raise InputError(f"times has no time for frame {np.argmin(np.isfinite(values.array))}")
-    if len(np.unique(values.array)) < count:
-        raise InputError("two frames have the same time")
+    check_frame_times(values.array, "times")
     return values
 
 

@@ -1,7 +1,8 @@
 """Clouds as features, for scikit-learn."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, Literal
+from copy import deepcopy
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -9,11 +10,13 @@ from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
+from topotip import _xarray
 from topotip._arrays import as_numbers, as_points, weight_arrays
 from topotip._inputs import cloud_input, is_array_of_numbers, list_frames
 from topotip._library import Request
+from topotip._objects import XARRAY, check_atoms_differ, join_clouds, reader_of, without_ids
 from topotip._options import INDICATORS
-from topotip._sources import Source, Table
+from topotip._sources import Source
 from topotip._tables import as_data_frame
 from topotip._types import Array, Dimensions, Options
 from topotip.errors import InputError, SettingError
@@ -29,9 +32,21 @@ USUAL_MEASURES = [
 ]
 
 
-def list_clouds(X: Any) -> list[Any]:
-    if as_data_frame(X, "X") is not None:
-        raise InputError("X is one table, but must be a list of clouds")
+class Snapshot(NamedTuple):
+    """An object's cloud as it was when it was read, with the options that go with it."""
+
+    source: Source
+    options: Options
+
+
+HeldCloud: TypeAlias = Array | pd.DataFrame | Snapshot
+
+
+def list_clouds(X: Any, options: Options) -> list[Any]:
+    if reader_of(X) is XARRAY:
+        return _xarray.list_clouds(X, "X", options)
+    if reader_of(X) or as_data_frame(X, "X") is not None:
+        raise InputError(f"X is one {type(X).__name__}, but must be a list of clouds")
     if is_array_of_numbers(X):
         X = as_numbers(X, "X")
         if X.ndim != 3:
@@ -42,26 +57,38 @@ def list_clouds(X: Any) -> list[Any]:
     clouds = list_frames(X, "X")
     if not clouds:
         raise InputError("X has no clouds. If it is a generator, it was used up; make it a list")
+    check_atoms_differ(clouds)
     return clouds
 
 
-def as_cloud(cloud: Any, what: str) -> Array | pd.DataFrame:
+def as_cloud(cloud: Any, what: str, options: Options) -> HeldCloud:
+    if reader_of(cloud):
+        source, named = cloud_input(cloud, what, options)
+        return Snapshot(without_ids(source), named)
     table = as_data_frame(cloud, what)
     return as_points(cloud, what) if table is None else table
 
 
-def features_input(clouds: list[Array | pd.DataFrame], options: Options) -> tuple[Source, Options]:
+def has_spread(cloud: HeldCloud) -> bool:
+    values = cloud.source.tables[0].matrix if isinstance(cloud, Snapshot) else cloud
+    return bool((pd.DataFrame(values).select_dtypes("number").nunique() > 1).any())
+
+
+def features_input(clouds: list[HeldCloud], options: Options) -> tuple[Source, Options]:
     """The reference comes first. Each has its number as its time, whatever columns it has."""
-    if len({type(cloud) is np.ndarray for cloud in clouds}) > 1:
-        clouds = [as_points(cloud, "a table among arrays") for cloud in clouds]
-    tables: list[Table] = []
+    are_all_tables = all(isinstance(cloud, pd.DataFrame) for cloud in clouds)
+    sources = []
     for number, cloud in enumerate(clouds):
-        source, named = cloud_input(
-            cloud, f"cloud {number - 1}" if number else "the reference", options
-        )
-        source.tables[0].times = np.array([float(number)])
-        tables += source.tables
-    return Source("X", tables, time_name="cloud"), named
+        if isinstance(cloud, pd.DataFrame) and not are_all_tables:
+            cloud = as_points(cloud, "a table among arrays")
+        what = f"cloud {number - 1}" if number else "the reference"
+        source, named = cloud if isinstance(cloud, Snapshot) else cloud_input(cloud, what, options)
+        sources.append(source)
+    joined = join_clouds(sources, "X")
+    joined.time_name = "cloud"
+    for number, table in enumerate(joined.tables):
+        table.times = np.array([float(number)])
+    return joined, named
 
 
 class CloudFeatures(TransformerMixin, BaseEstimator):  # type: ignore[misc]
@@ -94,10 +121,22 @@ class CloudFeatures(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         self.max_points = max_points
         self.options = options
 
+    def _run_options(self) -> Options:
+        own = {"dim": self.dim, "cycles": self.cycles, "max_points": self.max_points}
+        options = {
+            name: value
+            for name, value in {**own, **(self.options or {})}.items()
+            if value is not None
+        }
+        if weight_arrays(options) is not None:
+            raise SettingError("weights must be a column, since each cloud has its own")
+        return options
+
     def fit(self, X: Iterable[ArrayLike], y: object = None) -> "CloudFeatures":
-        reference = list_clouds(X)[0] if self.reference is None else self.reference
-        self.reference_ = as_cloud(reference, "the reference").copy()
-        if (pd.DataFrame(self.reference_).select_dtypes("number").nunique() <= 1).all():
+        options = self._run_options()
+        reference = list_clouds(X, options)[0] if self.reference is None else self.reference
+        self.reference_ = deepcopy(as_cloud(reference, "the reference", options))
+        if not has_spread(self.reference_):
             raise InputError("the reference has no spread, so it cannot set the scale")
         dimensions = np.atleast_1d(self.dim).tolist()
         if not set(dimensions) <= {0, 1, 2}:
@@ -111,22 +150,16 @@ class CloudFeatures(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         return self
 
     def fit_transform(self, X: Iterable[ArrayLike], y: object = None) -> Array:
-        clouds = list_clouds(X)  # once, since a generator has its clouds only once
+        clouds = list_clouds(X, self._run_options())  # once, since a generator is used up
         return self.fit(clouds).transform(clouds)
 
     def transform(self, X: Iterable[ArrayLike]) -> Array:
         check_is_fitted(self)
-        own = {"dim": self.dim, "cycles": self.cycles, "max_points": self.max_points}
-        options = {
-            name: value
-            for name, value in {**own, **(self.options or {})}.items()
-            if value is not None
-        }
-        if weight_arrays(options) is not None:
-            raise SettingError("weights must be a column, since each cloud has its own")
+        options = self._run_options()
         clouds = [self.reference_]
         clouds += [
-            as_cloud(cloud, f"cloud {number}") for number, cloud in enumerate(list_clouds(X))
+            as_cloud(cloud, f"cloud {number}", options)
+            for number, cloud in enumerate(list_clouds(X, options))
         ]
         source, options = features_input(clouds, options)
         answer = Request("features", [source], options).run()[0]

@@ -47,6 +47,16 @@ work()
     )
 
 
+def test_no_extra_is_imported_for_other_data():
+    python(
+        """
+import sys, topotip
+topotip.homology(topotip.run(topotip.simulate("rvp", frames=3, points=20)).frame(0))
+assert not {"anndata", "xarray", "MDAnalysis"} & set(sys.modules)
+"""
+    )
+
+
 @pytest.mark.parametrize(
     "options",
     [
