@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "app/read/table/left_out.h"
 #include "app/read/table/spellings.h"
 
 static bool name_matrix(input_table *table, topotip_error *error) {
@@ -76,6 +77,9 @@ static bool collect_table(const input_source *source, input_table *table, column
     const bool uses_own_times =
         typed->times && (roles->time == NO_COLUMN || !source->prefers_time_column);
     const command_options *options = series->options;
+    const bool has_guessed = !typed->matrix && !options->columns.coordinates && !options->distances;
+    if (has_guessed && !check_left_out(table, roles, reads_signals(options), error))
+        return false;
     if (uses_own_times)
         roles->time = NO_COLUMN;
     if (!collect_columns(series, &table->columns, roles, uses_own_times ? source->time_name : NULL,

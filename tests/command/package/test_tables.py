@@ -162,6 +162,7 @@ def test_xarray_is_an_array():
         (np.arange(4, dtype=">f8"), [0, 1, 2, 3]),
         (["1000", "2000", "3000", "4000"], [1000, 2000, 3000, 4000]),
         (pd.Categorical(list("zyxw"), list("zyxw"), ordered=True), [0, 1, 2, 3]),
+        (pd.Categorical(list("0259"), ordered=True), [0, 2, 5, 9]),
         (pl.Series(list("zyxw"), dtype=pl.Enum(list("zyxw"))), [0, 1, 2, 3]),
     ],
 )
@@ -225,7 +226,33 @@ def test_a_column_that_is_not_used_does_no_harm():
 
 
 def test_the_summary_names_the_coordinates_that_were_found():
-    assert "Coordinates: y." in repr(topotip.run(LONG.rename(columns={"x": "point"})))
+    assert "Coordinates: x, y." in repr(topotip.run(LONG.assign(point=np.arange(80) % 20)))
+
+
+@pytest.mark.parametrize("name", ["point", "label", "no", "step", "T", "cell_id", "timestamp"])
+def test_a_coordinate_named_like_a_label_is_not_left_out(name):
+    table = LONG.rename(columns={"x": name})
+    uses = [
+        lambda: topotip.run(table.sample(frac=1, random_state=0), time="time"),
+        lambda: topotip.run(table, time="time", window=10),
+        lambda: topotip.homology(table[:20], time="time"),
+    ]
+    for use in uses:
+        with pytest.raises(topotip.InputError, match=f'"{name}" is named like a label.*columns='):
+            use()
+    check(topotip.run(table, time="time", columns=[name, "y"]))
+
+
+def test_a_second_clock_is_no_coordinate():
+    check(topotip.run(LONG.assign(timestamp=STEPS / 3, t=STEPS / 7), time="time"))
+    check(topotip.run(LONG.assign(time=np.arange(80) / 20), STEPS))
+    signal = pd.DataFrame({"timestamp": np.arange(80) / 3, "x": POINTS[:, 0]})
+    assert topotip.run(signal, window=20).record["columns"]["coordinates"] == ["x"]
+
+
+def test_a_missing_time_of_distances_is_not_advised_to_be_dropped():
+    with pytest.raises(topotip.InputError, match=r"row 1 .* has a missing time$"):
+        topotip.run([[0, 1], [1, 0], [0, 2], [2, 0]], [0, None, 1, 1], distances=True)
 
 
 def test_two_tables_and_many_are_matched_by_their_names():
@@ -262,6 +289,27 @@ def test_tables_keep_their_own_times():
     check(topotip.run([spread[20 * step : 20 * step + 20] for step in range(4)]), SECONDS)
     check(topotip.run(later.set_index(DAYS[STEPS])), [10, 15, 20, 25])
     assert topotip.run(dated, reference=DAYS[1]).record["settings"]["reference"] == SECONDS[1]
+
+
+def test_times_replace_those_that_tables_repeat():
+    tables = [frame.assign(day=0) for _, frame in LONG[["x", "y"]].groupby(STEPS)]
+    with pytest.raises(topotip.InputError, match="give times= with one for each"):
+        topotip.run(tables, time="day")
+    check(topotip.run(tables, range(4), time="day"))
+
+
+def test_an_index_of_times_is_used_or_refused():
+    ticks = pd.to_timedelta(range(80))
+    signal = pd.Series(POINTS[:, 0], pd.Timestamp("2024") + ticks)
+    with pytest.raises(
+        topotip.InputError, match=r"^the index .*subtract the first; or give times="
+    ):
+        topotip.run(signal, window=40)
+    for result in (
+        topotip.run(signal.set_axis(ticks), window=40),
+        topotip.run(signal, ticks, window=40),
+    ):
+        np.testing.assert_allclose(result.curves["time"], [39e-9, 59e-9, 79e-9])
 
 
 def test_a_signal_keeps_the_times_of_its_index():
