@@ -2,9 +2,10 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
-#include "app/read/table/left_out.h"
 #include "app/read/table/spellings.h"
+#include "app/read/table/wide.h"
 
 static bool name_matrix(input_table *table, topotip_error *error) {
     const typed_table *typed = table->typed;
@@ -17,12 +18,12 @@ static bool name_matrix(input_table *table, topotip_error *error) {
 static bool choose_roles(const input_source *source, input_table *table,
                          const command_options *options, column_roles *roles,
                          topotip_error *error) {
+    if (!table->typed->matrix)
+        return choose_columns(table, options, roles, error);
     column_request request = options->columns;
     if (!request.id)
         request.id = source->id_name;
-    if (table->typed->matrix)
-        return choose_array_columns(&table->columns, request, roles, error);
-    return choose_columns(table, request, options->distances, roles, error);
+    return choose_array_columns(&table->columns, request, roles, error);
 }
 
 static bool is_lost_point(const typed_table *typed, size_t row, const column_roles *roles) {
@@ -77,9 +78,6 @@ static bool collect_table(const input_source *source, input_table *table, column
     const bool uses_own_times =
         typed->times && (roles->time == NO_COLUMN || !source->prefers_time_column);
     const command_options *options = series->options;
-    const bool has_guessed = !typed->matrix && !options->columns.coordinates && !options->distances;
-    if (has_guessed && !check_left_out(table, roles, reads_signals(options), error))
-        return false;
     if (uses_own_times)
         roles->time = NO_COLUMN;
     if (!collect_columns(series, &table->columns, roles, uses_own_times ? source->time_name : NULL,
@@ -90,11 +88,42 @@ static bool collect_table(const input_source *source, input_table *table, column
         return false;
     row_reader reader;
     bool ok = open_reader(&table->columns, roles, options->drop_missing, &reader, error) &&
-              learn_spellings(&reader, table, error);
-    series->kind = uses_own_times && source->times_are_dates ? TIME_DATE : reader.kind;
-    series->spelling = date_spelling(&reader);
+              learn_spellings(&reader, table, error) && collect_spellings(&reader, series, error);
+    if (uses_own_times && source->times_are_dates)
+        series->kind = TIME_DATE;
     ok = ok && collect_typed_rows(source, table, &reader, uses_own_times, series, error);
     free_reader(&reader);
+    return ok;
+}
+
+static bool has_column(const typed_table *typed, const char *name) {
+    for (size_t k = 0; k < typed->column_count; k++)
+        if (strcmp(typed->columns[k].name, name) == 0)
+            return true;
+    return false;
+}
+
+/* The reader of wide tables knows only columns, so times that lie apart from them become one. */
+static bool try_wide(const input_source *source, const typed_table *typed, input_series *series,
+                     bool *was_read, topotip_error *error) {
+    typed_column *columns = calloc(typed->column_count + 1, sizeof *columns);
+    if (!columns)
+        return OUT_OF_MEMORY(error);
+    memcpy(columns, typed->columns, typed->column_count * sizeof *columns);
+    typed_table timed = *typed;
+    timed.columns = columns;
+    if (typed->time_stride == 1 &&
+        !(source->prefers_time_column && has_column(typed, source->time_name)))
+        columns[timed.column_count++] =
+            (typed_column){.name = source->time_name,
+                           .shown_name = source->time_name,
+                           .type = source->times_are_dates ? DATE_CELL : NUMBER_CELL,
+                           .numbers = typed->times};
+    input_table table;
+    const bool ok =
+        open_typed_table(&timed, &table, error) && try_wide_table(&table, series, was_read, error);
+    free_table(&table);
+    free(columns);
     return ok;
 }
 
@@ -104,6 +133,12 @@ static bool read_table(const input_source *source, const typed_table *typed, inp
         series->empty_frames++;
         return true;
     }
+    bool was_read = false;
+    const bool may_be_wide = !typed->matrix && !typed->piece_ends && typed->column_count > 0;
+    if (may_be_wide && !try_wide(source, typed, series, &was_read, error))
+        return false;
+    if (was_read)
+        return true;
     input_table table;
     column_roles roles = {0};
     const bool ok = open_typed_table(typed, &table, error) && name_matrix(&table, error) &&

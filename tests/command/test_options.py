@@ -24,7 +24,8 @@ COMMANDS = [
     " --eps-points 0.05 --eps-cycles 0 --max-iterations 9 --field geom",
     "in.npz --array points --embed umap --landmarks 12",
     "in.npz --array matrices --distances",
-    "in.npz --array signal --delay 2,3 --window 20",
+    "in.npz --array signal --delay 2,3 --window 20 --in-order",
+    "wide.csv --min-score 0.5",
 ]
 
 
@@ -38,6 +39,9 @@ def _inputs(_work_in_a_scratch_folder):
         for fish, (x, y) in enumerate(frame)
     ]
     Path("in.csv").write_text("\n".join(["day,fish,tank,mass,x,y", *lines, "0,99,a,1,,0"]))
+    names = [f"{part}_{field}" for part in range(40) for field in ("x", "y", "score")]
+    scored = np.dstack([frames, random.random((5, 40))]).reshape(5, -1)
+    np.savetxt("wide.csv", scored, delimiter=",", header=",".join(names), comments="")
     matrices = [distances(frame) for frame in frames]
     np.savez("in.npz", points=frames, matrices=matrices, signal=random.normal(size=60))
 

@@ -165,6 +165,7 @@ def test_clock_times_count_from_midnight():
         (lines("{t},{x},{y},{y}", "time,POSITION_X,POSITION_Y,Area"), ['"Area"', "--columns"]),
         ("time;x;y\n1;0,5;919.600\n1;850,25;920.704\n", ["line 3", "thousands"]),
         (CLEAN.replace("1,1.25,0.5", "1*,1.25,0.5"), ["line 2", '"1*"']),
+        (lines("{t},{x},{y}", "time,S,T"), ['"T"', "--columns"]),
         ("time;x\n1;950\n2;1.050\n", ["line 3", "thousands"]),
         ("time,x\n23:59:59,1\n00:00:01,2\n", ["line 3", "midnight"]),
         ("time,x,y\n", ["no rows of numbers"]),

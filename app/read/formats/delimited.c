@@ -47,7 +47,7 @@ static bool collect_long_table(input_table *table, input_series *series, topotip
     const command_options *options = series->options;
     column_roles roles = {0};
     row_reader reader = {0};
-    const bool ok = choose_columns(table, options->columns, options->distances, &roles, error) &&
+    const bool ok = choose_columns(table, options, &roles, error) &&
                     collect_columns(series, &table->columns, &roles, NULL, error) &&
                     open_reader(&table->columns, &roles, options->drop_missing, &reader, error) &&
                     learn_spellings(&reader, table, error) &&

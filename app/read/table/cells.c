@@ -3,6 +3,7 @@
 #include <csv.h>
 #include <stdlib.h>
 #include <string.h>
+#include <xxhash.h>
 
 #include "app/base/dates.h"
 #include "app/base/numbers.h"
@@ -19,6 +20,19 @@ typedef struct splitter {
     bool out_of_memory;
     char *free_characters;
 } splitter;
+
+uint64_t hash_cell(table_cell cell, uint64_t seed) {
+    const uint64_t hash = XXH3_64bits_withSeed(cell.text, strlen(cell.text), seed);
+    return isnan(cell.number) ? hash : XXH3_64bits_withSeed(&cell.number, sizeof cell.number, hash);
+}
+
+bool number_in_cell(table_cell cell, double *value) {
+    *value = cell.number;
+    if (cell.type == NUMBER_CELL)
+        return isfinite(cell.number);
+    return (strchr(cell.text, '.') && parse_number(cell.text, '.', value)) ||
+           parse_number(cell.text, ',', value);
+}
 
 size_t count_values(const table_row *row) {
     size_t count = 0;

@@ -57,6 +57,11 @@ static inline const char *cell_of(const table_row *row, size_t column) {
     return cell_at(row, column).text;
 }
 
+uint64_t hash_cell(table_cell cell, uint64_t seed);
+
+/* Returns whether the cell holds a finite number, under either decimal mark. */
+bool number_in_cell(table_cell cell, double *value);
+
 size_t count_values(const table_row *row);
 size_t count_filled(const table_row *row);
 

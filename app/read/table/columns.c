@@ -6,6 +6,7 @@
 #include "app/base/numbers.h"
 #include "app/read/table/column_names.h"
 #include "app/read/table/guess.h"
+#include "app/read/table/left_out.h"
 
 /* By its name, or else by its number from 1. */
 static bool require(const column_list *columns, const char *wanted, const char *option,
@@ -136,8 +137,10 @@ static bool hide_copies_of_index(input_table *table, topotip_error *error) {
     return true;
 }
 
-bool choose_columns(input_table *table, column_request request, bool square, column_roles *roles,
+bool choose_columns(input_table *table, const command_options *options, column_roles *roles,
                     topotip_error *error) {
+    const column_request request = options->columns;
+    const bool square = options->distances;
     if (!square && !hide_copies_of_index(table, error))
         return false;
     column_list candidates = table->columns;
@@ -150,5 +153,7 @@ bool choose_columns(input_table *table, column_request request, bool square, col
     const bool guessed_time = !request.time && roles->time != NO_COLUMN;
     if (guessed_time && !square && !check_rival_times(table, roles, error))
         return false;
-    return request.coordinates || guess_coordinates(table, square, roles, error);
+    return request.coordinates ||
+           (guess_coordinates(table, options, roles, error) &&
+            (square || check_left_out(table, roles, reads_signals(options), error)));
 }

@@ -15,8 +15,8 @@ bool choose_array_columns(const column_list *columns, column_request request, co
                           topotip_error *error);
 
 /* As find_named_columns, and the rest by their names and contents. It never guesses where a column
- * might be a label. `square` says that the coordinates are a matrix's columns. */
-bool choose_columns(input_table *table, column_request request, bool square, column_roles *roles,
+ * might be a label. */
+bool choose_columns(input_table *table, const command_options *options, column_roles *roles,
                     topotip_error *error);
 
 #endif

@@ -114,15 +114,6 @@ bool check_rival_times(input_table *table, const column_roles *roles, topotip_er
 
 typedef enum content { NO_NUMBERS, ONE_VALUE, WHOLE_NUMBERS, ROW_NUMBERS, FRACTIONS } content;
 
-/* Returns whether the cell holds a finite number, under either decimal mark. */
-static bool number_in_cell(table_cell cell, double *value) {
-    *value = cell.number;
-    if (cell.type == NUMBER_CELL)
-        return isfinite(cell.number);
-    return (strchr(cell.text, '.') && parse_number(cell.text, '.', value)) ||
-           parse_number(cell.text, ',', value);
-}
-
 /* By value, since pandas writes whole numbers as "189.0" once their column has had a gap. */
 static content content_of(input_table *table, size_t column) {
     size_t count = 0;
@@ -166,7 +157,15 @@ static bool is_axis_name(const char *name) {
     return is_velocity || strchr("_. ", name[end - 2]);
 }
 
-static bool is_label_name(const char *name) {
+size_t count_named_axes(const column_list *columns, const column_roles *roles) {
+    size_t count = 0;
+    for (size_t k = 0; k < roles->dimension; k++)
+        if (is_axis_name(columns->names[roles->coordinates[k]]))
+            count++;
+    return count;
+}
+
+bool is_label_name(const char *name) {
     const size_t length = stem_length(name);
     const bool ends_in_id = length > 3 && strchr("_ .", name[length - 3]) &&
                             strncasecmp(name + length - 2, "id", 2) == 0;
@@ -176,17 +175,15 @@ static bool is_label_name(const char *name) {
 /* Whole numbers beside real coordinates may be labels, and other measurements beside named axes are
  * seldom meant as more axes. */
 static bool check_guess(input_table *table, const column_roles *roles, const content *contents,
-                        topotip_error *error) {
+                        bool is_signal, topotip_error *error) {
     size_t whole = NO_COLUMN;   /* the first column that may be a label */
     size_t unnamed = NO_COLUMN; /* the first that varies and is not named as an axis */
-    size_t axes = 0;
+    const size_t axes = count_named_axes(&table->columns, roles);
     bool has_fractions = false;
     for (size_t k = 0; k < roles->dimension; k++) {
         const size_t column = roles->coordinates[k];
         const content found = contents[column];
         const bool is_axis = is_axis_name(table->columns.names[column]);
-        if (is_axis)
-            axes++;
         if (found == FRACTIONS)
             has_fractions = true;
         if (whole == NO_COLUMN && (found == ROW_NUMBERS || (found == WHOLE_NUMBERS && !is_axis)))
@@ -196,18 +193,19 @@ static bool check_guess(input_table *table, const column_roles *roles, const con
     }
     const bool stands_out = has_fractions || (axes > 0 && whole == unnamed);
     const name_list names = list_names(table->columns.names, table->columns.width);
+    const char *labels =
+        is_signal ? "time with " OPT("time=") : "time or id with " OPT("time=") " or " OPT("id=");
     if (whole != NO_COLUMN && stands_out && row_of(table, ROWS_TO_JUDGE - 1))
         return BAD_INPUT(error,
-                         "%s: column \"%s\" holds whole numbers, so it may be a time or an id and "
-                         "not a coordinate. Say which with " OPT("time=") ", " OPT(
-                             "id=") " or " OPT("columns=") "; the columns are %s",
-                         table->columns.source, table->columns.names[whole], names.text);
+                         "%s: column \"%s\" holds whole numbers, so it may be a label and not a "
+                         "coordinate. Name any %s, or the coordinates with " OPT(
+                             "columns=") "; the columns are %s",
+                         table->columns.source, table->columns.names[whole], labels, names.text);
     if (unnamed != NO_COLUMN && axes >= 2)
         return BAD_INPUT(error,
                          "%s: column \"%s\" may or may not be a coordinate. Name the coordinates "
-                         "with " OPT("columns=") ", and any time or id with " OPT(
-                             "time=") " or " OPT("id=") "; the columns are %s",
-                         table->columns.source, table->columns.names[unnamed], names.text);
+                         "with " OPT("columns=") ", and any %s; the columns are %s",
+                         table->columns.source, table->columns.names[unnamed], labels, names.text);
     return true;
 }
 
@@ -257,12 +255,14 @@ static bool take_candidates(input_table *table, bool square, column_roles *roles
     return true;
 }
 
-bool guess_coordinates(input_table *table, bool square, column_roles *roles, topotip_error *error) {
+bool guess_coordinates(input_table *table, const command_options *options, column_roles *roles,
+                       topotip_error *error) {
+    const bool square = options->distances;
     content *contents = calloc(table->columns.width + 1, sizeof *contents);
     if (!contents)
         return OUT_OF_MEMORY(error);
     const bool ok = take_candidates(table, square, roles, contents, error) &&
-                    (square || check_guess(table, roles, contents, error));
+                    (square || check_guess(table, roles, contents, reads_signals(options), error));
     free(contents);
     return ok;
 }

@@ -4,8 +4,8 @@
 
 #include "app/read/table/table.h"
 
-/* Refuses a typed table in which one holds measurements, whatever it is called. */
-bool check_left_out(const input_table *table, const column_roles *roles, bool is_signal,
+/* Refuses a table in which one holds measurements, as a temperature T does. */
+bool check_left_out(input_table *table, const column_roles *roles, bool is_signal,
                     topotip_error *error);
 
 #endif

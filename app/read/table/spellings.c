@@ -233,10 +233,6 @@ bool learn_spellings(row_reader *r, input_table *t, topotip_error *error) {
     return choose_mark(r, t, error) && (r->roles->time == NO_COLUMN || learn_time(r, t, error));
 }
 
-size_t date_spelling(const row_reader *r) {
-    return r->adds_day ? r->day_spelling : r->time_spelling;
-}
-
 bool collect_spellings(const row_reader *r, input_series *series, topotip_error *error) {
     if (series->source > 0 && series->kind != r->kind)
         return BAD_INPUT(
@@ -248,7 +244,8 @@ bool collect_spellings(const row_reader *r, input_series *series, topotip_error 
                          "not known; give them as numbers",
                          series->sources.paths[0], r->columns->source);
     series->kind = r->kind;
-    series->spelling = date_spelling(r);
+    series->spelling =
+        r->adds_day ? r->day_spelling : r->time_spelling; /* as a user would give one */
     series->stages = r->stages;
     return true;
 }

@@ -6,9 +6,6 @@
 
 bool learn_spellings(row_reader *reader, input_table *table, topotip_error *error);
 
-/* The one in which a user would give a date of this table. */
-size_t date_spelling(const row_reader *reader);
-
 /* Hands the spelling of the times to the series, whose files must agree on it. */
 bool collect_spellings(const row_reader *reader, input_series *series, topotip_error *error);
 

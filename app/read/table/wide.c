@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <xxhash.h>
 
 #include "app/base/compare.h"
 #include "app/read/table/column_names.h"
@@ -57,11 +56,6 @@ static bool choose_roles(const long_view *view, column_request request, column_r
     return choose_time(view, roles, error);
 }
 
-static uint64_t with_cell(uint64_t hash, table_cell cell) {
-    hash = XXH3_64bits_withSeed(cell.text, strlen(cell.text), hash);
-    return isnan(cell.number) ? hash : XXH3_64bits_withSeed(&cell.number, sizeof cell.number, hash);
-}
-
 /* The share of the wide table's first rows that are the first of their time and group. */
 static bool measure_distinct_times(long_view *view, const column_roles *roles, double *share,
                                    topotip_error *error) {
@@ -70,11 +64,11 @@ static bool measure_distinct_times(long_view *view, const column_roles *roles, d
     bool ok = true;
     for (size_t i = 0;
          ok && i < ROWS_TO_JUDGE && (row = row_of(&view->table, i * view->layout->count)); i++) {
-        uint64_t hash = with_cell(0, cell_at(row, roles->time));
+        uint64_t hash = hash_cell(cell_at(row, roles->time), 0);
         if (roles->date != NO_COLUMN)
-            hash = with_cell(hash, cell_at(row, roles->date));
+            hash = hash_cell(cell_at(row, roles->date), hash);
         for (size_t k = 0; k < roles->group_count; k++)
-            hash = with_cell(hash, cell_at(row, roles->groups[k]));
+            hash = hash_cell(cell_at(row, roles->groups[k]), hash);
         const double key = (double)(hash >> 12); /* a double holds 52 bits */
         ok = extend(&keys, &key, sizeof key, error);
     }

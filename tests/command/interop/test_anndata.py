@@ -83,6 +83,12 @@ def test_every_kind_of_time(times, expected):
     check(topotip.run(adata, times, array="X_pca"), PCS, np.array(expected)[STEPS])
 
 
+def test_stages_are_times():
+    adata = cells()
+    adata.obs["stage"] = pd.Categorical.from_codes(STEPS, ["E0", "E4", "E11", "E30"])
+    check(topotip.run(adata, time="stage", array="X_pca"), PCS, np.array([0, 4, 11, 30])[STEPS])
+
+
 def test_obs_gives_groups_ids_and_weights():
     adata = cells()
     options = {"time": "day", "group": "batch", "weights": "mass", "id": "obs_names"}
