@@ -7,6 +7,7 @@
 #include "app/frames/times.h"
 #include "app/run/remarks.h"
 #include "app/run/sentences.h"
+#include "cli/terminal.h"
 
 enum { MOST_SHOWN = 8 };
 
@@ -19,18 +20,18 @@ static int digits_to_show(const topotip_event *event) {
 
 static void print_event(const group_results *result, const topotip_event *event) {
     const input_series *input = result->group.input;
-    fprintf(stderr, "%s\n", describe_event(input, result->series, event).text);
+    print_line("%s", describe_event(input, result->series, event).text);
     const int digits = digits_to_show(event);
     const int effect_decimals = event->effect < 10 ? 1 : 0;
-    fprintf(stderr, "  %s went from %.*g to %.*g, by %.*f times one frame's noise.\n",
-            name_evidence(input, event).text, digits, event->before, digits, event->after,
-            effect_decimals, event->effect);
+    print_line("  %s went from %.*g to %.*g, by %.*f times one frame's noise.",
+               name_evidence(input, event).text, digits, event->before, digits, event->after,
+               effect_decimals, event->effect);
 }
 
 static void print_remarks(const run_results *run) {
     json_t *remarks = remarks_json(run, run->groups);
     for (size_t i = 0; i < json_array_size(remarks); i++)
-        fprintf(stderr, "%s\n", json_string_value(json_array_get(remarks, i)));
+        print_line("%s", json_string_value(json_array_get(remarks, i)));
     json_decref(remarks);
 }
 
@@ -40,8 +41,8 @@ static void print_first_alarm(const group_results *result) {
         row++;
     if (row == result->series->row_count)
         return;
-    fprintf(
-        stderr, "Watching frame by frame, the first alarm came at %s%s.\n",
+    print_line(
+        "Watching frame by frame, the first alarm came at %s%s.",
         describe_instant(result->group.input, result->series, result->series->rows[row].time).text,
         result->findings->event_count == 0 ? ", but the whole series does not bear it out" : "");
 }
@@ -70,8 +71,9 @@ void print_group_findings(const run_results *run) {
         if (count == 0)
             continue;
         changed++;
-        fprintf(stderr, "%s: %s", result->group.name,
-                describe_event(result->group.input, result->series, result->findings->events).text);
+        print_plain(
+            "%s: %s", result->group.name,
+            describe_event(result->group.input, result->series, result->findings->events).text);
         if (count > 1)
             fprintf(stderr, " And %zu more.", count - 1);
         fputc('\n', stderr);
@@ -85,7 +87,7 @@ void print_ranking(const run_results *run) {
     ranked_region *ranked = rank_regions(run);
     fputs("\nRegions by the rise in geom from the first scan to the last:\n", stderr);
     for (size_t i = 0; ranked && i < run->group_count && i < MOST_SHOWN; i++)
-        fprintf(stderr, "  %8.4f  %s\n", ranked[i].geom, ranked[i].result->group.name);
+        print_line("  %8.4f  %s", ranked[i].geom, ranked[i].result->group.name);
     fputs("This is a research tool, validated on phantoms, and no clinical one.\n", stderr);
     free(ranked);
 }

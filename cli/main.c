@@ -43,8 +43,10 @@ int main(int count, char **arguments) {
     }
     const command *c = find_command(name);
     if (!c) {
-        if (*name)
-            fprintf(stderr, "topotip: there is no command \"%s\"\n\n", name);
+        if (*name) {
+            print_line("topotip: there is no command \"%s\"", name);
+            fputc('\n', stderr);
+        }
         print_overview(stderr);
         return BAD_USAGE;
     }

@@ -1,8 +1,10 @@
 #include "cli/terminal.h"
 
 #include <math.h>
+#include <stdarg.h>
 #include <string.h>
 
+#include "app/base/escapes.h"
 #include "app/base/indicators.h"
 #include "app/base/numbers.h"
 #include "app/frames/times.h"
@@ -10,6 +12,28 @@
 #include "cli/process.h"
 
 static const double SECONDS_BETWEEN_DRAWS = 0.1;
+
+static void print_escaped(const char *format, va_list arguments) {
+    char text[3 * PATH_MAX];
+    vsnprintf(text, sizeof text, format, arguments);
+    end_at_character(text, sizeof text);
+    put_escaped(stderr, text, strlen(text), TO_LINE);
+}
+
+void print_plain(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    print_escaped(format, arguments);
+    va_end(arguments);
+}
+
+void print_line(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    print_escaped(format, arguments);
+    va_end(arguments);
+    fputc('\n', stderr);
+}
 
 static void print_frames(const input_series *input) {
     size_t fewest = SIZE_MAX, most = 0;
@@ -29,7 +53,7 @@ static void print_columns(const input_series *input) {
     const command_options *options = input->options;
     fputs("  ", stderr);
     if (input->time_name)
-        fprintf(stderr, "time: %s   ", input->time_name);
+        print_plain("time: %s   ", input->time_name);
     else if (input->frames_found > 1)
         fprintf(stderr, "time: the %ss' order   ", unnamed_time(input));
     const char *const roles[][2] = {{"group", options->columns.groups},
@@ -37,13 +61,13 @@ static void print_columns(const input_series *input) {
                                     {"weights", input->weight_name}};
     for (size_t i = 0; i < sizeof roles / sizeof *roles; i++)
         if (roles[i][1])
-            fprintf(stderr, "%s: %s   ", roles[i][0], roles[i][1]);
+            print_plain("%s: %s   ", roles[i][0], roles[i][1]);
     if (options->distances)
         fputs("distances\n", stderr);
     else
-        fprintf(stderr, "coordinates: %s\n", list_names(input->axes.names, input->axes.width).text);
+        print_line("coordinates: %s", list_names(input->axes.names, input->axes.width).text);
     if (*input->unused_columns.text)
-        fprintf(stderr, "  not used: %s\n", input->unused_columns.text);
+        print_line("  not used: %s", input->unused_columns.text);
     if (options->window > 0)
         fprintf(stderr, "  windows move by %zu, and are timed by their last sample\n",
                 window_stride(options));
@@ -55,8 +79,8 @@ void print_input(const input_series *input) {
     const path_list *files = &input->sources;
     fputs("Read ", stderr);
     print_frames(input);
-    fprintf(stderr, " from %s%s%s\n", files->paths[0], files->count > 1 ? " to " : "",
-            files->count > 1 ? files->paths[files->count - 1] : "");
+    print_line(" from %s%s%s", files->paths[0], files->count > 1 ? " to " : "",
+               files->count > 1 ? files->paths[files->count - 1] : "");
     print_columns(input);
 }
 
@@ -114,10 +138,10 @@ static void print_sparkline(const group_results *result, curve c) {
             share += (value_of(series, c, row) - lowest) / (highest - lowest);
         fputs(marks[lround(HIGHEST_MARK * share / (double)(end - start))], stderr);
     }
-    fprintf(stderr, "  %s, %.3g to %.3g\n",
-            c.moment ? name_moment(result->group.input, c.moment).text
-                     : topotip_indicator_name(c.indicator),
-            lowest, highest);
+    print_line("  %s, %.3g to %.3g",
+               c.moment ? name_moment(result->group.input, c.moment).text
+                        : topotip_indicator_name(c.indicator),
+               lowest, highest);
 }
 
 /* Returns the new count. */
@@ -171,7 +195,6 @@ void print_outcome(const run_results *run, double seconds) {
     if (resumed > 0)
         fprintf(stderr, "Resumed: %zu were already solved, and %zu %s new.\n", resumed,
                 rows - resumed, rows - resumed == 1 ? "is" : "are");
-    fprintf(stderr, "Wrote %s in %.2f s (%zu thread%s, %s kernels).\n", run->options.output,
-            seconds, run->threads, plural(run->threads),
-            topotip_kernels_name(&run->options.settings));
+    print_line("Wrote %s in %.2f s (%zu thread%s, %s kernels).", run->options.output, seconds,
+               run->threads, plural(run->threads), topotip_kernels_name(&run->options.settings));
 }

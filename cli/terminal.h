@@ -4,6 +4,11 @@
 
 #include "app/run/results.h"
 
+/* For whatever holds a name of the user's, which is escaped. A line feed would be too. */
+void print_plain(const char *format, ...) __attribute__((format(printf, 1, 2)));
+/* The same, and then a line feed. */
+void print_line(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
 /* Which frames and columns were taken. */
 void print_input(const input_series *input);
 

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "app/base/escapes.h"
 #include "app/base/numbers.h"
 
 void put_numbers(FILE *file, const double *values, size_t count) {
@@ -21,18 +22,19 @@ void put_text(FILE *file, const char *prefix, const char *text, const char *suff
     const char *after_guards =
         text + strspn(text, "'"); /* such text gets one more, to stay apart */
     const bool starts_formula =
-        *after_guards && strchr("=+-@\t\r", *after_guards) && !looks_like_number(text);
+        *after_guards && strchr("=+-@\t", *after_guards) && !looks_like_number(text);
     if (starts_formula && !*prefix)
         prefix = "'";
     /* Readers trim the spaces around a cell that has no quotes. */
     const bool has_edge_space = *text == ' ' || (*text && text[strlen(text) - 1] == ' ');
-    const char *quote = has_edge_space || strpbrk(text, ",;\t\"\r\n#") ? "\"" : "";
+    const char *quote = has_edge_space || strpbrk(text, ",;\t\"\n#") ? "\"" : "";
     fprintf(file, "%s%s", quote, prefix);
-    for (; *text; text++) {
-        if (*text == '"')
-            fputc('"', file);
-        fputc(*text, file);
+    for (const char *inner = strchr(text, '"'); inner; inner = strchr(text, '"')) {
+        put_escaped(file, text, (size_t)(inner - text), TO_STORE);
+        fputs("\"\"", file);
+        text = inner + 1;
     }
+    put_escaped(file, text, strlen(text), TO_STORE);
     fprintf(file, "%s%s", suffix, quote);
 }
 

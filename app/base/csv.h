@@ -9,7 +9,7 @@
 void put_numbers(FILE *file, const double *values, size_t count);
 void put_count(FILE *file, size_t count);
 
-/* A user's text, which must not run as a spreadsheet's formula, nor start a comment. */
+/* A user's text, escaped, which must not run as a spreadsheet's formula, nor start a comment. */
 void put_text(FILE *file, const char *prefix, const char *text, const char *suffix);
 
 /* A row's first cell and its comma; nothing for NULL. */

@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 json_t *append_json(json_t *array, json_t *item) {
     if (json_array_append_new(array, item) == 0)
@@ -46,21 +45,17 @@ json_t *reals_json(const double *values, size_t count) {
     return array;
 }
 
-json_t *text_json(const char *text) {
+json_t *escaped_json(const char *text, escaping how) {
     if (!text)
         return json_null();
-    json_t *json = json_string(text);
-    if (json)
-        return json;
-    char *ascii = strdup(text);
-    if (!ascii)
-        return NULL;
-    for (char *c = ascii; *c; c++)
-        if ((unsigned char)*c > 127)
-            *c = '?';
-    json = json_string(ascii);
-    free(ascii);
+    char *escaped = escape_text(text, how);
+    json_t *json = json_string(escaped);
+    free(escaped);
     return json;
+}
+
+json_t *text_json(const char *text) {
+    return escaped_json(text, TO_STORE);
 }
 
 bool load_json(const char *path, json_t **json, topotip_error *error) {

@@ -5,6 +5,7 @@
 
 #include <jansson.h>
 
+#include "app/base/escapes.h"
 #include "app/base/output.h"
 
 /* These take over both references, and return the first. */
@@ -13,7 +14,9 @@ json_t *set_json(json_t *object, const char *key, json_t *value);
 json_t *merge_json(json_t *object, json_t *more);
 json_t *concatenate_json(json_t *array, json_t *more);
 
-/* JSON cannot hold bytes that are not UTF-8, so in such text they become '?'. NULL gives null. */
+/* NULL gives null. */
+json_t *escaped_json(const char *text, escaping how);
+/* A user's text, escaped as in the tables. */
 json_t *text_json(const char *text);
 /* null for NaN and infinity. */
 json_t *finite_json(double value);

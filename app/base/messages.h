@@ -18,6 +18,7 @@
 
 typedef enum message_syntax { SHELL_SYNTAX, PYTHON_SYNTAX } message_syntax;
 
+/* As plain text, whatever the names in it hold. */
 void write_message(FILE *file, const char *message, message_syntax syntax);
 
 #endif

@@ -2,10 +2,13 @@
 
 #include <stdarg.h>
 
+#include "app/base/escapes.h"
+
 static void tell(void (*listener)(void *, const char *), void *context, const char *format,
                  va_list arguments) {
     char message[2 * PATH_MAX];
     vsnprintf(message, sizeof message, format, arguments);
+    end_at_character(message, sizeof message);
     if (listener)
         listener(context, message);
 }

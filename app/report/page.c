@@ -45,6 +45,11 @@ static uint16_t quantise(double value, range extent) {
                : 0;
 }
 
+/* Format 1 stored names without escapes. */
+static json_t *stored_text_json(const char *text) {
+    return escaped_json(text, TO_COPY);
+}
+
 static json_t *short_json(double value) {
     char rounded[32];
     snprintf(rounded, sizeof rounded, "%.6g", value);
@@ -55,12 +60,12 @@ static json_t *short_json(double value) {
 static json_t *cell_json(const stored_table *table, size_t row, size_t column, bool exact) {
     const double value = number_at(table, row, column);
     if (isnan(value))
-        return text_json(text_at(table, row, column));
+        return stored_text_json(text_at(table, row, column));
     return exact ? json_real(value) : short_json(value);
 }
 
 /* Inside a script element, only '<' could end the data early. */
-static int put_escaped(const char *text, size_t length, void *file) {
+static int put_in_script(const char *text, size_t length, void *file) {
     const char *end = text + length;
     const char *bracket = memchr(text, '<', length);
     while (bracket) {
@@ -77,7 +82,7 @@ static int put_escaped(const char *text, size_t length, void *file) {
 static bool put_json(FILE *file, const char *before, json_t *value) {
     fputs(before, file);
     const bool written =
-        value && json_dump_callback(value, put_escaped, file,
+        value && json_dump_callback(value, put_in_script, file,
                                     JSON_COMPACT | JSON_ENCODE_ANY | JSON_REAL_PRECISION(15)) == 0;
     json_decref(value);
     return written;
@@ -92,7 +97,7 @@ static bool put_table(FILE *file, const char *before, const stored_table *table,
         json_t *values = json_array();
         for (size_t row = 0; row < table->rows; row++)
             values = append_json(values, cell_json(table, row, column, column < exact_columns));
-        ok = put_json(file, column ? "," : "{", text_json(table->names[column]));
+        ok = put_json(file, column ? "," : "{", stored_text_json(table->names[column]));
         ok = put_json(file, ":", values) && ok;
     }
     fputc('}', file);
@@ -196,7 +201,7 @@ static bool put_view(FILE *file, const group_view *view, double share) {
             append_json(axes, json_pack("{s:s, s:f, s:f}", "name", axis_name(view, axis), "low",
                                         view->extents[axis].low, "high", view->extents[axis].high));
     bool ok = put_json(file, "{\"axes\":", axes) &&
-              put_json(file, ",\"name\":", text_json(results->name)) &&
+              put_json(file, ",\"name\":", stored_text_json(results->name)) &&
               put_json(file, ",\"highestField\":", json_real(view->field.high)) &&
               put_json(file, ",\"pairs\":", results->pairs ? pairs_json(results) : json_null()) &&
               put_table(file, ",\"curves\":", &results->curves, 1) &&
@@ -238,7 +243,7 @@ bool write_page(FILE *file, const void *content) {
     bool ok = put_json(file, "{\"run\":", json_incref(report->folder.record)) &&
               put_json(file, ",\"mainCurves\":", meanings_json(true)) &&
               put_json(file, ",\"moreCurves\":", meanings_json(false)) &&
-              put_json(file, ",\"timeName\":", text_json(time_name(report->lead))) &&
+              put_json(file, ",\"timeName\":", stored_text_json(time_name(report->lead))) &&
               put_json(file, ",\"lead\":", json_integer(report->lead - report->views));
     for (size_t g = 0; ok && g < report->folder.group_count; g++) {
         fputs(g ? "," : ",\"groups\":[", file);

@@ -2,8 +2,10 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "app/base/dates.h"
+#include "app/base/escapes.h"
 
 /* In pixels, of neighbouring cells, so that no seam shows between them. */
 static const double OVERLAP = 0.4;
@@ -53,11 +55,13 @@ void draw_text(FILE *file, double x, double y, text_style style, const char *tex
     };
     fprintf(file, "<text transform=\"translate(%.1f %.1f)%s\"%s>", x, y,
             style == UPRIGHT_LABEL ? " rotate(-90)" : "", attributes[style]);
-    for (const unsigned char *c = (const unsigned char *)text; *c; c++)
-        if (*c == '<' || *c == '>' || *c == '&')
-            fprintf(file, "&#%d;", *c);
-        else
-            fputc(*c < ' ' ? ' ' : *c, file); /* XML has no way to write control characters */
+    while (*text) {
+        const size_t length = strcspn(text, "<>&");
+        put_escaped(file, text, length, TO_LINE);
+        text += length;
+        if (*text)
+            fprintf(file, "&#%d;", *text++);
+    }
     fputs("</text>\n", file);
 }
 

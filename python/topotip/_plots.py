@@ -8,6 +8,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from topotip._escapes import as_shown
 from topotip._types import Array
 
 SHADES = {"topological": "tab:orange", "geometric": "tab:blue"}
@@ -15,7 +16,7 @@ SHADES = {"topological": "tab:orange", "geometric": "tab:blue"}
 
 def plain(text: object) -> str:
     """Between dollar signs, matplotlib would see a formula."""
-    return str(text).replace("$", r"\$")
+    return as_shown(str(text)).replace("$", r"\$")
 
 
 def draw_curves(
@@ -48,7 +49,7 @@ def draw_curves(
                 alpha=0.12,
                 linewidth=0,
             )
-        ax.set_ylabel(name)
+        ax.set_ylabel(plain(name))
     axes[-1, 0].set_xlabel(plain(time_name))
     if 1 < len(groups) <= 10:
         figure.legend(handles=axes[0, 0].lines, loc="outside right upper")

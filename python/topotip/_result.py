@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any, cast
 import numpy as np
 import pandas as pd
 
+from topotip._escapes import as_shown, as_stored
 from topotip._files import RECORD, ResultFiles
 from topotip._options import INDICATORS
 from topotip._types import Array, Moment, PathLike
@@ -58,7 +59,7 @@ class Result:
             | {"time": float, "reference_cycle": "Int64"},
             keep_default_na=False,
             na_values=[""],
-            encoding_errors="replace",
+            encoding_errors="backslashreplace",  # format 1 has no escapes
         )
         for column in {"group", "id"}.intersection(table):
             table[column] = table[column].str.replace(GUARD, "", regex=True)
@@ -118,6 +119,7 @@ class Result:
         names = list(self.curves["group"].unique())
         spellings = [
             str(group),
+            as_stored(str(group)),
             str(group).removesuffix(".0"),
             str(group).removesuffix(" 00:00:00"),
         ]
@@ -179,8 +181,9 @@ class Result:
 
     def remarks(self, group: object = None) -> list[str]:
         """What was tested, and anything plain that the verdict leaves out, such as a move."""
-        series = {own["name"]: own for own in self.record.get("groups", [])}
-        own = series[self._group_name(group)] if series else self.record
+        own = self.record
+        if "groups" in own:
+            own = own["groups"][list(self.curves["group"].unique()).index(self._group_name(group))]
         said: list[str] = own.get("remarks", [])
         return [remark.replace("--fixed-axes", "fixed_axes=True") for remark in said]
 
@@ -196,7 +199,7 @@ class Result:
         if isinstance(names, list) and len(names) <= MOST_NAMED_COORDINATES:
             head += f" Coordinates: {', '.join(names)}."  # which may have been guessed
         verdict = found or ["No event: no lasting change of shape beyond noise."]
-        return [head, *verdict, *([] if groups else self.remarks())]
+        return [as_shown(line) for line in (head, *verdict, *([] if groups else self.remarks()))]
 
     def __repr__(self) -> str:
         return "\n  ".join(self._summary())

@@ -1,8 +1,13 @@
 """An exception for each way that the library fails."""
 
+from topotip._escapes import as_shown
+
 
 class TopotipError(Exception):
     """The base of all."""
+
+    def __str__(self) -> str:
+        return as_shown(super().__str__())
 
 
 class InputError(TopotipError, ValueError):
@@ -31,3 +36,6 @@ class FileError(TopotipError, OSError):
 
 class TopotipWarning(UserWarning):
     """Rows were left out, or a result is in doubt."""
+
+    def __str__(self) -> str:
+        return as_shown(super().__str__())

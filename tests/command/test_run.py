@@ -169,8 +169,8 @@ def test_column_names_stay_text():
     )
     call("run", "in.csv", "-o", "out")
     header = Path("out/points.csv").read_bytes().split(b"\n")[0]
-    assert header == b'time,point,\'=1+1,"a,""b",x_field,\xb5m,field'
-    assert record("out")["columns"]["coordinates"] == ["=1+1", 'a,"b', "field", "?m"]
+    assert header == b'time,point,\'=1+1,"a,""b",x_field,\\xb5m,field'
+    assert record("out")["columns"]["coordinates"] == ["=1+1", 'a,"b', "field", r"\xb5m"]
 
 
 @pytest.mark.parametrize(

@@ -112,7 +112,12 @@ function writeEvents(choose) {
 /* Every setting is spelt out, so that the command outlives a change of defaults. */
 function writeCommand() {
   const { inputs, column_options: columns, settings, version, command = "run" } = DATA.run;
-  const quoted = (word) => (/^[\w./,:+=-]+$/.test(word) ? word : `'${word.replace(/'/g, "'\\''")}'`);
+  const quoted = (word) => {
+    if (/\\x[0-9a-f]{2}/.test(word)) {
+      return `$'${word.replace(/'|\\(?!x[0-9a-f]{2})/g, "\\$&")}'`; // the shell turns escapes back into bytes
+    }
+    return /^[\w./,:+=-]+$/.test(word) ? word : `'${word.replace(/'/g, "'\\''")}'`;
+  };
   const cell = (item) => (/[",]|^ | $/.test(item) ? `"${item.replace(/"/g, '""')}"` : item);
   const options = { ...columns, ...settings, ...(command === "fmri" && { reference: null }) };
   const parts = [["topotip", command], ...inputs.map((path) => [/^-./.test(path) ? `./${path}` : path])];
