@@ -1,6 +1,7 @@
 """Many subjects, each analysed as its own series."""
 
 import csv
+import hashlib
 from collections import Counter
 from collections.abc import Mapping
 from pathlib import Path
@@ -9,6 +10,7 @@ from urllib.parse import quote
 
 import pandas as pd
 
+from topotip._escapes import as_shown, as_stored
 from topotip._executors import outcomes
 from topotip._fmri import fmri
 from topotip._inputs import list_frames
@@ -20,14 +22,18 @@ from topotip.errors import InputError, SettingError
 
 TableName = Literal["curves", "events", "regions"]
 PATH_NAMES = ["path", "file"]
+LONGEST_FOLDER_NAME = 255  # in bytes, on the usual file systems
 
 
 def read_manifest(path: PathLike) -> pd.DataFrame:
     """The header is the first row with a column of paths."""
     try:
-        lines = Path(path).read_text(encoding="utf-8-sig").splitlines(keepends=True)
-    except (OSError, UnicodeError) as cause:
-        raise InputError(f"the manifest {path} cannot be read as UTF-8 text: {cause}") from cause
+        with open(path, encoding="utf-8-sig", errors="surrogateescape") as file:
+            lines = file.readlines()
+    except OSError as cause:
+        raise InputError(f"the manifest {path} cannot be read: {cause}") from cause
+    if any("\0" in line for line in lines):
+        raise InputError(f'the manifest {path} is binary or UTF-16; save it as "CSV UTF-8"')
     for number, line in enumerate(lines):
         for separator in ",;\t|":
             header = [cell.strip() for cell in next(csv.reader([line], delimiter=separator), [])]
@@ -36,10 +42,15 @@ def read_manifest(path: PathLike) -> pd.DataFrame:
                 cells = [[cell.strip() for cell in row] for row in rows if "".join(row).strip()]
                 if any(any(row[len(header) :]) for row in cells):
                     raise InputError(f"{path} has a row with more cells than its header")
-                return pd.DataFrame(
-                    [dict(zip(header, row, strict=False)) for row in cells], columns=header
-                )
+                names = [as_stored(name) for name in header]
+                named = [dict(zip(names, row, strict=False)) for row in cells]
+                return pd.DataFrame(named, columns=names, dtype=object)
     raise InputError(f'{path} has no column "path", which a manifest needs')
+
+
+def escaped(value: Any) -> Any:
+    """As in the results. pandas cannot group or merge by text that is not UTF-8."""
+    return as_stored(value) if isinstance(value, str) else value
 
 
 def list_manifest(manifest: pd.DataFrame, base: Path) -> tuple[dict[Any, Any], pd.DataFrame]:
@@ -48,14 +59,17 @@ def list_manifest(manifest: pd.DataFrame, base: Path) -> tuple[dict[Any, Any], p
     rows = manifest.rename(columns=lambda name: roles.get(str(name).lower(), name))
     if list(rows.columns).count("path") != 1:
         raise InputError('a manifest needs one column "path"')
+    paths = rows["path"].tolist()
+    for name, column in rows.items():
+        if column.dtype == object:
+            rows[name] = pd.Series([escaped(cell) for cell in column], rows.index)
     if "subject" not in rows:
         rows["subject"] = rows["path"]
     if rows[["subject", "path"]].replace("", None).isna().any(axis=None):
         raise InputError("a row of the manifest lacks its subject or its path")
-    files = {
-        name: [base / str(path) for path in own["path"]]
-        for name, own in rows.groupby("subject", sort=False)
-    }
+    files: dict[Any, list[Path]] = {}
+    for subject, path in zip(rows["subject"], paths, strict=True):
+        files.setdefault(subject, []).append(base / str(path))
     return files, rows.drop(columns=["path", ""], errors="ignore").drop_duplicates("subject")
 
 
@@ -72,8 +86,8 @@ def list_subjects(subjects: Any) -> tuple[dict[Any, Any], pd.DataFrame]:
         if len(set(names)) < len(names):
             names = [str(x) if is_path(x) else n for n, x in enumerate(inputs)]
         subjects = dict(zip(names, inputs, strict=True))
-    described = pd.DataFrame({"subject": list(subjects)})
-    return {name: anchored(frames) for name, frames in subjects.items()}, described
+    named = {escaped(name): anchored(frames) for name, frames in subjects.items()}
+    return named, pd.DataFrame({"subject": list(named)})
 
 
 def anchored(value: Any) -> Any:
@@ -84,8 +98,21 @@ def anchored(value: Any) -> Any:
 
 
 def folder_name(subject: object) -> str:
-    name = quote(str(subject), safe=" ")
-    return f"%2E{name[1:]}" if name.startswith(".") else name or "%"
+    """Percent-encoded. Where that is too long its letters stay as they are, and where even that is,
+    a hash stands for its end."""
+    text = str(subject).encode(errors="backslashreplace").decode()
+    parts = [quote(character, safe=" ") for character in text]
+    if text.startswith("."):
+        parts[0] = "%2E"
+    name = "".join(parts) or "%"
+    if len(name) > LONGEST_FOLDER_NAME:
+        name = "".join(
+            own if own.isalnum() else part for own, part in zip(text, parts, strict=True)
+        )
+    if len(name.encode()) > LONGEST_FOLDER_NAME:
+        ending = f"%-{hashlib.sha256(text.encode()).hexdigest()[:16]}"
+        name = name.encode()[: LONGEST_FOLDER_NAME - len(ending)].decode(errors="ignore") + ending
+    return name
 
 
 def run_subject(frames: Any, times: Any, table: TableName, options: Options) -> pd.DataFrame:
@@ -134,7 +161,7 @@ def run_many(
             tables += [outcome.assign(subject=[name] * len(outcome))]
             errors.append(None)
         else:
-            errors.append(str(outcome) or type(outcome).__name__)
+            errors.append(as_shown(str(outcome)) or type(outcome).__name__)
             warn(f"subject {name} failed: {errors[-1]}")
     described = described.assign(error=pd.Series(errors, described.index, object))
     if not tables:
