@@ -1,6 +1,7 @@
 #include "app/base/output.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <libgen.h>
 #include <stdlib.h>
 #include <string.h>
@@ -52,15 +53,39 @@ bool make_folders(const char *folder) {
     return true;
 }
 
-bool is_input(const char *name, const path_list *inputs) {
-    struct stat output, input;
-    if (!inputs || stat(name, &output) != 0)
-        return false;
-    for (size_t i = 0; i < inputs->count; i++)
-        if (stat(inputs->paths[i], &input) == 0 && output.st_dev == input.st_dev &&
-            output.st_ino == input.st_ino)
+static bool is_same_file(const struct stat *a, const struct stat *b) {
+    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
+
+static bool is_among(const struct stat *file, const path_list *inputs) {
+    for (size_t i = 0; inputs && i < inputs->count; i++) {
+        const char *path = inputs->paths[i];
+        struct stat input;
+        const int failed =
+            strcmp(path, "-") == 0 ? fstat(STDIN_FILENO, &input) : stat(path, &input);
+        if (!failed && is_same_file(file, &input))
             return true;
+    }
     return false;
+}
+
+bool is_input(const char *name, const path_list *inputs) {
+    struct stat file;
+    return stat(name, &file) == 0 && is_among(&file, inputs);
+}
+
+/* EINVAL is from a file system that has no such thing. */
+bool sync_file(const char *path) {
+    const int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0)
+        return false;
+    const bool synced = fsync(descriptor) == 0 || errno == EINVAL;
+    close(descriptor);
+    return synced;
+}
+
+bool sync_folder(const char *path) {
+    return sync_file(path) || errno == EACCES; /* one may write in a folder that one cannot list */
 }
 
 static bool write_and_flush(FILE *stream, const char *name, file_writer write, const void *content,
@@ -83,8 +108,19 @@ bool fill_stream(FILE *stream, const char *name, file_writer write, const void *
     return written && (closed || cannot_write(name, error));
 }
 
+/* By any name, since /dev/stdout is a link that must not be replaced. */
 static bool is_standard_output(const char *name) {
-    return !name || strcmp(name, "-") == 0;
+    struct stat file, output;
+    return !name || strcmp(name, "-") == 0 ||
+           (stat(name, &file) == 0 && fstat(STDOUT_FILENO, &output) == 0 &&
+            is_same_file(&file, &output));
+}
+
+/* The shell may have opened one of the inputs for it. */
+static bool check_standard_output(const path_list *inputs, topotip_error *error) {
+    struct stat file;
+    return fstat(STDOUT_FILENO, &file) != 0 || !S_ISREG(file.st_mode) || !is_among(&file, inputs) ||
+           FILE_ERROR(error, "standard output goes to an input, and the result would spoil it");
 }
 
 /* A pipe or a device, which is written through and never replaced. */
@@ -94,13 +130,22 @@ static bool is_stream(const char *name) {
 }
 
 bool check_file(const char *name, bool force, const path_list *inputs, topotip_error *error) {
-    if (is_standard_output(name) || is_stream(name))
+    struct stat status;
+    if (is_standard_output(name))
+        return check_standard_output(inputs, error);
+    if (stat(name, &status) == 0 && S_ISDIR(status.st_mode))
+        return FILE_ERROR(error, "%s is a folder, but the result is one file; name that", name);
+    if (is_stream(name))
         return true;
     if (is_input(name, inputs))
         return FILE_ERROR(error, "%s is an input, and the result would replace it", name);
     if (path_exists(name) && !force)
         return FILE_ERROR(error, "%s exists; add " OPT("force=True") " to replace it", name);
     return is_writable_folder(parent_of(name).text) || cannot_write(name, error);
+}
+
+static bool move_synced(const char *from, const char *to) {
+    return sync_file(from) && rename(from, to) == 0 && sync_folder(parent_of(to).text);
 }
 
 bool write_file(const char *name, file_writer write, const void *content, topotip_error *error) {
@@ -114,7 +159,7 @@ bool write_file(const char *name, file_writer write, const void *content, topoti
         return cannot_write(name, error);
     const path_text staged = join_path(stage.text, "file");
     const bool ok = fill_stream(fopen(staged.text, "wb"), name, write, content, error) &&
-                    (rename(staged.text, name) == 0 || cannot_write(name, error));
+                    (move_synced(staged.text, name) || cannot_write(name, error));
     unlink(staged.text);
     rmdir(stage.text);
     return ok;

@@ -12,7 +12,7 @@ typedef bool (*file_writer)(FILE *file, const void *content);
  * or "-" path is standard output. */
 bool check_file(const char *path, bool force, const path_list *inputs, topotip_error *error);
 
-/* Writes the file aside, and only then moves it into place. */
+/* Writes the file aside, and moves it into place only once it is on disk. */
 bool write_file(const char *path, file_writer write, const void *content, topotip_error *error);
 
 /* Writes to a stream, which is NULL if it could not be opened, and closes it. `name` is for
@@ -24,7 +24,12 @@ bool fill_stream(FILE *stream, const char *name, file_writer write, const void *
 bool cannot_write(const char *name, topotip_error *error);
 
 bool path_exists(const char *name);
+/* By whatever link, and whether the input was named or is standard input. */
 bool is_input(const char *name, const path_list *inputs);
+
+/* These wait until a file's bytes, or a folder's names, are on disk. On failure errno is set. */
+bool sync_file(const char *path);
+bool sync_folder(const char *path);
 
 /* With its parents. On failure errno is set. */
 bool make_folders(const char *folder);

@@ -34,6 +34,13 @@ bool add_path(path_list *list, const char *name, topotip_error *error) {
     return true;
 }
 
+bool add_paths(path_list *list, const path_list *more, topotip_error *error) {
+    bool ok = true;
+    for (size_t i = 0; ok && more && i < more->count; i++)
+        ok = add_path(list, more->paths[i], error);
+    return ok;
+}
+
 static bool is_folder(const char *path) {
     struct stat status;
     return stat(path, &status) == 0 && S_ISDIR(status.st_mode);

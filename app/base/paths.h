@@ -26,6 +26,8 @@ typedef struct path_list {
 bool add_file_or_folder(path_list *list, const char *path, topotip_error *error);
 /* Appends a copy. */
 bool add_path(path_list *list, const char *path, topotip_error *error);
+/* `more` may be NULL. */
+bool add_paths(path_list *list, const path_list *more, topotip_error *error);
 void free_paths(path_list *list);
 
 #endif

@@ -4,9 +4,15 @@
 
 static bool give_homology(const command_call *call, const measured_cloud *cloud,
                           topotip_error *error) {
+    const command_options *options = &call->options;
     tell_of_cover(NULL, cloud->prepared->covering_radius, &call->front);
-    if (call->options.output && !write_json_file(call->options.output, homology_json(cloud), error))
-        return false;
+    if (options->output) {
+        announce_writing(&call->front);
+        /* A file may have been put there meanwhile. */
+        if (!check_file(options->output, options->force, NULL, error) ||
+            !write_json_file(options->output, homology_json(cloud), error))
+            return false;
+    }
     return call->front.take_homology(call->front.context, cloud, error);
 }
 

@@ -44,7 +44,9 @@ static bool give_simulation(const command_call *call, const topotip_simulation *
     const char *output = call->options.output;
     if (output) {
         announce_writing(&call->front);
-        if (!write_file(output, write_simulation, simulation, error))
+        /* A file may have been put there meanwhile. */
+        if (!check_file(output, call->options.force, NULL, error) ||
+            !write_file(output, write_simulation, simulation, error))
             return false;
         say(&call->front, "Wrote %zu frames of %zu points to %s", simulation->frame_count,
             simulation->frames[0].cloud.count, output);
