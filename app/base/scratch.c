@@ -70,6 +70,8 @@ bool append_scratch(scratch_file *scratch, const void *data, size_t size, topoti
                                        : append_to_file(scratch, data, size, error);
     if (ok)
         scratch->size += (off_t)size;
+    else
+        scratch->has_failed = true;
     return ok;
 }
 

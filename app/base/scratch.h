@@ -13,6 +13,7 @@ typedef struct scratch_file {
     buffer memory;
     FILE *file; /* used through its descriptor alone */
     off_t size;
+    bool has_failed; /* an append has */
 } scratch_file;
 
 bool append_scratch(scratch_file *scratch, const void *data, size_t size, topotip_error *error);

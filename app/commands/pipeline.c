@@ -6,6 +6,7 @@
 #include "app/read/read.h"
 #include "app/report/report.h"
 #include "app/run/plan.h"
+#include "app/store/format.h"
 #include "app/store/writer.h"
 
 bool load_series(const command_call *call, input_series *input, topotip_error *error) {
@@ -25,6 +26,17 @@ void announce_input(const input_series *input, const front_end *front) {
     tell_of_omissions(input, front);
 }
 
+void warn_of_changes(const char *folder, const folder_changes *changes, const front_end *front) {
+    if (*changes->pictures.text)
+        notify(front, WARNING "in %s, %s. The tables are as they were written.", folder,
+               changes->pictures.text);
+    if (changes->has_damaged_cache)
+        notify(front,
+               WARNING "in %s, " SOLVED_NAME " has changed. It only saves work, and a run solves "
+                       "again what is damaged in it.",
+               folder);
+}
+
 static bool open_folder_for(const run_results *run, const brain_maps *maps, results_writer *writer,
                             topotip_error *error) {
     json_t *files = maps ? map_names_json() : json_array();
@@ -41,11 +53,26 @@ static bool compute_and_store(const command_call *call, run_results *run, brain_
                              .progress_context = call->front.context};
     if (maps)
         writer->details.observer = (row_observer){.see = map_field, .context = maps};
-    return import_entries(&writer->journal, call->solved, error) &&
-           compute_run(run, &hooks, error) && stage_results(writer, error) &&
-           draw_report(writer->folder.stage.text, call->options.settings.cancel, error) &&
-           (!maps || stage_maps(maps, run, &writer->folder, error)) &&
-           commit_folder(&writer->folder, writer->files, error);
+    writer->folder.is_temporary = call->output_is_temporary;
+    if (!import_entries(&writer->journal, call->solved, error) ||
+        !compute_run(run, &hooks, error) || !stage_results(writer, error) ||
+        !stage_report(&writer->folder, call->options.settings.cancel, error) ||
+        (maps && !stage_maps(maps, run, &writer->folder, error)))
+        return false;
+    announce_writing(&call->front);
+    return commit_results(writer, error);
+}
+
+/* Only a run that was interrupted goes on as it is. */
+static void say_how_to_resume(const char *folder, topotip_error *error) {
+    extend_failure(error, "\n%s is incomplete, and keeps the frames that were solved. ", folder);
+    if (error->status == TOPOTIP_CANCELLED)
+        extend_failure(error, "The same " EITHER("command", "call") " resumes it.");
+    else if (error->status == TOPOTIP_NO_MEMORY)
+        extend_failure(error, "A run with more memory goes on from them, and one with other "
+                              "settings needs " OPT("force=True") ".");
+    else
+        extend_failure(error, "Put that right first, and the run then resumes from them.");
 }
 
 static void announce_results(const run_results *run, bool up_to_date, const front_end *front) {
@@ -58,7 +85,7 @@ static void announce_results(const run_results *run, bool up_to_date, const fron
     else
         for (size_t g = 0; g < run->group_count; g++)
             warn_of_doubts(&run->groups[g], front);
-    say(front, "Open %s", join_path(folder, "report.html").text);
+    say(front, "Open %s", join_path(folder, PAGE_NAME).text);
 }
 
 bool run_pipeline(const command_call *call, const input_series *input, brain_maps *maps,
@@ -74,12 +101,12 @@ bool run_pipeline(const command_call *call, const input_series *input, brain_map
     const bool resumable = close_writer(&writer, status_of(ok, error));
     if (front->saw_results)
         front->saw_results(front->context, ok && !writer.up_to_date ? &run : NULL);
-    if (ok)
+    if (ok) {
+        warn_of_changes(call->options.output, &writer.changes, front);
         announce_results(&run, writer.up_to_date, front);
-    else if (resumable && !call->output_is_temporary)
-        extend_failure(error,
-                       "\n%s is incomplete, and the same " EITHER("command", "call") " resumes it.",
-                       call->options.output);
+    } else if (resumable && !call->output_is_temporary) {
+        say_how_to_resume(call->options.output, error);
+    }
     free_results(&run);
     return ok;
 }

@@ -4,6 +4,7 @@
 
 #include "app/commands/commands.h"
 #include "app/fmri/maps.h"
+#include "app/store/changes.h"
 
 /* The first two steps, on all of the call's operands. Free the input on failure too. */
 bool load_series(const command_call *call, input_series *input, topotip_error *error);
@@ -17,5 +18,8 @@ bool run_pipeline(const command_call *call, const input_series *input, brain_map
 
 /* Tells the user what was read, and what was left out. */
 void announce_input(const input_series *input, const front_end *front);
+
+/* Of the changes to a folder that leave its results whole. */
+void warn_of_changes(const char *folder, const folder_changes *changes, const front_end *front);
 
 #endif

@@ -1,10 +1,10 @@
 #include "app/report/report.h"
 
 #include "app/base/json.h"
-#include "app/base/output.h"
 #include "app/report/figures.h"
 #include "app/report/page.h"
 #include "app/report/view.h"
+#include "app/store/format.h"
 
 typedef struct picture {
     const char *name;
@@ -13,7 +13,7 @@ typedef struct picture {
 } picture;
 
 static const picture PICTURES[] = {
-    {.name = "report.html", .write = write_page},
+    {.name = PAGE_NAME, .write = write_page},
     {.name = "figures/curves.svg", .write = write_curves_figure},
     {.name = "figures/frames.svg", .write = write_frames_figure},
     {.name = "figures/field.svg", .write = write_field_figure},
@@ -35,15 +35,45 @@ json_t *with_report_names(json_t *names, bool grouped, bool paired) {
     return names;
 }
 
-bool draw_report(const char *folder, const volatile int *cancel, topotip_error *error) {
-    report_data report;
-    bool ok = open_report_data(folder, cancel, &report, error);
+static bool stage_pictures(const output_folder *folder, const report_data *report,
+                           topotip_error *error) {
+    const stored_results *lead = &report->lead->results;
+    bool ok = true;
     for (const picture *p = PICTURES; ok && p < PICTURES + PICTURE_COUNT; p++)
-        if (is_drawn(p, report.lead->results.name != NULL, report.lead->results.pairs != NULL))
-            ok = check_not_cancelled(cancel, error) &&
-                 write_file(join_path(folder, p->name).text, p->write, &report, error);
-    if (report.load_failure.status != TOPOTIP_OK)
-        *error = report.load_failure;
+        if (is_drawn(p, lead->name != NULL, lead->pairs != NULL))
+            ok = check_not_cancelled(report->folder.cancel, error) &&
+                 stage_file(folder, p->name, p->write, report, error);
+    if (report->load_failure.status != TOPOTIP_OK)
+        *error = report->load_failure;
+    return ok;
+}
+
+bool stage_report(const output_folder *folder, const volatile int *cancel, topotip_error *error) {
+    report_data report;
+    const bool opened = open_report_data(folder->stage.text, cancel, &report, error);
+    /* Tables that were just written and do not read back will never do so. */
+    if (!opened && error->status == TOPOTIP_CALLBACK_FAILED && !report.folder.scratch.has_failed) {
+        error->status = TOPOTIP_BAD_INPUT;
+        locate_failure(error, "the results of this input cannot be stored");
+    }
+    const bool ok = opened && stage_pictures(folder, &report, error);
+    close_report_data(&report);
+    return ok;
+}
+
+static bool commit_pictures(const output_folder *folder, const stored_results *lead,
+                            topotip_error *error) {
+    json_t *names = with_report_names(json_array(), lead->name != NULL, lead->pairs != NULL);
+    const bool ok = names ? commit_some(folder, names, error) : OUT_OF_MEMORY(error);
+    json_decref(names);
+    return ok;
+}
+
+bool redraw_report(const output_folder *folder, const volatile int *cancel, topotip_error *error) {
+    report_data report;
+    const bool ok = open_report_data(folder->path, cancel, &report, error) &&
+                    stage_pictures(folder, &report, error) &&
+                    commit_pictures(folder, &report.lead->results, error);
     close_report_data(&report);
     return ok;
 }

@@ -30,11 +30,13 @@ bool claim_couplings_folder(const input_series inputs[2], output_folder *folder,
                             topotip_error *error) {
     const command_options *options = inputs[0].options;
     json_t *files = files_json();
-    if (!files)
-        return OUT_OF_MEMORY(error);
-    const bool ok = claim_for_files(options->output, COMPARISON_NAME, files, options->force,
-                                    input_files(&inputs[0]), folder, error) &&
-                    check_names(folder, files, input_files(&inputs[1]), error);
+    path_list read = {0};
+    const bool ok = (files || OUT_OF_MEMORY(error)) &&
+                    add_paths(&read, input_files(&inputs[0]), error) &&
+                    add_paths(&read, input_files(&inputs[1]), error) &&
+                    claim_for_files(options->output, COMPARISON_NAME, files, options->force, &read,
+                                    folder, error);
+    free_paths(&read);
     json_decref(files);
     return ok;
 }

@@ -8,5 +8,9 @@ enum { RESULTS_FORMAT = 2 };
 
 #define RECORD_NAME "run.json"
 #define SOLVED_NAME "solved.bin"
+#define PAGE_NAME "report.html"
+
+/* It says so while a run has begun and not finished. */
+#define INCOMPLETE_NAME "incomplete.json"
 
 #endif

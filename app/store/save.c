@@ -9,13 +9,6 @@ static bool write_bytes(FILE *file, const void *content) {
     return bytes->size == 0 || fwrite(bytes->data, bytes->size, 1, file) == 1;
 }
 
-static bool stage_bytes(const output_folder *folder, const named_bytes *file,
-                        topotip_error *error) {
-    if (!make_folders(parent_of(join_path(folder->stage.text, file->name).text).text))
-        return cannot_write(folder->path, error);
-    return stage_file(folder, file->name, write_bytes, &file->content, error);
-}
-
 bool save_results(const named_bytes *files, size_t count, const char *path, bool force,
                   topotip_error *error) {
     json_t *names = json_array();
@@ -26,8 +19,8 @@ bool save_results(const named_bytes *files, size_t count, const char *path, bool
     output_folder folder = {0};
     bool ok = claim_for_files(path, RECORD_NAME, names, force, NULL, &folder, error);
     for (size_t i = 0; ok && i < count; i++)
-        ok = stage_bytes(&folder, &files[i], error);
-    ok = ok && commit_folder(&folder, names, error);
+        ok = stage_file(&folder, files[i].name, write_bytes, &files[i].content, error);
+    ok = ok && commit_copy(&folder, names, error);
     release_folder(&folder, false);
     json_decref(names);
     return ok;

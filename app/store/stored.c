@@ -5,8 +5,9 @@
 #include <string.h>
 
 #include "app/base/json.h"
-#include "app/store/folder.h"
+#include "app/store/checksums.h"
 #include "app/store/format.h"
+#include "app/store/listing.h"
 #include "app/store/stored_frames.h"
 
 size_t column_named(const stored_table *table, const char *name) {
@@ -59,23 +60,34 @@ static bool load_table(const char *path, size_t which, bool grouped, stored_fold
     return true;
 }
 
-bool open_record(const char *path, stored_folder *folder, topotip_error *error) {
-    if (!load_json(join_path(path, RECORD_NAME).text, &folder->record, error))
-        return false;
-    const json_int_t format = json_integer_value(json_object_get(folder->record, "format_version"));
-    if (format > RESULTS_FORMAT)
-        return FILE_ERROR(error, "%s has results of format %lld, which needs a later topotip", path,
-                          format);
-    if (format <= 0 && path_exists(join_path(path, INCOMPLETE_NAME).text))
+static json_int_t format_of(const json_t *record) {
+    return json_integer_value(json_object_get(record, "format_version"));
+}
+
+static bool check_has_results(const char *path, const json_t *record, topotip_error *error) {
+    if (format_of(record) > RESULTS_FORMAT)
+        return FILE_ERROR(error,
+                          "%s/" RECORD_NAME " is of format %lld, which needs a later topotip", path,
+                          format_of(record));
+    if (format_of(record) <= 0 && path_exists(join_path(path, INCOMPLETE_NAME).text))
         return FILE_ERROR(error,
                           "%s is incomplete: its run was stopped, and the same " EITHER(
                               "command", "call") " resumes it",
                           path);
-    return format > 0 ||
+    return format_of(record) > 0 ||
            FILE_ERROR(error,
                       "%s holds no finished results of " EITHER(
                           "`topotip run`", "a run") ": its run.json is absent or damaged",
                       path);
+}
+
+bool check_results(const char *path, const json_t *record, const volatile int *cancel,
+                   folder_changes *changes, topotip_error *error) {
+    if (format_of(record) <= RESULTS_FORMAT &&
+        (!find_changes(path, RECORD_NAME, record, cancel, changes, error) ||
+         !check_may_read(path, changes, error)))
+        return false;
+    return check_has_results(path, record, error);
 }
 
 /* Splits off the leading rows that belong to `group`, which is NULL for all of them. */
@@ -116,9 +128,11 @@ static bool split_groups(stored_folder *folder, const json_t *named) {
 bool open_folder(const char *path, const volatile int *cancel, stored_folder *folder,
                  topotip_error *error) {
     *folder = (stored_folder){.cancel = cancel};
-    if (!open_record(path, folder, error))
+    if (!load_record(join_path(path, RECORD_NAME).text, &folder->record, error) ||
+        !check_has_results(path, folder->record, error))
         return false;
     const json_t *named = json_object_get(folder->record, "groups");
+    json_object_del(folder->record, CHECKSUMS_KEY); /* the page cannot hold its own */
     /* The outcomes of the frames are long, and the report does not show them. */
     json_object_del(folder->record, "frames");
     for (size_t g = 0; g < json_array_size(named); g++)

@@ -5,6 +5,7 @@
 #include <jansson.h>
 
 #include "app/base/scratch.h"
+#include "app/store/changes.h"
 #include "app/store/stored_rows.h"
 
 /* One group's rows of a table that is held whole, without the group's own column. */
@@ -62,12 +63,14 @@ typedef struct stored_folder {
     const volatile int *cancel; /* may be NULL */
 } stored_folder;
 
-/* Close the folder on failure too. */
+/* Whether the folder has finished results that this version reads, and they are as they were
+ * written. `record` is what load_record gave. Changes that leave them readable are written. */
+bool check_results(const char *path, const json_t *record, const volatile int *cancel,
+                   folder_changes *changes, topotip_error *error);
+
+/* It does not look at the checksums. Close the folder on failure too. */
 bool open_folder(const char *path, const volatile int *cancel, stored_folder *folder,
                  topotip_error *error);
-
-/* Only its run.json. */
-bool open_record(const char *path, stored_folder *folder, topotip_error *error);
 void close_folder(stored_folder *folder);
 
 /* On success free frame->points, which holds all the arrays. */

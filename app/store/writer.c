@@ -4,6 +4,7 @@
 #include "app/store/earlier_run.h"
 #include "app/store/format.h"
 #include "app/store/record.h"
+#include "app/store/stage.h"
 #include "app/store/tables.h"
 
 /* The record comes last, since it marks the folder as complete. Takes over `other_files`. */
@@ -41,6 +42,27 @@ static bool check_is_not_read(const char *output, const path_list *inputs, topot
                       output);
 }
 
+/* `fmri` also reads the files that its options name. */
+static bool check_spares_inputs(const results_writer *writer, topotip_error *error) {
+    const command_options *options = &writer->run->options;
+    const char *const named[] = {options->atlas, options->names, options->transform};
+    path_list inputs = {0};
+    bool ok = add_paths(&inputs, input_files(writer->run->input), error);
+    for (size_t i = 0; ok && i < sizeof named / sizeof *named; i++)
+        ok = !named[i] || add_path(&inputs, named[i], error);
+    ok = ok && check_names(&writer->folder, writer->files, &inputs, error);
+    free_paths(&inputs);
+    return ok;
+}
+
+static bool check_loses_no_edit(results_writer *writer, topotip_error *error) {
+    const output_folder *folder = &writer->folder;
+    const command_options *options = &writer->run->options;
+    return options->force || (find_changes(folder->path, RECORD_NAME, folder->finished,
+                                           options->settings.cancel, &writer->changes, error) &&
+                              check_may_overwrite(folder->path, &writer->changes, error));
+}
+
 static bool begin_run(results_writer *writer, bool reuses_solved, topotip_error *error) {
     output_folder *folder = &writer->folder;
     json_t *mark = incomplete_json(writer->plan);
@@ -62,18 +84,18 @@ bool open_writer(const run_results *run, json_t *other_files, json_t *other_memb
     if (!writer->plan)
         return OUT_OF_MEMORY(error);
     output_folder *folder = &writer->folder;
-    const path_list *inputs = input_files(run->input);
     run_relation finished, unfinished;
-    if (!check_is_not_read(run->options.output, inputs, error) ||
+    if (!check_is_not_read(run->options.output, input_files(run->input), error) ||
         !claim_folder(run->options.output, RECORD_NAME, folder, error) ||
-        !check_names(folder, writer->files, inputs, error) ||
+        !check_spares_inputs(writer, error) || !check_loses_no_edit(writer, error) ||
         !check_may_continue(writer, folder->unfinished, "an incomplete run", &unfinished, error) ||
         !check_may_continue(writer, folder->finished, "results", &finished, error))
         return false;
     const bool repeats = finished == SAME_RUN && !folder->unfinished;
     const bool has_same_inputs = json_equal(json_object_get(folder->finished, "inputs"),
                                             json_object_get(writer->plan, "inputs"));
-    writer->up_to_date = repeats && !run->options.force && has_same_inputs && is_whole(folder);
+    const bool is_whole = !writer->changes.lacks_picture && !writer->changes.has_damaged_cache;
+    writer->up_to_date = repeats && !run->options.force && has_same_inputs && is_whole;
     const bool starts_anew = !folder->finished || (repeats && run->options.force);
     return writer->up_to_date || begin_run(writer, !starts_anew, error);
 }
@@ -93,11 +115,18 @@ bool stage_results(results_writer *writer, topotip_error *error) {
     return ok;
 }
 
+/* The earlier results may have been edited while the run went on. */
+bool commit_results(results_writer *writer, topotip_error *error) {
+    return (!writer->folder.finished || check_loses_no_edit(writer, error)) &&
+           commit_folder(&writer->folder, writer->files, error);
+}
+
 bool close_writer(results_writer *writer, topotip_status status) {
-    /* After these, the same command would only fail again. */
-    const bool is_hopeless =
-        status == TOPOTIP_BAD_INPUT || status == TOPOTIP_BAD_SETTING || status == TOPOTIP_TOO_LARGE;
-    const bool resumable = writer->folder.marked && status != TOPOTIP_OK && !is_hopeless;
+    /* After the others, the same command would only fail again. And a run that had no memory for
+     * any frame must not stand in the way of a smaller one. */
+    const bool may_pass = status == TOPOTIP_CANCELLED || status == TOPOTIP_CALLBACK_FAILED ||
+                          (status == TOPOTIP_NO_MEMORY && writer->journal.end > 0);
+    const bool resumable = writer->folder.marked && may_pass;
     topotip_error ignored;
     close_details(&writer->details, &ignored);
     close_journal(&writer->journal);

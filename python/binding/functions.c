@@ -8,7 +8,10 @@
 #include "app/run/features.h"
 #include "app/run/parts.h"
 #include "app/run/plan.h"
+#include "app/store/format.h"
 #include "app/store/journal.h"
+#include "app/store/listing.h"
+#include "app/store/stage.h"
 #include "app/store/stored.h"
 #include "python/binding/answers.h"
 
@@ -110,22 +113,36 @@ TOPOTIP_API topotip_status topotip_python_read_scan(python_call *call) {
     return run_for_python(FMRI, give_scan, call);
 }
 
-static bool give_file_names(const command_call *call, topotip_error *error) {
-    stored_folder folder = {0};
-    bool ok = open_record(call->operands[0].name, &folder, error);
-    json_t *names = with_files_of(json_array(), folder.record);
-    ok = ok && (names || OUT_OF_MEMORY(error));
-    for (size_t i = 0; ok && i < json_array_size(names); i++) {
-        const char *name = json_string_value(json_array_get(names, i));
-        ok = extend(python_call_of(call)->answers, name, strlen(name) + 1, error);
-    }
-    json_decref(names);
-    close_folder(&folder);
+/* Reading needs no lock, unless results that a kill left half replaced must be put back. */
+static bool settle_folder(const char *path, topotip_error *error) {
+    output_folder folder = {0};
+    const bool ok = !has_open_swap(path) || claim_folder(path, RECORD_NAME, &folder, error);
+    release_folder(&folder, true);
     return ok;
 }
 
-/* Refuses a folder that this version cannot read. Answers with its files' names, each ending in 0.
- */
+static bool give_file_names(const command_call *call, topotip_error *error) {
+    const char *path = call->operands[0].name;
+    json_t *record = NULL;
+    folder_changes changes;
+    bool ok = settle_folder(path, error) &&
+              load_record(join_path(path, RECORD_NAME).text, &record, error) &&
+              check_results(path, record, call->options.settings.cancel, &changes, error);
+    if (ok)
+        warn_of_changes(path, &changes, &call->front);
+    json_t *names = with_files_of(json_array(), record);
+    ok = ok && (names || OUT_OF_MEMORY(error));
+    for (size_t i = 0; ok && i < json_array_size(names); i++) {
+        const char *name = name_at(names, i);
+        ok = extend(python_call_of(call)->answers, name, strlen(name) + 1, error);
+    }
+    json_decref(names);
+    json_decref(record);
+    return ok;
+}
+
+/* Refuses a folder that this version cannot read, or whose results have changed. Answers with its
+ * files' names, each ending in 0. */
 TOPOTIP_API topotip_status topotip_python_list_results(python_call *call) {
     return run_for_python(REPORT, give_file_names, call);
 }

@@ -17,6 +17,7 @@ from topotip.errors import FileError
 RECORD = "run.json"
 USUAL_FILES = ["curves.csv", "events.csv", "bars.csv", "cycles.csv", "edges.csv", "points.csv"]
 MOST_BYTES_IN_MEMORY = 32_000_000
+BLOCK = 1 << 20
 MADE_BY = {
     "pairs.csv": "all_pairs=True",
     "field.csv": "landmarks=",
@@ -48,6 +49,15 @@ def read_record(folder: Path) -> bytes | None:
         return None
 
 
+def holds(path: Path, content: bytes | memoryview) -> bool:
+    try:
+        with open(path, "rb") as file:
+            starts = range(0, len(content) + 1, BLOCK)
+            return all(file.read(BLOCK) == bytes(content[at : at + BLOCK]) for at in starts)
+    except OSError:
+        return False
+
+
 def list_files(folder: PathLike) -> list[str]:
     """Those that its record names, or the usual ones if it names none; and last the record."""
     listed = Request("list_results", [path_source(folder)]).run_here()[0].tobytes().decode()
@@ -73,7 +83,8 @@ class ResultFiles:
     def read(cls, folder: PathLike, *, is_temporary: bool = False) -> "ResultFiles":
         path = Path(folder).absolute()
         record = read_record(path)
-        names = list_files(folder)  # which refuses a folder without results
+        names = list_files(folder)  # which refuses a folder without results, or with changed ones
+        record = record or read_record(path)  # that may have put back what a kill left aside
         try:
             paths = {name: path / name for name in names if (path / name).is_file()}
             if sum(file.stat().st_size for file in paths.values()) > MOST_BYTES_IN_MEMORY:
@@ -92,13 +103,15 @@ class ResultFiles:
             made_by = (
                 f"; {MADE_BY[name]} makes it" if name in MADE_BY and name not in self.names else ""
             )
+            if name == "report.html":
+                made_by = "; `topotip report` draws it in their folder"
             raise FileError(f"these results have no {name}{made_by}")
         return self.contents[name]
 
     def are_in(self, folder: Path) -> bool:
         if read_record(folder) != self.contents[RECORD]:
             return False
-        return all((folder / name).is_file() for name in self.contents)
+        return all(holds(folder / name, content) for name, content in self.contents.items())
 
     def folder(self) -> Path:
         """The one that they came from while it holds them, and else a temporary copy."""
@@ -117,7 +130,7 @@ class ResultFiles:
         is_origin = self._origin and self._origin.resolve() == Path(folder).resolve()
         if is_origin and self.are_in(Path(folder)):
             return
-        files = [NamedBytes(c_text(name), c_bytes(self.content(name))) for name in self.names]
+        files = [NamedBytes(c_text(name), c_bytes(data)) for name, data in self.contents.items()]
         Request(
             "save_results",
             options={"output": folder, "force": force},

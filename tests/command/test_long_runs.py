@@ -72,6 +72,7 @@ def test_a_full_disk_keeps_the_old_results_and_the_new_work(limit, least_kept):
         *command, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit))
     )
     assert "File too large" in message
+    assert "same command" not in message  # which would only fail again
     assert contents("out").items() >= before.items()
     resumed = re.search(r"(\d+) were already solved", call(*command).stderr)
     assert int(resumed[1]) >= least_kept
@@ -113,13 +114,25 @@ def test_a_changed_frame_is_noticed_and_never_mixed_in():
 def test_repeating_a_finished_run_changes_nothing_unless_forced(series):
     call("run", series, "-o", "out")
     whole = contents("out")
-    Path("out/events.csv").write_text("edited")
+    written = Path("out/events.csv").stat().st_mtime_ns
     assert "left as it is" in call("run", series, "-o", "out").stderr
-    assert Path("out/events.csv").read_text() == "edited"
+    assert Path("out/events.csv").stat().st_mtime_ns == written
     assert "already solved" not in call("run", series, "-o", "out", "--force").stderr
-    Path("out/bars.csv").unlink()
-    call("run", series, "-o", "out")
     assert contents("out") == whole
+
+
+@pytest.mark.parametrize("is_stopped", [False, True])
+def test_a_note_that_is_added_during_a_run_is_kept(is_stopped):
+    call("run", write_series("in.csv", frames(2)), "-o", "out", *OPTIONS)
+    command = ["run", write_series("in.csv", frames(30)), "-o", "out", *OPTIONS]
+    with under_way("in.csv", *OPTIONS) as process:
+        Path("out/events.csv").write_text("my note")
+        if not is_stopped:
+            process.send_signal(signal.SIGCONT)
+            assert "events.csv has changed" in process.communicate()[1]
+    assert "events.csv has changed" in refusal(*command)
+    assert Path("out/events.csv").read_text() == "my note"
+    assert int(re.search(r"(\d+) were already solved", call(*command, "--force").stderr)[1]) > 5
 
 
 def test_force_removes_only_what_the_run_before_wrote(series):

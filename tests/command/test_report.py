@@ -97,16 +97,17 @@ def test_principal_axes_are_those_of_all_frames():
 @pytest.mark.parametrize(
     ("name", "old", "new", "cause"),
     [
-        ("run.json", '"format_version": 2', '"format_version": 99', "later topotip"),
+        ("run.json", '"format_version": 1', '"format_version": 99', "later topotip"),
         ("run.json", "{", "", "run.json"),
         ("bars.csv", "birth", "start", "columns"),
-        ("bars.csv", "\n0,0,1,", "\n0,0,x,", "line 2"),
-        ("edges.csv", "\n0,0,", "\n0,77,", "do not agree"),
+        ("bars.csv", "\n-1,0,1,", "\n-1,0,x,", "line 2"),
+        ("edges.csv", "\n-1,0,", "\n-1,77,", "do not agree"),
         ("points.csv", "\n1,0,", "\n5,0,", "do not agree"),
     ],
 )
-def test_a_damaged_folder_is_refused(series, name, old, new, cause):
-    call("run", series, "-o", "out")
+def test_a_damaged_folder_is_refused(name, old, new, cause):
+    """Even where no checksum tells."""
+    shutil.copytree(Path(__file__).with_name("formats") / "1", "out")
     Path("out", name).write_text(Path("out", name).read_text().replace(old, new, 1))
     before = contents("out")
     assert cause in refusal("report", "out")

@@ -1,16 +1,23 @@
 /* The input stands for each file of a results folder in turn. Then it damages one file of a folder
- * with groups and pairs, which has every kind of figure. */
+ * with groups and pairs, which has every kind of figure and checksums. Last it damages the note of
+ * a swap. */
 #include <ftw.h>
+#include <string.h>
+#include <xxhash.h>
 
 #include "app/base/output.h"
 #include "app/commands/commands.h"
 #include "app/report/figures.h"
 #include "app/report/page.h"
 #include "app/report/view.h"
+#include "app/store/format.h"
+#include "app/store/listing.h"
+#include "app/store/stage.h"
 #include "fuzz/input.h"
 
-static const char *const FILES[] = {"run.json",  "curves.csv", "events.csv", "bars.csv",
-                                    "edges.csv", "points.csv", "pairs.csv"};
+static const char *const FILES[] = {"run.json",   "curves.csv", "events.csv",
+                                    "bars.csv",   "cycles.csv", "edges.csv",
+                                    "points.csv", "pairs.csv",  "report.html"};
 enum { FILE_COUNT = sizeof FILES / sizeof *FILES };
 
 /* It holds links to the files that are read, and the grouped results. */
@@ -69,6 +76,37 @@ static bool draw_folder(void) {
     return opened;
 }
 
+/* Returns whether the folder passes for what was written. */
+static bool check_folder(void) {
+    json_t *record;
+    folder_changes changes;
+    topotip_error error = {0};
+    const bool ok = load_record(join_path(folder, RECORD_NAME).text, &record, &error) &&
+                    check_results(folder, record, NULL, &changes, &error) &&
+                    check_may_overwrite(folder, &changes, &error);
+    if (!ok)
+        require_reason(&error);
+    json_decref(record);
+    return ok;
+}
+
+/* Whatever a damaged note says, a swap that is settled does not stay open. */
+static void settle_damaged_swap(const uint8_t *damage, size_t size) {
+    char text[] = "{\"old\": [\"figures/a\", \"b\"], \"new\": [\"figures/a\", \"b\"]}";
+    damage_bytes((buffer){.data = text, .size = sizeof text - 1}, damage, size);
+    const path_text inner = join_path(folder, "swapped");
+    const path_text note = staged_path(inner.text, ".swap.json");
+    if (!make_folders(staged_path(inner.text, "b").text) ||
+        symlink(file_of((const uint8_t *)text, sizeof text - 1).text, note.text) != 0)
+        abort();
+    topotip_error error = {0};
+    if (!settle_swap(inner.text, &error))
+        require_reason(&error);
+    else if (has_open_swap(inner.text))
+        abort();
+    unlink(note.text);
+}
+
 static void write_grouped_results(void) {
     const input_source source = {.name = STORED "/../../../fuzz/seeds/delimited/groups.csv"};
     command_call call = {.options = default_options(RUN), .operands = &source, .operand_count = 1};
@@ -92,7 +130,7 @@ static void set_up(void) {
     const char *const folders[] = {STORED, grouped.text};
     for (size_t i = 0; i < 2; i++) {
         link_files_of(folders[i]);
-        if (!draw_folder())
+        if (!check_folder() || !draw_folder())
             abort();
     }
 }
@@ -103,6 +141,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     link_files_of(STORED);
     for (size_t i = 0; i < FILE_COUNT; i++) {
         link_file(FILES[i], file_of(data, size).text);
+        if (i == size % FILE_COUNT)
+            check_folder();
         draw_folder();
         link_file(FILES[i], join_path(STORED, FILES[i]).text);
     }
@@ -110,10 +150,17 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     enum { MOST_DAMAGE = 6 }; /* two bytes, so that most of the file stays readable */
     const char *name = FILES[size % FILE_COUNT];
     const buffer content = content_of(join_path(grouped.text, name).text);
+    const XXH64_hash_t before = XXH64(content.data, content.size, 0);
     damage_bytes(content, data, size < MOST_DAMAGE ? size : MOST_DAMAGE);
     link_files_of(grouped.text);
     link_file(name, file_of((const uint8_t *)content.data, content.size).text);
+    /* A record's own checksum does not cover the white space that ends it. */
+    const bool is_same = XXH64(content.data, content.size, 0) == before;
+    if (check_folder() != is_same && strcmp(name, RECORD_NAME) != 0)
+        abort();
     draw_folder();
     free(content.data);
+    if (size % FILE_COUNT == 0) /* not each time, since it waits for the disk */
+        settle_damaged_swap(data, size < MOST_DAMAGE ? size : MOST_DAMAGE);
     return 0;
 }

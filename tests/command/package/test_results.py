@@ -150,13 +150,14 @@ def test_stored_formats_open():
         assert len(result.frame(0)) == result.curves["points"][0]
 
 
-def test_so_does_a_folder_whose_record_lists_no_files(series):
-    expected = topotip.run(series, output="out")
+def test_so_does_a_folder_whose_record_lists_no_files():
+    expected = topotip.load(Path(__file__).parents[1] / "formats/1")
+    expected.save("out")
     absent = ("files", "column_options")
     record = {key: value for key, value in expected.record.items() if key not in absent}
     Path("out/run.json").write_text(json.dumps(record))
     assert_frame_equal(topotip.load("out").points, expected.points)
-    assert repr(topotip.load("out")).startswith("topotip: 3 frames")
+    assert repr(topotip.load("out")).startswith("topotip: 6 frames")
 
 
 def test_the_summary_and_the_plot_lead_with_the_verdict():
