@@ -63,7 +63,7 @@ static int naturally(const void *left, const void *right, void *first_difference
         a = after_a;
         b = after_b;
     }
-    return *a || *b ? *a - *b : strcmp(name, other);
+    return *a || *b ? (unsigned char)*a - (unsigned char)*b : strcmp(name, other);
 }
 
 int compare_naturally(const char *a, const char *b) {

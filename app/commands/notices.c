@@ -1,5 +1,6 @@
 #include "app/commands/notices.h"
 
+#include "app/base/escapes.h"
 #include "app/base/numbers.h"
 #include "app/frames/times.h"
 
@@ -63,7 +64,7 @@ void tell_of_omissions(const input_series *input, const front_end *front) {
 static name_list group_heading(const char *group) {
     name_list heading = {""};
     if (group)
-        snprintf(heading.text, sizeof heading.text, "Group %.380s. ", group);
+        snprintf(heading.text, sizeof heading.text, "Group %.*s. ", cut_length(group, 380), group);
     return heading;
 }
 

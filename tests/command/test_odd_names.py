@@ -1,6 +1,7 @@
 """Names that are not plain text give valid files, and plain text in the terminal."""
 
 import csv
+import itertools
 import json
 import os
 import re
@@ -80,6 +81,17 @@ def test_groups_and_ids_stay_apart():
     data = json.loads(page.split('type="application/json">')[1].split("</script>")[0])
     assert [group["name"] for group in data["groups"]] == groups
     assert "left as it is" in said("run", "in.csv", "--group", "g", "--id", "id", "-o", "out")
+
+
+def test_a_group_whose_name_begins_another_is_not_split():
+    names = ["a", "aé", "ab", "b", "bé", "bb"]
+    for order in itertools.permutations(names[:3]):
+        rows = [
+            f"{t},{g},{x},{x * x}" for t in (0, 1) for g in (*order, *names[3:]) for x in range(3)
+        ]
+        Path("in.csv").write_text("\n".join(["time,g,x,y", *rows]), "utf-8")
+        call("run", "in.csv", "--group", "g", "-o", "out", "--force")
+        assert [group["name"] for group in record("out")["groups"]] == sorted(names)
 
 
 @pytest.mark.parametrize("name", NAMES)

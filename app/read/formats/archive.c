@@ -4,6 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "app/base/escapes.h"
 #include "app/base/natural_order.h"
 
 static bool read_from_member(void *source, void *data, size_t size, size_t *count,
@@ -21,7 +22,8 @@ static bool read_from_member(void *source, void *data, size_t size, size_t *coun
 
 bool open_array_in(const archive *npz, const member *entry, open_member *m, topotip_error *error) {
     *m = (open_member){.array = {.name = m->name, .read = read_from_member, .source = m}};
-    snprintf(m->name, sizeof m->name, "%.300s, array \"%.100s\"", npz->path, entry->key);
+    snprintf(m->name, sizeof m->name, "%.*s, array \"%.*s\"", cut_length(npz->path, 300), npz->path,
+             cut_length(entry->key, 100), entry->key);
     zip_stat_t status;
     if (zip_stat_index(npz->zip, entry->index, 0, &status) == 0)
         m->file = zip_fopen_index(npz->zip, entry->index, 0);

@@ -131,12 +131,11 @@ static bool fit_times(choice *c, const input_series *series, bool *are_per_row,
         c->times = NULL;
         return true;
     }
-    return BAD_INPUT(
-        error,
-        "%s has %zu times in \"%.100s\", but %zu %s; mend that, or number them with " OPT(
-            "time='frame'"),
-        c->npz->path, length, c->times->key, is_one_table ? c->points->shape[0] : frames,
-        is_one_table ? "rows" : "frames");
+    return BAD_INPUT(error,
+                     "%s has %zu times in \"%s\", but %zu %s; mend that, or number them with " OPT(
+                         "time='frame'"),
+                     c->npz->path, length, c->times->key,
+                     is_one_table ? c->points->shape[0] : frames, is_one_table ? "rows" : "frames");
 }
 
 static bool read_times(const choice *c, input_series *series, array_times *times,

@@ -5,11 +5,13 @@
 #include <string.h>
 
 #include "app/base/dates.h"
+#include "app/base/escapes.h"
 #include "app/base/numbers.h"
 
 static void describe_problem(table_cell cell, const char *problem, topotip_error *error) {
     if (*cell.text || cell.type == TEXT_CELL)
-        set_failure(error, TOPOTIP_BAD_INPUT, "\"%.60s\" %s", cell.text, problem);
+        set_failure(error, TOPOTIP_BAD_INPUT, "\"%.*s\" %s", cut_length(cell.text, 60), cell.text,
+                    problem);
     else if (cell.type == DATE_CELL && !isnan(cell.number))
         set_failure(error, TOPOTIP_BAD_INPUT, "%s %s", format_date(cell.number).text, problem);
     else

@@ -1,5 +1,6 @@
 """The page in headless Chromium. Every test also fails on a console message or a request."""
 
+import ctypes
 import shlex
 import shutil
 from pathlib import Path
@@ -154,6 +155,22 @@ def test_groups_have_heat_maps_and_can_be_chosen(show, groups):
     expect(page.locator("h1")).to_contain_text("Group r2. No event")
 
 
+def checksum(content):
+    xxh64 = ctypes.CDLL("libxxhash.so.0").XXH64
+    xxh64.restype = ctypes.c_uint64
+    return f"{xxh64(content, ctypes.c_size_t(len(content)), ctypes.c_uint64(0)):016x}"
+
+
+def replace_table(name, text):
+    """With its checksum and that of run.json, so that it passes for what the run wrote."""
+    path, run = Path("out", name), Path("out/run.json")
+    old = checksum(path.read_bytes())
+    path.write_text(text)
+    listed = run.read_text().replace(old, checksum(path.read_bytes()))
+    start, key, end = listed.rpartition('"run.json": "')
+    run.write_text(start + key + checksum((start + key).encode()) + end[len(old) :])
+
+
 def enlarge(frames, dimension):
     """Repeats a real frame's results, since solving so many would take minutes."""
     cloud = np.pad(ring(np.random.default_rng(0), 1000, 0.3), ((0, 0), (0, dimension - 2)))
@@ -163,7 +180,7 @@ def enlarge(frames, dimension):
         header, *lines = Path(f"out/{name}.csv").read_text().splitlines()
         rests = [line[1:] for line in lines if line.startswith("1,")]
         body = (f"{time}{rest}" for time in range(frames) for rest in rests)
-        Path(f"out/{name}.csv").write_text("\n".join([header, *body]))
+        replace_table(f"{name}.csv", "\n".join([header, *body]))
     call("report", "out")
 
 
