@@ -1,173 +1,114 @@
 #include "app/read/formats/atoms.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "app/frames/frame_times.h"
-
-static const char *const AXES[] = {"x", "y", "z"};
+#include "app/read/formats/fingerprint.h"
 
 bool numbers_frames(const command_options *options) {
     return options->columns.time && strcasecmp(options->columns.time, "frame") == 0;
 }
 
-typedef struct frame_reader {
-    const atom_frame *frame;
-    column_list columns;
-    column_roles roles;
-    row_reader rows;
-    char **cells;
-    size_t places[3]; /* of x, y and z among the coordinates, or NO_COLUMN */
-    double *box;      /* NULL if no coordinate is periodic */
-} frame_reader;
-
-static bool is_tilted(const atom_frame *frame) {
-    for (size_t edge = 0; edge < 3; edge++)
-        for (size_t axis = 0; axis < 3; axis++)
-            if (axis != edge && frame->edges[edge][axis] != 0)
-                return true;
-    return false;
-}
-
-/* Sets r->places, and returns how many of x, y and z are among the coordinates. */
-static size_t find_axes(frame_reader *r) {
-    size_t found = 0;
-    for (size_t axis = 0; axis < 3; axis++) {
-        r->places[axis] = NO_COLUMN;
-        for (size_t k = 0; k < r->roles.dimension; k++)
-            if (strcmp(r->columns.names[r->roles.coordinates[k]], AXES[axis]) == 0)
-                r->places[axis] = k;
-        if (r->places[axis] != NO_COLUMN)
-            found++;
-    }
-    return found;
-}
-
-static bool is_periodic_coordinate(const frame_reader *r, size_t axis) {
-    return r->places[axis] != NO_COLUMN && r->frame->periodic[axis];
-}
-
-/* A row per periodic coordinate, with its edge. The other rows are zeros. */
-static bool make_box(frame_reader *r, topotip_error *error) {
-    const size_t d = r->roles.dimension;
-    r->box = calloc(d, d * sizeof *r->box);
-    if (!r->box)
-        return OUT_OF_MEMORY(error);
-    for (size_t edge = 0; edge < 3; edge++)
-        for (size_t axis = 0; axis < 3; axis++)
-            if (is_periodic_coordinate(r, edge) && r->places[axis] != NO_COLUMN)
-                r->box[r->places[edge] * d + r->places[axis]] = r->frame->edges[edge][axis];
-    return true;
-}
-
-static bool place_box(frame_reader *r, const command_options *options, topotip_error *error) {
-    const size_t found = find_axes(r);
-    const bool uses_box =
-        !options->box && (is_periodic_coordinate(r, 0) || is_periodic_coordinate(r, 1) ||
-                          is_periodic_coordinate(r, 2));
-    const bool is_just_xyz = found == 3 && r->roles.dimension == 3;
-    const bool scales_a_part = r->frame->scaled && found > 0 && found < 3;
-    if (is_tilted(r->frame) && ((uses_box && !is_just_xyz) || scales_a_part))
+/* Either every frame has a time, or none has and none was asked for. */
+static bool check_has_time(const input_series *series, const atom_frame *frame, const char *path,
+                           topotip_error *error) {
+    const char *named = numbers_frames(series->options) ? NULL : series->options->columns.time;
+    const char *expected = named ? named : series->time_name;
+    const bool is_first = !series->chosen.names;
+    if (expected && !frame->time_name)
+        return BAD_INPUT(error, "%s, line %zu: this frame has no number for \"%s\"; " NUMBER_FRAMES,
+                         path, frame->line, expected);
+    if (!expected && frame->time_name && !is_first)
         return BAD_INPUT(
             error,
-            "%s has a tilted box, which ties x, y and z together; use just those three as the " OPT(
-                "columns=") ", or leave the box out with " OPT("box='none'"),
-            r->columns.source);
-    return !uses_box || make_box(r, error);
-}
-
-/* position = origin + the sum over the edges of share * edge. */
-static void unscale(const frame_reader *r, double *values) {
-    double position[3];
-    memcpy(position, r->frame->origin, sizeof position);
-    for (size_t edge = 0; edge < 3; edge++) {
-        if (r->places[edge] == NO_COLUMN)
-            continue;
-        for (size_t axis = 0; axis < 3; axis++)
-            position[axis] += values[r->places[edge]] * r->frame->edges[edge][axis];
-    }
-    for (size_t axis = 0; axis < 3; axis++)
-        if (r->places[axis] != NO_COLUMN)
-            values[r->places[axis]] = position[axis];
-}
-
-static bool has_column(const column_list *columns, const char *name) {
-    for (char *const *column = columns->names; *column; column++)
-        if (strcmp(*column, name) == 0)
-            return true;
-    return false;
-}
-
-static bool begin_frame(frame_reader *r, input_series *series, topotip_error *error) {
-    const size_t room = r->frame->names.size;
-    r->columns.names = calloc(2 * room, sizeof(char *)); /* and after them a row's cells */
-    if (!r->columns.names)
-        return OUT_OF_MEMORY(error);
-    r->cells = r->columns.names + room;
-    r->columns.width = split_words(r->frame->names.data, r->columns.names, room);
-    column_request request = series->options->columns;
-    request.time = NULL;
-    if (!request.id && r->frame->id && has_column(&r->columns, r->frame->id))
-        request.id = r->frame->id;
-    if (!request.coordinates)
-        request.coordinates = has_column(&r->columns, "z") ? "x,y,z" : "x,y";
-    return find_named_columns(&r->columns, request, &r->roles, error) &&
-           collect_columns(series, &r->columns, &r->roles, r->frame->time_name, error) &&
-           open_reader(&r->columns, &r->roles, series->options->drop_missing, &r->rows, error) &&
-           place_box(r, series->options, error);
-}
-
-static bool collect_atoms(frame_reader *r, text_stream *text, input_series *series,
-                          topotip_error *error) {
-    const atom_frame *frame = r->frame;
-    const double time = frame->time_name ? frame->time : number_frame(series);
-    if (frame->time_unit)
-        series->time_unit = frame->time_unit;
-    if (frame->time_name && !check_new_time(series, time, r->columns.source, error))
-        return false;
-    if (!check_frame_size(series, frame->count, r->roles.dimension, true, error))
-        return false;
-    if (frame->count == 0)
-        series->empty_frames++;
-    for (size_t i = 0; i < frame->count; i++) {
-        char *line;
-        if (!require_line(text, &line, error))
-            return false;
-        const table_row cells = {
-            .cells = r->cells, .count = r->columns.width, .line = text->lines_used};
-        input_row row;
-        if (split_words(line, r->cells, cells.count) < cells.count)
-            return reject_line(text, "has too few values for an atom", error);
-        if (!read_row(&r->rows, &cells, &row, error))
-            return false;
-        if (frame->scaled)
-            unscale(r, r->rows.values);
-        row.time = time;
-        if (!collect_row(series, &row, r->box, error))
-            return false;
-    }
+            "%s, line %zu: this frame has a time, and those before have none; " NUMBER_FRAMES, path,
+            frame->line);
+    if (!named && expected && strcasecmp(expected, frame->time_name) != 0)
+        return BAD_INPUT(error,
+                         "%s, line %zu: this frame is timed by \"%s\", and those before by "
+                         "\"%s\"; " NUMBER_FRAMES,
+                         path, frame->line, frame->time_name, expected);
     return true;
 }
 
-bool collect_atom_frames(byte_source *source, heading_reader read_heading, input_series *series,
-                         topotip_error *error) {
+/* LAMMPS gives the unit in its first frame alone, even if that is empty. */
+static bool take_time_unit(input_series *series, const atom_frame *frame, const char *path,
+                           topotip_error *error) {
+    if (!frame->time_unit)
+        return true;
+    if (series->time_unit && strcmp(series->time_unit, frame->time_unit) != 0)
+        return BAD_INPUT(error,
+                         "%s, line %zu: this time is in %s, and those before in %s; " NUMBER_FRAMES,
+                         path, frame->line, frame->time_unit, series->time_unit);
+    series->time_unit = frame->time_unit;
+    return true;
+}
+
+/* Those of a frame whose time has come before are only compared with that frame's. */
+static bool collect_atoms(trajectory *file, atom_frame *frame, atom_rows *rows,
+                          topotip_error *error) {
+    input_series *series = file->series;
+    const double time = frame->time_name ? frame->time : number_frame(series);
+    input_frame *announced = NULL;
+    if (frame->time_name && !check_next_time(series, time, frame->line, &announced, error))
+        return false;
+    const bool is_repeat = announced && announced->seen > 1;
+    fingerprint print = begin_fingerprint(&frame->box);
+    for (size_t i = 0; i < frame->count; i++) {
+        char *line;
+        input_row row;
+        if (!require_line(&file->text, &line, error) ||
+            !read_atom_row(rows, line, file->text.lines_used, &row, error))
+            return false;
+        row.time = time;
+        if (announced)
+            add_atom(&print, rows, &row);
+        if (!is_repeat && !collect_row(series, &row, rows->box, error))
+            return false;
+    }
+    if (is_repeat)
+        return matches_sum(&print, announced->hash) ||
+               reject_second_frame(series, announced, frame->line, error);
+    if (announced)
+        announced->hash = print.sum;
+    return true;
+}
+
+static bool collect_frame(trajectory *file, atom_frame *frame, topotip_error *error) {
+    input_series *series = file->series;
+    const char *path = file->text.source->path;
+    if (numbers_frames(series->options))
+        frame->time_name = frame->time_unit = NULL;
+    if (!take_time_unit(series, frame, path, error))
+        return false;
+    if (frame->count == 0) {
+        series->empty_frames++;
+        number_frame(series); /* so that the others keep their numbers */
+        return true;
+    }
+    atom_rows rows = {0};
+    const bool ok = check_has_time(series, frame, path, error) &&
+                    open_atom_rows(file, frame, &rows, error) &&
+                    check_frame_size(series, frame->count, rows.dimension, true, error) &&
+                    collect_atoms(file, frame, &rows, error);
+    close_atom_rows(&rows);
+    return ok;
+}
+
+bool collect_atom_frames(byte_source *source, heading_reader read_heading, void *state,
+                         input_series *series, topotip_error *error) {
     if (series->options->distances || reads_signals(series->options))
         return BAD_INPUT(error, "%s holds atoms, which are neither distances nor signals",
                          source->path);
-    text_stream text = {.source = source};
+    trajectory file = {.text.source = source, .series = series, .state = state};
     bool ok = true;
-    for (bool ended = false; ok && !ended;) {
+    while (ok && !file.ended) {
         atom_frame frame = {0};
-        frame_reader r = {.frame = &frame, .columns.source = source->path};
-        ok = read_heading(&text, series->options, &frame, &ended, error) &&
-             (ended || (begin_frame(&r, series, error) && collect_atoms(&r, &text, series, error)));
-        free_reader(&r.rows);
-        free(r.roles.coordinates);
-        free(r.columns.names);
-        free(r.box);
+        ok = read_heading(&file, &frame, error) &&
+             (file.ended || collect_frame(&file, &frame, error));
         free(frame.names.data);
     }
-    free(text.held.data);
+    free(file.text.held.data);
     return ok;
 }

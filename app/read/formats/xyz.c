@@ -1,31 +1,15 @@
 /* A frame is its number of atoms, a comment, and a line per atom. In extended XYZ the comment has
  * key=value pairs, among them the box (Lattice, pbc) and the columns (Properties). */
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "app/base/numbers.h"
 #include "app/read/formats/atoms.h"
+#include "app/read/formats/comments.h"
 #include "app/read/formats/formats.h"
+#include "app/read/formats/xyz_box.h"
 
 enum { MOST_COMPONENTS = 1000, LONGEST_PROPERTIES = 4096, LONGEST_NAME = 100 };
-
-/* The text of the key's value and all after it, without any opening quote; or NULL. */
-static const char *value_of(const char *comment, const char *key) {
-    const size_t length = strlen(key);
-    bool quoted = false;
-    for (size_t i = 0; comment[i]; i++) {
-        const bool starts_word = i == 0 || strchr(" \t,;", comment[i - 1]);
-        if (!quoted && starts_word && strncasecmp(comment + i, key, length) == 0) {
-            const char *after = comment + i + length;
-            after += strspn(after, " \t");
-            if (*after == '=')
-                return after + 1 + strspn(after + 1, " \t\"'[{");
-        }
-        if (comment[i] == '"')
-            quoted = !quoted;
-    }
-    return NULL;
-}
 
 /* One of the list, such as pos:R:3: a name, a letter for its type, and its number of columns. */
 typedef struct property {
@@ -48,8 +32,9 @@ static property parse_property(const char *text) {
 
 /* Several columns are named as "forces_1", "forces_2" and so on. */
 static bool add_columns(property p, buffer *names, topotip_error *error) {
-    if (p.name_length == 3 && p.count == 3 && strncasecmp(p.name, "pos", 3) == 0)
-        return extend_text(names, "x y z ", error);
+    const bool is_position = p.name_length == 3 && strncasecmp(p.name, "pos", 3) == 0;
+    if (is_position && (p.count == 2 || p.count == 3))
+        return extend_text(names, p.count == 2 ? "x y " : "x y z ", error);
     const int length = p.name_length < LONGEST_NAME ? (int)p.name_length : LONGEST_NAME;
     for (size_t k = 1; k <= p.count; k++) {
         char word[LONGEST_NAME + 32];
@@ -73,68 +58,64 @@ static bool read_properties(const text_stream *text, const char *list, buffer *n
         if (!add_columns(p, names, error))
             return false;
         if (*p.end != ':')
-            return extend(names, "", 1, error);
+            return true;
         next = p.end + 1;
     }
 }
 
-/* Of a list such as "T F T". The last flag stands for any that are left out. */
-static const char *next_flag(const char *flags) {
-    const char *end = flags + strcspn(flags, " ,\"]");
-    return *end == ' ' || *end == ',' ? end + strspn(end, " ,") : flags;
+/* Unasked, only time= is the time, since "time:" may be any remark. */
+static void read_time(const char *comment, const command_options *options, atom_frame *frame) {
+    const char *named = options->columns.time, *key = named ? named : "time";
+    take_time(find_value(comment, key, named ? "=:" : "="), key, frame);
 }
 
-static bool read_box(const text_stream *text, const char *comment, atom_frame *frame,
-                     topotip_error *error) {
-    const char *lattice = value_of(comment, "Lattice"), *flags = value_of(comment, "pbc");
-    double edges[9];
-    if (!lattice)
-        return true;
-    if (scan_numbers(lattice, edges, 9) < 9)
-        return reject_line(text, "its Lattice is not nine numbers", error);
-    memcpy(frame->edges, edges, sizeof edges);
-    if (!flags)
-        flags = "T";
-    for (size_t axis = 0; axis < 3; axis++) {
-        frame->periodic[axis] = toupper((unsigned char)*flags) == 'T' || *flags == '1';
-        flags = next_flag(flags);
-    }
-    return true;
+static bool read_comment(const trajectory *file, const char *comment, atom_frame *frame,
+                         topotip_error *error) {
+    const command_options *options = file->series->options;
+    const char *properties = find_value(comment, "Properties", "=").text;
+    read_time(comment, options, frame);
+    return read_properties(&file->text, properties ? properties : "species:S:1:pos:R:3",
+                           &frame->names, error) &&
+           (options->box || read_xyz_box(&file->text, comment, &frame->box, error));
 }
 
-/* Frames without a time are numbered, unless the user named one. */
-static bool read_time(const text_stream *text, const char *comment, const command_options *options,
-                      atom_frame *frame, topotip_error *error) {
-    if (numbers_frames(options))
-        return true;
-    const char *name = options->columns.time ? options->columns.time : "time";
-    const char *value = value_of(comment, name);
-    if (value && scan_numbers(value, &frame->time, 1) == 1)
-        frame->time_name = name;
-    else if (options->columns.time)
-        return BAD_INPUT(
-            error,
-            "%s, line %zu: has no number after %s=; " OPT("time='frame'") " numbers the frames",
-            text->source->path, text->lines_used, name);
-    return true;
-}
-
-static bool read_heading(text_stream *text, const command_options *options, atom_frame *frame,
-                         bool *ended, topotip_error *error) {
+static bool read_heading(trajectory *file, atom_frame *frame, topotip_error *error) {
+    text_stream *text = &file->text;
     char *line;
     if (!read_filled_line(text, &line, error))
         return false;
-    *ended = !line;
-    if (*ended)
+    file->ended = !line;
+    if (file->ended)
         return true;
-    if (!scan_count(text, line, &frame->count, error) || !require_line(text, &line, error))
+    if (!scan_count(text, line, &frame->count, error))
         return false;
-    const char *properties = value_of(line, "Properties");
-    return read_properties(text, properties ? properties : "species:S:1:pos:R:3", &frame->names,
-                           error) &&
-           read_box(text, line, frame, error) && read_time(text, line, options, frame, error);
+    if (frame->count == 0) /* whose blank comment may have been trimmed off the file's end */
+        return read_line(text, &line, error);
+    frame->line = text->lines_used + 1;
+    return require_line(text, &line, error) && read_comment(file, line, frame, error);
+}
+
+/* A count alone, any comment, and then a species and three numbers, unless the count is 0. */
+bool looks_like_xyz(const char *start) {
+    start += strspn(start, " \t\r\n");
+    for (size_t remarks = 0;;) {
+        const sampled_line count = sample_line(&start), comment = sample_line(&start);
+        if (!*start && remarks > 1) /* the empty frames go on past the first bytes */
+            return true;
+        if (!is_count(count.text))
+            return false;
+        if (strcasestr(comment.text, "Properties=") || strstr(comment.text, "Lattice="))
+            return true;
+        if (strtoull(count.text, NULL, 10) > 0)
+            break;
+        if (!looks_like_number(comment.text) && !is_missing(comment.text))
+            remarks++;
+    }
+    sampled_line atom = sample_line(&start);
+    char *words[4];
+    return split_words(atom.text, words, 4) >= 4 && looks_like_number(words[3]);
 }
 
 bool read_xyz(byte_source *source, input_series *series, topotip_error *error) {
-    return collect_atom_frames(source, read_heading, series, error);
+    return collect_atom_frames(source, read_heading, NULL, series, error);
 }

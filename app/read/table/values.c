@@ -211,7 +211,7 @@ static bool read_label(const row_reader *r, const table_row *row, const size_t *
     text->size = 0;
     for (size_t k = 0; k < count; k++) {
         const table_cell cell = cell_at(row, columns[k]);
-        if (is_missing_label(cell, is_group))
+        if (!r->has_every_label && is_missing_label(cell, is_group))
             return accept_missing(r, row, columns[k], error);
         const char ending = k + 1 < count ? '/' : '\0';
         const bool ok =

@@ -12,6 +12,7 @@ typedef struct row_reader {
     const column_list *columns;
     const column_roles *roles;
     bool allow_missing;
+    bool has_every_label; /* as atoms do, among which NA is sodium */
 
     /* How the table spells things. */
     char decimal_mark;
