@@ -50,6 +50,9 @@ TEST(every_reader_reports_every_failed_allocation) {
         {"npz/timed.npz", "every", "2"},
         {"xyz/extended.xyz", "group", "species"},
         {"lammps/tilted.dump"},
+        {"lammps/restarted.dump", "box", "none"},
+        {"gro/water.gro", "group", "name"},
+        {"pdb/models.pdb", "group", "element"},
     };
     for (size_t i = 0; i < LENGTH(readings); i++) {
         const path_text path = join_path(SEEDS, readings[i][0]);

@@ -485,6 +485,7 @@ def test_a_repeated_frame_may_have_been_wrapped_but_not_moved(shift, is_copy):
     [
         ("molecules/water.xyz", "100 frames of 297 points"),
         ("molecules/extended.xyz", "3 frames of 8 to 192 points|periodic"),
+        ("molecules/water.pdb.gz", "100 frames of 297 points|id: id|periodic"),
         ("molecules/nacl.lammpstrj", "6 frames of 512 points|time: timestep |periodic"),
     ],
 )

@@ -12,7 +12,7 @@ function(add_fuzzer name source seeds)
                                      ${TOPOTIP_FUZZ_OPTIONS} ${name} ${seeds})
 endfunction()
 
-foreach(format delimited npy npz xyz lammps)
+foreach(format delimited npy npz xyz lammps gro pdb)
   add_fuzzer(${format} reader.c ${CMAKE_CURRENT_SOURCE_DIR}/seeds/${format})
 endforeach()
 add_fuzzer(nifti nifti.c ${CMAKE_CURRENT_SOURCE_DIR}/seeds/nifti)

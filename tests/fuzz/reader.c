@@ -21,6 +21,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         {.every = 1},
         {.columns = {.groups = "1", .weights = "2"}, .drop_missing = true, .max_points = 2},
         {.distances = true},
+        {.columns = {.time = "time"}, .box = "none"},
         {.delay = {2, 1}, .window = 2, .drop_missing = true},
     };
     path_text path = file_of(data, size);

@@ -45,6 +45,20 @@ static bool take_time_unit(input_series *series, const atom_frame *frame, const 
     return true;
 }
 
+/* `place` is how far the held atoms have been read. */
+static bool read_next_atom(trajectory *file, const atom_frame *frame, size_t *place,
+                           atom_rows *rows, input_row *row, topotip_error *error) {
+    char *line;
+    if (!frame->held_atoms.data)
+        return require_line(&file->text, &line, error) &&
+               read_atom_row(rows, line, file->text.lines_used, row, error);
+    size_t number;
+    memcpy(&number, frame->held_atoms.data + *place, sizeof number);
+    line = frame->held_atoms.data + *place + sizeof number;
+    *place += sizeof number + strlen(line) + 1;
+    return read_atom_row(rows, line, number, row, error);
+}
+
 /* Those of a frame whose time has come before are only compared with that frame's. */
 static bool collect_atoms(trajectory *file, atom_frame *frame, atom_rows *rows,
                           topotip_error *error) {
@@ -55,11 +69,9 @@ static bool collect_atoms(trajectory *file, atom_frame *frame, atom_rows *rows,
         return false;
     const bool is_repeat = announced && announced->seen > 1;
     fingerprint print = begin_fingerprint(&frame->box);
-    for (size_t i = 0; i < frame->count; i++) {
-        char *line;
+    for (size_t i = 0, place = 0; i < frame->count; i++) {
         input_row row;
-        if (!require_line(&file->text, &line, error) ||
-            !read_atom_row(rows, line, file->text.lines_used, &row, error))
+        if (!read_next_atom(file, frame, &place, rows, &row, error))
             return false;
         row.time = time;
         if (announced)
@@ -108,6 +120,7 @@ bool collect_atom_frames(byte_source *source, heading_reader read_heading, void 
         ok = read_heading(&file, &frame, error) &&
              (file.ended || collect_frame(&file, &frame, error));
         free(frame.names.data);
+        free(frame.held_atoms.data);
     }
     free(file.text.held.data);
     return ok;

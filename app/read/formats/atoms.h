@@ -20,6 +20,8 @@ typedef struct atom_frame {
     const char *time_unit; /* NULL unless this frame says it */
     double time;
     lattice box;
+    /* Empty if the atoms are the lines to come. Else each is its line's number and a string. */
+    buffer held_atoms;
 } atom_frame;
 
 typedef struct trajectory {

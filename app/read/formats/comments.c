@@ -96,3 +96,21 @@ bool take_time(comment_value value, const char *name, atom_frame *frame) {
     frame->time = time;
     return true;
 }
+
+/* In these the letter case counts, since T=300 is a temperature. */
+static bool take_exact_time(const char *title, const char *key, atom_frame *frame) {
+    const comment_value value = find_value(title, key, "=");
+    return value.is_exact && take_time(value, key, frame);
+}
+
+bool take_title_time(const char *title, const command_options *options, atom_frame *frame) {
+    const char *named = options->columns.time;
+    if (named && strcmp(named, "t") != 0 && strcasecmp(named, "time") != 0)
+        return take_time(find_value(title, named, "=:"), named, frame);
+    if (take_exact_time(title, "t", frame)) {
+        frame->time_unit = frame->time_unit ? frame->time_unit : "ps";
+        return true;
+    }
+    return take_exact_time(title, "time", frame) ||
+           (!named && take_exact_time(title, "step", frame));
+}

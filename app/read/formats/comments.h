@@ -16,4 +16,8 @@ comment_value find_value(const char *comment, const char *key, const char *signs
 /* Makes it the frame's time, if it is a number with at most a unit of time after it. */
 bool take_time(comment_value value, const char *name, atom_frame *frame);
 
+/* The same from a title of GRO or PDB: the key that the options name, or else t=, time= or step=.
+ */
+bool take_title_time(const char *title, const command_options *options, atom_frame *frame);
+
 #endif

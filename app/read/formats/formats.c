@@ -32,7 +32,11 @@ static format_reader choose_reader(const char *start) {
         start += strlen(BYTE_ORDER_MARK);
     if (looks_like_lammps(start))
         return read_lammps;
-    return looks_like_xyz(start) ? read_xyz : read_delimited;
+    if (looks_like_gro(start))
+        return read_gro;
+    if (looks_like_xyz(start))
+        return read_xyz;
+    return looks_like_pdb(start) ? read_pdb : read_delimited;
 }
 
 static bool read_source(byte_source *source, input_series *series, topotip_error *error) {
