@@ -172,6 +172,7 @@ HALVES = [0.5, 1.5, 2.5, 3.5, 4.5, 5.5]
         ("note='a time=1' list=[1, time=2] time={n}.5", "", HALVES),
         ("Frame: time = {n}.5 fs", "", HALVES),
         ("T={n}0 t={n}.5", "--time t", HALVES),
+        ("t={n}.5 T={n}0K", "--time T", STEPS),
         ('"md step"={n}0', "--time md step", STEPS),
         ('time="12:30:0{n}"', "", [0, 1, 2, 3, 4, 5]),
     ],

@@ -1,5 +1,6 @@
 #include "app/read/formats/comments.h"
 
+#include <ctype.h>
 #include <string.h>
 
 #include "app/base/units.h"
@@ -88,11 +89,11 @@ bool take_time(comment_value value, const char *name, atom_frame *frame) {
     snprintf(word, sizeof word, "%.*s", (int)strcspn(rest, SEPARATORS "\"'"), rest);
     const char *next = rest + strlen(word);
     const bool is_next_key = next[strspn(next, " \t")] == '=';
-    const char *unit = is_next_key ? NULL : time_unit_in(word);
-    if (!stands_alone && !unit)
+    const bool is_unit = isalpha((unsigned char)*word) && !strpbrk(word, "0123456789");
+    if (!stands_alone && !is_unit) /* such as a date */
         return false;
     frame->time_name = name;
-    frame->time_unit = unit;
+    frame->time_unit = is_next_key ? NULL : time_unit_in(word);
     frame->time = time;
     return true;
 }

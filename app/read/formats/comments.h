@@ -13,7 +13,7 @@ typedef struct comment_value {
 /* `signs` are those that may follow the key. One in the same letter case is preferred. */
 comment_value find_value(const char *comment, const char *key, const char *signs);
 
-/* Makes it the frame's time, if it is a number with at most a unit of time after it. */
+/* Makes it the frame's time, if it is a number with at most a unit after it. */
 bool take_time(comment_value value, const char *name, atom_frame *frame);
 
 /* The same from a title of GRO or PDB: the key that the options name, or else t=, time= or step=.
