@@ -4,15 +4,7 @@
 
 #include "app/base/text.h"
 #include "app/frames/frame_times.h"
-
-static bool refuse_pickle(byte_source *source, input_series *series, topotip_error *error) {
-    (void)series;
-    return BAD_INPUT(
-        error,
-        "%s is a Python pickle, and opening one can run any code; save the numbers with "
-        "numpy.save or numpy.savez",
-        source->path);
-}
+#include "app/read/formats/foreign.h"
 
 /* By the first bytes of the file, which end in a 0. */
 static format_reader choose_reader(const char *start) {
@@ -23,7 +15,6 @@ static format_reader choose_reader(const char *start) {
         {"\x93NUMPY", read_npy},
         {"PK\3\4", read_npz},
         {"PK\5\6", read_npz}, /* an empty zip archive */
-        {"\x80", refuse_pickle},
     };
     for (size_t k = 0; k < sizeof formats / sizeof *formats; k++)
         if (strncmp(start, formats[k].magic, strlen(formats[k].magic)) == 0)
@@ -44,6 +35,8 @@ static bool read_source(byte_source *source, input_series *series, topotip_error
     size_t count;
     source->cancel = series->options->settings.cancel;
     if (!read_bytes(source, start, sizeof start - 1, &count, error) || !rewind_bytes(source, error))
+        return false;
+    if (!check_is_not_foreign(source, start, count, error))
         return false;
     const format_reader read = choose_reader(start);
     if (series->source == 0)
