@@ -9,7 +9,7 @@ static const char SPACES[] = " \t";
 /* Of a count of atoms, so that it cannot overflow. */
 enum { MOST_DIGITS = 15 };
 
-enum { LONGEST_NUMBER = 100 };
+enum { LONGEST_NUMBER = 200 };
 
 bool reject_line(const text_stream *text, const char *problem, topotip_error *error) {
     return BAD_INPUT(error, "%s, line %zu: %s", text->source->path, text->lines_used, problem);
@@ -25,15 +25,17 @@ bool require_line(text_stream *text, char **line, topotip_error *error) {
 
 bool pass_number(const char **text, double *number) {
     const char *start = *text + strspn(*text, SPACES);
-    char plain[LONGEST_NUMBER + 1];
-    size_t length = 0;
-    for (; length < LONGEST_NUMBER && start[length] && strchr("+-.0123456789eEdD", start[length]);
-         length++)
-        plain[length] = strchr("dD", start[length]) ? (char)'e' : start[length];
-    plain[length] = '\0';
+    const size_t length = strspn(start, "+-.0123456789eEdD");
+    if (length > LONGEST_NUMBER)
+        return false;
+    char plain[LONGEST_NUMBER + 1] = "";
+    memcpy(plain, start, length);
+    char *exponent = strpbrk(plain, "dD");
+    if (exponent)
+        *exponent = 'e';
     char *end;
     *number = strtod(plain, &end);
-    if (end == plain || length == LONGEST_NUMBER || !isfinite(*number))
+    if (end == plain || !isfinite(*number))
         return false;
     *text = start + (end - plain);
     return true;

@@ -83,7 +83,7 @@ bool take_time(comment_value value, const char *name, atom_frame *frame) {
     double time;
     if (!rest || !pass_number(&rest, &time))
         return false;
-    const bool stands_alone = rest == value.end || strchr(SEPARATORS ")", *rest);
+    const bool stands_alone = strchr(SEPARATORS "\"')]}", *rest);
     rest += strspn(rest, " \t");
     char word[16];
     snprintf(word, sizeof word, "%.*s", (int)strcspn(rest, SEPARATORS "\"'"), rest);
