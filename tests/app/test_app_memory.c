@@ -1,11 +1,15 @@
 #include <ftw.h>
 #include <limits.h>
+#include <math.h>
 #include <unistd.h>
 #include <xxhash.h>
 
 #include "app/commands/pipeline.h"
 #include "app/options/parse.h"
 #include "app/store/folder.h"
+#include "app/store/listing.h"
+#include "app/store/stage.h"
+#include "app/store/stored.h"
 #include "support/scarcity.h"
 
 /* Jansson 2.14's parser crashes if one of its own allocations fails, so it fails as a whole. */
@@ -46,6 +50,14 @@ TEST(every_reader_reports_every_failed_allocation) {
         {"delimited/dates.csv", "drop_missing", "True"},
         {"delimited/signal.csv.gz", "delay", "2,1", "window", "3"},
         {"delimited/matrix.csv", "distances", "True"},
+        {"delimited/globe.csv", "delay", "2,1", "window", "2"},
+        {"delimited/stages.csv", "time", "day", "group", "a,b"},
+        {"delimited/unnamed.csv", "time", "1"},
+        {"triangle/lower.csv", "distances", "True"},
+        {"wide/deeplabcut.csv", "group", "individual", "columns", "x,y"},
+        {"wide/idtracker.csv"},
+        {"wide/sleap.csv", "min_score", "0.5"},
+        {"npz/dated.npz.gz"},
         {"npy/fortran.npy", "group", "1"},
         {"npz/timed.npz", "every", "2"},
         {"xyz/extended.xyz", "group", "species"},
@@ -75,6 +87,45 @@ TEST(so_does_a_table_in_memory) {
     const input_source source = {.name = "table", .tables = &table, .table_count = 1};
     const command_call call = call_with((const char *[]){"group", "\"a,b\"", NULL}, &source);
     assert_int_equal(fail_each_allocation(load_only, &call, LONG_MAX), 0);
+}
+
+/* Two frames in a box, with a lost point each, and an empty one between them. */
+static bool next_of_three_frames(void *context, const typed_table **frame) {
+    static const double points[] = {0.5, 1, NAN, NAN, 2, 3}, box[] = {9, 0, 1, 9};
+    static const double ids[] = {7, 8, 9}, times[] = {0, 1, 2};
+    static const char *const names[] = {"x", "y"};
+    static const typed_column id = {
+        .name = "id", .shown_name = "id", .type = NUMBER_CELL, .numbers = ids};
+    static typed_table table = {.name = "frame",
+                                .matrix = points,
+                                .matrix_width = 2,
+                                .matrix_names = names,
+                                .box = box,
+                                .columns = &id,
+                                .column_count = 1};
+    size_t *number = context;
+    table.row_count = *number == 1 ? 0 : 3;
+    table.times = times + *number;
+    *frame = *number < LENGTH(times) ? &table : NULL;
+    ++*number;
+    return true;
+}
+
+static bool load_stream(const void *unused, topotip_error *error) {
+    (void)unused;
+    size_t number = 0;
+    const input_source source = {.name = "stream",
+                                 .next_frame = next_of_three_frames,
+                                 .stream_context = &number,
+                                 .time_name = "time",
+                                 .has_lost_points = true,
+                                 .id_name = "id"};
+    const command_call call = call_with((const char *[]){NULL}, &source);
+    return load_only(&call, error);
+}
+
+TEST(so_does_a_stream) {
+    assert_int_equal(fail_each_allocation(load_stream, NULL, LONG_MAX), 0);
 }
 
 /* Of the files that remove_entry has removed, in any order. */
@@ -136,5 +187,58 @@ TEST(so_does_a_run_with_its_report) {
     assert_int_equal(rmdir(folder), 0);
 }
 
+static bool run_again(const void *context, topotip_error *error) {
+    const loaded_call *loaded = context;
+    return run_pipeline(&loaded->call, &loaded->input, NULL, error);
+}
+
+static bool redraw(const void *path, topotip_error *error) {
+    const input_source source = {.name = path};
+    const command_call call = {.options = default_options(REPORT), .operands = &source};
+    return report_command(&call, error);
+}
+
+static bool check_stored(const void *path, topotip_error *error) {
+    json_t *record;
+    folder_changes changes;
+    const bool ok = load_record(join_path(path, "run.json").text, &record, error) &&
+                    check_results(path, record, NULL, &changes, error);
+    json_decref(record);
+    return ok;
+}
+
+/* As after a kill, with the note of a swap left behind. */
+static bool claim_after_kill(const void *path, topotip_error *error) {
+    output_folder claimed;
+    assert_true(make_folders(join_path(path, STAGE_NAME).text));
+    FILE *note = fopen(staged_path(path, ".swap.json").text, "w");
+    assert_non_null(note);
+    fputs("{\"old\": [\"absent.csv\"], \"new\": [\".\"]}", note);
+    assert_int_equal(fclose(note), 0);
+    const bool ok = claim_folder(path, "run.json", &claimed, error);
+    release_folder(&claimed, false);
+    return ok;
+}
+
+TEST(so_does_checking_and_redrawing_a_folder) {
+    char stored[] = "app-memory-XXXXXX";
+    assert_non_null(mkdtemp(stored));
+    const input_source source = {.name = SEEDS "/delimited/groups.csv"};
+    const char *const options[] = {"id", "id", "group", "g", "every", "9", "output", stored, NULL};
+    loaded_call loaded = {.call = call_with(options, &source)};
+    topotip_error error;
+    assert_true(load_series(&loaded.call, &loaded.input, &error) && run_again(&loaded, &error));
+    json_set_alloc_funcs(malloc, free);
+    fail_each_allocation(run_again, &loaded, LONG_MAX);
+    fail_each_allocation(redraw, stored, LONG_MAX);
+    fail_each_allocation(claim_after_kill, stored, LONG_MAX);
+    fail_each_allocation(check_stored, SEEDS "/../../command/formats/1", LONG_MAX);
+    assert_true(check_stored(stored, &error));
+    free_series(&loaded.input);
+    assert_int_equal(nftw(stored, remove_entry, 4, FTW_DEPTH | FTW_PHYS), 0);
+    assert_int_equal(rmdir(stored), 0);
+}
+
 RUN_TESTS(CASE(every_reader_reports_every_failed_allocation), CASE(so_does_a_table_in_memory),
-          CASE(so_does_a_run_with_its_report))
+          CASE(so_does_a_stream), CASE(so_does_a_run_with_its_report),
+          CASE(so_does_checking_and_redrawing_a_folder))

@@ -1,7 +1,9 @@
 """Arrays and compressed files. Each must give the points that were written."""
 
 import gzip
+import os
 import pickle
+import threading
 from pathlib import Path
 
 import numpy as np
@@ -147,3 +149,26 @@ def test_a_folder_of_mixed_formats():
 def test_real_files(data, path, options, said):
     message = call("run", data / path, *options.split(), "--max-points", 12, *QUICK).stderr
     assert [part for part in said.split("|") if part not in message] == []
+
+
+@pytest.mark.parametrize("name", ["in.csv", "in.npy"])
+def test_a_file_that_is_written_as_it_is_read_is_refused(name):
+    table = np.column_stack([np.arange(200_000) % 4, np.linspace(0, 9, 200_000)])
+    (np.save if name.endswith("npy") else np.savetxt)(name, table)
+    arguments = ["run", name, "--time", 1, "--max-points", 9, "-o", "out"]
+    last_byte, done = Path(name).read_bytes()[-1:], threading.Event()
+
+    def rewrite():
+        with open(name, "r+b", buffering=0) as file:
+            while not done.is_set():
+                file.seek(-1, os.SEEK_END)
+                file.write(last_byte)
+
+    writer = threading.Thread(target=rewrite)
+    writer.start()
+    try:
+        assert "changed as it was read" in refusal(*arguments)
+    finally:
+        done.set()
+        writer.join()
+    call(*arguments)

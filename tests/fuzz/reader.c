@@ -18,7 +18,7 @@ static void load_every_frame(const input_series *series) {
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     static const command_options option_sets[] = {
-        {.every = 1},
+        {.command = RUN, .every = 1},
         {.columns = {.groups = "1", .weights = "2"}, .drop_missing = true, .max_points = 2},
         {.distances = true},
         {.columns = {.time = "time"}, .box = "none"},

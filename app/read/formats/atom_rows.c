@@ -80,7 +80,8 @@ static bool choose_positions(const atom_frame *frame, const command_options *opt
 static bool announce_columns(const atom_frame *frame, input_series *series, atom_rows *r,
                              topotip_error *error) {
     static char nameless[] = "";
-    const column_list shown = {r->columns.source, r->columns.width, r->cells};
+    const column_list shown = {
+        .source = r->columns.source, .width = r->columns.width, .names = r->cells};
     memcpy(shown.names, r->columns.names, (shown.width + 3) * sizeof *shown.names);
     for (size_t i = 0; i < shown.width; i++) {
         const size_t axis = axis_of_column(frame, shown.names[i]);

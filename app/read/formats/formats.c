@@ -49,7 +49,10 @@ static bool read_source(byte_source *source, input_series *series, topotip_error
 
 bool read_any_format(const char *path, input_series *series, topotip_error *error) {
     byte_source source;
-    const bool ok = open_bytes(path, &source, error) && read_source(&source, series, error);
+    bool ok = open_bytes(path, &source, error) && read_source(&source, series, error);
+    /* That may also be why it seemed damaged. */
+    if (ok || error->status == TOPOTIP_BAD_INPUT)
+        ok = check_unchanged(&source, error) && ok;
     close_bytes(&source);
     const bool is_last = series->source + 1 == series->sources.count;
     return ok && (!is_last || check_order_of_files(series, error));

@@ -55,7 +55,7 @@ static bool take_flags(comment_value value, lattice *box) {
 }
 
 /* In angstroms, of the unit in a mark such as cell{nanometer}; 0 if it is not known. */
-static double length_unit(const char *comment, const char *mark) {
+static double unit_of_length(const char *comment, const char *mark) {
     static const double bohr = 0.529177210903;
     static const struct {
         const char *name;
@@ -74,7 +74,7 @@ static double length_unit(const char *comment, const char *mark) {
 /* i-PI gives the cell and the positions each in a unit of its own. */
 static bool take_cell(const char *comment, const char *numbers, lattice *box) {
     const char *mark = strstr(comment, "x_centroid{") ? "x_centroid{" : "positions{";
-    const double cell_unit = length_unit(comment, "cell{"), unit = length_unit(comment, mark);
+    const double cell_unit = unit_of_length(comment, "cell{"), unit = unit_of_length(comment, mark);
     double cell[6];
     if (scan_numbers(numbers, cell, 6) < 6 || cell_unit == 0 || unit == 0)
         return false;
