@@ -17,6 +17,12 @@ static size_t least(size_t a, size_t b) {
     return a < b ? a : b;
 }
 
+/* A tenth is left for what no estimate counts, such as the program itself and malloc's gaps. The
+ * result is never 0, which would mean no limit. */
+static size_t usable(size_t bytes) {
+    return bytes / 10 * 9 + 1;
+}
+
 /* SIZE_MAX where the file is absent or says "max". */
 static size_t number_in(const char *path) {
     char text[32] = "";
@@ -74,7 +80,8 @@ void fit_to_machine(topotip_settings *settings) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, read_memory_of_container);
     const size_t page = (size_t)sysconf(_SC_PAGESIZE);
-    settings->memory_limit = least((size_t)sysconf(_SC_PHYS_PAGES) * page, memory_of_container);
+    settings->memory_limit =
+        usable(least((size_t)sysconf(_SC_PHYS_PAGES) * page, memory_of_container));
     struct rlimit space;
     if (getrlimit(RLIMIT_AS, &space) != 0 || space.rlim_cur == RLIM_INFINITY)
         return;
@@ -87,5 +94,5 @@ void fit_to_machine(topotip_settings *settings) {
     const size_t afforded = least(wanted, left / 2 / THREAD_SPACE);
     settings->threads = afforded > 0 ? afforded : 1;
     const size_t reserved = BUFFER_SPACE + (settings->threads - 1) * THREAD_SPACE;
-    settings->memory_limit = least(settings->memory_limit, left > reserved ? left - reserved : 1);
+    settings->memory_limit = least(settings->memory_limit, usable(left - least(reserved, left)));
 }

@@ -4,8 +4,8 @@
 
 #include "topotip/settings.h"
 
-/* Sets the memory limit to the least of the machine's memory, the limits of the process's control
- * groups, and what is left of its address space. The last can lower the threads too. */
+/* Sets the memory limit to 90% of the least of the machine's memory, the limits of the process's
+ * control groups, and what is left of its address space. The last can lower the threads too. */
 void fit_to_machine(topotip_settings *settings);
 
 /* The least memory limit of a control group and those above it; SIZE_MAX if there is none.

@@ -101,13 +101,18 @@ static bool compute_group(group_job *job, bool buffered, topotip_error *error) {
     return ok;
 }
 
-static bool compute_in_turn(const run_results *run, const run_hooks *hooks, topotip_error *error) {
+static bool compute_in_turn(run_results *run, size_t first, const run_hooks *hooks,
+                            topotip_error *error) {
     bool ok = true;
-    for (size_t g = 0; ok && g < run->group_count; g++) {
+    size_t most_threads = 1;
+    for (size_t g = first; ok && g < run->group_count; g++) {
         group_job job = {.run = run, .hooks = hooks, .result = &run->groups[g]};
         ok = compute_group(&job, false, error) && hooks->rows.flush(job.stream, error);
         hooks->rows.free(job.stream);
+        if (ok && job.result->series->threads > most_threads)
+            most_threads = job.result->series->threads;
     }
+    run->threads = most_threads;
     return ok;
 }
 
@@ -117,37 +122,52 @@ static bool report_progress(const run_hooks *hooks, size_t done, size_t total,
            FAIL(error, TOPOTIP_CANCELLED, "cancelled");
 }
 
-/* A thread per group. A group's rows wait in memory until those before it have been written, and
- * the failure that is reported is that of the first group to have one. */
-static bool compute_side_by_side(const run_results *run, const run_hooks *hooks,
-                                 topotip_error *error) {
+/* A thread per group. A group's rows wait in memory until those before it have been written.
+ * Returns the first group to fail, whose failure is reported, or else the number of groups. */
+static size_t compute_side_by_side(const run_results *run, const run_hooks *hooks,
+                                   topotip_error *error) {
     run_results on_one_thread = *run;
     on_one_thread.options.settings.threads = 1;
     run_hooks without_progress = *hooks;
     without_progress.progress = NULL;
-    atomic_bool failed = false;
+    atomic_size_t first_failure = run->group_count;
 #pragma omp parallel for ordered schedule(dynamic) num_threads((int)run->threads)
     for (size_t g = 0; g < run->group_count; g++) {
         group_job job = {
             .run = &on_one_thread, .hooks = &without_progress, .result = &run->groups[g]};
         topotip_error cause = {0};
-        const bool computed = !failed && compute_group(&job, true, &cause);
+        const bool computed = g < first_failure && compute_group(&job, true, &cause);
 #pragma omp ordered
-        if (!failed && !(computed && hooks->rows.flush(job.stream, &cause) &&
-                         report_progress(hooks, g + 1, run->group_count, &cause))) {
+        if (g < first_failure && !(computed && hooks->rows.flush(job.stream, &cause) &&
+                                   report_progress(hooks, g + 1, run->group_count, &cause))) {
             *error = cause;
-            failed = true;
+            first_failure = g;
         }
         hooks->rows.free(job.stream);
     }
-    return !failed;
+    return first_failure;
+}
+
+static void discard_results(group_results *result) {
+    free(result->bands);
+    free(result->pairs);
+    topotip_findings_free(result->findings);
+    topotip_series_free(result->series);
+    *result = (group_results){.group = result->group, .reference = result->reference};
 }
 
 bool compute_run(run_results *run, const run_hooks *hooks, topotip_error *error) {
-    if (run->threads > 1 && run->group_count >= run->threads &&
-        run->most_rows < ROWS_PER_THREAD * run->threads)
-        return compute_side_by_side(run, hooks, error);
-    if (run->threads > run->most_rows)
-        run->threads = run->most_rows;
-    return compute_in_turn(run, hooks, error);
+    const bool side_by_side = run->threads > 1 && run->group_count >= run->threads &&
+                              run->most_rows < ROWS_PER_THREAD * run->threads;
+    if (!side_by_side)
+        return compute_in_turn(run, 0, hooks, error);
+    const size_t done = compute_side_by_side(run, hooks, error);
+    if (done == run->group_count)
+        return true;
+    if (error->status != TOPOTIP_TOO_LARGE)
+        return false;
+    /* A group that does not fit in a thread's share of the memory may fit in the whole. */
+    for (size_t g = done; g < run->group_count; g++)
+        discard_results(&run->groups[g]);
+    return compute_in_turn(run, done, hooks, error);
 }

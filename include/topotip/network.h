@@ -48,7 +48,7 @@ typedef struct topotip_network {
 } topotip_network;
 
 /* Keeps the settings->cycles longest bars of each dimension asked for. A cloud without any has
- * entropies of 0. Memory is about 16 count^2 bytes, and count^3 / 4 more for H2. */
+ * entropies of 0. docs/limits.md gives the memory. */
 TOPOTIP_API topotip_status topotip_network_create(topotip_cloud cloud,
                                                   const topotip_settings *settings,
                                                   topotip_network **network, topotip_error *error);

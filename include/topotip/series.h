@@ -75,7 +75,7 @@ typedef struct topotip_schedule {
     void *context;             /* passed to `progress` */
     topotip_sink sink;         /* may be NULL */
     void *sink_context;
-    bool keep_details;        /* even after the sink has had them */
+    bool keep_details;        /* even after the sink has had them, as for topotip_all_pairs */
     const topotip_memo *memo; /* may be NULL */
 } topotip_schedule;
 

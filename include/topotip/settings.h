@@ -88,7 +88,7 @@ typedef struct topotip_settings {
     uint64_t seed; /* of all resampling */
     topotip_cpu cpu;            /* the widest instruction set allowed */
     size_t threads;             /* frames worked at once; 0 for OpenMP's default */
-    size_t memory_limit;        /* bytes; work that needs more is refused. 0 for no limit */
+    size_t memory_limit;        /* bytes, shared by an OpenMP team; more is refused. 0 for any */
     const volatile int *cancel; /* the flag of topotip_cancel, or NULL */
     bool fixed_axes;            /* whether a shift, a turn or a mirror image is change too */
 } topotip_settings;

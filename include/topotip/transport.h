@@ -4,6 +4,10 @@
 
 #include <stdbool.h>
 
+/* The highest rank of a kernel, past which LAPACK's workspace overflows its 32-bit size. In a box,
+ * from distances and under the Euclidean kernel, the rank is the number of points. */
+#define TOPOTIP_MAX_RANK 32766
+
 #include "topotip/network.h"
 
 /* A cycle's partner when it has none. */
@@ -50,9 +54,8 @@ TOPOTIP_API topotip_status topotip_reference_create(const topotip_network *netwo
 TOPOTIP_API void topotip_reference_free(topotip_reference *reference);
 
 /* Finds a local minimum of the objective, from the product coupling. The two clouds may differ in
- * size and dimension. A step costs N N' r for kernels of numerical rank r, and the solve holds
- * 8 N N' bytes, up to 270 MB; past that its memory is linear. `keep_couplings` adds 8 N N' bytes,
- * and an eps_points of 0 adds 32 N N'. Large clouds use the settings' threads. */
+ * size and dimension. A step costs N N' r for kernels of numerical rank r, and docs/limits.md gives
+ * the memory. Large clouds use the settings' threads. */
 TOPOTIP_API topotip_status topotip_transport_solve(const topotip_reference *reference,
                                                    const topotip_network *target,
                                                    bool keep_couplings,

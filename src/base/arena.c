@@ -32,6 +32,15 @@ void tt_release(tt_arena arena) {
     }
 }
 
+void tt_hand_over(tt_arena *from, tt_arena *to) {
+    while (from->newest) {
+        struct tt_block *block = from->newest;
+        from->newest = block->older;
+        block->older = to->newest;
+        to->newest = block;
+    }
+}
+
 void *tt_append(tt_list *list, size_t size) {
     if (list->count == list->capacity) {
         const size_t capacity = list->capacity ? 2 * list->capacity : 8;

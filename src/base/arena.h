@@ -18,6 +18,9 @@ void *tt_allocate(tt_arena *arena, size_t count, size_t size);
 /* Frees every block. Takes the arena by value, so it may itself live in one of them. */
 void tt_release(tt_arena arena);
 
+/* Moves every block of `from` to `to`. */
+void tt_hand_over(tt_arena *from, tt_arena *to);
+
 /* A growing array of any one type. All zeros is empty; free(items) releases it. */
 typedef struct tt_list {
     void *items;

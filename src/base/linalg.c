@@ -4,8 +4,11 @@
 
 #include <cblas.h>
 #include <lapacke.h>
+#include <limits.h>
 #include <omp.h>
 #include <string.h>
+
+#include "base/numbers.h"
 
 /* OpenBLAS's OpenMP build stays serial when omp_get_max_threads() is 1. That value belongs to the
  * calling thread, unlike OpenBLAS's own thread setting, which the host program shares. */
@@ -23,6 +26,18 @@ static topotip_status status_of(lapack_int info) {
     if (info == LAPACK_WORK_MEMORY_ERROR)
         return TOPOTIP_NO_MEMORY;
     return info == 0 ? TOPOTIP_OK : TOPOTIP_NUMERICAL;
+}
+
+/* LAPACK sizes its workspace in an int, and where that overflows its query still succeeds. These
+ * are the sizes that dsyevd and dgesdd document. */
+bool tt_can_find_eigenvectors(size_t order) {
+    const double n = (double)order;
+    return 2 * n * n + 6 * n + 1 <= INT_MAX;
+}
+
+bool tt_can_decompose(size_t rows, size_t columns) {
+    const double n = (double)tt_min(rows, columns);
+    return tt_max(rows, columns) <= INT_MAX && 4 * n * n + 7 * n <= INT_MAX;
 }
 
 void tt_centre_by_mass(tt_matrix matrix, const double *masses, double *means) {

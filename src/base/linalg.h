@@ -53,6 +53,11 @@ static inline void tt_centre_columns(tt_matrix matrix, double *means) {
 /* product = factor a b. Any size may be 0. */
 void tt_product(double factor, tt_matrix a, tt_matrix b, tt_matrix product);
 
+/* Whether LAPACK's 32-bit sizes allow tt_eigen with vectors, and tt_svd. A caller whose sizes have
+ * no lower limit must ask. */
+bool tt_can_find_eigenvectors(size_t order);
+bool tt_can_decompose(size_t rows, size_t columns);
+
 /* Writes the ascending eigenvalues of a symmetric matrix. Its rows become the eigenvectors if
  * `vectors`, and are lost otherwise. */
 topotip_status tt_eigen(tt_matrix symmetric, bool vectors, double *eigenvalues);

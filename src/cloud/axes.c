@@ -32,6 +32,11 @@ static topotip_status find_axes(topotip_cloud cloud, size_t count, tt_arena *are
 
 topotip_status topotip_principal_axes(topotip_cloud cloud, size_t count, double *axes,
                                       topotip_error *error) {
+    if (!tt_can_decompose(tt_max(cloud.count, count), cloud.dimension))
+        return TT_FAIL(error, TOPOTIP_TOO_LARGE,
+                       "%zu axes of %zu points in %zu dimensions are past what LAPACK can do; ask "
+                       "for a few axes of a few thousand points",
+                       count, cloud.count, cloud.dimension);
     TT_TRY(tt_check_open_space(cloud, "finding axes", error));
     if (count > cloud.dimension)
         return TT_FAIL(error, TOPOTIP_BAD_SETTING, "a cloud of %zu coordinates has no %zu axes",

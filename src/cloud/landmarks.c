@@ -68,6 +68,7 @@ topotip_status tt_keep_landmarks(size_t count, const volatile int *cancel, tt_ar
                                  tt_arena *arena, topotip_prepared *prepared) {
     const topotip_frame whole = prepared->frame;
     const size_t n = whole.cloud.count;
+    tt_hand_over(arena, scratch);
     cover state = {.cancel = cancel,
                    .nearest_squares = TT_NEW(scratch, double, n),
                    .squares = TT_NEW(scratch, double, n),

@@ -65,6 +65,11 @@ static topotip_status place(topotip_cloud cloud, tt_matrix places, tt_arena *are
 
 topotip_status topotip_classical_scaling(topotip_cloud cloud, size_t axes, double *places,
                                          topotip_error *error) {
+    if (!tt_can_find_eigenvectors(cloud.count))
+        return TT_ADVISE(error, TOPOTIP_TOO_LARGE, TOPOTIP_TAKE_FEWER_POINTS,
+                         "classical scaling of %zu points is past what LAPACK can do; keep a few "
+                         "thousand",
+                         cloud.count);
     TT_TRY(tt_check_cloud(cloud, error));
     tt_arena arena = {0};
     const topotip_status status = place(cloud, tt_view(places, cloud.count, axes), &arena);

@@ -6,11 +6,13 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/budget.h"
 #include "base/error.h"
 #include "base/random.h"
 #include "base/statistics.h"
 #include "cloud/cloud.h"
 #include "cloud/prepared.h"
+#include "network/network.h"
 #include "series/cache.h"
 #include "series/indicators.h"
 #include "series/source.h"
@@ -18,6 +20,7 @@
 typedef struct bootstrap_run {
     const topotip_series *series;
     topotip_source source;
+    const topotip_settings *settings;
     uint64_t seed;          /* of this replicate */
     size_t row;             /* the next that it will make */
     uint64_t frames_hash;   /* of the frames */
@@ -50,25 +53,37 @@ static size_t heaviest_point(topotip_cloud cloud, const size_t *order) {
     return heaviest;
 }
 
-/* A copy's id is made from its original's, so that matching by id still works. */
-static topotip_status resample_frame(const topotip_frame *frame, size_t number, uint64_t seed,
-                                     tt_arena *arena, topotip_prepared *drawn) {
-    const size_t count = frame->cloud.count;
-    tt_sorted_cloud sorted;
-    TT_TRY(tt_sort_cloud(frame->cloud, NULL, arena, &sorted));
-    const size_t *order = sorted.rows;
-    size_t *copies = TT_NEW(arena, size_t, count), total = 0;
-    if (!copies)
-        return TOPOTIP_NO_MEMORY;
-    for (size_t i = 0; i < count; i++) {
+/* Writes how often each sorted point is drawn, and returns the sum. */
+static size_t draw_copies(const topotip_frame *frame, const size_t *order, size_t number,
+                          uint64_t seed, size_t *copies) {
+    size_t total = 0;
+    for (size_t i = 0; i < frame->cloud.count; i++) {
         const uint64_t key = frame->ids ? frame->ids[order[i]] : number * TOPOTIP_MAX_POINTS + i;
         copies[i] = poisson(tt_random_stream(seed, key));
         total += copies[i];
     }
-    if (!has_mass(frame->cloud, order, copies)) {
-        copies[heaviest_point(frame->cloud, order)]++;
-        total++;
-    }
+    if (has_mass(frame->cloud, order, copies))
+        return total;
+    copies[heaviest_point(frame->cloud, order)]++;
+    return total + 1;
+}
+
+/* A copy's id is made from its original's, so that matching by id still works. */
+static topotip_status resample_frame(const bootstrap_run *run, const topotip_frame *frame,
+                                     size_t number, tt_arena *arena, topotip_prepared *drawn) {
+    const size_t count = frame->cloud.count;
+    tt_sorted_cloud sorted;
+    TT_TRY(tt_sort_cloud(frame->cloud, NULL, arena, &sorted));
+    const size_t *order = sorted.rows;
+    size_t *copies = TT_NEW(arena, size_t, count);
+    if (!copies)
+        return TOPOTIP_NO_MEMORY;
+    /* A frame that is just within its limit of points is drawn again until it stays so. */
+    const tt_workload work = tt_network_workload(frame->cloud, TT_SERIES, run->settings);
+    const size_t most = tt_max(tt_most_points(&work), count);
+    size_t total = SIZE_MAX;
+    for (uint64_t seed = run->seed; total > most; seed++)
+        total = draw_copies(frame, order, number, seed, copies);
     size_t *rows = TT_NEW(arena, size_t, total);
     uint64_t *ids = TT_NEW(arena, uint64_t, total);
     if (arena->failed)
@@ -92,8 +107,7 @@ static topotip_status load_resampled(const void *context, size_t number, topotip
     topotip_prepared *original, drawn = {0};
     TT_TRY(tt_load_frame(run->source, number, &original, error));
     tt_arena arena = {0};
-    const topotip_status status =
-        resample_frame(&original->frame, number, run->seed, &arena, &drawn);
+    const topotip_status status = resample_frame(run, &original->frame, number, &arena, &drawn);
     topotip_prepared_free(original);
     return tt_finish_prepared(status, drawn, arena, frame, error);
 }
@@ -132,10 +146,15 @@ static topotip_status replicate(bootstrap_run *run, const topotip_schedule *sche
                                       .keyframes = schedule->keyframes,
                                       .sink = keep_row,
                                       .sink_context = run};
+    /* A replicate may have a few more rows than its series, and could be refused for them. It has
+     * only 63% of the distinct points, and so fits where that did. */
+    topotip_settings unchecked = *settings;
+    unchecked.memory_limit = 0;
+    unchecked.threads = run->series->threads;
     run->row = 0;
     topotip_series *again;
     TT_TRY(topotip_series_run((topotip_source){run->source.frame_count, load_resampled, run},
-                              &quietly, settings, &again, error));
+                              &quietly, &unchecked, &again, error));
     topotip_series_free(again);
     return tt_cache_store(&key, serialize, run, error);
 }
@@ -189,7 +208,7 @@ topotip_status topotip_bootstrap(const topotip_series *series, topotip_source so
         return TT_FAIL(error, TOPOTIP_BAD_SETTING, "bootstrap is %zu, but must be between 2 and %d",
                        replicates, TOPOTIP_MOST_REPLICATES);
     tt_arena arena = {0};
-    bootstrap_run run = {.series = series, .source = source};
+    bootstrap_run run = {.series = series, .source = source, .settings = settings};
     run.sums = TT_NEW(&arena, double, series->row_count *TOPOTIP_INDICATORS);
     run.squares = TT_NEW(&arena, double, series->row_count *TOPOTIP_INDICATORS);
     run.values = TT_NEW(&arena, double, series->row_count *TOPOTIP_INDICATORS);

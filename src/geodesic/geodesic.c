@@ -95,6 +95,11 @@ topotip_status tt_check_ends(topotip_cloud from, topotip_cloud to, topotip_error
                        "cannot reconstruct frames of %zu coordinates, past the limit of %d; keep "
                        "their leading principal components",
                        from.dimension, MAX_DIMENSIONS);
+    if (from.is_distances && !tt_can_find_eigenvectors(tt_max(from.count, to.count)))
+        return TT_ADVISE(error, TOPOTIP_TOO_LARGE, TOPOTIP_TAKE_SAMPLE,
+                         "cannot reconstruct from the distances of over %d points; keep a sample "
+                         "of a few thousand",
+                         TOPOTIP_MAX_RANK);
     if (from.is_distances != to.is_distances)
         return TT_FAIL(error, TOPOTIP_BAD_INPUT,
                        "cannot reconstruct between coordinates and a distance matrix");

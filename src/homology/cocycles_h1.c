@@ -3,6 +3,17 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* What malloc adds to a row, and its entry in a list that doubles as it grows. */
+enum { ROW_OVERHEAD = 32 };
+
+static size_t row_bytes(tt_span window) {
+    return (window.end - window.first) * sizeof(tt_word) + ROW_OVERHEAD;
+}
+
+static size_t cocycle_bytes(const tt_cocycles *all) {
+    return sizeof(tt_cocycle) + all->page_count * sizeof(tt_word **);
+}
+
 bool tt_cocycles_init(tt_cocycles *all, size_t vertex_count, tt_arena *arena) {
     all->page_count = (vertex_count + TT_PAGE - 1) / TT_PAGE;
     all->empty_row = TT_NEW(arena, tt_word, tt_words_for(vertex_count) + TT_WORDS_AT_ONCE);
@@ -48,6 +59,8 @@ bool tt_widen_window(tt_cocycles *all, size_t vertex, tt_span others) {
     for (size_t i = 0; ok && i < at_vertex->touching.count; i++)
         ok = widen_row(&touching[i]->pages[vertex / TT_PAGE][vertex % TT_PAGE], at_vertex->window,
                        window);
+    all->bytes +=
+        (1 + at_vertex->touching.count) * (row_bytes(window) - row_bytes(at_vertex->window));
     at_vertex->window = window;
     return ok;
 }
@@ -63,6 +76,7 @@ static tt_word *own_row(tt_cocycles *all, tt_cocycle *cocycle, size_t vertex) {
             return NULL;
         memcpy(own, all->empty_page, TT_PAGE * sizeof *own);
         *page = own;
+        all->bytes += TT_PAGE * sizeof *own;
     }
     tt_vertex_rows *at_vertex = &all->at[vertex];
     tt_word *row = calloc(at_vertex->window.end - at_vertex->window.first, sizeof *row);
@@ -72,17 +86,19 @@ static tt_word *own_row(tt_cocycles *all, tt_cocycle *cocycle, size_t vertex) {
         return NULL;
     }
     *entry = cocycle;
+    all->bytes += row_bytes(at_vertex->window);
     (*page)[vertex % TT_PAGE] = row;
     return row;
 }
 
 bool tt_cocycle_create(tt_cocycles *all, uint32_t birth, uint32_t a, uint32_t b) {
-    tt_cocycle *cocycle = malloc(sizeof *cocycle + all->page_count * sizeof *cocycle->pages);
+    tt_cocycle *cocycle = malloc(cocycle_bytes(all));
     if (!cocycle)
         return false;
     cocycle->birth = birth;
     cocycle->checked = 0;
     all->count++;
+    all->bytes += cocycle_bytes(all);
     for (size_t page = 0; page < all->page_count; page++)
         cocycle->pages[page] = all->empty_page;
     if (tt_cocycle_set(all, cocycle, a, b))
@@ -109,11 +125,15 @@ void tt_cocycle_destroy(tt_cocycles *all, tt_cocycle *cocycle) {
         list->count--;
         entries[place] = entries[list->count];
         free(tt_row_of(cocycle, vertex));
+        all->bytes -= row_bytes(all->at[vertex].window);
     }
     for (size_t page = 0; page < all->page_count; page++)
-        if (cocycle->pages[page] != all->empty_page)
+        if (cocycle->pages[page] != all->empty_page) {
             free(cocycle->pages[page]);
+            all->bytes -= TT_PAGE * sizeof(tt_word *);
+        }
     all->count--;
+    all->bytes -= cocycle_bytes(all);
     free(cocycle);
 }
 

@@ -23,6 +23,7 @@ typedef struct tt_vertex_rows {
 
 typedef struct tt_cocycles {
     size_t vertex_count, page_count, count;
+    size_t bytes; /* that the rows and the cocycles take */
     tt_word *empty_row, **empty_page;
     tt_vertex_rows *at; /* per vertex */
 } tt_cocycles;

@@ -11,12 +11,15 @@ typedef struct tt_cocycle_h2 {
     uint32_t checked;    /* the end of the last batch on which it is known to vanish */
     size_t vertex_count;
     const tt_word *empty_row;
-    tt_word ***rows; /* by the edge's two ends; either level may be NULL */
-    tt_arena arena;  /* has failed if memory ran out */
+    tt_word ***rows;            /* by the edge's two ends; either level may be NULL */
+    tt_arena arena;             /* has failed if memory ran out */
+    size_t bytes, *total_bytes; /* of its arena, and of all the living classes' */
 } tt_cocycle_h2;
 
 /* 1 on its birth triangle alone. */
-tt_cocycle_h2 tt_h2_create(tt_simplex birth, size_t vertex_count, const tt_word *empty_row);
+tt_cocycle_h2 tt_h2_create(tt_simplex birth, size_t vertex_count, const tt_word *empty_row,
+                           size_t *total_bytes);
+void tt_h2_destroy(tt_cocycle_h2 *cocycle);
 
 /* The third vertices of the triangles on the edge (a, b) where it is 1. */
 static inline const tt_word *tt_h2_row(const tt_cocycle_h2 *cocycle, uint32_t a, uint32_t b) {

@@ -15,6 +15,8 @@ typedef struct tt_filtration {
     tt_edge *edges;        /* in the order of entry; an edge's place here is its rank */
     bool complete;         /* whether no more can be added */
     const uint32_t *ranks; /* vertex_count x vertex_count; NULL if it is incremental */
+    double room;           /* the bytes of memory for the edges, their ranks and the classes */
+    double edge_bytes, class_bytes; /* of those, what is taken */
 
     /* The rest is for an incremental filtration (incremental.h). */
     tt_space vertices;
@@ -29,6 +31,11 @@ typedef struct tt_filtration {
 topotip_status tt_build_filtration(const tt_space *vertices, double threshold,
                                    const topotip_settings *settings, tt_arena *arena,
                                    tt_filtration *filtration);
+
+/* Whether so many more bytes fit beside the edges and the living classes. */
+static inline bool tt_has_room(const tt_filtration *filtration, double bytes) {
+    return filtration->edge_bytes + filtration->class_bytes + bytes <= filtration->room;
+}
 
 typedef struct tt_span {
     size_t first, end;

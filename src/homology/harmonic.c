@@ -195,6 +195,10 @@ static topotip_status solve(flow_problem *problem, tt_cycles *loops, const tt_pa
 
 topotip_status tt_harmonic_weights(tt_cycles *loops, const tt_pair *pairs, const tt_list *cycle,
                                    uint32_t edge_count, double *weights) {
+    /* An edge has two values and about two rules, in a list that doubles as it grows. */
+    if (!tt_has_room(loops->filtration,
+                     (double)edge_count * (2 * sizeof(double) + 4 * sizeof(rule))))
+        return TOPOTIP_TOO_LARGE;
     flow_problem problem = {.edges = loops->filtration->edges,
                             .vertex_count = loops->filtration->vertex_count,
                             .edge_count = edge_count};

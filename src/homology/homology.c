@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/budget.h"
 #include "base/error.h"
 #include "base/work.h"
 #include "homology/harmonic.h"
@@ -224,6 +225,14 @@ static topotip_status represent_all(homology_state *state, candidate *chosen, si
     return TOPOTIP_OK;
 }
 
+static double memory_left(const tt_sorted_cloud *cloud, const topotip_settings *settings) {
+    const topotip_cloud sizes = {.count = cloud->count,
+                                 .dimension = cloud->space.points.columns,
+                                 .is_distances = cloud->space.is_distances};
+    const tt_workload work = tt_workload_of(sizes, TT_HOMOLOGY, settings);
+    return tt_memory_share(settings) - tt_homology_base_bytes(&work);
+}
+
 static topotip_status find_bars(homology_state *state, const tt_sorted_cloud *cloud,
                                 tt_arena *arena, tt_diagram *diagram) {
     const topotip_ties ties = state->settings->ties;
@@ -236,6 +245,7 @@ static topotip_status find_bars(homology_state *state, const tt_sorted_cloud *cl
     else
         TT_TRY(tt_build_filtration(space, state->threshold, state->settings, &state->scratch,
                                    &state->filtration));
+    state->filtration.room = memory_left(cloud, state->settings);
     TT_TRY(find_pairs(state));
     candidate *chosen = TT_NEW(&state->scratch, candidate,
                                cloud->count + state->pairs[1].count + state->pairs[2].count);

@@ -43,10 +43,10 @@ topotip_status tt_start_filtration(const tt_space *vertices, double threshold,
     return tt_bound_births(vertices->points, settings->cancel, &filtration->last_birth);
 }
 
-/* Whether the edges up to `radius` and the rows of bits fit in memory, judged from a sample of the
- * vertices. Frames that are worked at once share the memory. */
-static bool fits(const tt_filtration *filtration, double radius) {
-    const size_t n = filtration->vertex_count, limit = filtration->settings->memory_limit;
+/* Whether the edges up to `radius` and the rows of bits are likely to fit in memory, judged from a
+ * sample of the vertices. That refuses a wide gap before any edge is listed. */
+static bool may_fit(const tt_filtration *filtration, double radius) {
+    const size_t n = filtration->vertex_count;
     double edges = 0, bits = 0, *squares = filtration->workspace.values;
     for (size_t k = 0; k < SAMPLED_VERTICES && n > MANY_POINTS; k++) {
         const size_t vertex = (2 * k + 1) * n / (2 * (size_t)SAMPLED_VERTICES);
@@ -58,22 +58,24 @@ static bool fits(const tt_filtration *filtration, double radius) {
         bits += (double)(slab.end - slab.first);
     }
     const double share = (double)n / SAMPLED_VERTICES,
-                 bytes = share * (1.3 * sizeof(tt_edge) * edges / 2 + bits / 4);
-    return share * edges / 2 < TT_NONE / 2 &&
-           (limit == 0 || bytes * omp_get_num_threads() < (double)limit);
+                 bytes = share * (sizeof(tt_edge) * edges / 2 + bits / 8);
+    return share * edges / 2 < TT_NONE / 2 && bytes <= filtration->room;
 }
 
-static bool reserve(tt_filtration *filtration, size_t *capacity, size_t count) {
+/* Makes space for `count` edges, if there is also room to sort those of the new shell. */
+static topotip_status reserve(tt_filtration *filtration, size_t *capacity, size_t count) {
     if (count <= *capacity)
-        return true;
-    *capacity = count + count / 8 + filtration->vertex_count;
-    if (count >= TT_NONE)
-        return false;
+        return TOPOTIP_OK;
+    *capacity = count + count / 16 + filtration->vertex_count;
+    filtration->edge_bytes = (double)(*capacity * sizeof(tt_edge));
+    const size_t shell = *capacity - filtration->edge_count;
+    if (*capacity >= TT_NONE || !tt_has_room(filtration, (double)(shell * sizeof(tt_edge))))
+        return TOPOTIP_TOO_LARGE;
     tt_edge *edges = realloc(filtration->edges, *capacity * sizeof *edges);
     if (!edges)
-        return false;
+        return TOPOTIP_NO_MEMORY;
     filtration->edges = edges;
-    return true;
+    return TOPOTIP_OK;
 }
 
 /* The largest square whose root is at most `radius`. */
@@ -113,8 +115,7 @@ static topotip_status list_shell(tt_filtration *filtration, double radius, size_
     for (uint32_t high = 1; high < filtration->vertex_count; high++) {
         TT_TRY(tt_check_cancel(filtration->settings->cancel));
         const size_t first = tt_slab_around(filtration, high, radius).first;
-        if (!reserve(filtration, &capacity, count + high - first + 1))
-            return TOPOTIP_NO_MEMORY;
+        TT_TRY(reserve(filtration, &capacity, count + high - first + 1));
         tt_squared_distances_from(&filtration->vertices, high, first, high, squares);
         count +=
             take_between(squares, (tt_span){first, high}, inner, outer, filtration->edges + count);
@@ -135,7 +136,7 @@ static double next_radius(const tt_filtration *filtration) {
 
 topotip_status tt_grow_filtration(tt_filtration *filtration) {
     double radius = fmin(fmax(next_radius(filtration), 1e-150), filtration->threshold);
-    if (!fits(filtration, fmin(fmax(radius, filtration->last_birth), filtration->threshold)))
+    if (!may_fit(filtration, fmin(fmax(radius, filtration->last_birth), filtration->threshold)))
         return TOPOTIP_TOO_LARGE;
     size_t end;
     TT_TRY(list_shell(filtration, radius, &end));

@@ -33,6 +33,13 @@ typedef struct sweep_state {
     bool failed;
 } sweep_state;
 
+/* Whether the living classes have outgrown the memory. In many dimensions they can take far more
+ * than the edges. */
+static bool is_crowded(sweep_state *sweep) {
+    sweep->filtration->class_bytes = (double)sweep->living.bytes;
+    return !tt_has_room(sweep->filtration, 0);
+}
+
 static bool joins_components(sweep_state *sweep, tt_edge edge) {
     const uint32_t a = tt_find_root(sweep->parents, edge.high);
     const uint32_t b = tt_find_root(sweep->parents, edge.low);
@@ -231,10 +238,13 @@ static void enter_batch(sweep_state *sweep) {
         join(&sweep->living, edges[rank]);
     if (agreed)
         return;
-    for (uint32_t rank = sweep->first; rank < sweep->end; rank++)
+    for (uint32_t rank = sweep->first; rank < sweep->end; rank++) {
         add_edge(sweep, rank);
+        if (is_crowded(sweep))
+            return;
+    }
     list_conflicts(sweep);
-    while (sweep->conflicts.count > 0 && !sweep->failed)
+    while (sweep->conflicts.count > 0 && !sweep->failed && !is_crowded(sweep))
         kill_one_class(sweep);
 }
 
@@ -253,6 +263,8 @@ static topotip_status sweep_new_edges(sweep_state *sweep) {
                                   : tt_slab_around(filtration, vertex, filtration->radius);
         if (!tt_widen_window(&sweep->living, vertex, reach))
             return TOPOTIP_NO_MEMORY;
+        if (is_crowded(sweep))
+            return TOPOTIP_TOO_LARGE;
     }
     for (; sweep->first < filtration->edge_count &&
            !is_finished(sweep, filtration->edges[sweep->first].length);
@@ -262,6 +274,8 @@ static topotip_status sweep_new_edges(sweep_state *sweep) {
         enter_batch(sweep);
         if (sweep->failed)
             return TOPOTIP_NO_MEMORY;
+        if (is_crowded(sweep))
+            return TOPOTIP_TOO_LARGE;
         TT_TRY(tt_check_cancel(filtration->settings->cancel));
     }
     return TOPOTIP_OK;
@@ -291,6 +305,7 @@ topotip_status tt_sweep_h1(tt_filtration *filtration, tt_list *pairs) {
     sweep_state sweep = {.filtration = filtration, .pairs = pairs};
     const topotip_status status = run_sweep(&sweep, &arena);
     tt_cocycles_clear(&sweep.living);
+    filtration->class_bytes = 0;
     free(sweep.conflicts.items);
     tt_release(arena);
     return status;

@@ -20,11 +20,19 @@ typedef struct sweep_state {
     uint32_t *visits, *parents;
     size_t visit_count;
     tt_word *unvisited, *values, *empty_row;
+    size_t class_bytes;
     bool failed;
 } sweep_state;
 
+/* Whether the living classes and the batch's triangles have outgrown the memory. */
+static bool is_crowded(const sweep_state *sweep) {
+    const size_t lists = sweep->triangles.capacity * 2 * sizeof(tt_simplex) +
+                         sweep->cocycles.capacity * sizeof(tt_cocycle_h2);
+    return !tt_has_room(sweep->filtration, (double)(sweep->class_bytes + lists));
+}
+
 static bool must_stop(const sweep_state *sweep) {
-    return sweep->failed || tt_is_cancelled(sweep->filtration->settings);
+    return sweep->failed || is_crowded(sweep) || tt_is_cancelled(sweep->filtration->settings);
 }
 
 static tt_cocycle_h2 *cocycle_at(const sweep_state *sweep, size_t number) {
@@ -127,7 +135,7 @@ static bool try_fast_extension(sweep_state *sweep, tt_edge edge) {
 /* Lists the batch's triangles in order, except those in apparent pairs with their edges. */
 static void list_triangles(sweep_state *sweep) {
     sweep->triangles.count = 0;
-    for (uint32_t rank = sweep->first; rank < sweep->end; rank++) {
+    for (uint32_t rank = sweep->first; rank < sweep->end && !must_stop(sweep); rank++) {
         const tt_simplex edge = tt_edge_simplex(sweep->filtration, rank);
         const uint32_t taken = tt_apparent_apex(sweep->filtration, rank);
         tt_find_lune(&sweep->graph, sweep->filtration->edges[rank]);
@@ -171,7 +179,8 @@ static void add_triangle(sweep_state *sweep, tt_simplex triangle) {
         return;
     tt_cocycle_h2 *cocycle = TT_APPEND(&sweep->cocycles, tt_cocycle_h2);
     if (cocycle)
-        *cocycle = tt_h2_create(triangle, sweep->filtration->vertex_count, sweep->empty_row);
+        *cocycle = tt_h2_create(triangle, sweep->filtration->vertex_count, sweep->empty_row,
+                                &sweep->class_bytes);
     if (!cocycle || cocycle->arena.failed)
         sweep->failed = true;
 }
@@ -209,7 +218,7 @@ static void end_class(sweep_state *sweep, tt_cocycle_h2 *cocycle) {
         *pair = (tt_pair){cocycle->birth, cocycle->conflict};
     else
         sweep->failed = true;
-    tt_release(cocycle->arena);
+    tt_h2_destroy(cocycle);
     sweep->cocycles.count--;
     *cocycle = *cocycle_at(sweep, sweep->cocycles.count);
 }
@@ -282,12 +291,15 @@ topotip_status tt_sweep_h2(const tt_filtration *filtration, const tt_list *loops
         enter_batch(&sweep);
         sweep.first = sweep.end;
     }
+    const bool crowded = is_crowded(&sweep);
     while (sweep.cocycles.count > 0)
         end_class(&sweep, cocycle_at(&sweep, 0));
     free(sweep.cocycles.items);
     free(sweep.triangles.items);
     tt_release(arena);
-    return sweep.failed ? TOPOTIP_NO_MEMORY : tt_check_cancel(filtration->settings->cancel);
+    if (sweep.failed)
+        return TOPOTIP_NO_MEMORY;
+    return crowded ? TOPOTIP_TOO_LARGE : tt_check_cancel(filtration->settings->cancel);
 }
 
 /* Within the lune of an edge that is a batch by itself, triangles are vertices and tetrahedra are

@@ -20,37 +20,23 @@ static void mark_incidence(const tt_network *network, size_t *place_of_row) {
     }
 }
 
-topotip_status tt_network_bytes(topotip_cloud cloud, const topotip_settings *settings,
-                                double *bytes, topotip_error *error) {
-    const double n = (double)cloud.count;
-    const bool cavities = settings->dimensions & TOPOTIP_H2;
-    const bool incremental = tt_is_incremental(cloud.count, cloud.dimension,
-                                               !cloud.is_distances && !cloud.box, settings);
-    if (incremental) {
-        /* A guess. The filtration checks its real size each time that it grows. */
-        *bytes = fmax(tt_homology_bytes(tt_min(cloud.count, 4096)), 3000 * n);
-    } else {
-        /* A distance matrix is also held in three copies, of 8 bytes an entry. */
-        *bytes = tt_homology_bytes(cloud.count) * (cloud.is_distances ? 2.5 : 1);
-        if (cavities)
-            *bytes += n * n * n / 4;
-    }
-    if (!incremental && !cavities && cloud.count > TOPOTIP_MAX_DENSE_POINTS)
-        return TT_ADVISE(error, TOPOTIP_TOO_LARGE, TOPOTIP_TAKE_FEWER_POINTS,
-                         "a frame of %zu points is past the limit of %d for this kind of cloud and "
-                         "these settings, and would need about %.0f GB of memory; keep a few "
-                         "thousand",
-                         cloud.count, TOPOTIP_MAX_DENSE_POINTS, *bytes / 1e9);
-    if (cavities && cloud.count > TOPOTIP_MAX_H2_POINTS)
-        return TT_ADVISE(error, TOPOTIP_TOO_LARGE, TOPOTIP_TAKE_SAMPLE,
-                         "a frame of %zu points is past the limit of %d for dimension 2; keep a "
-                         "sample of a few hundred",
-                         cloud.count, TOPOTIP_MAX_H2_POINTS);
-    return TOPOTIP_OK;
+tt_workload tt_network_workload(topotip_cloud cloud, tt_stage stage,
+                                const topotip_settings *settings) {
+    tt_workload work = tt_workload_of(cloud, stage, settings);
+    work.few_edges = tt_is_incremental(cloud.count, cloud.dimension,
+                                       !cloud.is_distances && !cloud.box, settings);
+    return work;
 }
 
-static topotip_status take_diagram(tt_network *network, const topotip_settings *settings,
-                                   const tt_diagram *known) {
+topotip_status tt_refuse_holes(topotip_cloud cloud, const topotip_settings *settings,
+                               topotip_error *error) {
+    const tt_workload work = tt_network_workload(cloud, TT_HOMOLOGY, settings);
+    return tt_refuse_midway(&work, "holes or gaps so wide, or so many, that they", error);
+}
+
+static topotip_status take_diagram(tt_network *network, topotip_cloud cloud,
+                                   const topotip_settings *settings, const tt_diagram *known) {
+    tt_workload work = tt_network_workload(cloud, TT_HOMOLOGY, settings);
     tt_diagram diagram;
     if (known)
         diagram = *known;
@@ -61,7 +47,8 @@ static topotip_status take_diagram(tt_network *network, const topotip_settings *
                                         .box_bar_count = diagram.box_bar_count,
                                         .box_bars = diagram.box_bars,
                                         .total_length = diagram.total_length};
-    return TOPOTIP_OK;
+    work.cycles = diagram.bar_count;
+    return tt_fits(&work) ? TOPOTIP_OK : TOPOTIP_TOO_LARGE;
 }
 
 static topotip_status build(tt_network *network, topotip_cloud cloud, const tt_diagram *known,
@@ -70,7 +57,7 @@ static topotip_status build(tt_network *network, topotip_cloud cloud, const tt_d
     topotip_network *public = &network->public;
     tt_arena *arena = &network->arena;
     TT_TRY(tt_sort_cloud(cloud, settings->cancel, arena, &network->sorted));
-    TT_TRY(take_diagram(network, settings, known));
+    TT_TRY(take_diagram(network, cloud, settings, known));
 
     public->cloud = tt_copy_rows(cloud, NULL, cloud.count, arena);
     network->incidence = tt_new_matrix(arena, cloud.count, public->bar_count);
@@ -104,11 +91,7 @@ topotip_status tt_network_with_bars(topotip_cloud cloud, const topotip_settings 
     else
         tt_release(network->arena);
     if (status == TOPOTIP_TOO_LARGE)
-        return TT_ADVISE(
-            error, status, TOPOTIP_TAKE_FEWER_POINTS,
-            "a frame of %zu points has holes or gaps so wide that its edges do not fit "
-            "in memory; use fewer threads, or keep a few thousand",
-            cloud.count);
+        tt_refuse_holes(cloud, settings, error);
     return tt_explain(status, error);
 }
 
@@ -116,10 +99,9 @@ topotip_status topotip_network_create(topotip_cloud cloud, const topotip_setting
                                       topotip_network **result, topotip_error *error) {
     *result = NULL;
     TT_TRY(topotip_check_settings(settings, error));
-    TT_TRY(tt_check_cloud(cloud, error));
-    double bytes;
-    TT_TRY(tt_network_bytes(cloud, settings, &bytes, error));
-    TT_TRY(tt_check_budget(bytes, cloud.count, settings, error));
+    TT_TRY(tt_check_values(cloud, error));
+    const tt_workload work = tt_network_workload(cloud, TT_HOMOLOGY, settings);
+    TT_TRY(tt_check_budget(&work, error));
     return tt_network_with_bars(cloud, settings, NULL, (tt_arena){0}, result, error);
 }
 

@@ -2,6 +2,7 @@
 #ifndef TT_NETWORK_H
 #define TT_NETWORK_H
 
+#include "base/footprint.h"
 #include "homology/homology.h"
 
 typedef struct tt_network {
@@ -22,9 +23,12 @@ topotip_status tt_network_with_bars(topotip_cloud cloud, const topotip_settings 
                                     const tt_diagram *known, tt_arena arena,
                                     topotip_network **network, topotip_error *error);
 
-/* Writes the peak memory of topotip_network_create. Fails on a cloud too large for
- * these settings. */
-topotip_status tt_network_bytes(topotip_cloud cloud, const topotip_settings *settings,
-                                double *bytes, topotip_error *error);
+/* As tt_workload_of, with the way in which homology would list the edges. */
+tt_workload tt_network_workload(topotip_cloud cloud, tt_stage stage,
+                                const topotip_settings *settings);
+
+/* Returns TOPOTIP_TOO_LARGE, for a cloud whose homology proved too large for memory. */
+topotip_status tt_refuse_holes(topotip_cloud cloud, const topotip_settings *settings,
+                               topotip_error *error);
 
 #endif

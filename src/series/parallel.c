@@ -1,6 +1,5 @@
 #include "series/parallel.h"
 
-#include <math.h>
 #include <omp.h>
 #include <stdatomic.h>
 
@@ -9,13 +8,6 @@
 #include "base/numbers.h"
 #include "base/work.h"
 
-size_t tt_threads_within_memory(const topotip_settings *settings, double bytes_per_thread) {
-    const size_t wanted = tt_thread_count(settings);
-    if (settings->memory_limit == 0)
-        return wanted;
-    return (size_t)fmax(1, fmin((double)wanted, (double)settings->memory_limit / bytes_per_thread));
-}
-
 typedef struct loop_state {
     tt_thread_pool *pool;
     tt_task_range tasks;
@@ -23,7 +15,7 @@ typedef struct loop_state {
     atomic_size_t first_failure; /* the lowest task that has failed, or tasks.end */
     topotip_status status;       /* of that task */
     topotip_error *error;
-    bool *finished;       /* per task */
+    bool *finished;       /* per task, whether it has succeeded */
     size_t next_in_order; /* the next task for tasks.in_order */
     bool draining;        /* whether a thread is in drain_finished */
 } loop_state;
@@ -73,28 +65,43 @@ static void run_task(loop_state *loop, size_t number) {
     if (status == TOPOTIP_OK && loop->status == TOPOTIP_OK && loop->tasks.reports_progress)
         status = report_progress(loop->pool);
     note_failure(loop, number, status, &cause);
-    loop->finished[number - loop->tasks.first] = true;
+    loop->finished[number - loop->tasks.first] = status == TOPOTIP_OK;
     if (loop->tasks.in_order && !loop->draining)
         drain_finished(loop);
     omp_unset_lock(&loop->lock);
 }
 
+/* Runs the tasks that have yet to succeed, and returns how many threads shared the memory. */
+static size_t run_unfinished(loop_state *loop) {
+    const tt_task_range tasks = loop->tasks;
+    const size_t threads = tt_max(1, tt_min(loop->pool->threads, tasks.end - tasks.first));
+    loop->first_failure = tasks.end;
+    loop->status = TOPOTIP_OK;
+#pragma omp parallel for schedule(dynamic) num_threads((int)threads)
+    for (size_t number = tasks.first; number < tasks.end; number++)
+        if (number < loop->first_failure && !loop->finished[number - tasks.first])
+            run_task(loop, number);
+    return threads;
+}
+
+static bool needs_more_memory(const loop_state *loop) {
+    return loop->status == TOPOTIP_TOO_LARGE &&
+           !loop->finished[loop->first_failure - loop->tasks.first];
+}
+
 topotip_status tt_parallel_for(tt_thread_pool *pool, tt_task_range tasks, topotip_error *error) {
     const size_t count = tasks.end - tasks.first;
     tt_arena arena = {0};
-    loop_state loop = {.pool = pool,
-                       .tasks = tasks,
-                       .first_failure = tasks.end,
-                       .error = error,
-                       .next_in_order = tasks.first};
+    loop_state loop = {.pool = pool, .tasks = tasks, .error = error, .next_in_order = tasks.first};
     loop.finished = TT_NEW(&arena, bool, count);
     if (!loop.finished)
         return tt_explain(TOPOTIP_NO_MEMORY, error);
     omp_init_lock(&loop.lock);
-#pragma omp parallel for schedule(dynamic) num_threads((int)tt_max(1, tt_min(pool->threads, count)))
-    for (size_t number = tasks.first; number < tasks.end; number++)
-        if (number < loop.first_failure)
-            run_task(&loop, number);
+    size_t threads = run_unfinished(&loop);
+    while (threads > 1 && needs_more_memory(&loop)) {
+        pool->threads = threads / 2;
+        threads = run_unfinished(&loop);
+    }
     omp_destroy_lock(&loop.lock);
     tt_release(arena);
     return loop.status;

@@ -14,9 +14,6 @@ typedef struct tt_thread_pool {
     size_t done, total; /* of the tasks that count as progress */
 } tt_thread_pool;
 
-/* As many threads as the settings ask for and their memory limit allows, and at least one. */
-size_t tt_threads_within_memory(const topotip_settings *settings, double bytes_per_thread);
-
 /* Tasks `first` up to `end`. */
 typedef struct tt_task_range {
     tt_task work;
@@ -29,7 +26,8 @@ typedef struct tt_task_range {
 } tt_task_range;
 
 /* Runs the tasks. Of several failures it reports the lowest-numbered, so that the message does not
- * depend on the threads' timing. */
+ * depend on the threads' timing. A task that is too large for its share of the memory is run again,
+ * and the pool goes on with fewer threads. */
 topotip_status tt_parallel_for(tt_thread_pool *pool, tt_task_range tasks, topotip_error *error);
 
 #endif

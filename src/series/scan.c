@@ -7,8 +7,10 @@
 #include "base/work.h"
 #include "cloud/ids.h"
 #include "geodesic/geodesic.h"
+#include "network/network.h"
 #include "series/source.h"
-#include "transport/transport.h"
+#include "series/timeline.h"
+#include "transport/rank.h"
 
 static topotip_status check_schedule(const topotip_schedule *schedule, size_t frame_count,
                                      topotip_error *error) {
@@ -51,7 +53,7 @@ static topotip_status check_frame(const topotip_frame *frame, const topotip_fram
                                   size_t number, topotip_error *error) {
     const topotip_cloud cloud = frame->cloud;
     topotip_error cause;
-    const topotip_status status = tt_check_cloud(cloud, &cause);
+    const topotip_status status = tt_check_values(cloud, &cause);
     if (status != TOPOTIP_OK)
         return TT_ADVISE(error, status, cause.remedy, "at time %g: %s", frame->time, cause.message);
     TT_TRY(check_ids(frame, error));
@@ -88,19 +90,73 @@ static topotip_status scan_frame(const topotip_frame *frame, const topotip_frame
         return TT_FAIL(error, TOPOTIP_BAD_SETTING,
                        "fixed axes compare the coordinates' means and spreads, and %s have none",
                        cloud.box ? "points in a periodic box" : "distances");
-    double bytes;
-    TT_TRY(tt_network_bytes(cloud, settings, &bytes, error));
-    bytes = fmax(bytes, tt_transport_bytes(cloud, settings, reconstructs));
-    TT_TRY(tt_check_budget(bytes, cloud.count, settings, error));
-    /* The doubles that a row keeps per point: three copies of the cloud, and two per cycle. */
-    const size_t width = 3 * cloud.dimension + 2 * tt_min(settings->cycles, cloud.count);
     summary->times[number] = frame->time;
     if (cloud.is_trajectory)
         summary->is_trajectory = true;
     summary->open_axes = cloud.is_distances || cloud.box ? 0 : cloud.dimension;
-    summary->working_bytes = fmax(summary->working_bytes, bytes);
-    summary->kept_bytes = fmax(summary->kept_bytes, 8 * (double)cloud.count * (double)width);
     return TOPOTIP_OK;
+}
+
+static void include_frame(const topotip_prepared *loaded, tt_workload *work) {
+    const topotip_cloud cloud = loaded->frame.cloud;
+    /* A sample's last row is near the end of its source. */
+    const size_t source_points =
+        tt_max(tt_max(loaded->source_rows, loaded->rows[cloud.count - 1] + 1), work->source_points);
+    const bool stores_plan = work->stores_plan || tt_stores_plan(cloud.count, cloud.count);
+    if (cloud.count > work->points)
+        *work = tt_network_workload(cloud, TT_SERIES, work->settings);
+    work->stores_plan = stores_plan;
+    work->source_points = tt_max(source_points, work->points);
+}
+
+static void include_schedule(const topotip_schedule *schedule, size_t frame_count, bool has_ids,
+                             tt_workload *work) {
+    const size_t observed = schedule->keyframes > 0 ? schedule->keyframes : frame_count;
+    work->rows = frame_count + (frame_count - 1) * schedule->steps;
+    work->reconstructs = schedule->steps > 0 || schedule->keyframes > 0;
+    work->pairs_rows = schedule->keep_details;
+    if (schedule->keep_details)
+        work->rows_kept = work->rows;
+    else if (has_ids && observed < TT_SHORTEST_SERIES)
+        work->rows_kept = observed;
+}
+
+/* Raises the work's rank to that of the frames, or until it does not fit. */
+static topotip_status forecast_ranks(topotip_source source, size_t reference, tt_workload *work,
+                                     topotip_error *error) {
+    const volatile int *cancel = work->settings->cancel;
+    double scale;
+    TT_TRY(tt_series_scale(source, reference, cancel, &scale, error));
+    for (size_t i = 0; i < source.frame_count && (i == 0 || tt_fits(work)); i++) {
+        topotip_prepared *loaded;
+        size_t rank;
+        TT_TRY(tt_load_frame(source, i, &loaded, error));
+        const topotip_status status = tt_forecast_rank(loaded->frame.cloud, scale, cancel, &rank);
+        topotip_prepared_free(loaded);
+        TT_TRY(status);
+        work->rank = tt_max(work->rank, rank);
+    }
+    return TOPOTIP_OK;
+}
+
+/* Ranks take another pass, so they are taken as full if every thread has the memory for that. They
+ * are also where lifted frames, which no pass sees, are held together. */
+static topotip_status check_memory(topotip_source source, size_t reference, tt_workload *work,
+                                   topotip_error *error) {
+    const topotip_settings *settings = work->settings;
+    TT_TRY(tt_check_size(work, error));
+    if (!tt_has_unknown_rank(work))
+        return tt_check_budget(work, error);
+    work->rank = work->points;
+    const bool is_roomy =
+        tt_fits(work) && tt_threads_within_memory(work) == tt_thread_count(settings);
+    const bool holds_lifted =
+        work->pairs_rows && work->reconstructs && settings->geodesic == TOPOTIP_EMBED_LIFTED;
+    if (!is_roomy && !holds_lifted) {
+        work->rank = 0;
+        TT_TRY(forecast_ranks(source, reference, work, error));
+    }
+    return tt_check_budget(work, error);
 }
 
 topotip_status tt_scan_frames(topotip_source source, const topotip_schedule *schedule,
@@ -110,7 +166,8 @@ topotip_status tt_scan_frames(topotip_source source, const topotip_schedule *sch
     if (source.frame_count == 0)
         return TT_FAIL(error, TOPOTIP_BAD_INPUT, "a series needs at least one frame");
     TT_TRY(check_schedule(schedule, source.frame_count, error));
-    *summary = (tt_input_summary){.times = TT_NEW(arena, double, source.frame_count)};
+    *summary = (tt_input_summary){.times = TT_NEW(arena, double, source.frame_count),
+                                  .work.settings = settings};
     topotip_status status = summary->times ? TOPOTIP_OK : TOPOTIP_NO_MEMORY;
     topotip_prepared *before = NULL;
     for (size_t i = 0; i < source.frame_count && status == TOPOTIP_OK; i++) {
@@ -121,9 +178,14 @@ topotip_status tt_scan_frames(topotip_source source, const topotip_schedule *sch
         if (status == TOPOTIP_OK)
             status = scan_frame(&loaded->frame, before ? &before->frame : &loaded->frame, i,
                                 schedule, settings, summary, error);
+        if (status == TOPOTIP_OK)
+            include_frame(loaded, &summary->work);
         topotip_prepared_free(before);
         before = loaded;
     }
+    const bool has_ids = before && before->frame.ids;
     topotip_prepared_free(before);
-    return status;
+    TT_TRY(status);
+    include_schedule(schedule, source.frame_count, has_ids, &summary->work);
+    return check_memory(source, schedule->reference, &summary->work, error);
 }

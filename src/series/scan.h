@@ -3,14 +3,14 @@
 #define TT_SCAN_H
 
 #include "base/arena.h"
+#include "base/footprint.h"
 #include "topotip/series.h"
 
 typedef struct tt_input_summary {
     double *times;
-    bool is_trajectory;   /* whether any frame is one */
-    size_t open_axes;     /* how many coordinates the frames have; 0 for distances or in a box */
-    double working_bytes; /* what a thread needs for the costliest frame */
-    double kept_bytes;    /* about what the largest row's details take */
+    bool is_trajectory; /* whether any frame is one */
+    size_t open_axes;   /* how many coordinates the frames have; 0 for distances or in a box */
+    tt_workload work;   /* of the largest frame, with the highest rank of any */
 } tt_input_summary;
 
 topotip_status tt_scan_frames(topotip_source source, const topotip_schedule *schedule,

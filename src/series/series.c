@@ -6,6 +6,7 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
+#include "base/budget.h"
 #include "base/error.h"
 #include "base/numbers.h"
 #include "profile/moments.h"
@@ -17,10 +18,6 @@
 #include "series/source.h"
 #include "series/tracks.h"
 
-/* A batch is long enough that threads seldom wait at its end, unless its details would be large. */
-enum { MIN_ROWS_PER_THREAD = 2, MAX_ROWS_PER_THREAD = 32 };
-static const double BATCH_BYTES = 32e6;
-
 typedef struct series {
     topotip_series public;
     tt_timeline timeline;
@@ -31,6 +28,7 @@ typedef struct series_run {
     topotip_source source;
     const topotip_schedule *schedule;
     const tt_timeline *timeline;
+    topotip_settings task_settings; /* with the memory that the rows leave to the tasks */
     tt_stage_context stages;
     tt_thread_pool pool;
     topotip_reference *reference;
@@ -48,6 +46,17 @@ static topotip_row *observed_row(const series_run *run, size_t number) {
     return &run->timeline->rows[run->timeline->observed_rows[number]];
 }
 
+static void release_details(topotip_row *row) {
+    topotip_prepared_free(row->input);
+    topotip_network_free(row->network);
+    topotip_transport_free(row->transport);
+    free(row->tracks);
+    row->input = NULL;
+    row->network = NULL;
+    row->transport = NULL;
+    row->tracks = NULL;
+}
+
 /* Task 0 is the reference, wherever it lies, and task k + 1 is observed frame k. */
 static topotip_status load_observed(void *context, size_t task, topotip_error *error) {
     const series_run *run = context;
@@ -55,6 +64,7 @@ static topotip_status load_observed(void *context, size_t task, topotip_error *e
     topotip_row *row = task == 0 ? reference : observed_row(run, task - 1);
     if (task > 0 && row == reference)
         return TOPOTIP_OK;
+    release_details(row); /* of an attempt with less memory */
     TT_TRY(tt_load_frame(run->source, row->frame, &row->input, error));
     return tt_cached_network(&run->stages, row->input->frame.cloud, row, error);
 }
@@ -75,6 +85,7 @@ static topotip_status reconstruct(void *context, size_t number, topotip_error *e
     topotip_row *row = &run->timeline->rows[number];
     if (row->observed)
         return TOPOTIP_OK;
+    release_details(row);
     const tt_gap_position place = run->timeline->places[number];
     const topotip_geodesic *geodesic = run->geodesics[place.gap];
     double *coordinates = calloc(geodesic->count, geodesic->dimension * sizeof(double));
@@ -120,29 +131,23 @@ static topotip_status measure_row(void *context, size_t number, topotip_error *e
     series_run *run = context;
     topotip_row *row = &run->timeline->rows[number];
     bool recalled;
+    topotip_transport_free(row->transport);
+    row->transport = NULL;
     TT_TRY(tt_cached_transport(&run->stages, run->reference, row->network, &row->transport,
                                &recalled, error));
-    if (recalled)
-        run->recalled++;
     tt_summarise_row(row);
     if (run->open_axes > 0)
         TT_TRY(measure_pose(run, row));
     TT_TRY(tt_field_by_id(&run->stages, &run->timeline->rows[run->timeline->reference_row], row));
+    free(row->tracks);
     row->tracks = calloc(row->cycles + 1, sizeof *row->tracks);
     if (!row->tracks)
         return TOPOTIP_NO_MEMORY;
-    return number > 0 ? tt_link_cycles(&run->stages, row - 1, row, error) : TOPOTIP_OK;
-}
-
-static void release_details(topotip_row *row) {
-    topotip_prepared_free(row->input);
-    topotip_network_free(row->network);
-    topotip_transport_free(row->transport);
-    free(row->tracks);
-    row->input = NULL;
-    row->network = NULL;
-    row->transport = NULL;
-    row->tracks = NULL;
+    if (number > 0)
+        TT_TRY(tt_link_cycles(&run->stages, row - 1, row, error));
+    if (recalled)
+        run->recalled++;
+    return TOPOTIP_OK;
 }
 
 /* Details are kept without a sink, for the reference, and where a short series will pair its
@@ -175,7 +180,9 @@ static topotip_status emit_row(void *context, size_t number, topotip_error *erro
     return run->schedule->sink(run->schedule->sink_context, row, error);
 }
 
-static topotip_status prepare_reference(series_run *run, topotip_error *error) {
+static topotip_status prepare_reference(void *context, size_t task, topotip_error *error) {
+    (void)task;
+    series_run *run = context;
     const topotip_row *row = &run->timeline->rows[run->timeline->reference_row];
     if (run->open_axes > 0)
         TT_TRY(tt_find_pose(row->network, &row->profile, run->open_axes,
@@ -199,8 +206,9 @@ static topotip_status run_batch(series_run *run, size_t first, size_t end, topot
                                  .first = first > 0 ? run->observed + 1 : 0,
                                  .end = observed + 1};
     TT_TRY(tt_parallel_for(pool, loads, error));
+    const tt_task_range reference = {.work = prepare_reference, .context = run, .end = 1};
     if (first == 0)
-        TT_TRY(prepare_reference(run, error));
+        TT_TRY(tt_parallel_for(pool, reference, error));
 
     if (run->gap_count > 0) {
         const tt_task_range gaps = {.work = match_gap,
@@ -239,6 +247,18 @@ static topotip_status allocate_moments(series *owned, size_t axes) {
     return TOPOTIP_OK;
 }
 
+/* A task checks its own memory as a comparison does, so the rest of the series' is taken off. */
+static topotip_settings settings_of_tasks(const tt_workload *work, size_t threads) {
+    topotip_settings settings = *work->settings;
+    if (settings.memory_limit == 0)
+        return settings;
+    tt_workload task = *work;
+    task.stage = TT_COMPARISON;
+    const double rest = tt_peak_bytes(work, threads) - tt_peak_bytes(&task, threads);
+    settings.memory_limit = (size_t)ceil(tt_memory_share(&settings) - rest);
+    return settings;
+}
+
 static topotip_status run_series(series_run *run, topotip_error *error) {
     series *owned = run->series;
     const topotip_settings *settings = run->stages.settings;
@@ -251,7 +271,7 @@ static topotip_status run_series(series_run *run, topotip_error *error) {
     TT_TRY(tt_series_scale(run->source, schedule->reference, settings->cancel, &run->stages.scale,
                            error));
     const size_t rows = timeline->row_count;
-    const size_t threads = tt_min(tt_threads_within_memory(settings, summary.working_bytes), rows);
+    const size_t threads = tt_min(tt_threads_within_memory(&summary.work), rows);
     owned->public = (topotip_series){.row_count = rows,
                                      .rows = timeline->rows,
                                      .reference_row = timeline->reference_row,
@@ -270,12 +290,13 @@ static topotip_status run_series(series_run *run, topotip_error *error) {
                                  .progress = schedule->progress,
                                  .progress_context = schedule->context,
                                  .total = run->gap_count + rows};
-    const double rows_per_thread = BATCH_BYTES / (double)threads / summary.kept_bytes;
-    const size_t batch =
-        threads * (size_t)tt_clamp(rows_per_thread, MIN_ROWS_PER_THREAD, MAX_ROWS_PER_THREAD);
+    run->task_settings = settings_of_tasks(&summary.work, threads);
+    run->stages.settings = &run->task_settings;
+    const size_t batch = tt_batch_rows(&summary.work, threads);
     for (size_t first = 0; first < rows; first += batch)
         TT_TRY(run_batch(run, first, tt_min(first + batch, rows), error));
     owned->public.recalled = run->recalled;
+    owned->public.threads = run->pool.threads;
     return TOPOTIP_OK;
 }
 
@@ -283,7 +304,7 @@ topotip_status topotip_check_series(topotip_source source, const topotip_schedul
                                     const topotip_settings *settings, topotip_series *outline,
                                     topotip_error *error) {
     tt_arena arena = {0};
-    tt_input_summary summary = {.working_bytes = 1};
+    tt_input_summary summary;
     tt_timeline timeline = {0};
     topotip_status status = tt_scan_frames(source, schedule, settings, &arena, &summary, error);
     if (status == TOPOTIP_OK)
@@ -292,7 +313,7 @@ topotip_status topotip_check_series(topotip_source source, const topotip_schedul
     *outline = (topotip_series){
         .row_count = timeline.row_count,
         .reference_row = timeline.reference_row,
-        .threads = tt_threads_within_memory(settings, fmax(summary.working_bytes, 1))};
+        .threads = status == TOPOTIP_OK ? tt_threads_within_memory(&summary.work) : 1};
     tt_release(arena);
     return tt_explain(status, error);
 }

@@ -70,7 +70,11 @@ topotip_status tt_cached_network(const tt_stage_context *context, topotip_cloud 
                                     error);
     tt_release(arena);
     TT_TRY(topotip_network_create(cloud, context->settings, &row->network, error));
-    TT_TRY(tt_measure_profile(row->network, context->settings->cancel, &row->profile));
+    const topotip_status status =
+        tt_measure_profile(row->network, context->settings->cancel, &row->profile);
+    if (status != TOPOTIP_OK)
+        return status == TOPOTIP_TOO_LARGE ? tt_refuse_holes(cloud, context->settings, error)
+                                           : status;
     const topotip_network *network = row->network;
     entry.diagram = (tt_diagram){.bars = (topotip_bar *)network->bars,
                                  .bar_count = network->bar_count,

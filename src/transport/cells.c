@@ -84,31 +84,40 @@ static double variance_of(const tt_features *features) {
     return sum;
 }
 
+/* Halves the cells until they keep enough variance. */
+static topotip_status refine_cells(const tt_features *features, tt_arena *scratch, tt_arena *arena,
+                                   tt_cells *cells) {
+    const size_t n = features->all.rows;
+    /* Steps on the whole cloud cost n^2, so the larger it is, the more a close start is worth. */
+    const size_t fewest = tt_max(MIN_CELLS, tt_min(n / 8, MAX_WANTED));
+    size_t *representatives = TT_NEW(scratch, size_t, n);
+    tt_tree tree;
+    TT_TRY(tt_build_tree(tt_columns(features->all, 0, 1 + features->rank),
+                         tt_max(LEAF, n / fewest / 16), NULL, scratch, &tree));
+    for (size_t largest = (n - 1) / fewest + 1;; largest = (largest + 1) / 2) {
+        const size_t count =
+            assign_cells(features, &tree, largest, representatives, cells->of_point);
+        TT_TRY(take_means(features, count, arena, cells));
+        if (variance_of(&cells->features) >= KEPT_VARIANCE * variance_of(features) ||
+            largest < 2 * tree.leaf)
+            return TOPOTIP_OK;
+    }
+}
+
 topotip_status tt_merge_into_cells(const tt_features *features, tt_arena *arena, tt_cells *cells) {
     const size_t n = features->all.rows;
-    size_t *representatives = TT_NEW(arena, size_t, n);
     *cells = (tt_cells){*features, TT_NEW(arena, size_t, n)};
     if (arena->failed)
         return TOPOTIP_NO_MEMORY;
-    /* Steps on the whole cloud cost n^2, so the larger it is, the more a close start is worth. */
-    const size_t fewest = tt_max(MIN_CELLS, tt_min(n / 8, MAX_WANTED));
-    if (n >= MIN_POINTS && 8 * features->rank < n) {
-        tt_tree tree;
-        TT_TRY(tt_build_tree(tt_columns(features->all, 0, 1 + features->rank),
-                             tt_max(LEAF, n / fewest / 16), NULL, arena, &tree));
-        for (size_t largest = (n - 1) / fewest + 1; largest >= tree.leaf;
-             largest = (largest + 1) / 2) {
-            const size_t count =
-                assign_cells(features, &tree, largest, representatives, cells->of_point);
-            TT_TRY(take_means(features, count, arena, cells));
-            if (variance_of(&cells->features) >= KEPT_VARIANCE * variance_of(features) ||
-                largest < 2 * tree.leaf)
-                return TOPOTIP_OK;
-        }
+    if (n < MIN_POINTS || 8 * features->rank >= n) {
+        for (size_t i = 0; i < n; i++)
+            cells->of_point[i] = i;
+        return TOPOTIP_OK;
     }
-    for (size_t i = 0; i < n; i++)
-        cells->of_point[i] = i;
-    return TOPOTIP_OK;
+    tt_arena scratch = {0};
+    const topotip_status status = refine_cells(features, &scratch, arena, cells);
+    tt_release(scratch);
+    return status;
 }
 
 topotip_status tt_keep_leading_modes(const tt_features *features, double eps, tt_arena *arena,
@@ -118,6 +127,8 @@ topotip_status tt_keep_leading_modes(const tt_features *features, double eps, tt
            features->eigenvalues[dropped] < MIN_EIGENVALUE_PER_EPS * eps)
         dropped++;
     *leading = *features;
+    if (dropped == 0)
+        return TOPOTIP_OK;
     leading->rank -= dropped;
     leading->eigenvalues += dropped;
     leading->all = tt_new_matrix(arena, features->all.rows, features->all.columns - dropped);

@@ -4,11 +4,7 @@
 #include <string.h>
 
 #include "base/error.h"
-#include "base/simd.h"
-#include "base/work.h"
-
-/* The mean diagonal entry that Cholesky's factors may leave out. It bounds the error of `geom`. */
-static const double RESIDUAL_TOLERANCE = 1e-8;
+#include "transport/cholesky.h"
 
 /* Keeps the eigenvalues past `least`, and moves their rows of `vectors` to the front. */
 static topotip_status keep_modes(tt_matrix vectors, double *eigenvalues, double least,
@@ -62,67 +58,6 @@ static topotip_status compress(tt_matrix factors, double least, double *means, t
     return TOPOTIP_OK;
 }
 
-static size_t outermost_point(tt_matrix points, double *centre) {
-    for (size_t i = 0; i < points.rows; i++)
-        for (size_t k = 0; k < points.columns; k++)
-            centre[k] += tt_row(points, i)[k] / (double)points.rows;
-    size_t outermost = 0;
-    for (size_t i = 1; i < points.rows; i++)
-        if (tt_squared_distance(tt_row(points, i), centre, points.columns) >
-            tt_squared_distance(tt_row(points, outermost), centre, points.columns))
-            outermost = i;
-    return outermost;
-}
-
-/* Fills the last of `factors` from the kernel's column at `pivot`. */
-TT_CLONED static void fill_factor(tt_matrix points, size_t pivot, tt_matrix factors) {
-    double *restrict factor = tt_row(factors, factors.rows - 1);
-    for (size_t i = 0; i < points.rows; i++)
-        factor[i] =
-            exp(-tt_squared_distance(tt_row(points, i), tt_row(points, pivot), points.columns));
-    for (size_t k = 0; k + 1 < factors.rows; k++) {
-        const double *earlier = tt_row(factors, k), weight = earlier[pivot];
-        if (weight == 0)
-            continue;
-        for (size_t i = 0; i < points.rows; i++)
-            factor[i] -= weight * earlier[i];
-    }
-    const double norm = 1 / sqrt(factor[pivot]);
-    /* Tiny values are flushed to 0, since their products would be subnormal, and so slow. */
-    for (size_t i = 0; i < points.rows; i++)
-        factor[i] = fabs(factor[i]) > 1e-30 ? factor[i] * norm : 0;
-}
-
-/* Each item of `factors` is a value per point. The pivot is the point with the largest residual,
- * which is 1 less the sum of its squared factors (`captured`). */
-static topotip_status run_cholesky(tt_matrix points, const volatile int *cancel, tt_arena *scratch,
-                                   tt_features *features, tt_list *factors) {
-    const size_t n = points.rows;
-    double *captured = TT_NEW(scratch, double, n);
-    double *centre = TT_NEW(scratch, double, points.columns);
-    if (scratch->failed)
-        return TOPOTIP_NO_MEMORY;
-    size_t pivot = outermost_point(points, centre);
-    double residual = 1; /* the mean diagonal entry that the factors leave out */
-    while (residual > RESIDUAL_TOLERANCE && factors->count < n) {
-        TT_TRY(tt_check_cancel(cancel));
-        const double *factor = tt_append(factors, n * sizeof(double));
-        if (!factor)
-            return TOPOTIP_NO_MEMORY;
-        fill_factor(points, pivot, tt_view(factors->items, factors->count, n));
-        if (features->anchor_count < TT_ANCHORS)
-            features->anchors[features->anchor_count++] = pivot;
-        pivot = 0;
-        for (size_t i = 0; i < n; i++) {
-            captured[i] += tt_square(factor[i]);
-            if (captured[i] < captured[pivot])
-                pivot = i;
-        }
-        residual = 1 - tt_dot(captured, features->masses, n);
-    }
-    return TOPOTIP_OK;
-}
-
 static topotip_status adopt_cholesky(tt_matrix factors, double least, tt_arena *scratch,
                                      tt_arena *arena, tt_features *features) {
     double *means = TT_NEW(scratch, double, factors.rows);
@@ -134,14 +69,19 @@ static topotip_status adopt_cholesky(tt_matrix factors, double least, tt_arena *
     return TOPOTIP_OK;
 }
 
-topotip_status tt_factor_gaussian(tt_matrix points, double least, const volatile int *cancel,
-                                  tt_arena *scratch, tt_arena *arena, tt_features *features) {
-    tt_list factors = {0};
-    topotip_status status = run_cholesky(points, cancel, scratch, features, &factors);
-    if (status == TOPOTIP_OK)
-        status = adopt_cholesky(tt_view(factors.items, factors.count, points.rows), least, scratch,
-                                arena, features);
-    free(factors.items);
+topotip_status tt_factor_gaussian(tt_matrix points, double least, size_t most_rank,
+                                  const volatile int *cancel, tt_arena *scratch, tt_arena *arena,
+                                  tt_features *features) {
+    tt_cholesky cholesky;
+    topotip_status status = tt_run_cholesky(points, features->masses, most_rank, cancel, &cholesky);
+    if (status == TOPOTIP_OK && !cholesky.complete)
+        status = TOPOTIP_TOO_LARGE;
+    if (status == TOPOTIP_OK) {
+        features->anchor_count = tt_min(cholesky.factors.rows, TT_ANCHORS);
+        memcpy(features->anchors, cholesky.pivots, sizeof cholesky.pivots);
+        status = adopt_cholesky(cholesky.factors, least, scratch, arena, features);
+    }
+    free(cholesky.factors.values);
     return status;
 }
 

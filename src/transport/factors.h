@@ -8,9 +8,10 @@
  * centrality and modes. `points` are in multiples of the scale. Modes with eigenvalues under
  * `least` in magnitude are left out. */
 
-/* By pivoted Cholesky, which evaluates only the columns that it takes. Fills the anchors too. */
-topotip_status tt_factor_gaussian(tt_matrix points, double least, const volatile int *cancel,
-                                  tt_arena *scratch, tt_arena *arena, tt_features *features);
+/* By pivoted Cholesky. Fills the anchors too. TOPOTIP_TOO_LARGE past `most_rank`. */
+topotip_status tt_factor_gaussian(tt_matrix points, double least, size_t most_rank,
+                                  const volatile int *cancel, tt_arena *scratch, tt_arena *arena,
+                                  tt_features *features);
 
 /* Squared distances have the rank of the coordinates. */
 topotip_status tt_factor_squares(tt_matrix points, double least, tt_arena *scratch, tt_arena *arena,

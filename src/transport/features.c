@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/budget.h"
 #include "base/error.h"
 #include "base/work.h"
 #include "transport/factors.h"
@@ -52,14 +53,20 @@ static topotip_status fill_kernel(const tt_features *features, const topotip_set
     return TOPOTIP_OK;
 }
 
+tt_workload tt_comparison_of(const topotip_network *network, const topotip_settings *settings) {
+    tt_workload work = tt_network_workload(network->cloud, TT_COMPARISON, settings);
+    work.cycles = network->bar_count;
+    return work;
+}
+
 static topotip_status factor(tt_features *features, const topotip_settings *settings,
                              tt_arena *scratch, tt_arena *arena) {
     const tt_sorted_cloud *cloud = cloud_of(features);
     const tt_matrix given = cloud->space.points;
     const double least =
         fmin(MIN_EIGENVALUE, MIN_EIGENVALUE_PER_EPS * fmax(settings->eps_points, MIN_EPS));
-    const bool dense =
-        !tt_is_euclidean(&cloud->space) || settings->kernel == TOPOTIP_KERNEL_EUCLIDEAN;
+    const tt_workload work = tt_comparison_of(features->network, settings);
+    const bool dense = tt_has_dense_kernel(&work);
     const tt_matrix values = tt_new_matrix(scratch, given.rows, dense ? given.rows : given.columns);
     if (scratch->failed)
         return TOPOTIP_NO_MEMORY;
@@ -71,7 +78,8 @@ static topotip_status factor(tt_features *features, const topotip_settings *sett
     for (size_t i = 0; i < given.rows * given.columns; i++)
         values.values[i] = tt_in_scales(given.values[i] * cloud->unit, features->scale);
     if (settings->kernel == TOPOTIP_KERNEL_GAUSSIAN)
-        return tt_factor_gaussian(values, least, settings->cancel, scratch, arena, features);
+        return tt_factor_gaussian(values, least, tt_most_rank(work), settings->cancel, scratch,
+                                  arena, features);
     TT_TRY(tt_factor_squares(values, least, scratch, arena, features));
     return spread_anchors(features, scratch);
 }

@@ -30,7 +30,11 @@ typedef struct tt_features {
     size_t anchor_count, anchors[TT_ANCHORS];
 } tt_features;
 
-/* The rank is chosen by error, and is full where the cloud is much larger than `scale`. */
+/* Of a solve between two networks like this one, at the least rank. */
+tt_workload tt_comparison_of(const topotip_network *network, const topotip_settings *settings);
+
+/* The rank is chosen by error, and is full where the cloud is much larger than `scale`.
+ * TOPOTIP_TOO_LARGE as soon as it is too high for a solve to fit in memory. */
 topotip_status tt_extract_features(const topotip_network *network, double scale,
                                    const topotip_settings *settings, tt_arena *arena,
                                    tt_features *features);

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/footprint.h"
 #include "base/numbers.h"
 #include "base/work.h"
 
@@ -22,7 +23,7 @@ topotip_status tt_gibbs_init(tt_gibbs *gibbs, size_t rows, const double *row_mas
                         .settings = settings,
                         .row_masses = row_masses,
                         .threads = omp_in_parallel() ? 1 : tt_min(tt_thread_count(settings), bands),
-                        .stored = height * length <= TT_MAX_STORED_ENTRIES};
+                        .stored = tt_stores_plan(height, length)};
     gibbs->loadings = tt_new_matrix(arena, height, features.columns);
     gibbs->potentials = TT_NEW(arena, double, length);
     gibbs->column_scales = TT_NEW(arena, double, length);

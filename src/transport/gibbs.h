@@ -7,9 +7,6 @@
 
 #include "kernels/kernels.h"
 
-/* The most entries that are stored. */
-#define TT_MAX_STORED_ENTRIES ((size_t)1 << 25)
-
 typedef struct tt_gibbs {
     /* The caller writes these. */
     tt_matrix loadings;        /* rows x width */

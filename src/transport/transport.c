@@ -7,6 +7,7 @@
 #include "base/work.h"
 #include "transport/field.h"
 #include "transport/frank_wolfe.h"
+#include "transport/rank.h"
 #include "transport/solution.h"
 
 const char *topotip_stop_name(topotip_stop stop) {
@@ -19,16 +20,6 @@ const char *topotip_stop_name(topotip_stop stop) {
         return "marginals not met";
     }
     return "unknown";
-}
-
-double tt_transport_bytes(topotip_cloud cloud, const topotip_settings *settings, bool rounding) {
-    const bool full_rank =
-        cloud.is_distances || cloud.box || settings->kernel == TOPOTIP_KERNEL_EUCLIDEAN;
-    const double n = (double)cloud.count, stored = fmin(n * n, TT_MAX_STORED_ENTRIES);
-    /* In doubles: whole n x n matrices, the stored part of the plan, and the features of each
-     * point. */
-    const int squares = (full_rank ? 10 : 0) + (settings->eps_points == 0 ? 6 : 0);
-    return 8 * (squares * n * n + stored * (rounding ? 2 : 1) + n * fmin(4 * n, 1500));
 }
 
 static topotip_status check_scale(const topotip_network *network, double scale,
@@ -44,14 +35,27 @@ static topotip_status check_scale(const topotip_network *network, double scale,
     return TOPOTIP_OK;
 }
 
+/* The rank is forecast only where a full one would not fit. */
+static topotip_status check_memory(tt_workload work, topotip_cloud cloud, double scale,
+                                   topotip_error *error) {
+    TT_TRY(tt_check_size(&work, error));
+    if (tt_has_unknown_rank(&work)) {
+        work.rank = work.points;
+        if (!tt_fits(&work))
+            TT_TRY(tt_explain(tt_forecast_rank(cloud, scale, work.settings->cancel, &work.rank),
+                              error));
+    }
+    return tt_check_budget(&work, error);
+}
+
 topotip_status topotip_reference_create(const topotip_network *network, double scale,
                                         const topotip_settings *settings,
                                         topotip_reference **result, topotip_error *error) {
     *result = NULL;
     TT_TRY(topotip_check_settings(settings, error));
     TT_TRY(check_scale(network, scale, settings->kernel, error));
-    TT_TRY(tt_check_budget(tt_transport_bytes(network->cloud, settings, false),
-                           network->cloud.count, settings, error));
+    const tt_workload work = tt_comparison_of(network, settings);
+    TT_TRY(check_memory(work, network->cloud, scale, error));
     tt_arena arena = {0};
     topotip_reference *reference = TT_NEW(&arena, topotip_reference, 1);
     const topotip_status status =
@@ -59,6 +63,8 @@ topotip_status topotip_reference_create(const topotip_network *network, double s
                   : TOPOTIP_NO_MEMORY;
     if (status != TOPOTIP_OK) {
         tt_release(arena);
+        if (status == TOPOTIP_TOO_LARGE)
+            tt_refuse_midway(&work, "so many modes in its kernel that they", error);
         tt_explain(status, error);
         return status;
     }
@@ -157,6 +163,22 @@ topotip_status tt_solve_prepared(const topotip_reference *reference,
     return status;
 }
 
+/* Each side has been checked against its like. The plan and the coupling depend on both. */
+static topotip_status check_pair(const topotip_reference *reference,
+                                 const topotip_reference *target, bool couplings,
+                                 topotip_error *error) {
+    const tt_features *sides[] = {&reference->features, &target->features};
+    const size_t rows = sides[0]->all.rows, columns = sides[1]->all.rows;
+    for (size_t i = 0; i < 2; i++) {
+        tt_workload work = tt_comparison_of(sides[i]->network, &reference->settings);
+        work.rank = sides[i]->rank;
+        work.stores_plan = tt_stores_plan(rows, columns);
+        work.coupled = couplings ? (double)rows * (double)columns : 0;
+        TT_TRY(tt_check_budget(&work, error));
+    }
+    return TOPOTIP_OK;
+}
+
 topotip_status tt_solve(const topotip_reference *reference, const topotip_network *target,
                         tt_solve_outputs outputs, topotip_transport **result,
                         topotip_error *error) {
@@ -164,7 +186,9 @@ topotip_status tt_solve(const topotip_reference *reference, const topotip_networ
     topotip_reference *prepared;
     TT_TRY(topotip_reference_create(target, reference->features.scale, &reference->settings,
                                     &prepared, error));
-    const topotip_status status = tt_solve_prepared(reference, prepared, outputs, result);
+    topotip_status status = check_pair(reference, prepared, outputs.couplings, error);
+    if (status == TOPOTIP_OK)
+        status = tt_solve_prepared(reference, prepared, outputs, result);
     topotip_reference_free(prepared);
     return tt_explain(status, error);
 }
@@ -172,14 +196,6 @@ topotip_status tt_solve(const topotip_reference *reference, const topotip_networ
 topotip_status topotip_transport_solve(const topotip_reference *reference,
                                        const topotip_network *target, bool keep_couplings,
                                        topotip_transport **result, topotip_error *error) {
-    *result = NULL;
-    const size_t limit = reference->settings.memory_limit;
-    const double bytes = 8 * (double)reference->features.all.rows * (double)target->cloud.count;
-    if (keep_couplings && limit > 0 && bytes > (double)limit)
-        return TT_FAIL(error, TOPOTIP_TOO_LARGE,
-                       "the point coupling needs %.3g GB of memory, and %.3g GB is available; "
-                       "leave the couplings out",
-                       bytes / 1e9, (double)limit / 1e9);
     return tt_solve(reference, target, (tt_solve_outputs){.couplings = keep_couplings}, result,
                     error);
 }

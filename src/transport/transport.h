@@ -32,7 +32,4 @@ topotip_status tt_solve_prepared(const topotip_reference *reference,
                                  const topotip_reference *target, tt_solve_outputs outputs,
                                  topotip_transport **transport);
 
-/* Peak memory of a solve between two clouds like this one, and of `rounding` its coupling. */
-double tt_transport_bytes(topotip_cloud cloud, const topotip_settings *settings, bool rounding);
-
 #endif

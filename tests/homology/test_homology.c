@@ -213,7 +213,7 @@ TEST(unusable_clouds_are_refused_with_the_cause) {
     settings.memory_limit = 640000;
     assert_int_equal(topotip_network_create(view(&cloud), &settings, &network, &error),
                      TOPOTIP_TOO_LARGE);
-    assert_contains(error.message, "at most 200 points");
+    assert_contains(error.message, "a frame of 400 points needs about");
 }
 
 RUN_TESTS(CASE(cavities_match_the_textbook_with_and_without_ties),
