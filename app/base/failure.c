@@ -29,19 +29,6 @@ void locate_failure(topotip_error *error, const char *format, ...) {
     extend_failure(error, ": %s", cause.message);
 }
 
-void name_remedy(topotip_error *error) {
-    static const char *const options[] = {
-        [TOPOTIP_NO_REMEDY] = "",
-        [TOPOTIP_TAKE_SAMPLE] = " with " OPT("max_points="),
-        [TOPOTIP_TAKE_FEWER_POINTS] = " with " OPT("landmarks=") " or " OPT("max_points="),
-        [TOPOTIP_TAKE_FEWER_FRAMES] = " with " OPT("every="),
-        [TOPOTIP_GIVE_IDS] = " with " OPT("id="),
-        [TOPOTIP_LEAVE_OUT_BOX] = " with " OPT("box='none'"),
-    };
-    extend_failure(error, "%s", options[error->remedy]);
-    error->remedy = TOPOTIP_NO_REMEDY;
-}
-
 bool check_not_cancelled(const volatile int *cancel, topotip_error *error) {
     return !topotip_is_cancelled(cancel) || FAIL(error, TOPOTIP_CANCELLED, "cancelled");
 }

@@ -31,9 +31,6 @@ void locate_failure(topotip_error *error, const char *format, ...)
 void extend_failure(topotip_error *error, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 
-/* Ends a message of the library's with the options that its advice needs. */
-void name_remedy(topotip_error *error);
-
 /* Fails once the flag of topotip_cancel is set. */
 bool check_not_cancelled(const volatile int *cancel, topotip_error *error);
 

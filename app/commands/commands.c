@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "app/base/machine.h"
+#include "app/commands/remedies.h"
 #include "app/options/check.h"
 
 const command COMMANDS[] = {
@@ -51,6 +52,6 @@ bool execute(command_body *body, command_call *call, topotip_error *error) {
     fit_to_machine(&call->options.settings);
     if (body(call, error))
         return true;
-    name_remedy(error);
+    name_remedy(&call->options, error);
     return false;
 }

@@ -1,33 +1,53 @@
 #include "app/prepare/embedding.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "topotip/preparation.h"
 #include "topotip/umap.h"
 
 /* An allowance for the copies of the points, and for UMAP's graph of neighbours. */
-enum { BYTES_PER_VALUE = 40, BYTES_PER_POINT = 800 };
+enum { BYTES_PER_VALUE = 56, BYTES_PER_POINT = 1000 };
 
 static bool is_embedded_with(const input_series *series, const input_frame *frame,
                              const input_frame *first) {
     return series->options->embed == JOINT_UMAP || frame->time == first->time;
 }
 
+/* A sample is taken after the embedding, and so is no remedy. */
+static bool check_size(const input_series *series, const input_frame *first, topotip_error *error) {
+    size_t count = 0, largest = 0;
+    for (size_t i = 0; i < series->store.frame_count; i++) {
+        const input_frame *frame = series->store.frames[i];
+        if (is_embedded_with(series, frame, first)) {
+            count += frame->count;
+            largest = frame->count > largest ? frame->count : largest;
+        }
+    }
+    const double per_point = BYTES_PER_VALUE * (double)first->width + BYTES_PER_POINT;
+    const size_t limit = series->options->settings.memory_limit;
+    const double fitting = limit > 0 ? floor((double)limit / per_point) : INFINITY,
+                 most = fmin(fitting, TOPOTIP_MAX_UMAP_POINTS);
+    if ((double)count <= most)
+        return true;
+    if (count > TOPOTIP_MAX_UMAP_POINTS)
+        set_failure(error, TOPOTIP_TOO_LARGE, "UMAP of %zu points is past the limit of %d", count,
+                    TOPOTIP_MAX_UMAP_POINTS);
+    else
+        set_failure(error, TOPOTIP_TOO_LARGE,
+                    "UMAP of %zu points needs about %.3g GB of memory, and %.3g GB is available",
+                    count, (double)count * per_point / 1e9, (double)limit / 1e9);
+    extend_failure(error, "; use " OPT("embed='none'"));
+    if (series->options->command == RUN && 2 * (double)largest <= most)
+        extend_failure(error, ", or keep at most %.0f frames with " OPT("every="),
+                       floor(most / (double)largest));
+    return false;
+}
+
 /* Appends the points of all the frames that are embedded together with `first`. */
 static bool gather(const input_series *series, const input_frame *first, buffer *points,
                    topotip_error *error) {
-    size_t count = 0;
-    for (size_t i = 0; i < series->store.frame_count; i++)
-        if (is_embedded_with(series, series->store.frames[i], first))
-            count += series->store.frames[i]->count;
-    const double bytes = (double)count * (BYTES_PER_VALUE * (double)first->width + BYTES_PER_POINT);
-    const size_t limit = series->options->settings.memory_limit;
-    if (count > TOPOTIP_MAX_UMAP_POINTS || (limit > 0 && bytes > (double)limit))
-        return TOO_LARGE(error,
-                         "UMAP of %zu points needs %.3g GB of memory, and its limit is %d points; "
-                         "keep fewer frames with " OPT("every=") ", or fewer rows",
-                         count, bytes / 1e9, TOPOTIP_MAX_UMAP_POINTS);
-    bool ok = true;
+    bool ok = check_size(series, first, error);
     for (size_t i = 0; ok && i < series->store.frame_count; i++) {
         const input_frame *frame = series->store.frames[i];
         if (!is_embedded_with(series, frame, first))

@@ -12,7 +12,7 @@ typedef enum topotip_status {
     TOPOTIP_OK,
     TOPOTIP_BAD_INPUT,   /* the data cannot be used */
     TOPOTIP_BAD_SETTING, /* a setting is out of range, or conflicts with another */
-    TOPOTIP_TOO_LARGE,   /* refused before any work, for its size */
+    TOPOTIP_TOO_LARGE,   /* past a limit, or too large for the memory limit */
     TOPOTIP_NO_MEMORY,
     TOPOTIP_NUMERICAL, /* LAPACK gave up */
     TOPOTIP_CANCELLED,
@@ -27,6 +27,7 @@ typedef enum topotip_remedy {
     TOPOTIP_TAKE_FEWER_FRAMES,
     TOPOTIP_GIVE_IDS,
     TOPOTIP_LEAVE_OUT_BOX,
+    TOPOTIP_MATCH_BY_TRANSPORT,
 } topotip_remedy;
 
 /* Filled by a call that fails. Pass NULL where the status is enough. A caller's own function that

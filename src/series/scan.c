@@ -26,10 +26,9 @@ static topotip_status check_schedule(const topotip_schedule *schedule, size_t fr
                        schedule->keyframes, frame_count);
     const double rows = (double)(frame_count - 1) * ((double)schedule->steps + 1) + 1;
     if (rows > TOPOTIP_MAX_ROWS)
-        return TT_FAIL(error, TOPOTIP_TOO_LARGE,
-                       "the series would have %.0f frames, past the limit of %d; use fewer frames "
-                       "or steps",
-                       rows, TOPOTIP_MAX_ROWS);
+        return TT_ADVISE(error, TOPOTIP_TOO_LARGE, TOPOTIP_TAKE_FEWER_FRAMES,
+                         "the series would have %.0f frames, past the limit of %d; keep fewer",
+                         rows, TOPOTIP_MAX_ROWS);
     return TOPOTIP_OK;
 }
 
