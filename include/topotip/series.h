@@ -15,7 +15,8 @@
 /* The most rows in a series, reconstructed ones included. */
 #define TOPOTIP_MAX_ROWS 1000000
 
-/* Frames with strictly ascending times. They are of one kind and dimension, and any sizes. */
+/* Frames with strictly ascending times of at most 1e300 in magnitude. They are of one kind and
+ * dimension, and any sizes. */
 typedef struct topotip_source {
     size_t frame_count;
     /* Makes a frame, as by topotip_prepare_frame, for the library to free. It is called more than
@@ -69,7 +70,7 @@ typedef topotip_status (*topotip_sink)(void *context, const topotip_row *row, to
  * first, and keeps every detail. */
 typedef struct topotip_schedule {
     size_t reference; /* the frame that the others are compared with */
-    size_t steps;     /* frames to reconstruct between each two observed ones */
+    size_t steps; /* to reconstruct between each two frames, or as many as have distinct times */
     size_t keyframes; /* if not 0, observe only this many frames and reconstruct the others */
     topotip_progress progress; /* may be NULL */
     void *context;             /* passed to `progress` */

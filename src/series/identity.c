@@ -16,11 +16,11 @@ topotip_status tt_geodesic_by_id(const tt_stage_context *context, const topotip_
     size_t *pairs = tt_pair_by_id(a, b, &arena, &count);
     topotip_status status = pairs ? TOPOTIP_OK : TOPOTIP_NO_MEMORY;
     if (pairs && 2 * count < tt_min(a->cloud.count, b->cloud.count))
-        status =
-            TT_ADVISE(error, TOPOTIP_BAD_INPUT, TOPOTIP_MATCH_BY_TRANSPORT,
-                      "the frames at %g and %g share only %zu ids, fewer than half of either's "
-                      "points; match by transport instead",
-                      a->time, b->time, count);
+        status = TT_ADVISE(
+            error, TOPOTIP_BAD_INPUT, TOPOTIP_MATCH_BY_TRANSPORT,
+            "the frames at %.16g and %.16g share only %zu ids, fewer than half of either's "
+            "points; match by transport instead",
+            a->time, b->time, count);
     if (status == TOPOTIP_OK) {
         /* By the first row of each pair, so that reconstructed frames keep the earlier
          * one's order. */

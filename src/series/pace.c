@@ -10,12 +10,16 @@ static const topotip_row *observed(const tt_timeline *timeline, size_t number) {
     return &timeline->rows[timeline->observed_rows[number]];
 }
 
-/* The rate of change of the squared size over a gap, in units of `size` squared. */
-static double rate(const tt_timeline *timeline, size_t gap, double size) {
+static double duration_of(const tt_timeline *timeline, size_t gap) {
+    return observed(timeline, gap + 1)->time - observed(timeline, gap)->time;
+}
+
+/* The rate of change of the squared size over a gap, in `size` squared per `period`. */
+static double rate(const tt_timeline *timeline, size_t gap, double size, double period) {
     const topotip_row *from = observed(timeline, gap), *to = observed(timeline, gap + 1);
     return (tt_square(to->profile.values[TOPOTIP_SIZE] / size) -
             tt_square(from->profile.values[TOPOTIP_SIZE] / size)) /
-           (to->time - from->time);
+           (duration_of(timeline, gap) / period);
 }
 
 double tt_geodesic_tau(const tt_timeline *timeline, tt_gap_position place, topotip_pace pace) {
@@ -27,9 +31,11 @@ double tt_geodesic_tau(const tt_timeline *timeline, tt_gap_position place, topot
     const double noise = size * sqrt(from->variances[TOPOTIP_SIZE] + to->variances[TOPOTIP_SIZE]);
     if (fabs(to->values[TOPOTIP_SIZE] - from->values[TOPOTIP_SIZE]) <= 3 * noise)
         return place.share; /* the change of size is within its noise */
-    const double own = rate(timeline, place.gap, size);
-    const double leaving = fmax(rate(timeline, place.gap - 1, size) / own, 0);
-    const double arriving = fmax(rate(timeline, place.gap + 1, size) / own, 0);
+    /* Keeps the rates in range, in any unit of time. A power of two changes no digit. */
+    const double period = ldexp(1, ilogb(duration_of(timeline, place.gap)));
+    const double own = rate(timeline, place.gap, size, period);
+    const double leaving = fmax(rate(timeline, place.gap - 1, size, period) / own, 0);
+    const double arriving = fmax(rate(timeline, place.gap + 1, size, period) / own, 0);
     if ((leaving - 1) * (arriving - 1) >= 0)
         return place.share; /* the lines do not meet inside the gap */
     const double from_start = leaving * place.share, from_end = 1 - arriving * (1 - place.share);

@@ -12,6 +12,9 @@
 #include "series/timeline.h"
 #include "transport/rank.h"
 
+/* So that sums and differences of times are finite. */
+static const double MAX_TIME = 1e300;
+
 static topotip_status check_schedule(const topotip_schedule *schedule, size_t frame_count,
                                      topotip_error *error) {
     if (schedule->reference >= frame_count)
@@ -40,9 +43,9 @@ static topotip_status check_ids(const topotip_frame *frame, topotip_error *error
     topotip_status status = rows ? TOPOTIP_OK : TOPOTIP_NO_MEMORY;
     for (size_t i = 1; i < frame->cloud.count && status == TOPOTIP_OK; i++)
         if (rows[i].key == rows[i - 1].key)
-            status =
-                TT_FAIL(error, TOPOTIP_BAD_INPUT, "at time %g, points %zu and %zu have the same id",
-                        frame->time, rows[i - 1].row, rows[i].row);
+            status = TT_FAIL(error, TOPOTIP_BAD_INPUT,
+                             "at time %.16g, points %zu and %zu have the same id", frame->time,
+                             rows[i - 1].row, rows[i].row);
     tt_release(arena);
     return status;
 }
@@ -54,18 +57,21 @@ static topotip_status check_frame(const topotip_frame *frame, const topotip_fram
     topotip_error cause;
     const topotip_status status = tt_check_values(cloud, &cause);
     if (status != TOPOTIP_OK)
-        return TT_ADVISE(error, status, cause.remedy, "at time %g: %s", frame->time, cause.message);
+        return TT_ADVISE(error, status, cause.remedy, "at time %.16g: %s", frame->time,
+                         cause.message);
     TT_TRY(check_ids(frame, error));
-    if (!isfinite(frame->time) || (number > 0 && frame->time <= before->time))
+    if (!(fabs(frame->time) <= MAX_TIME) || (number > 0 && frame->time <= before->time))
         return TT_FAIL(error, TOPOTIP_BAD_INPUT,
-                       "frame %zu has time %g, but times must be finite and ascend", number,
-                       frame->time);
+                       "frame %zu has time %.16g, but times must be finite and ascend, and be at "
+                       "most 1e300 in magnitude",
+                       number, frame->time);
     if (cloud.is_distances != before->cloud.is_distances ||
         (cloud.box == NULL) != (before->cloud.box == NULL))
-        return TT_FAIL(error, TOPOTIP_BAD_INPUT,
-                       "the frames at %g and %g differ in kind: all must be distances, or points "
-                       "in a box, or points in open space",
-                       before->time, frame->time);
+        return TT_FAIL(
+            error, TOPOTIP_BAD_INPUT,
+            "the frames at %.16g and %.16g differ in kind: all must be distances, or points "
+            "in a box, or points in open space",
+            before->time, frame->time);
     if (!cloud.is_distances && cloud.dimension != before->cloud.dimension)
         return TT_FAIL(error, TOPOTIP_BAD_INPUT,
                        "frame %zu has %zu coordinates, but the first has %zu", number,

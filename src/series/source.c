@@ -10,7 +10,8 @@ static topotip_status load_from_array(const void *frames, size_t number, topotip
     const topotip_status status =
         topotip_prepare_frame(given, &(topotip_preparation){0}, frame, &cause);
     if (status != TOPOTIP_OK)
-        return TT_ADVISE(error, status, cause.remedy, "at time %g: %s", given->time, cause.message);
+        return TT_ADVISE(error, status, cause.remedy, "at time %.16g: %s", given->time,
+                         cause.message);
     return TOPOTIP_OK;
 }
 
