@@ -9,6 +9,7 @@
 #define TOPOTIP_MAX_RANK 32766
 
 #include "topotip/network.h"
+#include "topotip/preparation.h"
 
 /* A cycle's partner when it has none. */
 #define TOPOTIP_DIAGONAL SIZE_MAX
@@ -41,6 +42,13 @@ typedef struct topotip_transport {
     /* A row and a column per cycle, and a last one for the diagonal, which may have no mass. */
     const double *cycle_coupling;
 } topotip_transport;
+
+/* Refuses, before any work, two frames whose networks and solve would be past a limit or would not
+ * fit in memory together. The scale is the first one's. */
+TOPOTIP_API topotip_status topotip_check_comparison(const topotip_prepared *reference,
+                                                    const topotip_prepared *target,
+                                                    const topotip_settings *settings,
+                                                    topotip_error *error);
 
 /* A network made ready to be compared with many others, from any number of threads. */
 typedef struct topotip_reference topotip_reference;

@@ -35,6 +35,12 @@ tt_workload tt_workload_of(topotip_cloud cloud, tt_stage stage, const topotip_se
                          .cycles = count_cycles(settings, tt_min(cloud.count, USUAL_CYCLES))};
 }
 
+/* A sample's last row is near the end of its source. */
+size_t tt_source_points(const topotip_prepared *frame) {
+    const size_t count = frame->frame.cloud.count;
+    return tt_max(tt_max(frame->source_rows, count), frame->rows[count - 1] + 1);
+}
+
 tt_workload tt_worst_workload(tt_workload work, size_t points) {
     work.points = work.rank = points;
     work.wide_holes = work.stores_plan = true;

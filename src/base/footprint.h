@@ -2,7 +2,7 @@
 #ifndef TT_FOOTPRINT_H
 #define TT_FOOTPRINT_H
 
-#include "topotip/cloud.h"
+#include "topotip/preparation.h"
 #include "topotip/settings.h"
 
 /* The most entries of a point plan that are stored. */
@@ -36,6 +36,9 @@ typedef struct tt_workload {
 
 /* With the least rank, and as many cycles as nearly any cloud has. */
 tt_workload tt_workload_of(topotip_cloud cloud, tt_stage stage, const topotip_settings *settings);
+
+/* About how many points the frame had before a sample or landmarks were taken. */
+size_t tt_source_points(const topotip_prepared *frame);
 
 /* The same work on the costliest cloud of that many points. */
 tt_workload tt_worst_workload(tt_workload work, size_t points);

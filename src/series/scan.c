@@ -104,14 +104,12 @@ static topotip_status scan_frame(const topotip_frame *frame, const topotip_frame
 
 static void include_frame(const topotip_prepared *loaded, tt_workload *work) {
     const topotip_cloud cloud = loaded->frame.cloud;
-    /* A sample's last row is near the end of its source. */
-    const size_t source_points =
-        tt_max(tt_max(loaded->source_rows, loaded->rows[cloud.count - 1] + 1), work->source_points);
+    const size_t source_points = tt_max(tt_source_points(loaded), work->source_points);
     const bool stores_plan = work->stores_plan || tt_stores_plan(cloud.count, cloud.count);
     if (cloud.count > work->points)
         *work = tt_network_workload(cloud, TT_SERIES, work->settings);
     work->stores_plan = stores_plan;
-    work->source_points = tt_max(source_points, work->points);
+    work->source_points = source_points;
 }
 
 static void include_schedule(const topotip_schedule *schedule, size_t frame_count, bool has_ids,

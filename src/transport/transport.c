@@ -5,9 +5,9 @@
 #include "base/budget.h"
 #include "base/error.h"
 #include "base/work.h"
+#include "transport/check.h"
 #include "transport/field.h"
 #include "transport/frank_wolfe.h"
-#include "transport/rank.h"
 #include "transport/solution.h"
 
 const char *topotip_stop_name(topotip_stop stop) {
@@ -35,19 +35,6 @@ static topotip_status check_scale(const topotip_network *network, double scale,
     return TOPOTIP_OK;
 }
 
-/* The rank is forecast only where a full one would not fit. */
-static topotip_status check_memory(tt_workload work, topotip_cloud cloud, double scale,
-                                   topotip_error *error) {
-    TT_TRY(tt_check_size(&work, error));
-    if (tt_has_unknown_rank(&work)) {
-        work.rank = work.points;
-        if (!tt_fits(&work))
-            TT_TRY(tt_explain(tt_forecast_rank(cloud, scale, work.settings->cancel, &work.rank),
-                              error));
-    }
-    return tt_check_budget(&work, error);
-}
-
 topotip_status topotip_reference_create(const topotip_network *network, double scale,
                                         const topotip_settings *settings,
                                         topotip_reference **result, topotip_error *error) {
@@ -55,7 +42,7 @@ topotip_status topotip_reference_create(const topotip_network *network, double s
     TT_TRY(topotip_check_settings(settings, error));
     TT_TRY(check_scale(network, scale, settings->kernel, error));
     const tt_workload work = tt_comparison_of(network, settings);
-    TT_TRY(check_memory(work, network->cloud, scale, error));
+    TT_TRY(tt_check_side(work, network->cloud, scale, error));
     tt_arena arena = {0};
     topotip_reference *reference = TT_NEW(&arena, topotip_reference, 1);
     const topotip_status status =
@@ -163,22 +150,6 @@ topotip_status tt_solve_prepared(const topotip_reference *reference,
     return status;
 }
 
-/* Each side has been checked against its like. The plan and the coupling depend on both. */
-static topotip_status check_pair(const topotip_reference *reference,
-                                 const topotip_reference *target, bool couplings,
-                                 topotip_error *error) {
-    const tt_features *sides[] = {&reference->features, &target->features};
-    const size_t rows = sides[0]->all.rows, columns = sides[1]->all.rows;
-    for (size_t i = 0; i < 2; i++) {
-        tt_workload work = tt_comparison_of(sides[i]->network, &reference->settings);
-        work.rank = sides[i]->rank;
-        work.stores_plan = tt_stores_plan(rows, columns);
-        work.coupled = couplings ? (double)rows * (double)columns : 0;
-        TT_TRY(tt_check_budget(&work, error));
-    }
-    return TOPOTIP_OK;
-}
-
 topotip_status tt_solve(const topotip_reference *reference, const topotip_network *target,
                         tt_solve_outputs outputs, topotip_transport **result,
                         topotip_error *error) {
@@ -186,7 +157,8 @@ topotip_status tt_solve(const topotip_reference *reference, const topotip_networ
     topotip_reference *prepared;
     TT_TRY(topotip_reference_create(target, reference->features.scale, &reference->settings,
                                     &prepared, error));
-    topotip_status status = check_pair(reference, prepared, outputs.couplings, error);
+    topotip_status status = tt_check_pair(&reference->features, &prepared->features,
+                                          &reference->settings, outputs.couplings, error);
     if (status == TOPOTIP_OK)
         status = tt_solve_prepared(reference, prepared, outputs, result);
     topotip_reference_free(prepared);

@@ -1,11 +1,13 @@
 import gzip
 import os
+import re
 import resource
 from pathlib import Path
 
 import numpy as np
 import pytest
-from conftest import call, refusal, saved, table, write_series
+from conftest import call, contents, refusal, ring, saved, table, write_series
+from scipy.spatial.distance import cdist
 
 unsanitised = pytest.mark.skipif(
     "TOPOTIP_SANITIZED" in os.environ, reason="sanitisers reserve terabytes of address space"
@@ -30,6 +32,167 @@ def test_under_a_memory_cap_what_fits_runs_and_the_rest_is_refused(series, megab
     assert "--max-points" in message
     assert not Path("out").exists()
     call("run", large, "-o", "out", "--max-points", 100, **capped(megabytes))
+
+
+def advised_size(message):
+    return int(re.search(r"at most (\d+) points", message)[1])
+
+
+def normal(*shape):
+    return np.random.default_rng(0).normal(size=shape)
+
+
+def uniform(*shape):
+    return np.random.default_rng(0).uniform(size=shape)
+
+
+def street_distances(frames):
+    """They are not Euclidean, so their kernel has full rank."""
+    return np.array([cdist(frame, frame, "cityblock") for frame in frames], dtype="f4")
+
+
+def command_line(frames, words):
+    """Memory does not depend on the iterations, so there are few."""
+    command, *options = words.split()
+    if command == "homology":
+        return [command, saved("a.npy", frames[0]), *options]
+    inputs = [saved(f"{number}.npy", frame) for number, frame in enumerate(frames)]
+    return [command, *inputs, "-o", "out", "--max-iterations", 2, *options]
+
+
+MODES = {
+    "run": lambda: normal(2, 9000, 30),
+    "compare": lambda: normal(2, 3000, 30),
+    "homology": lambda: normal(1, 9000, 30),
+    "run --threads 1": lambda: normal(2, 100000, 2),
+    "run --reference 0": lambda: normal(2, 2500, 2) * [[[1]], [[30]]],
+    "compare --box 1,1,1": lambda: uniform(2, 3000, 3),
+    "run --distances": lambda: street_distances(normal(2, 700, 3)),
+    "run --ties index": lambda: uniform(2, 6000, 2),
+    "run --incidence harmonic": lambda: [ring(np.random.default_rng(0), 6000)] * 2,
+    "run --dim 0": lambda: normal(2, 3000, 30),
+    "run --dim 2": lambda: normal(2, 2001, 3),
+    "run --cycles all": lambda: normal(2, 3000, 30),
+    "run --eps-points 0": lambda: normal(2, 3000, 30),
+    "run --kernel euclidean": lambda: normal(2, 3000, 2),
+    "run --kernel squared": lambda: normal(2, 6000, 30),
+    "run --steps 1": lambda: normal(2, 3000, 30),
+    "run --steps 1 --geodesic lifted": lambda: normal(2, 3000, 30),
+    "run --steps 1 --distances": lambda: street_distances(normal(2, 700, 3)),
+    "run --all-pairs": lambda: normal(3, 3000, 30),
+    "run --bootstrap 2": lambda: normal(2, 3000, 30),
+}
+
+
+@unsanitised
+@pytest.mark.parametrize("words", MODES)
+def test_the_size_that_is_advised_runs_under_the_same_cap(words):
+    arguments = command_line(MODES[words](), words)
+    message = refusal(*arguments, **capped(510))
+    assert "--max-points" in message
+    assert not Path("out").exists()
+    call(*arguments, "--max-points", advised_size(message), **capped(510))
+
+
+@unsanitised
+def test_so_it_does_in_a_tilted_box():
+    header = 'Lattice="1 0 0 0.4 1 0 0.2 0.3 1" Properties=species:S:1:pos:R:3'
+    with open("in.xyz", "w") as file:
+        for frame in uniform(2, 2000, 3):
+            print(
+                len(frame), header, *(f"Ar {x} {y} {z}" for x, y, z in frame), sep="\n", file=file
+            )
+    arguments = ["run", "in.xyz", "-o", "out", "--max-iterations", 2]
+    size = advised_size(refusal(*arguments, **capped(510)))
+    call(*arguments, "--max-points", size, **capped(510))
+
+
+@unsanitised
+def test_too_many_landmarks_are_advised_fewer():
+    arguments = command_line(normal(2, 4000, 30), "run")
+    message = refusal(*arguments, "--landmarks", 3000, **capped(510))
+    assert message.endswith("with --landmarks\n")
+    call(*arguments, "--landmarks", advised_size(message), **capped(510))
+
+
+@unsanitised
+def test_rows_do_not_keep_the_frames_that_their_landmarks_cover():
+    frames = saved("in.npy", normal(24, 5000, 60).astype("f4"))
+    call("run", frames, "-o", "out", "--landmarks", 10, **capped(510))
+
+
+@unsanitised
+def test_a_low_rank_fits_where_a_full_one_does_not():
+    flat = normal(2, 2000, 30) * (np.arange(30) < 2)
+    call(*command_line(flat, "compare --force"), **capped(600))
+    assert "GB of memory" in refusal(
+        *command_line(normal(2, 2000, 30), "compare --force"), **capped(600)
+    )
+
+
+@unsanitised
+def test_the_squared_kernel_takes_more_coordinates_than_lapack_does():
+    frames = normal(2, 12, 3)
+    call(*command_line(frames, "run --kernel squared --eps-points 0"))
+    few = table("out/curves.csv")["geom"]
+    wide = np.pad(frames, [(0, 0), (0, 0), (0, 33000)])
+    call(*command_line(wide, "run --kernel squared --eps-points 0 --force"), **capped(600))
+    assert table("out/curves.csv")["geom"] == pytest.approx(few, abs=1e-9)
+
+
+@unsanitised
+@pytest.mark.parametrize(("dimension", "count"), [(1, 500), (2, 200)])
+def test_classes_that_outgrow_the_memory_are_refused(dimension, count):
+    """Where a point is near only to those of other parts, most edges or triangles start a class."""
+    parts = np.arange(count) % (dimension + 1)
+    matrix = np.where(parts[:, None] == parts, 2.0, 1.0) - 2 * np.eye(count)
+    arguments = ["homology", saved("in.npy", matrix), "--distances", "--dim", dimension]
+    assert "so many, that they do not fit in memory" in refusal(*arguments, **capped(510))
+
+
+@unsanitised
+def test_groups_that_fit_only_one_at_a_time_are_worked_in_turn():
+    """A far point brings in every edge, which no estimate foresees."""
+    large, small = uniform(6000, 2), uniform(20, 2)
+    large[0] = 5
+    with open("in.csv", "w") as file:
+        print("time,part,x,y", file=file)
+        for part, frames in enumerate([(small, small), (small, large), (small, small)]):
+            for time, frame in enumerate(frames):
+                print(*(f"{time},{part},{x},{y}" for x, y in frame), sep="\n", file=file)
+    arguments = ["run", "in.csv", "--group", "part", "--dim", 0, "--max-iterations", 2]
+    call(*arguments, "-o", "two", "--threads", 2, **capped(1500))
+    call(*arguments, "-o", "one", "--threads", 1)
+    assert contents("two") == contents("one")
+
+
+@unsanitised
+def test_umap_advises_as_many_frames_as_fit():
+    arguments = ["run", saved("in.npy", normal(90, 40, 1000)), "-o", "out", "--embed"]
+    message = refusal(*arguments, "umap", **capped(510))
+    frames = int(re.search(r"at most (\d+) frames with --every", message)[1])
+    call(*arguments, "umap", "--every", -(-90 // frames), **capped(510))
+
+
+@pytest.mark.parametrize(
+    ("shape", "options", "limit"),
+    [
+        ((2, 262145, 1), "", 262144),
+        ((2, 65537, 9), "", 65536),
+        ((2, 65537, 1), "--incidence harmonic", 65536),
+        ((2, 32767, 1), "--box 9", 32766),
+        ((2, 32767, 1), "--kernel euclidean", 32766),
+        ((2, 2001, 1), "--dim 2", 2000),
+        ((2, 3, 1), "--steps 999999", 1000000),
+        ((2, 3, 1), "--steps 1999 --all-pairs", 2000),
+        ((2, 3, 2049), "--steps 1", 2048),
+        ((3, 666667, 1), "--embed umap --max-points 9", 2000000),
+    ],
+)
+def test_one_more_than_a_limit_is_refused(shape, options, limit):
+    message = refusal("run", saved("in.npy", normal(*shape)), "-o", "out", *options.split())
+    assert re.search(rf"limit (of|is) {limit}\b", message)
+    assert not Path("out").exists()
 
 
 @unsanitised
