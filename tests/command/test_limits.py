@@ -95,7 +95,26 @@ def test_the_size_that_is_advised_runs_under_the_same_cap(words):
 
 
 @unsanitised
-def test_so_it_does_in_a_tilted_box():
+@pytest.mark.parametrize(
+    ("coordinates", "words", "gigabytes"),
+    [
+        (2, "run", 0.6),
+        (3, "run", 0.9),
+        (30, "run", 7.4),
+        (3, "run --box 9,9,9", 7.4),
+        (3, "run --kernel euclidean", 7.4),
+        (30, "run --eps-points 0", 11),
+        (9, "homology", 1.3),
+        (3, "homology --box 9,9,9", 1.3),
+    ],
+)
+def test_the_estimates_are_those_of_the_manual(coordinates, words, gigabytes):
+    message = refusal(*command_line(normal(2, 9000, coordinates), words), **capped(510))
+    assert float(re.search(r"about (\S+) GB", message)[1]) == pytest.approx(gigabytes, rel=0.1)
+
+
+@unsanitised
+def test_the_size_that_is_advised_runs_in_a_tilted_box():
     header = 'Lattice="1 0 0 0.4 1 0 0.2 0.3 1" Properties=species:S:1:pos:R:3'
     with open("in.xyz", "w") as file:
         for frame in uniform(2, 2000, 3):
@@ -236,8 +255,9 @@ def array_header(shape):
         (lambda: array_header((10**7, 5, 2)), "10000000 frames"),
         (lambda: array_header((2, 10**12, 2)), "GB of memory"),
         (lambda: b"99999999999\n\nC 0 0 0\n", "GB of memory"),
+        (lambda: b"time,x\n0,1\n0,1.1e300\n1,1\n1,2\n", "1e300"),
     ],
-    ids=["line", "unpacked", "columns", "frames", "array", "atoms"],
+    ids=["line", "unpacked", "columns", "frames", "array", "atoms", "value"],
 )
 def test_input_past_a_limit(content, cause):
     Path("in").write_bytes(content())
