@@ -67,11 +67,10 @@ static topotip_status check_frame(const topotip_frame *frame, const topotip_fram
                        number, frame->time);
     if (cloud.is_distances != before->cloud.is_distances ||
         (cloud.box == NULL) != (before->cloud.box == NULL))
-        return TT_FAIL(
-            error, TOPOTIP_BAD_INPUT,
-            "the frames at %.16g and %.16g differ in kind: all must be distances, or points "
-            "in a box, or points in open space",
-            before->time, frame->time);
+        return TT_FAIL(error, TOPOTIP_BAD_INPUT,
+                       "the frames at %.16g and %.16g differ in kind: all must be distances, or "
+                       "points in a box, or points in open space",
+                       before->time, frame->time);
     if (!cloud.is_distances && cloud.dimension != before->cloud.dimension)
         return TT_FAIL(error, TOPOTIP_BAD_INPUT,
                        "frame %zu has %zu coordinates, but the first has %zu", number,
@@ -142,8 +141,8 @@ static topotip_status forecast_ranks(topotip_source source, size_t reference, tt
     return TOPOTIP_OK;
 }
 
-/* Ranks take another pass, so they are taken as full if every thread has the memory for that. They
- * are also where lifted frames, which no pass sees, are held together. */
+/* A forecast takes another pass, so ranks are taken as full where every thread has the memory for
+ * that. So are those of lifted frames that are held together, since no pass sees them. */
 static topotip_status check_memory(topotip_source source, size_t reference, tt_workload *work,
                                    topotip_error *error) {
     const topotip_settings *settings = work->settings;

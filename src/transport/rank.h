@@ -8,7 +8,7 @@
 /* Whether the work's memory depends on that rank. */
 bool tt_has_unknown_rank(const tt_workload *work);
 
-/* Of coordinates in open space. It errs on the high side, and takes under 0.1 s. */
+/* Of coordinates in open space. It errs on the high side. */
 topotip_status tt_forecast_rank(topotip_cloud cloud, double scale, const volatile int *cancel,
                                 size_t *rank);
 

@@ -86,7 +86,7 @@ def test_the_origin_and_the_unit_of_time_change_nothing(start, step):
         assert moved[name] == pytest.approx(plain[name], rel=1e-6, nan_ok=True), name
     plain, moved = (rows(f"{folder}/events.csv") for folder in ("plain", "moved"))
     assert len(moved) == len(plain) > 0
-    for one, other in zip(plain, moved):
+    for one, other in zip(plain, moved, strict=True):
         assert (other["kind"], other["p_value"]) == (one["kind"], one["p_value"])
         for name in ("time", "earliest", "latest"):
             assert (float(other[name]) - start) / step == pytest.approx(float(one[name]))
