@@ -98,7 +98,7 @@ def test_the_size_that_is_advised_runs_under_the_same_cap(words):
 @pytest.mark.parametrize(
     ("coordinates", "words", "gigabytes"),
     [
-        (2, "run", 0.6),
+        (2, "run", 0.5),
         (3, "run", 0.9),
         (30, "run", 7.4),
         (3, "run --box 9,9,9", 7.4),
