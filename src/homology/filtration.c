@@ -61,7 +61,7 @@ topotip_status tt_build_filtration(const tt_space *vertices, double threshold,
         ranks[edge.high * n + edge.low] = ranks[edge.low * n + edge.high] = rank;
     }
     filtration->ranks = ranks;
-    filtration->edge_bytes = (double)(n * n * (sizeof(tt_edge) / 2 + sizeof *ranks));
+    filtration->edge_bytes = (double)(n * n) * (0.5 * sizeof(tt_edge) + sizeof *ranks);
     return TOPOTIP_OK;
 }
 
