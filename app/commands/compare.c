@@ -16,8 +16,9 @@ static bool give_comparison(const command_call *call, const comparison *pair, ou
     const front_end *front = &call->front;
     tell_of_cover(NULL, covering_radius_of(pair), front);
     if (pair->transport->stop != TOPOTIP_STOP_CONVERGED)
-        notify(front, WARNING "the solve did not converge (%s).",
-               topotip_stop_name(pair->transport->stop));
+        notify(front, WARNING "the solve did not converge (%s). Try %s.",
+               topotip_stop_name(pair->transport->stop),
+               way_to_converge(pair->transport->stop, &call->options.settings));
     if (call->options.output) {
         announce_writing(front);
         if (!write_couplings(folder, pair, error))

@@ -76,6 +76,25 @@ void tell_of_cover(const char *group, double radius, const front_end *front) {
                group_heading(group).text, radius, 2 * radius);
 }
 
+/* The exact solver has no marginals to meet, and needs few steps. */
+const char *way_to_converge(topotip_stop stop, const topotip_settings *settings) {
+    const bool was_cut_short = settings->max_iterations < topotip_default_settings().max_iterations;
+    if (stop == TOPOTIP_STOP_ITERATION_LIMIT && (was_cut_short || settings->eps_points == 0))
+        return "a larger " OPT("max_iterations");
+    return settings->eps_points > 0 ? OPT("eps_points=0") : OPT("eps_cycles=0");
+}
+
+static void tell_of_fewer_steps(const group_results *result, const front_end *front) {
+    const size_t frames = result->group.frame_count, steps = result->group.input->options->steps;
+    const size_t rebuilt = result->series->row_count - frames;
+    if (steps > 0 && steps != STEPS_NOT_GIVEN && result->group.input->options->keyframes == 0 &&
+        rebuilt < (frames - 1) * steps)
+        notify(front,
+               "%sOnly %zu frames were reconstructed, since times so large have no more values "
+               "between them. Count the times from the first to have all.",
+               group_heading(result->group.name).text, rebuilt);
+}
+
 static void warn_of_unconverged(const group_results *result, const front_end *front) {
     const topotip_series *series = result->series;
     const topotip_row *first = NULL;
@@ -90,16 +109,15 @@ static void warn_of_unconverged(const group_results *result, const front_end *fr
         return;
     const topotip_stop stop =
         first->stop != TOPOTIP_STOP_CONVERGED ? first->stop : first->matching_stop;
-    notify(
-        front,
-        "%s" WARNING "%zu of %zu frames did not converge, the first at %s (%s).\n"
-        "  They have converged = 0 in " EITHER(
-            "curves.csv",
-            "result.curves") ", and their reasons in " EITHER("run.json",
-                                                              "result.record") ". Try a larger %s.",
-        group_heading(result->group.name).text, count, series->row_count,
-        describe_time(result->group.input, first->time).text, topotip_stop_name(stop),
-        stop == TOPOTIP_STOP_ITERATION_LIMIT ? OPT("max_iterations") : OPT("eps_points"));
+    notify(front,
+           "%s" WARNING "%zu of %zu frames did not converge, the first at %s (%s).\n"
+           "  They have converged = 0 in " EITHER(
+               "curves.csv",
+               "result.curves") ", and their reasons in " EITHER("run.json",
+                                                                 "result.record") ". Try %s.",
+           group_heading(result->group.name).text, count, series->row_count,
+           describe_time(result->group.input, first->time).text, topotip_stop_name(stop),
+           way_to_converge(stop, &result->group.input->options->settings));
 }
 
 void warn_of_doubts(const group_results *result, const front_end *front) {
@@ -116,4 +134,5 @@ void warn_of_doubts(const group_results *result, const front_end *front) {
                "%zu of the solves in " EITHER("pairs.csv", "result.pairs") " did not converge.",
                heading.text, result->unconverged_pairs);
     warn_of_unconverged(result, front);
+    tell_of_fewer_steps(result, front);
 }

@@ -11,6 +11,8 @@
 void tell_of_omissions(const input_series *input, const front_end *front);
 /* Nothing, where the landmarks' covering radius is 0. `group` may be NULL. */
 void tell_of_cover(const char *group, double radius, const front_end *front);
+/* What to try, as "a larger --max-iterations". */
+const char *way_to_converge(topotip_stop stop, const topotip_settings *settings);
 /* Solves that did not converge, and bars that a threshold cut off. */
 void warn_of_doubts(const group_results *result, const front_end *front);
 

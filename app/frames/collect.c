@@ -12,7 +12,7 @@
 enum { POINTS_READ = 2 * TOPOTIP_MAX_POINTS };
 
 /* An allowance for the copies of a frame that are in memory while it is loaded and prepared. */
-enum { BYTES_PER_VALUE = 32, BYTES_PER_ROW = 128 };
+enum { BYTES_PER_VALUE = 56, BYTES_PER_ROW = 128 };
 
 /* Under a nanosecond, and above the rounding of a remainder. */
 static const double FINEST_TIME = 5e-10;
@@ -158,11 +158,11 @@ bool check_frame_size(const input_series *series, size_t count, size_t width, bo
         options->max_points > 0 || options->landmarks > 0 || reads_signals(options);
     if (count <= POINTS_READ || is_reduced)
         return true;
-    return TOO_LARGE(
-        error,
-        "%s: a frame of %zu points%s is past the limit of %d; keep a few thousand with " OPT(
-            "landmarks=") " or " OPT("max_points="),
-        path_of(series), count, complete ? "" : " or more", TOPOTIP_MAX_POINTS);
+    set_failure(error, TOPOTIP_TOO_LARGE,
+                "%s: a frame of %zu points%s is past the limit of %d; keep a few thousand",
+                path_of(series), count, complete ? "" : " or more", TOPOTIP_MAX_POINTS);
+    error->remedy = TOPOTIP_TAKE_FEWER_POINTS;
+    return false;
 }
 
 /* Each file, and each table of a list, has frames of its own. Only a signal goes on through them.

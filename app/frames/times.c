@@ -38,7 +38,7 @@ time_text describe_time(const input_series *input, double time) {
     if (input->kind == TIME_DATE)
         snprintf(result.text, sizeof result.text, "%s", format_date(time).text);
     else
-        snprintf(result.text, sizeof result.text, fabs(time) < 1e5 ? "%.6g" : "%.15g", time);
+        snprintf(result.text, sizeof result.text, fabs(time) < 1e5 ? "%.6g" : "%.16g", time);
     return as_stage(input, result);
 }
 

@@ -157,6 +157,8 @@ bool compare_clouds(const input_series inputs[2], bool keep_couplings, compariso
     if (!check_are_comparable(&inputs[0], &inputs[1], error) ||
         !load_cloud(&inputs[0], NULL, &pair->reference, error) ||
         !load_cloud(&inputs[1], &pair->reference, &pair->target, error) ||
+        topotip_check_comparison(pair->reference.prepared, pair->target.prepared, settings,
+                                 error) != TOPOTIP_OK ||
         !make_both_networks(pair, settings, error))
         return false;
     const topotip_frame frames[] = {pair->reference.prepared->frame, pair->target.prepared->frame};

@@ -68,6 +68,7 @@ MODES = {
     "run --reference 0": lambda: normal(2, 2500, 2) * [[[1]], [[30]]],
     "compare --box 1,1,1": lambda: uniform(2, 3000, 3),
     "run --distances": lambda: street_distances(normal(2, 700, 3)),
+    "compare --distances": lambda: street_distances(normal(2, 700, 3)),
     "run --ties index": lambda: uniform(2, 6000, 2),
     "run --incidence harmonic": lambda: [ring(np.random.default_rng(0), 6000)] * 2,
     "run --dim 0": lambda: normal(2, 3000, 30),

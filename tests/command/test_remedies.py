@@ -81,3 +81,11 @@ def test_a_frame_at_its_limit_of_points_has_bands():
     call("run", frames, "-o", "out", "--dim", 2, "--bootstrap", 4, "--max-iterations", 2)
     curves = table("out/curves.csv")
     assert (curves["size_low"] < curves["size"]).all()
+
+
+def test_a_solve_that_does_not_converge_does_so_as_advised():
+    random = np.random.default_rng(0)
+    light, heavy = random.standard_cauchy((90, 2)), random.standard_cauchy((80, 2)) ** 3
+    arguments = ["compare", saved("a.npy", light), saved("b.npy", heavy), "--kernel", "squared"]
+    assert "Try --eps-points 0." in call(*arguments).stderr
+    assert "converge" not in call(*arguments, "--eps-points", 0).stderr
