@@ -183,15 +183,24 @@ static topotip_status sort(topotip_cloud cloud, const volatile int *cancel, tt_a
     sorted->unit = divide_by_unit(sorted->space.points, cloud.box);
     if (cloud.box)
         sorted->space.lattice = tt_make_lattice(cloud.box, cloud.dimension, sorted->unit, arena);
-    if (arena->failed)
-        return TOPOTIP_NO_MEMORY;
-    return measure_scale(sorted, cancel, workspace);
+    return arena->failed ? TOPOTIP_NO_MEMORY : TOPOTIP_OK;
+}
+
+topotip_status tt_order_cloud(topotip_cloud cloud, const volatile int *cancel, tt_arena *arena,
+                              tt_sorted_cloud *sorted) {
+    tt_arena scratch = {0};
+    const topotip_status status = sort(cloud, cancel, &scratch, arena, sorted);
+    tt_release(scratch);
+    return status;
 }
 
 topotip_status tt_sort_cloud(topotip_cloud cloud, const volatile int *cancel, tt_arena *arena,
                              tt_sorted_cloud *sorted) {
+    TT_TRY(tt_order_cloud(cloud, cancel, arena, sorted));
     tt_arena scratch = {0};
-    const topotip_status status = sort(cloud, cancel, &scratch, arena, sorted);
+    double *workspace = TT_NEW(&scratch, double, cloud.count);
+    const topotip_status status =
+        workspace ? measure_scale(sorted, cancel, workspace) : TOPOTIP_NO_MEMORY;
     tt_release(scratch);
     return status;
 }

@@ -23,6 +23,10 @@ typedef struct tt_sorted_cloud {
 topotip_status tt_sort_cloud(topotip_cloud cloud, const volatile int *cancel, tt_arena *arena,
                              tt_sorted_cloud *sorted);
 
+/* The same without the scale, which in a box or from distances costs count^2. */
+topotip_status tt_order_cloud(topotip_cloud cloud, const volatile int *cancel, tt_arena *arena,
+                              tt_sorted_cloud *sorted);
+
 /* As topotip_cloud_scale. `cancel` may be NULL. */
 topotip_status tt_cloud_scale(topotip_cloud cloud, const volatile int *cancel, double *scale,
                               topotip_error *error);

@@ -77,7 +77,7 @@ topotip_status tt_keep_landmarks(size_t count, const volatile int *cancel, tt_ar
     size_t *rows = TT_NEW(arena, size_t, count), *owners = TT_NEW(arena, size_t, n);
     uint64_t *ids = whole.ids ? TT_NEW(arena, uint64_t, count) : NULL;
     double *masses = TT_NEW(arena, double, count);
-    TT_TRY(tt_sort_cloud(whole.cloud, cancel, scratch, &state.cloud));
+    TT_TRY(tt_order_cloud(whole.cloud, cancel, scratch, &state.cloud));
     tt_transpose_points(&state.cloud.space, scratch);
     if (scratch->failed || arena->failed)
         return TOPOTIP_NO_MEMORY;

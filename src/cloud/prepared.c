@@ -87,7 +87,7 @@ static topotip_status sample_rows(const topotip_frame *frame,
     const volatile int *cancel = preparation->cancel;
     tt_sorted_cloud sorted;
     tt_keyed_row *shuffled;
-    TT_TRY(tt_sort_cloud(frame->cloud, cancel, scratch, &sorted));
+    TT_TRY(tt_order_cloud(frame->cloud, cancel, scratch, &sorted));
     TT_TRY(tt_shuffle_rows(&sorted, frame->ids, preparation->seed, cancel, scratch, &shuffled));
     for (size_t i = 0; i < count; i++)
         rows[i] = shuffled[i].row;
