@@ -38,6 +38,17 @@ static bool is_unreliable(const tt_evidence *evidence, topotip_indicator k,
            (is_distortion && row == &evidence->series->rows[evidence->series->reference_row]);
 }
 
+/* As where a rigid body only moved, to the rounding of a file's six digits. */
+static bool are_congruent(const topotip_row *a, const topotip_row *b) {
+    const double *left = a->values, *right = b->values, rounding = 1e-5;
+    const double tolerance = rounding * left[TOPOTIP_SIZE];
+    /* A measure that a cloud does not have is NaN, and passes. Persistence is in sizes already. */
+    return a->points == b->points &&
+           !(fabs(left[TOPOTIP_SIZE] - right[TOPOTIP_SIZE]) > tolerance) &&
+           !(fabs(left[TOPOTIP_LENGTH] - right[TOPOTIP_LENGTH]) > tolerance) &&
+           !(fabs(left[TOPOTIP_PERSISTENCE] - right[TOPOTIP_PERSISTENCE]) > rounding);
+}
+
 static void read_indicator(const tt_evidence *evidence, size_t frame, tt_curve *curve) {
     const topotip_indicator k = curve->indicator;
     const topotip_row *row = evidence->rows[frame];
@@ -55,6 +66,11 @@ static void read_indicator(const tt_evidence *evidence, size_t frame, tt_curve *
     const bool usable = isfinite(value) && variance > 0 && !is_unreliable(evidence, k, row);
     curve->values[frame] = usable ? value : 0;
     curve->variances[frame] = usable ? variance : INFINITY;
+    /* Rounding decides among a lattice's equal cycles and couplings, but one shape has one value.
+     */
+    if (curve->erratic && usable && frame > 0 && isfinite(curve->variances[frame - 1]) &&
+        are_congruent(evidence->rows[frame - 1], row))
+        curve->values[frame] = curve->values[frame - 1];
 }
 
 static void read_moment(const tt_evidence *evidence, size_t frame, tt_curve *curve) {

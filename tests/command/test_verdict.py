@@ -202,3 +202,11 @@ def test_aluminium_melts_and_freezes(data):
     assert melting["sentence"].startswith("Local order was lost")
     assert freezing["sentence"].startswith("Local order appeared")
     assert [float(melting["time"]), float(freezing["time"])] == pytest.approx([47, 71.4], abs=0.81)
+
+
+@pytest.mark.parametrize("digits", [6, 16])
+@pytest.mark.parametrize("second_edge", [(0, 1), (0.5, 0.75**0.5)])
+def test_a_perfect_lattice_that_turns_has_no_event(second_edge, digits):
+    lattice = np.indices((8, 8)).reshape(2, -1).T @ np.array([(1, 0), second_edge])
+    turned = lattice @ np.array([[np.cos(0.5), np.sin(0.5)], [-np.sin(0.5), np.cos(0.5)]])
+    assert verdict(8 * [lattice.round(digits)] + 8 * [turned.round(digits)]) == []
