@@ -5,6 +5,7 @@
 #include "app/commands/notices.h"
 #include "app/commands/pipeline.h"
 #include "app/fmri/nifti.h"
+#include "app/fmri/placement.h"
 #include "app/prepare/prepare.h"
 
 /* Scans of one head in one place differ by less than this share in the usual voxel. */
@@ -43,6 +44,7 @@ static bool read_images(const command_call *call, volume *images, topotip_error 
     const input_source atlas = {.name = call->options.atlas, .image = call->atlas.image};
     if (!read_volume(&atlas, &limits, &images[scan_count], &times, error))
         return false;
+    share_units(images, scan_count + 1);
     return times == 1 || BAD_INPUT(error, "%s has %zu volumes, but an atlas is one image of labels",
                                    atlas.name, times);
 }

@@ -13,7 +13,9 @@ static const char NO_EXTENSIONS[4] = {0};
 static const double LARGEST_VOXEL = 1e38;
 
 static bool make_header(const image_to_write *content, nifti_1_header *header) {
-    const volume *v = content->grid;
+    volume in_own_unit = *content->grid;
+    scale_volume(&in_own_unit, 1 / millimetres_in(in_own_unit.unit));
+    const volume *v = &in_own_unit;
     /* NIfTI's `dim`: the number of axes, and then the length of each of seven. */
     int64_t sizes[8] = {content->times > 1 ? 4 : 3, 1, 1, 1, (int64_t)content->times, 1, 1, 1};
     for (size_t k = 0; k < 3; k++)
@@ -22,18 +24,22 @@ static bool make_header(const image_to_write *content, nifti_1_header *header) {
         nifti_make_new_nim(sizes, content->whole_numbers ? DT_INT16 : DT_FLOAT32, 0);
     if (!image)
         return false;
-    nifti_dmat44_to_quatern(v->qform_code > 0 ? v->qform : v->affine, &image->quatern_b,
-                            &image->quatern_c, &image->quatern_d, &image->qoffset_x,
-                            &image->qoffset_y, &image->qoffset_z, &image->dx, &image->dy,
-                            &image->dz, &image->qfac);
+    nifti_dmat44_to_quatern(v->qform, &image->quatern_b, &image->quatern_c, &image->quatern_d,
+                            &image->qoffset_x, &image->qoffset_y, &image->qoffset_z, NULL, NULL,
+                            NULL, &image->qfac);
+    image->dx = v->pixdim[0];
+    image->dy = v->pixdim[1];
+    image->dz = v->pixdim[2];
     image->sto_xyz = v->affine;
     image->qform_code = v->qform_code;
     image->sform_code = v->sform_code;
-    image->xyz_units = NIFTI_UNITS_MM;
+    image->xyz_units = v->unit == NIFTI_UNITS_UNKNOWN ? NIFTI_UNITS_MM : v->unit;
     image->nifti_type = NIFTI_FTYPE_NIFTI1_1;
     image->iname_offset = sizeof *header + sizeof NO_EXTENSIONS;
     snprintf(image->descrip, sizeof image->descrip, "%s", content->description);
     const bool made = nifti_convert_nim2n1hdr(image, header) == 0;
+    if (v->qform_code == 0) /* nifti_clib leaves it 0, which the standard forbids */
+        header->pixdim[0] = 1;
     nifti_image_free(image);
     return made;
 }

@@ -42,6 +42,8 @@ static bool stage_images(const output_folder *folder, const topotip_phantom *p,
                    .sform_code = NIFTI_XFORM_SCANNER_ANAT};
     memcpy(grid.affine.m, p->affine, sizeof p->affine);
     grid.qform = grid.affine;
+    for (size_t k = 0; k < 3; k++)
+        grid.pixdim[k] = voxel_side(&grid, k);
     const scan healthy = {.number = 0, .seed = options->settings.seed};
     const scan lesioned = {.number = 1, .lesion = options->lesion, .seed = options->settings.seed};
     const image_to_write first = {.grid = &grid,

@@ -117,7 +117,7 @@ bool write_slice_figure(FILE *file, const void *content) {
     double place[3];
     char note[160];
     map_voxel(brain->grid, &brain->grid->affine, s.peak, place);
-    snprintf(note, sizeof note, "The field peaks at (%.0f, %.0f, %.0f) mm. %s", place[0], place[1],
+    snprintf(note, sizeof note, "The field peaks at (%.4g, %.4g, %.4g) mm. %s", place[0], place[1],
              place[2],
              is_oriented(brain->grid) ? "Seen from above: the subject's left is on the left."
                                       : "The scan has no orientation.");

@@ -2,6 +2,22 @@
 
 #include <math.h>
 
+double millimetres_in(int unit) {
+    if (unit == NIFTI_UNITS_METER)
+        return 1e3;
+    return unit == NIFTI_UNITS_MICRON ? 1e-3 : 1;
+}
+
+void scale_volume(volume *v, double factor) {
+    for (size_t k = 0; k < 3; k++) {
+        v->pixdim[k] *= factor;
+        for (size_t column = 0; column < 4; column++) {
+            v->affine.m[k][column] *= factor;
+            v->qform.m[k][column] *= factor;
+        }
+    }
+}
+
 double voxel_side(const volume *v, size_t axis) {
     return hypot(hypot(v->affine.m[0][axis], v->affine.m[1][axis]), v->affine.m[2][axis]);
 }

@@ -18,6 +18,8 @@ typedef struct volume {
      * no orientation, and `affine` only centres it. */
     nifti_dmat44 qform;
     int qform_code, sform_code;
+    double pixdim[3]; /* the header's sides of a voxel, in millimetres; an sform may have others */
+    int unit;         /* NIfTI's code for the unit of length that the file has */
 } volume;
 
 static inline size_t count_voxels(const volume *v) {
@@ -27,6 +29,11 @@ static inline size_t count_voxels(const volume *v) {
 static inline bool is_oriented(const volume *v) {
     return v->qform_code > 0 || v->sform_code > 0;
 }
+
+/* Of NIfTI's units of length. An unknown one is a millimetre. */
+double millimetres_in(int unit);
+/* Multiplies every length. */
+void scale_volume(volume *v, double factor);
 
 /* The length of a voxel along an axis. */
 double voxel_side(const volume *v, size_t axis);

@@ -17,21 +17,45 @@ from topotip._types import Array, Options, PathLike, is_path
 from topotip.errors import InputError
 
 
+# The magic of an image in one file, its place, and the least place of the voxels.
+SINGLE_FILES = [(b"n+1\0", 344, 352), (b"n+2\0", 4, 544)]
+
+
+def stored_voxels(stored: Any) -> Any:
+    """An image's `dataobj`, mended where nibabel would read the header as voxels."""
+    from nibabel.arrayproxy import ArrayProxy
+    from nibabel.openers import ImageOpener
+
+    if not isinstance(stored, ArrayProxy) or stored.offset != 0:
+        return stored
+    with ImageOpener(stored.file_like) as file:
+        file.seek(0)
+        header = file.read(348)
+    for magic, place, offset in SINGLE_FILES:
+        if header.startswith(magic, place):
+            layout = (stored.shape, stored.dtype, offset, stored.slope, stored.inter)
+            return ArrayProxy(stored.file_like, layout)
+    return stored
+
+
 def image_source(image: Any, name: str) -> Source:
     """In the voxels' own type, since nibabel would otherwise scale and round them."""
     if is_path(image):
         return path_source(image)
     from nibabel.nifti1 import Nifti1Image
+    from nibabel.nifti2 import Nifti2Header, Nifti2Image
     from nibabel.spatialimages import SpatialImage
 
     if not isinstance(image, SpatialImage):
         raise InputError(
             f"{name} is a {type(image).__name__}, but must be a nibabel image or a path"
         )
-    voxels = np.asanyarray(image.dataobj)
-    return Source(
-        name, image=Nifti1Image(voxels, image.affine, image.header, dtype=voxels.dtype).to_bytes()
-    )
+    voxels = np.asanyarray(stored_voxels(image.dataobj))
+    if voxels.dtype in (np.bool_, np.float16):  # which NIfTI lacks
+        voxels = voxels.astype(np.float32)
+    kind = Nifti2Image if isinstance(image.header, Nifti2Header) else Nifti1Image
+    packed = kind(voxels, image.affine, image.header, dtype=voxels.dtype)
+    return Source(name, image=packed.to_bytes())
 
 
 class Atlas:
@@ -79,7 +103,7 @@ def fmri(scans: Any, options: Options, progress: bool | None) -> Result:
 
 
 def read_scan(path: PathLike) -> tuple[Array, Array]:
-    """A NIfTI file as `fmri` sees it: the voxels averaged over time, and the affine."""
+    """An image file as `fmri` sees it: the voxels averaged over time, and the affine in mm."""
     sizes, affine, voxels, *_ = Request("read_scan", [path_source(path)]).run()
     return voxels.view(float).reshape(sizes.view(np.intp), order="F"), affine.view(float).reshape(
         4, 4
