@@ -4,23 +4,10 @@
 
 #include "app/commands/notices.h"
 #include "app/commands/pipeline.h"
+#include "app/fmri/alignment.h"
 #include "app/fmri/nifti.h"
 #include "app/fmri/placement.h"
 #include "app/prepare/prepare.h"
-
-/* Scans of one head in one place differ by less than this share in the usual voxel. */
-static const double MOST_MISMATCH = 0.05;
-
-static void warn_of_study(const study *s, const front_end *front) {
-    if (s->left_out > 0)
-        notify(front, "Left out %zu labelled voxels that are NaN in a scan, or outside it.",
-               s->left_out);
-    if (s->mismatch > MOST_MISMATCH)
-        notify(front,
-               WARNING "the usual voxel differs by %.0f%% between scans. If the head moved, "
-                       "register the scans first, or the movement will pass for change.",
-               100 * s->mismatch);
-}
 
 /* From the first scan to the last, as in the paper, unless the steps are given. */
 static const double USUAL_INTERVALS = 50;
@@ -38,9 +25,15 @@ static bool read_images(const command_call *call, volume *images, topotip_error 
     topotip_settings limits = call->options.settings;
     limits.memory_limit /= scan_count + 1;
     size_t times;
-    for (size_t i = 0; i < scan_count; i++)
+    for (size_t i = 0; i < scan_count; i++) {
         if (!read_volume(&call->operands[i], &limits, &images[i], &times, error))
             return false;
+        if (images[i].lacks_mean)
+            return BAD_INPUT(error,
+                             "%s has had each voxel's mean over time taken away, and that is what "
+                             "is compared. Give the scan from before that step",
+                             images[i].name);
+    }
     const input_source atlas = {.name = call->options.atlas, .image = call->atlas.image};
     if (!read_volume(&atlas, &limits, &images[scan_count], &times, error))
         return false;
@@ -59,7 +52,9 @@ static bool run_study(const command_call *call, const study *s, const volume *sc
     if (ok) {
         if (front->saw_study)
             front->saw_study(front->context, s);
-        warn_of_study(s, front);
+        if (s->left_out > 0)
+            notify(front, "Left out %zu labelled voxels that are NaN in a scan, or outside it.",
+                   s->left_out);
         ok = run_pipeline(call, &input, &maps, error);
     }
     free_maps(&maps);
@@ -79,6 +74,7 @@ bool fmri_command(const command_call *given, topotip_error *error) {
     study s = {.options = &call.options, .in_memory = &call.atlas};
     const bool ok = read_images(&call, images, error) &&
                     make_study(images, scan_count, &images[scan_count], &s, error) &&
+                    (call.options.assume_aligned || check_alignment(&s, images, error)) &&
                     run_study(&call, &s, images, error);
     free_study(&s);
     for (size_t i = 0; i <= scan_count; i++)

@@ -15,14 +15,19 @@ typedef struct atlas_in_memory {
     size_t name_count;
 } atlas_in_memory;
 
-/* Writes, per voxel of the scan, the atlas's nearest label, and 0 where there is none. */
+/* Writes, per voxel of the scan, the atlas's nearest label, and 0 where there is none; and how many
+ * such voxels the whole of its regions would fill. */
 bool resample_atlas(const volume *atlas, const command_options *options,
                     const atlas_in_memory *in_memory, const volume *scan, int32_t *labels,
-                    topotip_error *error);
+                    double *whole_size, topotip_error *error);
 
-/* Writes the share of the labelled voxels that have signal in `signal`, which is on the scan's
- * grid, and fails if the atlas plainly misses the brain. */
-bool check_overlap(const volume *atlas, const volume *scan, const int32_t *labels,
-                   const double *signal, const char *name, double *overlap, topotip_error *error);
+typedef struct atlas_fit {
+    double inside;  /* the share of the atlas that lies within the scan */
+    double overlap; /* the share of that which has signal */
+    bool covers;    /* whether those voxels are more than a scrap of the atlas or of the brain */
+} atlas_fit;
+
+/* `signal` is a scan on the labels' grid, which has `count` voxels. */
+atlas_fit measure_fit(const int32_t *labels, double whole_size, const double *signal, size_t count);
 
 #endif

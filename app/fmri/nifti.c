@@ -15,6 +15,9 @@ enum { MOST_VOXELS = 1 << 28, VOXELS_AT_ONCE = 4096, LONGEST_SIDE = INT16_MAX, M
 /* An allowance for the image, and for the study's signals, labels and fields on its grid. */
 enum { BYTES_PER_VOXEL = 32 };
 
+/* Means below this share of the values are what rounding leaves of means that were taken away. */
+static const double LEAST_MEAN = 1e-3;
+
 /* After a header, so many bytes say whether extensions follow. */
 enum { EXTENDER = 4 };
 
@@ -100,18 +103,24 @@ static bool average(const image_header *header, byte_source *source, size_t time
     const nifti_image *image = header->image;
     const size_t voxels = count_voxels(v);
     const bool scaled = image->scl_slope != 0;
-    double block[VOXELS_AT_ONCE];
+    double block[VOXELS_AT_ONCE], sizes = 0, sizes_of_sums = 0;
     for (size_t time = 0; time < times; time++)
         for (size_t first = 0; first < voxels; first += VOXELS_AT_ONCE) {
             const size_t count = voxels - first < VOXELS_AT_ONCE ? voxels - first : VOXELS_AT_ONCE;
             if (!read_array_values(&array, block, count, error))
                 return false;
-            for (size_t i = 0; i < count; i++)
-                v->values[first + i] +=
+            for (size_t i = 0; i < count; i++) {
+                const double value =
                     scaled ? block[i] * image->scl_slope + image->scl_inter : block[i];
+                v->values[first + i] += value;
+                sizes += isfinite(value) ? fabs(value) : 0;
+            }
         }
-    for (size_t i = 0; i < voxels; i++)
+    for (size_t i = 0; i < voxels; i++) {
+        sizes_of_sums += isfinite(v->values[i]) ? fabs(v->values[i]) : 0;
         v->values[i] /= (double)times;
+    }
+    v->lacks_mean = sizes_of_sums > 0 && sizes_of_sums < LEAST_MEAN * sizes;
     return true;
 }
 

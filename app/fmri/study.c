@@ -6,30 +6,55 @@
 
 #include "app/base/compare.h"
 #include "app/base/numbers.h"
+#include "app/fmri/resample.h"
 #include "app/frames/collect.h"
 #include "topotip/preparation.h"
 
 /* Of a voxel: x, y, z and its signal. */
 enum { FEATURES = 4 };
 
-/* A larger signal counts as missing, since sums of its square could overflow. */
-static const double LARGEST_SIGNAL = 1e150;
+/* So much of the atlas must have signal in one scan, and so much in each. A lesion may take some.
+ */
+static const double LEAST_OVERLAP = 0.85, LEAST_OVERLAP_OF_ANY = 0.4;
 
 static double *signal_of(const study *s, size_t scan) {
     return s->signals + scan * count_voxels(s->grid);
 }
 
-/* By nearest neighbour, since interpolating would smooth one scan and not the other. */
-static bool resample_scan(const study *s, const volume *scan, double *signal,
-                          topotip_error *error) {
-    nifti_dmat44 map;
-    if (!map_between(s->grid, scan, NULL, &map, error))
-        return false;
-    for (size_t voxel = 0; voxel < count_voxels(s->grid); voxel++) {
-        const size_t nearest = nearest_voxel(s->grid, &map, voxel, scan);
-        signal[voxel] = nearest == NO_VOXEL ? NAN : scan->values[nearest];
+static double rate_fit(atlas_fit fit) {
+    return fit.covers ? fit.overlap : 0;
+}
+
+static bool check_fit(study *s, const volume *scans, const volume *atlas, double whole_size,
+                      topotip_error *error) {
+    atlas_fit best = {0}, worst = {0};
+    size_t best_scan = 0, worst_scan = 0;
+    for (size_t scan = 0; scan < s->scan_count; scan++) {
+        const atlas_fit fit =
+            measure_fit(s->labels, whole_size, signal_of(s, scan), count_voxels(s->grid));
+        if (scan == 0 || rate_fit(fit) > rate_fit(best)) {
+            best = fit;
+            best_scan = scan;
+        }
+        if (scan == 0 || rate_fit(fit) < rate_fit(worst)) {
+            worst = fit;
+            worst_scan = scan;
+        }
     }
-    return true;
+    s->overlap = worst.overlap;
+    if (rate_fit(best) < LEAST_OVERLAP)
+        return BAD_INPUT(
+            error,
+            "the atlas %s misses the brain in %s: %.0f%% of it lies within the scan, and %.0f%% of "
+            "that has signal. Register the two, and give the result as " OPT("atlas=") " or " OPT(
+                "transform="),
+            atlas->name, scans[best_scan].name, 100 * best.inside, 100 * best.overlap);
+    return rate_fit(worst) >= LEAST_OVERLAP_OF_ANY ||
+           BAD_INPUT(
+               error,
+               "%s is not aligned with %s: the atlas fits that, but misses the brain in this, "
+               "where %.0f%% of it has signal. Register the scans to each other",
+               scans[worst_scan].name, scans[best_scan].name, 100 * worst.inside * worst.overlap);
 }
 
 typedef struct labelled_voxel {
@@ -123,8 +148,6 @@ static bool find_gains(study *s, size_t used, topotip_error *error) {
             continue;
         qsort(ratios, count, sizeof *ratios, ascending);
         s->gains[scan] = ratios[count / 2];
-        const double quartile_range = ratios[3 * count / 4] - ratios[count / 4];
-        s->mismatch = fmax(s->mismatch, quartile_range / (2 * s->gains[scan]));
     }
     free(ratios);
     return true;
@@ -134,22 +157,18 @@ bool make_study(const volume *scans, size_t scan_count, const volume *atlas, stu
                 topotip_error *error) {
     s->grid = scans;
     s->scan_count = scan_count;
-    s->overlap = 1;
     s->signals = calloc(scan_count, count_voxels(scans) * sizeof *s->signals);
     s->gains = calloc(scan_count, sizeof *s->gains);
     s->labels = calloc(count_voxels(scans), sizeof *s->labels);
     if (!s->signals || !s->gains || !s->labels)
         return OUT_OF_MEMORY(error);
-    bool ok = resample_atlas(atlas, s->options, s->in_memory, scans, s->labels, error);
-    for (size_t scan = 0; ok && scan < scan_count; scan++) {
-        double overlap = 0;
-        ok = resample_scan(s, &scans[scan], signal_of(s, scan), error) &&
-             check_overlap(atlas, scans, s->labels, signal_of(s, scan), scans[scan].name, &overlap,
-                           error);
-        s->overlap = fmin(s->overlap, overlap);
-    }
+    double whole_size;
+    bool ok = resample_atlas(atlas, s->options, s->in_memory, scans, s->labels, &whole_size, error);
+    for (size_t scan = 0; ok && scan < scan_count; scan++)
+        ok = resample_scan(&scans[scan], s->grid, signal_of(s, scan), error);
     size_t used = 0;
-    return ok && find_regions(s, atlas->name, &used, error) && find_names(s, error) &&
+    return ok && check_fit(s, scans, atlas, whole_size, error) &&
+           find_regions(s, atlas->name, &used, error) && find_names(s, error) &&
            find_gains(s, used, error);
 }
 

@@ -28,7 +28,6 @@ typedef struct study {
     region *regions;
     region_name *names;
     size_t *voxels;
-    double mismatch; /* by what share the usual voxel differs from the first scan's, at worst */
 } study;
 
 /* Start from all zeros but the first two members. It borrows those and the first scan. Free the

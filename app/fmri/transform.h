@@ -5,8 +5,9 @@
 #include "app/fmri/volume.h"
 #include "app/options/options.h"
 
-/* From the atlas's millimetres to the scan's. `in_memory` stands for the file, or is NULL. */
-bool read_transform(const command_options *options, const double *in_memory, const volume *atlas,
-                    const volume *scan, nifti_dmat44 *world, topotip_error *error);
+/* The map from the scan's voxels to the atlas's, through any transform among the options.
+ * `in_memory` stands for its file, or is NULL. */
+bool map_to_atlas(const command_options *options, const double *in_memory, const volume *scan,
+                  const volume *atlas, nifti_dmat44 *map, topotip_error *error);
 
 #endif

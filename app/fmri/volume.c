@@ -30,6 +30,21 @@ double determinant_of(const nifti_dmat44 *m) {
     return sum;
 }
 
+static double mean_above(const double *signal, size_t count, double level) {
+    double sum = 0, taken = 0;
+    for (size_t i = 0; i < count; i++)
+        if (fabs(signal[i]) < LARGEST_SIGNAL && fabs(signal[i]) >= level) {
+            sum += fabs(signal[i]);
+            taken++;
+        }
+    return sum / fmax(taken, 1);
+}
+
+double tissue_level(const double *signal, size_t count) {
+    const double mean = mean_above(signal, count, 0);
+    return fmax(mean_above(signal, count, mean), mean); /* rounding can put a mean above all */
+}
+
 void map_voxel(const volume *v, const nifti_dmat44 *map, size_t voxel, double place[3]) {
     const size_t indices[] = {voxel % v->size[0], voxel / v->size[0] % v->size[1],
                               voxel / v->size[0] / v->size[1]};

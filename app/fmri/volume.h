@@ -9,10 +9,14 @@
 
 #define NO_VOXEL SIZE_MAX
 
+/* A larger signal counts as missing, since sums of its square could overflow. */
+#define LARGEST_SIGNAL 1e150
+
 typedef struct volume {
     const char *name; /* for messages */
     size_t size[3];
     double *values;      /* with the first axis fastest; the mean over time */
+    bool lacks_mean;     /* it varies over time, but about 0 */
     nifti_dmat44 affine; /* from voxels to millimetres */
     /* NIfTI's two ways to say that, with the codes of their spaces. Where both are 0 the image has
      * no orientation, and `affine` only centres it. */
@@ -39,6 +43,9 @@ void scale_volume(volume *v, double factor);
 double voxel_side(const volume *v, size_t axis);
 /* Of the upper left 3 x 3, which for an affine is the signed volume of a voxel. */
 double determinant_of(const nifti_dmat44 *m);
+
+/* The mean size of the finite values whose size is at least the mean. */
+double tissue_level(const double *signal, size_t count);
 
 /* Applies the map to the indices of a voxel of `v`. */
 void map_voxel(const volume *v, const nifti_dmat44 *map, size_t voxel, double place[3]);

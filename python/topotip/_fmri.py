@@ -16,7 +16,6 @@ from topotip._structs import AtlasInMemory
 from topotip._types import Array, Options, PathLike, is_path
 from topotip.errors import InputError
 
-
 # The magic of an image in one file, its place, and the least place of the voxels.
 SINGLE_FILES = [(b"n+1\0", 344, 352), (b"n+2\0", 4, 544)]
 

@@ -114,12 +114,109 @@ def test_the_atlas_may_be_flipped_finer_or_moved(labels):
         "3.0,left\n5.0,right\n",
         "index\tname\n5\tright\n3\tleft\n",
         "3 left 1 2 3 0\n5 right 4 5 6 0",
+        ",index,name\n0,3,left\n1,5,right\n2,7,back\n3,9,front\n",
+        "abbreviation\tname\tindex\nL\tleft\t3\nR\tright\t5\n",
+        '0 0 0 0 0 0 0 "Clear Label"\n3 255 0 0 1 1 1 "left"\n5 0 255 0 1 1 1 "right"\n',
     ],
 )
 def test_regions_take_their_names(labels, text):
     Path("names.txt").write_text(text)
     fmri("--names", "names.txt")
     assert [row["group"] for row in rows("out/regions.csv")] == ["5 right", "3 left"]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("0,3,left\n1,5,right\n2,7,back\n3,9,front\n", "line 1 has two numbers"),
+        ("3,left\n5,right\n3,back\n", "line 3 gives label 3 a second name"),
+        ('3,left\n5,"right" side"\n', "line 2 has a stray quote"),
+        ("0,top\n1,back\n2,left\n3,front\n4,right\n", "Add 1 to its labels"),
+    ],
+)
+def test_names_that_could_fall_on_the_wrong_region_are_refused(labels, text, cause):
+    Path("names.txt").write_text(text)
+    assert cause in refused("--names", "names.txt")
+
+
+def test_a_long_name_is_cut_between_characters(labels):
+    Path("names.txt").write_text(f"3,left\n5,{'脳' * 80}\n", encoding="utf-8")
+    fmri("--names", "names.txt")
+    assert rows("out/regions.csv")[0]["group"] == "5 " + "脳" * 52
+
+
+def fsl_coordinates(image):
+    matrix = np.diag([*image.header.get_zooms(), 1.0])
+    if np.linalg.det(image.affine) > 0:
+        matrix[0] = -matrix[0, 0], 0, 0, matrix[0, 0] * (image.shape[0] - 1)
+    return matrix
+
+
+@pytest.mark.parametrize("stretch", [(1.5, 1.5, 1.5), (-0.5, 2, 1), None])
+def test_flirt_goes_by_pixdim_and_handedness(labels, stretch):
+    """The atlas is twice as fine in x, and has its axes in another order."""
+    atlas = nib.Nifti1Image(labels.repeat(2, axis=0).transpose(1, 0, 2), None)
+    atlas.header.set_zooms((3, 1.5, 4))
+    if stretch:
+        atlas.set_sform(np.diag([*np.multiply(stretch, (3, 1.5, 4)), 1]), code=4)
+    atlas.to_filename("other.nii")
+    atlas = nib.load("other.nii")
+    to_scan = nib.affines.from_matvec(np.array([[0, 0.5, 0], [1, 0, 0], [0, 0, 1]]), [-0.25, 0, 0])
+    matrix = fsl_coordinates(nib.load("a.nii")) @ to_scan @ np.linalg.inv(fsl_coordinates(atlas))
+    np.savetxt("m.mat", matrix)
+    flirt = ["--transform", "m.mat", "--transform-kind", "flirt"]
+    assert fmri(*flirt, atlas="other.nii", out="flirt") == fmri()
+
+
+def test_a_matrix_of_flirt_is_known_under_any_name(labels):
+    Path("m.txt").write_text("1  0  0  0  \n0  1  0  0  \n0  0  1  0  \n0  0  0  1  \n")
+    assert "--transform-kind flirt" in refused("--transform", "m.txt")
+    assert fmri("--transform", "m.txt", "--transform-kind", "flirt", out="flirt") == fmri()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "# to the scan\n1, 0, 0, 7.5\n0, 1, 0, 0\n0, 0, 1, 0\n0, 0, 0, 1 # last\n",
+        "a;b;c;d\r\n1;0;0;7,5\r\n0;1;0;0\r\n0;0;1;0\r\n0;0;0;1\r\n;;;\r\n",
+        '"1","0","0","7.5"\n"0","1","0","0"\n"0","0","1","0"\n"0","0","0","1"',
+        "0x1p+0 0 0 0x1.ep+2\n0 1 0 0\n0 0 1 0\n0 0 0 1\n",
+    ],
+)
+def test_a_transform_may_be_spelt_in_many_ways(labels, text):
+    save("moved.nii", labels, nib.affines.from_matvec(np.eye(3), [-7.5, 0, 0]) @ AFFINE)
+    Path("m.txt").write_text(text)
+    assert fmri("--transform", "m.txt", atlas="moved.nii", out="moved") == fmri()
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("1 0 0 1 5\n0 1 0 0\n0 0 1 0\n0 0 0 1\n", "line 1"),
+        ("1 0 0 0\n0 1 0 2D1\n0 0 1 0\n0 0 0 1\n", "line 2"),
+        ("1 0 0 0\n0 1 0 0\n0 0 1 0\n0 0 0 1\n" * 2, "line 5"),
+        ("1 0 0 0\n0 1 0 0\nnan 0 1 0\n0 0 0 1\n", "line 3"),
+        ("1 0 0 0\n0 1 0 0\n0 0 1 0\n", "four rows"),
+        ("#Insight Transform File V1.0\nParameters: 1 0 0 0 1 0 0 0 1 0 0 0\n", "ITK"),
+    ],
+)
+def test_what_is_no_transform_is_refused(labels, text, cause):
+    Path("m.txt").write_text(text)
+    assert cause in refused("--transform", "m.txt")
+
+
+def test_a_lesion_may_take_a_third_of_the_atlas(labels):
+    scan = nib.load("a.nii").get_fdata()
+    scan[8:] = 0
+    for scans in (("a.nii", save("lost.nii", scan)), ("lost.nii", "a.nii")):
+        fmri("--force", scans=scans)
+        assert rows("out/regions.csv")[0]["group"] == "5"
+
+
+def test_a_series_without_its_mean_is_refused(labels):
+    series = np.random.default_rng(1).normal(100, 5, (*SHAPE, 20))
+    centred = (series - series.mean(axis=3, keepdims=True)).astype(np.float32)
+    assert "mean over time" in refused(scans=("a.nii", save("centred.nii", centred)))
 
 
 @pytest.mark.parametrize("how", ["umap", "separate"])
@@ -136,6 +233,7 @@ def test_what_cannot_be_laid_over_the_scan_is_refused(labels):
     away = save("away.nii", labels, nib.affines.from_matvec(np.eye(3), [21, 0, 0]) @ AFFINE)
     assert "misses the brain" in refused(atlas=away)
     assert "orientation" in refused(scans=("a.nii", save("lost.nii", np.ones((9, 9, 9)), None)))
+    assert "no regions" in refused(atlas=save("blank.nii", 0 * labels))
     assert "whole numbers" in refused(atlas="a.nii")
     np.savetxt("same.mat", np.eye(4))
     assert "--transform-kind" in refused("--transform", "same.mat")

@@ -8,10 +8,9 @@ from pathlib import Path
 import nibabel as nib
 import numpy as np
 import pytest
+import topotip
 from conftest import PROGRAM, call
 from scipy.io import savemat
-
-import topotip
 
 VOXELS = np.random.default_rng(0).integers(80, 120, (8, 6, 5)).astype(np.int16)
 LABELS = (1 + (np.indices(VOXELS.shape)[0] > 3)).astype(np.int16)
@@ -231,15 +230,18 @@ def test_analyze_that_spm_moved_is_refused_with_a_way_on():
 
 
 def test_damage_inside_a_gzip_file_is_found():
-    """zlib stops where the last voxel fills its buffer, before it reaches the sum."""
-    for slices in range(1, 5):
-        stored = nib.Nifti1Image(np.ones((64, 64, slices), np.float32), AFFINE).to_bytes()
-        padded = bytearray(stored[:352].ljust(1 << 14, b"\0") + stored[352:])
-        struct.pack_into("f", padded, 108, 1 << 14)
-        packed = bytearray(gzip.compress(padded, compresslevel=0))
-        packed[-20] ^= 1
-        Path("a.nii.gz").write_bytes(packed)
-        assert_refused("a.nii.gz", "damaged gzip")
+    """zlib reads 8 KB at a time, and here the sum is alone in the last of those."""
+    stored = nib.Nifti1Image(np.ones((64, 64, 3), np.float32), AFFINE).to_bytes()
+    padded = bytearray(stored[:352].ljust(1 << 14, b"\0") + stored[352:])
+    struct.pack_into("f", padded, 108, 1 << 14)
+    packed = bytearray(gzip.compress(padded, compresslevel=0))
+    packed[3] = gzip.FNAME
+    packed[10:10] = b"a" * ((7 - len(packed)) % 8192) + b"\0"
+    Path("a.nii.gz").write_bytes(packed)
+    assert_read("a.nii.gz", np.ones((64, 64, 3)))
+    packed[-100] ^= 1
+    Path("a.nii.gz").write_bytes(packed)
+    assert_refused("a.nii.gz", "damaged gzip")
 
 
 def test_a_scan_may_come_through_a_pipe():
