@@ -66,9 +66,12 @@ static bool halves_difference(const scan_pair *pair, const sample *samples, size
 bool is_shifted(const scan_pair *pair) {
     sample samples[MOST_SAMPLES];
     const size_t count = take_samples(pair, samples);
-    for (int x = -REACH; x <= REACH; x++)
-        for (int y = -REACH; y <= REACH; y++)
-            for (int z = -REACH; z <= REACH; z++)
+    int reach[3];
+    for (size_t k = 0; k < 3; k++)
+        reach[k] = (int)fmin(REACH, (double)pair->grid->size[k] / 2);
+    for (int x = -reach[0]; x <= reach[0]; x++)
+        for (int y = -reach[1]; y <= reach[1]; y++)
+            for (int z = -reach[2]; z <= reach[2]; z++)
                 if (halves_difference(pair, samples, count, (const int[]){x, y, z}))
                     return true;
     return false;

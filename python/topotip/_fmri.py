@@ -52,7 +52,7 @@ def image_source(image: Any, name: str) -> Source:
     voxels = np.asanyarray(stored_voxels(image.dataobj))
     if voxels.dtype in (np.bool_, np.float16):  # which NIfTI lacks
         voxels = voxels.astype(np.float32)
-    kind = Nifti2Image if isinstance(image.header, Nifti2Header) else Nifti1Image
+    kind: Any = Nifti2Image if isinstance(image.header, Nifti2Header) else Nifti1Image
     packed = kind(voxels, image.affine, image.header, dtype=voxels.dtype)
     return Source(name, image=packed.to_bytes())
 
