@@ -39,7 +39,7 @@ def phantom(seed: int) -> Head:
         subprocess.run([PROGRAM, *command, folder], check=True)
         first, second = (load(Path(folder), f"month{n}*").get_fdata().mean(axis=3) for n in (3, 12))
         atlas = load(Path(folder), "atlas*")
-        return Head(first, second, atlas.get_fdata(), np.array(atlas.affine))
+        return Head(first, second, np.asarray(atlas.dataobj, float), np.array(atlas.affine))
 
 
 def rescanned(signal: Array, labels: Array, affine: Array, seed: int) -> Head:
@@ -51,13 +51,13 @@ def rescanned(signal: Array, labels: Array, affine: Array, seed: int) -> Head:
 def template(data: Path, seed: int) -> Head:
     brain, atlas = load(data, "brain/MNI*.gz"), load(data, "brain/Yeo*.gz")
     labels = resample_from_to(nib.squeeze_image(atlas), brain, order=0).get_fdata()
-    return rescanned(brain.get_fdata(), labels, np.array(brain.affine), seed)
+    return rescanned(np.asarray(brain.dataobj, float), labels, np.array(brain.affine), seed)
 
 
 def epi(data: Path, seed: int) -> Head:
     """The regions are the eighths of the brain."""
     image = load(data, "brain/ax_asc*")
-    signal = image.get_fdata()[..., 0]
+    signal = np.asarray(image.dataobj, float)[..., 0]
     brain = ndimage.binary_fill_holes(signal > signal[signal > signal.mean()].mean() / 2)
     halves = ndimage.center_of_mass(brain) < np.indices(signal.shape).T
     return rescanned(signal, brain * (1 + halves @ [1.0, 2, 4]).T, np.array(image.affine), seed)
@@ -101,7 +101,10 @@ STILL: dict[str, Change] = {
     "a lesion in 40% of the regions": lesioned,
 }
 MOVED: dict[str, Change] = {
-    **{f"a shift of {n} voxels": partial(moved, n, 0) for n in (0.1, 0.2, 0.35, 0.5, 1, 3)},
+    **{
+        f"a shift of {n} voxel{'s' * (n > 1)}": partial(moved, n, 0)
+        for n in (0.1, 0.2, 0.35, 0.5, 1, 3)
+    },
     **{f"a turn of {n}°": partial(moved, 0, n) for n in (0.5, 1, 2, 5)},
 }
 
