@@ -214,7 +214,7 @@ bool read_volume(const input_source *source, const topotip_settings *limits, vol
     if (ok) {
         *times = header.image->ndim > 3 ? (size_t)header.image->dim[4] : 1;
         bytes.cancel = limits->cancel;
-        ok = read_voxels(&header, &bytes, *times, v, error);
+        ok = read_voxels(&header, &bytes, *times, v, error) && check_unchanged(&bytes, error);
     }
     close_bytes(&bytes);
     nifti_image_free(header.image);

@@ -5,6 +5,8 @@
 #include <xxhash.h>
 
 #include "app/commands/pipeline.h"
+#include "app/fmri/alignment.h"
+#include "app/fmri/nifti.h"
 #include "app/options/parse.h"
 #include "app/store/folder.h"
 #include "app/store/listing.h"
@@ -128,6 +130,28 @@ TEST(so_does_a_stream) {
     assert_int_equal(fail_each_allocation(load_stream, NULL, LONG_MAX), 0);
 }
 
+static bool study_only(const void *options, topotip_error *error) {
+    const input_source source = {.name = SEEDS "/nifti/head.nii"};
+    volume scans[2] = {0};
+    study s = {.options = options, .in_memory = &(atlas_in_memory){.name_count = 0}};
+    size_t times;
+    const bool ok = read_volume(&source, &s.options->settings, &scans[0], &times, error) &&
+                    read_volume(&source, &s.options->settings, &scans[1], &times, error) &&
+                    make_study(scans, 2, scans, &s, error) && check_alignment(&s, scans, error);
+    free_study(&s);
+    free(scans[0].values);
+    free(scans[1].values);
+    assert_true(ok || error->status == TOPOTIP_NO_MEMORY);
+    return ok;
+}
+
+TEST(so_does_a_study_of_scans) {
+    command_options options = default_options(FMRI);
+    options.names = SEEDS "/nifti/names.csv";
+    options.transform = SEEDS "/nifti/transform.txt";
+    assert_int_equal(fail_each_allocation(study_only, &options, LONG_MAX), 0);
+}
+
 /* Of the files that remove_entry has removed, in any order. */
 static uint64_t removed_digest;
 
@@ -240,5 +264,5 @@ TEST(so_does_checking_and_redrawing_a_folder) {
 }
 
 RUN_TESTS(CASE(every_reader_reports_every_failed_allocation), CASE(so_does_a_table_in_memory),
-          CASE(so_does_a_stream), CASE(so_does_a_run_with_its_report),
-          CASE(so_does_checking_and_redrawing_a_folder))
+          CASE(so_does_a_stream), CASE(so_does_a_study_of_scans),
+          CASE(so_does_a_run_with_its_report), CASE(so_does_checking_and_redrawing_a_folder))
