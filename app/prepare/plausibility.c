@@ -13,6 +13,11 @@ enum { ROWS_TO_JUDGE = 12, MOST_ROWS_JUDGED = 4000 };
 /* A tracker's table has no more columns than this, and its pixels span more than this. */
 enum { MOST_TRACKER_COLUMNS = 16, LEAST_PIXELS = 30 };
 
+static bool needs_coordinates(const command_options *options) {
+    return options->embed != NOT_EMBEDDED || options->standardize || has_box_sides(options) ||
+           options->settings.fixed_axes;
+}
+
 static bool check_is_no_matrix(const input_series *series, topotip_error *error) {
     const input_frame *first = series->store.frames[0];
     if (first->count != first->width || first->count < 3)
@@ -23,9 +28,9 @@ static bool check_is_no_matrix(const input_series *series, topotip_error *error)
         ok = BAD_INPUT(
             error,
             "%s is square and symmetric with a zero diagonal, so it seems to hold distances and "
-            "not points. Add " OPT("distances=True") ", or name the columns with " OPT(
-                "columns=") " if these are points",
-            series->sources.paths[first->source]);
+            "not points. %s the columns with " OPT("columns=") " if these are points",
+            series->sources.paths[first->source],
+            needs_coordinates(series->options) ? "Name" : "Add " OPT("distances=True") ", or name");
     free_loaded(&loaded);
     return ok;
 }

@@ -122,8 +122,12 @@ topotip_status tt_check_cloud(topotip_cloud cloud, topotip_error *error) {
 }
 
 topotip_status tt_check_open_space(topotip_cloud cloud, const char *work, topotip_error *error) {
-    if (cloud.is_distances || cloud.box)
-        return TT_FAIL(error, TOPOTIP_BAD_SETTING, "%s needs coordinates in open space, and not %s",
-                       work, cloud.box ? "a periodic box" : "a distance matrix");
+    if (cloud.is_distances)
+        return TT_FAIL(error, TOPOTIP_BAD_SETTING,
+                       "%s needs coordinates in open space, and not a distance matrix", work);
+    if (cloud.box)
+        return TT_ADVISE(
+            error, TOPOTIP_BAD_SETTING, TOPOTIP_LEAVE_OUT_BOX,
+            "%s needs coordinates in open space, and not a periodic box; leave the box out", work);
     return tt_check_values(cloud, error);
 }

@@ -65,12 +65,16 @@ static topotip_status check_frame(const topotip_frame *frame, const topotip_fram
                        "frame %zu has time %.16g, but times must be finite and ascend, and be at "
                        "most 1e300 in magnitude",
                        number, frame->time);
-    if (cloud.is_distances != before->cloud.is_distances ||
-        (cloud.box == NULL) != (before->cloud.box == NULL))
-        return TT_FAIL(error, TOPOTIP_BAD_INPUT,
-                       "the frames at %.16g and %.16g differ in kind: all must be distances, or "
-                       "points in a box, or points in open space",
-                       before->time, frame->time);
+    if (cloud.is_distances != before->cloud.is_distances)
+        return TT_FAIL(
+            error, TOPOTIP_BAD_INPUT,
+            "the frames at %.16g and %.16g differ in kind: all must be distances, or points",
+            before->time, frame->time);
+    if ((cloud.box == NULL) != (before->cloud.box == NULL))
+        return TT_ADVISE(error, TOPOTIP_BAD_INPUT, TOPOTIP_LEAVE_OUT_BOX,
+                         "the frames at %.16g and %.16g differ in kind: only one has a periodic "
+                         "box; leave the box out",
+                         before->time, frame->time);
     if (!cloud.is_distances && cloud.dimension != before->cloud.dimension)
         return TT_FAIL(error, TOPOTIP_BAD_INPUT,
                        "frame %zu has %zu coordinates, but the first has %zu", number,
@@ -90,10 +94,14 @@ static topotip_status scan_frame(const topotip_frame *frame, const topotip_frame
     if (reconstructs && settings->match == TOPOTIP_MATCH_ID && !frame->ids)
         return TT_ADVISE(error, TOPOTIP_BAD_SETTING, TOPOTIP_GIVE_IDS,
                          "matching by id needs the points' ids; give them");
-    if (settings->fixed_axes && (cloud.is_distances || cloud.box))
-        return TT_FAIL(error, TOPOTIP_BAD_SETTING,
-                       "fixed axes compare the coordinates' means and spreads, and %s have none",
-                       cloud.box ? "points in a periodic box" : "distances");
+    if (settings->fixed_axes && cloud.is_distances)
+        return TT_FAIL(
+            error, TOPOTIP_BAD_SETTING,
+            "fixed axes compare the coordinates' means and spreads, and distances have none");
+    if (settings->fixed_axes && cloud.box)
+        return TT_ADVISE(error, TOPOTIP_BAD_SETTING, TOPOTIP_LEAVE_OUT_BOX,
+                         "fixed axes compare the coordinates' means and spreads, and points in a "
+                         "periodic box have none; leave the box out");
     summary->times[number] = frame->time;
     if (cloud.is_trajectory)
         summary->is_trajectory = true;

@@ -89,3 +89,16 @@ def test_a_solve_that_does_not_converge_does_so_as_advised():
     arguments = ["compare", saved("a.npy", light), saved("b.npy", heavy), "--kernel", "squared"]
     assert "Try --eps-points 0." in call(*arguments).stderr
     assert "converge" not in call(*arguments, "--eps-points", 0).stderr
+
+
+@pytest.mark.parametrize(
+    "options", ["--standardize", "--fixed-axes", "--embed umap", "--steps 1", ""]
+)
+def test_what_a_files_box_forbids_runs_without_it(options):
+    """Without options, only the first frame has a box."""
+    lattice = 'Lattice="5 0 0 0 5 0 0 0 5"'
+    atoms = "".join(f"C {x} {y} {z}\n" for x, y, z in np.random.default_rng(0).random((20, 3)))
+    Path("in.xyz").write_text(f"20\n{lattice}\n{atoms}20\n{lattice if options else ''}\n{atoms}")
+    arguments = ["run", "in.xyz", "-o", "out", *options.split()]
+    assert "--box none" in refusal(*arguments, status=2 if options else 1)
+    call(*arguments, "--box", "none")
