@@ -228,7 +228,8 @@ static bool collect_sample(input_series *series, const input_row *row, topotip_e
     if (!is_complete(series, row))
         series->dropped++;
     return check_frame_size(series, signal->count, row->width, false, error) &&
-           store_row(&series->store, signal, place, row->values, time, NULL, error);
+           store_row(&series->store, signal,
+                     (point_row){.number = place, .values = row->values, .weight = time}, error);
 }
 
 bool reject_close_times(const input_series *series, double time, topotip_error *error) {
@@ -266,8 +267,13 @@ static bool collect_point(input_series *series, const input_row *row, const doub
         series->dropped++;
         return true;
     }
+    const point_row point = {.number = number,
+                             .values = row->values,
+                             .weight = row->weight,
+                             .id = row->id,
+                             .line = row->line};
     return check_frame_size(series, frame->count + 1, row->width, false, error) &&
-           store_row(&series->store, frame, number, row->values, row->weight, row->id, error);
+           store_row(&series->store, frame, point, error);
 }
 
 bool collect_row(input_series *series, const input_row *given, const double *box,

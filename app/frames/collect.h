@@ -11,6 +11,7 @@ typedef struct input_row {
     const double *values;
     size_t width;
     const char *id, *group;
+    size_t line; /* of a text file; or 0 */
 } input_row;
 
 /* Before a file's rows, and again if its columns change. The first call names the series' columns.

@@ -12,7 +12,7 @@
 /* Rows wait in memory until there are this many bytes of them, and leave in a chunk per frame. */
 enum { WAITING_BYTES = 1 << 19 };
 
-/* A packed row is this, the values, and the id with its final 0. */
+/* A packed row is this, the values, the id with its final 0, and unless that is empty the line. */
 typedef struct row_header {
     size_t number;
     double weight;
@@ -120,21 +120,23 @@ static bool write_chunks(frame_store *store, topotip_error *error) {
     return ok;
 }
 
-bool store_row(frame_store *store, input_frame *frame, size_t number, const double *values,
-               double weight, const char *id, topotip_error *error) {
+bool store_row(frame_store *store, input_frame *frame, point_row row, topotip_error *error) {
     buffer *packed_rows = &store->packed_rows;
-    waiting_row row = {.frame = frame, .start = packed_rows->size};
-    const row_header head = {.number = number, .weight = weight};
-    const char *label = id ? id : "";
+    waiting_row waiting = {.frame = frame, .start = packed_rows->size};
+    const row_header head = {.number = row.number, .weight = row.weight};
+    const char *label = row.id ? row.id : "";
     if (!extend(packed_rows, &head, sizeof head, error) ||
-        !extend(packed_rows, values, frame->width * sizeof *values, error) ||
+        !extend(packed_rows, row.values, frame->width * sizeof *row.values, error) ||
         !extend(packed_rows, label, strlen(label) + 1, error))
         return false;
-    row.bytes = packed_rows->size - row.start;
-    frame->hash = XXH3_64bits_withSeed(packed_rows->data + row.start, row.bytes, frame->hash);
-    frame->bytes += row.bytes;
+    frame->hash = XXH3_64bits_withSeed(packed_rows->data + waiting.start,
+                                       packed_rows->size - waiting.start, frame->hash);
+    if (*label && !extend(packed_rows, &row.line, sizeof row.line, error))
+        return false;
+    waiting.bytes = packed_rows->size - waiting.start;
+    frame->bytes += waiting.bytes;
     frame->count++;
-    return extend(&store->waiting, &row, sizeof row, error) &&
+    return extend(&store->waiting, &waiting, sizeof waiting, error) &&
            (packed_rows->size < WAITING_BYTES || write_chunks(store, error));
 }
 
@@ -182,8 +184,14 @@ static void unpack(const input_frame *frame, const loaded_frame *loaded) {
         loaded->weights[i] = head.weight;
         loaded->labels[i] = place;
         loaded->ids[i] = XXH3_64bits(place, strlen(place));
-        place += strlen(place) + 1;
+        place += strlen(place) + 1 + (*place ? sizeof(size_t) : 0);
     }
+}
+
+size_t line_of(const loaded_frame *loaded, size_t point) {
+    size_t line;
+    memcpy(&line, loaded->labels[point] + strlen(loaded->labels[point]) + 1, sizeof line);
+    return line;
 }
 
 bool load_frame(const frame_store *store, const input_frame *frame, loaded_frame *loaded,

@@ -38,9 +38,15 @@ typedef struct frame_store {
 bool find_frame(frame_store *store, const char *group, double time, input_frame **frame,
                 topotip_error *error);
 
-/* `values` are frame->width, `number` is the row's within its frame, and `id` may be NULL. */
-bool store_row(frame_store *store, input_frame *frame, size_t number, const double *values,
-               double weight, const char *id, topotip_error *error);
+typedef struct point_row {
+    size_t number;        /* within its frame */
+    const double *values; /* frame->width */
+    double weight;
+    const char *id; /* may be NULL */
+    size_t line;    /* of its file, or 0. It is kept only with an id, and is no part of the hash */
+} point_row;
+
+bool store_row(frame_store *store, input_frame *frame, point_row row, topotip_error *error);
 
 /* After the last row. Drops the frames that have none, and writes how many. */
 bool finish_store(frame_store *store, size_t *emptied, topotip_error *error);
@@ -61,6 +67,9 @@ typedef struct loaded_frame {
 bool load_frame(const frame_store *store, const input_frame *frame, loaded_frame *loaded,
                 topotip_error *error);
 void free_loaded(loaded_frame *loaded);
+
+/* Of a loaded point that has an id. */
+size_t line_of(const loaded_frame *loaded, size_t point);
 
 bool in_one_group(const input_frame *a, const input_frame *b);
 

@@ -1,9 +1,18 @@
 #include "app/frames/input.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 const path_list *input_files(const input_series *series) {
     return series->in_memory ? NULL : &series->sources;
+}
+
+void pool_globe_deviations(const input_series *series, double *deviations) {
+    const size_t channels = series->chosen.width + 1; /* which a delay repeats */
+    for (size_t k = 0; series->conversion.is_on_globe && k < series->axes.width; k += channels) {
+        double *globe = deviations + k;
+        globe[0] = globe[1] = globe[2] = hypot(hypot(globe[0], globe[1]), globe[2]) / sqrt(2);
+    }
 }
 
 size_t count_sampled(const input_series *series) {

@@ -50,6 +50,8 @@ typedef struct input_series {
 
 /* The files that results must not replace; NULL for data in memory. */
 const path_list *input_files(const input_series *series);
+/* Of the deviations per axis, those of the globe's three become that of a direction along it. */
+void pool_globe_deviations(const input_series *series, double *deviations);
 /* How many frames `max_points` thins. */
 size_t count_sampled(const input_series *series);
 void free_series(input_series *series);

@@ -60,28 +60,31 @@ static bool gather(const input_series *series, const input_frame *first, buffer 
     return ok;
 }
 
-static bool standardise(topotip_cloud cloud, topotip_prepared **prepared, topotip_error *error) {
+static bool standardise(const input_series *series, topotip_cloud cloud,
+                        topotip_prepared **prepared, topotip_error *error) {
     double *means = calloc(2, cloud.dimension * sizeof *means);
     if (!means)
         return OUT_OF_MEMORY(error);
     double *deviations = means + cloud.dimension;
     const topotip_frame frame = {.cloud = cloud};
     const topotip_preparation how = {.means = means, .deviations = deviations};
-    const bool ok = topotip_cloud_moments(cloud, means, deviations, error) == TOPOTIP_OK &&
-                    topotip_prepare_frame(&frame, &how, prepared, error) == TOPOTIP_OK;
+    bool ok = topotip_cloud_moments(cloud, means, deviations, error) == TOPOTIP_OK;
+    pool_globe_deviations(series, deviations);
+    ok = ok && topotip_prepare_frame(&frame, &how, prepared, error) == TOPOTIP_OK;
     free(means);
     return ok;
 }
 
-static bool lay_out(const command_options *options, topotip_cloud cloud, uint64_t seed,
-                    double *places, topotip_error *error) {
+static bool lay_out(const input_series *series, topotip_cloud cloud, uint64_t seed, double *places,
+                    topotip_error *error) {
+    const command_options *options = series->options;
     topotip_settings settings = topotip_default_settings();
     settings.seed = seed;
     settings.threads = options->settings.threads;
     settings.cancel = options->settings.cancel;
     topotip_prepared *prepared = NULL;
     if (options->standardize) {
-        if (!standardise(cloud, &prepared, error))
+        if (!standardise(series, cloud, &prepared, error))
             return false;
         cloud = prepared->frame.cloud;
     }
@@ -100,9 +103,13 @@ static bool store_places(const input_series *series, const input_frame *frame, c
         placed->width = 2;
         placed->source = frame->source;
     }
-    for (size_t i = 0; ok && i < frame->count; i++)
-        ok = store_row(embedded, placed, loaded.numbers[i], places + 2 * i, loaded.weights[i],
-                       loaded.labels[i], error);
+    for (size_t i = 0; ok && i < frame->count; i++) {
+        const point_row point = {.number = loaded.numbers[i],
+                                 .values = places + 2 * i,
+                                 .weight = loaded.weights[i],
+                                 .id = loaded.labels[i]};
+        ok = store_row(embedded, placed, point, error);
+    }
     free_loaded(&loaded);
     return ok;
 }
@@ -118,7 +125,7 @@ static bool embed_with(const input_series *series, const input_frame *first, uin
     double *places = calloc(cloud.count + 1, 2 * sizeof *places);
     if (ok && !places)
         ok = OUT_OF_MEMORY(error);
-    ok = ok && lay_out(series->options, cloud, seed, places, error);
+    ok = ok && lay_out(series, cloud, seed, places, error);
     for (size_t i = 0, done = 0; ok && i < series->store.frame_count; i++) {
         const input_frame *frame = series->store.frames[i];
         if (!is_embedded_with(series, frame, first))

@@ -105,13 +105,6 @@ static bool fill_deviations(double *deviations, const double *others, size_t cou
     return any_flat;
 }
 
-/* The globe's three axes share one deviation, that of a direction along its surface. */
-static void pool_globe_deviations(double *deviations) {
-    const double pooled = hypot(hypot(deviations[0], deviations[1]), deviations[2]) / sqrt(2);
-    for (size_t k = 0; k < 3; k++)
-        deviations[k] = pooled;
-}
-
 /* A column without spread in the reference takes its deviation from the first frame that has some,
  * so that its unit still does not matter. */
 bool fit_standardising(input_group *group, size_t reference, topotip_error *error) {
@@ -133,9 +126,7 @@ bool fit_standardising(input_group *group, size_t reference, topotip_error *erro
         if (!fill_deviations(deviations, other_deviations, d))
             break;
     }
-    const size_t channels = group->input->chosen.width + 1; /* which a delay repeats */
-    for (size_t k = 0; group->input->conversion.is_on_globe && k < d; k += channels)
-        pool_globe_deviations(deviations + k);
+    pool_globe_deviations(group->input, deviations);
     return true;
 }
 

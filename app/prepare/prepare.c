@@ -4,6 +4,7 @@
 
 #include "app/options/parse.h"
 #include "app/prepare/embedding.h"
+#include "app/prepare/ids.h"
 #include "app/prepare/plausibility.h"
 #include "app/prepare/signals.h"
 
@@ -67,6 +68,8 @@ bool prepare_frames(input_series *series, topotip_error *error) {
     series->frames_found = series->store.frame_count;
     if (options->every > 1 && options->window == 0)
         thin_store(&series->store, options->every);
+    if (options->command == RUN && !check_ids(series, error)) /* a single cloud's only label it */
+        return false;
     if (options->embed != NOT_EMBEDDED)
         return embed_frames(series, error);
     return !has_box_sides(options) || make_box(series, error);

@@ -104,10 +104,13 @@ static bool store_window(frame_store *store, const char *group, double time,
     if (!find_frame(store, group, time, &frame, error))
         return false;
     frame->width = cloud.dimension;
-    for (size_t i = 0; i < cloud.count; i++)
-        if (!store_row(store, frame, window->rows[i], cloud.coordinates + i * cloud.dimension, 1,
-                       NULL, error))
+    for (size_t i = 0; i < cloud.count; i++) {
+        const point_row point = {.number = window->rows[i],
+                                 .values = cloud.coordinates + i * cloud.dimension,
+                                 .weight = 1};
+        if (!store_row(store, frame, point, error))
             return false;
+    }
     return true;
 }
 

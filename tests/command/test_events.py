@@ -195,9 +195,10 @@ def test_the_band_of_the_size_is_its_known_standard_error(random):
 
 
 def test_ids_must_be_there_and_distinct():
-    Path("twice.csv").write_text("time,fish,x\n0,7,1\n0,7.0,2\n1,7,3\n")
+    Path("twice.csv").write_text("time,fish,x\n0,7,1\n1,7,3\n0,7.0,2\n")
     Path("absent.csv").write_text("time,fish,x\n0,7,1\n0,,2\n1,7,3\n")
-    assert "same id" in refusal("run", "twice.csv", "--id", "fish", "-o", "out")
+    said = refusal("run", "twice.csv", "--id", "fish", "-o", "out")
+    assert 'line 2 and line 4: two points at time = 0 have the same id, "7"' in said
     assert "line 3" in refusal("run", "absent.csv", "--id", "fish", "-o", "out")
 
 

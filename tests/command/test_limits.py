@@ -205,7 +205,7 @@ def test_umap_advises_as_many_frames_as_fit():
         ((2, 2001, 1), "--dim 2", 2000),
         ((2, 3, 1), "--steps 999999", 1000000),
         ((2, 3, 1), "--steps 1999 --all-pairs", 2000),
-        ((2, 3, 2049), "--steps 1", 2048),
+        ((2, 7, 2049), "--steps 1", 2048),
         ((3, 666667, 1), "--embed umap --max-points 9", 2000000),
     ],
 )

@@ -153,7 +153,8 @@ static bool seek_row(input_table *table, size_t number, topotip_error *error) {
 
 const table_row *row_of(input_table *table, size_t number) {
     if (table->view.row)
-        return table->view.row(table->view.context, number);
+        return table->failure.status == TOPOTIP_OK ? table->view.row(table->view.context, number)
+                                                   : NULL;
     if (table->typed) {
         table->typed_row.line = number;
         return number < table->typed->row_count ? &table->typed_row : NULL;

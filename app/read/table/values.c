@@ -225,7 +225,8 @@ static bool read_label(const row_reader *r, const table_row *row, const size_t *
 
 bool read_row(row_reader *r, const table_row *row, input_row *result, topotip_error *error) {
     const column_roles *roles = r->roles;
-    *result = (input_row){.weight = 1, .values = r->values, .width = roles->dimension};
+    *result =
+        (input_row){.weight = 1, .values = r->values, .width = roles->dimension, .line = row->line};
     if (roles->time != NO_COLUMN && !read_time(r, row, result, error))
         return false;
     if (roles->weight != NO_COLUMN && !read_number(r, row, roles->weight, &result->weight, error))
