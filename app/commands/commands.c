@@ -8,9 +8,11 @@
 
 const command COMMANDS[] = {
     {"run", "INPUT... -o DIR", "whether, when and where a series of frames tips",
-     "INPUT is a table with a time column, an NPY, NPZ, XYZ or LAMMPS file, or several files or "
-     "a\nfolder with a frame each. The same command resumes a stopped run, or extends a finished "
-     "one.",
+     "INPUT is a table with a time column, a tracker's table, an NPY or NPZ file, an XYZ, LAMMPS, "
+     "GRO\n"
+     "or PDB trajectory, or several files or a folder with a frame each. The same command resumes "
+     "a\n"
+     "stopped run, or extends a finished one.",
      RUN, 1, SIZE_MAX, run_command},
     {"fmri", "SCAN... -o DIR", "which regions of a brain changed between scans",
      "Two or more NIfTI scans, earliest first, and an --atlas. By default there are 51 frames in "
