@@ -82,3 +82,9 @@ const char *time_unit_of_name(const char *name, size_t *stem_length) {
         --*stem_length;
     return unit;
 }
+
+bool is_time_with_unit(const char *name) {
+    size_t length;
+    return time_unit_of_name(name, &length) && (length == 1 || length == strlen("time")) &&
+           strncasecmp(name, "time", length) == 0;
+}

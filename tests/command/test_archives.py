@@ -103,3 +103,13 @@ def test_a_pickled_list_may_be_the_frames():
     np.savez("in.npz", frames=np.array([FRAMES[0], FRAMES[1, :4]], dtype=object), box=np.eye(3))
     assert "--array" in refusal("homology", "in.npz")
     assert "pickle" in refusal("homology", "in.npz", "--array", "frames")
+
+
+def test_positions_and_velocities_are_not_frames_of_one_series():
+    np.savez("in.npz", **{f"f{k}_{kind}": FRAMES[k] for k in range(4) for kind in ("pos", "vel")})
+    assert "several arrays" in refusal("run", "in.npz", "-o", "out")
+
+
+def test_the_name_of_the_times_may_have_a_unit():
+    np.savez("in.npz", points=FRAMES, time_ms=TIMES)
+    assert times_read() == TIMES.tolist()

@@ -48,13 +48,24 @@ static bool choose_times(choice *c, topotip_error *error) {
     }
     for (size_t k = 0; !c->times && k < sizeof names / sizeof *names; k++)
         c->times = find_list(c->npz, names[k]);
+    for (size_t i = 0; !c->times && i < c->npz->count; i++)
+        if (is_time_with_unit(c->npz->members[i].key))
+            c->times = find_list(c->npz, c->npz->members[i].key);
     return true;
+}
+
+static const char *after_last_digit(const char *key) {
+    const char *end = key + strlen(key);
+    while (end > key && !strchr("0123456789", end[-1]))
+        end--;
+    return end;
 }
 
 /* Whether two keys differ only in their numbers, as "arr_9" and "arr_10" do. */
 static bool are_numbered_alike(const char *a, const char *b) {
     return strcspn(a, "0123456789-") == strcspn(b, "0123456789-") &&
-           strncmp(a, b, strcspn(a, "0123456789-")) == 0;
+           strncmp(a, b, strcspn(a, "0123456789-")) == 0 &&
+           strcmp(after_last_digit(a), after_last_digit(b)) == 0;
 }
 
 /* How likely it is to be the points. A pickled list may be of frames, and so rivals an array of two
@@ -67,49 +78,58 @@ static size_t standing_of(const choice *c, const member *m) {
     return m->has_numbers ? 2 * m->rank : 1;
 }
 
+static bool outranks(const choice *c, const member *m, const member *other) {
+    const size_t standing = standing_of(c, m), others = standing_of(c, other);
+    return standing > others || (standing == others && other->is_pickled);
+}
+
 static bool is_chosen(const choice *c, const member *m) {
     if (c->count == 1)
         return m == c->points;
     return !m->is_pickled && standing_of(c, m) == standing_of(c, c->points);
 }
 
-static bool choose_named(choice *c, topotip_error *error) {
-    for (const member *m = c->npz->members; m < c->npz->members + c->npz->count; m++)
-        if (strcmp(m->key, c->options->array) == 0)
-            c->points = m;
-    c->count = 1;
-    if (c->points == c->times)
-        c->times = NULL;
-    return c->points || ask_which(c->npz, "has no array of that name", OPT("array="), error);
+/* The one that the user named, or NULL if there is none such. Otherwise the first of the best. */
+static const member *find_points(const choice *c) {
+    const char *wanted = c->options->array;
+    const member *best = NULL;
+    for (size_t i = 0; i < c->npz->count; i++) {
+        const member *m = &c->npz->members[i];
+        if (wanted ? strcmp(m->key, wanted) == 0 : !best || outranks(c, m, best))
+            best = m;
+    }
+    return best;
 }
 
-static bool choose_points(choice *c, topotip_error *error) {
-    if (c->options->array)
-        return choose_named(c, error);
-    const member *end = c->npz->members + c->npz->count;
-    c->points = c->npz->members;
-    for (const member *m = c->points; m < end; m++) {
-        const size_t standing = standing_of(c, m), best = standing_of(c, c->points);
-        if (standing > best || (standing == best && c->points->is_pickled))
-            c->points = m;
-    }
+/* Counts the arrays that are further frames. Returns whether no other could be the points. */
+static bool count_frames(choice *c) {
     size_t rivals = 0, pickles = 0;
-    for (const member *m = c->npz->members; m < end; m++) {
-        if (standing_of(c, m) != standing_of(c, c->points))
+    for (const member *m = c->npz->members; m < c->npz->members + c->npz->count; m++) {
+        if (m == c->points || standing_of(c, m) != standing_of(c, c->points))
             continue;
-        if (m == c->points || (!m->is_pickled && m->rank == 2 && c->points->rank == 2 &&
-                               are_numbered_alike(m->key, c->points->key)))
-            c->count++;
-        else if (m->is_pickled)
+        if (m->is_pickled)
             pickles++;
+        else if (m->rank == 2 && are_numbered_alike(m->key, c->points->key))
+            c->count++;
         else
             rivals++;
     }
+    return rivals == 0 && (pickles == 0 || c->count > 1 || c->points->is_pickled);
+}
+
+static bool choose_points(choice *c, topotip_error *error) {
+    c->points = find_points(c);
+    c->count = 1;
+    if (!c->points) {
+        ask_which(c->npz, "has no array of that name", OPT("array="), error);
+        return false;
+    }
+    if (!c->options->array && !count_frames(c))
+        return ask_which(c->npz, "has several arrays that could be the points", OPT("array="),
+                         error);
     if (c->points == c->times)
         c->times = NULL;
-    const bool may_be_pickled = pickles > 0 && c->count == 1 && !c->points->is_pickled;
-    return (rivals == 0 && !may_be_pickled) ||
-           ask_which(c->npz, "has several arrays that could be the points", OPT("array="), error);
+    return true;
 }
 
 /* Writes whether the times are per row, or clears them where they are none of this array's. */

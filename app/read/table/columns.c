@@ -150,6 +150,8 @@ bool choose_columns(input_table *table, const command_options *options, column_r
         !guess_time(&candidates, roles, error) ||
         !look_up(&candidates, "date", &roles->date, error))
         return false;
+    if (reads_signals(options))
+        guess_time_by_unit(&candidates, roles);
     const bool guessed_time = !request.time && roles->time != NO_COLUMN;
     if (guessed_time && !square && !check_rival_times(table, roles, error))
         return false;

@@ -6,6 +6,7 @@
 #include <xxhash.h>
 
 #include "app/base/numbers.h"
+#include "app/base/units.h"
 #include "app/frames/globe.h"
 #include "app/read/table/column_names.h"
 
@@ -44,6 +45,12 @@ bool guess_time(const column_list *columns, column_roles *roles, topotip_error *
             roles->time = column;
     }
     return true;
+}
+
+void guess_time_by_unit(const column_list *columns, column_roles *roles) {
+    for (size_t column = 0; column < columns->width && roles->time == NO_COLUMN; column++)
+        if (is_time_with_unit(columns->names[column]) && !has_role(roles, column))
+            roles->time = column;
 }
 
 /* Of one row, in the time column and in another that could be it. */

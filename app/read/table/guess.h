@@ -16,6 +16,9 @@ size_t count_named_axes(const column_list *columns, const column_roles *roles);
 /* Unless the roles have a time, takes the column that is named like one, if there is any. */
 bool guess_time(const column_list *columns, column_roles *roles, topotip_error *error);
 
+/* The same for a name such as "time_s", where each row must have a time of its own. */
+void guess_time_by_unit(const column_list *columns, column_roles *roles);
+
 /* A time that was chosen by its name must agree with the other columns that could be one. */
 bool check_rival_times(input_table *table, const column_roles *roles, topotip_error *error);
 
