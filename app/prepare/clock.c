@@ -5,8 +5,8 @@
 
 #include "app/base/compare.h"
 
-/* Shares of a step. Intervals within EXACT of each other are equal. */
-static const double EXACT = 0.005, MOST_JITTER = 0.25;
+/* Shares of a step: the rounding of doubles near today's date, and what counts as no jitter. */
+static const double EQUAL = 0.001, EXACT = 0.005, MOST_JITTER = 0.25;
 
 /* Shares of all intervals: those of one step, and those of no whole number of steps. */
 static const double FEWEST_SINGLE = 0.25, MOST_IRREGULAR = 0.1;
@@ -14,57 +14,60 @@ static const double FEWEST_SINGLE = 0.25, MOST_IRREGULAR = 0.1;
 /* An interval of more steps is a pause in the recording, whether or not it is a whole number. */
 enum { LONGEST_GAP = 16 };
 
-/* A clock's errors cancel over SPAN steps, and keep their variance. Those of beats add up to SPAN
- * times as much. */
-enum { SPAN = 16, MOST_VARIANCE_GROWTH = 3 };
+/* A clock's errors cancel over SPAN steps, and keep their variance. Those of beats, and samples
+ * that are lost at random, add up to SPAN times as much. */
+enum { SPAN = 16, MOST_VARIANCE_GROWTH = 4 };
 
-/* The intervals of one step, ascending. */
-typedef struct single_steps {
-    const double *intervals;
-    size_t count;
-} single_steps;
+typedef struct signal_times {
+    const double *times;
+    const double *sorted; /* the intervals between them, ascending */
+    size_t intervals;
+} signal_times;
 
-/* They lie around the shortest tenth. The outermost hundredth are left out, as glitches. */
-static single_steps find_single_steps(const double *sorted, size_t count) {
-    const double short_one = sorted[count / 10];
-    size_t first = count / 10, end = first + 1;
-    while (first > 0 && sorted[first - 1] > short_one / 1.5)
-        first--;
-    while (end < count && sorted[end] < short_one * 1.5)
-        end++;
-    const size_t trimmed = (end - first) / 200;
-    return (single_steps){sorted + first + trimmed, end - first - 2 * trimmed};
+/* Of the sorted intervals. */
+typedef struct stretch {
+    size_t first, end;
+} stretch;
+
+static size_t length_of(stretch s) {
+    return s.end - s.first;
 }
 
-static double mean_of(single_steps singles) {
-    double mean = 0;
-    for (size_t i = 0; i < singles.count; i++)
-        mean += singles.intervals[i] / (double)singles.count;
-    return mean;
+/* Those within a factor of the one at `place`. */
+static stretch stretch_around(const signal_times *t, size_t place, double factor) {
+    stretch s = {place, place + 1};
+    while (s.first > 0 && t->sorted[s.first - 1] > t->sorted[place] / factor)
+        s.first--;
+    while (s.end < t->intervals && t->sorted[s.end] < t->sorted[place] * factor)
+        s.end++;
+    return s;
 }
 
-/* Even times that were rounded, as 0.033 and 0.067, have intervals of two lengths at most. */
-static bool is_rounded(single_steps singles, double step) {
-    const double shortest = singles.intervals[0], longest = singles.intervals[singles.count - 1];
-    for (size_t i = 0; i < singles.count; i++)
-        if (fmin(singles.intervals[i] - shortest, longest - singles.intervals[i]) > EXACT * step)
-            return false;
-    return true;
+/* The clock of which those intervals are one step. */
+static signal_clock clock_of(const signal_times *t, stretch singles) {
+    double step = 0;
+    for (size_t i = singles.first; i < singles.end; i++)
+        step += t->sorted[i] / (double)length_of(singles);
+    const double shortest = t->sorted[singles.first], longest = t->sorted[singles.end - 1];
+    const double jitter = fmax(step - shortest, longest - step) / step;
+    return (signal_clock){.step = step, .longest_step = longest, .tolerance = 2 * jitter + EXACT};
 }
 
-/* From the nearest whole number of steps, in steps; NaN for a pause or an irregular interval. */
-static double error_of(even_clock clock, double interval) {
-    const double steps = interval / clock.step, whole = round(steps);
-    const bool is_regular =
-        whole >= 1 && whole <= LONGEST_GAP && fabs(steps - whole) <= clock.tolerance;
-    return is_regular ? steps - whole : NAN;
+static double count_steps(signal_clock clock, double interval) {
+    return interval <= clock.longest_step ? 1 : round(interval / clock.step);
 }
 
-static bool errors_cancel(const double *times, size_t count, even_clock clock) {
+/* From its whole number of steps, in steps; NaN for a pause or an irregular interval. */
+static double error_of(signal_clock clock, double interval) {
+    const double whole = count_steps(clock, interval), error = interval / clock.step - whole;
+    return whole <= LONGEST_GAP && fabs(error) <= clock.tolerance ? error : NAN;
+}
+
+static bool errors_cancel(const signal_times *t, signal_clock clock) {
     double squares = 0, span_squares = 0, span_sum = 0;
     size_t regular = 0;
-    for (size_t i = 1; i < count; i++) {
-        const double error = error_of(clock, times[i] - times[i - 1]);
+    for (size_t i = 0; i < t->intervals; i++) {
+        const double error = error_of(clock, t->times[i + 1] - t->times[i]);
         if (isnan(error))
             continue;
         squares += error * error;
@@ -78,45 +81,85 @@ static bool errors_cancel(const double *times, size_t count, even_clock clock) {
     return regular >= 4 * (size_t)SPAN && SPAN * span_squares <= MOST_VARIANCE_GROWTH * squares;
 }
 
-static size_t count_irregular(const double *intervals, size_t count, even_clock clock) {
+static bool explains_most(const signal_times *t, stretch singles, signal_clock clock) {
     size_t irregular = 0;
-    for (size_t i = 0; i < count; i++)
-        if (isnan(error_of(clock, intervals[i])))
+    for (size_t i = 0; i < t->intervals; i++)
+        if (isnan(error_of(clock, t->sorted[i])))
             irregular++;
-    return irregular;
+    return (double)length_of(singles) >= FEWEST_SINGLE * (double)t->intervals &&
+           (double)irregular <= MOST_IRREGULAR * (double)t->intervals;
 }
 
-static even_clock fit_clock(const double *times, const double *sorted, size_t intervals) {
-    const single_steps singles = find_single_steps(sorted, intervals);
-    const double step = mean_of(singles);
-    const double jitter =
-        fmax(1 - singles.intervals[0] / step, singles.intervals[singles.count - 1] / step - 1);
-    const even_clock clock = {.step = step, .tolerance = 2 * jitter + EXACT};
-    const bool is_even =
-        (double)singles.count >= FEWEST_SINGLE * (double)intervals && jitter <= MOST_JITTER &&
-        (double)count_irregular(sorted, intervals, clock) <= MOST_IRREGULAR * (double)intervals &&
-        (is_rounded(singles, step) || errors_cancel(times, intervals + 1, clock));
-    return is_even ? clock : (even_clock){0};
+/* The intervals of the median's length, and of the next length: the shorter one if there is such.
+ */
+static stretch two_commonest(const signal_times *t) {
+    stretch pair = stretch_around(t, t->intervals / 2, 1 + EQUAL);
+    if (pair.first > t->intervals / 100)
+        pair.first = stretch_around(t, pair.first - 1, 1 + EQUAL).first;
+    else if (pair.end < t->intervals)
+        pair.end = stretch_around(t, pair.end, 1 + EQUAL).end;
+    return pair;
 }
 
-bool find_clock(const double *times, size_t count, even_clock *clock, topotip_error *error) {
-    *clock = (even_clock){0};
+/* Even times that were rounded, as 0.033, 0.067 and 0.100, have steps of two lengths and hardly any
+ * shorter. Where one is twice the other, they could also be steps and gaps. */
+static bool fit_rounded(const signal_times *t, signal_clock *clock) {
+    const stretch pair = two_commonest(t);
+    *clock = clock_of(t, pair);
+    const double ratio = clock->longest_step / t->sorted[pair.first];
+    return pair.first <= t->intervals / 100 && explains_most(t, pair, *clock) &&
+           (ratio < 1.75 || (ratio < 2 + EXACT && errors_cancel(t, *clock)));
+}
+
+/* One step is about the shortest tenth of the intervals, less the outermost hundredth of those. */
+static bool fit_jittered(const signal_times *t, signal_clock *clock) {
+    stretch singles = stretch_around(t, t->intervals / 10, 1.5);
+    const size_t glitches = length_of(singles) / 200;
+    singles = (stretch){singles.first + glitches, singles.end - glitches};
+    *clock = clock_of(t, singles);
+    const double jitter = (clock->tolerance - EXACT) / 2;
+    return jitter <= MOST_JITTER && explains_most(t, singles, *clock) &&
+           (jitter <= EXACT || errors_cancel(t, *clock));
+}
+
+static bool fit_steady(const signal_times *t, signal_clock *clock) {
+    const stretch usual = stretch_around(t, t->intervals / 2, 2);
+    *clock = clock_of(t, usual);
+    clock->tolerance = 0;
+    return (double)length_of(usual) >= (1 - MOST_IRREGULAR) * (double)t->intervals;
+}
+
+/* A counter in such small steps would also end in 60 to 99. */
+static bool is_calendar(const signal_times *t, double step) {
+    for (size_t i = 0; i <= t->intervals; i++)
+        if (t->times[i] != floor(t->times[i]) || t->times[i] < 0 || fmod(t->times[i], 100) >= 60)
+            return false;
+    return step <= 30;
+}
+
+bool find_clock(const double *times, size_t count, signal_clock *clock, topotip_error *error) {
+    *clock = (signal_clock){0};
     if (count < 3)
         return true;
-    double *intervals = calloc(count - 1, sizeof *intervals);
-    if (!intervals)
+    double *sorted = calloc(count - 1, sizeof *sorted);
+    if (!sorted)
         return OUT_OF_MEMORY(error);
     for (size_t i = 1; i < count; i++)
-        intervals[i - 1] = times[i] - times[i - 1];
-    qsort(intervals, count - 1, sizeof *intervals, ascending);
-    *clock = fit_clock(times, intervals, count - 1);
-    free(intervals);
+        sorted[i - 1] = times[i] - times[i - 1];
+    qsort(sorted, count - 1, sizeof *sorted, ascending);
+    const signal_times t = {.times = times, .sorted = sorted, .intervals = count - 1};
+    if (fit_rounded(&t, clock) || fit_jittered(&t, clock) || fit_steady(&t, clock))
+        clock->is_calendar = is_calendar(&t, clock->step);
+    else
+        *clock = (signal_clock){0};
+    free(sorted);
     return true;
 }
 
-double count_absent(even_clock clock, double interval) {
-    if (clock.step == 0)
+double count_absent(signal_clock clock, double before, double after) {
+    if (clock.step == 0 || (clock.is_calendar && floor(before / 100) != floor(after / 100)))
         return 0;
-    const double steps = round(interval / clock.step);
-    return steps > LONGEST_GAP || !isnan(error_of(clock, interval)) ? steps - 1 : 0;
+    const double steps = count_steps(clock, after - before);
+    const bool is_whole = clock.tolerance > 0 && !isnan(error_of(clock, after - before));
+    return is_whole || steps > LONGEST_GAP ? steps - 1 : 0;
 }

@@ -77,12 +77,12 @@ static double shorten_gap(const command_options *options, double absent) {
 static bool fill_gaps(input_series *series, const input_frame *stored, const loaded_frame *samples,
                       filled_signal *filled, topotip_error *error) {
     const double *times = samples->weights;
-    even_clock clock = {0};
+    signal_clock clock = {0};
     if (!series->options->in_order && !find_clock(times, stored->count, &clock, error))
         return false;
     bool ok = true;
     for (size_t i = 0; ok && i < stored->count; i++) {
-        const double absent = i > 0 ? count_absent(clock, times[i] - times[i - 1]) : 0;
+        const double absent = i > 0 ? count_absent(clock, times[i - 1], times[i]) : 0;
         const size_t added = (size_t)fmin(shorten_gap(series->options, absent), 1e15);
         series->absent += absent;
         ok = check_frame_size(series, filled->times.size / sizeof(double) + added, stored->width,

@@ -1,5 +1,7 @@
 """Samples of a signal that are absent, as its times show."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -17,9 +19,10 @@ def write(name, times, values):
     return name
 
 
-def sees_gaps(times):
+def count_absent(times):
     path = write("in.csv", times, WAVE[: len(times)])
-    return "absent" in call("homology", path, "--delay", "2,1", "--max-points", 9).stderr
+    said = call("homology", path, "--delay", "2,1", "--max-points", 9).stderr
+    return sum(map(int, re.findall(r"(\d+) absent", said)))
 
 
 @pytest.mark.parametrize("present", [PRESENT, (TICKS < 1400) | (TICKS > 2077)])
@@ -50,14 +53,15 @@ def test_a_pause_of_any_length_takes_no_memory():
         TICKS * 0.01,
         (TICKS / 30).round(3),
         (TICKS / 30).round(2),
+        (TICKS / 360).round(3),
         (TICKS / 30 + 1000).astype(np.float32),
         TICKS + RANDOM.normal(0, 0.02, 3000),
         pd.date_range("1900-01-01", periods=3000, freq="MS"),
     ],
 )
 def test_gaps_show_through_rounding_and_slight_jitter(times):
-    assert not sees_gaps(times)
-    assert sees_gaps(times[PRESENT])
+    assert count_absent(times) == 0
+    assert count_absent(times[PRESENT]) == np.sum(~PRESENT)
 
 
 SKIPPED = np.where(TICKS % 100 == 50, 2, 1)
@@ -74,12 +78,12 @@ SKIPPED = np.where(TICKS % 100 == 50, 2, 1)
     ],
 )
 def test_jittered_clocks_and_beats_have_no_gaps(times):
-    assert not sees_gaps(times)
+    assert count_absent(times) == 0
 
 
 def test_real_beat_times_have_no_gaps(data):
     beats = pd.read_csv(data / "heart/df_chick.csv").groupby(["type", "tsid"])["IBI (s)"]
-    assert not any(sees_gaps(intervals.cumsum()[:3000]) for _, intervals in beats)
+    assert not any(count_absent(intervals.cumsum()[:3000]) for _, intervals in beats)
 
 
 def test_gaps_that_leave_no_point_are_named_with_a_remedy():
@@ -87,3 +91,28 @@ def test_gaps_that_leave_no_point_are_named_with_a_remedy():
     path = write("in.csv", times, WAVE[times])
     assert "--in-order" in refusal("run", path, "-o", "out", *WINDOWS)
     call("run", path, "-o", "out", "--in-order", *WINDOWS)
+
+
+FEW_GAPS = np.delete(TICKS, np.r_[500:507, 900:903, 2000:2030])
+
+
+@pytest.mark.parametrize("rate", [40, 60, 75, 90, 33.3])
+def test_times_rounded_to_about_a_step_have_just_their_gaps(rate):
+    assert count_absent((TICKS / rate).round(2)) == 0
+    assert count_absent((FEW_GAPS / rate).round(2)) == pytest.approx(40, abs=2)
+
+
+@pytest.mark.parametrize(("step", "code"), [("D", "%Y%m%d"), ("MS", "%Y%m"), ("min", "%H%M")])
+def test_a_calendar_written_as_numbers_has_no_gaps_where_it_turns_over(step, code):
+    times = pd.date_range("1950-01-01", periods=900, freq=step).strftime(code).astype(int)
+    assert count_absent(times) == 0
+    assert count_absent(times.delete([3, 4])) == 2
+
+
+def test_beats_have_a_gap_only_where_the_recording_paused():
+    assert count_absent(RANDOM.normal(1, 0.03, 3000).cumsum()[FEW_GAPS]) == 30
+
+
+def test_the_name_of_the_time_may_have_a_unit():
+    pd.DataFrame({"time_s": FEW_GAPS, "v": WAVE[FEW_GAPS]}).to_csv("in.csv", index=False)
+    assert "40 absent" in call("run", "in.csv", "-o", "out", *WINDOWS).stderr
