@@ -101,3 +101,15 @@ def test_what_neither_triangle_has_is_named():
 
 def test_a_list_of_distances_is_refused_with_its_remedy():
     assert "squareform" in refusal("homology", saved("d.npy", squareform(MATRIX)), "--distances")
+
+
+@pytest.mark.parametrize("labelled", [False, True])
+def test_a_table_with_an_empty_diagonal_keeps_all_its_items(labelled):
+    pd.DataFrame(MATRIX + np.diag([np.nan] * 25)).to_csv("d.csv", header=labelled, index=labelled)
+    assert bars("d.csv") == bars(saved("whole.npy", MATRIX))
+
+
+def test_a_triangles_row_numbers_are_not_taken_for_distances():
+    lines = [" ".join(map(str, [i + 1, *row[:i]])) for i, row in enumerate(MATRIX)]
+    Path("d.txt").write_text("\n".join(lines))
+    assert "labels" in refusal("homology", "d.txt", "--distances")

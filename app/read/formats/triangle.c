@@ -21,6 +21,8 @@ typedef struct triangle {
     char separator;
     size_t lines, first_count;
     bool is_lower, has_diagonal;
+    double last_start;                /* the first number of the last line */
+    bool starts_count, has_fractions; /* whether those first numbers rise by one */
 } triangle;
 
 static bool parse_distance(const char *cell, double *value) {
@@ -78,6 +80,11 @@ static bool add_line(const line_reader *r, triangle *shape) {
     }
     if (numbers[shape->is_lower ? r->count - 1 : 0] != 0)
         shape->has_diagonal = false;
+    shape->starts_count =
+        shape->lines == 0 || (shape->starts_count && numbers[0] == shape->last_start + 1);
+    shape->last_start = numbers[0];
+    for (size_t k = 0; k < r->count; k++)
+        shape->has_fractions = shape->has_fractions || numbers[k] != floor(numbers[k]);
     const size_t before = shape->lines++;
     return shape->is_lower ? r->count == before + 1 : r->count + before == shape->first_count;
 }
@@ -139,5 +146,10 @@ bool try_triangle(byte_source *source, input_series *series, bool *was_read, top
         if (!measure_triangle(source, *separator, &shape, error))
             return false;
     *was_read = shape.lines > 0;
+    if (shape.lines > 3 && shape.starts_count && shape.has_fractions)
+        return BAD_INPUT(error,
+                         "%s is a triangle whose lines begin with a count, which may be labels or "
+                         "distances; remove the labels, or write the whole matrix",
+                         source->path);
     return !*was_read || collect_triangle(source, &shape, series, error);
 }

@@ -119,12 +119,27 @@ static const table_row *find_header(const text_grid *grid, size_t first_data) {
     return header;
 }
 
+/* After the first cell. Distances seldom are. */
+static bool are_rising_whole_numbers(const table_row *row) {
+    double last = -INFINITY, value;
+    for (size_t i = 1; i < row->count; i++) {
+        if (!is_whole_number(row->cells[i]) || !parse_number(row->cells[i], '.', &value) ||
+            value <= last)
+            return false;
+        last = value;
+    }
+    return true;
+}
+
 /* Whether the row holds the numbers that label a matrix's columns. Then the next begins with its
  * own label, or with the diagonal's 0. */
 static bool labels_matrix(const table_row *row, const table_row *next) {
     if (!is_content(row) || !is_content(next) || row->count < 2 || has_words(next))
         return false;
-    if (row->cells[0][0] == '\0' || omits_row_names(row, next))
+    /* A matrix without its diagonal also begins with an empty cell. */
+    if (row->cells[0][0] == '\0')
+        return !is_missing(cell_of(next, 1)) || has_words(row) || are_rising_whole_numbers(row);
+    if (omits_row_names(row, next))
         return true;
     if (row->count != next->count)
         return false;
