@@ -59,12 +59,23 @@ static const char *unit_around(const char *before, const char *after) {
     return unit && seconds_in(unit) > 0 ? unit : NULL;
 }
 
+static bool means_ago(const char *after) {
+    static const char *const words[] = {"BC", "BCE", "BP", "ka", "kya", "Ma", "Mya", "Ga"};
+    const affix word = word_of(after);
+    const size_t length = strlen(word.text);
+    for (size_t i = 0; i < sizeof words / sizeof *words; i++)
+        if (strcmp(word.text, words[i]) == 0)
+            return true;
+    return strstr(word.text, "ago") || (length > 2 && strcmp(word.text + length - 2, "BP") == 0);
+}
+
 bool add_stage(stage_form *form, const char *label) {
     stage s;
     if (!split_stage(label, &s))
         return false;
     if (!form->is_used) {
         form->is_used = true;
+        form->counts_back = means_ago(s.after.text);
         memcpy(form->before, s.before.text, sizeof form->before);
         memcpy(form->after, s.after.text, sizeof form->after);
     }
@@ -80,17 +91,28 @@ bool add_stage(stage_form *form, const char *label) {
     return true;
 }
 
-bool are_alike(const stage_form *a, const stage_form *b) {
-    if (a->unit || b->unit)
-        return a->unit == b->unit;
-    return are_same_word(a->before, b->before) && are_same_word(a->after, b->after);
+static const char *unit_of(const stage_form *form) {
+    return form->unit ? form->unit : unit_around(form->before, form->after);
+}
+
+bool align_stages(const stage_form *first, stage_form *later) {
+    if (first->dash_is_minus != later->dash_is_minus)
+        return false;
+    if (!first->unit && !later->unit && are_same_word(first->before, later->before) &&
+        are_same_word(first->after, later->after))
+        return true;
+    if (!unit_of(first) || !unit_of(later))
+        return false;
+    later->unit = unit_of(first);
+    return true;
 }
 
 bool parse_stage(const stage_form *form, const char *label, double *time) {
     stage s;
     if (!form->is_used || !split_stage(label, &s))
         return false;
-    *time = s.has_dash && form->dash_is_minus ? -s.number : s.number;
+    const bool is_negative = (s.has_dash && form->dash_is_minus) != form->counts_back;
+    *time = is_negative ? -s.number : s.number;
     if (!form->unit)
         return are_same_word(form->before, s.before.text) &&
                are_same_word(form->after, s.after.text);

@@ -9,6 +9,7 @@ typedef struct stage_form {
     bool is_used;
     char before[32], after[32];
     bool dash_is_minus; /* since not all labels have one before the number */
+    bool counts_back;   /* as "500 BC" and "20 ka" do, whose times are negative */
     /* Where they differ in their units, as "8h" and "1d" do, the shortest. Otherwise NULL. */
     const char *unit;
 } stage_form;
@@ -16,8 +17,8 @@ typedef struct stage_form {
 /* Makes the form fit one more label. False if none fits them all. */
 bool add_stage(stage_form *form, const char *label);
 
-/* Whether labels of both forms are on one scale. */
-bool are_alike(const stage_form *a, const stage_form *b);
+/* Puts a later file's labels on the scale of the first's. False if they have none in common. */
+bool align_stages(const stage_form *first, stage_form *later);
 
 bool parse_stage(const stage_form *form, const char *label, double *time);
 

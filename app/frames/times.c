@@ -29,7 +29,8 @@ static time_text as_stage(const input_series *input, time_text number) {
         snprintf(label.text, sizeof label.text, "%.30s %s", number.text, form->unit);
     else
         snprintf(label.text, sizeof label.text, "%s%s%.30s%s", form->before,
-                 form->dash_is_minus ? "" : "-", number.text, form->after);
+                 form->dash_is_minus ? "" : "-",
+                 number.text + (form->counts_back && *number.text == '-' ? 1 : 0), form->after);
     return label;
 }
 

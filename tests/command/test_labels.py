@@ -29,6 +29,7 @@ def write(name, times, **columns):
         (["day-2", "day-9", "day-10", "day-30"], [2, 9, 10, 30], "day-9 and day-10"),
         (["t-10", "t-2", "t0", "t5"], [-10, -2, 0, 5], "t-2 and t0"),
         (["0d", "8h", "1d", "3d"], [0, 8, 24, 72], "8 h and 24 h"),
+        (["20 ka", "10 ka", "5 ka", "1 ka"], [-20, -10, -5, -1], "10 ka and 5 ka"),
         (["6 hpf", "12 hpf", "24 hpf", "100 hpf"], [6, 12, 24, 100], "12 hpf and 24 hpf"),
     ],
 )
@@ -52,9 +53,23 @@ def test_labels_of_unknown_order_are_refused(labels, cause):
     assert cause in refusal("run", write("in.csv", labels), "--time", "day", "-o", "out")
 
 
-def test_files_must_agree_on_their_stages():
-    files = [write("a.csv", ["E17", "E18"]), write("b.csv", ["P0", "P1"])]
+@pytest.mark.parametrize("labels", [["E18", "P0"], ["day-7", "day3"]])
+def test_files_must_agree_on_their_stages(labels):
+    files = [write(f"{number}.csv", [label]) for number, label in enumerate(labels)]
     assert "order is not known" in refusal("run", *files, "--time", "day", "-o", "out")
+
+
+def test_files_may_have_their_stages_in_other_units():
+    files = [write(f"{number}.csv", [label]) for number, label in enumerate(["8h", "2d", "1d"])]
+    call("run", *files, "--time", "day", "-o", "out")
+    assert table("out/curves.csv")["time"].tolist() == [8, 24, 48]
+
+
+def test_a_group_may_be_called_na():
+    tables = [pd.read_csv(write("one.csv", [0, 1])).assign(ion=ion) for ion in ("NA", "CL")]
+    pd.concat(tables).to_csv("in.csv", index=False)
+    call("run", "in.csv", "--time", "day", "--group", "ion", "--drop-missing", "-o", "out")
+    assert {row["group"] for row in rows("out/curves.csv")} == {"NA", "CL"}
 
 
 @pytest.mark.parametrize(

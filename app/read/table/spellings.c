@@ -233,12 +233,12 @@ bool learn_spellings(row_reader *r, input_table *t, topotip_error *error) {
     return choose_mark(r, t, error) && (r->roles->time == NO_COLUMN || learn_time(r, t, error));
 }
 
-bool collect_spellings(const row_reader *r, input_series *series, topotip_error *error) {
+bool collect_spellings(row_reader *r, input_series *series, topotip_error *error) {
     if (series->source > 0 && series->kind != r->kind)
         return BAD_INPUT(
             error, "%s and %s differ in whether their times are numbers, dates or clock times",
             series->sources.paths[0], r->columns->source);
-    if (series->source > 0 && !are_alike(&series->stages, &r->stages))
+    if (series->source > 0 && !align_stages(&series->stages, &r->stages))
         return BAD_INPUT(error,
                          "the times of %s and %s differ in more than a number, so their order is "
                          "not known; give them as numbers",

@@ -7,6 +7,6 @@
 bool learn_spellings(row_reader *reader, input_table *table, topotip_error *error);
 
 /* Hands the spelling of the times to the series, whose files must agree on it. */
-bool collect_spellings(const row_reader *reader, input_series *series, topotip_error *error);
+bool collect_spellings(row_reader *reader, input_series *series, topotip_error *error);
 
 #endif

@@ -176,8 +176,9 @@ static bool is_missing_label(table_cell cell, bool is_group) {
     if (cell.type != TEXT_CELL)
         return *cell.text == '\0';
     /* In a file, sodium is a species, and a treatment may be none. */
-    const bool is_name = strcmp(cell.text, "Na") == 0 ||
-                         (is_group && (!strcasecmp(cell.text, "none") || !strcmp(cell.text, "-")));
+    const bool is_group_name =
+        !strcmp(cell.text, "NA") || !strcasecmp(cell.text, "none") || !strcmp(cell.text, "-");
+    const bool is_name = strcmp(cell.text, "Na") == 0 || (is_group && is_group_name);
     return is_missing(cell.text) && !is_name;
 }
 
