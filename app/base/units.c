@@ -18,9 +18,11 @@ static const struct {
 
 /* Their letter case counts, since "mM" and "nM" are concentrations. */
 static const length_unit LENGTHS[] = {
-    {"pm", 1e-12},     {"\u00c5", 1e-10}, {"angstrom", 1e-10}, {"nm", 1e-9},      {"um", 1e-6},
-    {"\u00b5m", 1e-6}, {"\u03bcm", 1e-6}, {"micron", 1e-6},    {"microns", 1e-6}, {"mm", 1e-3},
-    {"cm", 1e-2},      {"m", 1},          {"km", 1e3},         {"inch", 0.0254},  {"ft", 0.3048}};
+    {"pm", 1e-12},     {"\u00c5", 1e-10},  {"angstrom", 1e-10}, {"nm", 1e-9},      {"um", 1e-6},
+    {"\u00b5m", 1e-6}, {"\u03bcm", 1e-6},  {"micron", 1e-6},    {"microns", 1e-6}, {"mm", 1e-3},
+    {"cm", 1e-2},      {"m", 1},           {"km", 1e3},         {"inch", 0.0254},  {"ft", 0.3048},
+    {"in", 0.0254},    {"inches", 0.0254}, {"feet", 0.3048},    {"meter", 1},      {"meters", 1},
+    {"metre", 1},      {"metres", 1}};
 
 /* Moves past any opening bracket, and returns the length of the one word there; or 0. */
 static size_t find_only_word(const char **cell) {
@@ -52,14 +54,28 @@ const length_unit *length_unit_in(const char *cell) {
     return NULL;
 }
 
-/* In brackets it must stand alone, unlike in "(1/nm)". Without them it must follow an axis. */
+static bool ends_in_a_length(const char *name, size_t length) {
+    static const char *const words[] = {"x",        "y",         "z",      "east",   "north",
+                                        "easting",  "northing",  "depth",  "height", "alt",
+                                        "altitude", "elevation", "length", "width",  "radius",
+                                        "diameter", "distance"};
+    for (size_t i = 0; i < sizeof words / sizeof *words; i++) {
+        const size_t word = strlen(words[i]);
+        if (length >= word && strncasecmp(name + length - word, words[i], word) == 0)
+            return true;
+    }
+    return false;
+}
+
+/* In brackets it must stand alone, unlike in "(1/nm)". Without them it must follow a word for a
+ * length. */
 const length_unit *length_unit_of_name(const char *name, size_t *stem_length) {
     size_t end = strcspn(name, "([");
     const char *unit = name + end;
     if (!*unit) {
         while (end > 0 && (!name[end] || !strchr("_/ ", name[end])))
             end--;
-        if (end == 0 || !strchr("xyzXYZ", name[end - 1]))
+        if (!ends_in_a_length(name, end))
             return NULL;
         unit = name + end + 1;
     }

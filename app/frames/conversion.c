@@ -12,7 +12,8 @@ static const length_unit *unit_of(const column_list *columns, size_t column) {
     return length_unit_of_name(columns->names[column], &stem_length);
 }
 
-static void find_globe(conversion *c, const column_list *columns, const column_roles *roles) {
+static bool find_globe(conversion *c, const column_list *columns, const column_roles *roles,
+                       topotip_error *error) {
     size_t longitudes = 0, latitudes = 0;
     for (size_t k = 0; k < roles->dimension; k++) {
         const globe_angle angle = angle_named(columns->names[roles->coordinates[k]]);
@@ -27,6 +28,11 @@ static void find_globe(conversion *c, const column_list *columns, const column_r
     c->is_on_globe = longitudes == 1 && latitudes == 1;
     if (c->is_on_globe)
         c->unit = length_unit_in("km");
+    return c->is_on_globe || longitudes == 0 || latitudes == 0 ||
+           BAD_INPUT(error,
+                     "%s has several longitudes and latitudes; name one pair with " OPT(
+                         "columns=") ", or take all as plain numbers with " OPT("box='none'"),
+                     columns->source);
 }
 
 static bool is_angle(const conversion *c, size_t k) {
@@ -36,8 +42,9 @@ static bool is_angle(const conversion *c, size_t k) {
 static double factor_of(conversion *c, const column_list *columns, const column_roles *roles,
                         size_t k) {
     const size_t column = roles->coordinates[k];
+    const char *stated = columns->units ? columns->units[column] : NULL;
     if (is_angle(c, k))
-        return degrees_per_unit(columns->names[column]);
+        return degrees_per_unit(stated ? stated : columns->names[column]);
     const length_unit *unit = unit_of(columns, column);
     if (!c->unit)
         c->unit = unit;
@@ -50,8 +57,8 @@ static double factor_of(conversion *c, const column_list *columns, const column_
 bool plan_conversion(conversion *c, const column_list *columns, const column_roles *roles,
                      bool allows_globe, topotip_error *error) {
     const size_t d = roles->dimension;
-    if (allows_globe)
-        find_globe(c, columns, roles);
+    if (allows_globe && !find_globe(c, columns, roles, error))
+        return false;
     bool converts = c->is_on_globe;
     for (size_t k = 0; k < d; k++)
         if (factor_of(c, columns, roles, k) != 1)

@@ -65,6 +65,8 @@ PLACES = around(179, 60, ring(np.random.default_rng(0), 40))
         (("Longitude (°)", "Latitude (°)"), PLACES),
         (("location-lat", "location-long"), PLACES[:, ::-1]),
         (("decimalLongitude", "decimalLatitude"), PLACES % 360),
+        (("pickup_longitude", "pickup_latitude"), PLACES),
+        (("lonDeg", "latDeg"), PLACES),
         (("LNG [rad]", "LAT [rad]"), np.radians(PLACES)),
     ],
 )
@@ -94,7 +96,9 @@ def test_another_measurement_beside_a_place_is_no_coordinate_unasked():
 RING = ring(np.random.default_rng(0), 40)
 
 
-@pytest.mark.parametrize("header", ["x (m),y (mm)", "x_m,y_mm", "x/um,y/nm", "x,y\n(m),(mm)"])
+@pytest.mark.parametrize(
+    "header", ["x (m),y (mm)", "x_m,y_mm", "east_km,depth_m", "x/um,y/nm", "x,y\n(m),(mm)"]
+)
 def test_lengths_are_put_in_one_unit(header):
     np.savetxt("in.csv", RING * [1, 1000], delimiter=",", header=header, comments="")
     assert loop_of("in.csv") == loop_of(saved("plain.npy", RING))
@@ -121,3 +125,16 @@ def test_clouds_are_compared_in_one_unit_and_order():
     assert "--columns" in refusal("compare", first, second, "--standardize")
     options = ["--standardize", "--columns", "x,y"]
     assert answer("compare", first, second, *options) == answer("compare", first, first, *options)
+
+
+def test_a_row_of_units_may_say_radians():
+    np.savetxt("rad.csv", np.radians(PLACES), delimiter=",", header="lon,lat\nrad,rad", comments="")
+    assert loop_of("rad.csv") == loop_of(write("in.csv", PLACES, "lon", "lat"))
+
+
+def test_two_places_in_a_row_are_not_chosen_between():
+    path = write("in.csv", np.tile(PLACES, 2), "from_lon", "from_lat", "to_lon", "to_lat")
+    assert "--columns" in refusal("homology", path)
+    assert loop_of(path, "--columns", "to_lon,to_lat") == loop_of(
+        write("one.csv", PLACES, "lon", "lat")
+    )

@@ -7,6 +7,7 @@
 #include "app/base/limits.h"
 #include "app/base/numbers.h"
 #include "app/base/units.h"
+#include "app/frames/globe.h"
 #include "app/read/table/grid.h"
 #include "app/read/table/header.h"
 
@@ -93,7 +94,9 @@ static bool join_names(input_table *table, table_start start, topotip_error *err
 /* As a constant text; or NULL. */
 static const char *unit_in(const char *cell) {
     const length_unit *length = length_unit_in(cell);
-    return length ? length->name : time_unit_in(cell);
+    if (length)
+        return length->name;
+    return degrees_per_unit(cell) != 1 ? "rad" : time_unit_in(cell);
 }
 
 static bool read_units(input_table *table, const table_row *header, const table_row *data,
