@@ -5,7 +5,7 @@
 
 #include "app/frames/globe.h"
 
-static const length_unit *unit_of(const column_list *columns, size_t column) {
+const length_unit *length_unit_of_column(const column_list *columns, size_t column) {
     if (columns->units && columns->units[column])
         return length_unit_in(columns->units[column]);
     size_t stem_length;
@@ -45,7 +45,7 @@ static double factor_of(conversion *c, const column_list *columns, const column_
     const char *stated = columns->units ? columns->units[column] : NULL;
     if (is_angle(c, k))
         return degrees_per_unit(stated ? stated : columns->names[column]);
-    const length_unit *unit = unit_of(columns, column);
+    const length_unit *unit = length_unit_of_column(columns, column);
     if (!c->unit)
         c->unit = unit;
     if (!unit || unit->metres == c->unit->metres)

@@ -16,6 +16,9 @@ typedef struct conversion {
     double *values;             /* of the last row */
 } conversion;
 
+/* By the row of units, or else by its name; or NULL. */
+const length_unit *length_unit_of_column(const column_list *columns, size_t column);
+
 /* For each table, once its coordinates are in the series' order. */
 bool plan_conversion(conversion *c, const column_list *columns, const column_roles *roles,
                      bool allows_globe, topotip_error *error);

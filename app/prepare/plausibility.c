@@ -148,7 +148,9 @@ static bool check_has_no_labels(const input_series *series, topotip_error *error
 bool check_are_points(const input_series *series, topotip_error *error) {
     if (series->options->columns.coordinates)
         return true;
-    const bool has_names = !is_whole_number(series->chosen.names[0]);
+    const char *name = series->chosen.names[0];
+    /* Python calls the columns 0, 1... of a DataFrame x0, x1... */
+    const bool has_names = !is_whole_number(name + (series->in_memory && *name == 'x' ? 1 : 0));
     return check_is_no_matrix(series, error) &&
            (has_names || (check_is_upright(series, error) && check_has_no_labels(series, error)));
 }

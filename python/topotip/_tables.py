@@ -157,9 +157,18 @@ def typed_column(label: Hashable, cells: "pd.Series[Any]", options: Options) -> 
     return Column(name, repr(label), values)
 
 
+def with_deeplabcut_names(frame: pd.DataFrame) -> pd.DataFrame:
+    """As its file is read: without the scorer, and with the index as the frame."""
+    if frame.columns.names[0] != "scorer" or frame.columns.names[-1] != "coords":
+        return frame
+    names = [".".join(map(str, levels[1:])) for levels in frame.columns]
+    is_numbered = frame.index.name is None and pd.api.types.is_integer_dtype(frame.index)
+    return frame.set_axis(names, axis=1).rename_axis("frame" if is_numbered else frame.index.names)
+
+
 def typed_table(frame: pd.DataFrame, options: Options, what: str) -> tuple[Table, Options]:
     """With the options as `name_columns` gives them."""
-    frame = with_index_as_columns(frame, options)
+    frame = with_index_as_columns(with_deeplabcut_names(frame), options)
     if frame.empty:
         raise InputError(f"{what} is a table without {'columns' if len(frame) else 'rows'}")
     named = name_columns(options, list(frame.columns))

@@ -33,8 +33,8 @@ def wide(pattern, names, positions=POSITIONS):
     return pd.DataFrame(positions.reshape(5, -1), columns=columns)
 
 
-def deeplabcut(likelihoods=0.9, positions=POSITIONS):
-    levels = {"scorer": ["net"], "individuals": ["m1", "m2"], "bodyparts": PARTS}
+def deeplabcut(likelihoods=0.9, positions=POSITIONS, mice=("m1", "m2")):
+    levels = {"scorer": ["net"], "individuals": mice, "bodyparts": PARTS}
     levels["coords"] = ["x", "y", "likelihood"]
     columns = pd.MultiIndex.from_product(levels.values(), names=list(levels))
     values = np.dstack([positions, np.broadcast_to(likelihoods, (5, 6))])
@@ -42,7 +42,7 @@ def deeplabcut(likelihoods=0.9, positions=POSITIONS):
 
 
 @pytest.mark.parametrize("pattern", ["{axis}{name}", "{axis}_{name} (px)", "{name}.{axis}"])
-@pytest.mark.parametrize("time", [None, "seconds", "Time"])
+@pytest.mark.parametrize("time", [None, "seconds", "Time", "time_s"])
 def test_a_row_per_frame(pattern, time):
     names = ["1", "2", "10", "11", "3", "4"]
     frame = wide(pattern, names)
@@ -141,3 +141,36 @@ def test_a_few_wandering_animals_seldom_have_an_event():
         found += "No event" not in said
         assert "the diagram" not in said
     assert found <= 2
+
+
+@pytest.mark.parametrize("mice", [("Maggie", "Errol"), ("m.1", "m.2"), ("m (WT)", "m (KO)")])
+def test_animals_may_have_any_names(mice):
+    deeplabcut(mice=mice).drop(columns="likelihood", level="coords").to_csv("in.csv")
+    assert len(read("--group", "individual")[1]) == 30
+    assert {row["group"] for row in rows("out/curves.csv")} == set(mice)
+
+
+def test_the_points_lengths_are_put_in_one_unit():
+    frame = wide("{axis}{name} (cm)", range(6), POSITIONS * [1, 10])
+    frame.columns = [name.replace("cm", "mm") if "y" in name else name for name in frame]
+    frame.to_csv("in.csv", index=False)
+    assert [point[3] for point in read()[1]] == pytest.approx(POSITIONS[..., 1].ravel())
+
+
+def test_a_folder_of_segments_is_a_frame_per_file():
+    Path("frames").mkdir()
+    for number in range(2):
+        frame = wide("{axis}{name}", range(6)).assign(timestamp=5 * number + np.arange(5))
+        frame.to_csv(f"frames/{number}.csv", index=False)
+    assert "2 frames of 5 points" in call("run", "frames", "-o", "out").stderr
+
+
+def test_untracked_animals_can_be_dropped_to_keep_the_others_ids():
+    frame = pd.DataFrame(
+        POSITIONS.reshape(10, -1), columns=[f"{p}.{a}" for p in PARTS for a in "xy"]
+    )
+    tracks = ["m1", "m2"] * 4 + ["m1", ""]
+    frame.assign(track=tracks, frame_idx=np.arange(5).repeat(2)).to_csv("in.csv", index=False)
+    assert "--drop-missing" in refusal("run", "in.csv", "--id", "track", "-o", "out")
+    points = read("--id", "track", "--drop-missing")[1]
+    assert (len(points), points[-1][1]) == (27, "m1/tail.tip")

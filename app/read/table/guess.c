@@ -30,6 +30,10 @@ static bool is_among(const char *name, const char *const *stems) {
     return *stems != NULL;
 }
 
+bool is_time_name(const char *name) {
+    return is_among(name, TIME_NAMES);
+}
+
 static bool is_temperature(const char *name) {
     const char *unit = name + stem_length(name);
     return strpbrk(unit, "KCF") && !strpbrk(unit, "UT"); /* "(K)" or "[°C]", but not "(UTC)" */
@@ -99,7 +103,7 @@ static bool disagree(input_table *table, size_t time, size_t rival) {
 /* Beside "time", a "T" is something else, and a date gives a clock time its day. */
 static bool could_be_time(const char *name, size_t column, const column_roles *roles,
                           bool time_is_number) {
-    if (!is_among(name, TIME_NAMES) || has_role(roles, column) || has_stem(name, "t"))
+    if (!is_time_name(name) || has_role(roles, column) || has_stem(name, "t"))
         return false;
     return time_is_number || column != roles->date;
 }
@@ -176,7 +180,7 @@ bool is_label_name(const char *name) {
     const size_t length = stem_length(name);
     const bool ends_in_id = length > 3 && strchr("_ .", name[length - 3]) &&
                             strncasecmp(name + length - 2, "id", 2) == 0;
-    return ends_in_id || is_among(name, LABEL_NAMES) || is_among(name, TIME_NAMES);
+    return ends_in_id || is_among(name, LABEL_NAMES) || is_time_name(name);
 }
 
 /* Whole numbers beside real coordinates may be labels, and other measurements beside named axes are

@@ -8,6 +8,7 @@
 /* By which a time column is found, in order of choice. The last is NULL. */
 extern const char *const TIME_NAMES[];
 
+bool is_time_name(const char *name);
 /* Whether the name is that of a time, an index or an id. */
 bool is_label_name(const char *name);
 /* How many of the coordinates are named like "x" or "position_y". */

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "app/frames/conversion.h"
 #include "app/read/table/column_names.h"
 
 enum { MOST_OWN_COLUMNS = 4 + FIELDS };
@@ -22,12 +23,16 @@ static void locate(const void *context, const char *column, topotip_error *error
                        row->line, view->point->name, column);
 }
 
-/* "track/point", or the point's name alone. */
+/* "track/point", or the point's name alone. It is missing where the track is. */
 static bool fill_id(long_view *view, topotip_error *error) {
     buffer *id = &view->id_text;
     id->size = 0;
     if (view->track != NO_COLUMN) {
         const table_cell track = view->cells[view->track];
+        if (track.type == NUMBER_CELL ? isnan(track.number) : is_missing(track.text)) {
+            view->cells[view->id] = label_cell("");
+            return true;
+        }
         const number_text number = format_number(isfinite(track.number) ? track.number : 0);
         if (!extend_text(id, track.type == NUMBER_CELL ? number.text : track.text, error) ||
             !extend_text(id, "/", error))
@@ -39,7 +44,7 @@ static bool fill_id(long_view *view, topotip_error *error) {
     return true;
 }
 
-/* DeepLabCut's header gave the point the name "individual.bodypart". */
+/* Where there are both, the point's name is "individual.bodypart". */
 static bool fill_names(long_view *view, topotip_error *error) {
     const char *name = view->point->name;
     if (view->individual == NO_COLUMN || view->bodypart == NO_COLUMN) {
@@ -48,7 +53,7 @@ static bool fill_names(long_view *view, topotip_error *error) {
         return true;
     }
     buffer *individual = &view->individual_text;
-    const size_t length = strcspn(name, ".");
+    const size_t length = strcspn(name, (const char[]){view->individual_join, '\0'});
     individual->size = 0;
     if (!extend(individual, name, length, error) || !extend(individual, "", 1, error))
         return false;
@@ -114,9 +119,35 @@ static bool add_shared_columns(long_view *view, const char **names) {
     return has_frame;
 }
 
+static char find_individual_join(const input_table *wide, const wide_layout *layout) {
+    if (wide->layout.is_deeplabcut)
+        return wide->layout.individual_join;
+    for (size_t i = 0; i < layout->count; i++)
+        if (!strchr(layout->points[i].name, '.'))
+            return 0;
+    return '.';
+}
+
+/* Those of the shared columns, and of the first point's. */
+static bool add_units(long_view *view, topotip_error *error) {
+    const column_list *wide = &view->wide->columns;
+    const char **units = calloc(view->row.count, sizeof *units);
+    view->table.columns.units = units;
+    if (!units)
+        return OUT_OF_MEMORY(error);
+    for (size_t k = 0; wide->units && k < view->shared_count; k++)
+        units[k] = wide->units[view->origins[k]];
+    for (size_t axis = 0; axis < view->layout->dimension; axis++) {
+        const size_t column = view->layout->points->columns[axis];
+        const length_unit *unit = column == NO_COLUMN ? NULL : length_unit_of_column(wide, column);
+        units[view->fields[axis]] = unit ? unit->name : NULL;
+    }
+    return true;
+}
+
 static void add_columns(long_view *view, const char **names) {
     const wide_layout *layout = view->layout;
-    const bool has_individuals = layout->is_numbered || view->wide->layout.names_individuals;
+    const bool has_individuals = layout->is_numbered || view->individual_join;
     if (!add_shared_columns(view, names))
         view->row_number = add_column(view, names, "frame", LABEL_CELL);
     view->id = add_column(view, names, "point", LABEL_CELL);
@@ -137,6 +168,7 @@ bool open_long_view(input_table *wide, const wide_layout *layout, long_view *vie
     const size_t room = wide->columns.width + MOST_OWN_COLUMNS;
     *view = (long_view){.wide = wide,
                         .layout = layout,
+                        .individual_join = find_individual_join(wide, layout),
                         .row_number = NO_COLUMN,
                         .individual = NO_COLUMN,
                         .bodypart = NO_COLUMN,
@@ -153,7 +185,8 @@ bool open_long_view(input_table *wide, const wide_layout *layout, long_view *vie
     bool ok = (names && view->origins && view->cells && view->types) || OUT_OF_MEMORY(error);
     if (ok) {
         add_columns(view, names);
-        ok = copy_names(&view->table.columns, names, view->row.count, error);
+        ok = copy_names(&view->table.columns, names, view->row.count, error) &&
+             add_units(view, error);
     }
     free(names);
     return ok;

@@ -15,8 +15,9 @@ typedef struct long_view {
     /* Its columns are first those that a row's points share, and then these, or NO_COLUMN. */
     size_t shared_count;
     size_t row_number, id, individual, bodypart, fields[FIELDS];
-    size_t *origins; /* per shared column, its place in the wide table */
-    size_t track;    /* the shared column that an id begins with; or NO_COLUMN */
+    char individual_join; /* between the two in a point's name; or 0 */
+    size_t *origins;      /* per shared column, its place in the wide table */
+    size_t track;         /* the shared column that an id begins with; or NO_COLUMN */
 
     /* The present row. */
     const table_row *wide_row;

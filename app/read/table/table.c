@@ -74,17 +74,27 @@ static bool name_columns(input_table *table, const table_row *header, const tabl
     return true;
 }
 
+/* A dot, unless the individuals' names have dots. */
+static char choose_join(const table_row *individuals) {
+    for (size_t i = 1; i < individuals->count; i++)
+        if (strchr(individuals->cells[i], '.'))
+            return ':';
+    return '.';
+}
+
 /* DeepLabCut's rows of names are joined, as in "mouse1.snout.x". The first column is the frame. */
 static bool join_names(input_table *table, table_start start, topotip_error *error) {
     table->layout.is_deeplabcut = true;
-    table->layout.names_individuals = start.header - start.top_header > 1;
+    char join[] = ".";
+    if (start.header - start.top_header > 1)
+        *join = table->layout.individual_join = choose_join(start.top_header);
     buffer name = {0};
     bool ok = rename_column(&table->columns, 0, "frame", error);
     for (size_t i = 1; ok && i < table->columns.width; i++) {
         name.size = 0;
         for (const table_row *row = start.top_header; ok && row <= start.header; row++)
             ok = extend_text(&name, cell_of(row, i), error) &&
-                 extend(&name, row < start.header ? "." : "", 1, error);
+                 extend(&name, row < start.header ? join : "", 1, error);
         ok = ok && rename_column(&table->columns, i, name.data, error);
     }
     free(name.data);

@@ -13,7 +13,8 @@ typedef struct table_layout {
     size_t data_line;     /* of the first row that is surely data */
     size_t cells, values; /* of that row */
     bool labelled;        /* whether it begins with text */
-    bool is_deeplabcut, names_individuals;
+    bool is_deeplabcut;
+    char individual_join; /* that follows the individual in its names; 0 if they have none */
 } table_layout;
 
 /* Rows that are made from those of another table. */

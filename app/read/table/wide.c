@@ -35,11 +35,13 @@ static bool is_surely_wide(const long_view *view) {
 }
 
 static bool choose_time(const long_view *view, column_roles *roles, topotip_error *error) {
-    static const char *const others[] = {"seconds", "frame_idx", "fnum", "timestamp", NULL};
+    static const char *const others[] = {
+        "seconds", "frame_idx", "frame_number", "frame_id", "fnum", "timestamp", NULL};
     column_list shared = view->table.columns;
     shared.width = view->shared_count;
     if (!guess_time(&shared, roles, error) || !look_up(&shared, "date", &roles->date, error))
         return false;
+    guess_time_by_unit(&shared, roles);
     if (roles->time == NO_COLUMN)
         roles->time = find_shared(view, others);
     if (roles->time == NO_COLUMN)
@@ -107,6 +109,16 @@ static bool has_untracked_points(long_view *view, size_t track) {
     return false;
 }
 
+/* Beside "inst0.track", the columns of "inst0" hold whichever animal came first in that frame. */
+static bool has_slots(const long_view *view) {
+    for (size_t column = 0; column < view->shared_count; column++) {
+        const char *ending = strrchr(view->table.columns.names[column], '.');
+        if (ending && strcmp(ending, ".track") == 0)
+            return true;
+    }
+    return false;
+}
+
 /* A point's name is its id where a row is a frame. Where a row is one animal, so are its track and
  * its name together. */
 static void choose_id(long_view *view, bool row_is_frame, column_roles *roles) {
@@ -115,9 +127,10 @@ static void choose_id(long_view *view, bool row_is_frame, column_roles *roles) {
     if (was_named && roles->id >= view->shared_count)
         return;
     const size_t track = was_named ? roles->id : find_shared(view, tracks);
-    if (track != NO_COLUMN && !has_untracked_points(view, track))
+    if (was_named || (track != NO_COLUMN && !has_untracked_points(view, track)))
         view->track = track;
-    roles->id = view->track != NO_COLUMN || row_is_frame ? view->id : NO_COLUMN;
+    const bool has_ids = view->track != NO_COLUMN || (row_is_frame && !has_slots(view));
+    roles->id = has_ids ? view->id : NO_COLUMN;
 }
 
 /* NaN where there is none. */
@@ -170,11 +183,15 @@ static bool collect_view(long_view *view, column_roles *roles, input_series *ser
  * several points only where a row would otherwise be a frame of one. */
 static bool may_be_wide(const long_view *view, const column_roles *roles, double distinct_times,
                         const input_series *series) {
-    const size_t fewest_points = view->layout->is_numbered ? 2 : 3;
+    const bool has_time = roles->time != view->row_number;
+    const size_t fewest_points = view->layout->is_numbered && has_time ? 2 : 3;
     if (series->options->command != RUN || view->layout->count < fewest_points)
         return false;
-    if (roles->time == view->row_number)
-        return series->sources.count == 1 || series->options->columns.time;
+    /* Several files are a frame each, unless a long table would have a time too. */
+    const bool is_timed_anyway = series->options->columns.time ||
+                                 (has_time && is_time_name(view->table.columns.names[roles->time]));
+    if (series->sources.count > 1 && !is_timed_anyway)
+        return false;
     return distinct_times > 0.9; /* so that a time written twice is named as such */
 }
 

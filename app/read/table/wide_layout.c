@@ -5,7 +5,7 @@
 
 #include "app/base/compare.h"
 
-static const char JOINS[] = "._- ";
+static const char JOINS[] = "._- :";
 
 static const struct field_name {
     const char *word;
@@ -23,9 +23,14 @@ typedef struct named_field {
     size_t column;
 } named_field;
 
+/* Only a bracket that ends the name holds a unit, unlike that of "ear (left).x". */
 static size_t length_without_unit(const char *name) {
-    size_t length = strcspn(name, "([");
-    while (length > 0 && name[length - 1] == ' ')
+    size_t length = strlen(name);
+    if (length == 0 || !strchr(")]", name[length - 1]))
+        return length;
+    while (length > 0 && !strchr("([", name[length - 1]))
+        length--;
+    while (length > 0 && strchr("([ ", name[length - 1]))
         length--;
     return length;
 }
@@ -56,12 +61,16 @@ static bool split_name(const char *name, bool field_first, named_field *split) {
 
 /* Velocities, forces and what a motion sensor measures have an x and a y too. */
 static bool names_a_vector(const char *name) {
-    static const char *const beginnings[] = {"vel", "acc", "gyr", "mag", "force", "grav", "err"};
+    static const char *const words[] = {
+        "vel",  "velocity", "acc",       "accel", "acceleration", "accelerometer",
+        "gyr",  "gyro",     "gyroscope", "mag",   "magnetometer", "force",
+        "grav", "gravity",  "normal",    "err",   "error"};
     for (const char *word = name; *word; word += strspn(word, JOINS)) {
-        for (size_t i = 0; i < sizeof beginnings / sizeof *beginnings; i++)
-            if (strncasecmp(word, beginnings[i], strlen(beginnings[i])) == 0)
+        const size_t length = strcspn(word, JOINS);
+        for (size_t i = 0; i < sizeof words / sizeof *words; i++)
+            if (strlen(words[i]) == length && strncasecmp(word, words[i], length) == 0)
                 return true;
-        word += strcspn(word, JOINS);
+        word += length;
     }
     return false;
 }

@@ -29,7 +29,18 @@ def test_a_wide_table_has_its_times_from_anywhere():
 def test_deeplabcuts_own_table():
     levels = [["net"], ["m1", "m2"], ["snout", "ear", "tail"], ["x", "y", "likelihood"]]
     values = np.dstack([POSITIONS, np.ones((5, 6))]).reshape(5, -1)
-    check(topotip.run(pd.DataFrame(values, columns=pd.MultiIndex.from_product(levels))), range(5))
+    names = ["scorer", "individuals", "bodyparts", "coords"]
+    frames = [0, 2, 3, 7, 8]
+    table = pd.DataFrame(values, frames, pd.MultiIndex.from_product(levels, names=names))
+    check(topotip.run(table), frames)
+    points = topotip.run(table, group="individual").points
+    assert points[["group", "id"]].iloc[-1].tolist() == ["m2", "m2.tail"]
+
+
+def test_a_trackers_ids_are_no_coordinates_in_a_table_without_names():
+    table = pd.DataFrame(np.c_[np.indices((5, 6)).reshape(2, -1).T, POSITIONS.reshape(-1, 2)])
+    with pytest.raises(topotip.InputError, match="looks like an id"):
+        topotip.run(table, time="0")
 
 
 @pytest.mark.parametrize(
