@@ -20,7 +20,7 @@ from topotip._options import TIME_NAMES
 from topotip._sources import Column, Kind, Source, Table, Values, path_source
 from topotip._tables import as_data_frame, name_columns, typed_table
 from topotip._types import Options, is_path
-from topotip._values import checked_times, frame_times, time_values
+from topotip._values import checked_times, frame_times, is_instance, time_values
 from topotip.errors import InputError, SettingError
 
 SERIES = "frames"  # what messages call it: the name of the argument
@@ -249,6 +249,15 @@ def is_scalar(value: object) -> bool:
     return isinstance(value, int | float | np.number | None)
 
 
+def as_it_is_now(frame: Any) -> Any:
+    """An iterator may fill the same array again for its next frame, as a trajectory does."""
+    if isinstance(frame, np.ndarray | pd.DataFrame):
+        return frame.copy()
+    if is_instance(frame, "MDAnalysis.coordinates.timestep", "Timestep"):
+        return frame.positions.copy()
+    return frame
+
+
 def list_frames(frames: Any, what: str) -> list[Any]:
     """Only what has an order and holds its items is gone through."""
     is_grouping = hasattr(type(frames), "agg") and not isinstance(frames, pd.Series)
@@ -256,7 +265,7 @@ def list_frames(frames: Any, what: str) -> list[Any]:
         isinstance(frames, Sequence | Iterator | ValuesView | np.ndarray | pd.Series)
         and not is_grouping
     ):
-        return list(frames)
+        return list(map(as_it_is_now, frames) if isinstance(frames, Iterator) else frames)
     raise InputError(
         f"{what} is a {type(frames).__name__}, which topotip does not read. Give a list, an array, "
         "a table or paths"

@@ -337,3 +337,15 @@ def test_memory_does_not_grow_with_the_length():
         peaks.append(1024 * int(printed))
     single_floats = 135 * cloud.size * 4
     assert peaks[1] - peaks[0] < single_floats / 4
+
+
+def test_a_generator_of_steps_or_positions_has_each_frames_own():
+    positions = np.random.default_rng(0).random((3, 20, 3)).astype(np.float32)
+    universe = mda.Universe.empty(20).load_new(positions, order="fac")
+    with mda.Writer("moved.trr", 20) as writer:
+        for _ in universe.trajectory:
+            writer.write(universe.atoms)
+    steps = universe.load_new("moved.trr").trajectory
+    for take in (lambda step: step, lambda step: step.positions):
+        result = topotip.run(take(step) for step in steps)
+        assert result.frame(0) == pytest.approx(positions[0], abs=1e-5)

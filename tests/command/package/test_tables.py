@@ -365,3 +365,13 @@ def test_messages_speak_of_the_callers_own_data(frames, times, words):
     with pytest.raises(topotip.InputError, match=words) as failure:
         topotip.run(frames, times)
     assert "--" not in str(failure.value)
+
+
+def test_a_generator_may_reuse_its_array():
+    def frames():
+        points = np.empty_like(FRAMES[0])
+        for frame in FRAMES:
+            points[:] = frame
+            yield points
+
+    assert topotip.run(frames()).curves.equals(topotip.run(list(FRAMES)).curves)
