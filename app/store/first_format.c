@@ -19,7 +19,18 @@ enum {
     CURVE_CYCLES = 4,
     BAR_CUT_OFF = 7
 };
-enum { EVENT_COLUMNS = 12 };
+
+/* The names that each table's last column may have, so that an added one shows. */
+static const char *const LAST_COLUMNS[][2] = {{"curves.csv", "@(alarm|*_high|date)"},
+                                              {"events.csv", "sentence"},
+                                              {"bars.csv", "prominence"},
+                                              {"points.csv", "@(field|weight|id)"},
+                                              {"cycles.csv", "weight"},
+                                              {"edges.csv", "to"},
+                                              {"triangles.csv", "c"},
+                                              {"field.csv", "field"},
+                                              {"regions.csv", "events"},
+                                              {"pairs.csv", "+([-+.e0-9])"}};
 
 typedef struct old_folder {
     const char *path;
@@ -35,8 +46,8 @@ typedef struct stretches {
 
 /* Each member means something for some of the tables. */
 typedef struct table_counts {
-    bool is_sound; /* its rows are of one width, and its last line is whole */
-    size_t columns;
+    bool is_sound; /* it has no added column, its rows are of one width, and its last line is whole
+                    */
     double rows;
     stretches frames, cycles;
     double points, bars;    /* the sums of the curves */
@@ -81,6 +92,14 @@ static bool can_go_on(bool was_read, const topotip_error *error) {
     return was_read || (error->status != TOPOTIP_NO_MEMORY && error->status != TOPOTIP_CANCELLED);
 }
 
+static bool has_own_header(const char *name, const stored_row *header) {
+    for (size_t i = 0; i < sizeof LAST_COLUMNS / sizeof *LAST_COLUMNS; i++)
+        if (strcmp(LAST_COLUMNS[i][0], name) == 0)
+            return header->count > 0 &&
+                   fnmatch(LAST_COLUMNS[i][1], header->cells[header->count - 1], FNM_EXTMATCH) == 0;
+    return true;
+}
+
 static bool count_table(const old_folder *f, const char *name, table_counts *counts,
                         topotip_error *error) {
     *counts = (table_counts){0};
@@ -88,12 +107,13 @@ static bool count_table(const old_folder *f, const char *name, table_counts *cou
         return true;
     stored_rows rows;
     const bool grouped = json_object_get(f->record, "groups") != NULL;
-    bool ok = open_rows(f->path, name, "", grouped, false, &rows, error) && next_row(&rows, error);
+    bool ok = open_rows(f->path, name, "", grouped, false, &rows, error);
+    const bool has_header = ok && has_own_header(name, &rows.row);
+    ok = ok && next_row(&rows, error);
     rows.source.cancel = f->cancel;
     for (; ok && !rows.ended; ok = next_row(&rows, error))
         count_row(&rows.row, counts);
-    counts->is_sound = ok;
-    counts->columns = rows.columns;
+    counts->is_sound = ok && has_header;
     close_rows(&rows);
     return can_go_on(ok, error);
 }
@@ -158,7 +178,7 @@ static bool check_table(const old_folder *f, const char *name, bool *is_whole,
         {"pairs.csv", own.rows, frames},
         {"regions.csv", own.rows, (double)json_array_size(json_object_get(f->record, "groups"))},
     };
-    *is_whole = own.is_sound && (!is_events || own.columns == EVENT_COLUMNS);
+    *is_whole = own.is_sound;
     for (size_t i = 0; i < sizeof needs / sizeof *needs; i++)
         if (strcmp(needs[i].name, name) == 0 && needs[i].found < needs[i].least)
             *is_whole = false;

@@ -167,7 +167,11 @@ def test_a_mark_that_was_cut_short_stops_nothing(series):
     assert not Path("out/incomplete.json").exists()
 
 
-@pytest.mark.parametrize("harm", [cut, add_note, empty, Path.unlink])
+def add_column(path):
+    path.write_text("".join(f"{line},note\n" for line in path.read_text().splitlines()))
+
+
+@pytest.mark.parametrize("harm", [cut, add_note, add_column, empty, Path.unlink])
 @pytest.mark.parametrize("name", TABLES)
 def test_format_1_is_checked_without_checksums(name, harm):
     shutil.copytree(FORMAT_1, "out")
@@ -283,3 +287,13 @@ def test_figures_on_another_disk(series):
     Path("out/figures").unlink()
     call("report", "out")
     assert contents("out") == contents("fresh")
+
+
+@pytest.mark.parametrize(("name", "cell"), [("date", "2024-03-12"), ("he_spectral_high", "1")])
+def test_format_1_may_end_its_curves_with_dates_or_bands(name, cell):
+    shutil.copytree(FORMAT_1, "out")
+    header, *lines = Path("out/curves.csv").read_text().splitlines()
+    Path("out/curves.csv").write_text(
+        f"{header},{name}\n" + "".join(f"{line},{cell}\n" for line in lines)
+    )
+    call("report", "out")

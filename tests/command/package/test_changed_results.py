@@ -151,3 +151,12 @@ def test_so_may_their_files_and_those_of_a_manifest():
             table = topotip.run_many(manifest, "out")
         assert table.dropna(subset="total")["subject"].unique().tolist() == [r"\xe9", r"\xe8"]
         assert table["arm"][0] == r"\xb5"
+
+
+def test_saving_does_not_replace_the_input():
+    topotip.run(FRAMES, output="out")
+    before = contents("out")
+    result = topotip.run("out/points.csv", columns=[3, 4], max_points=5, quiet=True)
+    with pytest.raises(topotip.FileError, match="is an input"):
+        result.save("out", force=True)
+    assert contents("out") == before
