@@ -64,6 +64,9 @@ bool reject_second_frame(const input_series *series, const input_frame *first, s
                 format_number(first->time).text);
     if (first->piece > 0)
         extend_failure(error, ", after that of %s, line %zu", path_of(series, first), first->piece);
+    if (first->source != series->source)
+        extend_failure(error, ". If each file has a part of the atoms, as one per processor does, "
+                              "dump them all to one file");
     extend_failure(error, ". If the run started again, " NUMBER_FRAMES
                           "; if it repeats a stretch, remove one of the two");
     return false;

@@ -493,3 +493,9 @@ def test_a_repeated_frame_may_have_been_wrapped_but_not_moved(shift, is_copy):
 def test_real_files(data, path, parts):
     message = said(data / path, "--max-points", 12)
     assert [part for part in parts.split("|") if part not in message] == []
+
+
+def test_positions_may_be_named_in_capitals():
+    path = Path(write_dump(TILTED, "x y z", copies=1))
+    path.write_text(path.read_text().replace("x y z", "X Y Z"))
+    assert_has_distances(path, nearest_images(SHARES @ BOXES[TILTED], BOXES[TILTED]))

@@ -1,5 +1,6 @@
 #include "app/read/formats/atom_rows.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -165,6 +166,19 @@ static bool fail_in_frame(const atom_frame *frame, const atom_rows *r, topotip_e
     return false;
 }
 
+/* LAMMPS lets a user rename the columns, as to X, Y and Z. */
+static void lower_positions(const atom_frame *frame, const column_list *columns) {
+    for (size_t i = 0; i < columns->width; i++) {
+        char *name = columns->names[i], lower[sizeof "xsu"] = "";
+        if (strlen(name) >= sizeof lower)
+            continue;
+        for (size_t k = 0; name[k]; k++)
+            lower[k] = (char)tolower((unsigned char)name[k]);
+        if (axis_of_column(frame, lower) < 3 && !has_column(columns, lower))
+            memcpy(name, lower, strlen(lower) + 1);
+    }
+}
+
 bool open_atom_rows(trajectory *file, atom_frame *frame, atom_rows *r, topotip_error *error) {
     const command_options *options = file->series->options;
     *r = (atom_rows){.columns.source = file->text.source->path};
@@ -176,6 +190,8 @@ bool open_atom_rows(trajectory *file, atom_frame *frame, atom_rows *r, topotip_e
         return OUT_OF_MEMORY(error);
     r->cells = r->columns.names + room;
     r->columns.width = split_words(frame->names.data, r->columns.names, room);
+    if (frame->is_dump) /* in extended XYZ, Z is the atomic number */
+        lower_positions(frame, &r->columns);
     if (!find_roles(frame, options->columns, r, error))
         return false;
     if (!choose_positions(frame, options, r, error))

@@ -51,6 +51,7 @@ static const foreign_format
     AMBER = MOLECULES("an AMBER trajectory (NetCDF)"),
     ASE = FOR_ASE("an ASE trajectory", "traj"),
     CIF = FOR_ASE("a CIF crystal structure", "cif"),
+    XDATCAR = FOR_ASE("a VASP trajectory (XDATCAR)", "vasp-xdatcar"),
     LAMMPS_DATA = FOR_ASE("a LAMMPS data file", "lammps-data"),
     MMCIF = {"an mmCIF structure", IN_PYTHON,
              "topotip.run([frame.positions.copy() for frame in chemfiles.Trajectory(PATH, 'r', 'mmCIF')])"},
@@ -159,6 +160,8 @@ static bool has_line(const char *text, size_t numbers, const char *word) {
 static const foreign_format *find_text_format(const char *text) {
     if (has_line(text, 1, "atoms") && (has_line(text, 2, "xlo xhi") || has_line(text, 3, "avec")))
         return &LAMMPS_DATA;
+    if (has_line(text, 0, "Direct configuration="))
+        return &XDATCAR;
     if (has_line(text, 0, "_cell_length_a "))
         return &CIF;
     const bool is_mmcif = has_line(text, 0, "_entry.id ") ||

@@ -179,3 +179,10 @@ def test_the_other_files_of_lammps():
         assert "is a binary LAMMPS dump" in refusal("run", path, *QUICK)
     follow_advice("system", "a LAMMPS data file")
     assert "8 points" in call("homology", "atoms.xyz").stderr
+
+
+def test_xdatcar():
+    crystal = ase.Atoms(f"C{len(POINTS)}", POINTS, cell=[500] * 3, pbc=True)
+    ase.io.write("XDATCAR", [crystal, crystal])
+    follow_advice("XDATCAR", "a VASP trajectory")
+    assert "2 frames" in call("run", "atoms.xyz", *QUICK).stderr
