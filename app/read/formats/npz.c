@@ -71,7 +71,7 @@ static bool are_numbered_alike(const char *a, const char *b) {
 /* How likely it is to be the points. A pickled list may be of frames, and so rivals an array of two
  * axes. Where there is nothing better, what is chosen is refused with its cause. */
 static size_t standing_of(const choice *c, const member *m) {
-    if (m == c->times && c->npz->count > 1)
+    if (c->times && m->index == c->times->index && c->npz->count > 1)
         return 0;
     if (m->is_pickled)
         return m->rank > 0 ? 4 : 1;
@@ -89,16 +89,16 @@ static bool is_chosen(const choice *c, const member *m) {
     return !m->is_pickled && standing_of(c, m) == standing_of(c, c->points);
 }
 
-/* The one that the user named, or NULL if there is none such. Otherwise the first of the best. */
-static const member *find_points(const choice *c) {
+/* The one that the user named, or else the first of the best. False if none has that name. */
+static bool find_points(choice *c) {
     const char *wanted = c->options->array;
-    const member *best = NULL;
+    c->points = c->npz->members;
     for (size_t i = 0; i < c->npz->count; i++) {
         const member *m = &c->npz->members[i];
-        if (wanted ? strcmp(m->key, wanted) == 0 : !best || outranks(c, m, best))
-            best = m;
+        if (wanted ? strcmp(m->key, wanted) == 0 : outranks(c, m, c->points))
+            c->points = m;
     }
-    return best;
+    return !wanted || strcmp(c->points->key, wanted) == 0;
 }
 
 /* Counts the arrays that are further frames. Returns whether no other could be the points. */
@@ -118,12 +118,9 @@ static bool count_frames(choice *c) {
 }
 
 static bool choose_points(choice *c, topotip_error *error) {
-    c->points = find_points(c);
     c->count = 1;
-    if (!c->points) {
-        ask_which(c->npz, "has no array of that name", OPT("array="), error);
-        return false;
-    }
+    if (!find_points(c))
+        return ask_which(c->npz, "has no array of that name", OPT("array="), error);
     if (!c->options->array && !count_frames(c))
         return ask_which(c->npz, "has several arrays that could be the points", OPT("array="),
                          error);
