@@ -21,15 +21,6 @@ typedef struct cube {
     double means[2], variances[2];
 } cube;
 
-static size_t stride_of(const volume *grid, size_t axis) {
-    return (axis > 0 ? grid->size[0] : 1) * (axis > 1 ? grid->size[1] : 1);
-}
-
-static size_t index_along(const volume *grid, size_t voxel, size_t axis) {
-    /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): no grid has a size of 0 */
-    return voxel / stride_of(grid, axis) % grid->size[axis];
-}
-
 /* Writes the values before and after a voxel, with its own in place of any that is missing. Returns
  * how many there were. */
 static int find_neighbours(const volume *grid, const double *signal, size_t voxel, size_t axis,

@@ -30,6 +30,15 @@ static inline size_t count_voxels(const volume *v) {
     return v->size[0] * v->size[1] * v->size[2];
 }
 
+static inline size_t stride_of(const volume *grid, size_t axis) {
+    return (axis > 0 ? grid->size[0] : 1) * (axis > 1 ? grid->size[1] : 1);
+}
+
+static inline size_t index_along(const volume *grid, size_t voxel, size_t axis) {
+    /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): no grid has a size of 0 */
+    return voxel / stride_of(grid, axis) % grid->size[axis];
+}
+
 static inline bool is_oriented(const volume *v) {
     return v->qform_code > 0 || v->sform_code > 0;
 }
