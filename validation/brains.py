@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+import masks
 import movement
 import nibabel as nib
 import numpy as np
@@ -126,4 +127,4 @@ def validate(seeds: int, data: Path) -> bool:
     ]
     header += ["ranks first", "peak is near", "event in a lesion", "event in a rescan"]
     print_table(f"Brains, {seeds} lesions and {seeds} rescans each", header, rows)
-    return movement.validate(seeds // 2 + 1, data) and met
+    return all([met, *(part.validate(seeds // 2 + 1, data) for part in (movement, masks))])

@@ -53,8 +53,10 @@ static bool run_study(const command_call *call, const study *s, const volume *sc
         if (front->saw_study)
             front->saw_study(front->context, s);
         if (s->left_out > 0)
-            notify(front, "Left out %zu labelled voxels that are NaN in a scan, or outside it.",
-                   s->left_out);
+            notify(
+                front,
+                "Left out %zu labelled voxels that are NaN in a scan, or outside it or its mask.",
+                s->left_out);
         ok = run_pipeline(call, &input, &maps, error);
     }
     free_maps(&maps);

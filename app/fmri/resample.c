@@ -40,8 +40,10 @@ static axis_taps taps_at(double place, size_t size) {
     return taps;
 }
 
-/* The nearest voxel stands for any that is missing. */
+/* The nearest voxel stands for any that is missing or 0, so that a mask keeps its edge. */
 static double interpolate(const volume *scan, const double place[3], double nearest) {
+    if (nearest == 0)
+        return 0;
     const axis_taps x = taps_at(place[0], scan->size[0]), y = taps_at(place[1], scan->size[1]),
                     z = taps_at(place[2], scan->size[2]);
     double sum = 0;
@@ -52,7 +54,7 @@ static double interpolate(const volume *scan, const double place[3], double near
             for (size_t i = 0; i < x.count; i++) {
                 const double value = row[x.indices[i]];
                 sum += z.weights[k] * y.weights[j] * x.weights[i] *
-                       (fabs(value) < LARGEST_SIGNAL ? value : nearest);
+                       (value != 0 && fabs(value) < LARGEST_SIGNAL ? value : nearest);
             }
         }
     return sum;

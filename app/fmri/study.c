@@ -6,6 +6,7 @@
 
 #include "app/base/compare.h"
 #include "app/base/numbers.h"
+#include "app/fmri/masks.h"
 #include "app/fmri/resample.h"
 #include "app/frames/collect.h"
 #include "topotip/preparation.h"
@@ -13,48 +14,61 @@
 /* Of a voxel: x, y, z and its signal. */
 enum { FEATURES = 4 };
 
-/* So much of the atlas must have signal in one scan, and so much in each. A lesion may take some.
+/* So much of the atlas must have signal in some scan, and so much in each. A lesion may take some.
  */
 static const double LEAST_OVERLAP = 0.85, LEAST_OVERLAP_OF_ANY = 0.4;
 
-static double *signal_of(const study *s, size_t scan) {
-    return s->signals + scan * count_voxels(s->grid);
+static void find_brightest(const study *s) {
+    const size_t count = count_voxels(s->grid);
+    for (size_t scan = 0; scan < s->scan_count; scan++) {
+        const double *signal = signal_of(s, scan), level = tissue_level(signal, count);
+        for (size_t voxel = 0; voxel < count; voxel++)
+            s->brightest[voxel] = fmax(s->brightest[voxel], fabs(signal[voxel]) / level);
+    }
 }
 
 static double rate_fit(atlas_fit fit) {
     return fit.covers ? fit.overlap : 0;
 }
 
-static bool check_fit(study *s, const volume *scans, const volume *atlas, double whole_size,
-                      topotip_error *error) {
-    atlas_fit best = {0}, worst = {0};
-    size_t best_scan = 0, worst_scan = 0;
+/* Writes the scan that the atlas fits best. */
+static bool check_best_fit(const study *s, const volume *scans, const volume *atlas,
+                           double whole_size, size_t *best_scan, topotip_error *error) {
+    atlas_fit best = {0};
     for (size_t scan = 0; scan < s->scan_count; scan++) {
         const atlas_fit fit =
             measure_fit(s->labels, whole_size, signal_of(s, scan), count_voxels(s->grid));
         if (scan == 0 || rate_fit(fit) > rate_fit(best)) {
             best = fit;
-            best_scan = scan;
-        }
-        if (scan == 0 || rate_fit(fit) < rate_fit(worst)) {
-            worst = fit;
-            worst_scan = scan;
+            *best_scan = scan;
         }
     }
-    s->overlap = worst.overlap;
-    if (rate_fit(best) < LEAST_OVERLAP)
-        return BAD_INPUT(
-            error,
-            "the atlas %s misses the brain in %s: %.0f%% of it lies within the scan, and %.0f%% of "
-            "that has signal. Register the two, and give the result as " OPT("atlas=") " or " OPT(
-                "transform="),
-            atlas->name, scans[best_scan].name, 100 * best.inside, 100 * best.overlap);
-    return rate_fit(worst) >= LEAST_OVERLAP_OF_ANY ||
-           BAD_INPUT(
-               error,
-               "%s is not aligned with %s: the atlas fits that, but misses the brain in this, "
-               "where %.0f%% of it has signal. Register the scans to each other",
-               scans[worst_scan].name, scans[best_scan].name, 100 * worst.inside * worst.overlap);
+    /* Each scan's mask may lack a different part. */
+    const atlas_fit together =
+        measure_fit(s->labels, whole_size, s->brightest, count_voxels(s->grid));
+    return fmax(rate_fit(best), rate_fit(together)) >= LEAST_OVERLAP ||
+           BAD_INPUT(error,
+                     "the atlas %s misses the brain in %s: %.0f%% of it lies within the scan, and "
+                     "%.0f%% of that has signal. Register the two, and give the result as " OPT(
+                         "atlas=") " or " OPT("transform="),
+                     atlas->name, scans[*best_scan].name, 100 * best.inside, 100 * best.overlap);
+}
+
+static bool check_other_fits(study *s, const volume *scans, double whole_size, size_t best_scan,
+                             topotip_error *error) {
+    s->overlap = 1;
+    for (size_t scan = 0; scan < s->scan_count; scan++) {
+        const atlas_fit fit =
+            measure_fit(s->labels, whole_size, signal_of(s, scan), count_voxels(s->grid));
+        s->overlap = fmin(s->overlap, fit.overlap);
+        if (scan != best_scan && rate_fit(fit) < LEAST_OVERLAP_OF_ANY)
+            return BAD_INPUT(
+                error,
+                "%s is not aligned with %s: the atlas fits that, but misses the brain in this, "
+                "where %.0f%% of it has signal. Register the scans to each other",
+                scans[scan].name, scans[best_scan].name, 100 * fit.inside * fit.overlap);
+    }
+    return true;
 }
 
 typedef struct labelled_voxel {
@@ -158,22 +172,26 @@ bool make_study(const volume *scans, size_t scan_count, const volume *atlas, stu
     s->grid = scans;
     s->scan_count = scan_count;
     s->signals = calloc(scan_count, count_voxels(scans) * sizeof *s->signals);
+    s->brightest = calloc(count_voxels(scans), sizeof *s->brightest);
     s->gains = calloc(scan_count, sizeof *s->gains);
     s->labels = calloc(count_voxels(scans), sizeof *s->labels);
-    if (!s->signals || !s->gains || !s->labels)
+    if (!s->signals || !s->brightest || !s->gains || !s->labels)
         return OUT_OF_MEMORY(error);
     double whole_size;
     bool ok = resample_atlas(atlas, s->options, s->in_memory, scans, s->labels, &whole_size, error);
     for (size_t scan = 0; ok && scan < scan_count; scan++)
         ok = resample_scan(&scans[scan], s->grid, signal_of(s, scan), error);
-    size_t used = 0;
-    return ok && check_fit(s, scans, atlas, whole_size, error) &&
+    find_brightest(s);
+    size_t best_scan = 0, used = 0;
+    return ok && check_best_fit(s, scans, atlas, whole_size, &best_scan, error) &&
+           leave_out_masked(s, error) && check_other_fits(s, scans, whole_size, best_scan, error) &&
            find_regions(s, atlas->name, &used, error) && find_names(s, error) &&
            find_gains(s, used, error);
 }
 
 void free_study(study *s) {
     free(s->signals);
+    free(s->brightest);
     free(s->gains);
     free(s->labels);
     free(s->regions);
@@ -210,8 +228,7 @@ static bool collect_voxels(const study *s, size_t scan, const double *features,
 /* The paper's way standardises each scan by itself. The others take the first scan's `moments`. */
 static bool collect_scan(const study *s, size_t scan, double *moments, input_series *series,
                          topotip_error *error) {
-    const region *last = &s->regions[s->region_count - 1];
-    const size_t count = (size_t)(last->voxels - s->voxels) + last->count;
+    const size_t count = count_used(s);
     double *features = calloc(count, FEATURES * sizeof *features);
     if (!features)
         return OUT_OF_MEMORY(error);

@@ -19,16 +19,27 @@ typedef struct study {
     const atlas_in_memory *in_memory;
     const volume *grid;
     size_t scan_count;
-    double *signals; /* scans x voxels */
-    double *gains;   /* per scan, that it was divided by */
-    int32_t *labels; /* per voxel; 0 where it is not used */
-    size_t left_out; /* labelled voxels that a scan lacks */
-    double overlap;  /* the least share of labelled voxels with signal */
+    double *signals;   /* scans x voxels */
+    double *brightest; /* per voxel, of all scans, where the level of tissue is 1 */
+    double *gains;     /* per scan, that it was divided by */
+    int32_t *labels;   /* per voxel; 0 where it is not used */
+    size_t left_out;   /* labelled voxels that a scan lacks */
+    double overlap;    /* the least share of labelled voxels with signal */
     size_t region_count;
     region *regions;
     region_name *names;
     size_t *voxels;
 } study;
+
+static inline double *signal_of(const study *s, size_t scan) {
+    return s->signals + scan * count_voxels(s->grid);
+}
+
+/* The voxels of all regions. */
+static inline size_t count_used(const study *s) {
+    const region *last = &s->regions[s->region_count - 1];
+    return (size_t)(last->voxels - s->voxels) + last->count;
+}
 
 /* Start from all zeros but the first two members. It borrows those and the first scan. Free the
  * study on failure too. */

@@ -135,9 +135,11 @@ static bool study_only(const void *options, topotip_error *error) {
     volume scans[2] = {0};
     study s = {.options = options, .in_memory = &(atlas_in_memory){.name_count = 0}};
     size_t times;
-    const bool ok = read_volume(&source, &s.options->settings, &scans[0], &times, error) &&
-                    read_volume(&source, &s.options->settings, &scans[1], &times, error) &&
-                    make_study(scans, 2, scans, &s, error) && check_alignment(&s, scans, error);
+    bool ok = read_volume(&source, &s.options->settings, &scans[0], &times, error) &&
+              read_volume(&source, &s.options->settings, &scans[1], &times, error);
+    for (size_t i = 0; ok && i < count_voxels(scans) / 2; i++) /* as a field of view leaves it */
+        scans[1].values[i] = 0;
+    ok = ok && make_study(scans, 2, scans, &s, error) && check_alignment(&s, scans, error);
     free_study(&s);
     free(scans[0].values);
     free(scans[1].values);

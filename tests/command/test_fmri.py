@@ -207,7 +207,7 @@ def test_what_is_no_transform_is_refused(labels, text, cause):
 
 def test_a_lesion_may_take_a_third_of_the_atlas(labels):
     scan = nib.load("a.nii").get_fdata()
-    scan[8:] = 0
+    scan[labels == 5] = 0
     for scans in (("a.nii", save("lost.nii", scan)), ("lost.nii", "a.nii")):
         fmri("--force", scans=scans)
         assert rows("out/regions.csv")[0]["group"] == "5"

@@ -95,7 +95,7 @@ def test_the_refusal_can_be_overruled():
         (HEAD * (DEPTH < 1), False),
         (HEAD * np.where(X > 3, 0.3, 1), True),
         (HEAD * np.where(X > 3, 2, 1), True),
-        (HEAD * (X < 5), True),
+        (HEAD * ((X < 2) | (Y < 0)), True),
     ],
     ids=["gain", "a hair", "masked", "darker", "brighter", "gone"],
 )
