@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "app/fmri/contrast.h"
 #include "app/fmri/edges.h"
 #include "app/fmri/movement.h"
 #include "app/fmri/shifts.h"
@@ -78,13 +79,25 @@ static bool check_place(const study *s, const volume *scans, size_t scan, topoti
     if (found == ALIGNED || found == UNCLEAR)
         return true;
     return BAD_INPUT(error,
-                     "%s is not aligned with %s: %s, and that would pass for change. Register all "
-                     "their volumes to one, by spline or sinc interpolation, and drop any during "
-                     "which the head moved; or add " OPT("assume_aligned=True"),
+                     "%s is not aligned with %s: %s, and that would pass for change. Give scans of "
+                     "one sequence and processing, register all their volumes to one by spline or "
+                     "sinc interpolation, and drop any during which the head moved; or add " OPT(
+                         "assume_aligned=True"),
                      scans[scan].name, scans->name,
                      found == MOVED ? "the head moved between them"
-                                    : "their edges do not match, as when the head moved or only "
-                                      "one was smoothed");
+                                    : "their edges do not match, as when the head moved, only one "
+                                      "was smoothed or their contrasts differ");
+}
+
+static bool check_contrast(const study *s, const volume *scans, size_t scan, topotip_error *error) {
+    bool differs;
+    return compare_contrast(s, scan, &differs, error) &&
+           (!differs ||
+            BAD_INPUT(error,
+                      "%s has another contrast or zero than %s, as when one was z-scored, and "
+                      "that would pass for change. Give scans of one sequence from before any "
+                      "such step, or match their histograms; or add " OPT("assume_aligned=True"),
+                      scans[scan].name, scans->name));
 }
 
 static bool check_sharpness(const volume *first, const volume *scan, topotip_error *error) {
@@ -106,7 +119,8 @@ static bool check_sharpness(const volume *first, const volume *scan, topotip_err
 
 bool check_alignment(const study *s, const volume *scans, topotip_error *error) {
     for (size_t scan = 1; scan < s->scan_count; scan++)
-        if (!check_sharpness(scans, &scans[scan], error) || !check_place(s, scans, scan, error))
+        if (!check_sharpness(scans, &scans[scan], error) ||
+            !check_contrast(s, scans, scan, error) || !check_place(s, scans, scan, error))
             return false;
     return true;
 }

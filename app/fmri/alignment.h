@@ -4,7 +4,7 @@
 
 #include "app/fmri/study.h"
 
-/* Fails if a scan is not aligned with the first, or is much coarser. */
+/* Fails if a scan is not aligned with the first, is much coarser, or has another contrast. */
 bool check_alignment(const study *s, const volume *scans, topotip_error *error);
 
 #endif

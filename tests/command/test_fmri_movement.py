@@ -166,3 +166,23 @@ def test_the_real_scans_are_refused_until_the_remedy_is_followed(data):
         target, registered(second[..., 0], target, nib.affines.voxel_sizes(affine)), labels, affine
     )
     assert changed_regions() == set()
+
+
+@pytest.mark.parametrize(
+    "rescale",
+    [lambda scan: (scan - scan.mean()) / scan.std(), np.square, lambda scan: scan + 100],
+    ids=["z-scored", "squared", "offset"],
+)
+def test_another_contrast_is_named_and_matching_histograms_mends_it(rescale):
+    first, second = scanned(HEAD, HEAD)
+    save(first, rescale(second))
+    assert_refused("b.nii has another contrast")
+    ranks = rescale(second).argsort(axis=None).argsort()
+    save(first, np.sort(first, axis=None)[ranks].reshape(first.shape))
+    assert changed_regions() == set()
+
+
+def test_another_contrast_hides_no_movement():
+    first, second = scanned(HEAD, moved(HEAD, (0, 1, 0)))
+    save(first, second**2)
+    assert_refused()
