@@ -27,6 +27,8 @@ void announce_input(const input_series *input, const front_end *front) {
 }
 
 void warn_of_changes(const char *folder, const folder_changes *changes, const front_end *front) {
+    if (*changes->removed.text)
+        notify(front, "In %s, %s, and is written again.", folder, changes->removed.text);
     if (*changes->pictures.text)
         notify(front, WARNING "in %s, %s. The tables are as they were written.", folder,
                changes->pictures.text);

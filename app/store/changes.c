@@ -22,6 +22,8 @@ static void note_change(folder_changes *changes, const char *folder, const char 
         changes->has_damaged_cache = !is_missing;
     else if (is_picture && is_missing)
         changes->lacks_picture = true;
+    else if (is_missing && strcmp(name, RECORD_NAME) != 0)
+        add_change(&changes->removed, name, true);
     else
         add_change(is_picture ? &changes->pictures : &changes->results, name, is_missing);
 }
@@ -78,11 +80,17 @@ bool find_changes(const char *folder, const char *record_name, const json_t *rec
 
 static bool refuse(const char *folder, const folder_changes *changes, const char *remedy,
                    topotip_error *error) {
-    const char *results = changes->results.text, *pictures = changes->pictures.text;
-    return FILE_ERROR(error,
-                      "%s is not as topotip wrote it: %s%s%s. Copy any edits of yours to another "
-                      "file, and then %s",
-                      folder, results, *results && *pictures ? ", " : "", pictures, remedy);
+    const char *const lists[] = {changes->results.text, changes->removed.text,
+                                 changes->pictures.text};
+    set_failure(error, TOPOTIP_CALLBACK_FAILED, "%s is not as topotip wrote it", folder);
+    const char *separator = ": ";
+    for (size_t i = 0; i < sizeof lists / sizeof *lists; i++)
+        if (*lists[i]) {
+            extend_failure(error, "%s%s", separator, lists[i]);
+            separator = ", ";
+        }
+    extend_failure(error, ". Copy any edits of yours to another file, and then %s", remedy);
+    return false;
 }
 
 bool check_may_overwrite(const char *folder, const folder_changes *changes, topotip_error *error) {
@@ -93,7 +101,7 @@ bool check_may_overwrite(const char *folder, const folder_changes *changes, topo
 }
 
 bool check_may_read(const char *folder, const folder_changes *changes, topotip_error *error) {
-    return !*changes->results.text ||
+    return (!*changes->results.text && !*changes->removed.text) ||
            refuse(folder, changes,
                   "repeat the run with " OPT("force=True") ", which writes the results anew",
                   error);

@@ -10,6 +10,7 @@
 /* Each list is as "events.csv has changed, bars.csv is missing", or else empty. */
 typedef struct folder_changes {
     name_list results;  /* which only the work itself can make again */
+    name_list removed;  /* results that are missing, so that nothing is lost by making them again */
     name_list pictures; /* the page and the figures. Those that are missing are not listed */
     bool lacks_picture;
     bool has_damaged_cache; /* solved.bin, which nobody edits and anybody may delete */

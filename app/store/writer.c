@@ -94,7 +94,8 @@ bool open_writer(const run_results *run, json_t *other_files, json_t *other_memb
     const bool repeats = finished == SAME_RUN && !folder->unfinished;
     const bool has_same_inputs = json_equal(json_object_get(folder->finished, "inputs"),
                                             json_object_get(writer->plan, "inputs"));
-    const bool is_whole = !writer->changes.lacks_picture && !writer->changes.has_damaged_cache;
+    const bool is_whole = !*writer->changes.removed.text && !writer->changes.lacks_picture &&
+                          !writer->changes.has_damaged_cache;
     writer->up_to_date = repeats && !run->options.force && has_same_inputs && is_whole;
     const bool starts_anew = !folder->finished || (repeats && run->options.force);
     return writer->up_to_date || begin_run(writer, !starts_anew, error);

@@ -60,6 +60,11 @@ def test_every_changed_result_is_named_and_kept_until_forced(harm):
     for name in [*TABLES, "pairs.csv", "run.json"]:
         harm(Path("out", name))
         harmed = contents("out")
+        if harm is Path.unlink and name != "run.json":  # so there is nothing to lose
+            assert f"{name} is missing." in refusal("report", "out")
+            assert f"{name} is missing, and is written again" in call(*command).stderr
+            assert contents("out") == whole
+            continue
         for said in (refusal(*command), refusal("report", "out")):
             assert f"{name} {'is missing' if harm is Path.unlink else 'has changed'}." in said
             assert "--force" in said
@@ -178,7 +183,8 @@ def test_format_1_is_checked_without_checksums(name, harm):
     harm(Path("out", name))
     said = refusal("report", "out")
     assert [table for table in TABLES if table in said] == [name]
-    assert name in refusal("run", write_series("in.csv", frames(2)), "-o", "out")
+    if harm is not Path.unlink:
+        assert name in refusal("run", write_series("in.csv", frames(2)), "-o", "out")
 
 
 @pytest.mark.parametrize("name", TABLES)
