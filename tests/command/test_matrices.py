@@ -113,3 +113,11 @@ def test_a_triangles_row_numbers_are_not_taken_for_distances():
     lines = [" ".join(map(str, [i + 1, *row[:i]])) for i, row in enumerate(MATRIX)]
     Path("d.txt").write_text("\n".join(lines))
     assert "labels" in refusal("homology", "d.txt", "--distances")
+
+
+@pytest.mark.parametrize("cell", ["#DIV/0!", "n/a", "1.5*"])
+def test_a_damaged_line_of_a_triangle_is_named(cell):
+    lines = [",".join(map(str, row[:i])) for i, row in enumerate(MATRIX)]
+    lines[-1] = cell + lines[-1][lines[-1].index(",") :]
+    Path("d.csv").write_text("\n".join(lines))
+    assert "line 25: has 23 numbers" in refusal("homology", "d.csv", "--distances")

@@ -19,7 +19,7 @@ typedef struct line_reader {
 
 typedef struct triangle {
     char separator;
-    size_t lines, first_count;
+    size_t lines, first_count, first_cells;
     bool is_lower, has_diagonal;
     double last_start;                /* the first number of the last line */
     bool starts_count, has_fractions; /* whether those first numbers rise by one */
@@ -32,9 +32,16 @@ static bool parse_distance(const char *cell, double *value) {
     return *cell != '-';
 }
 
+static bool has_words_after_first(const table_row *row) {
+    return has_words(&(table_row){.cells = row->cells + 1, .count = row->count - 1});
+}
+
 static bool take_numbers(const table_row *row, line_reader *r, topotip_error *error) {
     r->numbers.size = 0;
-    for (size_t i = 0; i < row->count && !row->comment && !row->malformed; i++) {
+    /* "#DIV/0!" begins a damaged line, and no comment. */
+    const bool is_comment =
+        row->comment && !(row->hash_attached && row->count > 1 && !has_words_after_first(row));
+    for (size_t i = 0; i < row->count && !is_comment && !row->malformed; i++) {
         double value;
         if (parse_distance(row->cells[i], &value) &&
             !extend(&r->numbers, &value, sizeof value, error))
@@ -73,6 +80,7 @@ static bool add_line(const line_reader *r, triangle *shape) {
     const double *numbers = (const double *)r->numbers.data;
     if (shape->lines == 0) {
         shape->first_count = r->count;
+        shape->first_cells = r->grid.rows[r->next - 1].count;
         shape->is_lower = r->count == 1;
         /* Above an upper triangle, 0, 1, 2... would be its header. */
         if (counts_from_zero(&r->grid.rows[r->next - 1]) && r->count > 3)
@@ -97,6 +105,14 @@ static bool measure_triangle(byte_source *source, char separator, triangle *shap
     bool ok = read_numbers(&r, error);
     while (ok && r.count > 0 && add_line(&r, shape))
         ok = read_numbers(&r, error);
+    /* Lines of unequal lengths that began as a triangle are no table either. */
+    const table_row *last = ok && r.count > 0 ? &r.grid.rows[r.next - 1] : NULL;
+    if (last && shape->lines > 3 && last->count != shape->first_cells)
+        ok =
+            BAD_INPUT(error,
+                      "%s, line %zu: has %zu numbers, which does not go on with the triangle above "
+                      "it; one may be missing or damaged",
+                      source->path, last->line, r.count);
     const bool is_whole = r.count == 0 && (shape->is_lower || shape->lines == shape->first_count);
     if (!is_whole || shape->lines < 2)
         shape->lines = 0;
