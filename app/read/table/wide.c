@@ -181,7 +181,7 @@ static bool collect_view(long_view *view, column_roles *roles, input_series *ser
 
 /* Names such as "x1, y1, x2, y2" are also the coordinates of one point in four dimensions. They are
  * several points only where a row would otherwise be a frame of one. */
-static bool may_be_wide(const long_view *view, const column_roles *roles, double distinct_times,
+static bool may_be_wide(const long_view *view, const column_roles *roles,
                         const input_series *series) {
     const bool has_time = roles->time != view->row_number;
     const size_t fewest_points = view->layout->is_numbered && has_time ? 2 : 3;
@@ -190,18 +190,18 @@ static bool may_be_wide(const long_view *view, const column_roles *roles, double
     /* Several files are a frame each, unless a long table would have a time too. */
     const bool is_timed_anyway = series->options->columns.time ||
                                  (has_time && is_time_name(view->table.columns.names[roles->time]));
-    if (series->sources.count > 1 && !is_timed_anyway)
-        return false;
-    return distinct_times > 0.9; /* so that a time written twice is named as such */
+    return series->sources.count == 1 || is_timed_anyway;
 }
 
 static bool try_view(long_view *view, input_series *series, bool *was_read, topotip_error *error) {
     column_roles roles = {0};
     double distinct_times = 0;
     bool ok = choose_roles(view, series->options->columns, &roles, error);
-    if (ok && roles.time != NO_COLUMN) {
+    if (ok && roles.time != NO_COLUMN &&
+        (is_surely_wide(view) || may_be_wide(view, &roles, series))) {
         ok = measure_distinct_times(view, &roles, &distinct_times, error);
-        *was_read = is_surely_wide(view) || may_be_wide(view, &roles, distinct_times, series);
+        /* Short of all, so that a time written twice is named as such. */
+        *was_read = is_surely_wide(view) || distinct_times > 0.9;
     } else if (!ok) { /* the names may yet be those of a plain table */
         ok = error->status == TOPOTIP_BAD_INPUT && !is_surely_wide(view);
     }
