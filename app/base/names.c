@@ -1,8 +1,8 @@
 #include "app/base/names.h"
 
-#include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
+#include <strings.h>
 
 name_list list_names(char *const *names, size_t count) {
     name_list list = {""};
@@ -16,4 +16,10 @@ name_list list_names(char *const *names, size_t count) {
             break;
     }
     return list;
+}
+
+bool is_one_of(const char *word, size_t length, const char *const *words) {
+    while (*words && (strlen(*words) != length || strncasecmp(word, *words, length) != 0))
+        words++;
+    return *words != NULL;
 }

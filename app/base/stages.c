@@ -59,6 +59,10 @@ static const char *unit_around(const char *before, const char *after) {
     return unit && seconds_in(unit) > 0 ? unit : NULL;
 }
 
+static const char *unit_of(const stage_form *form) {
+    return form->unit ? form->unit : unit_around(form->before, form->after);
+}
+
 static bool means_ago(const char *after) {
     static const char *const words[] = {"BC", "BCE", "BP", "ka", "kya", "Ma", "Mya", "Ga"};
     const affix word = word_of(after);
@@ -83,16 +87,12 @@ bool add_stage(stage_form *form, const char *label) {
         form->dash_is_minus = true;
     if (are_same_word(form->before, s.before.text) && are_same_word(form->after, s.after.text))
         return true;
-    const char *earlier = form->unit ? form->unit : unit_around(form->before, form->after);
+    const char *earlier = unit_of(form);
     const char *unit = unit_around(s.before.text, s.after.text);
     if (!earlier || !unit)
         return false;
     form->unit = seconds_in(unit) < seconds_in(earlier) ? unit : earlier;
     return true;
-}
-
-static const char *unit_of(const stage_form *form) {
-    return form->unit ? form->unit : unit_around(form->before, form->after);
 }
 
 bool align_stages(const stage_form *first, stage_form *later) {

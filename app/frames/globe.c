@@ -2,7 +2,8 @@
 
 #include <ctype.h>
 #include <math.h>
-#include <string.h>
+
+#include "app/base/names.h"
 
 static const double EARTH_RADIUS = 6371.0088; /* the mean, in kilometres */
 
@@ -16,12 +17,6 @@ static size_t next_word(const char **text) {
            !(length > 0 && islower(word[length - 1]) && isupper(word[length])))
         length++;
     return length;
-}
-
-static bool is_one_of(const char *word, size_t length, const char *const *words) {
-    while (*words && (strlen(*words) != length || strncasecmp(word, *words, length) != 0))
-        words++;
-    return *words != NULL;
 }
 
 /* Some words make it something else, as in "lat_error", or "acc_lat" for lateral. "long" has so

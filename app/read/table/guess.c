@@ -3,7 +3,6 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <xxhash.h>
 
 #include "app/base/numbers.h"
 #include "app/base/units.h"
@@ -78,7 +77,7 @@ static double key_of(table_cell cell, bool *ordered) {
     *ordered = false;
     if (is_missing(cell.text))
         return NAN;
-    return (double)(XXH3_64bits(cell.text, strlen(cell.text)) >> 12); /* a double holds 52 bits */
+    return (double)(hash_cell(cell, 0) >> 12); /* a double holds 52 bits */
 }
 
 static bool disagree(input_table *table, size_t time, size_t rival) {

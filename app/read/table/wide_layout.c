@@ -64,12 +64,11 @@ static bool names_a_vector(const char *name) {
     static const char *const words[] = {
         "vel",  "velocity", "acc",       "accel", "acceleration", "accelerometer",
         "gyr",  "gyro",     "gyroscope", "mag",   "magnetometer", "force",
-        "grav", "gravity",  "normal",    "err",   "error"};
+        "grav", "gravity",  "normal",    "err",   "error",        NULL};
     for (const char *word = name; *word; word += strspn(word, JOINS)) {
         const size_t length = strcspn(word, JOINS);
-        for (size_t i = 0; i < sizeof words / sizeof *words; i++)
-            if (strlen(words[i]) == length && strncasecmp(word, words[i], length) == 0)
-                return true;
+        if (is_one_of(word, length, words))
+            return true;
         word += length;
     }
     return false;
