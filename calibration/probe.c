@@ -18,9 +18,11 @@ static topotip_status list_candidates(const topotip_network *network, int dimens
     if (dimension == 0) {
         topotip_profile profile;
         TT_TRY(topotip_network_profile(network, &profile, NULL));
-        const tt_peak_search search = {.size = profile.values[TOPOTIP_SIZE] / sample.unit,
-                                       .dependence = 1};
-        return tt_find_peaks(&sample, search, found);
+        const tt_density_view view = {.size = profile.values[TOPOTIP_SIZE] / sample.unit,
+                                      .dependence = 1};
+        tt_density kde;
+        TT_TRY(tt_estimate_density(&sample, view, arena, &kde));
+        return tt_find_peaks(&kde, arena, found);
     }
     const double local_dimension = tt_local_dimension(&sample);
     for (size_t i = 0; i < network->bar_count; i++) {

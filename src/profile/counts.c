@@ -28,10 +28,15 @@ static double score_peak(tt_candidate peak) {
 }
 
 /* The nth cluster has the best score that the nth peak has at any scale. */
-static topotip_status score_peaks(const tt_sample *sample, tt_peak_search search, double penalty,
+static topotip_status score_peaks(const tt_sample *sample, tt_density_view search, double penalty,
                                   double *scores) {
     tt_list list = {0};
-    const topotip_status status = tt_find_peaks(sample, search, &list);
+    tt_arena arena = {0};
+    tt_density kde;
+    topotip_status status = tt_estimate_density(sample, search, &arena, &kde);
+    if (status == TOPOTIP_OK)
+        status = tt_find_peaks(&kde, &arena, &list);
+    tt_release(arena);
     const tt_peak *peaks = list.items;
     for (size_t scale = 0, i = 0; scale < TT_SCALES; scale++) {
         double at_scale[TOPOTIP_SCORES];
@@ -46,8 +51,8 @@ static topotip_status score_peaks(const tt_sample *sample, tt_peak_search search
 
 static topotip_status score_clusters(const tt_sample *sample, tt_matrix plane,
                                      topotip_profile *profile) {
-    tt_peak_search search = {.size = profile->values[TOPOTIP_SIZE] / sample->unit,
-                             .dependence = profile->dependence};
+    tt_density_view search = {.size = profile->values[TOPOTIP_SIZE] / sample->unit,
+                              .dependence = profile->dependence};
     TT_TRY(score_peaks(sample, search, 0, profile->scores[0]));
     if (!plane.values || sample->space.points.columns <= plane.columns)
         return TOPOTIP_OK;

@@ -2,10 +2,8 @@
 #ifndef TT_PEAKS_H
 #define TT_PEAKS_H
 
-#include "profile/sample.h"
+#include "profile/density.h"
 #include "profile/scores.h"
-
-enum { TT_SCALES = 8 };
 
 /* The least rise of a cluster, even in empty space. It is about that of four points on
  * their own. */
@@ -17,13 +15,7 @@ typedef struct tt_peak {
     tt_candidate candidate;
 } tt_peak;
 
-typedef struct tt_peak_search {
-    tt_matrix plane;   /* if it has values, these places stand for the sample's own */
-    double size;       /* of the cloud, in the sample's unit */
-    double dependence; /* as in the profile */
-} tt_peak_search;
-
 /* Appends to `peaks` (tt_peak), scale by scale. */
-topotip_status tt_find_peaks(const tt_sample *sample, tt_peak_search search, tt_list *peaks);
+topotip_status tt_find_peaks(const tt_density *kde, tt_arena *arena, tt_list *peaks);
 
 #endif
