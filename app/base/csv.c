@@ -1,5 +1,6 @@
 #include "app/base/csv.h"
 
+#include <stdint.h>
 #include <string.h>
 
 #include "app/base/escapes.h"
@@ -15,6 +16,13 @@ void put_numbers(FILE *file, const double *values, size_t count) {
 void put_count(FILE *file, size_t count) {
     fputc(',', file);
     fputs(format_count(count).text, file);
+}
+
+void put_count_if_any(FILE *file, size_t count) {
+    if (count == SIZE_MAX)
+        fputc(',', file);
+    else
+        put_count(file, count);
 }
 
 void put_text(FILE *file, const char *prefix, const char *text, const char *suffix) {

@@ -33,7 +33,8 @@ json_t *with_detail_names(json_t *names, const run_results *run) {
 
 /* A coordinate must not pass for one of our columns. */
 static void put_coordinate_name(FILE *file, const char *name, const char *suffix) {
-    static const char *const ours[] = {"time", "point", "field", "id", "group", "weight", ""};
+    static const char *const ours[] = {"time",  "point",  "field",   "id",
+                                       "group", "weight", "cluster", ""};
     bool taken = is_whole_number(name);
     for (size_t i = 0; i < sizeof ours / sizeof *ours; i++)
         taken = taken || strcmp(name, ours[i]) == 0;
@@ -63,7 +64,7 @@ bool open_details(const output_folder *folder, const run_results *run, detail_ta
     for (size_t k = 0; k < tables->coordinate_columns; k++)
         put_coordinate_name(tables->files[POINTS], input->axes.names[k % d],
                             k < d ? "" : "_lifted");
-    fprintf(tables->files[POINTS], ",field%s%s\n", input->weight_name ? ",weight" : "",
+    fprintf(tables->files[POINTS], ",field%s%s,cluster\n", input->weight_name ? ",weight" : "",
             input->id_name ? ",id" : "");
     return true;
 }
@@ -117,9 +118,8 @@ static void put_cycle(const frame_writer *w, size_t cycle) {
     const size_t partner = w->row->transport->partners[cycle];
     FILE *file = start_row(w, BARS, cycle);
     put_numbers(file, (const double[]){bar->dimension, bar->birth, bar->death}, 3);
-    fprintf(file, ",%zu,", w->row->tracks[cycle]);
-    if (partner != TOPOTIP_DIAGONAL)
-        fprintf(file, "%zu", partner);
+    put_count(file, w->row->tracks[cycle]);
+    put_count_if_any(file, partner);
     fprintf(file, ",%d,%.6g\n", bar->cut_off, bar->prominence);
     if (bar->weights) {
         for (size_t point = 0; point < w->row->points; point++)
@@ -148,6 +148,7 @@ static void put_points(const frame_writer *w, const double *coordinates, size_t 
             fputc(',', file);
             put_text(file, "", label_of(&w->names, i), "");
         }
+        put_count_if_any(file, w->row->clusters[i]);
         fputc('\n', file);
     }
 }

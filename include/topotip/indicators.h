@@ -45,6 +45,9 @@ TOPOTIP_API const char *topotip_indicator_name(topotip_indicator indicator);
 /* False for the count of loops or cavities where the settings leave that dimension out. */
 TOPOTIP_API bool topotip_is_measured(topotip_indicator indicator, const topotip_settings *settings);
 
+/* In place of the number of a cluster, a track or a state, where there is none. */
+#define TOPOTIP_NONE SIZE_MAX
+
 /* How many candidate features of each dimension a profile scores, and the score of none at all. */
 enum { TOPOTIP_SCORES = 24, TOPOTIP_LEAST_SCORE = -4 };
 

@@ -49,7 +49,8 @@ typedef struct topotip_row {
     topotip_prepared *input; /* if reconstructed: NULL, unless by id from the frame before */
     topotip_network *network;
     topotip_transport *transport; /* from the reference, without couplings */
-    size_t *tracks;               /* per bar, a number that its cycle keeps from row to row */
+
+    size_t *tracks; /* per bar, a number that its cycle keeps from row to row */
 
     /* What the profile leaves out, for coordinates in open space. The distance of the centre from
      * the reference's, in radii; and how differently the two lie, from 0 to 1.4. */
@@ -57,6 +58,10 @@ typedef struct topotip_row {
     /* With up to three coordinates, their covariance over its trace. Otherwise zeros. */
     double covariance[TOPOTIP_COVARIANCE_AXES][TOPOTIP_COVARIANCE_AXES];
     topotip_estimate *moments; /* one for each of the series' moments */
+
+    /* One of the details. Per point, its cluster, from 0 by falling mass; TOPOTIP_NONE for a stray.
+     */
+    size_t *clusters;
 } topotip_row;
 
 /* Called after each piece of work, from any thread but never from two at once.

@@ -187,8 +187,9 @@ static double series_values(const tt_workload *work, size_t threads) {
         tt_batch_rows(work, threads) + work->rows_kept + (work->reconstructs ? 5 : 2);
     const double moments = work->settings->fixed_axes ? 24 * (double)work->coordinates : 0;
     const double pairs = work->pairs_rows ? rows * (rows + feature_values(work, rank_of(work))) : 0;
-    return rows * (ROW_VALUES + moments) + fmin((double)held, rows) * detail_values(work) + pairs +
-           feature_values(work, rank_of(work)) + cloud_values(work) +
+    const double tracks = (double)work->cycles;
+    return rows * (ROW_VALUES + moments + tracks) + fmin((double)held, rows) * detail_values(work) +
+           pairs + feature_values(work, rank_of(work)) + cloud_values(work) +
            (double)threads * task_values(work);
 }
 

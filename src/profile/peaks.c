@@ -63,7 +63,8 @@ static bool add_peak(const tt_density *kde, size_t scale, size_t mode, size_t sa
         return true;
     tt_peak *peak = TT_APPEND(peaks, tt_peak);
     if (peak)
-        *peak = (tt_peak){scale, {{rise, sqrt(log(kernels)), 1 / dimension}}};
+        *peak = (tt_peak){
+            .scale = scale, .mode = mode, .candidate = {{rise, sqrt(log(kernels)), 1 / dimension}}};
     return peak != NULL;
 }
 
@@ -98,6 +99,7 @@ static bool add_point(const tt_density *kde, size_t scale, uint32_t point, uint3
 static bool merge_peaks(const tt_density *kde, size_t scale, tt_keyed_point *order,
                         uint32_t *parents, tt_list *peaks) {
     const double *densities = tt_row(kde->densities, scale);
+    const size_t first_peak = peaks->count;
     for (size_t i = 0; i < kde->count; i++) {
         order[i] = (tt_keyed_point){-densities[i], i};
         parents[i] = NO_POINT;
@@ -114,6 +116,8 @@ static bool merge_peaks(const tt_density *kde, size_t scale, tt_keyed_point *ord
         if (!add_peak(kde, scale, i, NO_POINT, peaks))
             return false;
     }
+    for (size_t i = first_peak; i < peaks->count; i++)
+        ((tt_peak *)peaks->items)[i].highest = highest;
     return true;
 }
 

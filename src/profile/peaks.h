@@ -12,6 +12,7 @@
 /* A peak other than the highest. */
 typedef struct tt_peak {
     size_t scale;
+    size_t mode, highest; /* its own point of the estimate, and that of the highest peak */
     tt_candidate candidate;
 } tt_peak;
 

@@ -37,7 +37,7 @@ static topotip_status measure_proportions(const tt_network *network, const tt_sa
 }
 
 static topotip_status measure(const tt_network *network, const volatile int *cancel,
-                              tt_arena *arena, topotip_profile *profile) {
+                              tt_arena *arena, topotip_profile *profile, size_t *clusters) {
     *profile = (topotip_profile){.dependence = 1};
     for (topotip_indicator k = TOPOTIP_SIZE; k < TOPOTIP_LONGEST_BAR; k++) {
         profile->values[k] = k == TOPOTIP_COMPACTNESS || k == TOPOTIP_CLUMPING ? 1 : 0;
@@ -54,18 +54,19 @@ static topotip_status measure(const tt_network *network, const volatile int *can
         TT_TRY(measure_proportions(network, &sample, &shape, arena, &plane, profile));
     for (topotip_indicator k = TOPOTIP_SIZE; k < TOPOTIP_LONGEST_BAR; k++)
         profile->variances[k] *= profile->dependence;
-    return tt_count_features(network, &sample, plane, profile);
+    return tt_count_features(network, &sample, plane, profile, clusters);
 }
 
 topotip_status tt_measure_profile(const topotip_network *network, const volatile int *cancel,
-                                  topotip_profile *profile) {
+                                  topotip_profile *profile, size_t *clusters) {
     tt_arena arena = {0};
-    const topotip_status status = measure(tt_network_of(network), cancel, &arena, profile);
+    const topotip_status status =
+        measure(tt_network_of(network), cancel, &arena, profile, clusters);
     tt_release(arena);
     return status;
 }
 
 topotip_status topotip_network_profile(const topotip_network *network, topotip_profile *profile,
                                        topotip_error *error) {
-    return tt_explain(tt_measure_profile(network, NULL, profile), error);
+    return tt_explain(tt_measure_profile(network, NULL, profile, NULL), error);
 }

@@ -4,8 +4,9 @@
 
 #include "topotip/indicators.h"
 
-/* As topotip_network_profile. `cancel` may be NULL. */
+/* As topotip_network_profile, with each row's cluster as in topotip_row. `cancel` and `clusters`
+ * may be NULL. */
 topotip_status tt_measure_profile(const topotip_network *network, const volatile int *cancel,
-                                  topotip_profile *profile);
+                                  topotip_profile *profile, size_t *clusters);
 
 #endif

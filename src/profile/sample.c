@@ -77,6 +77,7 @@ topotip_status tt_make_sample(const tt_sorted_cloud *cloud, const volatile int *
     sample->masses = TT_NEW(arena, double, n);
     sample->copies = TT_NEW(arena, double, n);
     sample->draws = TT_NEW(arena, double, n);
+    sample->is_stray = TT_NEW(arena, bool, n);
     sample->neighbours = TT_NEW(arena, tt_keyed_point, n * sample->neighbour_count);
     double *squares = TT_NEW(arena, double, n);
     if (arena->failed)

@@ -25,6 +25,7 @@ typedef struct tt_sample {
     double *draws;
     size_t neighbour_count;     /* TT_NEIGHBOURS, or all the other points */
     tt_keyed_point *neighbours; /* count x neighbour_count, keyed by squared distance */
+    bool *is_stray;             /* per point: whether it has lost over half of its mass */
     size_t stray_rows;
     size_t repeated_stray; /* the stray point with most copies, if it has several; else `count` */
     bool is_trajectory;

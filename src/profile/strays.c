@@ -64,6 +64,7 @@ void tt_downweight_strays(tt_sample *sample, double *workspace) {
         sample->masses[i] *= workspace[i] / total;
         if (workspace[i] >= 0.5)
             continue;
+        sample->is_stray[i] = true;
         sample->stray_rows += (size_t)sample->copies[i];
         if (sample->copies[i] > most_copies) {
             most_copies = sample->copies[i];

@@ -50,11 +50,11 @@ static void release_details(topotip_row *row) {
     topotip_prepared_free(row->input);
     topotip_network_free(row->network);
     topotip_transport_free(row->transport);
-    free(row->tracks);
+    free(row->clusters);
     row->input = NULL;
     row->network = NULL;
     row->transport = NULL;
-    row->tracks = NULL;
+    row->clusters = NULL;
 }
 
 /* Task 0 is the reference, wherever it lies, and task k + 1 is observed frame k. */
@@ -346,7 +346,10 @@ topotip_status topotip_series_run(topotip_source source, const topotip_schedule 
 void topotip_series_free(topotip_series *result) {
     if (!result)
         return;
-    for (size_t i = 0; i < result->row_count; i++)
-        release_details(&((series *)result)->timeline.rows[i]);
+    topotip_row *rows = ((series *)result)->timeline.rows;
+    for (size_t i = 0; i < result->row_count; i++) {
+        release_details(&rows[i]);
+        free(rows[i].tracks);
+    }
     tt_release(((series *)result)->arena);
 }

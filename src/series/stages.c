@@ -1,5 +1,8 @@
 #include "series/stages.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 #include "base/error.h"
 #include "profile/profile.h"
 #include "series/cache.h"
@@ -10,6 +13,7 @@ typedef struct network_entry {
     size_t point_count;
     tt_diagram diagram;
     topotip_profile *profile;
+    const size_t *clusters;
     bool weighted;
 } network_entry;
 
@@ -51,6 +55,8 @@ static void serialize_network(tt_serializer *serializer, void *value) {
     network_entry *entry = value;
     TT_SERIALIZE(serializer, *entry->profile);
     tt_require(serializer, entry->profile->identical_row < entry->point_count);
+    entry->clusters = tt_serialize_indices(serializer, entry->clusters, entry->point_count,
+                                           tt_min(entry->point_count, TOPOTIP_SCORES + 1), true);
     TT_SERIALIZE(serializer, entry->diagram.total_length);
     serialize_bars(serializer, entry, &entry->diagram.bars, &entry->diagram.bar_count);
     serialize_bars(serializer, entry, &entry->diagram.box_bars, &entry->diagram.box_bar_count);
@@ -61,21 +67,27 @@ topotip_status tt_cached_network(const tt_stage_context *context, topotip_cloud 
     tt_cache_key key;
     tt_key_init(&key, context->memo, "network", context->settings, 0);
     tt_key_add_cloud(&key, cloud);
+    row->clusters = calloc(cloud.count, sizeof *row->clusters);
+    if (!row->clusters)
+        return TOPOTIP_NO_MEMORY;
     network_entry entry = {.point_count = cloud.count,
                            .profile = &row->profile,
                            .weighted = context->settings->incidence == TOPOTIP_INCIDENCE_HARMONIC};
     tt_arena arena = {0};
-    if (tt_cache_lookup(&key, serialize_network, &entry, &arena))
+    if (tt_cache_lookup(&key, serialize_network, &entry, &arena)) {
+        memcpy(row->clusters, entry.clusters, cloud.count * sizeof *row->clusters);
         return tt_network_with_bars(cloud, context->settings, &entry.diagram, arena, &row->network,
                                     error);
+    }
     tt_release(arena);
     TT_TRY(topotip_network_create(cloud, context->settings, &row->network, error));
     const topotip_status status =
-        tt_measure_profile(row->network, context->settings->cancel, &row->profile);
+        tt_measure_profile(row->network, context->settings->cancel, &row->profile, row->clusters);
     if (status != TOPOTIP_OK)
         return status == TOPOTIP_TOO_LARGE ? tt_refuse_holes(cloud, context->settings, error)
                                            : status;
     const topotip_network *network = row->network;
+    entry.clusters = row->clusters;
     entry.diagram = (tt_diagram){.bars = (topotip_bar *)network->bars,
                                  .bar_count = network->bar_count,
                                  .box_bars = (topotip_bar *)network->box_bars,

@@ -12,7 +12,7 @@ typedef struct tt_stage_context {
     double scale;
 } tt_stage_context;
 
-/* Gives the row its network and its profile. */
+/* Gives the row its network, its profile and its clusters. */
 topotip_status tt_cached_network(const tt_stage_context *context, topotip_cloud cloud,
                                  topotip_row *row, topotip_error *error);
 

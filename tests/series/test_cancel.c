@@ -100,7 +100,7 @@ TEST(homology_and_the_profile_stop) {
         tt_release(arena);
     }
     topotip_profile profile;
-    assert_int_equal(tt_measure_profile(network, &flag, &profile), TOPOTIP_CANCELLED);
+    assert_int_equal(tt_measure_profile(network, &flag, &profile, NULL), TOPOTIP_CANCELLED);
     topotip_network_free(network);
 }
 
