@@ -7,6 +7,7 @@
 #include "app/frames/times.h"
 #include "app/run/remarks.h"
 #include "app/run/sentences.h"
+#include "app/run/whereabouts.h"
 #include "cli/terminal.h"
 
 enum { MOST_SHOWN = 8 };
@@ -18,14 +19,16 @@ static int digits_to_show(const topotip_event *event) {
     return share > 0 && share < 0.1 ? (int)fmin(2 - floor(log10(share)), 9) : 3;
 }
 
-static void print_event(const group_results *result, const topotip_event *event) {
+static void print_event(const group_results *result, size_t number) {
     const input_series *input = result->group.input;
+    const topotip_event *event = &result->findings->events[number];
     print_line("%s", describe_event(input, result->series, event).text);
     const int digits = digits_to_show(event);
     const int effect_decimals = event->effect < 10 ? 1 : 0;
     print_line("  %s went from %.*g to %.*g, by %.*f times one frame's noise.",
                name_evidence(input, event).text, digits, event->before, digits, event->after,
                effect_decimals, event->effect);
+    print_line("  %s", describe_location(result, number).text);
 }
 
 static void print_remarks(const run_results *run) {
@@ -52,7 +55,7 @@ void print_findings(const run_results *run) {
     const topotip_findings *findings = result->findings;
     fputc('\n', stderr);
     for (size_t i = 0; i < findings->event_count && i < MOST_SHOWN; i++)
-        print_event(result, &findings->events[i]);
+        print_event(result, i);
     if (findings->event_count > MOST_SHOWN)
         fprintf(stderr, "events.csv has %zu more.\n", findings->event_count - MOST_SHOWN);
     if (findings->event_count == 0)

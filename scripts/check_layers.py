@@ -21,6 +21,7 @@ LIBRARY = [
         "geodesic",
         "series",
         "events",
+        "location",
         "models",
     ]
 ]

@@ -83,6 +83,17 @@ topotip_source source_of(const input_group *group) {
     return (topotip_source){.frame_count = group->frame_count, .load = load, .context = group};
 }
 
+bool load_place(const input_group *group, size_t number, size_t row, size_t most, double *place,
+                topotip_error *error) {
+    const input_frame *frame = group->frames[number];
+    loaded_frame loaded;
+    const bool ok = load_frame(&group->input->store, frame, &loaded, error);
+    for (size_t k = 0; ok && k < frame->width && k < most; k++)
+        place[k] = loaded.values[row * frame->width + k];
+    free_loaded(&loaded);
+    return ok;
+}
+
 static bool measure_moments(const input_group *group, size_t number, double *means,
                             double *deviations, topotip_error *error) {
     const input_frame *frame = group->frames[number];

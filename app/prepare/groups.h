@@ -28,6 +28,10 @@ bool load_prepared(const input_group *group, size_t number, topotip_prepared **p
 /* The same for the library, which borrows the group. */
 topotip_source source_of(const input_group *group);
 
+/* Writes up to `most` coordinates of a row of a frame, as they were before any standardising. */
+bool load_place(const input_group *group, size_t number, size_t row, size_t most, double *place,
+                topotip_error *error);
+
 /* The frame at a time as the user wrote it, to within a hundredth of the way to the next. */
 bool find_reference(const input_group *group, const char *text, size_t *reference,
                     topotip_error *error);

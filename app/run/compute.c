@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "app/base/numbers.h"
+#include "app/run/locations.h"
 #include "app/run/plan.h"
 
 /* A group with fewer rows per thread than this would leave threads waiting. */
@@ -20,15 +21,10 @@ static bool note_stray_place(group_results *result, const topotip_row *row, topo
     if (result->has_stray_place || !row->observed || !row->input ||
         row->profile.identical_strays == 0)
         return true;
-    const input_frame *frame = result->group.frames[row->frame];
-    const size_t point = row->input->rows[row->profile.identical_row];
-    loaded_frame loaded;
-    const bool ok = load_frame(&result->group.input->store, frame, &loaded, error);
-    for (size_t k = 0; ok && k < frame->width && k < STRAY_COORDINATES; k++)
-        result->stray_place[k] = loaded.values[point * frame->width + k];
-    free_loaded(&loaded);
-    result->has_stray_place = ok;
-    return ok;
+    result->has_stray_place =
+        load_place(&result->group, row->frame, row->input->rows[row->profile.identical_row],
+                   STRAY_COORDINATES, result->stray_place, error);
+    return result->has_stray_place;
 }
 
 static bool has_cut_off_bar(const topotip_network *network) {
@@ -94,6 +90,7 @@ static bool compute_group(group_job *job, bool buffered, topotip_error *error) {
                            &result->series, error) == TOPOTIP_OK &&
         topotip_find_events(result->series, &options->settings, &result->findings, error) ==
             TOPOTIP_OK &&
+        locate_events(&schedule, &options->settings, result, error) &&
         (options->bootstrap == 0 || add_bands(options, &schedule, result, error)) &&
         (!options->all_pairs || add_pairs(options, &schedule, result, error));
     if (!ok)
@@ -107,7 +104,7 @@ static bool compute_in_turn(run_results *run, size_t first, const run_hooks *hoo
     size_t most_threads = 1;
     for (size_t g = first; ok && g < run->group_count; g++) {
         group_job job = {.run = run, .hooks = hooks, .result = &run->groups[g]};
-        ok = compute_group(&job, false, error) && hooks->rows.flush(job.stream, error);
+        ok = compute_group(&job, false, error) && hooks->rows.flush(job.stream, job.result, error);
         hooks->rows.free(job.stream);
         if (ok && job.result->series->threads > most_threads)
             most_threads = job.result->series->threads;
@@ -138,7 +135,7 @@ static size_t compute_side_by_side(const run_results *run, const run_hooks *hook
         topotip_error cause = {0};
         const bool computed = g < first_failure && compute_group(&job, true, &cause);
 #pragma omp ordered
-        if (g < first_failure && !(computed && hooks->rows.flush(job.stream, &cause) &&
+        if (g < first_failure && !(computed && hooks->rows.flush(job.stream, job.result, &cause) &&
                                    report_progress(hooks, g + 1, run->group_count, &cause))) {
             *error = cause;
             first_failure = g;
@@ -146,14 +143,6 @@ static size_t compute_side_by_side(const run_results *run, const run_hooks *hook
         hooks->rows.free(job.stream);
     }
     return first_failure;
-}
-
-static void discard_results(group_results *result) {
-    free(result->bands);
-    free(result->pairs);
-    topotip_findings_free(result->findings);
-    topotip_series_free(result->series);
-    *result = (group_results){.group = result->group, .reference = result->reference};
 }
 
 bool compute_run(run_results *run, const run_hooks *hooks, topotip_error *error) {

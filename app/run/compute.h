@@ -12,8 +12,8 @@ typedef struct row_writer {
     bool (*open)(void *context, const input_group *group, bool buffered, void **stream,
                  topotip_error *error);
     bool (*write)(void *stream, const topotip_row *row, topotip_error *error);
-    /* After a group's last row, in the order of the groups. */
-    bool (*flush)(void *stream, topotip_error *error);
+    /* Once a group is computed, in the order of the groups. */
+    bool (*flush)(void *stream, const group_results *result, topotip_error *error);
     void (*free)(void *stream);
 } row_writer;
 

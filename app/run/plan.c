@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "app/run/locations.h"
+
 void locate_in_group(const group_results *result, topotip_error *error) {
     if (result->group.name && error->status != TOPOTIP_CALLBACK_FAILED)
         locate_failure(error, "in group %s", result->group.name);
@@ -92,14 +94,19 @@ bool plan_run(const input_series *input, run_results *run, topotip_error *error)
     return true;
 }
 
+void discard_results(group_results *result) {
+    free(result->bands);
+    free(result->pairs);
+    free_locations(result);
+    topotip_findings_free(result->findings);
+    topotip_series_free(result->series);
+    *result = (group_results){.group = result->group, .reference = result->reference};
+}
+
 void free_results(run_results *run) {
     for (size_t g = 0; g < run->group_count; g++) {
-        group_results *result = &run->groups[g];
-        free(result->group.moments);
-        free(result->bands);
-        free(result->pairs);
-        topotip_findings_free(result->findings);
-        topotip_series_free(result->series);
+        discard_results(&run->groups[g]);
+        free(run->groups[g].group.moments);
     }
     free(run->groups);
 }

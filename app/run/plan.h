@@ -14,4 +14,7 @@ topotip_schedule schedule_of(const run_results *run, const group_results *result
 /* Adds the group's name to a failure that arose in its frames. */
 void locate_in_group(const group_results *result, topotip_error *error);
 
+/* Leaves the group as it was planned. */
+void discard_results(group_results *result);
+
 #endif

@@ -6,6 +6,7 @@
 #include "app/base/json.h"
 #include "app/base/numbers.h"
 #include "app/frames/times.h"
+#include "app/run/whereabouts.h"
 
 /* A change in the number of points is worth a remark from this factor on. */
 static const double PLAIN_COUNT_FACTOR = 1.5;
@@ -179,7 +180,9 @@ json_t *remarks_json(const run_results *run, const group_results *result) {
     json_t *list = json_array();
     if (findings->event_count == 0)
         list = with_what_was_tested(list, run, result);
-    else if (!has_topological_event(findings))
+    else
+        list = remark(list, "%s", describe_states(result).text);
+    if (findings->event_count > 0 && !has_topological_event(findings))
         list = remark(list, "No %s was seen to appear or vanish.",
                       counted_features(&run->options.settings, false));
     if (findings->scope.by_sampling && findings->scope.frames > 1)

@@ -7,14 +7,24 @@
 
 enum { STRAY_COORDINATES = 4 };
 
+/* Past so many coordinates, a place says little. */
+enum { PLACE_COORDINATES = 3 };
+
+typedef struct located_event {
+    topotip_location *location;
+    double peak[PLACE_COORDINATES]; /* of the most changed point, in the input's own units */
+    size_t peak_row;                /* of the series */
+} located_event;
+
 /* Of one group, or of a whole input without groups. */
 typedef struct group_results {
     input_group group;
     size_t reference;
     topotip_series *series;
     topotip_findings *findings;
-    topotip_band *bands; /* per row; NULL without a bootstrap */
-    double *pairs;       /* rows x rows, or NULL */
+    located_event *locations; /* per event */
+    topotip_band *bands;      /* per row; NULL without a bootstrap */
+    double *pairs;            /* rows x rows, or NULL */
     size_t unconverged_pairs;
     double covering_radius; /* the largest of any frame's landmarks */
     size_t cut_off_rows;    /* with a bar that outlives the threshold */

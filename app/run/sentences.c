@@ -9,9 +9,6 @@
 #include "app/base/numbers.h"
 #include "app/frames/times.h"
 
-/* A coordinate with a longer name goes by its number. */
-enum { LONGEST_AXIS_NAME = 72 };
-
 /* Order is lost or appears where the lower level is that of a liquid, or a step leaves it far below
  * the higher. */
 static const double DISORDERED = 0.3, ORDER_LOST_SHARE = 0.6;
@@ -19,11 +16,7 @@ static const double DISORDERED = 0.3, ORDER_LOST_SHARE = 0.6;
 /* From this factor on, a change of size is given as one and not in percent. */
 static const double MANYFOLD = 3;
 
-typedef struct short_text {
-    char text[LONGEST_AXIS_NAME + 1];
-} short_text;
-
-static short_text axis_name(const input_series *input, size_t axis) {
+short_text name_axis(const input_series *input, size_t axis) {
     short_text name;
     if (strlen(input->axes.names[axis]) <= LONGEST_AXIS_NAME)
         snprintf(name.text, sizeof name.text, "%s", input->axes.names[axis]);
@@ -41,7 +34,7 @@ curve_name name_moment(const input_series *input, const topotip_moment *moment) 
     size_t length = (size_t)snprintf(name.text, sizeof name.text, "%s", kinds[moment->kind]);
     for (size_t k = 0; k < moment->axis_count; k++)
         length += (size_t)snprintf(name.text + length, sizeof name.text - length, "_%s",
-                                   axis_name(input, moment->axes[k]).text);
+                                   name_axis(input, moment->axes[k]).text);
     return name;
 }
 
@@ -69,7 +62,7 @@ __attribute__((format(printf, 2, 3))) static clause make_clause(const char *subj
     return c;
 }
 
-static short_text in_words(size_t number, bool capital) {
+short_text in_words(size_t number, bool capital) {
     static const char *const words[] = {"no",   "one", "two",   "three", "four",
                                         "five", "six", "seven", "eight", "nine"};
     short_text result;
@@ -133,7 +126,7 @@ static clause describe_order(const topotip_event *event) {
 
 static clause describe_moment_change(const input_series *input, const topotip_event *event) {
     const topotip_moment *moment = event->moment;
-    const short_text first = axis_name(input, moment->axes[0]);
+    const short_text first = name_axis(input, moment->axes[0]);
     const bool rose = event->after > event->before;
     /* The sign changed, and each level is over a quarter of the change away from 0. */
     const bool reversed =
@@ -147,7 +140,7 @@ static clause describe_moment_change(const input_series *input, const topotip_ev
         return make_clause("The cloud's lopsidedness", reversed ? "reversed" : "changed");
     char subject[192];
     snprintf(subject, sizeof subject, "The correlation of %s and %s", first.text,
-             axis_name(input, moment->axes[1]).text);
+             name_axis(input, moment->axes[1]).text);
     if (reversed)
         return make_clause(subject, "reversed");
     return make_clause(subject, rose ? "rose" : "fell");

@@ -5,6 +5,18 @@
 #include "app/frames/input.h"
 #include "topotip/events.h"
 
+enum { LONGEST_AXIS_NAME = 72 };
+
+typedef struct short_text {
+    char text[LONGEST_AXIS_NAME + 1];
+} short_text;
+
+/* A coordinate with a longer name goes by its number. */
+short_text name_axis(const input_series *input, size_t axis);
+
+/* As "three", and from ten on in digits. */
+short_text in_words(size_t number, bool capital);
+
 typedef struct curve_name {
     char text[256];
 } curve_name;

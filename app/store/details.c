@@ -6,16 +6,20 @@
 #include "app/base/csv.h"
 #include "app/base/json.h"
 #include "app/base/numbers.h"
+#include "app/store/event_details.h"
 
 static const struct {
     const char *file, *header;
 } TABLES[DETAIL_TABLES] = {
-    [BARS] = {"bars.csv", "cycle,dim,birth,death,track,reference_cycle,cut_off,prominence"},
-    [CYCLES] = {"cycles.csv", "cycle,point,weight"},
-    [EDGES] = {"edges.csv", "cycle,from,to"},
-    [POINTS] = {"points.csv", "point"}, /* open_details adds the coordinates and the rest */
-    [TRIANGLES] = {"triangles.csv", "cycle,a,b,c"},
-    [FIELD] = {"field.csv", "point,landmark,field"},
+    [BARS] = {"bars.csv", "time,cycle,dim,birth,death,track,reference_cycle,cut_off,prominence\n"},
+    [CYCLES] = {"cycles.csv", "time,cycle,point,weight\n"},
+    [EDGES] = {"edges.csv", "time,cycle,from,to\n"},
+    [TRIANGLES] = {"triangles.csv", "time,cycle,a,b,c\n"},
+    [FIELD] = {"field.csv", "time,point,landmark,field\n"},
+    [DRIVERS] = {"drivers.csv", "event,coordinate,share\n"},
+    /* open_details adds the columns that depend on the input. */
+    [POINTS] = {"points.csv", "time,point"},
+    [CHANGES] = {"changes.csv", "event,time,point"},
 };
 
 static bool is_wanted(const run_results *run, size_t table) {
@@ -58,14 +62,14 @@ bool open_details(const output_folder *folder, const run_results *run, detail_ta
         tables->files[k] = file;
         if (!file)
             return cannot_write(join_path(folder->path, TABLES[k].file).text, error);
-        fprintf(file, "%stime,%s%s", has_groups(run) ? "group," : "", TABLES[k].header,
-                k == POINTS ? "" : "\n");
+        fprintf(file, "%s%s", has_groups(run) ? "group," : "", TABLES[k].header);
     }
     for (size_t k = 0; k < tables->coordinate_columns; k++)
         put_coordinate_name(tables->files[POINTS], input->axes.names[k % d],
                             k < d ? "" : "_lifted");
     fprintf(tables->files[POINTS], ",field%s%s,cluster\n", input->weight_name ? ",weight" : "",
             input->id_name ? ",id" : "");
+    fprintf(tables->files[CHANGES], "%s,score,significant\n", input->id_name ? ",id" : "");
     return true;
 }
 
@@ -196,7 +200,7 @@ static bool check_streams(const detail_tables *tables, topotip_error *error) {
 /* One group's rows on their way to the folder's tables. */
 typedef struct group_stream {
     const input_group *group;
-    const detail_tables *destination;
+    detail_tables *destination;
     /* A buffered stream first writes to tables of its own, which are in memory. */
     bool buffered;
     detail_tables buffers;
@@ -206,7 +210,7 @@ typedef struct group_stream {
 
 static bool open_stream(void *context, const input_group *group, bool buffered, void **opened,
                         topotip_error *error) {
-    const detail_tables *tables = context;
+    detail_tables *tables = context;
     group_stream *stream = malloc(sizeof *stream);
     *opened = stream;
     if (!stream)
@@ -239,14 +243,26 @@ static bool write_row(void *opened, const topotip_row *row, topotip_error *error
     return ok && (!observer->see || observer->see(observer->context, w.group, row, error));
 }
 
-static bool flush_stream(void *opened, topotip_error *error) {
+static bool put_events(detail_tables *tables, const group_results *result, topotip_error *error) {
+    for (size_t i = 0; i < result->findings->event_count; i++) {
+        const topotip_location *location = result->locations[i].location;
+        if (!put_changes(tables->files[CHANGES], result, location, tables->events_written, error))
+            return false;
+        put_drivers(tables->files[DRIVERS], result, location, tables->events_written);
+        tables->events_written++;
+    }
+    return true;
+}
+
+static bool flush_stream(void *opened, const group_results *result, topotip_error *error) {
     group_stream *stream = opened;
     if (!close_details(&stream->buffers, error))
         return false;
     for (size_t k = 0; k < DETAIL_TABLES; k++)
         if (stream->texts[k])
             fwrite(stream->texts[k], 1, stream->sizes[k], stream->destination->files[k]);
-    return check_streams(stream->destination, error);
+    return put_events(stream->destination, result, error) &&
+           check_streams(stream->destination, error);
 }
 
 static void free_stream(void *opened) {

@@ -1,11 +1,11 @@
-/* The tables with many rows per frame, which are written as the frames are solved. */
+/* The tables with many rows per frame or per event, which are written as the work goes on. */
 #ifndef APP_STORE_DETAILS_H
 #define APP_STORE_DETAILS_H
 
 #include "app/run/compute.h"
 #include "app/store/folder.h"
 
-enum { BARS, CYCLES, EDGES, POINTS, TRIANGLES, FIELD, DETAIL_TABLES };
+enum { BARS, CYCLES, EDGES, POINTS, TRIANGLES, FIELD, CHANGES, DRIVERS, DETAIL_TABLES };
 
 /* Sees each row after it is written. Groups may come at once. */
 typedef struct row_observer {
@@ -18,7 +18,8 @@ typedef struct detail_tables {
     const char *folder;         /* for messages */
     FILE *files[DETAIL_TABLES]; /* NULL where a table is not wanted */
     size_t coordinate_columns;  /* twice the dimension where frames are lifted */
-    row_observer observer;      /* may be set once they are open */
+    size_t events_written;
+    row_observer observer; /* may be set once they are open */
 } detail_tables;
 
 /* Appends the tables' names to a JSON array, which it takes over. */

@@ -9,6 +9,7 @@
 #include "app/base/numbers.h"
 #include "app/run/results.h"
 #include "app/run/sentences.h"
+#include "app/run/whereabouts.h"
 
 /* Programs may count columns, so those that format 1 did not have come last. It had the clusters
  * only where dimension 0 was asked for. */
@@ -74,7 +75,7 @@ static void put_curves_header(FILE *file, const run_results *run) {
         fputc(',', file);
         put_text(file, "", name_moment(run->input, &series->moments[k]).text, "");
     }
-    fputc('\n', file);
+    fputs(",state\n", file);
 }
 
 static void put_curves_row(FILE *file, const run_results *run, const group_results *result,
@@ -97,6 +98,7 @@ static void put_curves_row(FILE *file, const run_results *run, const group_resul
     put_bands(file, run, band, LATE_BLOCK);
     for (size_t k = 0; k < result->series->moment_count; k++)
         put_numbers(file, &row->moments[k].value, 1);
+    put_count_if_any(file, result->findings->states[i]);
     fputc('\n', file);
 }
 
@@ -110,8 +112,20 @@ bool write_curves(FILE *file, const void *content) {
     return true;
 }
 
-static void put_event(FILE *file, const group_results *result, const topotip_event *event,
-                      size_t number) {
+static void put_location(FILE *file, const group_results *result, size_t event) {
+    static const char *const extents[] = {
+        [TOPOTIP_LOCAL] = "local", [TOPOTIP_WHOLE] = "whole", [TOPOTIP_UNCLEAR] = "unclear"};
+    const topotip_location *location = result->locations[event].location;
+    put_numbers(file, &result->series->rows[location->before.row].time, 1);
+    put_numbers(file, &result->series->rows[location->after.row].time, 1);
+    fprintf(file, ",%s", extents[location->extent]);
+    put_count_if_any(file, location->track);
+    put_count_if_any(file, location->cluster);
+    fputc(',', file);
+    put_text(file, "", describe_location(result, event).text, "");
+}
+
+static void put_event(FILE *file, const group_results *result, const topotip_event *event) {
     const input_series *input = result->group.input;
     put_group(file, result->group.name);
     fputs(event->kind == TOPOTIP_TOPOLOGICAL ? "topological" : "geometric", file);
@@ -123,20 +137,23 @@ static void put_event(FILE *file, const group_results *result, const topotip_eve
     put_text(file, "", name_evidence(input, event).text, "");
     fprintf(file, ",%.6g,%.6g,", event->before, event->after);
     put_text(file, "", describe_event(input, result->series, event).text, "");
-    fprintf(file, ",%zu\n", number);
 }
 
 bool write_events(FILE *file, const void *content) {
     const run_results *run = content;
     fprintf(file,
             "%skind,time,earliest,latest,p_value,effect,indicators,course,evidence,before,after,"
-            "sentence,event\n",
+            "sentence,event,time_before,time_after,extent,track,cluster,location\n",
             has_groups(run) ? "group," : "");
     size_t number = 0;
     for (const group_results *result = run->groups; result < run->groups + run->group_count;
          result++)
-        for (size_t i = 0; i < result->findings->event_count; i++)
-            put_event(file, result, &result->findings->events[i], number++);
+        for (size_t i = 0; i < result->findings->event_count; i++) {
+            put_event(file, result, &result->findings->events[i]);
+            put_count(file, number++);
+            put_location(file, result, i);
+            fputc('\n', file);
+        }
     return true;
 }
 

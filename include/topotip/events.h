@@ -62,6 +62,10 @@ typedef struct topotip_findings {
      * later frame. A reconstructed row repeats the observed one before it. */
     const double *warnings;
     topotip_scope scope;
+    /* Per row, its state, from 0 in order of first appearance; TOPOTIP_NONE while a change is under
+     * way. Stretches between events that cannot be told apart have the same. */
+    const size_t *states;
+    size_t state_count;
 } topotip_findings;
 
 /* Uses the observed rows alone. The events borrow the series' moments. */

@@ -12,6 +12,7 @@
 #include "topotip/events.h"
 #include "topotip/geodesic.h"
 #include "topotip/indicators.h"
+#include "topotip/location.h"
 #include "topotip/memo.h"
 #include "topotip/models.h"
 #include "topotip/moments.h"

@@ -4,8 +4,8 @@
 
 #include "base/numbers.h"
 
-/* Hoare's selection: afterwards no value before `rank` is larger than the one there. */
-static void select_rank(double *values, size_t count, size_t rank) {
+/* Hoare's selection. */
+double tt_select(double *values, size_t count, size_t rank) {
     size_t low = 0, high = count - 1;
     while (low < high) {
         const double pivot = values[low + (high - low) / 2];
@@ -24,11 +24,11 @@ static void select_rank(double *values, size_t count, size_t rank) {
         else
             low = right + 1;
     }
+    return values[rank];
 }
 
 double tt_median(double *values, size_t count) {
-    select_rank(values, count, count / 2);
-    const double upper = values[count / 2];
+    const double upper = tt_select(values, count, count / 2);
     if (count % 2 == 1)
         return upper;
     double lower = values[0]; /* the largest of the lower half */
@@ -39,11 +39,10 @@ double tt_median(double *values, size_t count) {
 }
 
 tt_median_mad tt_robust_spread(double *values, size_t count) {
-    const double mad_of_standard_normal = 0.6745;
     const double median = tt_median(values, count);
     for (size_t i = 0; i < count; i++)
         values[i] = fabs(values[i] - median);
-    return (tt_median_mad){median, tt_median(values, count) / mad_of_standard_normal};
+    return (tt_median_mad){median, tt_median(values, count) / TT_MEDIAN_DEVIATION};
 }
 
 double tt_log_normal_tail(double z) {

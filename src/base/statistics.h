@@ -4,8 +4,14 @@
 
 #include <stddef.h>
 
+/* The value of that rank, from 0. It ends at that place, with no larger value before it. */
+double tt_select(double *values, size_t count, size_t rank);
+
 /* Reorders the values, of which there is at least one. */
 double tt_median(double *values, size_t count);
+
+/* The median of a standard normal deviate's magnitude. */
+#define TT_MEDIAN_DEVIATION 0.6745
 
 typedef struct tt_median_mad {
     double median, deviation; /* the median absolute deviation / 0.6745, which estimates sigma */

@@ -26,6 +26,10 @@ static const double AXIS_WEIGHTS[] = {4, 1};
  * has a small part of what another moment has. */
 static const double MOMENTS_WEIGHT = 16, SKEW_PART = 0.15;
 
+bool tt_is_evidence(const topotip_row *row) {
+    return row->observed && row->profile.effective_points >= MIN_POINTS;
+}
+
 /* The paper's indicators are made from bars that a threshold distorts, and the distortions from
  * every row, stray or not. The reference's distortions from itself measure only
  * the regularisation. */
@@ -129,7 +133,7 @@ topotip_status tt_gather_evidence(const topotip_series *series, const topotip_se
     if (arena->failed)
         return TOPOTIP_NO_MEMORY;
     for (const topotip_row *row = series->rows; row < series->rows + series->row_count; row++)
-        if (row->observed && row->profile.effective_points >= MIN_POINTS) {
+        if (tt_is_evidence(row)) {
             evidence->log_points[evidence->frames] = log(row->profile.effective_points);
             evidence->rows[evidence->frames++] = row;
         }

@@ -44,6 +44,9 @@ typedef struct tt_evidence {
     tt_curve *curves; /* by indicator, then along two common axes, and then the moments */
 } tt_evidence;
 
+/* Whether the frame was observed, and has enough points. */
+bool tt_is_evidence(const topotip_row *row);
+
 topotip_status tt_gather_evidence(const topotip_series *series, const topotip_settings *settings,
                                   tt_arena *arena, tt_evidence *evidence);
 

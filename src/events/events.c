@@ -13,6 +13,7 @@
 #include "events/feature_search.h"
 #include "events/pairing.h"
 #include "events/scope.h"
+#include "events/states.h"
 #include "events/step_search.h"
 #include "events/warning.h"
 #include "series/parallel.h"
@@ -111,21 +112,30 @@ static int leading_first(const void *left, const void *right) {
                                 : TT_COMPARE(a->ramp.last_old, b->ramp.last_old);
 }
 
+static topotip_status describe_changes(const tt_evidence *evidence, tt_list *changes,
+                                       findings *owned) {
+    topotip_event *events = TT_NEW(&owned->arena, topotip_event, changes->count);
+    size_t *states = TT_NEW(&owned->arena, size_t, evidence->series->row_count);
+    if (owned->arena.failed)
+        return TOPOTIP_NO_MEMORY;
+    if (changes->count > 1)
+        qsort(changes->items, changes->count, sizeof(tt_change), leading_first);
+    for (size_t i = 0; i < changes->count; i++) {
+        const tt_change *change = tt_change_at(changes, i);
+        events[i] = tt_describe_change(evidence, span_around(evidence, changes, change), change);
+        TT_TRY(tt_check_cancel(evidence->settings->cancel));
+    }
+    owned->public.events = events;
+    owned->public.event_count = changes->count;
+    owned->public.states = states;
+    return tt_find_states(evidence, changes, states, &owned->public.state_count);
+}
+
 static topotip_status list_events(const tt_evidence *evidence, findings *owned) {
     tt_list changes = {0};
     topotip_status status = evidence->frames > 1 ? find_changes(evidence, &changes) : TOPOTIP_OK;
-    topotip_event *events = TT_NEW(&owned->arena, topotip_event, changes.count);
-    if (status == TOPOTIP_OK && !events)
-        status = TOPOTIP_NO_MEMORY;
-    if (status == TOPOTIP_OK && changes.count > 1)
-        qsort(changes.items, changes.count, sizeof(tt_change), leading_first);
-    for (size_t i = 0; i < changes.count && status == TOPOTIP_OK; i++) {
-        const tt_change *change = tt_change_at(&changes, i);
-        events[i] = tt_describe_change(evidence, span_around(evidence, &changes, change), change);
-        status = tt_check_cancel(evidence->settings->cancel);
-    }
-    owned->public.events = events;
-    owned->public.event_count = changes.count;
+    if (status == TOPOTIP_OK)
+        status = describe_changes(evidence, &changes, owned);
     free(changes.items);
     return status;
 }

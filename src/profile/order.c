@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "base/error.h"
+
 /* In more dimensions no two points' neighbours are alike, ordered or not. */
 enum { AXES = 3 };
 
@@ -57,18 +59,27 @@ static double order_at(const tt_sample *sample, const star *stars, size_t point)
     return sum / (STEPS * PARTNERS);
 }
 
+topotip_status tt_measure_local_order(const tt_sample *sample, tt_arena *arena, double **orders) {
+    star *stars = TT_NEW(arena, star, sample->count);
+    *orders = TT_NEW(arena, double, sample->count);
+    if (arena->failed)
+        return TOPOTIP_NO_MEMORY;
+    for (size_t i = 0; i < sample->count; i++)
+        list_steps(sample, i, &stars[i]);
+    for (size_t i = 0; i < sample->count; i++)
+        (*orders)[i] = order_at(sample, stars, i);
+    return TOPOTIP_OK;
+}
+
 topotip_status tt_measure_order(const tt_sample *sample, tt_arena *arena,
                                 topotip_profile *profile) {
     if (sample->space.is_distances || sample->space.points.columns > AXES ||
         sample->neighbour_count < TT_NEIGHBOURS)
         return TOPOTIP_OK;
-    star *stars = TT_NEW(arena, star, sample->count);
-    if (!stars)
-        return TOPOTIP_NO_MEMORY;
+    double *orders;
+    TT_TRY(tt_measure_local_order(sample, arena, &orders));
     for (size_t i = 0; i < sample->count; i++)
-        list_steps(sample, i, &stars[i]);
-    for (size_t i = 0; i < sample->count; i++)
-        profile->values[TOPOTIP_ORDER] += sample->masses[i] * order_at(sample, stars, i);
+        profile->values[TOPOTIP_ORDER] += sample->masses[i] * orders[i];
     if (profile->values[TOPOTIP_ORDER] > 0)
         profile->variances[TOPOTIP_ORDER] = VARIANCE_OF_ONE / profile->effective_points;
     return TOPOTIP_OK;

@@ -9,4 +9,7 @@
 /* Leaves the profile as it is unless the sample has up to three coordinates, and enough points. */
 topotip_status tt_measure_order(const tt_sample *sample, tt_arena *arena, topotip_profile *profile);
 
+/* Writes each point's own, in `arena`, for a sample whose order can be measured. */
+topotip_status tt_measure_local_order(const tt_sample *sample, tt_arena *arena, double **orders);
+
 #endif

@@ -1,0 +1,197 @@
+/* Two things are compared in each neighbourhood: the share of its points that is from after the
+ * event, and their local order. Each gives a z value per point and width. Most of the cloud is
+ * taken to be as it was, so the usual share and the usual size of z come from the points
+ * themselves, as in Efron's empirical null (2004). */
+#include "location/contrast.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/error.h"
+#include "base/statistics.h"
+#include "location/neighbourhoods.h"
+#include "topotip/events.h"
+
+typedef enum measure { DENSITY, ORDER, MEASURES } measure;
+
+/* Where mass has gone to a new part, the rest has thinned. But by no more than this factor. */
+static const double MOST_THINNING = 4;
+
+/* The deviation of one point's local order, in a liquid or a warm crystal. */
+static const double ORDER_DEVIATION = 0.1;
+
+/* A z beyond this many deviations is no part of the noise. At least this share of them is. */
+static const double OUTLYING = 3, LEAST_UNCHANGED = 0.4;
+enum { NOISE_ITERATIONS = 30 };
+
+/* Noise that is this many times what sampling explains is change all over. */
+static const double WIDESPREAD = 1.5;
+
+/* In its narrowest neighbourhood, a significant point must show at least this log odds ratio of
+ * density or this change of order. */
+static const double LEAST_EFFECTS[MEASURES] = {[DENSITY] = 0.7, [ORDER] = 0.1};
+
+/* And this share of the largest such effect near it. */
+static const double SHARE_OF_PEAK = 0.5;
+
+typedef struct difference {
+    double effect, z;
+} difference;
+
+static double share_after(const tt_neighbourhood *near) {
+    const double mass = near->masses[TT_BEFORE] + near->masses[TT_AFTER];
+    return mass > 0 ? near->masses[TT_AFTER] / mass : 0;
+}
+
+static double log_odds(double share) {
+    return log(share / (1 - share));
+}
+
+static double entropy_term(double share, double expected) {
+    return share > 0 ? share * log(share / expected) : 0;
+}
+
+/* By the signed root of the binomial deviance, which is near normal even for a few points. */
+static difference compare_density(const tt_neighbourhood *near, double usual) {
+    const double share = share_after(near), n = near->points;
+    const double deviance =
+        2 * n * (entropy_term(share, usual) + entropy_term(1 - share, 1 - usual));
+    const double shrunk = (n * share + usual) / (n + 1); /* by one point, to stay finite */
+    return (difference){log_odds(shrunk) - log_odds(usual),
+                        copysign(sqrt(fmax(deviance, 0) / near->dispersion), share - usual)};
+}
+
+static difference compare_order(const tt_neighbourhood *near) {
+    const double share = share_after(near);
+    if (share == 0 || share == 1)
+        return (difference){0};
+    const double change = near->orders[TT_AFTER] / near->masses[TT_AFTER] -
+                          near->orders[TT_BEFORE] / near->masses[TT_BEFORE];
+    return (difference){change,
+                        change * sqrt(near->points * share * (1 - share)) / ORDER_DEVIATION};
+}
+
+/* The median share, and then the mean of those that sampling could make of that. */
+static double usual_share(const tt_pool *pool, const tt_neighbourhoods *found, double *workspace) {
+    const tt_neighbourhood *near = found->by_width[found->widths / 2];
+    const double odds = (double)tt_count_pooled(pool->sides[TT_AFTER]) /
+                        (double)tt_count_pooled(pool->sides[TT_BEFORE]);
+    const double least = odds / (odds + MOST_THINNING), most = odds / (odds + 1 / MOST_THINNING);
+    for (size_t i = 0; i < found->count; i++)
+        workspace[i] = share_after(&near[i]);
+    const double median = tt_clamp(tt_median(workspace, found->count), least, most);
+    double sum = median, count = 1;
+    for (size_t i = 0; i < found->count; i++)
+        if (fabs(compare_density(&near[i], median).z) < OUTLYING) {
+            sum += share_after(&near[i]);
+            count++;
+        }
+    return tt_clamp(sum / count, least, most);
+}
+
+/* The least deviation, from `least` up, that fits the z values within OUTLYING of it. */
+static double noise_of(const difference *differences, size_t count, double least,
+                       double *workspace) {
+    for (size_t i = 0; i < count; i++)
+        workspace[i] = fabs(differences[i].z);
+    qsort(workspace, count, sizeof *workspace, tt_ascending);
+    size_t within = (size_t)(LEAST_UNCHANGED * (double)count);
+    double noise = fmax(least, workspace[within] / OUTLYING);
+    for (int iteration = 0; iteration < NOISE_ITERATIONS; iteration++) {
+        while (within < count && workspace[within] <= OUTLYING * noise)
+            within++;
+        noise = fmax(noise, workspace[within / 2] / TT_MEDIAN_DEVIATION);
+    }
+    return noise;
+}
+
+/* One measure at every width, with z in units of the noise that the points show. */
+typedef struct comparison {
+    size_t count, widths;
+    difference *by_width[TT_WIDTHS];
+} comparison;
+
+static void compare_all(const tt_pool *pool, const tt_neighbourhoods *found, measure which,
+                        double *workspace, const comparison *compared, tt_point_scores *scored) {
+    const double usual = usual_share(pool, found, workspace), sampling = sqrt(pool->dependence);
+    double squares = 0;
+    for (size_t width = 0; width < found->widths; width++) {
+        difference *differences = compared->by_width[width];
+        const tt_neighbourhood *near = found->by_width[width];
+        for (size_t i = 0; i < found->count; i++) {
+            differences[i] =
+                which == DENSITY ? compare_density(&near[i], usual) : compare_order(&near[i]);
+            squares += tt_square(differences[i].z / sampling);
+        }
+        const double noise = noise_of(differences, found->count, sampling, workspace);
+        scored->is_widespread = scored->is_widespread || noise > WIDESPREAD * sampling;
+        for (size_t i = 0; i < found->count; i++)
+            differences[i].z /= noise;
+    }
+    scored->discrepancy =
+        fmax(scored->discrepancy, squares / (double)(found->count * found->widths));
+}
+
+/* The widths' z values are averaged, so that near neighbours count most. */
+static double score_of(const comparison *compared, size_t point) {
+    double sum = 0;
+    for (size_t width = 0; width < compared->widths; width++)
+        sum += compared->by_width[width][point].z;
+    return fabs(sum) / (double)compared->widths;
+}
+
+/* A wide neighbourhood also feels a change that is only nearby, so the narrowest must bear it out.
+ */
+static bool is_significant(const comparison *compared, measure which, size_t point, double trials) {
+    const difference nearest = compared->by_width[0][point];
+    for (size_t width = 0; width < compared->widths; width++) {
+        const difference wide = compared->by_width[width][point];
+        const double effect = wide.effect > 0 ? nearest.effect : -nearest.effect;
+        if (tt_log_normal_tail(wide.z) + log(trials) <= log(TOPOTIP_EVENT_LEVEL) &&
+            fabs(wide.effect) >= LEAST_EFFECTS[which] && effect >= LEAST_EFFECTS[which] &&
+            effect >= SHARE_OF_PEAK * fabs(wide.effect))
+            return true;
+    }
+    return false;
+}
+
+static topotip_status score_points(const tt_pool *pool, const tt_neighbourhoods *found,
+                                   tt_arena *scratch, tt_point_scores *scored) {
+    comparison compared = {.count = found->count, .widths = found->widths};
+    for (size_t width = 0; width < found->widths; width++)
+        compared.by_width[width] = TT_NEW(scratch, difference, found->count);
+    double *workspace = TT_NEW(scratch, double, found->count);
+    if (scratch->failed)
+        return TOPOTIP_NO_MEMORY;
+    const size_t measures = pool->has_orders ? MEASURES : 1;
+    const double trials = (double)(found->count * found->widths * measures);
+    for (measure which = DENSITY; which < measures; which++) {
+        compare_all(pool, found, which, workspace, &compared, scored);
+        for (size_t i = 0; i < found->count; i++) {
+            scored->scores[i] = fmax(scored->scores[i], score_of(&compared, i));
+            scored->significant[i] =
+                scored->significant[i] || is_significant(&compared, which, i, trials);
+        }
+    }
+    for (size_t i = 0; i < found->count; i++)
+        scored->significant_count += scored->significant[i];
+    return TOPOTIP_OK;
+}
+
+topotip_status tt_score_points(const tt_pool *pool, size_t threads, tt_arena *arena,
+                               tt_point_scores *scored) {
+    const size_t count =
+        pool->sides[TT_BEFORE].layers->points.rows + pool->sides[TT_AFTER].layers->points.rows;
+    *scored = (tt_point_scores){.count = count};
+    scored->scores = TT_NEW(arena, double, count);
+    scored->significant = TT_NEW(arena, bool, count);
+    if (arena->failed)
+        return TOPOTIP_NO_MEMORY;
+    tt_arena scratch = {0};
+    tt_neighbourhoods found;
+    topotip_status status = tt_find_neighbourhoods(pool, threads, &scratch, &found);
+    if (status == TOPOTIP_OK)
+        status = score_points(pool, &found, &scratch, scored);
+    tt_release(scratch);
+    return status;
+}

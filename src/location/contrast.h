@@ -1,0 +1,20 @@
+/* How much the two sides differ around each scored point, and where that is beyond noise. */
+#ifndef TT_CONTRAST_H
+#define TT_CONTRAST_H
+
+#include "location/pool.h"
+
+/* The points are those of the first layer before, and then of the first after. */
+typedef struct tt_point_scores {
+    size_t count, significant_count;
+    double *scores;
+    bool *significant;
+    /* The mean square of the differences, in units of sampling noise. About 1 for equal sides. */
+    double discrepancy;
+    bool is_widespread; /* whether the usual point differs by more than sampling explains */
+} tt_point_scores;
+
+topotip_status tt_score_points(const tt_pool *pool, size_t threads, tt_arena *arena,
+                               tt_point_scores *scored);
+
+#endif
