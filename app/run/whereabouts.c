@@ -32,6 +32,23 @@ static time_phrase time_of(const group_results *result, size_t row) {
     return describe_instant(result->group.input, result->series, result->series->rows[row].time);
 }
 
+/* An array's coordinates have only numbers for names. */
+static bool is_unnamed(const input_series *input, size_t axis) {
+    return is_whole_number(name_axis(input, axis).text);
+}
+
+static void add_place(sentence *words, const input_series *input, const double *place) {
+    const bool named = !is_unnamed(input, 0);
+    add(words, ", most plainly at %s", named ? "" : "(");
+    for (size_t k = 0; k < input->axes.width; k++) {
+        add(words, "%s", k > 0 ? ", " : "");
+        if (named)
+            add(words, "%s = ", name_axis(input, k).text);
+        add(words, "%.4g", place[k]);
+    }
+    add(words, "%s", named ? "" : ")");
+}
+
 static void add_points(sentence *words, const group_results *result, const located_event *located) {
     const input_series *input = result->group.input;
     const topotip_location *location = located->location;
@@ -39,10 +56,8 @@ static void add_points(sentence *words, const group_results *result, const locat
         located->peak_row == location->after.row ? &location->after : &location->before;
     add(words, "It lies in %zu of the %zu points at %s", frame->significant_count,
         result->series->rows[frame->row].points, time_of(result, frame->row).text);
-    const bool has_place = input->axes.width <= PLACE_COORDINATES && !input->options->distances;
-    for (size_t k = 0; has_place && k < input->axes.width; k++)
-        add(words, "%s%s = %.4g", k == 0 ? ", most plainly at " : ", ", name_axis(input, k).text,
-            located->peak[k]);
+    if (input->axes.width <= PLACE_COORDINATES && !input->options->distances)
+        add_place(words, input, located->peak);
     add(words, ".");
 }
 
@@ -73,7 +88,8 @@ static void add_drivers(sentence *words, const input_series *input,
         return;
     add(words, " The change is mostly along ");
     for (size_t i = 0; i < count; i++)
-        add(words, "%s%s (%.0f%%)", separator(i, count), name_axis(input, leaders[i]).text,
+        add(words, "%s%s%s (%.0f%%)", separator(i, count),
+            is_unnamed(input, leaders[i]) ? "coordinate " : "", name_axis(input, leaders[i]).text,
             100 * location->shares[leaders[i]]);
     add(words, ".");
 }
@@ -99,7 +115,8 @@ sentence describe_location(const group_results *result, size_t event) {
         add(&words, "The whole cloud changed, so no point is singled out.");
     else
         add(&words, "The frames do not show which points changed.");
-    add_drivers(&words, result->group.input, located->location);
+    if (!located->location->frames_turned)
+        add_drivers(&words, result->group.input, located->location);
     add_feature(&words, result, &result->findings->events[event], located->location);
     return words;
 }

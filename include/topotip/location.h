@@ -25,6 +25,7 @@ typedef struct topotip_location {
     /* Per coordinate, its share of the change, with a sum of 1. Distances have none. */
     size_t share_count;
     const double *shares;
+    bool frames_turned; /* so that those are the coordinates of the frame after alone */
     /* The loop or cavity, or else the cluster, that came or went. They are numbered as in whichever
      * of the two rows has more of them, and are otherwise TOPOTIP_NONE. */
     size_t track, cluster;

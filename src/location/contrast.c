@@ -18,7 +18,7 @@ typedef enum measure { DENSITY, ORDER, MEASURES } measure;
 static const double MOST_THINNING = 4;
 
 /* The deviation of one point's local order, in a liquid or a warm crystal. */
-static const double ORDER_DEVIATION = 0.1;
+static const double ORDER_DEVIATION = 0.15;
 
 /* A z beyond this many deviations is no part of the noise. At least this share of them is. */
 static const double OUTLYING = 3, LEAST_UNCHANGED = 0.4;
@@ -29,9 +29,9 @@ static const double WIDESPREAD = 1.5;
 
 /* In its narrowest neighbourhood, a significant point must show at least this log odds ratio of
  * density or this change of order. */
-static const double LEAST_EFFECTS[MEASURES] = {[DENSITY] = 0.7, [ORDER] = 0.1};
+static const double LEAST_LOG_ODDS = 0.7, LEAST_ORDER = 0.15;
 
-/* And this share of the largest such effect near it. */
+/* And this share of what a wider one shows, or for order of the most that any point does. */
 static const double SHARE_OF_PEAK = 0.5;
 
 typedef struct difference {
@@ -61,9 +61,11 @@ static difference compare_density(const tt_neighbourhood *near, double usual) {
                         copysign(sqrt(fmax(deviance, 0) / near->dispersion), share - usual)};
 }
 
-static difference compare_order(const tt_neighbourhood *near) {
+/* Only where both sides have a fair part of the points. Elsewhere it is the density that changed.
+ */
+static difference compare_order(const tt_neighbourhood *near, double usual) {
     const double share = share_after(near);
-    if (share == 0 || share == 1)
+    if (share == 0 || share == 1 || fabs(log_odds(share) - log_odds(usual)) > log(MOST_THINNING))
         return (difference){0};
     const double change = near->orders[TT_AFTER] / near->masses[TT_AFTER] -
                           near->orders[TT_BEFORE] / near->masses[TT_BEFORE];
@@ -109,6 +111,7 @@ static double noise_of(const difference *differences, size_t count, double least
 typedef struct comparison {
     size_t count, widths;
     difference *by_width[TT_WIDTHS];
+    double least_effect;
 } comparison;
 
 static void compare_all(const tt_pool *pool, const tt_neighbourhoods *found, measure which,
@@ -119,8 +122,8 @@ static void compare_all(const tt_pool *pool, const tt_neighbourhoods *found, mea
         difference *differences = compared->by_width[width];
         const tt_neighbourhood *near = found->by_width[width];
         for (size_t i = 0; i < found->count; i++) {
-            differences[i] =
-                which == DENSITY ? compare_density(&near[i], usual) : compare_order(&near[i]);
+            differences[i] = which == DENSITY ? compare_density(&near[i], usual)
+                                              : compare_order(&near[i], usual);
             squares += tt_square(differences[i].z / sampling);
         }
         const double noise = noise_of(differences, found->count, sampling, workspace);
@@ -130,6 +133,16 @@ static void compare_all(const tt_pool *pool, const tt_neighbourhoods *found, mea
     }
     scored->discrepancy =
         fmax(scored->discrepancy, squares / (double)(found->count * found->widths));
+}
+
+/* A point's order looks two spacings off, so it falls by a little around a molten patch too. */
+static double least_effect(const comparison *compared, measure which, double *workspace) {
+    if (which == DENSITY)
+        return LEAST_LOG_ODDS;
+    for (size_t i = 0; i < compared->count; i++)
+        workspace[i] = fabs(compared->by_width[compared->widths / 2][i].effect);
+    const double peak = tt_select(workspace, compared->count, compared->count - 1);
+    return fmax(LEAST_ORDER, SHARE_OF_PEAK * peak);
 }
 
 /* The widths' z values are averaged, so that near neighbours count most. */
@@ -142,17 +155,34 @@ static double score_of(const comparison *compared, size_t point) {
 
 /* A wide neighbourhood also feels a change that is only nearby, so the narrowest must bear it out.
  */
-static bool is_significant(const comparison *compared, measure which, size_t point, double trials) {
+static bool is_significant(const comparison *compared, size_t point, double trials) {
     const difference nearest = compared->by_width[0][point];
     for (size_t width = 0; width < compared->widths; width++) {
         const difference wide = compared->by_width[width][point];
         const double effect = wide.effect > 0 ? nearest.effect : -nearest.effect;
         if (tt_log_normal_tail(wide.z) + log(trials) <= log(TOPOTIP_EVENT_LEVEL) &&
-            fabs(wide.effect) >= LEAST_EFFECTS[which] && effect >= LEAST_EFFECTS[which] &&
+            fabs(wide.effect) >= compared->least_effect && effect >= compared->least_effect &&
             effect >= SHARE_OF_PEAK * fabs(wide.effect))
             return true;
     }
     return false;
+}
+
+/* A point before the event takes part where its place emptied, and one after it where its place
+ * filled. The others were only there by chance. */
+static bool takes_part(const tt_pool *pool, const comparison *compared, measure which,
+                       size_t point) {
+    const bool is_after = point >= pool->sides[TT_BEFORE].layers->points.rows;
+    return which == ORDER || is_after == (compared->by_width[0][point].effect > 0);
+}
+
+static void judge_point(const tt_pool *pool, const comparison *compared, measure which,
+                        size_t point, double trials, tt_point_scores *scored) {
+    const difference middle = compared->by_width[compared->widths / 2][point];
+    scored->scores[point] = fmax(scored->scores[point], score_of(compared, point));
+    scored->differs[point] |= fabs(middle.effect) >= compared->least_effect;
+    scored->significant[point] |=
+        takes_part(pool, compared, which, point) && is_significant(compared, point, trials);
 }
 
 static topotip_status score_points(const tt_pool *pool, const tt_neighbourhoods *found,
@@ -167,11 +197,9 @@ static topotip_status score_points(const tt_pool *pool, const tt_neighbourhoods 
     const double trials = (double)(found->count * found->widths * measures);
     for (measure which = DENSITY; which < measures; which++) {
         compare_all(pool, found, which, workspace, &compared, scored);
-        for (size_t i = 0; i < found->count; i++) {
-            scored->scores[i] = fmax(scored->scores[i], score_of(&compared, i));
-            scored->significant[i] =
-                scored->significant[i] || is_significant(&compared, which, i, trials);
-        }
+        compared.least_effect = least_effect(&compared, which, workspace);
+        for (size_t i = 0; i < found->count; i++)
+            judge_point(pool, &compared, which, i, trials, scored);
     }
     for (size_t i = 0; i < found->count; i++)
         scored->significant_count += scored->significant[i];
@@ -185,6 +213,7 @@ topotip_status tt_score_points(const tt_pool *pool, size_t threads, tt_arena *ar
     *scored = (tt_point_scores){.count = count};
     scored->scores = TT_NEW(arena, double, count);
     scored->significant = TT_NEW(arena, bool, count);
+    scored->differs = TT_NEW(arena, bool, count);
     if (arena->failed)
         return TOPOTIP_NO_MEMORY;
     tt_arena scratch = {0};

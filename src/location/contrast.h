@@ -9,6 +9,7 @@ typedef struct tt_point_scores {
     size_t count, significant_count;
     double *scores;
     bool *significant;
+    bool *differs; /* by as much as a significant point must, whether or not that is noise */
     /* The mean square of the differences, in units of sampling noise. About 1 for equal sides. */
     double discrepancy;
     bool is_widespread; /* whether the usual point differs by more than sampling explains */

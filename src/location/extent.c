@@ -1,18 +1,23 @@
 #include "location/extent.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/error.h"
 #include "location/matching.h"
+#include "location/symmetry.h"
 
 /* An even stretch explains a change if it leaves at most this share of the discrepancy that is
  * beyond sampling. */
 static const double DISCREPANCY_LEFT = 0.5;
 
-/* Changed points are all over the cloud if this share of it is within so many sizes of one. */
-static const double MOST_OF_THE_CLOUD = 0.6, NEAR = 0.2;
+/* A change is all over the cloud if this share of one frame differs, or this share of each frame is
+ * within so many sizes of a point that does. */
+static const double MOST_POINTS = 0.7, NEAR = 0.1;
+
+/* One or two points are significant by chance now and then. In a small cloud, one in so many is
+ * enough. */
+enum { FEWEST_POINTS = 3, POINTS_OF_A_SMALL_CLOUD = 40 };
 
 /* Of each scored layer: enough to estimate that share. */
 enum { POINTS_TRIED = 200 };
@@ -27,8 +32,8 @@ static const double *scored_point(const tt_pool *pool, size_t number) {
 static bool is_near_a_change(const tt_pool *pool, const tt_point_scores *scored,
                              const double *point, double reach) {
     for (size_t i = 0; i < scored->count; i++)
-        if (scored->significant[i] && tt_squared_in_box(pool->lattice, point, scored_point(pool, i),
-                                                        pool->dimension) <= tt_square(reach))
+        if (scored->differs[i] && tt_squared_in_box(pool->lattice, point, scored_point(pool, i),
+                                                    pool->dimension) <= tt_square(reach))
             return true;
     return false;
 }
@@ -42,7 +47,7 @@ static bool is_all_over(const tt_pool *pool, const tt_point_scores *scored) {
         size_t near = 0;
         for (size_t i = 0; i < tried; i++)
             near += is_near_a_change(pool, scored, tt_row(points, i), reach);
-        if ((double)near < MOST_OF_THE_CLOUD * (double)tried)
+        if ((double)near < MOST_POINTS * (double)tried)
             return false;
     }
     return true;
@@ -68,33 +73,60 @@ static bool measures_the_whole(const topotip_event *event) {
            event->evidence == TOPOTIP_ELONGATION;
 }
 
+static bool most_points_differ(const tt_pool *pool, const tt_point_scores *scored) {
+    size_t first = 0;
+    for (size_t side = 0; side < TT_SIDES; side++) {
+        const size_t count = pool->sides[side].layers->points.rows;
+        size_t differing = 0;
+        for (size_t i = first; i < first + count; i++)
+            differing += scored->differs[i];
+        if ((double)differing > MOST_POINTS * (double)count)
+            return true;
+        first += count;
+    }
+    return false;
+}
+
+static bool has_enough_points(const tt_point_scores *scored) {
+    return scored->significant_count >=
+           tt_min(FEWEST_POINTS, 1 + scored->count / POINTS_OF_A_SMALL_CLOUD);
+}
+
 static bool stands_out(const tt_pool *pool, const tt_point_scores *scored) {
-    return scored->significant_count > 0 && !is_all_over(pool, scored);
+    return has_enough_points(scored) && !most_points_differ(pool, scored) &&
+           !is_all_over(pool, scored);
+}
+
+static void single_out_nothing(tt_point_scores *scored) {
+    scored->significant_count = 0;
+    memset(scored->significant, 0, scored->count * sizeof *scored->significant);
 }
 
 topotip_status tt_find_extent(const tt_pool *pool, const topotip_event *event, size_t threads,
                               tt_arena *arena, tt_point_scores *scored, topotip_extent *extent) {
     TT_TRY(tt_score_points(pool, threads, arena, scored));
-    bool is_whole =
-        scored->significant_count > 0 || scored->is_widespread || measures_the_whole(event);
     bool is_local = stands_out(pool, scored);
+    bool is_whole = !is_local && (has_enough_points(scored) || scored->is_widespread);
     /* A stretch makes no feature come or go, and a box has had its own taken out. */
-    if (event->kind == TOPOTIP_GEOMETRIC && !pool->lattice && (is_local || scored->is_widespread)) {
-        tt_pool stretched;
+    tt_pool stretched;
+    if (is_local && event->kind == TOPOTIP_GEOMETRIC && !pool->lattice) {
         tt_point_scores beyond;
         TT_TRY(score_stretched(pool, threads, arena, &stretched, &beyond));
-        if (beyond.discrepancy - 1 < DISCREPANCY_LEFT * (scored->discrepancy - 1)) {
-            is_local = stands_out(&stretched, &beyond);
-            if (is_local)
-                *scored = beyond;
+        is_whole = beyond.discrepancy - 1 < DISCREPANCY_LEFT * (scored->discrepancy - 1);
+        is_local = !is_whole || stands_out(&stretched, &beyond);
+        if (is_whole && is_local) {
+            pool = &stretched;
+            *scored = beyond;
         }
     }
-    if (is_local) {
+    if (is_local)
+        TT_TRY(tt_allow_for_symmetry(pool, threads, scored));
+    if (is_local && has_enough_points(scored)) {
         *extent = TOPOTIP_LOCAL;
         return TOPOTIP_OK;
     }
-    *extent = is_whole ? TOPOTIP_WHOLE : TOPOTIP_UNCLEAR;
-    scored->significant_count = 0;
-    memset(scored->significant, 0, scored->count * sizeof *scored->significant);
+    single_out_nothing(scored);
+    *extent =
+        is_whole || (!is_local && measures_the_whole(event)) ? TOPOTIP_WHOLE : TOPOTIP_UNCLEAR;
     return TOPOTIP_OK;
 }

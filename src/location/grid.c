@@ -11,6 +11,12 @@
 static const double SPAN = 3.6;
 enum { CELLS_IN_A_PLANE = 48, CELLS_IN_SPACE = 24 };
 
+/* A picture's floor is the density of so many points in one place. */
+static const double FLOOR_POINTS = 4;
+
+/* In sizes. A cloud whose third principal deviation is less is drawn in its plane. */
+static const double FLAT = 0.1;
+
 /* Of a layer: enough to show its principal axes. */
 enum { POINTS_FOR_AXES = 512 };
 
@@ -31,6 +37,33 @@ static topotip_status find_principal_axes(const tt_stack *stacks, size_t count, 
         cloud.count += taken;
     }
     return topotip_principal_axes(cloud, axes.rows, axes.values, NULL);
+}
+
+static double variance_along(const tt_layer *layer, const double *axis) {
+    const tt_matrix points = layer->points;
+    double sum = 0, squares = 0;
+    for (size_t i = 0; i < layer->pooled; i++) {
+        const double along = tt_dot(tt_row(points, i), axis, points.columns) -
+                             tt_dot(points.values, axis, points.columns);
+        sum += along / (double)layer->pooled;
+        squares += tt_square(along) / (double)layer->pooled;
+    }
+    return squares - tt_square(sum);
+}
+
+topotip_status tt_choose_picture_axes(tt_pool *pool, tt_arena *scratch) {
+    pool->picture_axes = tt_min(pool->dimension, TT_GRID_AXES);
+    if (pool->lattice || pool->dimension < TT_GRID_AXES)
+        return TOPOTIP_OK;
+    const tt_matrix axes = tt_new_matrix(scratch, TT_GRID_AXES, pool->dimension);
+    for (size_t side = 0; side < TT_SIDES; side++) {
+        TT_TRY(find_principal_axes(&pool->sides[side], 1, scratch, axes));
+        const double thickness = variance_along(pool->sides[side].layers, tt_row(axes, 2));
+        if (thickness > tt_square(FLAT * pool->sizes[side]))
+            return TOPOTIP_OK;
+    }
+    pool->picture_axes = 2;
+    return TOPOTIP_OK;
 }
 
 /* Axis k follows the box's edge k where that is not zeros, and else coordinate k. */
@@ -75,7 +108,7 @@ static void divide_into_cells(double size, tt_projection *projection) {
 
 topotip_status tt_make_projection(const tt_pool *pool, const tt_stack *stacks, size_t count,
                                   double size, tt_arena *arena, tt_projection *projection) {
-    const size_t d = pool->dimension, axes = tt_min(d, TT_GRID_AXES);
+    const size_t d = pool->dimension, axes = pool->picture_axes;
     *projection = (tt_projection){.axes = axes,
                                   .channels = pool->has_orders ? TT_CHANNELS : 1,
                                   .cell_count = 1,
@@ -91,6 +124,11 @@ topotip_status tt_make_projection(const tt_pool *pool, const tt_stack *stacks, s
         memcpy(projection->back.values, projection->into.values, axes * d * sizeof(double));
     }
     divide_into_cells(size, projection);
+    const double peak_of_blur = pow(2 * TT_PI, -(double)axes / 2);
+    const size_t points = count == 1
+                              ? stacks->layers->pooled
+                              : tt_min(tt_count_pooled(stacks[0]), tt_count_pooled(stacks[1]));
+    projection->floor = sqrt(FLOOR_POINTS * peak_of_blur / (double)points);
     return TOPOTIP_OK;
 }
 
@@ -172,9 +210,12 @@ void tt_draw(const tt_projection *projection, const double *centre, tt_stack sta
     memset(picture + values, 0, channels * sizeof *picture);
     blur(projection, picture);
     for (size_t i = 0; i < values; i++)
-        picture[i] = picture[i] > 0 ? sqrt(picture[i] / mass) : 0;
+        if (picture[i] > 0)
+            picture[i] = sqrt(picture[i] / mass + tt_square(projection->floor)) - projection->floor;
 }
 
 double tt_picture_misfit(const tt_projection *projection, const double *a, const double *b) {
-    return 1 - tt_dot(a, b, projection->cell_count * projection->channels);
+    const size_t count = projection->cell_count * projection->channels;
+    const double total = tt_dot(a, a, count) + tt_dot(b, b, count);
+    return total > 0 ? 1 - 2 * tt_dot(a, b, count) / total : 1;
 }

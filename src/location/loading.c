@@ -176,17 +176,23 @@ static topotip_status load_side(loader *load, const tt_side_rows *rows, tt_stack
     return TOPOTIP_OK;
 }
 
-static bool shows_order(const tt_side_rows *sides) {
-    double means[TT_SIDES] = {0};
-    for (size_t side = 0; side < TT_SIDES; side++)
-        for (size_t i = 0; i < sides[side].count; i++) {
-            const topotip_profile *profile = &sides[side].rows[i]->profile;
-            if (!isfinite(profile->variances[TOPOTIP_ORDER]))
-                return false;
-            means[side] += profile->values[TOPOTIP_ORDER] / (double)sides[side].count;
-        }
-    return fmax(means[TT_BEFORE], means[TT_AFTER]) >= ORDERED ||
-           fabs(means[TT_AFTER] - means[TT_BEFORE]) >= ORDER_MOVED;
+/* NaN if any of the frames has none. */
+static double mean_order(const tt_side_rows *side) {
+    double sum = 0;
+    for (size_t i = 0; i < side->count; i++) {
+        const topotip_profile *profile = &side->rows[i]->profile;
+        sum += isfinite(profile->variances[TOPOTIP_ORDER]) ? profile->values[TOPOTIP_ORDER] : NAN;
+    }
+    return sum / (double)side->count;
+}
+
+static void describe_order(const tt_side_rows *sides, tt_pool *pool) {
+    const double before = mean_order(&sides[TT_BEFORE]), after = mean_order(&sides[TT_AFTER]);
+    if (isnan(before) || isnan(after))
+        return;
+    pool->is_ordered[TT_BEFORE] = before >= ORDERED;
+    pool->is_ordered[TT_AFTER] = after >= ORDERED;
+    pool->has_orders = fmax(before, after) >= ORDERED || fabs(after - before) >= ORDER_MOVED;
 }
 
 topotip_status tt_load_pool(topotip_source source, const tt_side_rows *sides,
@@ -198,9 +204,9 @@ topotip_status tt_load_pool(topotip_source source, const tt_side_rows *sides,
     const double unit = isnormal(larger) ? larger : 1;
     *pool = (tt_pool){
         .sizes = {before->values[TOPOTIP_SIZE] / unit, after->values[TOPOTIP_SIZE] / unit},
-        .has_orders = shows_order(sides),
         .dependence = fmax(before->dependence, after->dependence),
         .cancel = settings->cancel};
+    describe_order(sides, pool);
     loader load = {
         .source = source, .settings = settings, .arena = arena, .pool = pool, .unit = unit};
     TT_TRY(load_side(&load, &sides[TT_AFTER], &pool->sides[TT_AFTER], error));

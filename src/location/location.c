@@ -66,6 +66,8 @@ static topotip_status compare_sides(const request *r, tt_arena *scratch, locatio
     double *shares = TT_NEW(&owned->arena, double, pool.dimension);
     if (!shares)
         return TOPOTIP_NO_MEMORY;
+    owned->public.frames_turned =
+        !pool.lattice && (pool.placement == TT_BY_IDS || pool.placement == TT_BY_TURNS);
     owned->public.shares = shares;
     owned->public.share_count = pool.dimension;
     return tt_find_drivers(&pool, settings->fixed_axes, shares);

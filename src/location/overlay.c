@@ -1,227 +1,189 @@
 /* A search for the best motion always finds one, if only by matching noise with noise. So the
- * frames stay as they lie unless those on one side disagree, and then the mildest method is kept
- * that plainly helps. The two sides are joined last. */
+ * frames stay as they lie unless those of a side disagree, and a way to place them is kept only if
+ * it plainly helps. The two sides are joined last. */
 #include "location/overlay.h"
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/error.h"
 #include "location/by_id.h"
+#include "location/canvas.h"
 #include "location/matching.h"
-#include "location/search.h"
 
-/* In the order in which they are tried. */
-typedef enum method { AS_GIVEN, BY_IDS, BY_SHIFTS, BY_TURNS, METHODS } method;
-
-/* Frames disagree if by this many standard errors. Being wrong costs only time. */
+/* Frames disagree if by this many standard errors. Being wrong costs little but time. */
 static const double DISAGREEMENT = 2;
 
-/* A method is kept if it leaves at most this share of a side's misfit. Matching noise leaves more.
- */
-static const double MISFIT_LEFT = 0.7;
-
-/* Sides that lie still are moved onto each other only if that leaves at most this share. */
+/* Sides that lie still are moved onto each other only if that leaves this share of the misfit. */
 static const double MISFIT_LEFT_BETWEEN_SIDES = 0.35;
 
-/* A projection with room for its pictures. */
-typedef struct canvas {
-    const tt_pool *pool;
-    tt_projection projection;
-    double *centre, *pictures[2];
-} canvas;
+/* Fewer frames cannot show that they lie still. */
+enum { FRAMES_TO_SHOW_REST = 4 };
 
-/* About the centre of the first layer of the first stack. */
-static topotip_status make_canvas(const tt_pool *pool, const tt_stack *stacks, size_t count,
-                                  double size, tt_arena *arena, canvas *c) {
-    c->pool = pool;
-    TT_TRY(tt_make_projection(pool, stacks, count, size, arena, &c->projection));
-    c->centre = TT_NEW(arena, double, pool->dimension);
-    c->pictures[0] = tt_new_picture(&c->projection, arena);
-    c->pictures[1] = tt_new_picture(&c->projection, arena);
-    if (arena->failed)
-        return TOPOTIP_NO_MEMORY;
-    tt_find_stack_centre(pool, (tt_stack){stacks->layers, 1}, c->centre);
-    return TOPOTIP_OK;
-}
-
-/* Of a stack against another, without the layers that are in both. */
-static double misfit_between(const canvas *c, tt_stack a, tt_stack b) {
-    tt_draw(&c->projection, c->centre, a, NULL, c->pictures[0]);
-    tt_draw(&c->projection, c->centre, b, a.layers, c->pictures[1]);
-    return tt_picture_misfit(&c->projection, c->pictures[0], c->pictures[1]);
-}
-
-static double misfit_within(const canvas *c, tt_stack side) {
+static double misfit_within(const tt_canvas *canvas, tt_stack side) {
     double sum = 0;
-    for (size_t i = 0; i < side.count && side.count > 1; i++)
-        sum += misfit_between(c, (tt_stack){side.layers + i, 1}, side);
+    for (size_t i = 0; i < side.count; i++)
+        sum += tt_misfit(canvas, (tt_stack){side.layers + i, 1}, side);
     return sum / (double)side.count;
 }
 
-static double misfit_of_halves(const canvas *c, const tt_layer *a, const tt_layer *b) {
+static double misfit_of_halves(const tt_canvas *canvas, const tt_layer *a, const tt_layer *b) {
     const size_t half = tt_min(a->pooled, b->pooled) / 2;
     tt_layer first = tt_part_of_layer(a, 0, half), second = tt_part_of_layer(b, half, half);
-    return misfit_between(c, (tt_stack){&first, 1}, (tt_stack){&second, 1});
+    return tt_misfit(canvas, (tt_stack){&first, 1}, (tt_stack){&second, 1});
 }
 
-/* Whether half of a frame is less like half of another frame than like its own other half. The
- * other is half the side away, so that a slow move shows. */
-static bool frames_disagree(const canvas *c, tt_stack side) {
+/* Whether half of a frame is less like half of another frame than like its own other half, by a
+ * paired t test. The other is half the side away, so that a slow move shows. It moves the
+ * canvas's centre. */
+static bool frames_disagree(const tt_canvas *canvas, tt_stack side) {
     const double n = (double)side.count;
     double sum = 0, squares = 0;
-    for (size_t i = 0; i < side.count && side.count > 1; i++) {
+    for (size_t i = 0; i < side.count; i++) {
         const tt_layer *own = &side.layers[i];
         const tt_layer *other = &side.layers[(i + side.count / 2) % side.count];
-        const double excess = misfit_of_halves(c, own, other) - misfit_of_halves(c, own, own);
+        tt_find_stack_centre(canvas->pool, (tt_stack){side.layers + i, 1}, canvas->centre);
+        const double excess =
+            misfit_of_halves(canvas, own, other) - misfit_of_halves(canvas, own, own);
         sum += excess;
         squares += tt_square(excess);
     }
     return sum > 0 && sum * sum * (n - 1) > tt_square(DISAGREEMENT) * (n * squares - sum * sum);
 }
 
-static bool can_use(const tt_pool *pool, method how) {
+/* The delays of a signal are axes with a meaning, and a box does not turn. */
+static bool can_place(const tt_pool *pool, tt_placement how) {
     const bool may_turn = !pool->is_trajectory && pool->dimension <= TT_MOST_MIXED_AXES;
-    if (how == BY_IDS)
+    if (how == TT_BY_IDS)
         return pool->sides[TT_AFTER].layers->ids && may_turn;
-    return how != BY_TURNS || (may_turn && !pool->lattice);
+    return how != TT_BY_TURNS || (may_turn && !pool->lattice);
 }
 
-/* A search turns only the first three principal axes, so the others are matched beforehand. */
-static topotip_status prepare_turn(const tt_pool *pool, method how, tt_stack moving,
+/* A search turns only the leading principal axes, so the others are matched beforehand. */
+static topotip_status prepare_turn(const tt_pool *pool, tt_placement how, tt_stack moving,
                                    tt_stack fixed) {
-    const bool is_needed = how == BY_TURNS && pool->dimension > TT_GRID_AXES;
+    const bool is_needed = how == TT_BY_TURNS && pool->dimension > pool->picture_axes;
     return is_needed ? tt_match_axes(pool, moving, fixed) : TOPOTIP_OK;
 }
 
-static topotip_status search_onto(const canvas *c, method how, bool centres_differ, tt_stack moving,
-                                  tt_stack fixed) {
-    const tt_search search = {.pool = c->pool,
-                              .projection = &c->projection,
-                              .turns = how == BY_TURNS,
-                              .centres_differ = centres_differ};
-    tt_draw(&c->projection, c->centre, fixed, moving.layers, c->pictures[0]);
-    return tt_move_onto(&search, moving, c->pictures[0], c->centre);
-}
-
 /* Each frame goes onto those before it, and then again onto all the others. */
-static topotip_status align_by_search(const canvas *c, method how, tt_stack side) {
+static topotip_status place_by_search(const tt_canvas *canvas, tt_placement how, tt_stack side) {
+    const tt_search search = {.turns = how == TT_BY_TURNS};
     for (size_t i = 1; i < side.count; i++) {
         const tt_stack moving = {side.layers + i, 1}, placed = {side.layers, i};
-        TT_TRY(prepare_turn(c->pool, how, moving, placed));
-        TT_TRY(search_onto(c, how, false, moving, placed));
+        TT_TRY(prepare_turn(canvas->pool, how, moving, placed));
+        TT_TRY(tt_search_onto(canvas, search, moving, placed));
     }
     for (size_t i = 0; i < side.count && side.count > 2; i++)
-        TT_TRY(search_onto(c, how, false, (tt_stack){side.layers + i, 1}, side));
+        TT_TRY(tt_search_onto(canvas, search, (tt_stack){side.layers + i, 1}, side));
     return TOPOTIP_OK;
 }
 
-/* Writes whether the method could place every frame. */
-static topotip_status align_side(const canvas *c, method how, tt_stack side, bool *placed) {
+/* Writes whether the ids could place every frame. */
+static topotip_status place_by_ids(const tt_pool *pool, tt_stack side, bool *placed) {
     *placed = true;
-    if (how != BY_IDS)
-        return align_by_search(c, how, side);
     for (size_t i = 1; i < side.count && *placed; i++)
-        TT_TRY(tt_move_by_ids(c->pool, (tt_stack){side.layers + i, 1}, side.layers, placed));
+        TT_TRY(tt_move_by_ids(pool, (tt_stack){side.layers + i, 1}, side.layers, placed));
     return TOPOTIP_OK;
 }
 
-static void copy_points(tt_stack from, tt_stack to) {
-    for (size_t i = 0; i < from.count; i++) {
-        const tt_matrix points = from.layers[i].points;
-        memcpy(to.layers[i].points.values, points.values,
-               points.rows * points.columns * sizeof(double));
-    }
-}
-
-/* Tries a method on a copy of both sides, and keeps it if it helps either. */
-static topotip_status try_within(const tt_pool *pool, const canvas *canvases, method how,
-                                 const tt_stack *copies, bool *kept) {
-    bool helps = false, placed = true;
-    for (size_t side = 0; side < TT_SIDES && placed; side++) {
-        const canvas *c = &canvases[side];
-        copy_points(pool->sides[side], copies[side]);
-        TT_TRY(align_side(c, how, copies[side], &placed));
-        helps = helps ||
-                misfit_within(c, copies[side]) < MISFIT_LEFT * misfit_within(c, pool->sides[side]);
-    }
-    *kept = helps && placed;
-    for (size_t side = 0; side < TT_SIDES && *kept; side++)
-        copy_points(copies[side], pool->sides[side]);
-    return TOPOTIP_OK;
-}
-
-/* The halves of a crystal are far noisier than the whole, so there they prove nothing. */
-static bool may_disagree(const tt_pool *pool, const canvas *canvases) {
-    return pool->has_orders || frames_disagree(&canvases[TT_BEFORE], pool->sides[TT_BEFORE]) ||
-           frames_disagree(&canvases[TT_AFTER], pool->sides[TT_AFTER]);
-}
-
-/* Writes the last method that was kept. */
-static topotip_status align_within_sides(const tt_pool *pool, const tt_stack *copies,
-                                         tt_arena *scratch, method *used) {
-    canvas canvases[TT_SIDES];
-    for (size_t side = 0; side < TT_SIDES; side++)
-        TT_TRY(
-            make_canvas(pool, &pool->sides[side], 1, pool->sizes[side], scratch, &canvases[side]));
-    *used = AS_GIVEN;
-    bool go_on = may_disagree(pool, canvases);
-    for (method how = BY_IDS; how < METHODS && go_on; how++) {
-        bool kept = false;
-        if (can_use(pool, how))
-            TT_TRY(try_within(pool, canvases, how, copies, &kept));
-        if (kept) {
-            *used = how;
-            go_on = how != BY_IDS && may_disagree(pool, canvases);
-        }
-    }
-    return TOPOTIP_OK;
-}
-
-/* Moves `before` onto the side after. Writes the share of their misfit that is left. */
-static topotip_status move_side(const tt_pool *pool, method how, tt_stack before, tt_arena *scratch,
-                                double *share_left) {
-    const tt_stack after = pool->sides[TT_AFTER], given = pool->sides[TT_BEFORE];
+/* Works on a copy, and keeps that if it is plainly better. */
+static topotip_status try_placing(const tt_canvas *canvas, tt_placement how, tt_stack side,
+                                  tt_stack copy, bool *kept) {
     bool placed = true;
-    if (how == BY_IDS)
-        TT_TRY(tt_move_by_ids(pool, before, after.layers, &placed));
-    TT_TRY(prepare_turn(pool, how, before, after));
-    canvas c;
-    TT_TRY(make_canvas(pool, (const tt_stack[]){after, before}, 2, 1, scratch, &c));
-    if (how != BY_IDS)
-        TT_TRY(search_onto(&c, how, true, before, after));
-    *share_left =
-        placed ? misfit_between(&c, before, after) / misfit_between(&c, given, after) : INFINITY;
+    tt_copy_points(side, copy);
+    TT_TRY(how == TT_BY_IDS ? place_by_ids(canvas->pool, copy, &placed)
+                            : place_by_search(canvas, how, copy));
+    *kept = placed && tt_is_plainly_better(misfit_within(canvas, copy), misfit_within(canvas, side),
+                                           side.layers->pooled);
+    if (*kept)
+        tt_copy_points(copy, side);
     return TOPOTIP_OK;
 }
 
-/* Frames that moved within a side have no place of their own, so any motion as free is as good.
- * Others must gain much from one. A turn is not sought for frames that were seen not to turn. */
-static topotip_status join_sides(const tt_pool *pool, method used, tt_stack copy,
-                                 tt_arena *scratch) {
-    const tt_stack before = pool->sides[TT_BEFORE];
-    const bool is_unseen = before.count == 1 || pool->sides[TT_AFTER].count == 1;
-    const bool may_have_turned =
-        used == BY_IDS || used == BY_TURNS || is_unseen || pool->is_from_distances;
-    for (method how = BY_IDS; how < METHODS; how++) {
-        if (!can_use(pool, how) || (how == BY_TURNS && !may_have_turned))
+/* Writes the last way that was kept. */
+static topotip_status place_side(const tt_pool *pool, size_t which, tt_arena *scratch,
+                                 tt_placement *used) {
+    const tt_stack side = pool->sides[which], copy = tt_copy_stack(side, scratch);
+    tt_canvas canvas;
+    TT_TRY(tt_make_canvas(pool, &side, 1, pool->sizes[which], scratch, &canvas));
+    *used = TT_AS_GIVEN;
+    /* The halves of a crystal are far noisier than the whole, so there they prove nothing. */
+    const bool can_show_rest = side.count >= FRAMES_TO_SHOW_REST && !pool->is_ordered[which];
+    if (side.count == 1 || (can_show_rest && !frames_disagree(&canvas, side)))
+        return TOPOTIP_OK;
+    tt_find_stack_centre(pool, (tt_stack){side.layers, 1}, canvas.centre);
+    for (tt_placement how = TT_BY_IDS; how <= TT_BY_TURNS && *used != TT_BY_IDS; how++) {
+        bool kept = false;
+        if (can_place(pool, how))
+            TT_TRY(try_placing(&canvas, how, side, copy, &kept));
+        if (kept)
+            *used = how;
+    }
+    return TOPOTIP_OK;
+}
+
+/* Where ids have placed one side, they place the other too, though a symmetric shape gains nothing.
+ */
+static topotip_status place_sides(tt_pool *pool, tt_arena *scratch) {
+    tt_placement used[TT_SIDES];
+    for (size_t side = 0; side < TT_SIDES; side++)
+        TT_TRY(place_side(pool, side, scratch, &used[side]));
+    pool->placement = used[TT_BEFORE] > used[TT_AFTER] ? used[TT_BEFORE] : used[TT_AFTER];
+    for (size_t side = 0; side < TT_SIDES && pool->placement == TT_BY_IDS; side++) {
+        bool placed;
+        if (used[side] == TT_AS_GIVEN)
+            TT_TRY(place_by_ids(pool, pool->sides[side], &placed));
+    }
+    return TOPOTIP_OK;
+}
+
+/* Moves a copy of the side before onto the side after, and writes the share of their misfit that is
+ * left. That is infinite if the ids cannot place it. */
+static topotip_status move_side(const tt_pool *pool, tt_placement how, tt_stack copy,
+                                tt_arena *scratch, double *share_left) {
+    const tt_stack before = pool->sides[TT_BEFORE], after = pool->sides[TT_AFTER];
+    bool placed = true;
+    tt_copy_points(before, copy);
+    if (how == TT_BY_IDS)
+        TT_TRY(tt_move_by_ids(pool, copy, after.layers, &placed));
+    TT_TRY(prepare_turn(pool, how, copy, after));
+    tt_canvas canvas;
+    TT_TRY(tt_make_canvas(pool, (const tt_stack[]){after, copy}, 2, 1, scratch, &canvas));
+    const tt_search search = {.turns = how == TT_BY_TURNS, .centres_differ = true};
+    if (how != TT_BY_IDS)
+        TT_TRY(tt_search_onto(&canvas, search, copy, after));
+    *share_left =
+        placed ? tt_misfit(&canvas, copy, after) / tt_misfit(&canvas, before, after) : INFINITY;
+    return TOPOTIP_OK;
+}
+
+/* Frames that moved within a side have no place of their own, so any motion as free will do. Others
+ * must gain much from one, and are turned only if too few show that they do not turn. */
+static topotip_status join_sides(tt_pool *pool, tt_arena *scratch) {
+    const tt_stack before = pool->sides[TT_BEFORE], copy = tt_copy_stack(before, scratch);
+    if (scratch->failed)
+        return TOPOTIP_NO_MEMORY;
+    const tt_placement within = pool->is_from_distances ? TT_BY_TURNS : pool->placement;
+    const bool are_few = tt_min(before.count, pool->sides[TT_AFTER].count) < FRAMES_TO_SHOW_REST;
+    for (tt_placement how = TT_BY_IDS; how <= TT_BY_TURNS; how++) {
+        const bool is_free = within == TT_BY_IDS || how <= within;
+        if (!can_place(pool, how) || (how == TT_BY_TURNS && !is_free && !are_few))
             continue;
         double share_left;
-        copy_points(before, copy);
         TT_TRY(move_side(pool, how, copy, scratch, &share_left));
-        const bool is_free = used != AS_GIVEN && (how <= used || used == BY_IDS);
-        const bool ids_decide = is_free && how == BY_IDS && isfinite(share_left);
+        const bool ids_decide = is_free && how == TT_BY_IDS && isfinite(share_left);
         if (!ids_decide && !(share_left < (is_free ? 1 : MISFIT_LEFT_BETWEEN_SIDES)))
             continue;
-        copy_points(copy, before);
-        if (how == BY_IDS)
+        tt_copy_points(copy, before);
+        pool->placement = how > pool->placement ? how : pool->placement;
+        if (how == TT_BY_IDS)
             break;
     }
     return TOPOTIP_OK;
 }
 
-/* A picture has three axes, and would miss a frame's shift along the others. */
+/* A picture would miss a frame's shift along the axes that it lacks. */
 static topotip_status share_centre(const tt_pool *pool, tt_stack side, tt_arena *scratch) {
     double *common = TT_NEW(scratch, double, pool->dimension);
     double *own = TT_NEW(scratch, double, pool->dimension);
@@ -236,18 +198,12 @@ static topotip_status share_centre(const tt_pool *pool, tt_stack side, tt_arena 
     return TOPOTIP_OK;
 }
 
-static topotip_status overlay(const tt_pool *pool, tt_arena *scratch) {
-    tt_stack copies[TT_SIDES];
-    for (size_t side = 0; side < TT_SIDES; side++) {
-        if (pool->dimension > TT_GRID_AXES)
-            TT_TRY(share_centre(pool, pool->sides[side], scratch));
-        copies[side] = tt_copy_stack(pool->sides[side], scratch);
-    }
-    if (scratch->failed)
-        return TOPOTIP_NO_MEMORY;
-    method used;
-    TT_TRY(align_within_sides(pool, copies, scratch, &used));
-    return join_sides(pool, used, copies[TT_BEFORE], scratch);
+static topotip_status overlay(tt_pool *pool, tt_arena *scratch) {
+    TT_TRY(tt_choose_picture_axes(pool, scratch));
+    for (size_t side = 0; side < TT_SIDES && pool->dimension > pool->picture_axes; side++)
+        TT_TRY(share_centre(pool, pool->sides[side], scratch));
+    TT_TRY(place_sides(pool, scratch));
+    return join_sides(pool, scratch);
 }
 
 topotip_status tt_overlay_frames(tt_pool *pool) {

@@ -10,11 +10,18 @@ tt_stack tt_copy_stack(tt_stack stack, tt_arena *arena) {
         const tt_matrix points = stack.layers[i].points;
         copy.layers[i] = stack.layers[i];
         copy.layers[i].points = tt_new_matrix(arena, points.rows, points.columns);
-        if (!arena->failed)
-            memcpy(copy.layers[i].points.values, points.values,
-                   points.rows * points.columns * sizeof(double));
     }
+    if (!arena->failed)
+        tt_copy_points(stack, copy);
     return copy;
+}
+
+void tt_copy_points(tt_stack from, tt_stack to) {
+    for (size_t i = 0; i < from.count; i++) {
+        const tt_matrix points = from.layers[i].points;
+        memcpy(to.layers[i].points.values, points.values,
+               points.rows * points.columns * sizeof(double));
+    }
 }
 
 size_t tt_count_pooled(tt_stack stack) {

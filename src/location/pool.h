@@ -22,6 +22,9 @@ typedef struct tt_stack {
     size_t count;
 } tt_stack;
 
+/* How frames are laid over each other, in the order in which the ways are tried. */
+typedef enum tt_placement { TT_AS_GIVEN, TT_BY_IDS, TT_BY_SHIFTS, TT_BY_TURNS } tt_placement;
+
 typedef struct tt_pool {
     tt_stack sides[TT_SIDES];
     size_t dimension;
@@ -29,6 +32,10 @@ typedef struct tt_pool {
     tt_matrix box;             /* no values in open space. Every frame is stretched to fit it */
     const tt_lattice *lattice; /* of that box, or NULL */
     bool has_orders;
+    bool is_ordered[TT_SIDES]; /* as a crystal is */
+    /* Set as the frames are laid over each other. */
+    size_t picture_axes; /* how many axes a motion is sought in */
+    tt_placement placement;
     bool is_from_distances; /* so that the points are placed by classical scaling */
     bool is_trajectory;
     double dependence; /* as in a profile */
@@ -37,6 +44,9 @@ typedef struct tt_pool {
 
 /* With points of its own, which can be moved. Check arena->failed. */
 tt_stack tt_copy_stack(tt_stack stack, tt_arena *arena);
+
+/* Between two stacks of the same frames. */
+void tt_copy_points(tt_stack from, tt_stack to);
 
 /* How many points are pooled, which is also their mass. */
 size_t tt_count_pooled(tt_stack stack);

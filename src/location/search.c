@@ -101,6 +101,16 @@ static motion start_motion(const tt_search *search, size_t number) {
     return m;
 }
 
+/* By the first angle, or in a box by the first shift, with the mirror images in the odd parts. */
+static bool is_in_part(const tt_search *search, size_t number) {
+    if (search->parts == 0)
+        return true;
+    const double share =
+        search->turns ? even_spread(number / 2, 0) : even_spread(number, TT_GRID_AXES);
+    const bool has_right_hand = !search->turns || number % 2 == search->part % 2;
+    return has_right_hand && (size_t)(share * (double)search->parts) == search->part;
+}
+
 /* Writes the REFINED best, and returns how many there are. */
 static size_t try_starts(const problem *p, motion *best) {
     const tt_search *search = p->search;
@@ -110,6 +120,8 @@ static size_t try_starts(const problem *p, motion *best) {
                                  MOST_STARTS);
     size_t count = 0;
     for (size_t number = 0; number < starts; number++) {
+        if (!is_in_part(search, number))
+            continue;
         motion m = start_motion(search, number);
         m.overlap = overlap_of(p, &m, FIRST_PROBES);
         if (count == REFINED && m.overlap <= best[REFINED - 1].overlap)
@@ -170,9 +182,8 @@ static void list_probes(problem *p, tt_stack moving, const double *centre, const
         tt_project(projection, centre, tt_row(layer->points, point), added->place);
         const double *roots = own + projection->channels * tt_cell_at(projection, added->place);
         for (size_t c = 0; c < projection->channels; c++)
-            if (roots[c] > 0)
-                added->weights[c] =
-                    layer->masses[point] * tt_share_in_channel(layer, point, c) / roots[c];
+            added->weights[c] = layer->masses[point] * tt_share_in_channel(layer, point, c) /
+                                (roots[c] + 2 * projection->floor);
     }
 }
 
@@ -203,8 +214,8 @@ static topotip_status move_onto(problem *p, tt_stack moving, const double *centr
     list_probes(p, moving, centre, own);
     motion starts[REFINED];
     const size_t count = try_starts(p, starts);
-    motion best = refine(p, start_motion(search, 0));
-    for (size_t i = 0; i < count; i++)
+    motion best = refine(p, count > 0 && search->parts > 0 ? starts[0] : start_motion(search, 0));
+    for (size_t i = 0; i < count && search->parts == 0; i++)
         keep_if_better(p, refine(p, starts[i]), &best);
     apply(search->projection, &best, centre, moving);
     return tt_check_cancel(search->pool->cancel);

@@ -10,6 +10,9 @@ typedef struct tt_search {
     bool turns; /* whether turns and mirror images are tried, beside shifts */
     /* Whether the two differ in shape, so that their centres may lie far from each other. */
     bool centres_differ;
+    /* Unless `parts` is 0, only this part of the motions is searched, so that each part may find
+     * another of several that are equally good. */
+    size_t part, parts;
 } tt_search;
 
 /* Moves the points of `moving` over a picture that was drawn about `centre`. */

@@ -2,8 +2,6 @@
 
 #include <math.h>
 
-#include "base/error.h"
-
 /* In more dimensions no two points' neighbours are alike, ordered or not. */
 enum { AXES = 3 };
 
@@ -46,28 +44,48 @@ static double least_mismatch(const star *own, size_t step, const star *partner) 
     return least;
 }
 
-static double order_at(const tt_sample *sample, const star *stars, size_t point) {
+static double recurrence(const tt_sample *sample, const star *stars, size_t point, size_t step,
+                         size_t partner) {
     const tt_keyed_point *nearest = tt_neighbours_of(sample, point);
+    const double allowed = TOLERANCE * nearest[step].key;
+    const double mismatch = least_mismatch(&stars[point], step, &stars[nearest[partner].row]);
+    return allowed > 0 ? allowed / (allowed + mismatch) : 0;
+}
+
+static double order_at(const tt_sample *sample, const star *stars, size_t point) {
     double sum = 0;
     for (size_t partner = TT_NEIGHBOURS - PARTNERS; partner < TT_NEIGHBOURS; partner++)
-        for (size_t step = 0; step < STEPS; step++) {
-            const double allowed = TOLERANCE * nearest[step].key;
-            const double mismatch =
-                least_mismatch(&stars[point], step, &stars[nearest[partner].row]);
-            sum += allowed > 0 ? allowed / (allowed + mismatch) : 0;
-        }
+        for (size_t step = 0; step < STEPS; step++)
+            sum += recurrence(sample, stars, point, step, partner);
     return sum / (STEPS * PARTNERS);
 }
 
-topotip_status tt_measure_local_order(const tt_sample *sample, tt_arena *arena, double **orders) {
+/* Each step counts by its best partner, so that disorder at some of them does not. */
+static double own_order_at(const tt_sample *sample, const star *stars, size_t point) {
+    double bests[STEPS] = {0}, sum = 0;
+    for (size_t step = 0; step < STEPS; step++) {
+        for (size_t partner = TT_NEIGHBOURS - PARTNERS; partner < TT_NEIGHBOURS; partner++)
+            bests[step] = fmax(bests[step], recurrence(sample, stars, point, step, partner));
+        sum += bests[step];
+    }
+    return sum / STEPS;
+}
+
+/* NULL if memory ran out. */
+static star *list_stars(const tt_sample *sample, tt_arena *arena) {
     star *stars = TT_NEW(arena, star, sample->count);
+    for (size_t i = 0; stars && i < sample->count; i++)
+        list_steps(sample, i, &stars[i]);
+    return stars;
+}
+
+topotip_status tt_measure_local_order(const tt_sample *sample, tt_arena *arena, double **orders) {
+    const star *stars = list_stars(sample, arena);
     *orders = TT_NEW(arena, double, sample->count);
     if (arena->failed)
         return TOPOTIP_NO_MEMORY;
     for (size_t i = 0; i < sample->count; i++)
-        list_steps(sample, i, &stars[i]);
-    for (size_t i = 0; i < sample->count; i++)
-        (*orders)[i] = order_at(sample, stars, i);
+        (*orders)[i] = own_order_at(sample, stars, i);
     return TOPOTIP_OK;
 }
 
@@ -76,10 +94,11 @@ topotip_status tt_measure_order(const tt_sample *sample, tt_arena *arena,
     if (sample->space.is_distances || sample->space.points.columns > AXES ||
         sample->neighbour_count < TT_NEIGHBOURS)
         return TOPOTIP_OK;
-    double *orders;
-    TT_TRY(tt_measure_local_order(sample, arena, &orders));
+    const star *stars = list_stars(sample, arena);
+    if (!stars)
+        return TOPOTIP_NO_MEMORY;
     for (size_t i = 0; i < sample->count; i++)
-        profile->values[TOPOTIP_ORDER] += sample->masses[i] * orders[i];
+        profile->values[TOPOTIP_ORDER] += sample->masses[i] * order_at(sample, stars, i);
     if (profile->values[TOPOTIP_ORDER] > 0)
         profile->variances[TOPOTIP_ORDER] = VARIANCE_OF_ONE / profile->effective_points;
     return TOPOTIP_OK;
