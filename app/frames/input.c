@@ -32,6 +32,13 @@ void free_series(input_series *series) {
     free(series->id_name);
     free(series->weight_name);
     free(series->box);
+    free_names(&series->channels);
+    for (size_t i = 0; i < series->outline_count; i++) {
+        free(series->outlines[i].group);
+        free(series->outlines[i].stretches.data);
+        free(series->outlines[i].windows.data);
+    }
+    free(series->outlines);
     free_store(&series->store);
     free_store(&series->announced_times);
     free_paths(&series->sources);

@@ -11,6 +11,26 @@
 
 typedef enum time_kind { TIME_NUMBER, TIME_DATE, TIME_CLOCK } time_kind;
 
+enum { MOST_OUTLINED_CHANNELS = 6 };
+
+/* Successive samples of a signal, with each channel's least and greatest. Those are NaN in a gap.
+ */
+typedef struct signal_stretch {
+    double time, until;
+    double low[MOST_OUTLINED_CHANNELS], high[MOST_OUTLINED_CHANNELS];
+} signal_stretch;
+
+/* The times of a window's last sample and of its first. */
+typedef struct window_span {
+    double time, start;
+} window_span;
+
+/* What is kept of a signal once it is cut into frames. */
+typedef struct signal_outline {
+    char *group;               /* NULL without groups */
+    buffer stretches, windows; /* of the two types above */
+} signal_outline;
+
 typedef struct input_series {
     const command_options *options;
     path_list sources; /* the files' paths, or the name of data in memory */
@@ -39,6 +59,11 @@ typedef struct input_series {
     size_t frames_found;    /* before `every` kept some */
     double *box;            /* from the options; it stands for the files' */
     frame_store store;
+
+    /* Of signals. */
+    column_list channels;
+    signal_outline *outlines;
+    size_t outline_count;
 
     /* While it is read. */
     size_t source;               /* the number of the present one */

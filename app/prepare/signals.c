@@ -9,6 +9,7 @@
 #include "app/frames/collect.h"
 #include "app/frames/times.h"
 #include "app/prepare/clock.h"
+#include "app/prepare/outline.h"
 #include "topotip/preparation.h"
 
 static topotip_windows windows_for(const command_options *options, size_t length) {
@@ -115,7 +116,8 @@ static bool store_window(frame_store *store, const char *group, double time,
 }
 
 static bool store_windows(const input_series *series, const input_frame *stored,
-                          const filled_signal *filled, frame_store *store, topotip_error *error) {
+                          const filled_signal *filled, frame_store *store, signal_outline *outline,
+                          topotip_error *error) {
     const topotip_signal signal = {.values = (const double *)filled->values.data,
                                    .times = (const double *)filled->times.data,
                                    .length = filled->times.size / sizeof(double),
@@ -130,7 +132,8 @@ static bool store_windows(const input_series *series, const input_frame *stored,
         return false;
     }
     bool ok =
-        check_frame_size(series, windows.window, windows.delays * signal.channels, true, error);
+        check_frame_size(series, windows.window, windows.delays * signal.channels, true, error) &&
+        outline_signal(series, stored, signal, outline, error);
     for (size_t number = 0; ok && number < count; number++) {
         topotip_prepared *window = NULL;
         ok = check_not_cancelled(series->options->settings.cancel, error) &&
@@ -138,6 +141,10 @@ static bool store_windows(const input_series *series, const input_frame *stored,
              store_window(store, stored->group,
                           series->options->window ? window->frame.time : stored->time, window,
                           error);
+        if (ok && window->frame.cloud.count > 0) {
+            const window_span span = {window->frame.time, signal.times[number * windows.stride]};
+            ok = extend(&outline->windows, &span, sizeof span, error);
+        }
         topotip_prepared_free(window);
     }
     return ok;
@@ -167,10 +174,13 @@ static bool name_axes(input_series *series, const column_list *names, topotip_er
 
 bool embed_signals(input_series *series, topotip_error *error) {
     frame_store windows = {.scratch.in_memory = series->in_memory};
-    column_list channels = series->axes;
+    series->outlines = calloc(series->store.frame_count, sizeof *series->outlines);
+    if (!series->outlines)
+        return OUT_OF_MEMORY(error);
+    series->outline_count = series->store.frame_count;
+    series->channels = series->axes;
     series->axes = (column_list){0};
-    bool ok = name_axes(series, &channels, error);
-    free_names(&channels);
+    bool ok = name_axes(series, &series->channels, error);
     for (size_t i = 0; ok && i < series->store.frame_count; i++) {
         const input_frame *signal = series->store.frames[i];
         loaded_frame samples;
@@ -179,7 +189,7 @@ bool embed_signals(input_series *series, topotip_error *error) {
              sort_samples(series, signal, &samples, error) &&
              fill_gaps(series, signal, &samples, &filled, error);
         free_loaded(&samples);
-        ok = ok && store_windows(series, signal, &filled, &windows, error);
+        ok = ok && store_windows(series, signal, &filled, &windows, &series->outlines[i], error);
         free(filled.values.data);
         free(filled.times.data);
     }

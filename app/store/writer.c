@@ -3,6 +3,7 @@
 #include "app/base/json.h"
 #include "app/store/earlier_run.h"
 #include "app/store/format.h"
+#include "app/store/input_tables.h"
 #include "app/store/record.h"
 #include "app/store/stage.h"
 #include "app/store/tables.h"
@@ -12,7 +13,7 @@ static json_t *files_json(const run_results *run, json_t *other_files) {
     json_t *names = with_detail_names(json_pack("[s, s]", "curves.csv", "events.csv"), run);
     if (run->options.all_pairs)
         names = append_json(names, json_string("pairs.csv"));
-    names = concatenate_json(names, other_files);
+    names = concatenate_json(with_input_names(names, run), other_files);
     return concatenate_json(names, json_pack("[s, s]", SOLVED_NAME, RECORD_NAME));
 }
 
@@ -110,6 +111,7 @@ bool stage_results(results_writer *writer, topotip_error *error) {
         stage_file(folder, "curves.csv", write_curves, run, error) &&
         stage_file(folder, "events.csv", write_events, run, error) &&
         (!run->options.all_pairs || stage_file(folder, "pairs.csv", write_pairs, run, error)) &&
+        stage_input_tables(folder, run, error) &&
         stage_file(folder, SOLVED_NAME, write_journal, &writer->journal, error) &&
         stage_file(folder, RECORD_NAME, write_json, record, error);
     json_decref(record);
