@@ -8,6 +8,7 @@
 #include "app/store/checksums.h"
 #include "app/store/format.h"
 #include "app/store/listing.h"
+#include "app/store/stored_events.h"
 #include "app/store/stored_frames.h"
 
 size_t column_named(const stored_table *table, const char *name) {
@@ -25,19 +26,79 @@ const char *text_at(const stored_table *table, size_t row, size_t column) {
     return column < table->columns ? table->body[row].cells[column] : "";
 }
 
+bool has_column(const stored_table *table, const char *name) {
+    return column_named(table, name) < table->columns;
+}
+
+double number_named(const stored_table *table, size_t row, const char *name) {
+    return number_at(table, row, column_named(table, name));
+}
+
+const char *text_named(const stored_table *table, size_t row, const char *name) {
+    return text_at(table, row, column_named(table, name));
+}
+
+static stored_table some_rows(const stored_table *table, size_t first, size_t count) {
+    stored_table part = *table;
+    part.rows = count;
+    if (first > 0) { /* an absent table has no arrays to move along */
+        part.body += first;
+        part.numbers += first * table->columns;
+    }
+    return part;
+}
+
+/* How many rows begin with less than the value. */
+static size_t count_below(const stored_table *table, double value) {
+    size_t low = 0, high = table->rows;
+    while (low < high) {
+        const size_t middle = (low + high) / 2;
+        if (number_at(table, middle, 0) < value)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+stored_table rows_at(const stored_table *table, double value) {
+    const size_t first = count_below(table, value);
+    size_t count = 0;
+    while (first + count < table->rows && number_at(table, first + count, 0) == value)
+        count++;
+    return some_rows(table, first, count);
+}
+
+size_t nearest_frame(const stored_results *results, double time) {
+    const stored_table *curves = &results->curves;
+    const size_t next = count_below(curves, time);
+    if (next == 0 || next == curves->rows)
+        return next == 0 ? 0 : next - 1;
+    const double since = time - time_at(results, next - 1);
+    return since < time_at(results, next) - time ? next - 1 : next;
+}
+
 /* The columns that a table must begin with, and which of them must hold numbers. */
 static const struct {
     const char *file, *names;
     size_t first_number, numbers;
+    bool is_optional;
 } LAYOUTS[WHOLE_TABLES] = {
-    [CURVES_TABLE] = {"curves.csv", "time,tau,observed", TIME_COLUMN, 3},
-    [EVENTS_TABLE] = {"events.csv", "kind,time,earliest,latest,p_value", EVENT_TIME, 4},
+    [CURVES_TABLE] = {"curves.csv", "time,tau,observed", TIME_COLUMN, 3, false},
+    [EVENTS_TABLE] = {"events.csv", "kind,time,earliest,latest,p_value", EVENT_TIME, 4, false},
+    [DRIVERS_TABLE] = {"drivers.csv", "event,coordinate,share", DRIVER_SHARE, 1, true},
+    [BOXES_TABLE] = {"boxes.csv", "time,edge,axis,component", TIME_COLUMN, 4, true},
+    [SIGNAL_TABLE] = {"signal_outline.csv", "time,until,channel,low,high", TIME_COLUMN, 2, true},
+    [WINDOWS_TABLE] = {"signal_windows.csv", "time,start", TIME_COLUMN, 2, true},
 };
 
 static bool load_table(const char *path, size_t which, bool grouped, stored_folder *folder,
                        topotip_error *error) {
     stored_rows *file = &folder->files[which];
     stored_table *table = &folder->tables[which];
+    if (LAYOUTS[which].is_optional &&
+        !is_listed(json_object_get(folder->record, "files"), LAYOUTS[which].file))
+        return true;
     if (!open_rows(path, LAYOUTS[which].file, LAYOUTS[which].names, grouped, true, file, error))
         return false;
     const size_t lines = file->grid.row_count; /* with the header */
@@ -92,13 +153,11 @@ bool check_results(const char *path, const json_t *record, const volatile int *c
 
 /* Splits off the leading rows that belong to `group`, which is NULL for all of them. */
 static stored_table take_group(stored_table *rest, const char *group) {
-    stored_table taken = *rest;
-    taken.rows = 0;
-    while (taken.rows < rest->rows && (!group || strcmp(rest->body[taken.rows].group, group) == 0))
-        taken.rows++;
-    rest->rows -= taken.rows;
-    rest->body += taken.rows;
-    rest->numbers += taken.rows * rest->columns;
+    size_t count = 0;
+    while (count < rest->rows && (!group || strcmp(rest->body[count].group, group) == 0))
+        count++;
+    const stored_table taken = some_rows(rest, 0, count);
+    *rest = some_rows(rest, count, rest->rows - count);
     return taken;
 }
 
@@ -106,23 +165,31 @@ static stored_table take_group(stored_table *rest, const char *group) {
 static bool split_groups(stored_folder *folder, const json_t *named) {
     const json_t *columns = json_object_get(folder->record, "columns");
     const size_t dimension = json_array_size(json_object_get(columns, "coordinates"));
-    stored_table curves = folder->tables[CURVES_TABLE], events = folder->tables[EVENTS_TABLE];
+    stored_table rest[WHOLE_TABLES];
+    memcpy(rest, folder->tables, sizeof rest);
     stored_frame *frames = folder->frames;
     for (size_t g = 0; g < folder->group_count; g++) {
         const char *name = json_string_value(json_object_get(json_array_get(named, g), "name"));
-        if (curves.rows == 0 || dimension == 0 || (named && !name))
+        if (rest[CURVES_TABLE].rows == 0 || dimension == 0 || (named && !name))
             return false;
-        const char *group = curves.body[0].group;
+        const char *group = rest[CURVES_TABLE].body[0].group;
         folder->groups[g] = (stored_results){.record = folder->record,
                                              .name = name,
-                                             .curves = take_group(&curves, group),
-                                             .events = take_group(&events, group),
+                                             .curves = take_group(&rest[CURVES_TABLE], group),
+                                             .events = take_group(&rest[EVENTS_TABLE], group),
+                                             .drivers = take_group(&rest[DRIVERS_TABLE], group),
+                                             .boxes = take_group(&rest[BOXES_TABLE], group),
+                                             .signal = take_group(&rest[SIGNAL_TABLE], group),
+                                             .windows = take_group(&rest[WINDOWS_TABLE], group),
                                              .frames = frames,
                                              .scratch = &folder->scratch,
                                              .dimension = dimension};
         frames += folder->groups[g].curves.rows;
     }
-    return curves.rows == 0 && events.rows == 0;
+    for (size_t k = 0; k < WHOLE_TABLES; k++)
+        if (rest[k].rows > 0)
+            return false;
+    return true;
 }
 
 bool open_folder(const char *path, const volatile int *cancel, stored_folder *folder,
@@ -147,7 +214,7 @@ bool open_folder(const char *path, const volatile int *cancel, stored_folder *fo
         return OUT_OF_MEMORY(error);
     if (!split_groups(folder, named))
         return tables_disagree(path, error);
-    if (!store_frames(path, folder, error))
+    if (!store_frames(path, folder, error) || !store_events(path, folder, error))
         return false;
     const json_t *settings = json_object_get(folder->record, "settings");
     return !json_is_true(json_object_get(settings, "all_pairs")) ||
@@ -164,6 +231,7 @@ void close_folder(stored_folder *folder) {
         free(folder->groups[g].pairs);
     free(folder->groups);
     free(folder->frames);
+    free(folder->located);
     close_scratch(&folder->scratch);
     json_decref(folder->record);
 }

@@ -19,7 +19,7 @@ enum { EDGE_CYCLE = 1, EDGE_FROM, EDGE_TO, EDGE_COLUMNS };
 typedef struct reader {
     const char *path;
     stored_rows tables[DETAILS];
-    size_t field_column;
+    size_t field_column, cluster_column;
     const stored_results *group;
     size_t frame;
     buffer numbers; /* of the frame's points */
@@ -31,8 +31,7 @@ bool tables_disagree(const char *path, topotip_error *error) {
 }
 
 static bool is_in_frame(const stored_rows *rows, const stored_results *group, size_t frame) {
-    if (rows->ended ||
-        number_in(&rows->row, TIME_COLUMN) != number_at(&group->curves, frame, TIME_COLUMN))
+    if (rows->ended || number_in(&rows->row, TIME_COLUMN) != time_at(group, frame))
         return false;
     return !group->name || strcmp(rows->row.group, group->curves.body[0].group) == 0;
 }
@@ -41,14 +40,15 @@ static bool read_point(reader *r, stored_frame *frame, topotip_error *error) {
     const stored_rows *rows = &r->tables[POINT_ROWS];
     const size_t d = r->group->dimension;
     double number;
-    if (!reserve(&r->packed, (d + 1) * sizeof(double), error))
+    if (!reserve(&r->packed, (d + POINT_EXTRAS) * sizeof(double), error))
         return false;
     double *point = (double *)(r->packed.data + r->packed.size);
-    r->packed.size += (d + 1) * sizeof(double);
+    r->packed.size += (d + POINT_EXTRAS) * sizeof(double);
+    point[d + POINT_CLUSTER] = number_in(&rows->row, r->cluster_column);
     frame->point_count++;
     return take_numbers(rows, POINT_NUMBER, 1, &number, error) &&
            take_numbers(rows, FIRST_COORDINATE, d, point, error) &&
-           take_numbers(rows, r->field_column, 1, point + d, error) &&
+           take_numbers(rows, r->field_column, 1, point + d + POINT_FIELD, error) &&
            extend(&r->numbers, &number, sizeof number, error);
 }
 
@@ -101,10 +101,10 @@ static bool store_frame(reader *r, scratch_file *scratch, topotip_error *error) 
            append_scratch(scratch, r->packed.data, r->packed.size, error);
 }
 
-/* header->count if there is none. */
-static size_t find_field_column(const stored_row *header) {
-    size_t column = 0;
-    while (column < header->count && strcmp(header->cells[column], "field") != 0)
+/* From the column `first` on. header->count if there is none. */
+static size_t find_column(const stored_row *header, size_t first, const char *name) {
+    size_t column = first;
+    while (column < header->count && strcmp(header->cells[column], name) != 0)
         column++;
     return column;
 }
@@ -119,8 +119,10 @@ static bool open_details(reader *r, topotip_error *error) {
         if (!open_rows(r->path, layouts[k][0], layouts[k][1], r->group->name != NULL, false, rows,
                        error))
             return false;
-        if (k == POINT_ROWS)
-            r->field_column = find_field_column(&rows->row);
+        if (k == POINT_ROWS) {
+            r->field_column = find_column(&rows->row, 0, "field");
+            r->cluster_column = find_column(&rows->row, r->field_column, "cluster");
+        }
         if (!next_row(rows, error))
             return false;
     }
@@ -150,7 +152,7 @@ bool store_frames(const char *path, stored_folder *folder, topotip_error *error)
 bool load_stored_frame(const stored_results *results, size_t number, stored_frame *frame,
                        topotip_error *error) {
     *frame = results->frames[number];
-    const size_t values = frame->point_count * (results->dimension + 1);
+    const size_t values = frame->point_count * (results->dimension + POINT_EXTRAS);
     const size_t bytes = values * sizeof(double) + frame->bar_count * sizeof(stored_bar) +
                          frame->edge_count * sizeof(stored_edge);
     frame->points = malloc(bytes);
