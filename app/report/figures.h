@@ -10,7 +10,10 @@ bool write_curves_figure(FILE *file, const void *content);
 /* A strip of frames above their diagrams. */
 bool write_frames_figure(FILE *file, const void *content);
 
-/* The point field of the frame where it is strongest. */
+/* The evidence of the leading event, or a line that says there is none. */
+bool write_event_figure(FILE *file, const void *content);
+
+/* The paper's point field, at the leading event or else where it is strongest. */
 bool write_field_figure(FILE *file, const void *content);
 
 /* Of a grouped run: a row per group. */

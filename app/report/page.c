@@ -8,55 +8,26 @@
 
 #include "app/base/indicators.h"
 #include "app/base/json.h"
-#include "app/report/view.h"
+#include "app/report/packing.h"
+#include "app/report/page_evidence.h"
+#include "app/report/page_frames.h"
+#include "app/report/page_signal.h"
 
-/* 16-bit numbers for all the points and edges. With the rest, the page stays under 15 MB. */
-static const double WORD_BUDGET = 4.8e6;
+/* 16-bit numbers for all the points and edges, and the most of them that the events' frames and the
+ * signals may take. With the rest, the page stays under 15 MB. */
+static const double WORD_BUDGET = 4.8e6, EVIDENCE_BUDGET = 6e5, SIGNAL_BUDGET = 3e5;
 
-/* Of one frame's points, on cycles and again off them, so that 16 bits can number all. */
-enum { MOST_SHOWN = 30000 };
+/* Of each of an event's frames. */
+enum { MOST_IN_SCENE = 10000, LEAST_IN_SCENE = 30 };
 
-static json_t *base64_json(const uint16_t *words, size_t count) {
-    static const char ALPHABET[] =
-        "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    char *text = malloc(3 * count + 1), *end = text;
-    if (!text)
-        return NULL;
-    uint32_t bits = 0;
-    int held = 0; /* how many of the low bits are still to be written, 6 to a letter */
-    for (size_t i = 0; i < count; i++) { /* high byte first, and no padding, which atob allows */
-        bits = bits << 16 | words[i];
-        held += 16;
-        while (held >= 6) {
-            held -= 6;
-            *end++ = ALPHABET[(bits >> held) & 63];
-        }
-    }
-    if (held > 0)
-        *end++ = ALPHABET[(bits << (6 - held)) & 63];
-    json_t *json = json_stringn(text, (size_t)(end - text));
-    free(text);
-    return json;
-}
+/* How far the data is thinned to keep within those. */
+typedef struct thinning {
+    double share;        /* of the frames' points that are not on cycles */
+    size_t scene_points; /* the most in each of an event's frames */
+    size_t signal_step;
+} thinning;
 
-static uint16_t quantise(double value, range extent) {
-    return extent.high > extent.low
-               ? (uint16_t)lround((value - extent.low) / (extent.high - extent.low) * UINT16_MAX)
-               : 0;
-}
-
-/* Format 1 stored names without escapes. */
-static json_t *stored_text_json(const char *text) {
-    return escaped_json(text, TO_COPY);
-}
-
-static json_t *short_json(double value) {
-    char rounded[32];
-    snprintf(rounded, sizeof rounded, "%.6g", value);
-    return json_real(strtod(rounded, NULL));
-}
-
-/* Six digits, except for times, which may be seconds since 1970. */
+/* Six digits, except for times, which may be seconds since 1970, and for tracks. */
 static json_t *cell_json(const stored_table *table, size_t row, size_t column, bool exact) {
     const double value = number_at(table, row, column);
     if (isnan(value))
@@ -94,9 +65,10 @@ static bool put_table(FILE *file, const char *before, const stored_table *table,
     bool ok = true;
     fputs(before, file);
     for (size_t column = 0; ok && column < table->columns; column++) {
+        const bool exact = column < exact_columns || strcmp(table->names[column], "track") == 0;
         json_t *values = json_array();
         for (size_t row = 0; row < table->rows; row++)
-            values = append_json(values, cell_json(table, row, column, column < exact_columns));
+            values = append_json(values, cell_json(table, row, column, exact));
         ok = put_json(file, column ? "," : "{", stored_text_json(table->names[column]));
         ok = put_json(file, ":", values) && ok;
     }
@@ -104,80 +76,8 @@ static bool put_table(FILE *file, const char *before, const stored_table *table,
     return ok;
 }
 
-static json_t *bars_json(const stored_frame *frame) {
-    json_t *list = json_array();
-    for (size_t i = 0; i < frame->bar_count && i < MOST_DRAWN_CYCLES; i++) {
-        const stored_bar *bar = &frame->bars[i];
-        list =
-            append_json(list, json_pack("[o, o, o, o]", short_json(bar->birth),
-                                        short_json(bar->death), json_integer(llround(bar->track)),
-                                        json_integer(llround(bar->dimension))));
-    }
-    return list;
-}
-
-typedef struct packer {
-    const group_view *view;
-    stored_frame frame;
-    size_t *places; /* per point of the frame, 1 more than its place among those shown; or 0 */
-    size_t shown;
-    uint16_t *words; /* per shown point, its axes and then its field */
-} packer;
-
-/* Adds the point to those shown, unless it is there, and returns its place among them. */
-static uint16_t show(packer *p, size_t point) {
-    const group_view *view = p->view;
-    if (p->places[point] == 0) {
-        uint16_t *words = p->words + p->shown * (view->axis_count + 1);
-        for (size_t axis = 0; axis < view->axis_count; axis++)
-            words[axis] = quantise(position(view, &p->frame, point, axis), view->extents[axis]);
-        words[view->axis_count] = quantise(field_at(view, &p->frame, point), view->field);
-        p->shown++;
-        p->places[point] = p->shown;
-    }
-    return (uint16_t)(p->places[point] - 1);
-}
-
-/* Shows the points of the drawn cycles, and `share` of the others, evenly through the rows. `edges`
- * has room for three words per edge: its cycle and its ends. */
-static json_t *pack_frame(packer *p, uint16_t *edges, double share) {
-    size_t edge_words = 0;
-    for (size_t i = 0; i < p->frame.edge_count; i++) {
-        const stored_edge *edge = &p->frame.edges[i];
-        if (edge->cycle >= MOST_DRAWN_CYCLES || p->shown >= MOST_SHOWN)
-            continue;
-        edges[edge_words++] = (uint16_t)edge->cycle;
-        edges[edge_words++] = show(p, edge->ends[0]);
-        edges[edge_words++] = show(p, edge->ends[1]);
-    }
-    for (size_t i = 0; i < p->frame.point_count; i++)
-        if (ceil((double)(i + 1) * share) > ceil((double)i * share))
-            show(p, i);
-    json_t *json = json_object();
-    json = set_json(json, "points", base64_json(p->words, p->shown * (p->view->axis_count + 1)));
-    json = set_json(json, "edges", base64_json(edges, edge_words));
-    return set_json(json, "bars", bars_json(&p->frame));
-}
-
-static json_t *frame_json(const group_view *view, size_t number, double share) {
-    packer p = {.view = view};
-    if (!load_view_frame(view, number, &p.frame))
-        return NULL;
-    const size_t points = p.frame.point_count;
-    p.places = calloc(points, sizeof *p.places);
-    p.words = calloc(points, (view->axis_count + 1) * sizeof *p.words);
-    uint16_t *edges = calloc(3 * p.frame.edge_count + 1, sizeof *edges);
-    json_t *json = NULL;
-    if (p.places && p.words && edges)
-        json = pack_frame(&p, edges, fmin(share, MOST_SHOWN / (double)points));
-    free(p.frame.points);
-    free(p.places);
-    free(p.words);
-    free(edges);
-    return json;
-}
-
-static json_t *pairs_json(const stored_results *results) {
+static json_t *pairs_json(const group_view *view) {
+    const stored_results *results = &view->results;
     const size_t count = results->paired * results->paired;
     uint16_t *words = calloc(count + 1, sizeof *words);
     if (!words)
@@ -187,13 +87,15 @@ static json_t *pairs_json(const stored_results *results) {
         include(&values, results->pairs[i]);
     for (size_t i = 0; i < count; i++)
         words[i] = quantise(results->pairs[i], values);
-    json_t *json =
-        json_pack("{s:f, s:o}", "highest", values.high, "values", base64_json(words, count));
+    json_t *json = json_object();
+    json = set_json(json, "highest", json_real(values.high));
+    json = set_json(json, "scale", range_json(view->pair_scale));
+    json = set_json(json, "values", base64_json(words, count));
     free(words);
     return json;
 }
 
-static bool put_view(FILE *file, const group_view *view, double share) {
+static bool put_view(FILE *file, const group_view *view, const thinning *thin) {
     const stored_results *results = &view->results;
     json_t *axes = json_array();
     for (size_t axis = 0; axis < view->axis_count; axis++)
@@ -202,27 +104,45 @@ static bool put_view(FILE *file, const group_view *view, double share) {
                                         view->extents[axis].low, "high", view->extents[axis].high));
     bool ok = put_json(file, "{\"axes\":", axes) &&
               put_json(file, ",\"name\":", stored_text_json(results->name)) &&
-              put_json(file, ",\"highestField\":", json_real(view->field.high)) &&
-              put_json(file, ",\"pairs\":", results->pairs ? pairs_json(results) : json_null()) &&
+              put_json(file, ",\"hasClusters\":", json_boolean(view->has_clusters)) &&
+              put_json(file, ",\"signal\":", signal_json(view, thin->signal_step)) &&
+              put_json(file, ",\"pairs\":", results->pairs ? pairs_json(view) : json_null()) &&
               put_table(file, ",\"curves\":", &results->curves, 1) &&
               put_table(file, ",\"events\":", &results->events, EVENT_LATEST + 1);
+    fputs(",\"evidence\":[", file);
+    for (size_t i = 0; ok && i < results->events.rows; i++)
+        ok = put_json(file, i ? "," : "", evidence_json(view, i, thin->scene_points));
     for (size_t i = 0; ok && i < results->curves.rows; i++)
-        ok = put_json(file, i ? "," : ",\"frames\":[", frame_json(view, i, share));
+        ok = put_json(file, i ? "," : "],\"frames\":[", frame_json(view, i, thin->share));
     fputs("]}", file);
     return ok;
 }
 
 /* Of the points that are not on cycles. An edge takes three words and about one point of the
  * budget, but a tenth of the budget is always left for the other points. */
-static double share_to_show(const report_data *report) {
+static double share_to_show(const report_data *report, double words) {
     double points = 0, on_cycles = 0;
     for (size_t g = 0; g < report->folder.group_count; g++) {
         points += (double)report->views[g].point_count;
         on_cycles += (double)report->views[g].edge_count;
     }
-    const double budget = fmax(WORD_BUDGET - 3 * on_cycles, WORD_BUDGET / 10) /
-                          (double)(report->lead->axis_count + 1);
+    const double budget =
+        fmax(words - 3 * on_cycles, words / 10) / (double)(report->lead->axis_count + 1);
     return points <= budget ? 1 : fmax(budget - on_cycles, budget / 10) / points;
+}
+
+static thinning plan_thinning(const report_data *report) {
+    const stored_folder *folder = &report->folder;
+    const double per_point =
+        WORDS_PER_SCENE_POINT * SIDES * (double)folder->tables[EVENTS_TABLE].rows;
+    const double scene_points =
+        fmin(fmax(EVIDENCE_BUDGET / fmax(per_point, 1), LEAST_IN_SCENE), MOST_IN_SCENE);
+    const double signal_words = WORDS_PER_STRETCH * (double)folder->tables[SIGNAL_TABLE].rows;
+    const double taken =
+        fmin(per_point * scene_points, EVIDENCE_BUDGET) + fmin(signal_words, SIGNAL_BUDGET);
+    return (thinning){.share = share_to_show(report, WORD_BUDGET - taken),
+                      .scene_points = (size_t)scene_points,
+                      .signal_step = 1 + (size_t)(signal_words / SIGNAL_BUDGET)};
 }
 
 /* Each indicator's meaning by its name: the headline ones in their order, or else the others. */
@@ -238,7 +158,7 @@ static json_t *meanings_json(bool headline) {
 
 bool write_page(FILE *file, const void *content) {
     const report_data *report = content;
-    const double share = share_to_show(report);
+    const thinning thin = plan_thinning(report);
     fputs((const char *)PAGE_HEAD, file);
     bool ok = put_json(file, "{\"run\":", json_incref(report->folder.record)) &&
               put_json(file, ",\"mainCurves\":", meanings_json(true)) &&
@@ -247,7 +167,7 @@ bool write_page(FILE *file, const void *content) {
               put_json(file, ",\"lead\":", json_integer(report->lead - report->views));
     for (size_t g = 0; ok && g < report->folder.group_count; g++) {
         fputs(g ? "," : ",\"groups\":[", file);
-        ok = put_view(file, &report->views[g], share);
+        ok = put_view(file, &report->views[g], &thin);
     }
     fprintf(file, "]}%s", (const char *)PAGE_TAIL);
     return ok;

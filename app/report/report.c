@@ -15,6 +15,7 @@ typedef struct picture {
 static const picture PICTURES[] = {
     {.name = PAGE_NAME, .write = write_page},
     {.name = "figures/curves.svg", .write = write_curves_figure},
+    {.name = "figures/event.svg", .write = write_event_figure},
     {.name = "figures/frames.svg", .write = write_frames_figure},
     {.name = "figures/field.svg", .write = write_field_figure},
     {.name = "figures/heat_maps.svg", .write = write_heat_maps_figure, .needs_groups = true},

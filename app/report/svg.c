@@ -44,7 +44,8 @@ double y_of(const panel *p, double value) {
     return p->top + (p->y.high - value) / (p->y.high - p->y.low) * p->height;
 }
 
-void draw_text(FILE *file, double x, double y, text_style style, const char *text) {
+static void draw_part(FILE *file, double x, double y, text_style style, const char *text,
+                      size_t size) {
     static const char *const attributes[] = {
         [CENTRED] = "",
         [LEFT_ALIGNED] = " text-anchor=\"start\"",
@@ -52,17 +53,46 @@ void draw_text(FILE *file, double x, double y, text_style style, const char *tex
         [LABEL] = " font-size=\"12\"",
         [UPRIGHT_LABEL] = " font-size=\"12\"",
         [TITLE] = " font-size=\"12\" font-weight=\"bold\"",
+        [HEADING] = " font-size=\"12\" font-weight=\"bold\" text-anchor=\"start\"",
     };
     fprintf(file, "<text transform=\"translate(%.1f %.1f)%s\"%s>", x, y,
             style == UPRIGHT_LABEL ? " rotate(-90)" : "", attributes[style]);
-    while (*text) {
-        const size_t length = strcspn(text, "<>&");
+    for (const char *end = text + size; text < end;) {
+        const size_t plain = strcspn(text, "<>&"), left = (size_t)(end - text);
+        const size_t length = plain < left ? plain : left;
         put_escaped(file, text, length, TO_LINE);
         text += length;
-        if (*text)
+        if (text < end)
             fprintf(file, "&#%d;", *text++);
     }
     fputs("</text>\n", file);
+}
+
+void draw_text(FILE *file, double x, double y, text_style style, const char *text) {
+    draw_part(file, x, y, style, text, strlen(text));
+}
+
+double draw_paragraph(FILE *file, double x, double y, double width, text_style style,
+                      const char *text) {
+    const size_t most = (size_t)(width / (style == HEADING ? 6.6 : 5.4));
+    while (*text) {
+        size_t length = strnlen(text, most);
+        if (text[length] != '\0') {
+            const char *space = memrchr(text, ' ', length);
+            length = space ? (size_t)(space - text) : strcspn(text, " ");
+        }
+        draw_part(file, x, y, style, text, length);
+        text += length + strspn(text + length, " ");
+        y += 15;
+    }
+    return y;
+}
+
+short_text shortened(const char *text, size_t most) {
+    short_text result;
+    snprintf(result.text, sizeof result.text, "%.*s%s", cut_length(text, most), text,
+             strlen(text) > most ? "…" : "");
+    return result;
 }
 
 /* 1, 2 or 5 times a power of ten, for at most `most` steps. */
@@ -79,24 +109,26 @@ static double tick_step(range r, double most) {
 static void draw_ticks(const panel *p, bool upright) {
     enum { MOST_TICKS = 7 };
     const range r = upright ? p->y : p->x;
-    const bool dated = p->dated && !upright;
+    const bool dated = upright ? p->dated_upwards : p->dated;
     const double unit = dated && r.high - r.low > 3 * SECONDS_PER_DAY ? SECONDS_PER_DAY : 1;
     const double bottom = p->top + p->height;
-    const double step = unit * tick_step((range){r.low / unit, r.high / unit}, dated ? 2.5 : 5);
+    const double most = upright && p->height < 100 ? 3 : 5;
+    const double step = unit * tick_step((range){r.low / unit, r.high / unit}, dated ? 2.5 : most);
     for (int i = 0; i < MOST_TICKS; i++) {
         const double value = (ceil(r.low / step) + i) * step + 0.0; /* which turns -0 into 0 */
         char number[32];
         snprintf(number, sizeof number, "%.10g", value);
         if (!(value <= r.high))
             break;
+        const date_text date = dated ? format_date(value) : (date_text){0};
+        const char *label = dated ? date.text : number;
         if (upright) {
             fprintf(p->file, "<path d=\"M%.1f %.1fh-4\" stroke=\"black\"/>", p->left,
                     y_of(p, value));
-            draw_text(p->file, p->left - 6, y_of(p, value) + 4, RIGHT_ALIGNED, number);
+            draw_text(p->file, p->left - 6, y_of(p, value) + 4, RIGHT_ALIGNED, label);
         } else {
             fprintf(p->file, "<path d=\"M%.1f %.1fv4\" stroke=\"black\"/>", x_of(p, value), bottom);
-            draw_text(p->file, x_of(p, value), bottom + 16, CENTRED,
-                      dated ? format_date(value).text : number);
+            draw_text(p->file, x_of(p, value), bottom + 16, CENTRED, label);
         }
     }
 }
@@ -117,6 +149,59 @@ void draw_axes(const panel *p, const char *x_label, const char *y_label) {
 void draw_dot(const panel *p, double x, double y, double radius, const char *fill) {
     fprintf(p->file, "<circle cx=\"%.1f\" cy=\"%.1f\" r=\"%g\" fill=\"%s\"/>\n", x_of(p, x),
             y_of(p, y), radius, fill);
+}
+
+void draw_ringed_dot(const panel *p, double x, double y, double radius, const char *fill) {
+    fprintf(p->file,
+            "<circle cx=\"%.1f\" cy=\"%.1f\" r=\"%g\" fill=\"%s\" stroke=\"black\" "
+            "stroke-width=\"0.7\"/>\n",
+            x_of(p, x), y_of(p, y), radius, fill);
+}
+
+void draw_level(const panel *p, double value) {
+    fprintf(p->file,
+            "<path d=\"M%.1f %.1fh%.1f\" stroke=\"" SLATE "\" stroke-dasharray=\"5 3\"/>\n",
+            p->left, y_of(p, value), p->width);
+}
+
+void begin_loop(const panel *p, const char *stroke) {
+    fprintf(p->file,
+            "<path class=\"loop\" fill=\"none\" stroke=\"%s\" stroke-width=\"1.5\" "
+            "stroke-linecap=\"round\" d=\"M0 0",
+            stroke);
+}
+
+/* In SVG's paths, M moves to a point and L draws a line to it. */
+void put_segments(const panel *p, const segment *segments, size_t count) {
+    for (const segment *s = segments; s < segments + count; s++)
+        fprintf(p->file, "M%.1f %.1fL%.1f %.1f", x_of(p, s->ends[0][0]), y_of(p, s->ends[0][1]),
+                x_of(p, s->ends[1][0]), y_of(p, s->ends[1][1]));
+}
+
+void end_path(const panel *p) {
+    fputs("\"/>\n", p->file);
+}
+
+void draw_outline(const panel *p, const segment *segments, size_t count) {
+    if (count == 0)
+        return;
+    fputs("<path class=\"cell\" fill=\"none\" stroke=\"" GREY "\" d=\"", p->file);
+    put_segments(p, segments, count);
+    end_path(p);
+}
+
+void draw_frame_title(const panel *p, const group_view *view, size_t frame, const char *prefix) {
+    const stored_table *curves = &view->results.curves;
+    const double time = time_at(&view->results, frame);
+    const char *note = number_at(curves, frame, CURVE_OBSERVED) == 0 ? " (reconstructed)" : "";
+    const char *name = strlen(time_name(view)) <= 16 ? time_name(view) : "time";
+    char title[128];
+    if (has_column(curves, "date"))
+        snprintf(title, sizeof title, "%s%s%s", prefix, format_date(time).text, note);
+    else
+        snprintf(title, sizeof title, "%s%s = %.*g%s", prefix, name, fabs(time) < 1e5 ? 6 : 13,
+                 time, note);
+    draw_text(p->file, p->left + p->width / 2, p->top - 10, TITLE, title);
 }
 
 void draw_group_name(FILE *file, const group_view *view) {
@@ -177,10 +262,28 @@ colour shade(double share) {
     return blend((colour){"#000000"}, (colour){"#ffffff"}, share);
 }
 
+/* Indigo stands for Okabe and Ito's yellow, which is lost on white. */
+static const struct {
+    colour value;
+    const char *name;
+} PALETTE[COLOURS] = {{{BLUE}, "blue"},        {{VERMILION}, "red"}, {{"#009e73"}, "green"},
+                      {{PURPLE}, "purple"},    {{ORANGE}, "orange"}, {{"#56b4e9"}, "sky blue"},
+                      {{"#332288"}, "indigo"}, {{GREY}, "grey"}};
+
 colour group_colour(size_t number) {
-    static const colour palette[] = {{BLUE},   {VERMILION}, {"#009e73"}, {"#cc79a7"},
-                                     {ORANGE}, {"#56b4e9"}, {"#f0e442"}, {GREY}};
-    return palette[number % (sizeof palette / sizeof *palette)];
+    return PALETTE[number % COLOURS].value;
+}
+
+static size_t place_in_palette(double number) {
+    return (size_t)fmin(fmax(number, 0), COLOURS - 1);
+}
+
+colour number_colour(double number) {
+    return isnan(number) ? (colour){PALE} : PALETTE[place_in_palette(number)].value;
+}
+
+const char *name_colour(double number) {
+    return PALETTE[place_in_palette(number)].name;
 }
 
 void draw_cell(FILE *file, double left, double top, double width, double height, colour fill) {

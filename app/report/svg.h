@@ -2,20 +2,23 @@
 #ifndef APP_REPORT_SVG_H
 #define APP_REPORT_SVG_H
 
-#include "app/report/view.h"
+#include "app/report/segments.h"
 
 /* From Okabe and Ito's palette, which colour-blind readers can tell apart. */
 #define BLUE "#0072b2"
 #define VERMILION "#d55e00"
 #define ORANGE "#e69f00"
+#define PURPLE "#cc79a7"
 #define GREY "#8a8f98"
+#define PALE "#c4c8ce"
+#define SLATE "#4a5563"
 
 /* Its place and size are in pixels, from the figure's top left corner. */
 typedef struct panel {
     FILE *file;
     double left, top, width, height;
     range x, y;
-    bool dated; /* x is in seconds since 1970 */
+    bool dated, dated_upwards; /* x, or y, is in seconds since 1970 */
 } panel;
 
 void begin_figure(FILE *file, double width, double height);
@@ -36,14 +39,40 @@ typedef enum text_style {
     RIGHT_ALIGNED,
     LABEL,
     UPRIGHT_LABEL,
-    TITLE
+    TITLE,
+    HEADING /* a title that is left-aligned */
 } text_style;
 
 /* Escapes the text. */
 void draw_text(FILE *file, double x, double y, text_style style, const char *text);
+/* Breaks the text at spaces into lines of about that width. Returns where the next line would be.
+ */
+double draw_paragraph(FILE *file, double x, double y, double width, text_style style,
+                      const char *text);
+
+typedef struct short_text {
+    char text[64];
+} short_text;
+
+/* Cut to `most` bytes, which is under 60, with an ellipsis. */
+short_text shortened(const char *text, size_t most);
+
 void draw_axes(const panel *p, const char *x_label, const char *y_label);
 void draw_x_axis(const panel *p, const char *label);
 void draw_dot(const panel *p, double x, double y, double radius, const char *fill);
+void draw_ringed_dot(const panel *p, double x, double y, double radius, const char *fill);
+/* A dashed line across the panel. */
+void draw_level(const panel *p, double value);
+
+/* A loop is a path, which holds any number of segments. */
+void begin_loop(const panel *p, const char *stroke);
+void put_segments(const panel *p, const segment *segments, size_t count);
+void end_path(const panel *p);
+/* Of a periodic cell. */
+void draw_outline(const panel *p, const segment *segments, size_t count);
+
+/* Above the panel: the prefix and the frame's time. */
+void draw_frame_title(const panel *p, const group_view *view, size_t frame, const char *prefix);
 
 /* In the corner, if the view is a group's. */
 void draw_group_name(FILE *file, const group_view *view);
@@ -57,8 +86,12 @@ colour heat(double share);
 colour shade(double share); /* from black to white */
 colour blend(colour below, colour above, double opacity);
 
-/* They repeat after eight. */
+/* They repeat after that many. The last is grey. */
+enum { COLOURS = 8 };
 colour group_colour(size_t number);
+/* Of a cluster or a state. Pale for NaN, and grey once the colours have run out. */
+colour number_colour(double number);
+const char *name_colour(double number);
 
 /* A line of a key that ends at `right`: a group's name and its colour. */
 void draw_key(FILE *file, double right, double top, size_t number, const char *name);

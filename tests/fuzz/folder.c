@@ -60,6 +60,7 @@ static bool draw_folder(void) {
     if (opened) {
         draw_with(write_page, &report);
         draw_with(write_curves_figure, &report);
+        draw_with(write_event_figure, &report);
         draw_with(write_frames_figure, &report);
         draw_with(write_field_figure, &report);
         if (report.lead->results.name) {

@@ -1,5 +1,6 @@
-/* The results, as app/report/page.c packs them, and how their values are written. */
-/* exported DATA, TIMES, EVENTS, byId, element, unpackFrame, unpackWords, NOUNS, nearestFrame, shortNumber, timeText, trackColour */
+/* The results, as app/report/page*.c pack them, and how their values are written. */
+/* exported DATA, TIMES, EVENTS, byId, element, unpackColumns, unpackFrame, unpackMarks, unpackWords, NOUNS, NO_CLUSTER, nearestOf */
+/* exported shortNumber, timeText, frameName, PALE, SLATE, numberColour */
 "use strict";
 
 const byId = (id) => document.getElementById(id);
@@ -7,14 +8,17 @@ const ALL = JSON.parse(byId("data").textContent);
 const GROUP = /^#\d+$/.test(location.hash) && ALL.groups[location.hash.slice(1)] ? Number(location.hash.slice(1)) : ALL.lead;
 const DATA = { run: ALL.run, timeName: ALL.timeName, mainCurves: ALL.mainCurves, moreCurves: ALL.moreCurves, ...ALL.groups[GROUP] };
 const TIMES = DATA.curves.time;
-const EVENTS = DATA.events.kind.map((_, row) =>
-  Object.fromEntries(Object.entries(DATA.events).map(([name, column]) => [name, column[row]])));
+const EVENTS = DATA.events.kind.map((_, row) => ({
+  ...Object.fromEntries(Object.entries(DATA.events).map(([name, column]) => [name, column[row]])),
+  scene: DATA.evidence[row],
+  number: DATA.evidence[row].number,
+}));
 
 const NOUNS = ["cluster", "loop", "cavity"]; /* by dimension */
 
 /* Children that are strings become text, never markup. */
 function element(tag, attributes, ...children) {
-  const drawn = ["svg", "g", "path", "rect", "circle", "text", "title"].includes(tag);
+  const drawn = ["svg", "g", "path", "rect", "circle", "image", "text", "title"].includes(tag);
   const node = drawn ? document.createElementNS("http://www.w3.org/2000/svg", tag) : document.createElement(tag);
   Object.entries(attributes).forEach(([name, value]) => node.setAttribute(name, value));
   node.append(...children);
@@ -27,24 +31,40 @@ function unpackWords(base64) {
     (_, i) => bytes.charCodeAt(2 * i) * 256 + bytes.charCodeAt(2 * i + 1));
 }
 
-/* Edges are triples: a cycle and two points. */
+/* The words are rows, with a column for each range. */
+function unpackColumns(base64, ranges) {
+  const words = unpackWords(base64);
+  return ranges.map(([low, high], k) =>
+    Float64Array.from({ length: words.length / ranges.length }, (_, i) => low + (high - low) * words[i * ranges.length + k] / 65535));
+}
+
+/* In place of a cluster: a point that has none, and a place where an edge meets a face of the cell. */
+const [NO_CLUSTER, NO_POINT] = [254, 255];
+
+function unpackMarks(words) {
+  return { shares: words.map((word) => Math.floor(word / 256) / 255), clusters: words.map((word) => word % 256) };
+}
+
+/* Edges are triples: a cycle and two places. `points` lists the places that are points. */
 function unpackFrame(number) {
-  const { points, edges, bars } = DATA.frames[number];
-  const words = unpackWords(points);
-  const width = DATA.axes.length + 1;
-  const column = (k, low, high) =>
-    Float64Array.from({ length: words.length / width }, (_, i) => low + (high - low) * words[i * width + k] / 65535);
+  const { points, edges, bars, field, cell } = DATA.frames[number];
+  const positions = unpackColumns(points, [...DATA.axes.map((axis) => [axis.low, axis.high]), [0, 65535]]);
+  const { shares, clusters } = unpackMarks(positions.pop());
   return {
     number,
-    positions: DATA.axes.map((axis, k) => column(k, axis.low, axis.high)),
-    field: column(width - 1, 0, DATA.highestField),
+    positions,
+    points: [...clusters.keys()].filter((i) => clusters[i] !== NO_POINT),
+    fieldShares: shares,
+    highestField: field,
+    clusters,
+    cell,
     edges: unpackWords(edges),
     bars: bars.map(([birth, death, track, dim]) => ({ birth, death, track, dim })),
   };
 }
 
-function nearestFrame(time) {
-  return TIMES.reduce((best, t, i) => (Math.abs(t - time) < Math.abs(TIMES[best] - time) ? i : best), 0);
+function nearestOf(times, time) {
+  return times.reduce((best, t, i) => (Math.abs(t - time) < Math.abs(times[best] - time) ? i : best), 0);
 }
 
 function shortNumber(value, digits = 3) {
@@ -52,20 +72,20 @@ function shortNumber(value, digits = 3) {
   return rounded !== 0 && Math.abs(rounded) < 1e-4 ? rounded.toExponential() : String(rounded);
 }
 
-function timeText(time) {
+function timeText(time, digits = 6) {
   if (!DATA.curves.date) {
-    return shortNumber(time, Math.abs(time) < 1e5 ? 6 : 13);
+    return shortNumber(time, Math.abs(time) < 1e5 ? Math.max(digits, Math.abs(time).toFixed(0).length) : 13);
   }
   return new Date(1000 * time).toISOString().replace(/(T00:00:00)?\.000Z|Z/, "").replace("T", " ");
 }
 
-/* The tracks with the most persistence in all get Okabe and Ito's colours, and the rest grey. */
-const trackColour = (() => {
-  const totals = new Map();
-  DATA.frames.forEach((frame) => frame.bars.forEach(([birth, death, track]) =>
-    totals.set(track, (totals.get(track) || 0) + (death - birth) ** 2)));
-  const palette = ["#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9"];
-  const ranked = [...totals].sort((a, b) => b[1] - a[1]).slice(0, palette.length);
-  const colours = new Map(ranked.map(([track], place) => [track, palette[place]]));
-  return (track) => colours.get(track) || "#8a8f98";
-})();
+function frameName(number) {
+  return DATA.curves.date ? timeText(TIMES[number]) : `${DATA.timeName} = ${timeText(TIMES[number])}`;
+}
+
+const [PALE, SLATE] = ["#c4c8ce", "#4a5563"];
+
+/* Of a cluster or a state, as in the figures. */
+function numberColour(number) {
+  return ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#332288"][number] || "#8a8f98";
+}

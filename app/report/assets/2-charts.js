@@ -1,14 +1,14 @@
-/* Everything drawn on axes: the curves, the tracks and the persistence diagram. */
-/* global DATA, TIMES, EVENTS, NOUNS, element, nearestFrame, shortNumber, timeText, trackColour */
-/* exported drawCurve, drawTracks, drawDiagram, extent, ticks */
+/* Everything drawn on axes: the events, the curves and the persistence diagram. */
+/* global DATA, TIMES, EVENTS, NOUNS, element, nearestOf, shortNumber, timeText, trackColour */
+/* exported chart, curveRange, drawCurve, drawDiagram, extent, ticks, timeChart, timeTicks, traceCurve, widened */
 
 function extent(values) {
   return values.reduce(([low, high], v) => [Math.min(low, v), Math.max(high, v)], [Infinity, -Infinity]);
 }
 
-function widened([low, high]) {
+function widened([low, high], share = 0.04) {
   const size = Math.max(Math.abs(low), Math.abs(high));
-  const margin = high - low > 1e-12 * size ? 0.04 * (high - low) : 0.05 * size || 1;
+  const margin = high - low > 1e-12 * size ? share * (high - low) : 0.05 * size || 1;
   return [low - margin, high + margin];
 }
 
@@ -21,15 +21,16 @@ function ticks([low, high], most, unit = 1) {
   return Array.from({ length: Math.floor(high / step) - first + 1 }, (_, i) => (first + i) * step);
 }
 
-/* An empty chart that fills its container's width, with `x` and `y` to place values on it. */
-function chart(container, height, xRange, yRange, xLabel, xTicks) {
+/* An empty chart that fills its container's width, with `x` and `y` to place values on it.
+ * `yRange` is null where nothing runs upwards, and `above` is room to be left over it. */
+function chart(container, height, xRange, yRange, xLabel, xTicks, above = 0) {
   const width = Math.max(container.clientWidth, 120);
-  const [left, right, top, bottom] = [48, width - 8, 6, height - 32];
+  const [left, right, top, bottom] = [48, width - 8, 6 + above, height + above - 32];
   const x = (value) => left + (value - xRange[0]) / (xRange[1] - xRange[0]) * (right - left);
   const y = (value) => bottom - (value - yRange[0]) / (yRange[1] - yRange[0]) * (bottom - top);
-  const svg = element("svg", { width, height });
+  const svg = element("svg", { width, height: height + above });
   const add = (tag, attributes, ...children) => svg.appendChild(element(tag, attributes, ...children));
-  for (const value of ticks(yRange, height > 200 ? 6 : 4)) {
+  for (const value of yRange ? ticks(yRange, height > 200 ? 6 : 4) : []) {
     add("path", { class: "grid", d: `M${left} ${y(value)}H${right}` });
     add("text", { x: left - 5, y: y(value) + 4, "text-anchor": "end" }, shortNumber(value, 6));
   }
@@ -37,41 +38,99 @@ function chart(container, height, xRange, yRange, xLabel, xTicks) {
     add("path", { class: "grid", d: `M${x(value)} ${bottom}v4` });
     add("text", { x: Math.min(x(value), width - 3.2 * text.length), y: bottom + 15, "text-anchor": "middle" }, text);
   }
-  add("text", { x: (left + right) / 2, y: height - 4, "text-anchor": "middle" }, xLabel);
+  add("text", { x: (left + right) / 2, y: bottom + 28, "text-anchor": "middle" }, xLabel);
   container.replaceChildren(svg);
-  return { svg, add, x, y, top, bottom, valueAt: (pixel) => xRange[0] + (pixel - left) / (right - left) * (xRange[1] - xRange[0]) };
+  return { svg, add, x, y, left, right, top, bottom, valueAt: (pixel) => xRange[0] + (pixel - left) / (right - left) * (xRange[1] - xRange[0]) };
 }
 
-/* A chart over time, with the events behind it. Pressing on it calls `choose` with a frame. */
-function timeChart(container, height, yRange, choose) {
-  const range = widened([TIMES[0], TIMES[TIMES.length - 1]]);
-  const unit = DATA.curves.date && range[1] - range[0] > 3 * 86400 ? 86400 : 1;
-  const plot = chart(container, height, range, yRange, DATA.timeName, (width) =>
-    ticks(range, width / (DATA.curves.date ? 130 : 50), unit).map((time) => [time, timeText(time)]));
-  for (const event of [...EVENTS].reverse()) {
-    const [left, right] = [plot.x(event.earliest), plot.x(event.latest)];
-    plot.add("rect", { class: event.kind, x: left, y: plot.top, width: right - left, height: plot.bottom - plot.top });
-    if (event.kind === "topological") {
-      plot.add("path", { class: "event-time", d: `M${plot.x(event.time)} ${plot.top}V${plot.bottom}` });
-    }
+const [LANES, LANE_HEIGHT] = [3, 15];
+
+/* Each event in the range gets a bar that holds its number, in the lowest lane where that meets no
+ * other. `lane` is -1 where there is none. The chosen event always has one. */
+function placeEvents(x, [start, end], chosen) {
+  const lanes = Array.from({ length: LANES }, () => []);
+  const shown = EVENTS.filter((event) => event.latest >= start && event.earliest <= end);
+  const place = (event) => {
+    const [from, to] = [x(Math.max(event.earliest, start)), x(Math.min(event.latest, end))];
+    const width = Math.max(to - from - 2, 6 + 7 * String(event.number).length);
+    const left = (from + to - width) / 2;
+    const lane = lanes.findIndex((bars) => bars.every((bar) => bar.left + bar.width + 1 < left || left + width + 1 < bar.left));
+    const bar = { event, from, to, left, width, lane };
+    (lanes[lane] || []).push(bar);
+    return bar;
+  };
+  const bars = shown.map(place);
+  if (!bars.some((bar) => bar.event === chosen && bar.lane < 0)) {
+    return bars;
   }
+  lanes.forEach((taken) => taken.splice(0));
+  return [chosen, ...shown.filter((event) => event !== chosen)].map(place);
+}
+
+/* A step has a filled bar and a line through the chart, and a drift a hollow bar. Only the chosen
+ * event is shaded, so that neighbours stay apart. */
+function drawEvents(plot, bars, page) {
+  for (const { event, from, to, left, width, lane } of bars) {
+    const kind = `${event.kind} ${event.course}`;
+    const [top, middle] = [plot.top - LANE_HEIGHT * (lane + 1), plot.x(event.time)];
+    if (event === page.event) {
+      plot.add("rect", { class: "shade", x: from, y: plot.top, width: to - from, height: plot.bottom - plot.top });
+    }
+    if (event.course === "step" && middle >= from && middle <= to) {
+      plot.add("path", { class: `event-time ${kind}`, d: `M${middle} ${plot.top - 2}V${plot.bottom}` });
+    }
+    if (lane < 0) {
+      plot.add("path", { class: `event-time ${kind}`, d: `M${from} ${plot.top}H${to}` });
+      continue;
+    }
+    const mark = plot.add("g", { class: event === page.event ? "event chosen" : "event" }, element("title", {}, event.sentence),
+      element("rect", { class: kind, x: left, y: top, width, height: LANE_HEIGHT - 2, rx: 2 }),
+      element("text", { class: "dark", x: left + width / 2, y: top + 10.5, "text-anchor": "middle" }, event.number));
+    mark.onpointerdown = (pointer) => pointer.stopPropagation();
+    mark.onclick = () => page.chooseEvent(event);
+  }
+}
+
+/* For `chart`: round times, and whole days where there are over three. */
+function timeTicks(range) {
+  const unit = DATA.curves.date && range[1] - range[0] > 3 * 86400 ? 86400 : 1;
+  return (width) => ticks(range, width / (DATA.curves.date ? 130 : 50), unit).map((time) => [time, timeText(time)]);
+}
+
+/* A chart over time, with the events above it. Pressing on it chooses a frame. */
+function timeChart(container, height, yRange, page, times = [TIMES[0], TIMES[TIMES.length - 1]]) {
+  const range = widened(times);
+  const draw = (above) => chart(container, height, range, yRange, DATA.timeName, timeTicks(range), above);
+  const bars = placeEvents(draw(0).x, range, page.event);
+  const plot = draw(LANE_HEIGHT * bars.reduce((most, bar) => Math.max(most, bar.lane + 1), 0));
+  drawEvents(plot, bars, page);
   const cursor = plot.add("path", { class: "cursor", d: `M0 ${plot.top}V${plot.bottom}` });
   plot.svg.classList.add("timed");
   plot.svg.onpointerdown = plot.svg.onpointermove = (pointer) => {
     if (pointer.buttons) {
-      choose(nearestFrame(plot.valueAt(pointer.clientX - plot.svg.getBoundingClientRect().left)));
+      page.choose(nearestOf(TIMES, plot.valueAt(pointer.clientX - plot.svg.getBoundingClientRect().left)));
     }
   };
-  plot.moveCursor = (frame) => cursor.setAttribute("transform", `translate(${plot.x(TIMES[frame])})`);
+  plot.moveCursor = (frame) => {
+    cursor.setAttribute("transform", `translate(${plot.x(TIMES[frame])})`);
+    cursor.setAttribute("visibility", TIMES[frame] < range[0] || TIMES[frame] > range[1] ? "hidden" : "visible");
+  };
   return plot;
 }
 
-/* Returns the function that moves its cursor. */
-function drawCurve(container, name, choose) {
-  const { observed, converged, [name]: values, [`${name}_low`]: low, [`${name}_high`]: high } = DATA.curves;
-  const floor = { clusters: [1, 2], loops: [0, 1], cavities: [0, 1], warning: [0, 4] }[name] || [];
-  const plot = timeChart(container, 130, widened(extent(values.concat(low || [], high || [], floor))), choose);
-  const places = (column) => column.map((value, i) => `${plot.x(TIMES[i]).toFixed(1)} ${plot.y(value).toFixed(1)}`);
+const ALL_ROWS = [0, TIMES.length - 1];
+
+/* That holds a curve's rows from the first to the last, any band, and the further values. */
+function curveRange(name, [first, last], further = []) {
+  const floor = { clusters: [1, 2], loops: [0, 1], cavities: [0, 1] }[name] || [];
+  const columns = [name, `${name}_low`, `${name}_high`].map((column) => (DATA.curves[column] || []).slice(first, last + 1));
+  return extent(floor.concat(further, ...columns));
+}
+
+function traceCurve(plot, name, [first, last] = ALL_ROWS) {
+  const [times, observed, converged, values, low, high] = ["time", "observed", "converged", name, `${name}_low`, `${name}_high`]
+    .map((column) => DATA.curves[column] && DATA.curves[column].slice(first, last + 1));
+  const places = (column) => column.map((value, i) => `${plot.x(times[i]).toFixed(1)} ${plot.y(value).toFixed(1)}`);
   const marks = (wanted, shape) => places(values).map((place, i) => (wanted(i) ? `M${place}${shape}` : "")).join("");
   const anyReconstructed = observed.includes(0);
   if (low) {
@@ -84,31 +143,16 @@ function drawCurve(container, name, choose) {
   if (converged.includes(0)) {
     plot.add("path", { class: "unconverged", d: marks((i) => !converged[i], "m-3 -3l6 6m0 -6l-6 6") });
   }
+}
+
+/* Returns the function that moves its cursor. */
+function drawCurve(container, name, page) {
+  const plot = timeChart(container, 125, widened(curveRange(name, ALL_ROWS)), page);
+  traceCurve(plot, name);
   return plot.moveCursor;
 }
 
-const LONGEST_BAR = extent(DATA.curves.longest_bar)[1];
 const LATEST_DEATH = DATA.frames.reduce((most, frame) => Math.max(most, ...frame.bars.map((bar) => bar[1])), 0);
-
-/* One path per colour, since a long series has thousands of tracks. */
-function drawTracks(container, choose) {
-  const plot = timeChart(container, 160, widened([0, LONGEST_BAR]), choose);
-  const paths = new Map([[trackColour(-1), []]]);
-  let previous = new Map();
-  DATA.frames.forEach((frame, i) => {
-    const current = new Map(frame.bars.map(([birth, death, track]) =>
-      [track, `${plot.x(TIMES[i]).toFixed(1)} ${plot.y(death - birth).toFixed(1)}`]));
-    for (const [track, place] of current) {
-      const colour = trackColour(track);
-      paths.set(colour, paths.get(colour) || []).get(colour).push(`M${previous.get(track) || place}L${place}`);
-    }
-    previous = current;
-  });
-  for (const [colour, pieces] of paths) {
-    plot.add("path", { class: "track", stroke: colour, opacity: colour === trackColour(-1) ? 0.55 : 1, d: pieces.join("") });
-  }
-  return plot.moveCursor;
-}
 
 /* Calls `light` with a cycle's number while its dot is pointed at, and then with null. */
 function drawDiagram(container, frame, zoomed, light) {

@@ -1,9 +1,9 @@
 /* What the page says. */
-/* global DATA, TIMES, EVENTS, NOUNS, byId, element, nearestFrame, shortNumber, timeText */
-/* exported leadingCurves, otherCurves, explanationOf, reworded, writeHeader, writeKey, writeEvents, writeCommand */
+/* global DATA, TIMES, EVENTS, NOUNS, byId, element, shortNumber, timeText */
+/* exported leadingCurves, otherCurves, explanationOf, reworded, showText, writeEntries, writeHeader, writeKey, writeEvents, writeCommand */
 
 const MAIN_CURVES = DATA.mainCurves;
-const MORE_CURVES = { ...DATA.moreCurves, warning: "Surprise, given earlier frames only. 3 is an alarm." };
+const MORE_CURVES = DATA.moreCurves;
 
 const MOMENTS = {
   mean: "The mean of this coordinate.",
@@ -15,7 +15,8 @@ const MOMENTS = {
 const MOST_LEADING_CURVES = 6;
 
 function explanationOf(name) {
-  return MAIN_CURVES[name] || MORE_CURVES[name] || MOMENTS[name.split("_")[0]] || "";
+  const text = MAIN_CURVES[name] || MORE_CURVES[name] || MOMENTS[name.split("_")[0]] || "";
+  return text.startsWith("How many") ? text : reworded(text);
 }
 
 /* Those that the events rest on, and then the usual ones. */
@@ -50,6 +51,7 @@ function preparationNote() {
     settings.embed === "separate" && "separate UMAPs, whose randomness shows as change",
     settings.standardize && "standardised",
     periodic && "periodic box",
+    settings.landmarks && `${settings.landmarks} landmarks`,
     settings.distances && "distances, drawn by classical scaling",
     settings.threshold && `bars cut off at ${settings.threshold}`,
   ].filter(Boolean).map((note) => ` · ${note}`).join("");
@@ -63,48 +65,53 @@ function showText(id, text) {
 function writeHeader() {
   const { inputs, settings } = DATA.run;
   const names = inputs.length > 1 ? `${inputs[0]} to ${inputs[inputs.length - 1]}` : inputs[0];
-  const lead = EVENTS.find((event) => event.kind === "topological" || event.course === "step") || EVENTS[0];
-  const others = EVENTS.filter((event) => event !== lead);
+  const [lead, ...others] = EVENTS;
   const unconverged = DATA.curves.converged.filter((flag) => !flag).length;
   document.title = `topotip: ${names}`;
   showText("source", `${names} · ${TIMES.length} frames, against the one at ${timeText(settings.reference === null ? TIMES[0] : settings.reference)}${preparationNote()}`);
   document.querySelectorAll(".worded").forEach((node) => node.replaceChildren(reworded(node.textContent)));
   const sentence = lead ? lead.sentence : "No event: no lasting change of shape beyond noise.";
   showText("finding", DATA.name === null ? sentence : `Group ${DATA.name}. ${sentence}`);
-  const [next, ...rest] = others;
-  const more = rest.length === 1 ? rest[0].sentence : rest.length ? `${rest.length} more events are listed below.` : "";
-  showText("more-findings", next ? `${next.sentence} ${more}`.trim() : "");
+  const more = others.length > 2 ? `${others.length} more events can be chosen below.` : others.map((event) => event.sentence).join(" ");
+  showText("more-findings", more);
   const series = DATA.name === null ? DATA.run : DATA.run.groups.find((group) => group.name === DATA.name);
   showText("remarks", (series.remarks || []).join(" "));
   showText("unconverged", unconverged ? `${unconverged} of ${TIMES.length} frames did not converge. Do not rely on their distortions.` : "");
-  return lead ? nearestFrame(lead.after > lead.before ? lead.latest : lead.earliest) : 0;
+}
+
+/* An entry is whether it is shown, and then its parts. */
+function writeEntries(id, entries) {
+  byId(id).replaceChildren(...entries.filter(([shown]) => shown).flatMap(([, ...parts]) => [element("span", {}, ...parts), " "]));
 }
 
 function writeKey() {
   const swatch = (kind) => element("i", { class: kind });
-  const has = (kind) => EVENTS.some((event) => event.kind === kind);
+  const kinds = [...new Set(EVENTS.map((event) => `${event.kind} ${event.course}`))];
   const entries = [
-    [has("topological"), swatch("topological"), "topological event"],
-    [has("geometric"), swatch("geometric"), "geometric event"],
+    ...kinds.map((kind) => [true, swatch(kind), kind]),
+    [EVENTS.length, swatch("shade"), "the chosen event"],
     [DATA.curves.geom_low, swatch("band"), "95% sampling band"],
     [DATA.curves.observed.includes(0), "● observed, - - reconstructed"],
     [DATA.curves.converged.includes(0), "× did not converge"],
     [true, "Press on a curve to go to a frame."],
   ];
-  byId("key").replaceChildren(...entries.filter(([shown]) => shown).flatMap(([, ...parts]) => [element("span", {}, ...parts), " "]));
+  writeEntries("key", entries);
 }
 
-function writeEvents(choose) {
+function writeEvents(page) {
   const row = (tag, cells) => element("tr", {}, ...cells.map((cell) => element(tag, {}, cell)));
   const rows = EVENTS.map((event) => {
     const line = row("td", [
-      `${event.kind} ${event.course}`, event.sentence, `${event.evidence} ${shortNumber(event.before)} to ${shortNumber(event.after)}`,
+      event.number, `${event.kind} ${event.course}`, `${event.sentence} ${event.location || ""}`, `${event.evidence} ${shortNumber(event.before)} to ${shortNumber(event.after)}`,
       shortNumber(event.effect, 2), event.indicators.replace(/ /g, ", "),
     ]);
-    line.onclick = () => choose(nearestFrame(event.time));
+    line.onclick = () => {
+      page.chooseEvent(event);
+      byId("evidence").scrollIntoView();
+    };
     return line;
   });
-  const header = row("th", ["kind", "what happened", "evidence", "effect", "moved, earliest first"]);
+  const header = row("th", ["event", "kind", "what happened", "evidence", "effect", "moved, earliest first"]);
   byId("events").replaceChildren(element("table", {}, element("thead", {}, header), element("tbody", {}, ...rows)));
   byId("events-section").hidden = EVENTS.length === 0;
 }

@@ -1,8 +1,10 @@
 /* The page's state, and what changes it. */
-/* global DATA, TIMES, leadingCurves, otherCurves, explanationOf, byId, element, unpackFrame, shortNumber, timeText */
-/* global reworded, drawPairs, drawGroups, drawCurve, drawTracks, drawDiagram, drawCloud, writeHeader, writeKey, writeEvents, writeCommand */
+/* global DATA, TIMES, EVENTS, leadingCurves, otherCurves, explanationOf, byId, element, frameName, unpackFrame, shortNumber */
+/* global reworded, drawPairs, drawGroups, drawCurve, drawTracks, drawDiagram, drawCloud, drawEvidence, drawSignal, drawStates, drawWarning */
+/* global offerEvents, offerGroups, writeHeader, writeKey, writeEvents, writeCommand */
 
-const view = { axes: [0, 1, 2], yaw: 0, pitch: 0, zoomed: false, byField: false, lit: null };
+const view = { axes: [0, 1, 2], yaw: 0, pitch: 0, zoomed: false, colouring: "plain", lit: null };
+const page = { event: EVENTS[0], choose, chooseEvent }; /* what the charts show, and may change */
 let frame = null;
 let frameListeners = []; /* each is called with the frame's number when that changes */
 let player = null;
@@ -16,17 +18,26 @@ function light(cycle) {
   redrawCloud();
 }
 
-const FIELD_NOTE = DATA.run.settings.field === "geom" ? "Darker points have moved more against the others since the reference."
-  : reworded("Darker points lie on loops whose entropy has changed more since the reference.");
+const COLOURING_NOTES = {
+  cluster: "Each frame numbers its clusters by size, and strays are pale.",
+  field: DATA.run.settings.field === "geom" ? "Darker points have moved more against the others since the reference."
+    : reworded("Darker points lie on loops whose entropy differs more from the reference's, those of noise too. This does not locate a change."),
+};
+
+function cellNote({ repeats }) {
+  const open = DATA.axes.filter((_, k) => repeats[k] === 0).map((axis) => axis.name);
+  return reworded(`Points and loops are wrapped into the cell${open.length ? `, which is open along ${open.join(" and ")}` : ""}.`);
+}
 
 function cloudNote() {
-  const [shown, all] = [frame.field.length, DATA.curves.points[frame.number]];
+  const [shown, all] = [frame.points.length, DATA.curves.points[frame.number]];
   const cycles = DATA.curves.cycles[frame.number];
   return [
     shown < all ? `Thinned for display: ${shown} of ${all} points. The results use them all.` : `${all} points.`,
-    frame.bars.length < cycles ? `The ${frame.bars.length} longest of ${cycles} bars are drawn.` : "",
+    frame.bars.length < cycles ? `The diagram has ${frame.bars.length} of the ${cycles} bars.` : "",
     DATA.axes.length === 2 ? `Across: ${DATA.axes[0].name}. Up: ${DATA.axes[1].name}.` : "",
-    view.byField ? FIELD_NOTE : "",
+    frame.cell ? cellNote(frame.cell) : "",
+    COLOURING_NOTES[view.colouring] || "",
   ].join(" ");
 }
 
@@ -34,7 +45,7 @@ function choose(number) {
   frame = unpackFrame(number);
   byId("slider").value = number;
   byId("now").textContent = [
-    DATA.curves.date ? timeText(TIMES[number]) : `${DATA.timeName} = ${timeText(TIMES[number])}`,
+    frameName(number),
     DATA.curves.observed[number] ? "" : " · reconstructed",
     DATA.curves.converged[number] ? "" : " · did not converge",
   ].join("");
@@ -47,25 +58,43 @@ function choose(number) {
 
 function drawCurves(container, names) {
   const cards = names.filter((name) => DATA.curves[name]).map((name) => {
-    const text = explanationOf(name);
-    const explanation = text.startsWith("How many") ? text : reworded(text);
     const [value, plot] = [element("output", {}), element("div", {})];
-    const card = element("div", {}, element("h3", {}, name, value), element("p", { class: "quiet" }, explanation), plot);
+    const card = element("div", {}, element("h3", {}, name, value), element("p", { class: "quiet" }, explanationOf(name)), plot);
     return { name, value, plot, card };
   });
   container.replaceChildren(...cards.map(({ card }) => card));
   for (const { name, value, plot } of cards) {
-    frameListeners.push(drawCurve(plot, name, choose), (number) => {
+    frameListeners.push(drawCurve(plot, name, page), (number) => {
       value.textContent = shortNumber(DATA.curves[name][number]);
     });
   }
 }
 
 function layOut(number) {
-  frameListeners = [drawTracks(byId("tracks"), choose)];
+  frameListeners = [...drawEvidence(page), ...drawSignal(page), ...drawStates(page), drawTracks(page), drawWarning(page)];
+  if (DATA.pairs) {
+    frameListeners.push(drawPairs(page));
+  }
   drawCurves(byId("curves"), leadingCurves());
   drawCurves(byId("more-curves"), byId("more").open ? otherCurves() : []);
   choose(number);
+}
+
+/* Of its two frames, that which has more of what changed. */
+function frameOf(event) {
+  return event.scene.sides[event.after > event.before ? 1 : 0].frame;
+}
+
+function chooseEvent(event) {
+  page.event = event;
+  layOut(frameOf(event));
+}
+
+function drawAll(number) {
+  if (DATA.name !== null) {
+    drawGroups();
+  }
+  layOut(number);
 }
 
 function togglePlay() {
@@ -108,22 +137,22 @@ byId("slider").max = TIMES.length - 1;
 byId("slider").oninput = () => choose(Number(byId("slider").value));
 byId("play").onclick = togglePlay;
 byId("more").ontoggle = () => layOut(frame.number);
-byId("zoom").onchange = byId("by-field").onchange = () => {
+byId("zoom").onchange = byId("colouring").onchange = () => {
   view.zoomed = byId("zoom").checked;
-  view.byField = byId("by-field").checked;
+  view.colouring = byId("colouring").value;
   choose(frame.number);
 };
-addEventListener("resize", () => layOut(frame.number));
+addEventListener("resize", () => drawAll(frame.number));
+byId("by-cluster").hidden = !DATA.hasClusters;
 if (DATA.axes.length > 2) {
   offerAxes();
 }
 if (DATA.name !== null) {
-  drawGroups();
+  offerGroups();
 }
-if (DATA.pairs) {
-  drawPairs(choose);
-}
+offerEvents(page);
+writeHeader();
 writeKey();
-writeEvents(choose);
+writeEvents(page);
 writeCommand();
-layOut(writeHeader());
+drawAll(page.event ? frameOf(page.event) : 0);
