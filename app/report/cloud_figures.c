@@ -24,12 +24,26 @@ static void draw_box(const panel *p, const shown_frame *frame) {
     draw_outline(p, outline, cell_segments(&frame->cell, FIRST_AXES, outline));
 }
 
-/* The longest that is an event's own, or else the longest. */
-static size_t marked_cycle(const group_view *view, const stored_frame *frame) {
-    for (size_t cycle = 0; cycle < frame->bar_count; cycle++)
+/* By the frame's count of the bar's dimension. Of its clusters, one has no bar. */
+static bool may_stand_out(const group_view *view, size_t number, const stored_bar *bar) {
+    const stored_table *curves = &view->results.curves;
+    if (bar->dimension == 0)
+        return number_named(curves, number, "clusters") >= 1.5;
+    return number_named(curves, number, bar->dimension == 1 ? "loops" : "cavities") >= 0.5;
+}
+
+/* An event's own, or else the longest. None, if it is only noise there: then the number of bars. */
+static size_t marked_cycle(const group_view *view, size_t number, const stored_frame *frame) {
+    size_t marked = frame->bar_count;
+    for (size_t cycle = 0; cycle < frame->bar_count; cycle++) {
+        if (!may_stand_out(view, number, &frame->bars[cycle]))
+            continue;
         if (is_track_of_event(view, frame->bars[cycle].track))
             return cycle;
-    return 0;
+        if (marked == frame->bar_count)
+            marked = cycle;
+    }
+    return marked;
 }
 
 static void draw_cloud(const panel *p, const group_view *view, const shown_frame *frame,
@@ -78,7 +92,7 @@ bool write_frames_figure(FILE *file, const void *content) {
         shown_frame frame;
         if (!load_view_frame(view, number, &frame))
             return false;
-        const size_t cycle = marked_cycle(view, &frame.stored);
+        const size_t cycle = marked_cycle(view, number, &frame.stored);
         draw_cloud(&cloud, view, &frame, cycle);
         draw_frame_title(&cloud, view, number, "");
         draw_diagram(&diagram, &frame.stored, cycle);
@@ -86,7 +100,7 @@ bool write_frames_figure(FILE *file, const void *content) {
     }
     draw_paragraph(
         file, 20, 462, (double)count * STRIP_CELL - 20, LEFT_ALIGNED,
-        "Red: an event's own bar and cycle where the frame has one, and else the longest.");
+        "Red, where any stands out from noise: an event's own bar and cycle, or else the longest.");
     draw_group_name(file, view);
     end_figure(file);
     return true;
@@ -94,8 +108,9 @@ bool write_frames_figure(FILE *file, const void *content) {
 
 static void draw_field_caption(FILE *file, const group_view *view, bool is_of_geom) {
     char caption[400];
-    snprintf(caption, sizeof caption, "The paper's point field, %s. %s %s",
-             view->results.events.rows > 0 ? "at the leading event" : "where its sum is largest",
+    snprintf(caption, sizeof caption, "%s %s %s",
+             view->results.events.rows > 0 ? "In a frame of the leading event."
+                                           : "In the frame where its sum is largest.",
              is_of_geom ? "It shows which points have moved against the others since the reference."
                         : "It marks every cycle whose entropy differs from the reference's, those "
                           "of noise too.",
@@ -124,7 +139,7 @@ static void draw_field(FILE *file, const group_view *view, const shown_frame *fr
         if (field_at(view, frame, i) > 0)
             draw_point(&p, view, frame, i, 3.5, heat(field_at(view, frame, i) / field.high).text);
     draw_axes(&p, axis_name(view, 0), axis_name(view, 1));
-    draw_frame_title(&p, view, view->field_frame, "");
+    draw_frame_title(&p, view, view->field_frame, "The paper's field: ");
     draw_colour_bar(file, 420, 35, 330, field);
     const char *kind = json_string_value(setting_of(view, "field"));
     const bool is_of_geom = kind && strcmp(kind, "geom") == 0;

@@ -105,8 +105,9 @@ static void draw_states(const panel *p, const group_view *view, double top) {
             last++;
         if (!(state >= 0))
             continue;
-        const double left = x_of(p, time_at(&view->results, first)) - 1;
-        const double width = x_of(p, time_at(&view->results, last)) + 1 - left;
+        const double margin = first == last ? 7 : 1;
+        const double left = x_of(p, time_at(&view->results, first)) - margin;
+        const double width = x_of(p, time_at(&view->results, last)) + margin - left;
         draw_cell(p->file, left, top, width, STATES_HEIGHT,
                   blend((colour){"#ffffff"}, number_colour(state), 0.4));
         if (width >= 12)

@@ -60,7 +60,7 @@ bool write_heat_maps_figure(FILE *file, const void *content) {
     range times = EMPTY_RANGE;
     for (const stored_results *r = report->folder.groups; r < report->folder.groups + groups; r++)
         include_cells(&times, r, count_cells(r->curves.rows));
-    begin_figure(file, COLUMNS * CELL_WIDTH, 2 * cell_height + 15);
+    begin_figure(file, COLUMNS * CELL_WIDTH + 15, 2 * cell_height + 15);
     for (size_t i = 0; i < sizeof MAPPED / sizeof *MAPPED; i++) {
         const size_t column = column_named(&report->views[0].results.curves, MAPPED[i]);
         const size_t across = i % COLUMNS, down = i / COLUMNS;

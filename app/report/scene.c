@@ -22,6 +22,20 @@ static bool load_side(const group_view *view, const stored_event *event, size_t 
     return true;
 }
 
+static double own_length(const scored_frame *scored) {
+    const stored_frame *frame = &scored->frame.stored;
+    return scored->cycle < frame->bar_count
+               ? frame->bars[scored->cycle].death - frame->bars[scored->cycle].birth
+               : 0;
+}
+
+/* In the frame that lacks the feature, its track may go on as a loop of noise. */
+static void keep_longer_cycle(scored_frame frames[SIDES]) {
+    scored_frame *lacking =
+        &frames[own_length(&frames[BEFORE]) < own_length(&frames[AFTER]) ? BEFORE : AFTER];
+    lacking->cycle = lacking->frame.stored.bar_count;
+}
+
 static int by_score(const void *left, const void *right) {
     const scene_point *a = left, *b = right;
     if (a->is_significant != b->is_significant)
@@ -112,9 +126,10 @@ static double last_cluster(const group_view *view, const shown_frame *frame) {
     return last;
 }
 
-static bool fill_scene(const group_view *view, size_t row, const scored_frame frames[SIDES],
-                       size_t most, event_scene *scene) {
+static bool fill_scene(const group_view *view, size_t row, scored_frame frames[SIDES], size_t most,
+                       event_scene *scene) {
     const stored_table *events = &view->results.events;
+    keep_longer_cycle(frames);
     choose_plane(view, &view->results.located[row], frames, scene->axes);
     for (size_t side = 0; side < SIDES; side++) {
         if (!make_side(view, &frames[side], scene->axes, most, &scene->sides[side]))

@@ -107,13 +107,14 @@ static double tick_step(range r, double most) {
 
 /* Dates are long, so they get half as many ticks, and whole days where there are over three. */
 static void draw_ticks(const panel *p, bool upright) {
-    enum { MOST_TICKS = 7 };
+    enum { MOST_TICKS = 14 };
     const range r = upright ? p->y : p->x;
     const bool dated = upright ? p->dated_upwards : p->dated;
     const double unit = dated && r.high - r.low > 3 * SECONDS_PER_DAY ? SECONDS_PER_DAY : 1;
     const double bottom = p->top + p->height;
-    const double most = upright && p->height < 100 ? 3 : 5;
-    const double step = unit * tick_step((range){r.low / unit, r.high / unit}, dated ? 2.5 : most);
+    const double most = upright ? (p->height < 100 ? 4 : 5) : (p->width > 500 ? 12 : 5);
+    const double step =
+        unit * tick_step((range){r.low / unit, r.high / unit}, dated ? most / 2 : most);
     for (int i = 0; i < MOST_TICKS; i++) {
         const double value = (ceil(r.low / step) + i) * step + 0.0; /* which turns -0 into 0 */
         char number[32];

@@ -10,7 +10,7 @@
 #define ORANGE "#e69f00"
 #define PURPLE "#cc79a7"
 #define GREY "#8a8f98"
-#define PALE "#c4c8ce"
+#define PALE "#b9bec6"
 #define SLATE "#4a5563"
 
 /* Its place and size are in pixels, from the figure's top left corner. */

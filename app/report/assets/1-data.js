@@ -83,7 +83,7 @@ function frameName(number) {
   return DATA.curves.date ? timeText(TIMES[number]) : `${DATA.timeName} = ${timeText(TIMES[number])}`;
 }
 
-const [PALE, SLATE] = ["#c4c8ce", "#4a5563"];
+const [PALE, SLATE] = ["#b9bec6", "#4a5563"];
 
 /* Of a cluster or a state, as in the figures. */
 function numberColour(number) {

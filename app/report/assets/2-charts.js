@@ -12,13 +12,14 @@ function widened([low, high], share = 0.04) {
   return [low - margin, high + margin];
 }
 
-/* Round values in the range, at most `most` steps apart. */
+/* Round values in the range, at most `most` steps apart unless that leaves under two. */
 function ticks([low, high], most, unit = 1) {
   const rough = (high - low) / unit / most;
   const power = 10 ** Math.floor(Math.log10(rough));
   const step = unit * power * [1, 2, 5, 10].find((factor) => factor * power >= rough);
   const first = Math.ceil(low / step);
-  return Array.from({ length: Math.floor(high / step) - first + 1 }, (_, i) => (first + i) * step);
+  const count = Math.floor(high / step) - first + 1;
+  return count < 2 && most < 8 ? ticks([low, high], most + 1, unit) : Array.from({ length: count }, (_, i) => (first + i) * step);
 }
 
 /* An empty chart that fills its container's width, with `x` and `y` to place values on it.

@@ -1,6 +1,6 @@
 /* One frame's points and loops, on a canvas. */
-/* global DATA, NO_CLUSTER, PALE, extent, isNotable, numberColour, shortNumber, ticks, trackColour */
-/* exported drawCloud, drawScaleBar, fitCanvas, heat, strokeLines */
+/* global DATA, NO_CLUSTER, PALE, extent, isNotable, numberColour, shortNumber, standingBars, ticks, trackColour */
+/* exported drawCloud, fitCanvas, heat, strokeLines */
 
 /* From pale yellow to dark red, darkening all the way. */
 function heat(unbounded) {
@@ -18,6 +18,7 @@ function fitCanvas(canvas) {
   const context = canvas.getContext("2d");
   context.scale(devicePixelRatio, devicePixelRatio);
   context.lineCap = "round";
+  context.font = "11px system-ui, sans-serif";
   return { context, width, height };
 }
 
@@ -62,20 +63,19 @@ function cellLines({ corner, edges, repeats }, view, place) {
     .map((number) => [cornerAt(number), cornerAt(number | 1 << k)]));
 }
 
-/* Of the loops of noise, only this many are drawn until one is pointed at. */
-const FAINT_LOOPS = 3;
-
+/* Loops of noise would make a scribble, so each is drawn only while it is pointed at. */
 function drawLoops(context, frame, places, view) {
+  const standing = standingBars(DATA.frames[frame.number], frame.number).map((bar) => bar[2]);
   for (const [cycle, bar] of [...frame.bars.entries()].reverse()) {
     const [lit, notable] = [cycle === view.lit, isNotable(bar.track)];
     const lines = [];
-    for (let i = 0; (lit || notable || cycle < FAINT_LOOPS) && i < frame.edges.length; i += 3) {
+    for (let i = 0; (lit || notable || standing.includes(bar.track)) && i < frame.edges.length; i += 3) {
       if (frame.edges[i] === cycle) {
         lines.push([places[frame.edges[i + 1]], places[frame.edges[i + 2]]]);
       }
     }
     context.globalAlpha = !lit && (view.lit !== null || view.colouring !== "plain") ? 0.15 : 1;
-    strokeLines(context, lines, lit ? "#1c2128" : trackColour(bar.track), lit ? 4 : notable ? 2.2 : 1);
+    strokeLines(context, lines, lit ? "#1c2128" : trackColour(bar.track), lit ? 4 : notable ? 2.2 : 1.5);
   }
   context.globalAlpha = 1;
 }
@@ -98,9 +98,8 @@ function drawPoints(context, frame, places, view) {
   }
 }
 
-function drawScaleBar(context, scale, width, height) {
-  const length = ticks([0, Math.min(110, width / 2) / scale], 2)[1];
-  context.font = "11px system-ui, sans-serif";
+function drawScaleBar(context, scale, height) {
+  const length = ticks([0, 110 / scale], 2)[1];
   context.fillStyle = "#5b6470";
   context.fillRect(10, height - 13, length * scale, 2);
   context.fillText(shortNumber(length), 16 + length * scale, height - 8);
@@ -125,7 +124,7 @@ function drawCloud(canvas, frame, view) {
   }
   drawPoints(context, frame, places, view);
   drawLoops(context, frame, places, view);
-  drawScaleBar(context, scale, width, height);
+  drawScaleBar(context, scale, height);
   if (view.colouring === "field") {
     drawFieldKey(context, frame, width, height);
   }

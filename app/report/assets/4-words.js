@@ -71,7 +71,8 @@ function writeHeader() {
   showText("source", `${names} · ${TIMES.length} frames, against the one at ${timeText(settings.reference === null ? TIMES[0] : settings.reference)}${preparationNote()}`);
   document.querySelectorAll(".worded").forEach((node) => node.replaceChildren(reworded(node.textContent)));
   const sentence = lead ? lead.sentence : "No event: no lasting change of shape beyond noise.";
-  showText("finding", DATA.name === null ? sentence : `Group ${DATA.name}. ${sentence}`);
+  const [claim, chance = ""] = sentence.split(/(?=\(p [<=] [^()]*\)\.$)/); /* which is kept on one line */
+  byId("finding").replaceChildren(DATA.name === null ? claim : `Group ${DATA.name}. ${claim}`, element("span", {}, chance));
   const more = others.length > 2 ? `${others.length} more events can be chosen below.` : others.map((event) => event.sentence).join(" ");
   showText("more-findings", more);
   const series = DATA.name === null ? DATA.run : DATA.run.groups.find((group) => group.name === DATA.name);

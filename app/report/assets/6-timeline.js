@@ -61,7 +61,7 @@ function drawStates(page) {
   }
   const plot = timeChart(byId("states-strip"), 62, null, page, WHOLE_TIME);
   for (const { state, first, last } of stretches) {
-    const [left, right] = [plot.x(TIMES[first]) - 1, plot.x(TIMES[last]) + 1];
+    const [left, right] = [plot.x(TIMES[first]), plot.x(TIMES[last])].map((x, end) => x + (first === last ? 7 : 1) * (2 * end - 1));
     plot.add("rect", { class: "state", x: left, y: plot.top, width: right - left, height: plot.bottom - plot.top, fill: numberColour(state) });
     if (right - left >= 12) {
       plot.add("text", { class: "dark", x: (left + right) / 2, y: plot.bottom - 8, "text-anchor": "middle" }, right - left > 55 ? `state ${state}` : state);
@@ -70,10 +70,11 @@ function drawStates(page) {
   return [plot.moveCursor];
 }
 
-const ALARM_WARNING = 3;
+const [ALARM_WARNING, FIRST_WARNED_FRAME] = [3, 6];
 
 function drawWarning(page) {
   const { warning, alarm, observed } = DATA.curves;
+  byId("warning-card").hidden = observed.filter(Boolean).length < FIRST_WARNED_FRAME;
   const plot = timeChart(byId("warning"), 120, widened([0, 2 * ALARM_WARNING]), page);
   plot.add("path", { class: "level", d: `M${plot.left} ${plot.y(ALARM_WARNING)}H${plot.right}` });
   traceCurve(plot, "warning");

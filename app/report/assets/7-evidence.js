@@ -1,6 +1,6 @@
 /* The chosen event: its curve, its two frames and its drivers. */
-/* global DATA, TIMES, EVENTS, NOUNS, PALE, SLATE, NO_CLUSTER, byId, curveRange, drawScaleBar, element, explanationOf, fitCanvas, frameName, heat */
-/* global numberColour, shortNumber, showText, strokeLines, timeChart, timeText, traceCurve, unpackColumns, unpackMarks, widened, writeEntries */
+/* global DATA, TIMES, EVENTS, NOUNS, PALE, SLATE, NO_CLUSTER, byId, curveRange, element, explanationOf, fitCanvas, frameName, heat */
+/* global numberColour, shortNumber, showText, strokeLines, ticks, timeChart, timeText, traceCurve, unpackColumns, unpackMarks, widened, writeEntries */
 /* exported drawEvidence, offerEvents */
 
 /* How many frames of the curve are shown on each side of the event. */
@@ -80,18 +80,39 @@ function drawScenePoints(context, scene, points, place, size) {
   }
 }
 
+/* `shown` is the range that the canvas holds along each axis. */
+function drawSceneAxes(context, names, shown, place, [width, height]) {
+  const [[left, bottom], [right, top]] = [0, 1].map((end) => place(shown.map((range) => range[end])));
+  context.fillStyle = "#5b6470";
+  context.textAlign = "center";
+  ticks(shown[0], Math.max(width / 70, 2)).forEach((x) => context.fillText(shortNumber(x, 6), place([x, 0])[0], bottom + 13));
+  context.fillText(names[0], (left + right) / 2, height - 3);
+  context.save();
+  context.rotate(-Math.PI / 2);
+  ticks(shown[1], Math.max(height / 70, 2)).forEach((y) => context.fillText(shortNumber(y, 6), -place([0, y])[1], left - 4));
+  context.fillText(names[1], -(top + bottom) / 2, 10);
+  context.restore();
+  context.strokeStyle = "#d9dde2";
+  context.strokeRect(left, top, right - left, bottom - top);
+}
+
+const AXIS_ROOM = 30;
+
 /* The two sides' ranges are equally wide, so they get one scale. */
 function drawSide(canvas, scene, side) {
   const { context, width, height } = fitCanvas(canvas);
-  const fit = Math.min((width - 16) / (side.across[1] - side.across[0]), (height - 34) / (side.up[1] - side.up[0]));
-  const scale = Number.isFinite(fit) && fit > 0 ? fit : 1;
-  const place = ([x, y]) => [width / 2 + scale * (x - (side.across[0] + side.across[1]) / 2), height / 2 - 8 - scale * (y - (side.up[0] + side.up[1]) / 2)];
+  const room = [width, height].map((length) => Math.max(length - AXIS_ROOM - 1, 20));
+  const span = Math.max(side.across[1] - side.across[0], side.up[1] - side.up[0]) || Math.abs(side.across[0]) || 1;
+  const ranges = [side.across, side.up].map(([low, high]) => [low - span / 25, high + span / 25]);
+  const scale = Math.min(...ranges.map(([low, high], k) => room[k] / (high - low)));
+  const shown = ranges.map(([low, high], k) => [-1, 1].map((sign) => (low + high + sign * room[k] / scale) / 2));
+  const place = ([x, y]) => [AXIS_ROOM + scale * (x - shown[0][0]), 1 + scale * (shown[1][1] - y)];
+  drawSceneAxes(context, scene.axes, shown, place, [width, height]);
   const lines = (words) => unpackSegments(words, side).map((ends) => ends.map(place));
   const points = unpackSide(side);
   strokeLines(context, lines(side.outline), "#8a8f98", 1);
   drawScenePoints(context, scene, points, place, points.length > 600 || width < 220 ? 0.7 : 1);
   strokeLines(context, lines(side.loop), "#0072b2", 2);
-  drawScaleBar(context, scale, width, height);
 }
 
 function sideNote(side) {
@@ -102,9 +123,8 @@ function sideNote(side) {
 function writeSceneKey(event) {
   const { scene } = event;
   const swatch = (colour) => element("i", { style: `background: ${colour}` });
-  const own = DATA.frames.flatMap((frame) => frame.bars).find((bar) => bar[2] === event.track);
+  const own = scene.sides.flatMap((side) => DATA.frames[side.frame].bars).find((bar) => bar[2] === event.track);
   const entries = [
-    [true, `Across: ${scene.axes[0]}.${scene.axes[1] ? ` Up: ${scene.axes[1]}.` : ""}`],
     [hasLitPoints(scene), "Ringed points are significant, and larger ones have higher scores."],
     [hasLitPoints(scene) && scene.clusterSide === null, "score 0", element("i", { class: "heat" }), shortNumber(scene.highestScore, 2)],
     [scene.clusterSide !== null, "Colours tell each frame's clusters apart."],

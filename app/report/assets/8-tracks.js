@@ -1,6 +1,6 @@
 /* Which loops matter, their colours, and their chart over time. */
 /* global DATA, TIMES, EVENTS, SLATE, byId, extent, reworded, timeChart, widened */
-/* exported drawTracks, isNotable, trackColour */
+/* exported drawTracks, isNotable, standingBars, trackColour */
 
 /* The curves count the features that stand out from noise. Those are taken to be the bars that are
  * longest, both in themselves and against their birth. Of n clusters, one has no bar. */
@@ -13,13 +13,19 @@ function standingBars(frame, row) {
 
 const OWN_TRACKS = [...new Set(EVENTS.map((event) => event.track).filter(Number.isInteger))];
 
-/* The events' own tracks, and then those that stand out in a few frames, the most persistent first. */
+function barsByTrack(bars) {
+  const tracks = new Map();
+  bars.forEach((bar) => tracks.set(bar[2], tracks.get(bar[2]) || []).get(bar[2]).push(bar));
+  return tracks;
+}
+
+/* The events' own tracks, and then those that stand out in a few frames and in half of their own,
+ * the most persistent first. */
 const NOTABLE_TRACKS = (() => {
-  const lengths = new Map();
-  DATA.frames.flatMap(standingBars).forEach(([birth, death, track]) =>
-    lengths.set(track, lengths.get(track) || []).get(track).push(death - birth));
-  const total = (track) => lengths.get(track).reduce((sum, length) => sum + length);
-  const lasting = [...lengths.keys()].filter((track) => lengths.get(track).length >= Math.min(3, TIMES.length / 8));
+  const [standing, all] = [standingBars, (frame) => frame.bars].map((barsOf) => barsByTrack(DATA.frames.flatMap(barsOf)));
+  const total = (track) => standing.get(track).reduce((sum, [birth, death]) => sum + death - birth, 0);
+  const lasting = [...standing.keys()].filter((track) =>
+    standing.get(track).length >= Math.max(Math.min(3, TIMES.length / 8), all.get(track).length / 2));
   return new Map([...new Set([...OWN_TRACKS, ...lasting.sort((a, b) => total(b) - total(a))])].map((track, place) => [track, place]));
 })();
 
