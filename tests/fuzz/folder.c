@@ -1,7 +1,8 @@
 /* The input stands for each file of a results folder in turn. Then it damages one file of a folder
- * with groups and pairs, which has every kind of figure and checksums. Last it damages the note of
- * a swap. */
+ * with groups, pairs and a box, and one of a signal with an event. Between them they have every
+ * kind of table and figure, and checksums. Last it damages the note of a swap. */
 #include <ftw.h>
+#include <math.h>
 #include <string.h>
 #include <xxhash.h>
 
@@ -15,14 +16,16 @@
 #include "app/store/stage.h"
 #include "fuzz/input.h"
 
-static const char *const FILES[] = {"run.json",   "curves.csv", "events.csv",
-                                    "bars.csv",   "cycles.csv", "edges.csv",
-                                    "points.csv", "pairs.csv",  "report.html"};
-enum { FILE_COUNT = sizeof FILES / sizeof *FILES };
+/* Those that format 1 has come first. */
+static const char *const FILES[] = {
+    "run.json",    "curves.csv", "events.csv",         "bars.csv",          "cycles.csv",
+    "edges.csv",   "points.csv", "pairs.csv",          "report.html",       "changes.csv",
+    "drivers.csv", "boxes.csv",  "signal_outline.csv", "signal_windows.csv"};
+enum { FIRST_FORMAT_FILES = 9, FILE_COUNT = sizeof FILES / sizeof *FILES };
 
-/* It holds links to the files that are read, and the grouped results. */
+/* It holds links to the files that are read, and the two folders of results. */
 static char folder[] = "/tmp/topotip-fuzz-XXXXXX";
-static path_text grouped;
+static path_text grouped, of_signal;
 static FILE *nowhere;
 
 static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place) {
@@ -108,52 +111,64 @@ static void settle_damaged_swap(const uint8_t *damage, size_t size) {
     unlink(note.text);
 }
 
-static void write_grouped_results(void) {
-    const input_source source = {.name = STORED "/../../../fuzz/seeds/delimited/groups.csv"};
-    command_call call = {.options = default_options(RUN), .operands = &source, .operand_count = 1};
-    call.options.columns = (column_request){.id = "id", .groups = "g"};
-    call.options.every = 9;
-    call.options.all_pairs = true;
+static void write_results(const char *input, command_options options, const char *output) {
+    const input_source source = {.name = input};
+    command_call call = {.options = options, .operands = &source, .operand_count = 1};
     call.options.settings.threads = 1;
-    call.options.output = grouped.text;
+    call.options.output = output;
     topotip_error error;
     if (!execute(run_command, &call, &error))
         abort();
 }
 
-/* Both folders must open while they are whole, or else damage would show nothing. */
+static void write_grouped_results(void) {
+    command_options options = default_options(RUN);
+    options.columns = (column_request){.id = "id", .groups = "g"};
+    options.every = 9;
+    options.all_pairs = true;
+    options.box = "9";
+    write_results(STORED "/../../../fuzz/seeds/delimited/groups.csv", options, grouped.text);
+}
+
+/* A wave that grows fivefold halfway. */
+static void write_signal_results(void) {
+    const path_text input = join_path(folder, "wave.txt");
+    FILE *file = fopen(input.text, "w");
+    for (int i = 0; file && i < 146; i++)
+        fprintf(file, "%.3f\n", (i < 73 ? 1 : 5) * sin(i));
+    if (!file || fclose(file) != 0)
+        abort();
+    command_options options = default_options(RUN);
+    options.delay[0] = 3;
+    options.delay[1] = 1;
+    options.window = options.every = 12;
+    write_results(input.text, options, of_signal.text);
+}
+
+/* The folders must open while they are whole, or else damage would show nothing. */
 static void set_up(void) {
     nowhere = fopen("/dev/null", "w");
     if (!nowhere || !mkdtemp(folder) || atexit(remove_folder) != 0)
         abort();
     grouped = join_path(folder, "grouped");
+    of_signal = join_path(folder, "signal");
     write_grouped_results();
-    const char *const folders[] = {STORED, grouped.text};
-    for (size_t i = 0; i < 2; i++) {
+    write_signal_results();
+    const char *const folders[] = {STORED, grouped.text, of_signal.text};
+    for (size_t i = 0; i < sizeof folders / sizeof *folders; i++) {
         link_files_of(folders[i]);
         if (!check_folder() || !draw_folder())
             abort();
     }
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    if (!nowhere)
-        set_up();
-    link_files_of(STORED);
-    for (size_t i = 0; i < FILE_COUNT; i++) {
-        link_file(FILES[i], file_of(data, size).text);
-        if (i == size % FILE_COUNT)
-            check_folder();
-        draw_folder();
-        link_file(FILES[i], join_path(STORED, FILES[i]).text);
-    }
-
-    enum { MOST_DAMAGE = 6 }; /* two bytes, so that most of the file stays readable */
-    const char *name = FILES[size % FILE_COUNT];
-    const buffer content = content_of(join_path(grouped.text, name).text);
+static void damage_file(const char *results, const char *name, const uint8_t *damage, size_t size) {
+    if (!path_exists(join_path(results, name).text))
+        return;
+    const buffer content = content_of(join_path(results, name).text);
     const XXH64_hash_t before = XXH64(content.data, content.size, 0);
-    damage_bytes(content, data, size < MOST_DAMAGE ? size : MOST_DAMAGE);
-    link_files_of(grouped.text);
+    damage_bytes(content, damage, size);
+    link_files_of(results);
     link_file(name, file_of((const uint8_t *)content.data, content.size).text);
     /* A record's own checksum does not cover the white space that ends it. */
     const bool is_same = XXH64(content.data, content.size, 0) == before;
@@ -161,7 +176,25 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         abort();
     draw_folder();
     free(content.data);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    if (!nowhere)
+        set_up();
+    link_files_of(STORED);
+    for (size_t i = 0; i < FIRST_FORMAT_FILES; i++) {
+        link_file(FILES[i], file_of(data, size).text);
+        if (i == size % FIRST_FORMAT_FILES)
+            check_folder();
+        draw_folder();
+        link_file(FILES[i], join_path(STORED, FILES[i]).text);
+    }
+
+    enum { MOST_DAMAGE = 6 }; /* two bytes, so that most of the file stays readable */
+    const size_t damage = size < MOST_DAMAGE ? size : MOST_DAMAGE;
+    damage_file(grouped.text, FILES[size % FILE_COUNT], data, damage);
+    damage_file(of_signal.text, FILES[size % FILE_COUNT], data, damage);
     if (size % FILE_COUNT == 0) /* not each time, since it waits for the disk */
-        settle_damaged_swap(data, size < MOST_DAMAGE ? size : MOST_DAMAGE);
+        settle_damaged_swap(data, damage);
     return 0;
 }
