@@ -8,33 +8,41 @@ enum { MOST_COMPARED = 1000, BINS = 5 };
 /* How much better a later plane must be, since the earlier ones are easier to read. */
 static const double MARGIN = 1.15;
 
-/* The leading drivers, and then the principal axes. A box is seen along its own first axes. */
+/* The leading drivers, and then the principal axes. A box in space is seen along its own. */
 static size_t list_axes(const group_view *view, const stored_event *event, size_t *axes) {
+    const bool is_boxed = view->results.boxes.rows > 0;
     size_t count = 0;
-    if (view->results.boxes.rows > 0) {
-        for (; count < view->axis_count && count < MOST_TRIED; count++)
+    if (is_boxed && view->results.dimension == SPACE_AXES) {
+        for (; count < SPACE_AXES; count++)
             axes[count] = count;
         return count;
     }
     driver drivers[MOST_DRIVERS];
     const size_t driver_count = leading_drivers(view, event, drivers);
-    for (; count < driver_count && count < TRIED_DRIVERS; count++)
-        axes[count] = view->principal_count + drivers[count].coordinate;
+    for (size_t i = 0; i < driver_count && count < TRIED_DRIVERS; i++)
+        if (!is_boxed || drivers[i].coordinate < MOST_COLUMN_AXES) /* the rest are not wrapped */
+            axes[count++] = view->principal_count + drivers[i].coordinate;
     for (size_t axis = 0; axis < view->principal_count; axis++)
         axes[count++] = axis;
     return count;
 }
 
-/* How much room the event's own loop takes in the plane: the root of its covariance's determinant.
- */
+/* From the frame's first point and in deaths of the loop, so that its square is of a usual size. */
+static double scaled_position(const group_view *view, const scored_frame *scored, size_t point,
+                              size_t axis) {
+    return (position(view, &scored->frame, point, axis) - position(view, &scored->frame, 0, axis)) /
+           scored->frame.stored.bars[scored->cycle].death;
+}
+
+/* The room that the event's own loop takes in the plane, from its points' covariance. */
 static double loop_area(const group_view *view, const scored_frame *scored, const size_t axes[2]) {
     const stored_frame *frame = &scored->frame.stored;
     double n = 0, x = 0, y = 0, xx = 0, xy = 0, yy = 0;
     for (size_t i = 0; i < 2 * frame->edge_count; i++) {
         if (frame->edges[i / 2].cycle != scored->cycle)
             continue;
-        const double a = position(view, &scored->frame, frame->edges[i / 2].ends[i % 2], axes[0]);
-        const double b = position(view, &scored->frame, frame->edges[i / 2].ends[i % 2], axes[1]);
+        const double a = scaled_position(view, scored, frame->edges[i / 2].ends[i % 2], axes[0]);
+        const double b = scaled_position(view, scored, frame->edges[i / 2].ends[i % 2], axes[1]);
         n++;
         x += a;
         y += b;
@@ -42,8 +50,9 @@ static double loop_area(const group_view *view, const scored_frame *scored, cons
         xy += a * b;
         yy += b * b;
     }
-    return n > 0 ? sqrt(fmax((xx - x * x / n) * (yy - y * y / n) - pow(xy - x * y / n, 2), 0)) / n
-                 : 0;
+    if (n == 0)
+        return 0;
+    return sqrt(fmax((xx - x * x / n) * (yy - y * y / n) - pow(xy - x * y / n, 2), 0)) / n;
 }
 
 typedef struct histogram {
@@ -97,13 +106,13 @@ static double contrast(const group_view *view, const scored_frame frames[SIDES],
     return separation(&all[BEFORE], &all[AFTER]) + separation(&lit, &unlit);
 }
 
+/* A loop that is wrapped lies in pieces, so its spread says nothing. */
 static double merit_of(const group_view *view, const scored_frame frames[SIDES],
                        const size_t axes[2]) {
-    const double area =
-        fmax(loop_area(view, &frames[BEFORE], axes), loop_area(view, &frames[AFTER], axes));
-    const bool has_loop = frames[BEFORE].cycle < frames[BEFORE].frame.stored.bar_count ||
-                          frames[AFTER].cycle < frames[AFTER].frame.stored.bar_count;
-    return has_loop && view->results.boxes.rows == 0 ? area : contrast(view, frames, axes);
+    for (const scored_frame *f = frames; f < frames + SIDES; f++)
+        if (f->cycle < f->frame.stored.bar_count && view->results.boxes.rows == 0)
+            return loop_area(view, f, axes);
+    return contrast(view, frames, axes);
 }
 
 void choose_plane(const group_view *view, const stored_event *event,

@@ -54,7 +54,7 @@ static void draw_channel(FILE *file, const group_view *view, size_t channel, dou
     }
     fputs("\"/>\n", file);
     draw_events(&p, view);
-    draw_axes(&p, time_name(view), shortened(text_at(signal, channel, SIGNAL_CHANNEL), 16).text);
+    draw_axes(&p, time_name(view), text_at(signal, channel, SIGNAL_CHANNEL));
 }
 
 /* Draws a curve in a column of the figure. Returns whether it has a band. */

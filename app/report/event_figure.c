@@ -51,7 +51,7 @@ static void draw_evidence(FILE *file, const group_view *view) {
     for (size_t side = 0; side < SIDES; side++)
         draw_ringed_dot(&p, time_at(&view->results, frames[side]),
                         number_named(curves, frames[side], name), 3.5, "white");
-    draw_axes(&p, time_name(view), shortened(curve_label(name), 36).text);
+    draw_axes(&p, time_name(view), curve_label(name));
 }
 
 static bool has_significant_points(const event_scene *scene) {

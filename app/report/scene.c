@@ -101,7 +101,7 @@ static bool make_side(const group_view *view, const scored_frame *scored, const 
     side->extents[0] = side->extents[1] = EMPTY_RANGE;
     side->significant_count = scored->significant_count;
     side->outline_count = cell_segments(&scored->frame.cell, axes, side->outline);
-    for (size_t k = 0; k < 2; k++)
+    for (size_t k = 0; k < 2 && side->outline_count > 0; k++)
         include_corners(&side->extents[k], &scored->frame.cell, axes[k]);
     return take_points(view, scored, axes, most, side) && take_loop(view, scored, axes, most, side);
 }

@@ -74,7 +74,7 @@ void draw_text(FILE *file, double x, double y, text_style style, const char *tex
 
 double draw_paragraph(FILE *file, double x, double y, double width, text_style style,
                       const char *text) {
-    const size_t most = (size_t)(width / (style == HEADING ? 6.6 : 5.4));
+    const size_t most = (size_t)(width / (style == HEADING ? LETTER_WIDTH : 5.4));
     while (*text) {
         size_t length = strnlen(text, most);
         if (text[length] != '\0') {
@@ -105,16 +105,25 @@ static double tick_step(range r, double most) {
     return 10 * power;
 }
 
-/* Dates are long, so they get half as many ticks, and whole days where there are over three. */
+/* The step between at most `most` ticks, unless that leaves under two. Dates are long, so they get
+ * half as many, and whole days where there are over three. */
+static double choose_step(range r, int most, bool dated) {
+    const double unit = dated && r.high - r.low > 3 * SECONDS_PER_DAY ? SECONDS_PER_DAY : 1;
+    const range units = {r.low / unit, r.high / unit};
+    double step = tick_step(units, dated ? most / 2.0 : most);
+    if (floor(units.high / step) <= ceil(units.low / step))
+        step = tick_step(units, 5);
+    return unit * step;
+}
+
+/* A label that would run into the one before it is left out. */
 static void draw_ticks(const panel *p, bool upright) {
     enum { MOST_TICKS = 14 };
     const range r = upright ? p->y : p->x;
     const bool dated = upright ? p->dated_upwards : p->dated;
-    const double unit = dated && r.high - r.low > 3 * SECONDS_PER_DAY ? SECONDS_PER_DAY : 1;
     const double bottom = p->top + p->height;
-    const double most = upright ? (p->height < 100 ? 4 : 5) : (p->width > 500 ? 12 : 5);
-    const double step =
-        unit * tick_step((range){r.low / unit, r.high / unit}, dated ? most / 2 : most);
+    const double step = choose_step(r, !upright && p->width > 500 ? 12 : 5, dated);
+    double free_from = -INFINITY;
     for (int i = 0; i < MOST_TICKS; i++) {
         const double value = (ceil(r.low / step) + i) * step + 0.0; /* which turns -0 into 0 */
         char number[32];
@@ -123,20 +132,28 @@ static void draw_ticks(const panel *p, bool upright) {
             break;
         const date_text date = dated ? format_date(value) : (date_text){0};
         const char *label = dated ? date.text : number;
+        const double reach = LETTER_WIDTH * (double)strlen(label) / 2;
         if (upright) {
             fprintf(p->file, "<path d=\"M%.1f %.1fh-4\" stroke=\"black\"/>", p->left,
                     y_of(p, value));
             draw_text(p->file, p->left - 6, y_of(p, value) + 4, RIGHT_ALIGNED, label);
-        } else {
+        } else if (x_of(p, value) - reach >= free_from) {
             fprintf(p->file, "<path d=\"M%.1f %.1fv4\" stroke=\"black\"/>", x_of(p, value), bottom);
             draw_text(p->file, x_of(p, value), bottom + 16, CENTRED, label);
+            free_from = x_of(p, value) + reach;
         }
     }
 }
 
+/* It may reach a little past the ends of its axis. */
+static short_text fitted_label(const char *label, double length) {
+    return shortened(label, (size_t)fmin((length + 60) / LETTER_WIDTH, 56));
+}
+
 void draw_x_axis(const panel *p, const char *label) {
     draw_ticks(p, false);
-    draw_text(p->file, p->left + p->width / 2, p->top + p->height + 32, LABEL, label);
+    draw_text(p->file, p->left + p->width / 2, p->top + p->height + 32, LABEL,
+              fitted_label(label, p->width).text);
 }
 
 void draw_axes(const panel *p, const char *x_label, const char *y_label) {
@@ -144,7 +161,8 @@ void draw_axes(const panel *p, const char *x_label, const char *y_label) {
             p->top, p->height, p->width);
     draw_x_axis(p, x_label);
     draw_ticks(p, true);
-    draw_text(p->file, p->left - 48, p->top + p->height / 2, UPRIGHT_LABEL, y_label);
+    draw_text(p->file, p->left - 48, p->top + p->height / 2, UPRIGHT_LABEL,
+              fitted_label(y_label, p->height).text);
 }
 
 void draw_dot(const panel *p, double x, double y, double radius, const char *fill) {

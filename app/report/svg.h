@@ -13,6 +13,9 @@
 #define PALE "#b9bec6"
 #define SLATE "#4a5563"
 
+/* In pixels, of a digit or a wide letter. */
+#define LETTER_WIDTH 6.6
+
 /* Its place and size are in pixels, from the figure's top left corner. */
 typedef struct panel {
     FILE *file;

@@ -132,18 +132,22 @@ static size_t take_lane(bool taken[LANES][WIDEST_PANEL], double left, double rig
     return lane;
 }
 
-static void draw_event(const panel *p, const group_view *view, size_t row,
+static bool is_in_panel(const panel *p, const stored_table *events, size_t row) {
+    return fmax(number_at(events, row, EVENT_EARLIEST), p->x.low) <=
+           fmin(number_at(events, row, EVENT_LATEST), p->x.high);
+}
+
+/* A step's line runs down to `foot`. */
+static void draw_event(const panel *p, const group_view *view, size_t row, double foot,
                        bool taken[LANES][WIDEST_PANEL]) {
     const stored_table *events = &view->results.events;
     const double time = number_at(events, row, EVENT_TIME);
     const double start = x_of(p, fmax(number_at(events, row, EVENT_EARLIEST), p->x.low));
     const double end = x_of(p, fmin(number_at(events, row, EVENT_LATEST), p->x.high));
-    if (!(start <= end))
-        return;
     const bool is_step = strcmp(text_named(events, row, "course"), "drift") != 0;
     const number_text number = format_count(view->results.located[row].number);
     const double middle = (start + end) / 2;
-    const double width = fmax(end - start - 1, 5 + 6.2 * (double)strlen(number.text));
+    const double width = fmax(end - start - 1, 5 + LETTER_WIDTH * (double)strlen(number.text));
     const size_t lane =
         take_lane(taken, middle - width / 2 - p->left, middle + width / 2 - p->left);
     const double top = p->top - (lane < LANES ? LANE_HEIGHT * (double)(lane + 1) : 0);
@@ -151,7 +155,7 @@ static void draw_event(const panel *p, const group_view *view, size_t row,
     if (is_step && time >= p->x.low && time <= p->x.high)
         fprintf(p->file,
                 "<path class=\"step\" d=\"M%.1f %.1fV%.1f\" stroke=\"%s\" stroke-width=\"1.3\"/>\n",
-                x_of(p, time), p->top - 2, p->top + p->height, ink);
+                x_of(p, time), p->top - 2, foot, ink);
     if (lane == LANES) {
         fprintf(p->file, "<path d=\"M%.1f %.1fH%.1f\" stroke=\"%s\" stroke-width=\"2\"/>\n", start,
                 top + 1, end, ink);
@@ -166,6 +170,13 @@ static void draw_event(const panel *p, const group_view *view, size_t row,
 
 void draw_events(const panel *p, const group_view *view) {
     bool taken[LANES][WIDEST_PANEL] = {0};
-    for (size_t row = 0; row < view->results.events.rows; row++)
-        draw_event(p, view, row, taken);
+    const stored_table *events = &view->results.events;
+    double count = 0;
+    for (size_t row = 0; row < events->rows; row++)
+        count += is_in_panel(p, events, row);
+    /* Lines that are this close would merge into a slab, so they are cut short. */
+    const bool is_crowded = p->width < 12 * count;
+    for (size_t row = 0; row < events->rows; row++)
+        if (is_in_panel(p, events, row))
+            draw_event(p, view, row, p->top + (is_crowded ? 3 : p->height), taken);
 }

@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from conftest import call, contents, refusal, ring, rows, write_series
+from conftest import call, contents, refusal, ring, rows, saved, write_series
 from report_inputs import (
     BOXES,
     box_of_frame,
@@ -204,6 +204,28 @@ def test_the_figures_show_the_evidence_of_the_leading_event():
     alarms = sum(row["alarm"] == "1" for row in rows("out/curves.csv"))
     assert len(shapes("curves", "circle")) == alarms > 0
     assert "state" in labels("out/figures/curves.svg")
+
+
+def test_the_lines_of_many_events_do_not_cover_the_curves():
+    random = np.random.default_rng(0)
+    write_series("in.csv", [ring(random, 30) * (1 + time // 15 % 2) for time in range(450)])
+    call("run", "in.csv", "-o", "out")
+    count = len(rows("out/events.csv"))
+    assert count > 20
+    spans = [re.findall(r"[\d.]+", line.get("d"))[1:] for line in shapes("curves", "path", "step")]
+    assert np.diff(np.array(spans[:count], float)).max() < 10
+
+
+@pytest.mark.parametrize("size", [1e-200, 1, 1e200])
+def test_an_event_s_loop_is_seen_from_the_front(size):
+    random = np.random.default_rng(0)
+    frames = random.normal(0, 0.5, (16, 60, 3))
+    for frame in frames[:8]:
+        frame[:, 0] /= 10
+        frame[:, 1:] = ring(random, 60)
+    call("run", saved("in.npy", size * frames), "-o", "out")
+    ends = segments(shapes("event", "path", "loop")[0]).reshape(-1, 2)
+    assert np.ptp(ends, axis=0).min() > 0.8 * np.ptp(ends, axis=0).max()
 
 
 def test_an_event_is_seen_along_its_driver():

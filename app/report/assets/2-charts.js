@@ -35,9 +35,15 @@ function chart(container, height, xRange, yRange, xLabel, xTicks, above = 0) {
     add("path", { class: "grid", d: `M${left} ${y(value)}H${right}` });
     add("text", { x: left - 5, y: y(value) + 4, "text-anchor": "end" }, shortNumber(value, 6));
   }
+  let freeFrom = 0; /* a label that would run into the one before it is left out */
   for (const [value, text] of xTicks(right - left)) {
+    const reach = 3.3 * text.length;
+    const middle = Math.min(x(value), width - reach);
     add("path", { class: "grid", d: `M${x(value)} ${bottom}v4` });
-    add("text", { x: Math.min(x(value), width - 3.2 * text.length), y: bottom + 15, "text-anchor": "middle" }, text);
+    if (middle - reach >= freeFrom) {
+      add("text", { x: middle, y: bottom + 15, "text-anchor": "middle" }, text);
+      freeFrom = middle + reach + 3;
+    }
   }
   add("text", { x: (left + right) / 2, y: bottom + 28, "text-anchor": "middle" }, xLabel);
   container.replaceChildren(svg);
@@ -69,8 +75,9 @@ function placeEvents(x, [start, end], chosen) {
 }
 
 /* A step has a filled bar and a line through the chart, and a drift a hollow bar. Only the chosen
- * event is shaded, so that neighbours stay apart. */
+ * event is shaded, so that neighbours stay apart, and the others' lines are cut short in a crowd. */
 function drawEvents(plot, bars, page) {
+  const isCrowded = plot.right - plot.left < 12 * bars.length;
   for (const { event, from, to, left, width, lane } of bars) {
     const kind = `${event.kind} ${event.course}`;
     const [top, middle] = [plot.top - LANE_HEIGHT * (lane + 1), plot.x(event.time)];
@@ -78,7 +85,7 @@ function drawEvents(plot, bars, page) {
       plot.add("rect", { class: "shade", x: from, y: plot.top, width: to - from, height: plot.bottom - plot.top });
     }
     if (event.course === "step" && middle >= from && middle <= to) {
-      plot.add("path", { class: `event-time ${kind}`, d: `M${middle} ${plot.top - 2}V${plot.bottom}` });
+      plot.add("path", { class: `event-time ${kind}`, d: `M${middle} ${plot.top - 2}V${isCrowded && event !== page.event ? plot.top + 3 : plot.bottom}` });
     }
     if (lane < 0) {
       plot.add("path", { class: `event-time ${kind}`, d: `M${from} ${plot.top}H${to}` });

@@ -86,11 +86,11 @@ function drawSceneAxes(context, names, shown, place, [width, height]) {
   context.fillStyle = "#5b6470";
   context.textAlign = "center";
   ticks(shown[0], Math.max(width / 70, 2)).forEach((x) => context.fillText(shortNumber(x, 6), place([x, 0])[0], bottom + 13));
-  context.fillText(names[0], (left + right) / 2, height - 3);
+  context.fillText(names[0], (left + right) / 2, height - 3, right - left);
   context.save();
   context.rotate(-Math.PI / 2);
-  ticks(shown[1], Math.max(height / 70, 2)).forEach((y) => context.fillText(shortNumber(y, 6), -place([0, y])[1], left - 4));
-  context.fillText(names[1], -(top + bottom) / 2, 10);
+  (names[1] ? ticks(shown[1], Math.max(height / 70, 2)) : []).forEach((y) => context.fillText(shortNumber(y, 6), -place([0, y])[1], left - 4));
+  context.fillText(names[1], -(top + bottom) / 2, 10, bottom - top);
   context.restore();
   context.strokeStyle = "#d9dde2";
   context.strokeRect(left, top, right - left, bottom - top);
