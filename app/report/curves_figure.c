@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "app/base/indicators.h"
+#include "app/report/channels.h"
 #include "app/report/time_panel.h"
 
 enum { PANELS = 6, COLUMNS = 3, CELL_WIDTH = 320, LEFT = 65, CURVE_WIDTH = 240 };

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "app/base/json.h"
+#include "app/report/channels.h"
 #include "app/report/packing.h"
 
 /* A gap's least value is above its greatest. Stretches that are merged with one become part of it.

@@ -76,12 +76,6 @@ const char *time_name(const group_view *view);
 const json_t *setting_of(const group_view *view, const char *name);
 bool is_set(const group_view *view, const char *flag);
 
-/* The signal has a row for each channel in turn. Without a signal there are no channels or times.
- */
-size_t count_channels(const group_view *view);
-range signal_times(const group_view *view);
-range channel_range(const group_view *view, size_t channel);
-
 bool is_track_of_event(const group_view *view, double track);
 
 typedef struct driver {
