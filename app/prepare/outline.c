@@ -68,3 +68,9 @@ bool outline_signal(const input_series *series, const input_frame *stored, topot
     }
     return true;
 }
+
+bool outline_window(topotip_signal signal, size_t first, double time, signal_outline *outline,
+                    topotip_error *error) {
+    const window_span span = {.time = time, .start = signal.times[first]};
+    return extend(&outline->windows, &span, sizeof span, error);
+}

@@ -9,4 +9,8 @@
 bool outline_signal(const input_series *series, const input_frame *stored, topotip_signal signal,
                     signal_outline *outline, topotip_error *error);
 
+/* Adds a window that begins at that sample and ends at that time. */
+bool outline_window(topotip_signal signal, size_t first, double time, signal_outline *outline,
+                    topotip_error *error);
+
 #endif

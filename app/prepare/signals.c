@@ -141,10 +141,9 @@ static bool store_windows(const input_series *series, const input_frame *stored,
              store_window(store, stored->group,
                           series->options->window ? window->frame.time : stored->time, window,
                           error);
-        if (ok && window->frame.cloud.count > 0) {
-            const window_span span = {window->frame.time, signal.times[number * windows.stride]};
-            ok = extend(&outline->windows, &span, sizeof span, error);
-        }
+        if (ok && window->frame.cloud.count > 0)
+            ok =
+                outline_window(signal, number * windows.stride, window->frame.time, outline, error);
         topotip_prepared_free(window);
     }
     return ok;

@@ -8,7 +8,7 @@ from conftest import ring, write_series
 SQUARE = np.diag([4.0, 4.0, 4.0])
 TILTED = np.array([[4.0, 0, 0], [1.5, 4, 0], [0, 0, 4]])
 
-# Each is a box, which of its edges repeat, the place of its first corner, and whether it is wrapped.
+# A box, which of its edges repeat, the place of its first corner, and whether it is wrapped.
 BOXES = {
     "square": (SQUARE, "T T T", 0, True),
     "tilted": (TILTED, "T T T", 0, True),
@@ -56,7 +56,7 @@ def write_ring_that_returns():
 
 
 def write_split(name="c18"):
-    """At time 8 a third of the points part along the 19th of 20 coordinates, which has that name."""
+    """At time 8 a third of the points part along the named coordinate, the 19th of 20."""
     points = np.random.default_rng(0).normal(size=(16, 90, 20))
     points[8:, :30, 18] += 12
     names = ["time", *(name if k == 18 else f"c{k}" for k in range(20))]
