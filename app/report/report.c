@@ -5,6 +5,7 @@
 #include "app/report/page.h"
 #include "app/report/view.h"
 #include "app/store/format.h"
+#include "app/store/listing.h"
 
 typedef struct picture {
     const char *name;
@@ -36,12 +37,18 @@ json_t *with_report_names(json_t *names, bool grouped, bool paired) {
     return names;
 }
 
+/* A file that run.json does not list would not be ours to replace later. */
+static bool belongs_in(const picture *p, const stored_results *lead) {
+    return is_drawn(p, lead->name != NULL, lead->pairs != NULL) &&
+           is_listed(json_object_get(lead->record, "files"), p->name);
+}
+
 static bool stage_pictures(const output_folder *folder, const report_data *report,
                            topotip_error *error) {
     const stored_results *lead = &report->lead->results;
     bool ok = true;
     for (const picture *p = PICTURES; ok && p < PICTURES + PICTURE_COUNT; p++)
-        if (is_drawn(p, lead->name != NULL, lead->pairs != NULL))
+        if (belongs_in(p, lead))
             ok = check_not_cancelled(report->folder.cancel, error) &&
                  stage_file(folder, p->name, p->write, report, error);
     if (report->load_failure.status != TOPOTIP_OK)
@@ -64,7 +71,10 @@ bool stage_report(const output_folder *folder, const volatile int *cancel, topot
 
 static bool commit_pictures(const output_folder *folder, const stored_results *lead,
                             topotip_error *error) {
-    json_t *names = with_report_names(json_array(), lead->name != NULL, lead->pairs != NULL);
+    json_t *names = json_array();
+    for (const picture *p = PICTURES; p < PICTURES + PICTURE_COUNT; p++)
+        if (belongs_in(p, lead))
+            names = append_json(names, json_string(p->name));
     const bool ok = names ? commit_some(folder, names, error) : OUT_OF_MEMORY(error);
     json_decref(names);
     return ok;

@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from conftest import call, contents, refusal, ring, rows, saved, write_series
+from conftest import call, contents, record, refusal, ring, rows, saved, write_series
 from report_inputs import (
     BOXES,
     box_of_frame,
@@ -64,7 +64,10 @@ def test_a_folder_of_every_format_opens(stored):
     shutil.copytree(stored, "out")
     call("report", "out")
     assert {"time = -1", "time = 1"} <= set(labels("out/figures/frames.svg"))
-    assert rows("out/events.csv")[0]["sentence"] in labels("out/figures/event.svg")
+    drawn = contents("out")
+    assert set(drawn) <= {"figures", *record("out")["files"]}
+    call("report", "out")
+    assert contents("out") == drawn
 
 
 def test_a_run_on_a_folder_of_an_older_format_replaces_its_verdict():
