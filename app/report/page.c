@@ -124,7 +124,8 @@ static double share_to_show(const report_data *report, double words) {
     double points = 0, on_cycles = 0;
     for (size_t g = 0; g < report->folder.group_count; g++) {
         points += (double)report->views[g].point_count;
-        on_cycles += (double)report->views[g].edge_count;
+        const double pieces = report->views[g].results.boxes.rows > 0 ? 2 : 1; /* if it is cut */
+        on_cycles += pieces * (double)report->views[g].edge_count;
     }
     const double budget =
         fmax(words - 3 * on_cycles, words / 10) / (double)(report->lead->axis_count + 1);

@@ -149,7 +149,7 @@ static void draw_event(const panel *p, const group_view *view, size_t row, doubl
     const double middle = (start + end) / 2;
     const double width = fmax(end - start - 1, 5 + LETTER_WIDTH * (double)strlen(number.text));
     const size_t lane =
-        take_lane(taken, middle - width / 2 - p->left, middle + width / 2 - p->left);
+        take_lane(taken, middle - width / 2 - p->left, middle + width / 2 + 2 - p->left);
     const double top = p->top - (lane < LANES ? LANE_HEIGHT * (double)(lane + 1) : 0);
     const char *ink = event_colour(view, row);
     if (is_step && time >= p->x.low && time <= p->x.high)
