@@ -13,8 +13,7 @@ typedef enum time_kind { TIME_NUMBER, TIME_DATE, TIME_CLOCK } time_kind;
 
 enum { MOST_OUTLINED_CHANNELS = 6 };
 
-/* Successive samples of a signal, with each channel's least and greatest. Those are NaN in a gap.
- */
+/* Successive samples of a signal, with each channel's least and greatest: NaN in a gap. */
 typedef struct signal_stretch {
     double time, until;
     double low[MOST_OUTLINED_CHANNELS], high[MOST_OUTLINED_CHANNELS];

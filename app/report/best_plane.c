@@ -81,8 +81,7 @@ static size_t bin_of(double value, range extent) {
                         BINS - 1);
 }
 
-/* How unlike the frames are in the plane, and how far their significant points are from the rest.
- */
+/* How unlike the frames are in the plane, and their significant points and the rest. */
 static double contrast(const group_view *view, const scored_frame frames[SIDES],
                        const size_t axes[2]) {
     range extents[2] = {EMPTY_RANGE, EMPTY_RANGE};

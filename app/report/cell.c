@@ -74,8 +74,7 @@ static void move_along(const periodic_cell *cell, size_t edge, double times, dou
 }
 
 /* A box has no origin of its own. It starts at 0 if that holds the points, and else lies around
- * them: around their middle if they are wrapped, and around their mean, which is steadier, if not.
- */
+ * them: around their middle if they are wrapped, and around their steadier mean if not. */
 static void place_faces(periodic_cell *cell, size_t edge, const stored_frame *frame, size_t width) {
     double low = INFINITY, high = -INFINITY, mean = 0;
     for (size_t i = 0; i < frame->point_count; i++) {

@@ -4,8 +4,7 @@
 
 #include "app/report/view.h"
 
-/* The signal has a row for each channel in turn. Without a signal there are no channels or times.
- */
+/* The signal has a row for each channel in turn. Without one, there are no channels or times. */
 size_t count_channels(const group_view *view);
 range signal_times(const group_view *view);
 range channel_range(const group_view *view, size_t channel);

@@ -6,8 +6,7 @@
 
 #include "app/report/view.h"
 
-/* What stands for a point's cluster where it has none, and where it is only the end of a cut edge.
- */
+/* In place of a cluster: for a point that has none, and for the end of a cut edge. */
 enum { NO_CLUSTER = 254, NO_POINT = 255 };
 
 json_t *base64_json(const uint16_t *words, size_t count);

@@ -6,8 +6,7 @@
 #include "app/report/channels.h"
 #include "app/report/packing.h"
 
-/* A gap's least value is above its greatest. Stretches that are merged with one become part of it.
- */
+/* A gap's least value is above its greatest. Stretches merged with one become part of it. */
 static size_t pack_stretches(const group_view *view, size_t channel, size_t step, uint16_t *words) {
     const stored_table *signal = &view->results.signal;
     const size_t channels = count_channels(view);

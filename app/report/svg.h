@@ -40,8 +40,7 @@ typedef enum text_style {
 
 /* Escapes the text. */
 void draw_text(FILE *file, double x, double y, text_style style, const char *text);
-/* Breaks the text at spaces into lines of about that width. Returns where the next line would be.
- */
+/* Breaks the text at spaces into lines of about that width. Returns the y of the next. */
 double draw_paragraph(FILE *file, double x, double y, double width, text_style style,
                       const char *text);
 

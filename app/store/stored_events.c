@@ -6,8 +6,7 @@
 #include "app/store/listing.h"
 #include "app/store/stored_frames.h"
 
-/* The leading columns of changes.csv. Its last two are the score and whether that is significant.
- */
+/* The leading columns of changes.csv. Its last two are `score` and `significant`. */
 enum { CHANGE_EVENT, CHANGE_TIME };
 
 /* Where the table names no frames to compare, those that bound the event serve. */

@@ -51,7 +51,7 @@ function preparationNote() {
     settings.embed === "separate" && "separate UMAPs, whose randomness shows as change",
     settings.standardize && "standardised",
     periodic && "periodic box",
-    settings.landmarks && `${settings.landmarks} landmarks`,
+    settings.landmarks && `at most ${settings.landmarks} landmarks`,
     settings.distances && "distances, drawn by classical scaling",
     settings.threshold && `bars cut off at ${settings.threshold}`,
   ].filter(Boolean).map((note) => ` · ${note}`).join("");
