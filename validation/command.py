@@ -43,6 +43,9 @@ class Event:
     before: float
     after: float
     sentence: str
+    time_before: float
+    time_after: float
+    extent: str
 
 
 @dataclass
@@ -51,6 +54,7 @@ class Results:
     bars: Table
     events: list[Event]
     remarks: list[str]
+    tables: dict[str, Table]  # any others that were asked for
 
     def strongest(self, kind: str) -> Event | None:
         return next((event for event in self.events if event.kind == kind), None)
@@ -68,7 +72,7 @@ def read_event(row: dict[str, str]) -> Event:
     return Event(**cells)
 
 
-def run_file(path: Path, options: str = "") -> Results:
+def run_file(path: Path, options: str = "", tables: Iterable[str] = ()) -> Results:
     with tempfile.TemporaryDirectory() as folder:
         command = [PROGRAM, "run", str(path), "-o", folder, "--quiet", *options.split()]
         subprocess.run(command, check=True)
@@ -76,10 +80,11 @@ def run_file(path: Path, options: str = "") -> Results:
             events = list(map(read_event, csv.DictReader(file)))
         curves, bars = (read_table(Path(folder, f"{name}.csv")) for name in ("curves", "bars"))
         remarks = json.loads(Path(folder, "run.json").read_text())["remarks"]
-        return Results(curves, bars, events, remarks)
+        others = {name: read_table(Path(folder, f"{name}.csv")) for name in tables}
+        return Results(curves, bars, events, remarks, others)
 
 
-def run(series: Series, options: str = "") -> Results:
+def run(series: Series, options: str = "", tables: Iterable[str] = ()) -> Results:
     """On one thread. The table's column `id` holds the row numbers."""
     rows = [
         np.column_stack([np.full(len(cloud), time), np.arange(len(cloud)), cloud])
@@ -89,7 +94,7 @@ def run(series: Series, options: str = "") -> Results:
     with tempfile.NamedTemporaryFile("w", suffix=".csv") as file:
         np.savetxt(file, np.vstack(rows), fmt="%.10g", delimiter=",", header=header, comments="")
         file.flush()
-        return run_file(Path(file.name), f"--threads 1 {series.options} {options}")
+        return run_file(Path(file.name), f"--threads 1 {series.options} {options}", tables)
 
 
 def over_seeds(work: Callable[[int], Result], seeds: int) -> list[Result]:

@@ -13,8 +13,18 @@ import reconstruction
 import resampling
 import signals
 import verdict
+import where
 
-PARTS = ["verdict", "detection", "resampling", "reconstruction", "dimensions", "signals", "brains"]
+PARTS = [
+    "verdict",
+    "detection",
+    "where",
+    "resampling",
+    "reconstruction",
+    "dimensions",
+    "signals",
+    "brains",
+]
 
 
 def main() -> int:
@@ -34,6 +44,8 @@ def main() -> int:
         real_met, swarm = real.validate(options.data)
         ordering.validate(oscillators, swarm, few_seeds)
         met &= simulated_met and real_met
+    if "where" in parts:
+        met &= where.validate(options.seeds, few_seeds)
     if "resampling" in parts:
         met &= resampling.validate_few_frames(options.seeds)
         resampling.validate_bands(options.seeds)
