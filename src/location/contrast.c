@@ -124,7 +124,10 @@ static void compare_all(const tt_pool *pool, const tt_neighbourhoods *found, mea
         for (size_t i = 0; i < found->count; i++) {
             differences[i] = which == DENSITY ? compare_density(&near[i], usual)
                                               : compare_order(&near[i], usual);
-            squares += tt_square(differences[i].z / sampling);
+            const double square = tt_square(differences[i].z / sampling);
+            squares += square;
+            if (width == 0)
+                scored->discrepancies[i] += which == DENSITY ? square : fmax(square - 1, 0);
         }
         const double noise = noise_of(differences, found->count, sampling, workspace);
         scored->is_widespread = scored->is_widespread || noise > WIDESPREAD * sampling;
@@ -212,6 +215,7 @@ topotip_status tt_score_points(const tt_pool *pool, size_t threads, tt_arena *ar
         pool->sides[TT_BEFORE].layers->points.rows + pool->sides[TT_AFTER].layers->points.rows;
     *scored = (tt_point_scores){.count = count};
     scored->scores = TT_NEW(arena, double, count);
+    scored->discrepancies = TT_NEW(arena, double, count);
     scored->significant = TT_NEW(arena, bool, count);
     scored->differs = TT_NEW(arena, bool, count);
     if (arena->failed)

@@ -12,7 +12,8 @@ typedef struct tt_point_scores {
     bool *differs; /* by as much as a significant point must, whether or not that is noise */
     /* The mean square of the differences, in units of sampling noise. About 1 for equal sides. */
     double discrepancy;
-    bool is_widespread; /* whether the usual point differs by more than sampling explains */
+    double *discrepancies; /* the same in each point's narrowest neighbourhood */
+    bool is_widespread;    /* whether the usual point differs by more than sampling explains */
 } tt_point_scores;
 
 topotip_status tt_score_points(const tt_pool *pool, size_t threads, tt_arena *arena,

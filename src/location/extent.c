@@ -1,9 +1,11 @@
 #include "location/extent.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/error.h"
+#include "base/statistics.h"
 #include "location/matching.h"
 #include "location/symmetry.h"
 
@@ -11,15 +13,22 @@
  * beyond sampling. */
 static const double DISCREPANCY_LEFT = 0.5;
 
-/* A change is all over the cloud if this share of one frame differs, or this share of each frame is
- * within so many sizes of a point that does. */
-static const double MOST_POINTS = 0.7, NEAR = 0.1;
+/* A change is all over the cloud if this share of one frame differs. */
+static const double MOST_POINTS = 0.7;
+
+/* Or if no part is as it was. That is judged by the quarter of the points that is farthest from any
+ * significant one. It must be FAR sizes off, or NEAR and show under this share of the discrepancy.
+ */
+static const double FAR_POINTS = 0.25, NEAR = 0.2, FAR = 1, DISCREPANCY_FAR_OFF = 0.4;
+
+/* A side shows where the change is if it has one in so many of the significant points. */
+enum { PARTS_OF_THE_LESSER_SIDE = 3 };
 
 /* One or two points are significant by chance now and then. In a small cloud, one in so many is
  * enough. */
 enum { FEWEST_POINTS = 3, POINTS_OF_A_SMALL_CLOUD = 40 };
 
-/* Of each scored layer: enough to estimate that share. */
+/* Of each scored layer: enough to estimate those shares. */
 enum { POINTS_TRIED = 200 };
 
 static const double *scored_point(const tt_pool *pool, size_t number) {
@@ -29,25 +38,84 @@ static const double *scored_point(const tt_pool *pool, size_t number) {
                : tt_row(pool->sides[TT_AFTER].layers->points, number - before.rows);
 }
 
-static bool is_near_a_change(const tt_pool *pool, const tt_point_scores *scored,
-                             const double *point, double reach) {
-    for (size_t i = 0; i < scored->count; i++)
-        if (scored->differs[i] && tt_squared_in_box(pool->lattice, point, scored_point(pool, i),
-                                                    pool->dimension) <= tt_square(reach))
-            return true;
-    return false;
+/* The scored points of one side, by their numbers. */
+typedef struct point_range {
+    size_t first, end;
+} point_range;
+
+static point_range points_of_side(const tt_pool *pool, size_t side) {
+    const size_t first = side == TT_BEFORE ? 0 : pool->sides[TT_BEFORE].layers->points.rows;
+    return (point_range){first, first + pool->sides[side].layers->points.rows};
 }
 
-/* As where a ring thickens: only its fringe is new, but that runs all the way round. */
-static bool is_all_over(const tt_pool *pool, const tt_point_scores *scored) {
-    const double reach = NEAR * fmin(pool->sizes[TT_BEFORE], pool->sizes[TT_AFTER]);
+static size_t count_marked(const bool *marks, point_range range) {
+    size_t count = 0;
+    for (size_t i = range.first; i < range.end; i++)
+        count += marks[i];
+    return count;
+}
+
+static double squared_gap_to_a_change(const tt_pool *pool, const tt_point_scores *scored,
+                                      point_range changes, size_t point) {
+    double least = INFINITY;
+    for (size_t i = changes.first; i < changes.end; i++)
+        if (scored->significant[i])
+            least = fmin(least, tt_squared_in_box(pool->lattice, scored_point(pool, point),
+                                                  scored_point(pool, i), pool->dimension));
+    return least;
+}
+
+typedef struct tried_point {
+    double squared_gap, discrepancy;
+} tried_point;
+
+static int farthest_first(const void *left, const void *right) {
+    return tt_ascending(&((const tried_point *)right)->squared_gap,
+                        &((const tried_point *)left)->squared_gap);
+}
+
+static double mean_excess(const tried_point *points, size_t count) {
+    double sum = 0;
+    for (size_t i = 0; i < count; i++)
+        sum += points[i].discrepancy;
+    return sum / (double)count - 1;
+}
+
+/* From the median, which a few scattered points do not move. */
+static double usual_excess(const tried_point *points, size_t count) {
+    double discrepancies[TT_SIDES * POINTS_TRIED];
+    for (size_t i = 0; i < count; i++)
+        discrepancies[i] = points[i].discrepancy;
+    return tt_median(discrepancies, count) / tt_square(TT_MEDIAN_DEVIATION) - 1;
+}
+
+/* Whether some part of the cloud, away from the significant points in a range, is as it was. */
+static bool leaves_a_part(const tt_pool *pool, const tt_point_scores *scored, point_range changes) {
+    tried_point tried[TT_SIDES * POINTS_TRIED];
+    size_t count = 0;
     for (size_t side = 0; side < TT_SIDES; side++) {
-        const tt_matrix points = pool->sides[side].layers->points;
-        const size_t tried = tt_min(points.rows, POINTS_TRIED);
-        size_t near = 0;
-        for (size_t i = 0; i < tried; i++)
-            near += is_near_a_change(pool, scored, tt_row(points, i), reach);
-        if ((double)near < MOST_POINTS * (double)tried)
+        const point_range range = points_of_side(pool, side);
+        for (size_t i = range.first; i < tt_min(range.end, range.first + POINTS_TRIED); i++)
+            tried[count++] = (tried_point){squared_gap_to_a_change(pool, scored, changes, i),
+                                           scored->discrepancies[i]};
+    }
+    qsort(tried, count, sizeof *tried, farthest_first);
+    const size_t far = (size_t)ceil(FAR_POINTS * (double)count);
+    const double gap = sqrt(tried[far - 1].squared_gap);
+    const double size = fmin(pool->sizes[TT_BEFORE], pool->sizes[TT_AFTER]);
+    const bool is_calm =
+        usual_excess(tried, far) <= DISCREPANCY_FAR_OFF * mean_excess(tried, count);
+    return gap >= (is_calm ? NEAR : FAR) * size;
+}
+
+/* As where a ring thickens: only some of its fringe is significant, but no part is as it was. The
+ * sides are taken apart, since points from all over may have gathered in one place. */
+static bool is_all_over(const tt_pool *pool, const tt_point_scores *scored) {
+    for (size_t side = 0; side < TT_SIDES; side++) {
+        const point_range range = points_of_side(pool, side);
+        const size_t count = count_marked(scored->significant, range);
+        if (count * PARTS_OF_THE_LESSER_SIDE >= scored->significant_count &&
+            leaves_a_part(pool, scored, range))
             return false;
     }
     return true;
@@ -74,15 +142,11 @@ static bool measures_the_whole(const topotip_event *event) {
 }
 
 static bool most_points_differ(const tt_pool *pool, const tt_point_scores *scored) {
-    size_t first = 0;
     for (size_t side = 0; side < TT_SIDES; side++) {
-        const size_t count = pool->sides[side].layers->points.rows;
-        size_t differing = 0;
-        for (size_t i = first; i < first + count; i++)
-            differing += scored->differs[i];
-        if ((double)differing > MOST_POINTS * (double)count)
+        const point_range range = points_of_side(pool, side);
+        const double count = (double)(range.end - range.first);
+        if ((double)count_marked(scored->differs, range) > MOST_POINTS * count)
             return true;
-        first += count;
     }
     return false;
 }

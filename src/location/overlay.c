@@ -4,7 +4,6 @@
 #include "location/overlay.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #include "base/error.h"
 #include "location/by_id.h"
