@@ -12,8 +12,16 @@
 /* Each distribution is cut into so many slices of equal mass, and stands as their means. */
 enum { SLICES = 64 };
 
+/* The noise of a distribution is judged from so many parts of it. They are sets of points, and also
+ * sets of frames where there are enough. */
+enum { PARTS = 6 };
+
 /* A distance counts by what it has beyond this many times that of sampling. */
 static const double CHANCE_DISTANCE = 3;
+
+/* So many times the leading coordinate's noise is shared out evenly. Otherwise a faint change in
+ * all directions would go whole to the one that chance favours. */
+static const double DOUBT = 10;
 
 /* And a change of correlation by what it has beyond this many standard errors. */
 static const double CHANCE_CORRELATION = 4;
@@ -21,9 +29,11 @@ static const double CHANCE_CORRELATION = 4;
 /* Correlations cost the square of this per point. */
 enum { MOST_CORRELATED = 256 };
 
+typedef enum division { BY_POINTS, BY_FRAMES, DIVISIONS } division;
+
 typedef struct weighted_value {
     double value, mass;
-    size_t half; /* 0 or 1, at random */
+    size_t parts[DIVISIONS];
 } weighted_value;
 
 static int by_value(const void *left, const void *right) {
@@ -39,43 +49,30 @@ static double value_of(const tt_pool *pool, const tt_layer *layer, size_t point,
         return tt_row(layer->points, point)[coordinate];
     tt_step_in_box(pool->lattice, tt_row(layer->points, point),
                    tt_row(layer->points, (point + 1) % layer->pooled), pool->dimension, step);
-    return fabs(step[coordinate]) * layer->box_stretches[coordinate];
+    return fabs(step[coordinate]);
 }
 
-/* Of both halves together, and of each. */
 typedef struct distribution {
-    double whole[SLICES], halves[2][SLICES];
+    double slices[SLICES];
+    double noise; /* how far those are from the truth, squared */
 } distribution;
 
-/* Of the sorted values in one half, or in both if `half` is 2. */
-static void slice(const weighted_value *values, size_t count, size_t half, double *means) {
+/* Of the sorted values in one part, or in all if `part` is PARTS. False if there are none. */
+static bool slice(const weighted_value *values, size_t count, division by, size_t part,
+                  double *means) {
     double total = 0;
     for (size_t i = 0; i < count; i++)
-        total += half == 2 || values[i].half == half ? values[i].mass : 0;
+        total += part == PARTS || values[i].parts[by] == part ? values[i].mass : 0;
     double start = 0; /* in slices */
     for (size_t i = 0; i < count && total > 0; i++) {
-        if (half != 2 && values[i].half != half)
+        if (part != PARTS && values[i].parts[by] != part)
             continue;
         const double end = start + SLICES * values[i].mass / total;
         for (size_t k = (size_t)start; k < SLICES && (double)k < end; k++)
             means[k] += values[i].value * (fmin(end, (double)k + 1) - fmax(start, (double)k));
         start = end;
     }
-}
-
-static distribution describe(const tt_pool *pool, tt_stack side, size_t coordinate,
-                             weighted_value *values, double *step) {
-    size_t count = 0;
-    for (const tt_layer *layer = side.layers; layer < side.layers + side.count; layer++)
-        for (size_t i = 0; i < layer->pooled; i++, count++)
-            values[count] = (weighted_value){value_of(pool, layer, i, coordinate, step),
-                                             layer->masses[i], count % 2};
-    qsort(values, count, sizeof *values, by_value);
-    distribution found = {0};
-    slice(values, count, 0, found.halves[0]);
-    slice(values, count, 1, found.halves[1]);
-    slice(values, count, 2, found.whole);
-    return found;
+    return total > 0;
 }
 
 static double squared_distance(const double *a, const double *b, bool shift_counts) {
@@ -87,14 +84,50 @@ static double squared_distance(const double *a, const double *b, bool shift_coun
     return sum;
 }
 
-/* Two halves are four times as far apart, squared, as their whole is from the truth. */
-static double cost_of_marginal(const distribution *sides, bool shift_counts) {
-    double noise = 0;
-    for (size_t side = 0; side < TT_SIDES; side++)
-        noise += squared_distance(sides[side].halves[0], sides[side].halves[1], shift_counts) / 4;
-    const double distance =
-        squared_distance(sides[TT_BEFORE].whole, sides[TT_AFTER].whole, shift_counts);
-    return fmax(distance - CHANCE_DISTANCE * noise, 0);
+/* The squared standard error of the whole, as of a mean of its parts. */
+static double noise_of(const weighted_value *values, size_t count, division by, const double *whole,
+                       bool shift_counts) {
+    double sum = 0, parts = 0;
+    for (size_t part = 0; part < PARTS; part++) {
+        double means[SLICES] = {0};
+        if (!slice(values, count, by, part, means))
+            continue;
+        sum += squared_distance(means, whole, shift_counts);
+        parts++;
+    }
+    return parts > 1 ? sum / (parts * (parts - 1)) : 0;
+}
+
+static distribution describe(const tt_pool *pool, tt_stack side, size_t coordinate,
+                             bool shift_counts, weighted_value *values, double *step) {
+    size_t count = 0;
+    for (size_t frame = 0; frame < side.count; frame++)
+        for (size_t i = 0; i < side.layers[frame].pooled; i++)
+            values[count++] =
+                (weighted_value){.value = value_of(pool, &side.layers[frame], i, coordinate, step),
+                                 .mass = side.layers[frame].masses[i],
+                                 .parts = {i % PARTS, frame % PARTS}};
+    qsort(values, count, sizeof *values, by_value);
+    distribution found = {0};
+    slice(values, count, BY_POINTS, PARTS, found.slices);
+    for (division by = BY_POINTS; by < DIVISIONS; by++)
+        found.noise = fmax(found.noise, noise_of(values, count, by, found.slices, shift_counts));
+    return found;
+}
+
+static double mean_stretch(tt_stack side, size_t coordinate) {
+    double sum = 0;
+    for (size_t i = 0; i < side.count; i++)
+        sum += side.layers[i].box_stretches[coordinate];
+    return sum / (double)side.count;
+}
+
+/* Every frame was stretched to one box, so what the box did is known without sampling. */
+static double cost_of_strain(const tt_pool *pool, size_t coordinate, const double *steps) {
+    const double none[SLICES] = {0};
+    const double strain = mean_stretch(pool->sides[TT_AFTER], coordinate) -
+                          mean_stretch(pool->sides[TT_BEFORE], coordinate);
+    return tt_square(strain) * squared_distance(steps, none, true);
 }
 
 static topotip_status add_marginals(const tt_pool *pool, bool shift_counts, tt_arena *scratch,
@@ -105,13 +138,22 @@ static topotip_status add_marginals(const tt_pool *pool, bool shift_counts, tt_a
     double *step = TT_NEW(scratch, double, pool->dimension);
     if (scratch->failed)
         return TOPOTIP_NO_MEMORY;
+    double largest = 0, doubt = 0;
     for (size_t k = 0; k < pool->dimension; k++) {
         TT_TRY(tt_check_cancel(pool->cancel));
-        distribution sides[TT_SIDES];
-        for (size_t side = 0; side < TT_SIDES; side++)
-            sides[side] = describe(pool, pool->sides[side], k, values, step);
-        costs[k] += cost_of_marginal(sides, shift_counts);
+        const distribution before =
+            describe(pool, pool->sides[TT_BEFORE], k, shift_counts, values, step);
+        const distribution after =
+            describe(pool, pool->sides[TT_AFTER], k, shift_counts, values, step);
+        const double noise = before.noise + after.noise;
+        const double distance = squared_distance(before.slices, after.slices, shift_counts);
+        const double cost = fmax(distance - CHANCE_DISTANCE * noise, 0);
+        costs[k] += cost + (pool->lattice ? cost_of_strain(pool, k, after.slices) : 0);
+        doubt = cost > largest ? DOUBT * noise : doubt;
+        largest = fmax(largest, cost);
     }
+    for (size_t k = 0; k < pool->dimension; k++)
+        costs[k] += doubt / (double)pool->dimension;
     return TOPOTIP_OK;
 }
 
