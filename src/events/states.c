@@ -18,6 +18,10 @@ enum { FRAMES_FOR_NOISE = 8 };
  * needs about as much. */
 static const double LEAST_EFFECT = 1.5;
 
+/* A curve wanders if its frames' scatter is this many times that of its steps. Two stretches show
+ * little of how far it goes, so unless an event rests on it, it must differ by more. */
+static const double WANDERING = 1.5, LEAST_WANDERING_EFFECT = 4;
+
 /* A curve that hardly varies is given this share of its sampling variance. */
 static const double LEAST_VARIANCE = 0.01;
 
@@ -54,7 +58,7 @@ static level level_of(const tt_curve *curve, tt_span span) {
 
 /* The log p-value of the two means, for a first-order autoregression with the scatter and the steps
  * that the two stretches show. A mean of n frames then has (1 + r) / (1 - r) times the variance. */
-static double log_p_of_levels(level a, level b) {
+static double log_p_of_levels(level a, level b, bool bears_an_event) {
     const double freedom = a.frames + b.frames - 2, sampling = (a.sampling + b.sampling) / 2;
     const double scatter = a.scatter + b.scatter, jitter = a.jitter + b.jitter;
     double variance = fmax(freedom > 0 ? scatter / freedom : 0, LEAST_VARIANCE * sampling);
@@ -65,7 +69,8 @@ static double log_p_of_levels(level a, level b) {
         inflation = 1;
     }
     const double effect = fabs(b.mean - a.mean) / sqrt(variance);
-    if (effect < LEAST_EFFECT)
+    const bool is_doubtful = !bears_an_event && !is_short && scatter > WANDERING * jitter;
+    if (effect < (is_doubtful ? LEAST_WANDERING_EFFECT : LEAST_EFFECT))
         return 0;
     const double t = effect / sqrt(fmin(inflation / a.frames, 1) + fmin(inflation / b.frames, 1));
     return tt_log_normal_tail(is_short ? t : tt_t_to_z(t, freedom));
@@ -76,8 +81,16 @@ static bool is_compared(const tt_curve *curve) {
     return is_count || (curve->share > 0 && !curve->erratic && !curve->turns);
 }
 
+static bool bears_an_event(const tt_list *changes, const tt_curve *curve) {
+    for (size_t i = 0; i < changes->count; i++)
+        if (tt_change_at(changes, i)->curve == curve)
+            return true;
+    return false;
+}
+
 /* The least log p-value of any curve, allowing for their number. */
-static double log_p_of_stretches(const tt_evidence *evidence, const stretch *a, const stretch *b) {
+static double log_p_of_stretches(const tt_evidence *evidence, const tt_list *changes,
+                                 const stretch *a, const stretch *b) {
     const bool count_changed = tt_count_change(evidence, a->span, b->span) > 0;
     double least = 0, trials = 1;
     for (size_t k = 0; k < evidence->curve_count; k++) {
@@ -85,7 +98,8 @@ static double log_p_of_stretches(const tt_evidence *evidence, const stretch *a, 
         if (!is_compared(curve) || (count_changed && curve->follows_count) ||
             a->levels[k].frames == 0 || b->levels[k].frames == 0)
             continue;
-        least = fmin(least, log_p_of_levels(a->levels[k], b->levels[k]));
+        least = fmin(least,
+                     log_p_of_levels(a->levels[k], b->levels[k], bears_an_event(changes, curve)));
         trials++;
     }
     return least + log(trials);
@@ -98,12 +112,12 @@ typedef struct catalogue {
 } catalogue;
 
 /* The earlier state that is most like a stretch, or a new one. `excluded` may be TOPOTIP_NONE. */
-static size_t classify(const tt_evidence *evidence, catalogue *known, stretch added,
-                       size_t excluded) {
+static size_t classify(const tt_evidence *evidence, const tt_list *changes, catalogue *known,
+                       stretch added, size_t excluded) {
     size_t best = known->count;
     double highest = log(LEVEL);
     for (size_t state = 0; state < known->count; state++) {
-        const double log_p = log_p_of_stretches(evidence, &known->states[state], &added);
+        const double log_p = log_p_of_stretches(evidence, changes, &known->states[state], &added);
         if (state != excluded && log_p > highest) {
             highest = log_p;
             best = state;
@@ -175,7 +189,7 @@ static topotip_status find_states(const tt_evidence *evidence, const tt_list *ch
             added.levels[k] = level_of(&evidence->curves[k], span);
         /* One event has told the two apart already. A second may have undone it. */
         const bool differs = count_changes_between(changes, previous, span) == 1;
-        state = classify(evidence, &known, added, differs ? state : TOPOTIP_NONE);
+        state = classify(evidence, changes, &known, added, differs ? state : TOPOTIP_NONE);
         label_rows(evidence, span, state, states);
         previous = span;
     }
