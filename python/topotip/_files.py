@@ -21,6 +21,8 @@ BLOCK = 1 << 20
 MADE_BY = {
     "pairs.csv": "all_pairs=True",
     "field.csv": "landmarks=",
+    "changes.csv": "a run with topotip 0.2 or later",
+    "drivers.csv": "a run with topotip 0.2 or later",
     "regions.csv": "topotip.fmri",
     "field.nii.gz": "topotip.fmri",
 }

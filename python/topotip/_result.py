@@ -5,7 +5,7 @@ import html
 import io
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
@@ -14,6 +14,7 @@ import numpy as np
 import pandas as pd
 
 from topotip._escapes import as_shown, as_stored
+from topotip._evidence import gather_evidence
 from topotip._files import RECORD, ResultFiles
 from topotip._options import INDICATORS
 from topotip._types import Array, Moment, PathLike
@@ -25,7 +26,15 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
     from nibabel.nifti1 import Nifti1Image
 
-TEXT_COLUMNS = ["group", "id", "kind", "indicators", "course", "evidence", "sentence"]
+EVENT_TEXT = ["kind", "indicators", "course", "evidence", "sentence", "extent", "location"]
+# By table, the columns whose cells do not show their type: text, and whole numbers with gaps.
+COLUMN_TYPES: dict[str, dict[str, Any]] = {
+    "curves": {"state": "Int64"},
+    "events": dict.fromkeys(EVENT_TEXT, str) | {"track": "Int64", "cluster": "Int64"},
+    "bars": {"reference_cycle": "Int64"},
+    "points": {"cluster": "Int64"},
+    "drivers": {"coordinate": str},
+}
 GUARD = r"^'(?='*[=+\-@\t\r])"  # which keeps a spreadsheet from running text as a formula
 USUAL_CURVES = [name for name, indicator in INDICATORS.items() if indicator["headline"]]
 MOST_LEADING_CURVES = 4
@@ -37,6 +46,10 @@ def read_exactly(content: bytes | memoryview, **options: Any) -> pd.DataFrame:
     if tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1):
         options["float_precision"] = "round_trip"
     return cast(pd.DataFrame, pd.read_csv(io.BytesIO(content), **options))
+
+
+def in_words(event: Mapping[Any, Any]) -> str:
+    return " ".join(event[column] for column in ("sentence", "location") if column in event)
 
 
 class Result:
@@ -53,15 +66,20 @@ class Result:
         self.events = self._read("events")
 
     def _read(self, name: str) -> pd.DataFrame:
+        types = {"group": str, "id": str} | COLUMN_TYPES.get(name, {})
+        if (
+            "cluster" in self.record["columns"]["coordinates"]
+            and self.record["format_version"] == 1
+        ):
+            types.pop("cluster", None)
         table = read_exactly(
             self._files.content(f"{name}.csv"),
-            dtype={column: str for column in TEXT_COLUMNS}
-            | {"time": float, "reference_cycle": "Int64"},
+            dtype=types | {"time": float},
             keep_default_na=False,
             na_values=[""],
             encoding_errors="backslashreplace",  # format 1 has no escapes
         )
-        for column in {"group", "id"}.intersection(table):
+        for column in {"group", "id", "coordinate"}.intersection(types, table):
             table[column] = table[column].str.replace(GUARD, "", regex=True)
         return table.rename(columns=lambda column: re.sub(GUARD, "", column))
 
@@ -80,6 +98,16 @@ class Result:
     @cached_property
     def points(self) -> pd.DataFrame:
         return self._read("points")
+
+    @cached_property
+    def changes(self) -> pd.DataFrame:
+        """Per event, a score for each point of a frame before it and of one after."""
+        return self._read("changes")
+
+    @cached_property
+    def drivers(self) -> pd.DataFrame:
+        """Per event, each coordinate's share of the change."""
+        return self._read("drivers")
 
     @cached_property
     def landmarks(self) -> pd.DataFrame:
@@ -147,7 +175,7 @@ class Result:
         return self._at(self.points, time, group)[self._coordinates().columns].to_numpy(float)
 
     def field(self, time: Moment, group: object = None) -> Array:
-        """Each of those points' share of the change."""
+        """The paper's field on those points. For where an event lies, see `changes`."""
         return self._at(self.points, time, group)["field"].to_numpy(float)
 
     def diagram(self, time: Moment, dim: int = 1, group: object = None) -> Array:
@@ -156,7 +184,7 @@ class Result:
         return bars[bars["dim"] == dim][["birth", "death"]].to_numpy(float)
 
     def plot(self, indicators: Sequence[str] | str | None = None) -> "Figure":
-        """The curves, with each event's interval shaded. Those that events rest on come first."""
+        """The curves, with each event's interval marked. Those that events rest on come first."""
         from topotip._plots import draw_curves
 
         leading = list(self.events["evidence"].unique()[:MOST_LEADING_CURVES])
@@ -165,6 +193,12 @@ class Result:
         return draw_curves(
             self.curves, self.events, names, self.record["columns"]["time"] or "frame"
         )
+
+    def plot_event(self, event: int = 0) -> "Figure":
+        """An event's evidence: its curve, its drivers, and the clouds before and after it."""
+        from topotip._event_plot import draw_event
+
+        return draw_event(gather_evidence(self, event, list(self._coordinates().columns)))
 
     def plot_field(self, time: Moment, group: object = None, ax: "Axes | None" = None) -> "Axes":
         """A frame's first two coordinates, coloured by the field."""
@@ -190,7 +224,7 @@ class Result:
     def _summary(self) -> list[str]:
         groups = f" in {self.curves['group'].nunique()} groups" if "group" in self.curves else ""
         found = [
-            f"{event['group']}: {event['sentence']}" if groups else event["sentence"]
+            f"{event['group']}: {in_words(event)}" if groups else in_words(event)
             for event in self.events.to_dict("records")
         ]
         converged = self.curves["converged"].sum()
