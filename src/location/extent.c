@@ -16,10 +16,9 @@ static const double DISCREPANCY_LEFT = 0.5;
 /* A change is all over the cloud if this share of one frame differs. */
 static const double MOST_POINTS = 0.7;
 
-/* Or if no part is as it was. That is judged by the quarter of the points that is farthest from any
- * significant one. It must be FAR sizes off, or NEAR and show under this share of the discrepancy.
- */
-static const double FAR_POINTS = 0.25, NEAR = 0.2, FAR = 1, DISCREPANCY_FAR_OFF = 0.4;
+/* Or if no part is as it was. The quarter of the points farthest from any significant one is such a
+ * part if it lies FAR sizes off, or NEAR and shows under this share of the discrepancy. */
+static const double FAR_POINTS = 0.25, NEAR = 0.3, FAR = 1, DISCREPANCY_FAR_OFF = 0.4;
 
 /* A side shows where the change is if it has one in so many of the significant points. */
 enum { PARTS_OF_THE_LESSER_SIDE = 3 };
@@ -101,7 +100,7 @@ static bool leaves_a_part(const tt_pool *pool, const tt_point_scores *scored, po
     }
     qsort(tried, count, sizeof *tried, farthest_first);
     const size_t far = (size_t)ceil(FAR_POINTS * (double)count);
-    const double gap = sqrt(tried[far - 1].squared_gap);
+    const double gap = sqrt(tried[far / 2].squared_gap);
     const double size = fmin(pool->sizes[TT_BEFORE], pool->sizes[TT_AFTER]);
     const bool is_calm =
         usual_excess(tried, far) <= DISCREPANCY_FAR_OFF * mean_excess(tried, count);
