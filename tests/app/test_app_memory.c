@@ -194,15 +194,8 @@ static bool run_anew(const void *context, topotip_error *error) {
     return ok;
 }
 
-TEST(so_does_a_run_with_its_report) {
-    assert_non_null(mkdtemp(folder));
-    const path_text path = join_path(SEEDS, "delimited/groups.csv");
-    const input_source source = {.name = path.text};
-    const char *const options[] = {
-        "id",        "id",   "group",   "g", "every",          "9", "standardize", "True",
-        "all_pairs", "True", "threads", "1", "max_iterations", "1", "output",      folder,
-        NULL};
-    loaded_call loaded = {.call = call_with(options, &source)};
+static void assert_a_run_reports_each(const input_source *source, const char *const *options) {
+    loaded_call loaded = {.call = call_with(options, source)};
     topotip_error error;
     assert_true(load_series(&loaded.call, &loaded.input, &error));
     json_set_alloc_funcs(malloc, free);
@@ -210,6 +203,34 @@ TEST(so_does_a_run_with_its_report) {
     loaded.digest = removed_digest;
     fail_each_allocation(run_anew, &loaded, LONG_MAX);
     free_series(&loaded.input);
+}
+
+TEST(so_does_a_run_with_its_report) {
+    assert_non_null(mkdtemp(folder));
+    const path_text path = join_path(SEEDS, "delimited/groups.csv");
+    const char *const options[] = {
+        "id",        "id",   "group",   "g", "every",          "9", "standardize", "True",
+        "all_pairs", "True", "threads", "1", "max_iterations", "1", "output",      folder,
+        NULL};
+    assert_a_run_reports_each(&(input_source){.name = path.text}, options);
+    assert_int_equal(rmdir(folder), 0);
+}
+
+/* A sine that grows fivefold, as two windows in a box. */
+TEST(so_does_a_signal_with_an_event) {
+    assert_true(make_folders(folder));
+    double samples[42];
+    for (size_t i = 0; i < LENGTH(samples); i++)
+        samples[i] = (i < 21 ? 1 : 5) * sin((double)i);
+    const typed_column x = {
+        .name = "x", .shown_name = "x", .type = NUMBER_CELL, .numbers = samples};
+    const typed_table table = {
+        .name = "table", .row_count = LENGTH(samples), .columns = &x, .column_count = 1};
+    const char *const options[] = {"delay",  "2,1",  "window",  "20", "every",          "21",
+                                   "box",    "40",   "threads", "1",  "max_iterations", "1",
+                                   "output", folder, NULL};
+    assert_a_run_reports_each(&(input_source){.name = "table", .tables = &table, .table_count = 1},
+                              options);
     assert_int_equal(rmdir(folder), 0);
 }
 
@@ -267,4 +288,5 @@ TEST(so_does_checking_and_redrawing_a_folder) {
 
 RUN_TESTS(CASE(every_reader_reports_every_failed_allocation), CASE(so_does_a_table_in_memory),
           CASE(so_does_a_stream), CASE(so_does_a_study_of_scans),
-          CASE(so_does_a_run_with_its_report), CASE(so_does_checking_and_redrawing_a_folder))
+          CASE(so_does_a_run_with_its_report), CASE(so_does_a_signal_with_an_event),
+          CASE(so_does_checking_and_redrawing_a_folder))

@@ -88,8 +88,10 @@ def test_degenerate_frames_give_no_nan():
     frames = [[[1.0, 1]], [[0.0, 0], [1, 1]], [[i, 0.0] for i in range(5)], [[2.0, 2]] * 3]
     call("run", write_series("in.csv", frames), "-o", "out", "--steps", 1)
     curves = table("out/curves.csv")
-    assert np.isfinite(curves.tolist()).all()
+    assert all(np.isfinite(curves[name]).all() for name in curves.dtype.names if name != "state")
     assert np.isfinite(table("out/points.csv").tolist()).all()
+    assert np.isfinite(table("out/changes.csv").tolist()).all()
+    assert np.isfinite(table("out/drivers.csv")["share"]).all()
     assert curves["converged"].all()
     assert not curves["cycles"][curves["observed"] == 1].any()
 
@@ -169,7 +171,7 @@ def test_column_names_stay_text():
     )
     call("run", "in.csv", "-o", "out")
     header = Path("out/points.csv").read_bytes().split(b"\n")[0]
-    assert header == b'time,point,\'=1+1,"a,""b",x_field,\\xb5m,field'
+    assert header == b'time,point,\'=1+1,"a,""b",x_field,\\xb5m,field,cluster'
     assert record("out")["columns"]["coordinates"] == ["=1+1", 'a,"b', "field", r"\xb5m"]
 
 

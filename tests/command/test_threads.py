@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from conftest import call, contents, distances, ring, saved, write_series
+from conftest import call, contents, distances, ring, rows, saved, write_series
 
 
 @pytest.mark.parametrize(
@@ -39,6 +39,15 @@ def test_nor_between_groups_side_by_side(groups, options):
     for threads in (1, 2):
         call("run", groups, *options.split(), "--every", 6, "--threads", threads, "-o", threads)
     assert contents("1") == contents("2")
+
+
+def test_nor_in_locating_an_event():
+    random = np.random.default_rng(3)
+    write_series("in.csv", [ring(random, 80), 0.2 * random.normal(size=(80, 2))])
+    for threads in (1, 3):
+        call("run", "in.csv", "--threads", threads, "-o", threads)
+    assert contents("1") == contents("3")
+    assert len(rows("1/changes.csv")) >= 160
 
 
 def test_nor_within_one_large_pair():

@@ -140,6 +140,28 @@ TEST(events_bands_and_pairs_stop) {
     topotip_series_free(series);
 }
 
+TEST(locating_an_event_stops) {
+    start();
+    const sample larger = scaled(ring, 3);
+    frames[1].cloud = view(&larger);
+    const topotip_source source = topotip_array_source(frames, 2);
+    const topotip_schedule schedule = {0};
+    topotip_series *series;
+    topotip_findings *findings;
+    topotip_location *location;
+    assert_ok(topotip_series_run(source, &schedule, &settings, &series, NULL));
+    assert_ok(topotip_find_events(series, &settings, &findings, NULL));
+    assert_int_equal(topotip_locate_event(series, source, &schedule, &settings, findings,
+                                          findings->event_count, &location, NULL),
+                     TOPOTIP_BAD_SETTING);
+    topotip_cancel(&flag);
+    assert_cancelled(
+        topotip_locate_event(series, source, &schedule, &settings, findings, 0, &location, &error));
+    assert_null(location);
+    topotip_findings_free(findings);
+    topotip_series_free(series);
+}
+
 /* The third report of progress asks another thread to cancel, and waits until it has. */
 typedef struct handshake {
     pthread_mutex_t mutex;
@@ -202,4 +224,5 @@ TEST(another_thread_cancels_a_series) {
 RUN_TESTS(CASE(preparing_a_frame_stops), CASE(every_simulation_stops),
           CASE(the_swarm_stops_between_two_frames), CASE(umap_stops_in_each_phase),
           CASE(homology_and_the_profile_stop), CASE(both_solvers_stop),
-          CASE(events_bands_and_pairs_stop), CASE(another_thread_cancels_a_series))
+          CASE(events_bands_and_pairs_stop), CASE(locating_an_event_stops),
+          CASE(another_thread_cancels_a_series))

@@ -113,6 +113,51 @@ TEST(so_do_a_long_series_fixed_axes_and_paired_points) {
     }
 }
 
+typedef struct located_job {
+    job run;
+    topotip_findings *findings;
+} located_job;
+
+static bool locate(const void *context, topotip_error *error) {
+    const located_job *located = context;
+    const job *j = &located->run;
+    topotip_location *location;
+    const topotip_status status =
+        topotip_locate_event(j->series, topotip_array_source(j->frames, j->count), &j->schedule,
+                             &j->settings, located->findings, 0, &location, error);
+    topotip_location_free(location);
+    return succeeded(status, error);
+}
+
+static void assert_locating_reports_each(job j) {
+    located_job located = {.run = j};
+    assert_ok(topotip_series_run(topotip_array_source(j.frames, j.count), &j.schedule, &j.settings,
+                                 &located.run.series, NULL));
+    assert_ok(topotip_find_events(located.run.series, &j.settings, &located.findings, NULL));
+    assert_true(located.findings->event_count > 0);
+    assert_int_equal(fail_each_allocation(locate, &located, LONG_MAX), 0);
+    topotip_findings_free(located.findings);
+    topotip_series_free(located.run.series);
+}
+
+/* In open space, with ids, in a box and from distances. */
+TEST(so_does_locating_an_event) {
+    const sample loop = polygon(30), line = grid(30, 1);
+    const sample matrices[] = {distances_of(view(&loop)), distances_of(view(&line))};
+    uint64_t ids[30];
+    for (size_t i = 0; i < LENGTH(ids); i++)
+        ids[i] = i;
+    job plain = job_for(view(&loop), view(&line), 2), tracked = plain, boxed = plain;
+    for (size_t i = 0; i < plain.count; i++) {
+        tracked.frames[i].ids = ids;
+        boxed.frames[i].cloud.box = (const double[]){70, 0, 0, 70};
+    }
+    assert_locating_reports_each(plain);
+    assert_locating_reports_each(tracked);
+    assert_locating_reports_each(boxed);
+    assert_locating_reports_each(job_for(matrix_view(&matrices[0]), matrix_view(&matrices[1]), 2));
+}
+
 static bool describe(const void *context, topotip_error *error) {
     const job *j = context;
     topotip_network *network;
@@ -152,5 +197,5 @@ TEST(so_do_a_growing_filtration_landmarks_and_umap) {
 }
 
 RUN_TESTS(CASE(a_series_reports_every_failed_allocation), CASE(so_do_events_bands_and_pairs),
-          CASE(so_do_a_long_series_fixed_axes_and_paired_points),
+          CASE(so_do_a_long_series_fixed_axes_and_paired_points), CASE(so_does_locating_an_event),
           CASE(so_do_a_growing_filtration_landmarks_and_umap))
