@@ -180,7 +180,8 @@ static topotip_status search(const topotip_series *series, const topotip_setting
     TT_TRY(tt_pair_frames(&evidence, scratch));
     TT_TRY(list_events(&evidence, owned));
     TT_TRY(list_warnings(&evidence, owned));
-    return tt_find_scope(&evidence, owned->public.event_count == 0, &owned->public.scope);
+    return tt_find_scope(&evidence, owned->public.states, owned->public.event_count == 0,
+                         &owned->public.scope);
 }
 
 topotip_status topotip_find_events(const topotip_series *series, const topotip_settings *settings,

@@ -18,7 +18,7 @@ static const double FLUCTUATING = 2;
 /* A frame is odd if it lies this many deviations from the median. */
 static const double ODD = 6;
 
-static void find_moves(const tt_evidence *evidence, topotip_scope *scope) {
+static void find_moves(const tt_evidence *evidence, const size_t *states, topotip_scope *scope) {
     if (evidence->settings->fixed_axes)
         return;
     const topotip_profile *reference =
@@ -32,7 +32,9 @@ static void find_moves(const tt_evidence *evidence, topotip_scope *scope) {
             scope->shift = row->shift;
             scope->shift_time = row->time;
         }
-        if (row->turn > least)
+        /* Another shape has other axes without any turn. */
+        const size_t state = states[row - evidence->series->rows];
+        if (row->turn > least && state == states[evidence->series->reference_row])
             scope->turned = true;
     }
 }
@@ -121,7 +123,8 @@ static void find_fluctuations(const tt_evidence *evidence, double *workspace,
     }
 }
 
-topotip_status tt_find_scope(const tt_evidence *evidence, bool quiet, topotip_scope *scope) {
+topotip_status tt_find_scope(const tt_evidence *evidence, const size_t *states, bool quiet,
+                             topotip_scope *scope) {
     *scope = (topotip_scope){
         .frames = evidence->frames, .by_sampling = tt_is_short(evidence), .least_growth = INFINITY};
     for (size_t i = 0; i < evidence->series->row_count; i++)
@@ -131,7 +134,7 @@ topotip_status tt_find_scope(const tt_evidence *evidence, bool quiet, topotip_sc
     for (size_t frame = 0; frame < evidence->frames; frame++)
         if (isfinite(evidence->curves[TOPOTIP_LONGEST_BAR].variances[frame]))
             scope->has_diagram = true;
-    find_moves(evidence, scope);
+    find_moves(evidence, states, scope);
     if (!quiet)
         return TOPOTIP_OK;
     scope->least_growth = expm1(least_step(evidence, &evidence->curves[TOPOTIP_SIZE]));

@@ -4,7 +4,9 @@
 
 #include "events/curves.h"
 
-/* `quiet` says that no event was found. Only then are the noise and the least change worked out. */
-topotip_status tt_find_scope(const tt_evidence *evidence, bool quiet, topotip_scope *scope);
+/* `states` has one per row. `quiet` says that no event was found. Only then are the noise and the
+ * least change worked out. */
+topotip_status tt_find_scope(const tt_evidence *evidence, const size_t *states, bool quiet,
+                             topotip_scope *scope);
 
 #endif
