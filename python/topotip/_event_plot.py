@@ -1,5 +1,6 @@
 """An event's evidence as one figure: its curve, its drivers, and the clouds before and after."""
 
+import textwrap
 from typing import Any
 
 import matplotlib.pyplot as plt
@@ -21,6 +22,10 @@ TRAVELLED = 1.3  # times as wide as either frame, if the two shared a panel
 HEAT = LinearSegmentedColormap.from_list("score", ["#c9ced6", "#e69f00", "#b2182b"])
 
 
+def wrapped(name: str, width: int = 26) -> str:
+    return "\n".join(map(plain, textwrap.wrap(name, width)))
+
+
 def draw_levels(ax: Axes, evidence: Evidence) -> None:
     event, name = evidence.event, evidence.event["evidence"]
     observed = evidence.curves[evidence.curves["observed"] == 1]
@@ -32,14 +37,14 @@ def draw_levels(ax: Axes, evidence: Evidence) -> None:
     ax.plot(shown["time"], shown[name], "o", color="black", markerfacecolor="white", markersize=5)
     ax.hlines(event["before"], rows["time"].min(), event["time"], "black", "dashed", linewidth=0.8)
     ax.hlines(event["after"], event["time"], rows["time"].max(), "black", "dashed", linewidth=0.8)
-    ax.set(xlabel=plain(evidence.time_name), ylabel=plain(name))
+    ax.set(xlabel=plain(evidence.time_name), ylabel=wrapped(name))
     ax.spines[["top", "right"]].set_visible(False)
 
 
 def draw_drivers(ax: Axes, shares: "pd.Series[float]") -> None:
     leading = shares.nlargest(MOST_DRIVERS)
     ax.barh(range(len(leading)), leading, height=0.7, color=BLUE)
-    ax.set_yticks(range(len(leading)), [plain(name) for name in leading.index])
+    ax.set_yticks(range(len(leading)), [wrapped(name, 20) for name in leading.index])
     ax.set(xlim=(0, 1), ylim=(max(len(leading), 4) - 0.5, -0.5), xlabel="share of the change")
     ax.xaxis.set_major_formatter(PercentFormatter(1))
     ax.spines[["top", "right"]].set_visible(False)
@@ -105,7 +110,7 @@ def draw_sides(figure: Figure, axes: list[Axes], evidence: Evidence) -> None:
         draw_loop(ax, side, planes[number], evidence.is_periodic)
         x, y = centres[number]
         ax.set(xlim=(x - reach, x + reach), ylim=(y - reach, y + reach), aspect="equal")
-        ax.set(xlabel=plain(names[0]), ylabel="" if number else plain(names[1]))
+        ax.set(xlabel=wrapped(names[0]), ylabel="" if number else wrapped(names[1]))
         ax.tick_params(left=bool(names[1]), labelleft=bool(names[1]))
         moment = f"{plain(evidence.time_name)} = {side.time:.10g}"
         ax.set_title(f"{'after' if number else 'before'}: {moment}", fontsize="medium")
@@ -116,8 +121,9 @@ def draw_sides(figure: Figure, axes: list[Axes], evidence: Evidence) -> None:
 def draw_event(evidence: Evidence) -> Figure:
     figure = plt.figure(figsize=(7, 5.6), layout="constrained")
     top, bottom = figure.add_gridspec(2, height_ratios=[2, 3])
-    panels = top.subgridspec(1, 2, width_ratios=[2, 1])
-    axes = [figure.add_subplot(top if evidence.shares.empty else panels[0])]
+    widths = [1] if evidence.shares.empty else [2, 1]
+    panels = top.subgridspec(1, len(widths), width_ratios=widths)
+    axes = [figure.add_subplot(panels[0])]
     draw_levels(axes[0], evidence)
     if not evidence.shares.empty:
         axes.append(figure.add_subplot(panels[1]))

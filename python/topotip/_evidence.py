@@ -36,6 +36,11 @@ class Evidence:
     is_periodic: bool
 
 
+def time_name(record: Mapping[str, Any]) -> str:
+    """Without a column of times, the unit is what was counted: frames, files or samples."""
+    return str(record["columns"]["time"] or record["columns"]["time_unit"])
+
+
 def rows_of(table: pd.DataFrame, event: Event, /, **values: object) -> pd.DataFrame:
     """Those of the event's group that have these values."""
     if "group" in event:
@@ -49,6 +54,9 @@ def gather_side(result: "Result", event: Event, time: float, coordinates: list[s
     points = rows_of(result.points, event, time=time)
     changes = rows_of(result.changes, event, time=time, event=event["event"])
     cycles = rows_of(result.bars, event, time=time, track=event["track"])["cycle"]
+    came = event["after"] > event["before"]
+    if time != event["time_after" if came else "time_before"]:
+        cycles = cycles.head(0)  # the track goes on, but as noise
     edges = rows_of(result.edges, event, time=time)
     return Side(
         time,
@@ -73,6 +81,6 @@ def gather_evidence(result: "Result", number: int, coordinates: list[str]) -> Ev
         shares.set_axis(coordinates[: len(shares)]),
         [gather_side(result, event, time, coordinates) for time in times],
         coordinates,
-        result.record["columns"]["time"] or "frame",
+        time_name(result.record),
         bool(result.record["periodic"]),
     )

@@ -14,7 +14,7 @@ import numpy as np
 import pandas as pd
 
 from topotip._escapes import as_shown, as_stored
-from topotip._evidence import gather_evidence
+from topotip._evidence import gather_evidence, time_name
 from topotip._files import RECORD, ResultFiles
 from topotip._options import INDICATORS
 from topotip._types import Array, Moment, PathLike
@@ -27,13 +27,14 @@ if TYPE_CHECKING:
     from nibabel.nifti1 import Nifti1Image
 
 EVENT_TEXT = ["kind", "indicators", "course", "evidence", "sentence", "extent", "location"]
-# By table, the columns whose cells do not show their type: text, and whole numbers with gaps.
+# By table, the columns whose cells may not show their type, or which may have none.
 COLUMN_TYPES: dict[str, dict[str, Any]] = {
     "curves": {"state": "Int64"},
     "events": dict.fromkeys(EVENT_TEXT, str) | {"track": "Int64", "cluster": "Int64"},
     "bars": {"reference_cycle": "Int64"},
     "points": {"cluster": "Int64"},
-    "drivers": {"coordinate": str},
+    "changes": {"event": int, "point": int, "score": float, "significant": int},
+    "drivers": {"event": int, "coordinate": str, "share": float},
 }
 GUARD = r"^'(?='*[=+\-@\t\r])"  # which keeps a spreadsheet from running text as a formula
 USUAL_CURVES = [name for name, indicator in INDICATORS.items() if indicator["headline"]]
@@ -190,9 +191,7 @@ class Result:
         leading = list(self.events["evidence"].unique()[:MOST_LEADING_CURVES])
         usual = [name for name in dict.fromkeys(leading + USUAL_CURVES) if name in self.curves]
         names = [indicators] if isinstance(indicators, str) else indicators or usual
-        return draw_curves(
-            self.curves, self.events, names, self.record["columns"]["time"] or "frame"
-        )
+        return draw_curves(self.curves, self.events, names, time_name(self.record))
 
     def plot_event(self, event: int = 0) -> "Figure":
         """An event's evidence: its curve, its drivers, and the clouds before and after it."""

@@ -85,7 +85,8 @@ function drawSceneAxes(context, names, shown, place, [width, height]) {
   const [[left, bottom], [right, top]] = [0, 1].map((end) => place(shown.map((range) => range[end])));
   context.fillStyle = "#5b6470";
   context.textAlign = "center";
-  ticks(shown[0], Math.max(width / 70, 2)).forEach((x) => context.fillText(shortNumber(x, 6), place([x, 0])[0], bottom + 13));
+  const fits = (x) => place([x, 0])[0] + context.measureText(shortNumber(x, 6)).width / 2 <= width;
+  ticks(shown[0], Math.max(width / 70, 2)).filter(fits).forEach((x) => context.fillText(shortNumber(x, 6), place([x, 0])[0], bottom + 13));
   context.fillText(names[0], (left + right) / 2, height - 3, right - left);
   context.save();
   context.rotate(-Math.PI / 2);
@@ -94,6 +95,11 @@ function drawSceneAxes(context, names, shown, place, [width, height]) {
   context.restore();
   context.strokeStyle = "#d9dde2";
   context.strokeRect(left, top, right - left, bottom - top);
+}
+
+/* A bare number would pass for a tick. */
+function axisTitle(name) {
+  return /^\d+$/.test(name) ? `coordinate ${name}` : name;
 }
 
 const AXIS_ROOM = 30;
@@ -107,7 +113,7 @@ function drawSide(canvas, scene, side) {
   const scale = Math.min(...ranges.map(([low, high], k) => room[k] / (high - low)));
   const shown = ranges.map(([low, high], k) => [-1, 1].map((sign) => (low + high + sign * room[k] / scale) / 2));
   const place = ([x, y]) => [AXIS_ROOM + scale * (x - shown[0][0]), 1 + scale * (shown[1][1] - y)];
-  drawSceneAxes(context, scene.axes, shown, place, [width, height]);
+  drawSceneAxes(context, scene.axes.map(axisTitle), shown, place, [width, height]);
   const lines = (words) => unpackSegments(words, side).map((ends) => ends.map(place));
   const points = unpackSide(side);
   strokeLines(context, lines(side.outline), "#8a8f98", 1);

@@ -38,6 +38,18 @@ def test_the_figure_shows_the_numbers_of_the_tables():
     assert np.linalg.norm(np.array(loop.get_segments()) - [5, 0], axis=2).max() < 1.5
 
 
+def test_a_loop_that_has_gone_is_not_drawn():
+    arcs = [points[points[:, 0] < 0.6][:100] for points in (ring(RANDOM, 200) for _ in range(6))]
+    figure = topotip.run([ring(RANDOM, 100) for _ in range(6)] + arcs).plot_event()
+    before, after = (len(ax.collections[1].get_segments()) for ax in figure.axes[2:4])
+    assert before > 10
+    assert after == 0
+
+
+def test_empty_tables_have_their_types():
+    assert topotip.run(BLOBS).drivers.nlargest(3, "share").empty
+
+
 def test_whole_numbers_with_gaps_stay_whole():
     result = topotip.run(FRAMES, steps=1)
     assert result.curves["state"].tolist() == [0] * 11 + [pd.NA] + [1] * 11
