@@ -1,5 +1,7 @@
 #include "location/canvas.h"
 
+#include <math.h>
+
 #include "base/error.h"
 
 /* A gain is plain if it leaves the first share of the misfit, or the second and is also as much as
@@ -23,6 +25,14 @@ double tt_misfit(const tt_canvas *canvas, tt_stack a, tt_stack b) {
     tt_draw(&canvas->projection, canvas->centre, a, NULL, canvas->pictures[0]);
     tt_draw(&canvas->projection, canvas->centre, b, a.layers, canvas->pictures[1]);
     return tt_picture_misfit(&canvas->projection, canvas->pictures[0], canvas->pictures[1]);
+}
+
+double tt_misfit_as_a_part(const tt_canvas *canvas, tt_stack a, tt_stack b) {
+    double *const *pictures = canvas->pictures;
+    tt_draw(&canvas->projection, canvas->centre, a, NULL, pictures[0]);
+    tt_draw(&canvas->projection, canvas->centre, b, NULL, pictures[1]);
+    return fmin(tt_picture_misfit_within(&canvas->projection, pictures[0], pictures[1]),
+                tt_picture_misfit_within(&canvas->projection, pictures[1], pictures[0]));
 }
 
 topotip_status tt_search_onto(const tt_canvas *canvas, tt_search search, tt_stack a, tt_stack b) {

@@ -19,6 +19,9 @@ topotip_status tt_make_canvas(const tt_pool *pool, const tt_stack *stacks, size_
 double tt_misfit(const tt_canvas *canvas, tt_stack a, tt_stack b);
 topotip_status tt_search_onto(const tt_canvas *canvas, tt_search search, tt_stack a, tt_stack b);
 
+/* Of whichever is more like a part of the other, to that part. */
+double tt_misfit_as_a_part(const tt_canvas *canvas, tt_stack a, tt_stack b);
+
 /* Whether a frame of so many points fits better in one pose than in another, by more than matching
  * noise with noise would gain. */
 bool tt_is_plainly_better(double misfit, double other_misfit, size_t points);

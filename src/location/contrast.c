@@ -24,15 +24,16 @@ static const double ORDER_DEVIATION = 0.15;
 static const double OUTLYING = 3, LEAST_UNCHANGED = 0.4;
 enum { NOISE_ITERATIONS = 30 };
 
-/* Noise that is this many times what sampling explains is change all over. */
-static const double WIDESPREAD = 1.5;
-
 /* In its narrowest neighbourhood, a significant point must show at least this log odds ratio of
  * density or this change of order. */
 static const double LEAST_LOG_ODDS = 0.7, LEAST_ORDER = 0.15;
 
 /* And this share of what a wider one shows, or for order of the most that any point does. */
 static const double SHARE_OF_PEAK = 0.5;
+
+/* Past so many dimensions, a point is outside a group if it reaches this many times as far. */
+enum { FEW_DIMENSIONS = 3 };
+static const double ONLOOKING = 3;
 
 typedef struct difference {
     double effect, z;
@@ -73,15 +74,19 @@ static difference compare_order(const tt_neighbourhood *near, double usual) {
                         change * sqrt(near->points * share * (1 - share)) / ORDER_DEVIATION};
 }
 
-/* The median share, and then the mean of those that sampling could make of that. */
+/* The median share where both sides have points, and then the mean of those that sampling could
+ * make of that. */
 static double usual_share(const tt_pool *pool, const tt_neighbourhoods *found, double *workspace) {
     const tt_neighbourhood *near = found->by_width[found->widths / 2];
     const double odds = (double)tt_count_pooled(pool->sides[TT_AFTER]) /
                         (double)tt_count_pooled(pool->sides[TT_BEFORE]);
     const double least = odds / (odds + MOST_THINNING), most = odds / (odds + 1 / MOST_THINNING);
+    size_t shared = 0;
     for (size_t i = 0; i < found->count; i++)
-        workspace[i] = share_after(&near[i]);
-    const double median = tt_clamp(tt_median(workspace, found->count), least, most);
+        if (near[i].masses[TT_BEFORE] > 0 && near[i].masses[TT_AFTER] > 0)
+            workspace[shared++] = share_after(&near[i]);
+    const double median =
+        shared > 0 ? tt_clamp(tt_median(workspace, shared), least, most) : odds / (odds + 1);
     double sum = median, count = 1;
     for (size_t i = 0; i < found->count; i++)
         if (fabs(compare_density(&near[i], median).z) < OUTLYING) {
@@ -130,7 +135,7 @@ static void compare_all(const tt_pool *pool, const tt_neighbourhoods *found, mea
                 scored->discrepancies[i] += which == DENSITY ? square : fmax(square - 1, 0);
         }
         const double noise = noise_of(differences, found->count, sampling, workspace);
-        scored->is_widespread = scored->is_widespread || noise > WIDESPREAD * sampling;
+        scored->noise = fmax(scored->noise, noise / sampling);
         for (size_t i = 0; i < found->count; i++)
             differences[i].z /= noise;
     }
@@ -188,6 +193,33 @@ static void judge_point(const tt_pool *pool, const comparison *compared, measure
         takes_part(pool, compared, which, point) && is_significant(compared, point, trials);
 }
 
+/* The squared reach of the narrowest neighbourhood of the nearest other significant point. */
+static double reach_next_door(const tt_pool *pool, const tt_neighbourhood *near,
+                              const tt_point_scores *scored, size_t point) {
+    double least = INFINITY, reach = INFINITY;
+    for (size_t i = 0; i < scored->count; i++) {
+        if (!scored->significant[i] || i == point)
+            continue;
+        const double gap = tt_squared_in_box(pool->lattice, tt_scored_point(pool, point),
+                                             tt_scored_point(pool, i), pool->dimension);
+        if (gap < least) {
+            least = gap;
+            reach = near[i].squared_reach;
+        }
+    }
+    return reach;
+}
+
+/* In many dimensions a tight group holds the nearest neighbours of points far outside it. Those
+ * reach much farther for them than its members do, as in the local outlier factor. */
+static void unmark_onlookers(const tt_pool *pool, const tt_neighbourhood *near, double *workspace,
+                             tt_point_scores *scored) {
+    for (size_t i = 0; i < scored->count; i++)
+        workspace[i] = scored->significant[i] ? reach_next_door(pool, near, scored, i) : 0;
+    for (size_t i = 0; i < scored->count; i++)
+        scored->significant[i] &= near[i].squared_reach <= tt_square(ONLOOKING) * workspace[i];
+}
+
 static topotip_status score_points(const tt_pool *pool, const tt_neighbourhoods *found,
                                    tt_arena *scratch, tt_point_scores *scored) {
     comparison compared = {.count = found->count, .widths = found->widths};
@@ -204,6 +236,8 @@ static topotip_status score_points(const tt_pool *pool, const tt_neighbourhoods 
         for (size_t i = 0; i < found->count; i++)
             judge_point(pool, &compared, which, i, trials, scored);
     }
+    if (pool->dimension > FEW_DIMENSIONS)
+        unmark_onlookers(pool, found->by_width[0], workspace, scored);
     for (size_t i = 0; i < found->count; i++)
         scored->significant_count += scored->significant[i];
     return TOPOTIP_OK;

@@ -4,7 +4,7 @@
 
 #include "location/pool.h"
 
-/* The points are those of the first layer before, and then of the first after. */
+/* Per scored point. */
 typedef struct tt_point_scores {
     size_t count, significant_count;
     double *scores;
@@ -13,7 +13,7 @@ typedef struct tt_point_scores {
     /* The mean square of the differences, in units of sampling noise. About 1 for equal sides. */
     double discrepancy;
     double *discrepancies; /* the same in each point's narrowest neighbourhood */
-    bool is_widespread;    /* whether the usual point differs by more than sampling explains */
+    double noise;          /* how much the usual point differs, in those units; at least 1 */
 } tt_point_scores;
 
 topotip_status tt_score_points(const tt_pool *pool, size_t threads, tt_arena *arena,

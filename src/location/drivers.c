@@ -19,8 +19,9 @@ enum { PARTS = 6 };
 /* A distance counts by what it has beyond this many times that of sampling. */
 static const double CHANCE_DISTANCE = 3;
 
-/* So many times the leading coordinate's noise is shared out evenly. Otherwise a faint change in
- * all directions would go whole to the one that chance favours. */
+/* So many times the noise that the leading coordinate would have without a change is shared out
+ * evenly. Otherwise a faint change in all directions would go whole to the one that chance favours.
+ */
 static const double DOUBT = 10;
 
 /* And a change of correlation by what it has beyond this many standard errors. */
@@ -149,7 +150,7 @@ static topotip_status add_marginals(const tt_pool *pool, bool shift_counts, tt_a
         const double distance = squared_distance(before.slices, after.slices, shift_counts);
         const double cost = fmax(distance - CHANCE_DISTANCE * noise, 0);
         costs[k] += cost + (pool->lattice ? cost_of_strain(pool, k, after.slices) : 0);
-        doubt = cost > largest ? DOUBT * noise : doubt;
+        doubt = cost > largest ? DOUBT * 2 * fmin(before.noise, after.noise) : doubt;
         largest = fmax(largest, cost);
     }
     for (size_t k = 0; k < pool->dimension; k++)
@@ -201,8 +202,9 @@ topotip_status tt_find_drivers(const tt_pool *pool, bool fixed_axes, double *sha
     const size_t d = pool->dimension;
     for (size_t k = 0; k < d; k++)
         shares[k] = 0;
+    const bool shift_counts = fixed_axes || pool->lattice || pool->is_a_part;
     tt_arena scratch = {0};
-    topotip_status status = add_marginals(pool, fixed_axes || pool->lattice, &scratch, shares);
+    topotip_status status = add_marginals(pool, shift_counts, &scratch, shares);
     if (status == TOPOTIP_OK && !pool->lattice && d <= MOST_CORRELATED)
         status = add_correlations(pool, &scratch, shares);
     tt_release(scratch);

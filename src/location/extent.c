@@ -6,12 +6,16 @@
 
 #include "base/error.h"
 #include "base/statistics.h"
+#include "location/grid.h"
 #include "location/matching.h"
 #include "location/symmetry.h"
 
 /* An even stretch explains a change if it leaves at most this share of the discrepancy that is
- * beyond sampling. */
-static const double DISCREPANCY_LEFT = 0.5;
+ * beyond sampling, and hardly adds to the usual point's. One group that moves is no stretch. */
+static const double DISCREPANCY_LEFT = 0.5, NOISE_ADDED = 1.1;
+
+/* Noise that is this many times what sampling explains is change all over. */
+static const double WIDESPREAD = 1.5;
 
 /* A change is all over the cloud if this share of one frame differs. */
 static const double MOST_POINTS = 0.7;
@@ -29,13 +33,6 @@ enum { FEWEST_POINTS = 3, POINTS_OF_A_SMALL_CLOUD = 40 };
 
 /* Of each scored layer: enough to estimate those shares. */
 enum { POINTS_TRIED = 200 };
-
-static const double *scored_point(const tt_pool *pool, size_t number) {
-    const tt_matrix before = pool->sides[TT_BEFORE].layers->points;
-    return number < before.rows
-               ? tt_row(before, number)
-               : tt_row(pool->sides[TT_AFTER].layers->points, number - before.rows);
-}
 
 /* The scored points of one side, by their numbers. */
 typedef struct point_range {
@@ -59,8 +56,8 @@ static double squared_gap_to_a_change(const tt_pool *pool, const tt_point_scores
     double least = INFINITY;
     for (size_t i = changes.first; i < changes.end; i++)
         if (scored->significant[i])
-            least = fmin(least, tt_squared_in_box(pool->lattice, scored_point(pool, point),
-                                                  scored_point(pool, i), pool->dimension));
+            least = fmin(least, tt_squared_in_box(pool->lattice, tt_scored_point(pool, point),
+                                                  tt_scored_point(pool, i), pool->dimension));
     return least;
 }
 
@@ -132,6 +129,11 @@ static topotip_status score_stretched(const tt_pool *pool, size_t threads, tt_ar
     return tt_score_points(stretched, threads, arena, scored);
 }
 
+static bool stretch_explains(const tt_point_scores *scored, const tt_point_scores *beyond) {
+    return beyond->discrepancy - 1 < DISCREPANCY_LEFT * (scored->discrepancy - 1) &&
+           beyond->noise <= NOISE_ADDED * scored->noise;
+}
+
 /* A shift or an even stretch moves these. */
 static bool measures_the_whole(const topotip_event *event) {
     if (event->moment)
@@ -160,6 +162,13 @@ static bool stands_out(const tt_pool *pool, const tt_point_scores *scored) {
            !is_all_over(pool, scored);
 }
 
+/* Frames that were placed by a picture of only some axes may differ all over for that alone. */
+static bool differs_all_over(const tt_pool *pool, const tt_point_scores *scored) {
+    if (pool->placement >= TT_BY_SHIFTS && pool->dimension > TT_GRID_AXES)
+        return most_points_differ(pool, scored);
+    return has_enough_points(scored) || scored->noise > WIDESPREAD;
+}
+
 static void single_out_nothing(tt_point_scores *scored) {
     scored->significant_count = 0;
     memset(scored->significant, 0, scored->count * sizeof *scored->significant);
@@ -169,13 +178,13 @@ topotip_status tt_find_extent(const tt_pool *pool, const topotip_event *event, s
                               tt_arena *arena, tt_point_scores *scored, topotip_extent *extent) {
     TT_TRY(tt_score_points(pool, threads, arena, scored));
     bool is_local = stands_out(pool, scored);
-    bool is_whole = !is_local && (has_enough_points(scored) || scored->is_widespread);
+    bool is_whole = !is_local && differs_all_over(pool, scored);
     /* A stretch makes no feature come or go, and a box has had its own taken out. */
     tt_pool stretched;
     if (is_local && event->kind == TOPOTIP_GEOMETRIC && !pool->lattice) {
         tt_point_scores beyond;
         TT_TRY(score_stretched(pool, threads, arena, &stretched, &beyond));
-        is_whole = beyond.discrepancy - 1 < DISCREPANCY_LEFT * (scored->discrepancy - 1);
+        is_whole = stretch_explains(scored, &beyond);
         is_local = !is_whole || stands_out(&stretched, &beyond);
         if (is_whole && is_local) {
             pool = &stretched;

@@ -219,3 +219,12 @@ double tt_picture_misfit(const tt_projection *projection, const double *a, const
     const double total = tt_dot(a, a, count) + tt_dot(b, b, count);
     return total > 0 ? 1 - 2 * tt_dot(a, b, count) / total : 1;
 }
+
+double tt_picture_misfit_within(const tt_projection *projection, const double *a, const double *b) {
+    const size_t count = projection->cell_count * projection->channels;
+    double within = 0;
+    for (size_t i = 0; i < count; i++)
+        within += a[i] > 0 ? tt_square(b[i]) : 0;
+    const double norms = sqrt(tt_dot(a, a, count) * within);
+    return norms > 0 ? 1 - tt_dot(a, b, count) / norms : 1;
+}

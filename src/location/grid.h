@@ -54,4 +54,7 @@ void tt_draw(const tt_projection *projection, const double *centre, tt_stack sta
  * 1 if they do not overlap. */
 double tt_picture_misfit(const tt_projection *projection, const double *a, const double *b);
 
+/* The same where `a` has points, and whatever share of its mass `b` has there. */
+double tt_picture_misfit_within(const tt_projection *projection, const double *a, const double *b);
+
 #endif

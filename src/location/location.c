@@ -8,6 +8,7 @@
 #include "location/feature.h"
 #include "location/loading.h"
 #include "location/overlay.h"
+#include "location/region.h"
 
 typedef struct location {
     topotip_location public;
@@ -39,14 +40,13 @@ static topotip_changed_frame by_rows(const topotip_series *series, const topotip
 }
 
 static topotip_status score_frames(const request *r, const tt_side_rows *sides, const tt_pool *pool,
-                                   tt_arena *scratch, location *owned) {
-    tt_point_scores scored;
-    TT_TRY(tt_find_extent(pool, r->event, r->series->threads, scratch, &scored,
-                          &owned->public.extent));
+                                   tt_arena *scratch, tt_point_scores *scored, location *owned) {
+    TT_TRY(
+        tt_find_extent(pool, r->event, r->series->threads, scratch, scored, &owned->public.extent));
     const tt_layer *before = pool->sides[TT_BEFORE].layers, *after = pool->sides[TT_AFTER].layers;
     owned->public.before =
-        by_rows(r->series, sides[TT_BEFORE].rows[0], before, &scored, 0, &owned->arena);
-    owned->public.after = by_rows(r->series, sides[TT_AFTER].rows[0], after, &scored,
+        by_rows(r->series, sides[TT_BEFORE].rows[0], before, scored, 0, &owned->arena);
+    owned->public.after = by_rows(r->series, sides[TT_AFTER].rows[0], after, scored,
                                   before->points.rows, &owned->arena);
     return owned->arena.failed ? TOPOTIP_NO_MEMORY : TOPOTIP_OK;
 }
@@ -60,7 +60,8 @@ static topotip_status compare_sides(const request *r, tt_arena *scratch, locatio
     TT_TRY(tt_load_pool(r->source, sides, settings, scratch, &pool, error));
     if (!settings->fixed_axes || pool.is_from_distances)
         TT_TRY(tt_overlay_frames(&pool));
-    TT_TRY(score_frames(r, sides, &pool, scratch, owned));
+    tt_point_scores scored;
+    TT_TRY(score_frames(r, sides, &pool, scratch, &scored, owned));
     if (pool.is_from_distances)
         return TOPOTIP_OK;
     double *shares = TT_NEW(&owned->arena, double, pool.dimension);
@@ -70,7 +71,9 @@ static topotip_status compare_sides(const request *r, tt_arena *scratch, locatio
         !pool.lattice && (pool.placement == TT_BY_IDS || pool.placement == TT_BY_TURNS);
     owned->public.shares = shares;
     owned->public.share_count = pool.dimension;
-    return tt_find_drivers(&pool, settings->fixed_axes, shares);
+    tt_pool region;
+    TT_TRY(tt_narrow_to_change(&pool, &scored, scratch, &region));
+    return tt_find_drivers(&region, settings->fixed_axes, shares);
 }
 
 static topotip_status locate(const request *r, location *owned, topotip_error *error) {

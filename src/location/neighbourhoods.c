@@ -108,8 +108,10 @@ static void look_around(const job *j, size_t scored, double *squares, double *ra
     for (size_t i = 0; i < j->pooled; i++)
         for (size_t width = widths; width > 0 && squares[i] <= bounds[width - 1]; width--)
             add_member(&j->members[i], &sums[width - 1]);
-    for (size_t width = 0; width < widths; width++)
+    for (size_t width = 0; width < widths; width++) {
         j->found->by_width[width][scored] = summarise(j->pool, &sums[width]);
+        j->found->by_width[width][scored].squared_reach = bounds[width];
+    }
 }
 
 static topotip_status look_around_batch(void *context, size_t batch, topotip_error *error) {

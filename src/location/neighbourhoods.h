@@ -12,9 +12,8 @@ typedef struct tt_neighbourhood {
     double masses[TT_SIDES];
     double orders[TT_SIDES]; /* the sums of mass times local order */
     double points;           /* how many of equal mass they are worth */
-    /* How much more its mass varies between the frames of a side than sampling explains; at
-     * least 1.
-     */
+    double squared_reach;    /* to the farthest of them */
+    /* How much more its mass varies between a side's frames than sampling explains; at least 1. */
     double dispersion;
 } tt_neighbourhood;
 

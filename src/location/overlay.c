@@ -137,10 +137,15 @@ static topotip_status place_sides(tt_pool *pool, tt_arena *scratch) {
     return TOPOTIP_OK;
 }
 
-/* Moves a copy of the side before onto the side after, and writes the share of their misfit that is
- * left. That is infinite if the ids cannot place it. */
+/* What moving the side before onto the side after has done. */
+typedef struct trial {
+    double share_left;      /* of their misfit. Infinite if the ids cannot place it */
+    bool a_part_was_better; /* as where a large group has come beside one that stayed */
+} trial;
+
+/* Moves a copy. */
 static topotip_status move_side(const tt_pool *pool, tt_placement how, tt_stack copy,
-                                tt_arena *scratch, double *share_left) {
+                                tt_arena *scratch, trial *outcome) {
     const tt_stack before = pool->sides[TT_BEFORE], after = pool->sides[TT_AFTER];
     bool placed = true;
     tt_copy_points(before, copy);
@@ -152,8 +157,9 @@ static topotip_status move_side(const tt_pool *pool, tt_placement how, tt_stack 
     const tt_search search = {.turns = how == TT_BY_TURNS, .centres_differ = true};
     if (how != TT_BY_IDS)
         TT_TRY(tt_search_onto(&canvas, search, copy, after));
-    *share_left =
-        placed ? tt_misfit(&canvas, copy, after) / tt_misfit(&canvas, before, after) : INFINITY;
+    const double misfit = placed ? tt_misfit(&canvas, copy, after) : INFINITY;
+    *outcome = (trial){misfit / tt_misfit(&canvas, before, after),
+                       tt_misfit_as_a_part(&canvas, before, after) < misfit};
     return TOPOTIP_OK;
 }
 
@@ -169,10 +175,13 @@ static topotip_status join_sides(tt_pool *pool, tt_arena *scratch) {
         const bool is_free = within == TT_BY_IDS || how <= within;
         if (!can_place(pool, how) || (how == TT_BY_TURNS && !is_free && !are_few))
             continue;
-        double share_left;
-        TT_TRY(move_side(pool, how, copy, scratch, &share_left));
-        const bool ids_decide = is_free && how == TT_BY_IDS && isfinite(share_left);
-        if (!ids_decide && !(share_left < (is_free ? 1 : MISFIT_LEFT_BETWEEN_SIDES)))
+        trial outcome;
+        TT_TRY(move_side(pool, how, copy, scratch, &outcome));
+        const bool ids_decide = is_free && how == TT_BY_IDS && isfinite(outcome.share_left);
+        const bool helps =
+            is_free ? outcome.share_left < 1
+                    : outcome.share_left < MISFIT_LEFT_BETWEEN_SIDES && !outcome.a_part_was_better;
+        if (!ids_decide && !helps)
             continue;
         tt_copy_points(copy, before);
         pool->placement = how > pool->placement ? how : pool->placement;

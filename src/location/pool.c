@@ -4,6 +4,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+const double *tt_scored_point(const tt_pool *pool, size_t number) {
+    const tt_matrix before = pool->sides[TT_BEFORE].layers->points;
+    return number < before.rows
+               ? tt_row(before, number)
+               : tt_row(pool->sides[TT_AFTER].layers->points, number - before.rows);
+}
+
 tt_stack tt_copy_stack(tt_stack stack, tt_arena *arena) {
     const tt_stack copy = {TT_NEW(arena, tt_layer, stack.count), stack.count};
     for (size_t i = 0; i < stack.count && !arena->failed; i++) {

@@ -38,9 +38,13 @@ typedef struct tt_pool {
     tt_placement placement;
     bool is_from_distances; /* so that the points are placed by classical scaling */
     bool is_trajectory;
+    bool is_a_part;    /* of the cloud, so that its shift is one against the rest */
     double dependence; /* as in a profile */
     const volatile int *cancel;
 } tt_pool;
+
+/* The scored points are those of the first layer before, and then of the first after. */
+const double *tt_scored_point(const tt_pool *pool, size_t number);
 
 /* With points of its own, which can be moved. Check arena->failed. */
 tt_stack tt_copy_stack(tt_stack stack, tt_arena *arena);

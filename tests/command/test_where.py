@@ -81,6 +81,54 @@ def test_what_vanishes_is_marked_in_the_frame_before(random):
     assert float(event["track"]) in at("bars", event["time_before"])["track"]
 
 
+def group(random, count, x, width=0.4):
+    return random.normal([x, 0], width, (count, 2))
+
+
+@pytest.mark.parametrize("options", [[], ["--fixed-axes"]])
+def test_a_large_new_group_is_not_taken_for_the_old_one(random, options):
+    frames = halves(
+        lambda: group(random, 60, 0),
+        lambda: np.vstack([group(random, 60, 0), group(random, 130, 5)]),
+    )
+    call("run", write_series("in.csv", frames), "-o", "out", *options)
+    event = rows("out/events.csv")[0]
+    assert event["cluster"] == "0"
+    assert_located(at("changes", event["time_after"]), np.arange(190) >= 60)
+
+
+def with_a_second_group(random, x, width):
+    return lambda: np.vstack([group(random, 60, x, width), group(random, POINTS - 60, 0)])
+
+
+def test_one_group_that_moves_is_no_stretch(random):
+    frames = halves(with_a_second_group(random, 4, 0.3), with_a_second_group(random, 8, 0.3))
+    _, before, after = leading_event(frames)
+    assert_located(before, np.arange(POINTS) < 60)
+    assert_located(after, np.arange(POINTS) < 60)
+    assert shares()[0] > 0.9
+
+
+def test_one_that_swells_does_so_along_no_coordinate(random):
+    frames = halves(with_a_second_group(random, 5, 0.15), with_a_second_group(random, 5, 0.6))
+    assert leading_event(frames)[0]["extent"] == "local"
+    assert shares() == pytest.approx([0.5, 0.5], abs=0.1)
+
+
+def test_a_group_that_vanishes_is_no_turn(random):
+    frames = [np.vstack([group(random, 100, 0), group(random, 60, 4)]) for _ in range(FRAMES)]
+    frames[:8] = [np.vstack([frame, random.normal([0, 5], 0.4, (40, 2))]) for frame in frames[:8]]
+    said = call("run", write_series("in.csv", frames), "-o", "out").stderr
+    assert "Three groups became two" in said
+    assert "turned" not in said
+
+
+def test_in_many_dimensions_a_tight_group_does_not_mark_those_around_it(random):
+    frames = random.normal(size=(FRAMES, POINTS, 10))
+    frames[FRAMES // 2 :, :30] = 0.1 * frames[FRAMES // 2 :, :30] + 0.5
+    assert_located(leading_event(frames)[2], np.arange(POINTS) < 30)
+
+
 def test_distances_have_scores_and_no_drivers(random):
     _, _, after = leading_event(list(map(distances, blob_gains_a_loop(random))), "--distances")
     assert_located(after, ON_THE_LOOP)
