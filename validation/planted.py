@@ -50,7 +50,7 @@ def dense_group(random: Generator, is_new: bool) -> Frame:
 
 
 def inner_group(random: Generator, is_new: bool) -> Frame:
-    """30 points gather 1.5 deviations out, with 0.15. That is near the least that makes an event."""
+    """30 points gather 1.5 deviations out, with 0.15. That is about the least for an event."""
     return gathering(random, 30, 1.5, 0.15, is_new)
 
 

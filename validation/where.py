@@ -6,6 +6,7 @@ import numpy as np
 import planted
 from command import Array, Results, over_seeds, print_table, run
 from scipy.stats import mannwhitneyu
+from steady import Shape
 
 LEAST_AREA, MOST_AWAY = 0.9, 0.1
 LEAST_FIRST, LEAST_CLUSTERED, LEAST_RETURNS = 0.95, 0.95, 0.9
@@ -96,7 +97,7 @@ def validate_whole(seeds: int) -> None:
 
 
 def judge_split(gap: float, seed: int) -> list[float]:
-    """Whether the coordinate ranks first, its share, and the share of points in the right cluster."""
+    """Whether the coordinate ranks first, its share, and that of the rightly clustered points."""
     series, coordinate, groups = planted.split(gap, seed)
     results = run(series, tables=("drivers", "points"))
     points, drivers = results.tables["points"], results.tables["drivers"]
@@ -120,7 +121,7 @@ def validate_splits(seeds: int) -> bool:
     return met
 
 
-def has_states(shapes: list[planted.Shape], wanted: list[int], seed: int) -> bool:
+def has_states(shapes: list[Shape], wanted: list[int], seed: int) -> bool:
     """In the middle of each stretch, and with no further state."""
     states = run(planted.stretches(shapes, seed)).curves["state"]
     middles = states[planted.STRETCH // 2 :: planted.STRETCH]
@@ -134,7 +135,7 @@ def validate_states(seeds: int) -> bool:
             np.mean(over_seeds(partial(has_states, shapes, wanted), seeds))
             for shapes, wanted in (([a, b, a, c], [0, 1, 0, 2]), ([a, b, c], [0, 1, 2]))
         )
-        met &= returns >= LEAST_RETURNS
+        met &= bool(returns >= LEAST_RETURNS)
         rows.append([name, f"{returns:.0%}", f"{goes_on:.0%}"])
     header = ["A, B and C", "A, B, A, C is right", "A, B, C is right"]
     print_table(f"States, {seeds} seeds", header, rows)

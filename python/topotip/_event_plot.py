@@ -89,8 +89,9 @@ def draw_cloud(ax: Axes, side: Side, places: Array, evidence: Evidence) -> PathC
     elif evidence.event["evidence"] == "clusters":
         style = {"c": [GREY if pd.isna(n) else PALETTE[n % len(PALETTE)] for n in rows["cluster"]]}
     area = np.clip(4000 / len(rows), 2, 16)
-    rings = 0.5 * rows["significant"].to_numpy()
-    return ax.scatter(*places[order].T, s=area, linewidths=rings, edgecolors="black", **style)
+    rings = (0.5 * rows["significant"]).tolist()
+    x, y = places[order].T
+    return ax.scatter(x, y, s=area, linewidths=rings, edgecolors="black", **style)
 
 
 def square_limits(planes: list[Array]) -> tuple[list[Array], float]:
@@ -120,15 +121,16 @@ def draw_sides(figure: Figure, axes: list[Axes], evidence: Evidence) -> None:
 
 def draw_event(evidence: Evidence) -> Figure:
     figure = plt.figure(figsize=(7, 5.6), layout="constrained")
-    top, bottom = figure.add_gridspec(2, height_ratios=[2, 3])
+    rows = figure.add_gridspec(2, height_ratios=[2, 3])
     widths = [1] if evidence.shares.empty else [2, 1]
-    panels = top.subgridspec(1, len(widths), width_ratios=widths)
+    panels = rows[0].subgridspec(1, len(widths), width_ratios=widths)
     axes = [figure.add_subplot(panels[0])]
     draw_levels(axes[0], evidence)
     if not evidence.shares.empty:
         axes.append(figure.add_subplot(panels[1]))
         draw_drivers(axes[1], evidence.shares)
-    axes += [figure.add_subplot(place) for place in bottom.subgridspec(1, 2)]
+    clouds = rows[1].subgridspec(1, 2)
+    axes += [figure.add_subplot(clouds[0]), figure.add_subplot(clouds[1])]
     draw_sides(figure, axes[-2:], evidence)
     for letter, ax in zip("abcd", axes, strict=False):
         ax.set_title(letter, loc="left", fontweight="bold")

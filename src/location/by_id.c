@@ -117,9 +117,10 @@ static topotip_status move_by_ids(const tt_pool *pool, tt_stack moving, const tt
     if (count < POINTS_PER_AXIS * d || 2 * count < tt_min(a.cloud.count, b.cloud.count))
         return TOPOTIP_OK;
     fit f = {.pool = pool};
-    tt_matrix *const per_pair[] = {&f.moving, &f.fixed, &f.weighted, &f.centred};
-    for (size_t i = 0; i < sizeof per_pair / sizeof *per_pair; i++)
-        *per_pair[i] = tt_new_matrix(scratch, count, d);
+    f.moving = tt_new_matrix(scratch, count, d);
+    f.fixed = tt_new_matrix(scratch, count, d);
+    f.weighted = tt_new_matrix(scratch, count, d);
+    f.centred = tt_new_matrix(scratch, count, d);
     f.weights = TT_NEW(scratch, double, count);
     f.squares = TT_NEW(scratch, double, count);
     f.from = TT_NEW(scratch, double, d);

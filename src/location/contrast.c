@@ -223,7 +223,7 @@ static void unmark_onlookers(const tt_pool *pool, const tt_neighbourhood *near, 
 static topotip_status score_points(const tt_pool *pool, const tt_neighbourhoods *found,
                                    tt_arena *scratch, tt_point_scores *scored) {
     comparison compared = {.count = found->count, .widths = found->widths};
-    for (size_t width = 0; width < found->widths; width++)
+    for (size_t width = 0; width < TT_WIDTHS; width++)
         compared.by_width[width] = TT_NEW(scratch, difference, found->count);
     double *workspace = TT_NEW(scratch, double, found->count);
     if (scratch->failed)

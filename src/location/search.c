@@ -93,7 +93,7 @@ static motion start_motion(const tt_search *search, size_t number) {
         turn_in_plane(&m, 1, 2, acos(2 * even_spread(number, 1) - 1));
         turn_in_plane(&m, 0, 1, 2 * TT_PI * even_spread(number, 2));
     }
-    for (size_t a = 0; a < projection->axes; a++) {
+    for (size_t a = 0; a < tt_min(projection->axes, TT_GRID_AXES); a++) {
         const double open_span = search->centres_differ ? 2 * REACH * projection->size : 0;
         const double span = projection->wraps[a] ? (double)projection->cells[a] : open_span;
         m.shift[a] = span * (even_spread(number, TT_GRID_AXES + a) - 0.5);

@@ -182,7 +182,7 @@ def test_a_split_has_its_coordinate_and_its_clusters(random):
 
 
 def test_shares_are_those_of_the_wasserstein_distances(random):
-    """Between two normal laws, it is the squared gap of their means and that of their deviations."""
+    """For two normal laws, it is the squared gap of their means and that of their deviations."""
     frames = random.normal(size=(FRAMES, 350, 4))
     frames[FRAMES // 2 :] = frames[FRAMES // 2 :] * [2, 1, 3, 1] + [0, 2, 1, 0]
     leading_event(frames, "--fixed-axes", "--max-iterations", 5)
