@@ -1,7 +1,6 @@
 #include "location/neighbourhoods.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/error.h"
@@ -19,6 +18,11 @@ enum {
 
 /* Points that are one task. */
 enum { BATCH = 64 };
+
+/* Neighbours are sought among the points within a bound that one in so many suggests, with this
+ * many deviations to spare. The stride is prime, so that it meets no point again in every frame. */
+enum { SAMPLE_STRIDE = 29 };
+static const double SAMPLE_MARGIN = 2;
 
 /* A dispersion counts by what it has beyond this many of its standard errors. */
 static const double CHANCE_DISPERSION = 2;
@@ -91,23 +95,50 @@ static size_t own_place(const job *j, size_t scored) {
     return point < j->pool->sides[side].layers->pooled ? j->firsts[side] + point : SIZE_MAX;
 }
 
-/* Points as far as the last neighbour count too, so that the order of equals does not matter. */
-static void look_around(const job *j, size_t scored, double *squares, double *ranked) {
-    const size_t widths = j->found->widths, own = own_place(j, scored);
-    tt_squared_distances_from(&j->space, j->pooled + scored, 0, j->pooled, squares);
-    if (own != SIZE_MAX)
-        squares[own] = INFINITY;
-    memcpy(ranked, squares, j->pooled * sizeof *ranked);
-    double bounds[TT_WIDTHS];
-    size_t count = j->pooled;
-    for (size_t width = widths; width-- > 0;) {
-        bounds[width] = tt_select(ranked, count, j->neighbours[width] - 1);
-        count = j->neighbours[width];
+/* A distance that is likely to hold the widest neighbourhood and not much more, from a sample. */
+static double likely_bound(const job *j, const double *squares, double *ranked) {
+    size_t count = 0;
+    for (size_t i = 0; i < j->pooled; i += SAMPLE_STRIDE)
+        ranked[count++] = squares[i];
+    const double expected = (double)j->neighbours[j->found->widths - 1] / SAMPLE_STRIDE;
+    const size_t rank = (size_t)(expected + SAMPLE_MARGIN * sqrt(expected));
+    return rank < count ? tt_select(ranked, count, rank) : INFINITY;
+}
+
+/* Writes the numbers of the pooled points within a bound, and returns how many there are. */
+static size_t list_within(const job *j, const double *squares, double bound, size_t *numbers) {
+    size_t count = 0;
+    for (size_t i = 0; i < j->pooled; i++) {
+        numbers[count] = i;
+        count += squares[i] <= bound;
     }
+    return count;
+}
+
+/* Each has room for the pooled points. */
+typedef struct workspace {
+    double *squares, *ranked;
+    size_t *candidates;
+} workspace;
+
+/* Points as far as the last neighbour count too, so that the order of equals does not matter. */
+static void look_around(const job *j, size_t scored, workspace w) {
+    const size_t widths = j->found->widths, own = own_place(j, scored);
+    tt_squared_distances_from(&j->space, j->pooled + scored, 0, j->pooled, w.squares);
+    if (own != SIZE_MAX)
+        w.squares[own] = INFINITY;
+    size_t count = list_within(j, w.squares, likely_bound(j, w.squares, w.ranked), w.candidates);
+    if (count < j->neighbours[widths - 1])
+        count = list_within(j, w.squares, INFINITY, w.candidates);
+    for (size_t i = 0; i < count; i++)
+        w.ranked[i] = w.squares[w.candidates[i]];
+    double bounds[TT_WIDTHS];
+    for (size_t width = widths, among = count; width-- > 0; among = j->neighbours[width])
+        bounds[width] = tt_select(w.ranked, among, j->neighbours[width] - 1);
     tally sums[TT_WIDTHS] = {0};
-    for (size_t i = 0; i < j->pooled; i++)
-        for (size_t width = widths; width > 0 && squares[i] <= bounds[width - 1]; width--)
-            add_member(&j->members[i], &sums[width - 1]);
+    for (const size_t *i = w.candidates; i < w.candidates + count; i++)
+        for (size_t width = widths; width > 0 && w.squares[*i] <= bounds[width - 1]; width--)
+            add_member(&j->members[*i], &sums[width - 1]);
     for (size_t width = 0; width < widths; width++) {
         j->found->by_width[width][scored] = summarise(j->pool, &sums[width]);
         j->found->by_width[width][scored].squared_reach = bounds[width];
@@ -117,13 +148,14 @@ static void look_around(const job *j, size_t scored, double *squares, double *ra
 static topotip_status look_around_batch(void *context, size_t batch, topotip_error *error) {
     (void)error;
     const job *j = context;
-    double *squares = malloc(2 * j->pooled * sizeof *squares);
-    if (!squares)
-        return TOPOTIP_NO_MEMORY;
-    for (size_t i = batch * BATCH; i < tt_min((batch + 1) * BATCH, j->found->count); i++)
-        look_around(j, i, squares, squares + j->pooled);
-    free(squares);
-    return TOPOTIP_OK;
+    tt_arena arena = {0};
+    const workspace w = {TT_NEW(&arena, double, j->pooled), TT_NEW(&arena, double, j->pooled),
+                         TT_NEW(&arena, size_t, j->pooled)};
+    const size_t end = tt_min((batch + 1) * BATCH, j->found->count);
+    for (size_t i = batch * BATCH; i < end && !arena.failed; i++)
+        look_around(j, i, w);
+    tt_release(arena);
+    return arena.failed ? TOPOTIP_NO_MEMORY : TOPOTIP_OK;
 }
 
 static void append_points(tt_matrix from, size_t count, tt_matrix to, size_t *filled) {

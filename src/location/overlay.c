@@ -50,6 +50,36 @@ static bool frames_disagree(const tt_canvas *canvas, tt_stack side) {
     return sum > 0 && sum * sum * (n - 1) > tt_square(DISAGREEMENT) * (n * squares - sum * sum);
 }
 
+static double radius_of(const tt_layer *layer, const double *centre) {
+    double sum = 0;
+    for (size_t i = 0; i < layer->pooled; i++)
+        sum += layer->masses[i] *
+               tt_squared_distance(tt_row(layer->points, i), centre, layer->points.columns);
+    return sqrt(sum / (double)layer->pooled);
+}
+
+/* Scales each frame about its own centre to the size of the first. `centre` is workspace. */
+static void equalise_sizes(const tt_pool *pool, tt_stack side, double *centre) {
+    double wanted = 0;
+    for (tt_layer *layer = side.layers; layer < side.layers + side.count; layer++) {
+        tt_find_stack_centre(pool, (tt_stack){layer, 1}, centre);
+        const double radius = radius_of(layer, centre);
+        wanted = layer == side.layers ? radius : wanted;
+        for (size_t i = 0; i < layer->pooled && isnormal(radius); i++)
+            for (size_t k = 0; k < pool->dimension; k++) {
+                double *x = &tt_row(layer->points, i)[k];
+                *x = centre[k] + (*x - centre[k]) / radius * wanted;
+            }
+    }
+}
+
+/* No motion mends growth, so that is taken out of the copy first. */
+static bool lies_still(const tt_canvas *canvas, tt_stack copy) {
+    if (!canvas->pool->lattice)
+        equalise_sizes(canvas->pool, copy, canvas->centre);
+    return !frames_disagree(canvas, copy);
+}
+
 /* The delays of a signal are axes with a meaning, and a box does not turn. */
 static bool can_place(const tt_pool *pool, tt_placement how) {
     const bool may_turn = !pool->is_trajectory && pool->dimension <= TT_MOST_MIXED_AXES;
@@ -109,7 +139,7 @@ static topotip_status place_side(const tt_pool *pool, size_t which, tt_arena *sc
     *used = TT_AS_GIVEN;
     /* The halves of a crystal are far noisier than the whole, so there they prove nothing. */
     const bool can_show_rest = side.count >= FRAMES_TO_SHOW_REST && !pool->is_ordered[which];
-    if (side.count == 1 || (can_show_rest && !frames_disagree(&canvas, side)))
+    if (side.count == 1 || (can_show_rest && lies_still(&canvas, copy)))
         return TOPOTIP_OK;
     tt_find_stack_centre(pool, (tt_stack){side.layers, 1}, canvas.centre);
     for (tt_placement how = TT_BY_IDS; how <= TT_BY_TURNS && *used != TT_BY_IDS; how++) {

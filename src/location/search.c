@@ -44,10 +44,38 @@ static void move_place(const motion *m, const double *place, double *image) {
                    m->turn[a][2] * place[2];
 }
 
-static double overlap_of(const problem *p, const motion *m, size_t probes) {
-    const tt_projection *projection = p->search->projection;
+/* The search's hot loop in open space. `axes` is a constant at each call, so that this unrolls. */
+static inline double overlap_in_open_space(const problem *p, const motion *m, size_t probes,
+                                           size_t axes) {
+    const size_t cells = p->search->projection->cells[0],
+                 channels = p->search->projection->channels;
+    const double width = (double)cells;
     double sum = 0;
-    for (size_t i = 0; i < tt_min(probes, p->count); i++) {
+    for (const probe *q = p->probes; q < p->probes + probes; q++) {
+        long cell = 0;
+        bool is_inside = true;
+        for (size_t a = 0; a < axes; a++) {
+            double along = m->shift[a] + width / 2;
+            for (size_t b = 0; b < axes; b++)
+                along += m->turn[a][b] * q->place[b];
+            is_inside &= along >= 0 && along < width;
+            cell = cell * (long)cells + (long)(is_inside ? along : 0);
+        }
+        for (size_t c = 0; c < channels && is_inside; c++)
+            sum += q->weights[c] * p->picture[channels * (size_t)cell + c];
+    }
+    return sum;
+}
+
+static double overlap_of(const problem *p, const motion *m, size_t most_probes) {
+    const tt_projection *projection = p->search->projection;
+    const size_t probes = tt_min(most_probes, p->count);
+    if (!p->search->pool->lattice && projection->axes == 2)
+        return overlap_in_open_space(p, m, probes, 2);
+    if (!p->search->pool->lattice && projection->axes == 3)
+        return overlap_in_open_space(p, m, probes, 3);
+    double sum = 0;
+    for (size_t i = 0; i < probes; i++) {
         double image[TT_GRID_AXES];
         move_place(m, p->probes[i].place, image);
         const double *cell = p->picture + projection->channels * tt_cell_at(projection, image);
