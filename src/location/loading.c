@@ -19,6 +19,9 @@ enum { SCALED_AXES = 3 };
 /* Each point's order is compared where a frame's is this high, or has moved by this much. */
 static const double ORDERED = 0.3, ORDER_MOVED = 0.02;
 
+/* But not where the cloud's size changed this many times over, which density shows well enough. */
+static const double RESIZED = 2;
+
 /* In sizes. A frame that has gone farther is held there, so that no square overflows. */
 static const double FARTHEST = 1e100;
 
@@ -192,7 +195,9 @@ static void describe_order(const tt_side_rows *sides, tt_pool *pool) {
         return;
     pool->is_ordered[TT_BEFORE] = before >= ORDERED;
     pool->is_ordered[TT_AFTER] = after >= ORDERED;
-    pool->has_orders = fmax(before, after) >= ORDERED || fabs(after - before) >= ORDER_MOVED;
+    const bool is_resized = RESIZED * fmin(pool->sizes[TT_BEFORE], pool->sizes[TT_AFTER]) < 1;
+    pool->has_orders =
+        !is_resized && (fmax(before, after) >= ORDERED || fabs(after - before) >= ORDER_MOVED);
 }
 
 topotip_status tt_load_pool(topotip_source source, const tt_side_rows *sides,

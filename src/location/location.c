@@ -59,7 +59,7 @@ static topotip_status compare_sides(const request *r, tt_arena *scratch, locatio
     TT_TRY(tt_choose_sides(r->series, r->findings, r->event, scratch, sides));
     TT_TRY(tt_load_pool(r->source, sides, settings, scratch, &pool, error));
     if (!settings->fixed_axes || pool.is_from_distances)
-        TT_TRY(tt_overlay_frames(&pool));
+        TT_TRY(tt_overlay_frames(&pool, r->series->threads));
     tt_point_scores scored;
     TT_TRY(score_frames(r, sides, &pool, scratch, &scored, owned));
     if (pool.is_from_distances)

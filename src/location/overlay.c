@@ -9,12 +9,16 @@
 #include "location/by_id.h"
 #include "location/canvas.h"
 #include "location/matching.h"
+#include "series/parallel.h"
 
 /* Frames disagree if by this many standard errors. Being wrong costs little but time. */
 static const double DISAGREEMENT = 2;
 
 /* Sides that lie still are moved onto each other only if that leaves this share of the misfit. */
 static const double MISFIT_LEFT_BETWEEN_SIDES = 0.35;
+
+/* A first round of placing that leaves more than this share of the misfit gets no second. */
+static const double WORTH_A_SECOND_ROUND = 0.9;
 
 /* Fewer frames cannot show that they lie still. */
 enum { FRAMES_TO_SHOW_REST = 4 };
@@ -98,12 +102,15 @@ static topotip_status prepare_turn(const tt_pool *pool, tt_placement how, tt_sta
 /* Each frame goes onto those before it, and then again onto all the others. */
 static topotip_status place_by_search(const tt_canvas *canvas, tt_placement how, tt_stack side) {
     const tt_search search = {.turns = how == TT_BY_TURNS};
+    const double misfit = misfit_within(canvas, side);
     for (size_t i = 1; i < side.count; i++) {
         const tt_stack moving = {side.layers + i, 1}, placed = {side.layers, i};
         TT_TRY(prepare_turn(canvas->pool, how, moving, placed));
         TT_TRY(tt_search_onto(canvas, search, moving, placed));
     }
-    for (size_t i = 0; i < side.count && side.count > 2; i++)
+    if (side.count <= 2 || misfit_within(canvas, side) > WORTH_A_SECOND_ROUND * misfit)
+        return TOPOTIP_OK;
+    for (size_t i = 0; i < side.count; i++)
         TT_TRY(tt_search_onto(canvas, search, (tt_stack){side.layers + i, 1}, side));
     return TOPOTIP_OK;
 }
@@ -152,12 +159,27 @@ static topotip_status place_side(const tt_pool *pool, size_t which, tt_arena *sc
     return TOPOTIP_OK;
 }
 
-/* Where ids have placed one side, they place the other too, though a symmetric shape gains nothing.
- */
-static topotip_status place_sides(tt_pool *pool, tt_arena *scratch) {
-    tt_placement used[TT_SIDES];
-    for (size_t side = 0; side < TT_SIDES; side++)
-        TT_TRY(place_side(pool, side, scratch, &used[side]));
+typedef struct placing {
+    const tt_pool *pool;
+    tt_placement *used; /* per side */
+} placing;
+
+static topotip_status place_one_side(void *context, size_t side, topotip_error *error) {
+    (void)error;
+    const placing *job = context;
+    tt_arena scratch = {0};
+    const topotip_status status = place_side(job->pool, side, &scratch, &job->used[side]);
+    tt_release(scratch);
+    return status;
+}
+
+/* Ids that have placed one side place the other too, though a symmetric shape gains nothing. */
+static topotip_status place_sides(tt_pool *pool, size_t threads) {
+    tt_placement used[TT_SIDES] = {0};
+    tt_thread_pool workers = {.threads = tt_min(threads, TT_SIDES), .cancel = pool->cancel};
+    const tt_task_range tasks = {
+        .work = place_one_side, .context = &(placing){pool, used}, .end = TT_SIDES};
+    TT_TRY(tt_parallel_for(&workers, tasks, NULL));
     pool->placement = used[TT_BEFORE] > used[TT_AFTER] ? used[TT_BEFORE] : used[TT_AFTER];
     for (size_t side = 0; side < TT_SIDES && pool->placement == TT_BY_IDS; side++) {
         bool placed;
@@ -236,17 +258,17 @@ static topotip_status share_centre(const tt_pool *pool, tt_stack side, tt_arena 
     return TOPOTIP_OK;
 }
 
-static topotip_status overlay(tt_pool *pool, tt_arena *scratch) {
+static topotip_status overlay(tt_pool *pool, size_t threads, tt_arena *scratch) {
     TT_TRY(tt_choose_picture_axes(pool, scratch));
     for (size_t side = 0; side < TT_SIDES && pool->dimension > pool->picture_axes; side++)
         TT_TRY(share_centre(pool, pool->sides[side], scratch));
-    TT_TRY(place_sides(pool, scratch));
+    TT_TRY(place_sides(pool, threads));
     return join_sides(pool, scratch);
 }
 
-topotip_status tt_overlay_frames(tt_pool *pool) {
+topotip_status tt_overlay_frames(tt_pool *pool, size_t threads) {
     tt_arena scratch = {0};
-    const topotip_status status = overlay(pool, &scratch);
+    const topotip_status status = overlay(pool, threads, &scratch);
     tt_release(scratch);
     return status;
 }

@@ -6,6 +6,6 @@
 
 /* Moves the frames by no more than they need. They end about where the first frame after the event
  * was. */
-topotip_status tt_overlay_frames(tt_pool *pool);
+topotip_status tt_overlay_frames(tt_pool *pool, size_t threads);
 
 #endif
