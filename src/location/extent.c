@@ -85,6 +85,12 @@ static double usual_excess(const tried_point *points, size_t count) {
     return tt_median(discrepancies, count) / tt_square(TT_MEDIAN_DEVIATION) - 1;
 }
 
+/* A picture is too coarse to put site on site, so such sides differ a little all over. */
+static bool is_roughly_placed(const tt_pool *pool) {
+    const bool is_crystal = pool->is_ordered[TT_BEFORE] && pool->is_ordered[TT_AFTER];
+    return pool->placement == TT_BY_TURNS || (pool->placement == TT_BY_SHIFTS && is_crystal);
+}
+
 /* Whether some part of the cloud, away from the significant points in a range, is as it was. */
 static bool leaves_a_part(const tt_pool *pool, const tt_point_scores *scored, point_range changes) {
     tried_point tried[TT_SIDES * POINTS_TRIED];
@@ -101,7 +107,7 @@ static bool leaves_a_part(const tt_pool *pool, const tt_point_scores *scored, po
     const double size = fmin(pool->sizes[TT_BEFORE], pool->sizes[TT_AFTER]);
     const bool is_calm =
         usual_excess(tried, far) <= DISCREPANCY_FAR_OFF * mean_excess(tried, count);
-    return gap >= (is_calm ? NEAR : FAR) * size;
+    return gap >= (is_calm || is_roughly_placed(pool) ? NEAR : FAR) * size;
 }
 
 /* As where a ring thickens: only some of its fringe is significant, but no part is as it was. The

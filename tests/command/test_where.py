@@ -160,6 +160,17 @@ def test_a_molten_patch_is_found_across_the_faces_of_a_box(random):
     assert "mostly along" not in event["location"]
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_and_in_a_crystal_that_tumbles(seed):
+    random = np.random.default_rng(seed)
+    sites = np.array([[x + y % 2 / 2, y * 0.866] for x in range(16) for y in range(18)])
+    radii = np.linalg.norm(sites - 5, axis=1)
+    jitter = np.where(radii < 3.5, 0.35, 0.04)[:, None]
+    frames = halves(lambda: random.normal(sites, 0.04), lambda: random.normal(sites, jitter))
+    clear = np.abs(radii - 4) > 0.5
+    assert_located(leading_event(tumbled(frames, random))[2][clear], radii[clear] < 3.5)
+
+
 @pytest.mark.parametrize(("scale", "noise"), [(1.4, 0.05), (1, 0.15), (1, 0.25)])
 def test_a_ring_that_grows_or_thickens_changes_as_a_whole(random, scale, noise):
     frames = halves(lambda: ring(random, 300), lambda: scale * ring(random, 300, noise))
