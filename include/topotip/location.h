@@ -32,7 +32,7 @@ typedef struct topotip_location {
 } topotip_location;
 
 /* Of event `number` of the findings. `source`, `schedule` and `settings` are those that made
- * `series`. It loads at most 24 frames, and costs less than their transport did. */
+ * `series`. It loads at most 24 frames. */
 TOPOTIP_API topotip_status topotip_locate_event(const topotip_series *series, topotip_source source,
                                                 const topotip_schedule *schedule,
                                                 const topotip_settings *settings,
