@@ -23,7 +23,7 @@ CLANG := -DCMAKE_C_COMPILER=clang -DCMAKE_BUILD_TYPE=None -DTOPOTIP_WERROR=ON
 SANITIZED := $(CLANG) -DCMAKE_C_FLAGS=-O2 -DTOPOTIP_SANITIZE=address -DTOPOTIP_TESTS=ON
 FUZZ_SECONDS ?= 120
 
-.PHONY: all demo test test-browser test-interop test-sanitized test-races test-install wheel fuzz bench calibrate validate experiments lint format signatures clean
+.PHONY: all demo test test-browser test-interop test-sanitized test-races test-arm test-install wheel fuzz bench calibrate validate experiments lint format signatures clean
 
 all:
 	@scripts/require build
@@ -58,6 +58,18 @@ test-races: $(VENV)/installed
 	TOPOTIP=build/races/topotip TSAN_OPTIONS=ignore_noninstrumented_modules=1 \
 	    OMP_TOOL_LIBRARIES=$$(clang -print-resource-dir)/../../libarcher.so \
 	    $(PYTHON) -m pytest -q -p no:cacheprovider tests/command/test_threads.py tests/races
+
+build/arm-root/fetched:
+	scripts/fetch-arm $(@D) libc6-dev libgomp1 libopenblas-openmp-dev liblapacke-dev libcsv-dev \
+	    libjansson-dev zlib1g-dev libzip-dev libxxhash-dev libnifti2-dev libcmocka-dev
+	touch $@
+
+# The tests in C, cross-built for 64-bit Arm and run under qemu-user.
+test-arm: build/arm-root/fetched
+	@scripts/require arm
+	@$(MAKE) all BUILD=build/arm \
+	    CMAKE_FLAGS="-DCMAKE_TOOLCHAIN_FILE=$(abspath cmake/arm64.cmake) -DTOPOTIP_TESTS=ON -DTOPOTIP_WERROR=ON"
+	cd build/arm && ctest --output-on-failure -j $(JOBS) -E '^(command|package)_'
 
 # auditwheel copies in the libraries, under names that no other package's can clash with.
 wheel: $(VENV)/installed

@@ -62,6 +62,7 @@ typedef enum topotip_pace {
 /* Instruction sets for the hot loops, narrowest first. */
 typedef enum topotip_cpu {
     TOPOTIP_CPU_PLAIN,
+    TOPOTIP_CPU_NEON,
     TOPOTIP_CPU_AVX2,
     TOPOTIP_CPU_AVX512,
 } topotip_cpu;
@@ -99,7 +100,7 @@ TOPOTIP_API topotip_settings topotip_default_settings(void);
 TOPOTIP_API topotip_status topotip_check_settings(const topotip_settings *settings,
                                                   topotip_error *error);
 
-/* "plain", "avx2" or "avx512": the kernels that these settings select on this CPU. */
+/* "plain", "neon", "avx2" or "avx512": the kernels that these settings select on this CPU. */
 TOPOTIP_API const char *topotip_kernels_name(const topotip_settings *settings);
 
 #endif

@@ -88,7 +88,7 @@ def run(
     all_pairs: bool = False,
     fixed_axes: bool = False,
     seed: int = 0,
-    cpu: Literal["plain", "avx2", "avx512"] = "avx512",
+    cpu: Literal["plain", "neon", "avx2", "avx512"] = "avx512",
     force: bool = False,
     threads: int | None = None,
     quiet: bool = False,
@@ -149,7 +149,7 @@ def run(
         all_pairs: also compare every frame with every other.
         fixed_axes: count a shift, a turn or a mirror image as change too.
         seed: seeds all random numbers.
-        cpu: the widest instructions: plain, avx2 or avx512.
+        cpu: the widest instructions: plain, neon, avx2 or avx512.
         force: replace existing results.
         threads: the most threads to use (default: one per core).
         quiet: print only errors and warnings.
@@ -208,7 +208,7 @@ def reconstruct(
     all_pairs: bool = False,
     fixed_axes: bool = False,
     seed: int = 0,
-    cpu: Literal["plain", "avx2", "avx512"] = "avx512",
+    cpu: Literal["plain", "neon", "avx2", "avx512"] = "avx512",
     output: PathLike | None = None,
     force: bool = False,
     threads: int | None = None,
@@ -261,7 +261,7 @@ def reconstruct(
         all_pairs: also compare every frame with every other.
         fixed_axes: count a shift, a turn or a mirror image as change too.
         seed: seeds all random numbers.
-        cpu: the widest instructions: plain, avx2 or avx512.
+        cpu: the widest instructions: plain, neon, avx2 or avx512.
         output: where to write the results.
         force: replace existing results.
         threads: the most threads to use (default: one per core).
@@ -332,7 +332,7 @@ def run_many(
     all_pairs: bool | None = None,
     fixed_axes: bool | None = None,
     seed: int | None = None,
-    cpu: Literal["plain", "avx2", "avx512"] | None = None,
+    cpu: Literal["plain", "neon", "avx2", "avx512"] | None = None,
     force: bool | None = None,
     threads: int | None = None,
     quiet: bool | None = None,
@@ -398,7 +398,7 @@ def run_many(
         all_pairs: also compare every frame with every other.
         fixed_axes: count a shift, a turn or a mirror image as change too.
         seed: seeds all random numbers.
-        cpu: the widest instructions: plain, avx2 or avx512.
+        cpu: the widest instructions: plain, neon, avx2 or avx512.
         force: replace existing results.
         threads: the most threads to use (default: one per core).
         quiet: print only errors and warnings.
@@ -447,7 +447,7 @@ def fmri(
     bootstrap: int = 0,
     all_pairs: bool = False,
     seed: int = 0,
-    cpu: Literal["plain", "avx2", "avx512"] = "avx512",
+    cpu: Literal["plain", "neon", "avx2", "avx512"] = "avx512",
     force: bool = False,
     threads: int | None = None,
     quiet: bool = False,
@@ -489,7 +489,7 @@ def fmri(
         bootstrap: add 95% bands to the curves, from so many more runs.
         all_pairs: also compare every frame with every other.
         seed: seeds all random numbers.
-        cpu: the widest instructions: plain, avx2 or avx512.
+        cpu: the widest instructions: plain, neon, avx2 or avx512.
         force: replace existing results.
         threads: the most threads to use (default: one per core).
         quiet: print only errors and warnings.
@@ -601,7 +601,7 @@ def compare(
     max_iterations: int = 2000,
     field: Literal["entropy", "geom"] = "entropy",
     seed: int = 0,
-    cpu: Literal["plain", "avx2", "avx512"] = "avx512",
+    cpu: Literal["plain", "neon", "avx2", "avx512"] = "avx512",
     force: bool = False,
     threads: int | None = None,
     quiet: bool = False,
@@ -645,7 +645,7 @@ def compare(
         max_iterations: outer steps of one solve.
         field: entropy of a point's cycles, or its share of geom.
         seed: seeds all random numbers.
-        cpu: the widest instructions: plain, avx2 or avx512.
+        cpu: the widest instructions: plain, neon, avx2 or avx512.
         force: replace existing results.
         threads: the most threads to use (default: one per core).
         quiet: print only errors and warnings.

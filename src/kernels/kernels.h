@@ -41,6 +41,6 @@ typedef struct tt_kernels {
 /* The widest kernels that this CPU runs, up to `widest`. */
 const tt_kernels *tt_select_kernels(topotip_cpu widest);
 
-extern const tt_kernels tt_plain_kernels, tt_avx2_kernels, tt_avx512_kernels;
+extern const tt_kernels tt_plain_kernels, tt_avx2_kernels, tt_avx512_kernels, tt_neon_kernels;
 
 #endif

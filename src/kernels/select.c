@@ -8,6 +8,9 @@ const tt_kernels *tt_select_kernels(topotip_cpu widest) {
     if (widest >= TOPOTIP_CPU_AVX2 && __builtin_cpu_supports("avx2") &&
         __builtin_cpu_supports("fma"))
         return &tt_avx2_kernels;
+#elif defined(TT_ARM_KERNELS)
+    if (widest >= TOPOTIP_CPU_NEON) /* every 64-bit Arm CPU has it */
+        return &tt_neon_kernels;
 #endif
     (void)widest;
     return &tt_plain_kernels;

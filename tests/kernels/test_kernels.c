@@ -67,6 +67,13 @@ static void assert_level_matches_plain(topotip_cpu level) {
     assert_matches_plain(tt_select_kernels(level));
 }
 
+TEST(neon_matches_plain) {
+#ifdef __aarch64__
+    assert_string_equal(tt_select_kernels(TOPOTIP_CPU_AVX512)->name, "neon");
+#endif
+    assert_level_matches_plain(TOPOTIP_CPU_NEON);
+}
+
 TEST(avx2_matches_plain) {
     assert_level_matches_plain(TOPOTIP_CPU_AVX2);
 }
@@ -83,5 +90,5 @@ TEST(the_plain_path_can_be_chosen) {
     assert_ptr_equal(tt_select_kernels(TOPOTIP_CPU_PLAIN), &tt_plain_kernels);
 }
 
-RUN_TESTS(CASE(avx2_matches_plain), CASE(avx512_matches_plain),
+RUN_TESTS(CASE(neon_matches_plain), CASE(avx2_matches_plain), CASE(avx512_matches_plain),
           CASE(eight_lanes_match_plain_on_any_cpu), CASE(the_plain_path_can_be_chosen))
