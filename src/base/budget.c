@@ -22,14 +22,15 @@ double tt_memory_share(const topotip_settings *settings) {
 }
 
 bool tt_fits(const tt_workload *work) {
-    return work->rank <= TOPOTIP_MAX_RANK &&
+    return (work->stage == TT_HOMOLOGY || tt_rank_of(work) <= TOPOTIP_MAX_RANK) &&
            tt_peak_bytes(work, 1) <= tt_memory_share(work->settings);
 }
 
 size_t tt_most_points(const tt_workload *work) {
     if (work->settings->dimensions & TOPOTIP_H2)
         return TOPOTIP_MAX_H2_POINTS;
-    if (work->stage != TT_HOMOLOGY && tt_has_dense_kernel(work))
+    if (work->stage != TT_HOMOLOGY && !tt_has_unknown_rank(work) &&
+        tt_rank_bound(work) > TOPOTIP_MAX_RANK)
         return TOPOTIP_MAX_RANK;
     return work->few_edges ? TOPOTIP_MAX_POINTS : TOPOTIP_MAX_DENSE_POINTS;
 }
@@ -120,7 +121,7 @@ topotip_status tt_check_budget(const tt_workload *work, topotip_error *error) {
     if (needed <= available)
         tt_set_error(&cause, TOPOTIP_TOO_LARGE, TOPOTIP_NO_REMEDY,
                      "a frame of %zu points has a kernel of rank about %zu, past the limit of %d",
-                     work->points, work->rank, TOPOTIP_MAX_RANK);
+                     work->points, tt_rank_of(work), TOPOTIP_MAX_RANK);
     else if (work->pairs_rows)
         tt_set_error(&cause, TOPOTIP_TOO_LARGE, TOPOTIP_NO_REMEDY,
                      "all pairs of %zu frames of %zu points need about %.3g GB of memory, and %.3g "

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "base/numbers.h"
+#include "topotip/network.h"
 
 /* A batch is long enough that threads seldom wait at its end, unless its details would be large. */
 enum { MIN_ROWS_PER_THREAD = 2, MAX_ROWS_PER_THREAD = 32 };
@@ -17,6 +18,10 @@ enum { USUAL_CYCLES = 100, MOST_CYCLES_PER_POINT = 4 };
 
 /* The squared kernel is factored through a matrix of the coordinates, up to this many. */
 enum { MAX_SQUARED_COORDINATES = 2048 };
+
+/* A Gaussian kernel's eigenvalues sum to at most 1, so those past this many are under 1 / 128. At
+ * the usual eps, two such modes cannot draw a coupling to themselves. */
+enum { LEADING_MODES = 128 };
 
 static size_t count_cycles(const topotip_settings *settings, size_t most_per_dimension) {
     return (size_t)__builtin_popcount(settings->dimensions) *
@@ -57,17 +62,40 @@ static double width_of(const tt_workload *work) {
     return (double)work->coordinates * (lifted ? 2 : 1);
 }
 
-bool tt_has_dense_kernel(const tt_workload *work) {
-    const topotip_kernel kernel = work->settings->kernel;
-    return work->is_distances || work->in_box || kernel == TOPOTIP_KERNEL_EUCLIDEAN ||
-           (kernel == TOPOTIP_KERNEL_SQUARED &&
-            width_of(work) > (double)tt_max(work->points, MAX_SQUARED_COORDINATES));
+/* A box is rolled up into at most four times its coordinates. */
+static double kernel_width_of(const tt_workload *work) {
+    return width_of(work) * (work->in_box ? 4 : 1);
+}
+
+bool tt_has_rank_of_coordinates(const tt_workload *work) {
+    return work->settings->kernel == TOPOTIP_KERNEL_SQUARED && !work->is_distances &&
+           kernel_width_of(work) <= (double)tt_max(work->points, MAX_SQUARED_COORDINATES);
+}
+
+bool tt_has_unknown_rank(const tt_workload *work) {
+    return work->settings->kernel == TOPOTIP_KERNEL_GAUSSIAN && !work->is_distances &&
+           !work->in_box;
+}
+
+size_t tt_leading_modes(const topotip_settings *settings) {
+    const double wanted = LEADING_MODES * fmax(TT_USUAL_EPS / settings->eps_points, 1);
+    return (size_t)fmin(wanted, TOPOTIP_MAX_POINTS);
+}
+
+size_t tt_rank_bound(const tt_workload *work) {
+    if (tt_has_rank_of_coordinates(work))
+        return (size_t)kernel_width_of(work);
+    return tt_min(work->points,
+                  TT_MOST_RANK_PER_LEADING * tt_leading_modes(work->settings) + 2 * work->cycles);
+}
+
+size_t tt_rank_of(const tt_workload *work) {
+    return tt_has_unknown_rank(work) ? tt_min(work->rank, tt_rank_bound(work))
+                                     : tt_rank_bound(work);
 }
 
 static double rank_of(const tt_workload *work) {
-    if (tt_has_dense_kernel(work))
-        return (double)work->points;
-    return work->settings->kernel == TOPOTIP_KERNEL_SQUARED ? width_of(work) : (double)work->rank;
+    return (double)tt_rank_of(work);
 }
 
 static double cloud_values(const tt_workload *work) {
@@ -114,6 +142,11 @@ static double homology_values(const tt_workload *work) {
     return vertex_values(work) + fmax(edge_values(work), 2 * tt_square((double)work->cycles));
 }
 
+/* The kernel's points, and their transpose. */
+static double kernel_values(const tt_workload *work) {
+    return work->is_distances ? 0 : 2 * (double)work->points * kernel_width_of(work);
+}
+
 /* A row per point: its centrality, its modes and its cycles, with the padding of the kernels. */
 static double feature_values(const tt_workload *work, double modes) {
     return (double)work->points * (modes + (double)work->cycles + 16);
@@ -137,7 +170,7 @@ static double warm_start_values(const tt_workload *work) {
     const double coarse_plans = fmin(0.75 * n * n, 1.25 * (double)TT_MAX_STORED_ENTRIES);
     const double on_cells = 7 * feature_values(work, fmin(rank, n / 8)) + coarse_plans +
                             16 * tt_square((double)work->cycles);
-    const double leading = fmin(rank, 1 / (0.3 * (eps > 0 ? eps : 0.003)));
+    const double leading = fmin(rank, 1 / (0.3 * (eps > 0 ? eps : TT_USUAL_EPS)));
     return fmax(on_cells, 2 * feature_values(work, leading) +
                               problem_values(work, fmin(leading, rank / 1.5)));
 }
@@ -147,7 +180,7 @@ static double solve_values(const tt_workload *work) {
     const double n = (double)work->points, rank = rank_of(work);
     const double exact = work->settings->eps_points == 0 ? 4 * n * n + 2 * rank * rank : 0;
     const double solving = problem_values(work, rank) + warm_start_values(work) + exact;
-    return feature_values(work, rank) + work->coupled + fmax(solving, 3 * cloud_values(work));
+    return feature_values(work, rank) + 2 * kernel_values(work) + work->coupled + solving;
 }
 
 static double comparison_values(const tt_workload *work) {

@@ -12,6 +12,12 @@ static inline bool tt_stores_plan(size_t rows, size_t columns) {
     return (double)rows * (double)columns <= (double)TT_MAX_STORED_ENTRIES;
 }
 
+/* The default eps_points, for which the solver's sizes are chosen. */
+#define TT_USUAL_EPS 0.003
+
+/* A kernel gets at most this multiple of tt_leading_modes, beside those of its cycles. */
+enum { TT_MOST_RANK_PER_LEADING = 8 };
+
 /* Each includes those before it. */
 typedef enum tt_stage { TT_HOMOLOGY, TT_COMPARISON, TT_SERIES } tt_stage;
 
@@ -43,8 +49,18 @@ size_t tt_source_points(const topotip_prepared *frame);
 /* The same work on the costliest cloud of that many points. */
 tt_workload tt_worst_workload(tt_workload work, size_t points);
 
-/* Whether the kernel is held whole and factored by its eigenvalues. */
-bool tt_has_dense_kernel(const tt_workload *work);
+/* Whether the kernel is of squared distances between points of few enough coordinates. */
+bool tt_has_rank_of_coordinates(const tt_workload *work);
+
+/* Whether memory depends on `rank`, which is then to be forecast. */
+bool tt_has_unknown_rank(const tt_workload *work);
+
+/* The most modes that a kernel can be given, and those that this one is expected to get. */
+size_t tt_rank_bound(const tt_workload *work);
+size_t tt_rank_of(const tt_workload *work);
+
+/* The modes that are first sought of a kernel of high rank. A weaker regularisation needs more. */
+size_t tt_leading_modes(const topotip_settings *settings);
 
 /* What homology holds beside its edges and its classes. */
 double tt_homology_base_bytes(const tt_workload *work);

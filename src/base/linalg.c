@@ -6,6 +6,7 @@
 #include <lapacke.h>
 #include <limits.h>
 #include <omp.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/numbers.h"
@@ -56,20 +57,43 @@ void tt_centre_by_mass(tt_matrix matrix, const double *masses, double *means) {
     }
 }
 
-void tt_product(double factor, tt_matrix a, tt_matrix b, tt_matrix product) {
-    if (product.rows == 0 || product.columns == 0)
+/* product = factor a b + kept product. BLAS rejects the strides of empty matrices. */
+static void multiply(double factor, tt_matrix a, tt_matrix b, double kept, tt_matrix product) {
+    if (product.rows == 0 || product.columns == 0 || a.columns == 0)
         return;
-    if (a.columns == 0) { /* BLAS rejects the strides of empty matrices */
-        for (size_t i = 0; i < product.rows; i++)
-            memset(tt_row(product, i), 0, product.columns * sizeof(double));
-        return;
-    }
     const int threads = enter_serial();
     cblas_dgemm(CblasRowMajor, a.transposed ? CblasTrans : CblasNoTrans,
                 b.transposed ? CblasTrans : CblasNoTrans, (int)product.rows, (int)product.columns,
-                (int)a.columns, factor, a.values, (int)a.stride, b.values, (int)b.stride, 0,
+                (int)a.columns, factor, a.values, (int)a.stride, b.values, (int)b.stride, kept,
                 product.values, (int)product.stride);
     leave_serial(threads);
+}
+
+void tt_product(double factor, tt_matrix a, tt_matrix b, tt_matrix product) {
+    for (size_t i = 0; a.columns == 0 && i < product.rows; i++)
+        memset(tt_row(product, i), 0, product.columns * sizeof(double));
+    multiply(factor, a, b, 0, product);
+}
+
+void tt_add_product(tt_matrix a, tt_matrix b, tt_matrix sum) {
+    multiply(1, a, b, 1, sum);
+}
+
+/* The LQ factors of the transpose are the QR factors of the matrix. */
+topotip_status tt_orthonormalise(tt_matrix matrix) {
+    const int rows = (int)matrix.rows, columns = (int)matrix.columns, stride = (int)matrix.stride;
+    double *reflectors = calloc(matrix.columns, sizeof *reflectors);
+    if (!reflectors)
+        return TOPOTIP_NO_MEMORY;
+    const int threads = enter_serial();
+    lapack_int info =
+        LAPACKE_dgelqf(LAPACK_COL_MAJOR, columns, rows, matrix.values, stride, reflectors);
+    if (info == 0)
+        info = LAPACKE_dorglq(LAPACK_COL_MAJOR, columns, rows, columns, matrix.values, stride,
+                              reflectors);
+    leave_serial(threads);
+    free(reflectors);
+    return status_of(info);
 }
 
 topotip_status tt_eigen(tt_matrix symmetric, bool vectors, double *eigenvalues) {

@@ -37,6 +37,10 @@ static inline tt_matrix tt_columns(tt_matrix matrix, size_t first, size_t count)
     return (tt_matrix){matrix.values + first, matrix.rows, count, matrix.stride, false};
 }
 
+static inline tt_matrix tt_rows(tt_matrix matrix, size_t first, size_t count) {
+    return (tt_matrix){tt_row(matrix, first), count, matrix.columns, matrix.stride, false};
+}
+
 static inline tt_matrix tt_transposed(tt_matrix matrix) {
     return (tt_matrix){matrix.values, matrix.columns, matrix.rows, matrix.stride,
                        !matrix.transposed};
@@ -52,6 +56,12 @@ static inline void tt_centre_columns(tt_matrix matrix, double *means) {
 
 /* product = factor a b. Any size may be 0. */
 void tt_product(double factor, tt_matrix a, tt_matrix b, tt_matrix product);
+
+/* sum += a b. */
+void tt_add_product(tt_matrix a, tt_matrix b, tt_matrix sum);
+
+/* Replaces the columns, no more than the rows, by orthonormal ones that span them. */
+topotip_status tt_orthonormalise(tt_matrix matrix);
 
 /* Whether LAPACK's 32-bit sizes allow tt_eigen with vectors, and tt_svd. A caller whose sizes have
  * no lower limit must ask. */

@@ -24,4 +24,9 @@ static inline size_t tt_thread_count(const topotip_settings *settings) {
     return settings->threads > 0 ? settings->threads : (size_t)omp_get_max_threads();
 }
 
+/* Those that one task may use: only its own, where tasks already run side by side. */
+static inline size_t tt_idle_threads(const topotip_settings *settings) {
+    return omp_in_parallel() ? 1 : tt_thread_count(settings);
+}
+
 #endif

@@ -81,10 +81,9 @@ const tt_lattice *tt_make_lattice(const double *box, size_t dimension, double un
         lattice->periods = periods;
         return lattice;
     }
-    double edges[TT_SKEW_DIMENSIONS][TT_SKEW_DIMENSIONS] = {{0}};
     for (size_t i = 0; i < dimension * dimension; i++)
-        edges[i / dimension][i % dimension] = box[i] / unit;
-    reduce_box(edges, lattice);
+        lattice->edges[i / dimension][i % dimension] = box[i] / unit;
+    reduce_box(lattice->edges, lattice);
     return lattice;
 }
 

@@ -12,7 +12,9 @@ enum { TT_SKEW_DIMENSIONS = 3, TT_SKEW_SHIFTS = 13 };
 /* The translations of a periodic box. */
 typedef struct tt_lattice {
     const double *periods; /* per axis, 0 where it is open; NULL if the box is skew */
-    size_t shift_count;    /* of a skew box: those that can bring a point nearer to the origin */
+    /* The rest is for a skew box. */
+    double edges[TT_SKEW_DIMENSIONS][TT_SKEW_DIMENSIONS]; /* the shortest that span it */
+    size_t shift_count; /* those that can bring a point nearer to the origin */
     double shifts[TT_SKEW_SHIFTS][TT_SKEW_DIMENSIONS];
     uint64_t shift_edges[TT_SKEW_SHIFTS]; /* a bit for each edge that is part of the shift */
 } tt_lattice;

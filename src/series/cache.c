@@ -8,6 +8,9 @@
 #include "base/work.h"
 #include "series/source.h"
 
+/* Raised with any change to what a stage computes, so that no folder mixes two methods' work. */
+static const char METHOD_REVISION[] = "2";
+
 void tt_key_add_bytes(tt_cache_key *key, const void *data, size_t size) {
     key->parts[key->part_count++] = (topotip_bytes){data, data ? size : 0};
 }
@@ -15,7 +18,8 @@ void tt_key_add_bytes(tt_cache_key *key, const void *data, size_t size) {
 void tt_key_init(tt_cache_key *key, const topotip_memo *memo, const char *stage,
                  const topotip_settings *settings, double scale) {
     *key = (tt_cache_key){.memo = memo, .numbers = {scale}, .number_count = 1};
-    const char *const names[] = {topotip_version(), topotip_kernels_name(settings), stage};
+    const char *const names[] = {topotip_version(), METHOD_REVISION, topotip_kernels_name(settings),
+                                 stage};
     for (size_t i = 0; i < sizeof names / sizeof *names; i++)
         tt_key_add_bytes(key, names[i], strlen(names[i]) + 1);
     const size_t setting_count = tt_list_key_settings(settings, key->settings);

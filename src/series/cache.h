@@ -6,7 +6,7 @@
 #include "base/settings.h"
 #include "topotip/series.h"
 
-enum { TT_KEY_NUMBERS = 8, TT_KEY_PARTS = 13 };
+enum { TT_KEY_NUMBERS = 8, TT_KEY_PARTS = 14 };
 
 /* All that a result depends on. It points into itself, so do not copy it. */
 typedef struct tt_cache_key {

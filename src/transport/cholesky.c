@@ -35,10 +35,16 @@ TT_CLONED static void fill_factor(tt_matrix points, size_t pivot, tt_matrix fact
         factor[i] = fabs(factor[i]) > 1e-30 ? factor[i] * norm : 0;
 }
 
+/* In two dimensions or more, the residual's logarithm falls at best as the root of the rank. */
+static bool is_hopeless(double residual, size_t count, tt_cholesky_limits limits) {
+    return count >= limits.gives_up_from &&
+           log(residual) * sqrt((double)limits.most / (double)count) > log(TT_RESIDUAL_TOLERANCE);
+}
+
 /* The pivot is the point with the largest residual, which is 1 less the sum of its squared factors
  * (`captured`). */
-static topotip_status take_factors(tt_matrix points, const double *masses, size_t most,
-                                   const volatile int *cancel, tt_arena *scratch,
+static topotip_status take_factors(tt_matrix points, const double *masses,
+                                   tt_cholesky_limits limits, tt_arena *scratch,
                                    tt_cholesky *cholesky) {
     const size_t n = points.rows;
     double *captured = TT_NEW(scratch, double, n);
@@ -47,8 +53,8 @@ static topotip_status take_factors(tt_matrix points, const double *masses, size_
         return TOPOTIP_NO_MEMORY;
     size_t pivot = outermost_point(points, centre);
     tt_list factors = {0};
-    while (!cholesky->complete && factors.count < most) {
-        TT_TRY(tt_check_cancel(cancel));
+    while (!cholesky->complete && factors.count < limits.most) {
+        TT_TRY(tt_check_cancel(limits.cancel));
         if (factors.count < TT_ANCHORS)
             cholesky->pivots[factors.count] = pivot;
         const double *factor = tt_append(&factors, n * sizeof(double));
@@ -64,15 +70,17 @@ static topotip_status take_factors(tt_matrix points, const double *masses, size_
         }
         const double residual = 1 - tt_dot(captured, masses, n);
         cholesky->complete = !(residual > TT_RESIDUAL_TOLERANCE) || factors.count == n;
+        if (is_hopeless(residual, factors.count, limits))
+            break;
     }
     return TOPOTIP_OK;
 }
 
-topotip_status tt_run_cholesky(tt_matrix points, const double *masses, size_t most,
-                               const volatile int *cancel, tt_cholesky *cholesky) {
+topotip_status tt_run_cholesky(tt_matrix points, const double *masses, tt_cholesky_limits limits,
+                               tt_cholesky *cholesky) {
     *cholesky = (tt_cholesky){0};
     tt_arena scratch = {0};
-    const topotip_status status = take_factors(points, masses, most, cancel, &scratch, cholesky);
+    const topotip_status status = take_factors(points, masses, limits, &scratch, cholesky);
     tt_release(scratch);
     return status;
 }

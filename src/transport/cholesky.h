@@ -13,8 +13,15 @@ typedef struct tt_cholesky {
     bool complete;             /* whether they are within the tolerance */
 } tt_cholesky;
 
-/* Takes at most `most` factors. `points` are in multiples of the scale. */
-topotip_status tt_run_cholesky(tt_matrix points, const double *masses, size_t most,
-                               const volatile int *cancel, tt_cholesky *cholesky);
+typedef struct tt_cholesky_limits {
+    size_t most; /* factors */
+    size_t
+        gives_up_from; /* after so many, it stops where the residual falls too slowly for `most` */
+    const volatile int *cancel;
+} tt_cholesky_limits;
+
+/* `points` are in multiples of the scale. */
+topotip_status tt_run_cholesky(tt_matrix points, const double *masses, tt_cholesky_limits limits,
+                               tt_cholesky *cholesky);
 
 #endif

@@ -1,10 +1,9 @@
 #include "transport/factors.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/error.h"
-#include "transport/cholesky.h"
+#include "base/work.h"
 
 /* Keeps the eigenvalues past `least`, and moves their rows of `vectors` to the front. */
 static topotip_status keep_modes(tt_matrix vectors, double *eigenvalues, double least,
@@ -58,8 +57,11 @@ static topotip_status compress(tt_matrix factors, double least, double *means, t
     return TOPOTIP_OK;
 }
 
-static topotip_status adopt_cholesky(tt_matrix factors, double least, tt_arena *scratch,
-                                     tt_arena *arena, tt_features *features) {
+topotip_status tt_adopt_cholesky(const tt_cholesky *cholesky, double least, tt_arena *scratch,
+                                 tt_arena *arena, tt_features *features) {
+    const tt_matrix factors = cholesky->factors;
+    features->anchor_count = tt_min(factors.rows, TT_ANCHORS);
+    memcpy(features->anchors, cholesky->pivots, sizeof cholesky->pivots);
     double *means = TT_NEW(scratch, double, factors.rows);
     TT_TRY(compress(factors, least, means, scratch, arena, features));
     tt_product(1, tt_transposed(factors), tt_view(means, factors.rows, 1),
@@ -69,26 +71,44 @@ static topotip_status adopt_cholesky(tt_matrix factors, double least, tt_arena *
     return TOPOTIP_OK;
 }
 
-topotip_status tt_factor_gaussian(tt_matrix points, double least, size_t most_rank,
-                                  const volatile int *cancel, tt_arena *scratch, tt_arena *arena,
-                                  tt_features *features) {
-    tt_cholesky cholesky;
-    topotip_status status = tt_run_cholesky(points, features->masses, most_rank, cancel, &cholesky);
-    if (status == TOPOTIP_OK && !cholesky.complete)
-        status = TOPOTIP_TOO_LARGE;
-    if (status == TOPOTIP_OK) {
-        features->anchor_count = tt_min(cholesky.factors.rows, TT_ANCHORS);
-        memcpy(features->anchors, cholesky.pivots, sizeof cholesky.pivots);
-        status = adopt_cholesky(cholesky.factors, least, scratch, arena, features);
+/* From unit eigenvectors of the kernel scaled by the roots of the masses, and its rows' means. */
+static void scale_eigenvectors(const double *means, tt_features *features) {
+    const tt_matrix modes = tt_modes(features, features->all);
+    for (size_t i = 0; i < modes.rows; i++) {
+        *tt_row(features->all, i) = means[i];
+        for (size_t k = 0; k < modes.columns; k++)
+            tt_row(modes, i)[k] *= sqrt(fabs(features->eigenvalues[k]) / features->masses[i]);
     }
-    free(cholesky.factors.values);
-    return status;
+    split_off_mean(features);
+}
+
+/* `least`, or the rounding error of the ascending eigenvalues if that is more. */
+static double above_rounding(double least, const double *eigenvalues, size_t count) {
+    return fmax(least, 1e-14 * fmax(-eigenvalues[0], eigenvalues[count - 1]));
+}
+
+topotip_status tt_adopt_subspace(const tt_subspace *subspace, double least, tt_arena *arena,
+                                 tt_features *features) {
+    const tt_matrix rotation = subspace->rotation;
+    TT_TRY(keep_modes(rotation, subspace->eigenvalues,
+                      above_rounding(least, subspace->eigenvalues, rotation.rows), arena,
+                      features));
+    tt_product(1, subspace->basis, tt_transposed(tt_rows(rotation, 0, features->rank)),
+               tt_modes(features, features->all));
+    scale_eigenvectors(subspace->moments.means, features);
+    features->energy =
+        tt_dot(subspace->moments.mean_squares, features->masses, features->all.rows) -
+        tt_square(features->mean);
+    features->energy = fmax(features->energy, 0);
+    features->has_tail = true;
+    return TOPOTIP_OK;
 }
 
 /* |x - y|^2 = |x|^2 + |y|^2 - 2 x.y, so the modes are the centred coordinates, with
  * negative signs. */
-topotip_status tt_factor_squares(tt_matrix points, double least, tt_arena *scratch, tt_arena *arena,
+topotip_status tt_factor_squares(double least, tt_arena *scratch, tt_arena *arena,
                                  tt_features *features) {
+    const tt_matrix points = features->kernel.space.points; /* centring changes no distance */
     const tt_matrix factors = tt_new_matrix(scratch, points.columns, points.rows);
     if (scratch->failed)
         return TOPOTIP_NO_MEMORY;
@@ -106,13 +126,19 @@ topotip_status tt_factor_squares(tt_matrix points, double least, tt_arena *scrat
     return TOPOTIP_OK;
 }
 
-topotip_status tt_factor_dense(tt_matrix kernel, double least, tt_arena *scratch, tt_arena *arena,
-                               tt_features *features) {
-    const size_t n = kernel.rows;
+topotip_status tt_factor_dense(double least, const volatile int *cancel, tt_arena *scratch,
+                               tt_arena *arena, tt_features *features) {
+    const size_t n = features->network->cloud.count;
     const double *masses = features->masses;
+    const tt_matrix kernel = tt_new_matrix(scratch, n, n);
     double *means = TT_NEW(scratch, double, n), *eigenvalues = TT_NEW(scratch, double, n);
     if (scratch->failed)
         return TOPOTIP_NO_MEMORY;
+    for (size_t i = 0; i < n; i++) {
+        TT_TRY(tt_check_cancel(cancel));
+        for (size_t j = 0; j <= i; j++)
+            tt_row(kernel, i)[j] = tt_row(kernel, j)[i] = tt_kernel_entry(&features->kernel, i, j);
+    }
     for (size_t i = 0; i < n; i++)
         means[i] = tt_dot(tt_row(kernel, i), masses, n);
     const double mean = tt_dot(means, masses, n);
@@ -121,14 +147,10 @@ topotip_status tt_factor_dense(tt_matrix kernel, double least, tt_arena *scratch
             tt_row(kernel, i)[j] =
                 sqrt(masses[i] * masses[j]) * (tt_row(kernel, i)[j] - means[i] - means[j] + mean);
     TT_TRY(tt_eigen(kernel, true, eigenvalues));
-    const double rounding = 1e-14 * fmax(-eigenvalues[0], eigenvalues[n - 1]);
-    TT_TRY(keep_modes(kernel, eigenvalues, fmax(least, rounding), arena, features));
-    for (size_t i = 0; i < n; i++) {
-        *tt_row(features->all, i) = means[i];
+    TT_TRY(keep_modes(kernel, eigenvalues, above_rounding(least, eigenvalues, n), arena, features));
+    for (size_t i = 0; i < n; i++)
         for (size_t k = 0; k < features->rank; k++)
-            tt_row(tt_modes(features, features->all), i)[k] =
-                tt_row(kernel, k)[i] * sqrt(fabs(features->eigenvalues[k]) / masses[i]);
-    }
-    split_off_mean(features);
+            tt_row(tt_modes(features, features->all), i)[k] = tt_row(kernel, k)[i];
+    scale_eigenvectors(means, features);
     return TOPOTIP_OK;
 }

@@ -2,23 +2,26 @@
 #ifndef TT_FACTORS_H
 #define TT_FACTORS_H
 
-#include "transport/features.h"
+#include "transport/cholesky.h"
+#include "transport/subspace.h"
 
 /* These fill the features' rank, eigenvalues, mean and energy, and allocate `all` with its
- * centrality and modes. `points` are in multiples of the scale. Modes with eigenvalues under
- * `least` in magnitude are left out. */
+ * centrality and modes. Modes with eigenvalues under `least` in magnitude are left out. */
 
-/* By pivoted Cholesky. Fills the anchors too. TOPOTIP_TOO_LARGE past `most_rank`. */
-topotip_status tt_factor_gaussian(tt_matrix points, double least, size_t most_rank,
-                                  const volatile int *cancel, tt_arena *scratch, tt_arena *arena,
-                                  tt_features *features);
+/* Overwrites the factors. Fills the anchors too. */
+topotip_status tt_adopt_cholesky(const tt_cholesky *cholesky, double least, tt_arena *scratch,
+                                 tt_arena *arena, tt_features *features);
 
-/* Squared distances have the rank of the coordinates. */
-topotip_status tt_factor_squares(tt_matrix points, double least, tt_arena *scratch, tt_arena *arena,
+/* Overwrites the subspace. What lies outside of it is the features' tail. */
+topotip_status tt_adopt_subspace(const tt_subspace *subspace, double least, tt_arena *arena,
                                  tt_features *features);
 
-/* Any symmetric matrix, which is overwritten. It costs N^3. */
-topotip_status tt_factor_dense(tt_matrix kernel, double least, tt_arena *scratch, tt_arena *arena,
-                               tt_features *features);
+/* Squared distances have the rank of the coordinates. */
+topotip_status tt_factor_squares(double least, tt_arena *scratch, tt_arena *arena,
+                                 tt_features *features);
+
+/* Any kernel, at a cost of N^3. */
+topotip_status tt_factor_dense(double least, const volatile int *cancel, tt_arena *scratch,
+                               tt_arena *arena, tt_features *features);
 
 #endif

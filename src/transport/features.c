@@ -1,31 +1,28 @@
 #include "transport/features.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/budget.h"
 #include "base/error.h"
 #include "base/work.h"
+#include "transport/cholesky.h"
 #include "transport/factors.h"
 
 /* Modes are dropped below min(MIN_EIGENVALUE, MIN_EIGENVALUE_PER_EPS eps_points), with eps_points
- * taken as at least MIN_EPS. They are too small to move a coupling. */
+ * taken as at least MIN_EPS. They are too small to move a coupling, or to change its value. */
 static const double MIN_EIGENVALUE = 1e-6, MIN_EIGENVALUE_PER_EPS = 1e-3, MIN_EPS = 1e-6;
 
-static const tt_sorted_cloud *cloud_of(const tt_features *features) {
-    return &tt_network_of(features->network)->sorted;
-}
-
-static double distance_between(const tt_features *features, size_t a, size_t b) {
-    const tt_sorted_cloud *cloud = cloud_of(features);
-    return tt_in_scales(sqrt(tt_squared_between(&cloud->space, a, b)) * cloud->unit,
-                        features->scale);
-}
+/* As multiples of eps_points: a tail may begin at any eigenvalue under the first, and takes in all
+ * under the second. In trials from 3 to 2,000 dimensions, that left the objective within 1e-5 of
+ * that with every mode. */
+static const double HIGHEST_TAIL = 0.3, LOWEST_TAIL = 0.01;
 
 /* Farthest-point sampling, from the point of the largest absolute centrality. */
 static topotip_status spread_anchors(tt_features *features, tt_arena *scratch) {
     const size_t n = features->all.rows;
-    double *remoteness = TT_NEW(scratch, double, n);
-    if (!remoteness)
+    double *remoteness = TT_NEW(scratch, double, n), *squares = TT_NEW(scratch, double, n);
+    if (scratch->failed)
         return TOPOTIP_NO_MEMORY;
     for (size_t i = 0; i < n; i++)
         remoteness[i] = tt_in_scales(fabs(*tt_row(features->all, i)), 1);
@@ -34,21 +31,10 @@ static topotip_status spread_anchors(tt_features *features, tt_arena *scratch) {
         for (size_t i = 1; i < n; i++)
             if (remoteness[i] > remoteness[anchor])
                 anchor = i;
+        tt_kernel_squares(&features->kernel, anchor, squares);
         for (size_t i = 0; i < n; i++)
-            remoteness[i] = fmin(distance_between(features, anchor, i),
-                                 features->anchor_count > 0 ? remoteness[i] : INFINITY);
+            remoteness[i] = fmin(squares[i], features->anchor_count > 0 ? remoteness[i] : INFINITY);
         features->anchors[features->anchor_count++] = anchor;
-    }
-    return TOPOTIP_OK;
-}
-
-static topotip_status fill_kernel(const tt_features *features, const topotip_settings *settings,
-                                  tt_matrix kernel) {
-    for (size_t i = 0; i < kernel.rows; i++) {
-        TT_TRY(tt_check_cancel(settings->cancel));
-        for (size_t j = 0; j <= i; j++)
-            tt_row(kernel, i)[j] = tt_row(kernel, j)[i] =
-                tt_affinity(settings->kernel, distance_between(features, i, j));
     }
     return TOPOTIP_OK;
 }
@@ -59,29 +45,88 @@ tt_workload tt_comparison_of(const topotip_network *network, const topotip_setti
     return work;
 }
 
+/* What the routes to a kernel's modes share. */
+typedef struct factoring {
+    const topotip_settings *settings;
+    double least;     /* eigenvalue that matters */
+    size_t most_rank; /* that fits in memory */
+    tt_arena *scratch, *arena;
+} factoring;
+
+/* Leaves the features unfilled where the rank is so high that the leading modes are cheaper: r
+ * factors cost N r^2, and each of those modes N^2. */
+static topotip_status try_cholesky(const factoring *job, tt_features *features) {
+    const tt_matrix points = features->kernel.space.points;
+    const size_t leading = tt_leading_modes(job->settings);
+    const size_t worthwhile = tt_min((size_t)sqrt((double)leading * (double)points.rows),
+                                     TT_MOST_RANK_PER_LEADING * leading);
+    const tt_cholesky_limits limits = {.most = tt_min(worthwhile, job->most_rank),
+                                       .gives_up_from = leading,
+                                       .cancel = job->settings->cancel};
+    tt_cholesky cholesky;
+    topotip_status status = tt_run_cholesky(points, features->masses, limits, &cholesky);
+    if (status == TOPOTIP_OK && cholesky.complete)
+        status = tt_adopt_cholesky(&cholesky, job->least, job->scratch, job->arena, features);
+    free(cholesky.factors.values);
+    return status;
+}
+
+static double weakest_of(const tt_subspace *subspace, size_t count) {
+    size_t low = 0, high = subspace->rotation.rows - 1; /* the strongest are at the two ends */
+    const double *eigenvalues = subspace->eigenvalues;
+    for (size_t passed = 1; passed < count; passed++)
+        if (-eigenvalues[low] > eigenvalues[high])
+            low++;
+        else
+            high--;
+    return fmax(-eigenvalues[low], eigenvalues[high]);
+}
+
+/* Leaves the features unfilled where more modes are needed, and allowed. */
+static topotip_status try_subspace(const factoring *job, size_t count, tt_features *features) {
+    const double eps = job->settings->eps_points;
+    const bool is_last = 4 * count > TT_MOST_RANK_PER_LEADING * tt_leading_modes(job->settings);
+    tt_arena scratch = {0};
+    tt_subspace subspace;
+    topotip_status status =
+        tt_find_subspace(&features->kernel, count, tt_network_of(features->network)->incidence,
+                         job->settings, &scratch, &subspace);
+    if (status == TOPOTIP_OK && (is_last || weakest_of(&subspace, count) < HIGHEST_TAIL * eps))
+        status = tt_adopt_subspace(&subspace, LOWEST_TAIL * fmin(eps, TT_USUAL_EPS), job->arena,
+                                   features);
+    tt_release(scratch);
+    return status;
+}
+
+/* Twice as many leading modes are sought until they are enough, or until all are cheaper. */
+static topotip_status factor_by_eigenvalues(const factoring *job, tt_features *features) {
+    const size_t n = features->network->cloud.count;
+    for (size_t count = tt_leading_modes(job->settings); !features->all.values; count *= 2) {
+        const bool takes_all = 2 * (count + features->cycles) >= n;
+        if ((takes_all ? n : count + features->cycles) > job->most_rank)
+            return TOPOTIP_TOO_LARGE;
+        TT_TRY(takes_all ? tt_factor_dense(job->least, job->settings->cancel, job->scratch,
+                                           job->arena, features)
+                         : try_subspace(job, count, features));
+    }
+    return TOPOTIP_OK;
+}
+
 static topotip_status factor(tt_features *features, const topotip_settings *settings,
                              tt_arena *scratch, tt_arena *arena) {
-    const tt_sorted_cloud *cloud = cloud_of(features);
-    const tt_matrix given = cloud->space.points;
-    const double least =
-        fmin(MIN_EIGENVALUE, MIN_EIGENVALUE_PER_EPS * fmax(settings->eps_points, MIN_EPS));
     const tt_workload work = tt_comparison_of(features->network, settings);
-    const bool dense = tt_has_dense_kernel(&work);
-    const tt_matrix values = tt_new_matrix(scratch, given.rows, dense ? given.rows : given.columns);
-    if (scratch->failed)
-        return TOPOTIP_NO_MEMORY;
-    if (dense) {
-        TT_TRY(fill_kernel(features, settings, values));
-        TT_TRY(tt_factor_dense(values, least, scratch, arena, features));
-        return spread_anchors(features, scratch);
-    }
-    for (size_t i = 0; i < given.rows * given.columns; i++)
-        values.values[i] = tt_in_scales(given.values[i] * cloud->unit, features->scale);
-    if (settings->kernel == TOPOTIP_KERNEL_GAUSSIAN)
-        return tt_factor_gaussian(values, least, tt_most_rank(work), settings->cancel, scratch,
-                                  arena, features);
-    TT_TRY(tt_factor_squares(values, least, scratch, arena, features));
-    return spread_anchors(features, scratch);
+    const factoring job = {
+        .settings = settings,
+        .least = fmin(MIN_EIGENVALUE, MIN_EIGENVALUE_PER_EPS * fmax(settings->eps_points, MIN_EPS)),
+        .most_rank = tt_most_rank(work),
+        .scratch = scratch,
+        .arena = arena};
+    if (tt_has_rank_of_coordinates(&work))
+        TT_TRY(tt_factor_squares(job.least, scratch, arena, features));
+    else if (settings->kernel == TOPOTIP_KERNEL_GAUSSIAN && !work.is_distances)
+        TT_TRY(try_cholesky(&job, features));
+    TT_TRY(factor_by_eigenvalues(&job, features));
+    return features->anchor_count > 0 ? TOPOTIP_OK : spread_anchors(features, scratch);
 }
 
 static void copy_incidence(tt_features *features) {
@@ -99,8 +144,12 @@ topotip_status tt_extract_features(const topotip_network *network, double scale,
                                    const topotip_settings *settings, tt_arena *arena,
                                    tt_features *features) {
     *features = (tt_features){.network = network, .scale = scale, .cycles = network->bar_count};
-    features->masses = cloud_of(features)->masses;
+    features->kernel =
+        tt_kernel_of(&tt_network_of(network)->sorted, settings->kernel, scale, arena);
+    features->masses = features->kernel.masses;
     features->incidence_means = TT_NEW(arena, double, network->bar_count);
+    if (arena->failed)
+        return TOPOTIP_NO_MEMORY;
     tt_arena scratch = {0};
     const topotip_status status = factor(features, settings, &scratch, arena);
     if (status == TOPOTIP_OK)

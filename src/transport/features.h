@@ -10,20 +10,21 @@
 #ifndef TT_FEATURES_H
 #define TT_FEATURES_H
 
-#include <math.h>
-
 #include "network/network.h"
+#include "transport/kernel.h"
 
 enum { TT_ANCHORS = 16 };
 
 typedef struct tt_features {
     const topotip_network *network;
     double scale;
+    tt_kernel kernel;
     size_t rank, cycles;
     tt_matrix all;        /* sorted points x (centrality, modes, incidence), each column centred */
     const double *masses; /* per sorted point */
     double *eigenvalues;  /* per mode: its mean square, with its sign */
-    double mean, energy;
+    double mean, energy;  /* of the whole kernel */
+    bool has_tail;        /* whether only its leading modes are kept (tail.h) */
     double *incidence_means; /* per cycle, the mean of its column before centring */
     double incidence_energy; /* the sum over cycles of their columns' mean squares */
     /* Points far apart, chosen by the cloud's geometry alone. */
@@ -33,26 +34,11 @@ typedef struct tt_features {
 /* Of a solve between two networks like this one, at the least rank. */
 tt_workload tt_comparison_of(const topotip_network *network, const topotip_settings *settings);
 
-/* The rank is chosen by error, and is full where the cloud is much larger than `scale`.
- * TOPOTIP_TOO_LARGE as soon as it is too high for a solve to fit in memory. */
+/* The rank is chosen by error, up to tt_rank_bound. TOPOTIP_TOO_LARGE as soon as it is too high for
+ * a solve to fit in memory. */
 topotip_status tt_extract_features(const topotip_network *network, double scale,
                                    const topotip_settings *settings, tt_arena *arena,
                                    tt_features *features);
-
-/* length / scale, rounded to 2^-32. The solver can magnify a last bit up to its tolerance, so the
- * bits that a change of unit disturbs are dropped before it sees them. */
-static inline double tt_in_scales(double length, double scale) {
-    return rint(length / scale * 0x1p32) * 0x1p-32;
-}
-
-/* `distance` is in scales. */
-static inline double tt_affinity(topotip_kernel kernel, double distance) {
-    if (kernel == TOPOTIP_KERNEL_EUCLIDEAN)
-        return distance;
-    if (kernel == TOPOTIP_KERNEL_SQUARED)
-        return distance * distance;
-    return exp(-distance * distance);
-}
 
 /* The parts of a matrix whose columns are laid out as `features->all`. */
 static inline tt_matrix tt_centrality(tt_matrix laid_out) {

@@ -7,7 +7,7 @@
 #include "network/entropy.h"
 #include "network/network.h"
 #include "transport/assignment.h"
-#include "transport/features.h"
+#include "transport/kernel.h"
 
 topotip_status tt_match_cycles(tt_matrix gains, size_t *partners) {
     /* A pair that would lose is as good as none, so a gain of 0 stands for the diagonal. */
@@ -50,11 +50,6 @@ void tt_point_field(const topotip_network *reference, const topotip_network *tar
     }
 }
 
-static double affinity_between(const tt_sorted_cloud *cloud, size_t a, size_t b,
-                               topotip_kernel kernel, double scale) {
-    return tt_affinity(kernel, sqrt(tt_squared_between(&cloud->space, a, b)) * cloud->unit / scale);
-}
-
 topotip_status tt_geom_field(const topotip_network *reference, const topotip_network *target,
                              const size_t *origins, const topotip_settings *settings, double scale,
                              double *field) {
@@ -64,11 +59,14 @@ topotip_status tt_geom_field(const topotip_network *reference, const topotip_net
                           *after = &tt_network_of(target)->sorted;
     tt_arena arena = {0};
     size_t *places = TT_NEW(&arena, size_t, before->count);
-    if (!places)
+    const tt_kernel old_kernel = tt_kernel_of(before, settings->kernel, scale, &arena),
+                    new_kernel = tt_kernel_of(after, settings->kernel, scale, &arena);
+    if (arena.failed) {
+        tt_release(arena);
         return TOPOTIP_NO_MEMORY;
+    }
     for (size_t i = 0; i < before->count; i++)
         places[before->rows[i]] = i;
-    const topotip_kernel kernel = settings->kernel;
     for (size_t i = 0; i < after->count && !tt_is_cancelled(settings); i++) {
         const size_t origin = origins[after->rows[i]];
         double sum = 0, mass = 0;
@@ -78,9 +76,9 @@ topotip_status tt_geom_field(const topotip_network *reference, const topotip_net
             if (other == SIZE_MAX)
                 continue;
             mass += after->masses[j];
-            sum += after->masses[j] * tt_square(affinity_between(after, i, j, kernel, scale) -
-                                                affinity_between(before, places[origin],
-                                                                 places[other], kernel, scale));
+            sum += after->masses[j] *
+                   tt_square(tt_kernel_entry(&new_kernel, i, j) -
+                             tt_kernel_entry(&old_kernel, places[origin], places[other]));
         }
         field[after->rows[i]] = mass > 0 ? sum / mass : 0;
     }

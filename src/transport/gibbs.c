@@ -22,7 +22,7 @@ topotip_status tt_gibbs_init(tt_gibbs *gibbs, size_t rows, const double *row_mas
     *gibbs = (tt_gibbs){.kernels = tt_select_kernels(settings->cpu),
                         .settings = settings,
                         .row_masses = row_masses,
-                        .threads = omp_in_parallel() ? 1 : tt_min(tt_thread_count(settings), bands),
+                        .threads = tt_min(tt_idle_threads(settings), bands),
                         .stored = tt_stores_plan(height, length)};
     gibbs->loadings = tt_new_matrix(arena, height, features.columns);
     gibbs->potentials = TT_NEW(arena, double, length);
@@ -46,11 +46,6 @@ topotip_status tt_gibbs_init(tt_gibbs *gibbs, size_t rows, const double *row_mas
     return TOPOTIP_OK;
 }
 
-/* Rows may reach into the padding. */
-static tt_matrix strip_of(tt_matrix matrix, size_t first, size_t count) {
-    return (tt_matrix){tt_row(matrix, first), count, matrix.columns, matrix.stride, false};
-}
-
 /* Each row is divided by its largest entry, so however large the cost, none overflows
  * or vanishes. */
 static void work_on_strip(const tt_gibbs *gibbs, int work, size_t first, size_t thread,
@@ -58,10 +53,10 @@ static void work_on_strip(const tt_gibbs *gibbs, int work, size_t first, size_t 
     const size_t rows = tt_min(STRIP_ROWS, gibbs->loadings.rows - first),
                  count = tt_round_up(rows, TT_ROW_BLOCK);
     const tt_matrix strip =
-        strip_of(gibbs->entries, gibbs->stored ? first : thread * STRIP_ROWS, count);
+        tt_rows(gibbs->entries, gibbs->stored ? first : thread * STRIP_ROWS, count);
     if (!gibbs->stored || (work & TT_FILL)) {
-        gibbs->kernels->multiply(strip_of(gibbs->loadings, first, count),
-                                 gibbs->features_transposed, strip);
+        gibbs->kernels->multiply(tt_rows(gibbs->loadings, first, count), gibbs->features_transposed,
+                                 strip);
         gibbs->kernels->exponentiate(strip, gibbs->potentials, gibbs->peaks + first);
     }
     if (work & TT_SCALE)
@@ -73,7 +68,7 @@ static void work_on_strip(const tt_gibbs *gibbs, int work, size_t first, size_t 
                                                  .column_sums = sums});
     if (work & TT_PROJECT)
         gibbs->kernels->multiply(strip, gibbs->scaled_features,
-                                 strip_of(gibbs->projection, first, count));
+                                 tt_rows(gibbs->projection, first, count));
 }
 
 static void work_on_band(const tt_gibbs *gibbs, int work, size_t band, size_t thread) {

@@ -15,10 +15,6 @@ enum { SAMPLED_POINTS = 1024, SAMPLED_VALUES = 1 << 19, FEWEST_SAMPLED = 64 };
 /* The rank grows about as this power of the points, which reach further out than their sample. */
 static const double GROWTH = 0.2, SAFETY = 1.25;
 
-bool tt_has_unknown_rank(const tt_workload *work) {
-    return work->settings->kernel == TOPOTIP_KERNEL_GAUSSIAN && !tt_has_dense_kernel(work);
-}
-
 /* A row from each of as many equal runs of rows, in scales from the first row. */
 static void take_sample(topotip_cloud cloud, double scale, tt_matrix sample) {
     const tt_matrix points = tt_points_of(cloud);
@@ -64,7 +60,9 @@ topotip_status tt_forecast_rank(topotip_cloud cloud, double scale, const volatil
         take_sample(cloud, scale, sample);
         for (size_t i = 0; i < count; i++)
             masses[i] = 1 / (double)count;
-        status = tt_run_cholesky(sample, masses, count / 2, cancel, &cholesky);
+        const tt_cholesky_limits limits = {
+            .most = count / 2, .gives_up_from = count, .cancel = cancel};
+        status = tt_run_cholesky(sample, masses, limits, &cholesky);
     }
     if (status == TOPOTIP_OK) {
         const double sampled =

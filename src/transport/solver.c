@@ -10,6 +10,7 @@
 #include "base/error.h"
 #include "base/work.h"
 #include "transport/cells.h"
+#include "transport/tail.h"
 
 /* A smaller plan is solved directly. */
 enum { MIN_ENTRIES = 400 * 400 };
@@ -111,5 +112,6 @@ topotip_status tt_minimise(tt_problem *problem, size_t max_iterations, tt_arena 
     }
     result->iterations = max_iterations - descent.steps_left;
     result->marginal_error = tt_marginal_error(problem);
-    return tt_check_cancel(problem->settings->cancel);
+    TT_TRY(tt_check_cancel(problem->settings->cancel));
+    return tt_add_tails(problem);
 }
