@@ -11,7 +11,7 @@ enum { STRIP_ROWS = 12 * TT_ROW_BLOCK };
 tt_kernel tt_kernel_of(const tt_sorted_cloud *cloud, topotip_kernel kind, double scale,
                        tt_arena *arena) {
     tt_kernel kernel = {.kind = kind,
-                        .space = tt_rolled_up(cloud->space, arena),
+                        .space = tt_rolled_up(cloud, arena),
                         .unit = cloud->unit,
                         .scale = scale,
                         .masses = cloud->masses};

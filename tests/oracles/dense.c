@@ -1,6 +1,41 @@
 #include "oracles/dense.h"
 
+#include <complex.h>
+
 #define EACH(index, count) for (size_t index = 0; (index) < (count); (index)++)
+
+/* Between two of the points, which have equal masses, on a circle of length 1. A point's place on
+ * that is its product with `dual`. */
+static double chord_along(topotip_cloud cloud, const double *dual, size_t i, size_t j) {
+    double complex phases[MOST_POINTS], mean = 0;
+    EACH(k, cloud.count) {
+        const double *x = cloud.coordinates + 2 * k;
+        phases[k] = cexp(2 * PI * I * (x[0] * dual[0] + x[1] * dual[1]));
+        mean += phases[k] / (double)cloud.count;
+    }
+    const double arc = (carg(phases[i] / mean) - carg(phases[j] / mean)) / (2 * PI),
+                 curvature = fmin(2 - cabs(mean) / 0.3, 1);
+    return curvature > 0 ? sin(PI * curvature * arc) / (PI * curvature) : arc;
+}
+
+/* In a planar box whose edges a and b make no acute angle with each other, or with -a - b. */
+static double chord_between(topotip_cloud cloud, size_t i, size_t j) {
+    assert_true(cloud.dimension == 2 && !cloud.weights);
+    const double *box = cloud.box, dot = box[0] * box[2] + box[1] * box[3], sign = dot > 0 ? -1 : 1;
+    const double a[] = {box[0], box[1]}, b[] = {sign * box[2], sign * box[3]},
+                 area = a[0] * b[1] - a[1] * b[0];
+    const double duals[][2] = {{b[1] / area, -b[0] / area},
+                               {-a[1] / area, a[0] / area},
+                               {(b[1] + a[1]) / area, (-b[0] - a[0]) / area}},
+                 weights[] = {a[0] * a[0] + a[1] * a[1] - fabs(dot),
+                              b[0] * b[0] + b[1] * b[1] - fabs(dot), fabs(dot)};
+    double sum = 0;
+    EACH(k, 3) {
+        assert_true(weights[k] >= 0);
+        sum += weights[k] * pow(chord_along(cloud, duals[k], i, j), 2);
+    }
+    return sqrt(sum);
+}
 
 static void fill_side(dense_side *side, const topotip_network *network, size_t other_bars,
                       double scale, topotip_kernel kernel) {
@@ -15,7 +50,9 @@ static void fill_side(dense_side *side, const topotip_network *network, size_t o
     EACH(i, side->points) {
         side->point_mass[i] = (weights ? weights[i] : 1) / total;
         EACH(j, side->points) {
-            const double d = distance_between(network->cloud, i, j) / scale;
+            const double d =
+                (network->cloud.box ? chord_between : distance_between)(network->cloud, i, j) /
+                scale;
             side->kernel[i][j] = (const double[]){exp(-d * d), d, d * d}[kernel];
         }
     }
