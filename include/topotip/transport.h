@@ -4,8 +4,8 @@
 
 #include <stdbool.h>
 
-/* The highest rank of a kernel, past which LAPACK's workspace overflows its 32-bit size. In a box,
- * from distances and under the Euclidean kernel, the rank is the number of points. */
+/* The highest rank of a kernel, past which LAPACK's workspace overflows its 32-bit size. Only an
+ * eps_points far under the default, or 0, needs a rank near the number of points. */
 #define TOPOTIP_MAX_RANK 32766
 
 #include "topotip/network.h"

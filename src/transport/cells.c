@@ -1,17 +1,13 @@
 #include "transport/cells.h"
 
+#include <math.h>
+#include <string.h>
+
 #include "base/error.h"
 #include "cloud/kd_tree.h"
 
-/* Clouds of fewer points are not merged. The first try has an eighth as many cells as points,
- * within MIN_CELLS and MAX_WANTED. Cells are then halved until they keep enough variance. */
-enum { MIN_POINTS = 400, MIN_CELLS = 128, MAX_WANTED = 2048, LEAF = 2 };
-
-/* The share of the modes' variance that the cells' means must have. */
-static const double KEPT_VARIANCE = 0.99;
-
-/* A mode changes the exponent of the Gibbs kernel by about its eigenvalue / eps. */
-static const double MIN_EIGENVALUE_PER_EPS = 0.3;
+/* The most that a mode is magnified. One that the cells barely resolve stays weak. */
+static const double MOST_MAGNIFIED = 1.5;
 
 static bool lie_on_the_same_cycles(const tt_features *features, size_t a, size_t b) {
     const tt_matrix incidence = tt_incidence(features, features->all);
@@ -76,64 +72,85 @@ static topotip_status take_means(const tt_features *features, size_t count, tt_a
     return TOPOTIP_OK;
 }
 
-static double variance_of(const tt_features *features) {
-    const tt_matrix modes = tt_modes(features, features->all);
-    double sum = 0;
-    for (size_t i = 0; i < modes.rows; i++)
-        sum += features->masses[i] * tt_dot(tt_row(modes, i), tt_row(modes, i), modes.columns);
-    return sum;
-}
-
-/* Halves the cells until they keep enough variance. */
-static topotip_status refine_cells(const tt_features *features, tt_arena *scratch, tt_arena *arena,
-                                   tt_cells *cells) {
-    const size_t n = features->all.rows;
-    /* Steps on the whole cloud cost n^2, so the larger it is, the more a close start is worth. */
-    const size_t fewest = tt_max(MIN_CELLS, tt_min(n / 8, MAX_WANTED));
-    size_t *representatives = TT_NEW(scratch, size_t, n);
-    tt_tree tree;
-    TT_TRY(tt_build_tree(tt_columns(features->all, 0, 1 + features->rank),
-                         tt_max(LEAF, n / fewest / 16), NULL, scratch, &tree));
-    for (size_t largest = (n - 1) / fewest + 1;; largest = (largest + 1) / 2) {
-        const size_t count =
-            assign_cells(features, &tree, largest, representatives, cells->of_point);
-        TT_TRY(take_means(features, count, arena, cells));
-        if (variance_of(&cells->features) >= KEPT_VARIANCE * variance_of(features) ||
-            largest < 2 * tree.leaf)
-            return TOPOTIP_OK;
+/* Means vary less than their points, which would weaken the kernel. So each mode is given back its
+ * mean square. */
+static void restore_variances(const tt_features *cells) {
+    const tt_matrix modes = tt_modes(cells, cells->all);
+    for (size_t k = 0; k < modes.columns; k++) {
+        double variance = 0;
+        for (size_t i = 0; i < modes.rows; i++)
+            variance += cells->masses[i] * tt_square(tt_row(modes, i)[k]);
+        const double factor = fmin(sqrt(fabs(cells->eigenvalues[k]) / variance), MOST_MAGNIFIED);
+        for (size_t i = 0; i < modes.rows; i++)
+            tt_row(modes, i)[k] *= factor;
     }
 }
 
-topotip_status tt_merge_into_cells(const tt_features *features, tt_arena *arena, tt_cells *cells) {
-    const size_t n = features->all.rows;
-    *cells = (tt_cells){*features, TT_NEW(arena, size_t, n)};
+static topotip_status merge(const tt_features *features, size_t largest, tt_arena *scratch,
+                            tt_arena *arena, tt_cells *cells) {
+    size_t *representatives = TT_NEW(scratch, size_t, features->all.rows);
+    tt_tree tree;
+    TT_TRY(tt_build_tree(tt_columns(features->all, 0, 1 + features->rank), largest, NULL, scratch,
+                         &tree));
+    const size_t count = assign_cells(features, &tree, largest, representatives, cells->of_point);
+    TT_TRY(take_means(features, count, arena, cells));
+    restore_variances(&cells->features);
+    return TOPOTIP_OK;
+}
+
+topotip_status tt_keep_points(const tt_features *features, tt_arena *arena, tt_cells *cells) {
+    *cells = (tt_cells){*features, TT_NEW(arena, size_t, features->all.rows)};
     if (arena->failed)
         return TOPOTIP_NO_MEMORY;
-    if (n < MIN_POINTS || 8 * features->rank >= n) {
-        for (size_t i = 0; i < n; i++)
-            cells->of_point[i] = i;
+    for (size_t i = 0; i < features->all.rows; i++)
+        cells->of_point[i] = i;
+    return TOPOTIP_OK;
+}
+
+topotip_status tt_merge_into_cells(const tt_features *features, size_t count, tt_arena *arena,
+                                   tt_cells *cells) {
+    const size_t n = features->all.rows;
+    TT_TRY(tt_keep_points(features, arena, cells));
+    if (count >= n)
         return TOPOTIP_OK;
-    }
     tt_arena scratch = {0};
-    const topotip_status status = refine_cells(features, &scratch, arena, cells);
+    const topotip_status status = merge(features, (n - 1) / count + 1, &scratch, arena, cells);
     tt_release(scratch);
     return status;
 }
 
-topotip_status tt_keep_leading_modes(const tt_features *features, double eps, tt_arena *arena,
-                                     tt_features *leading) {
-    size_t dropped = 0;
-    while (dropped + 1 < features->rank && features->eigenvalues[dropped] > 0 &&
-           features->eigenvalues[dropped] < MIN_EIGENVALUE_PER_EPS * eps)
-        dropped++;
+/* Eigenvalues ascend, so the weak modes are a run in the middle. */
+size_t tt_mode_among(const tt_features *features, const tt_features *leading, size_t mode) {
+    return leading->eigenvalues[mode] < 0 ? mode : mode + features->rank - leading->rank;
+}
+
+topotip_status tt_keep_leading_modes(const tt_features *features, double least, size_t most,
+                                     tt_arena *arena, tt_features *leading) {
+    const double *eigenvalues = features->eigenvalues;
+    size_t low = 0, high = features->rank; /* the modes from low to before high are dropped */
+    for (size_t kept = 0; kept < most && low < high; kept++) {
+        if (kept > 0 && fmax(-eigenvalues[low], eigenvalues[high - 1]) < least)
+            break;
+        if (-eigenvalues[low] > eigenvalues[high - 1])
+            low++;
+        else
+            high--;
+    }
     *leading = *features;
-    if (dropped == 0)
+    if (low == high)
         return TOPOTIP_OK;
-    leading->rank -= dropped;
-    leading->eigenvalues += dropped;
-    leading->all = tt_new_matrix(arena, features->all.rows, features->all.columns - dropped);
-    for (size_t i = 0; i < features->all.rows && !arena->failed; i++)
-        for (size_t k = 0; k < leading->all.columns; k++)
-            tt_row(leading->all, i)[k] = tt_row(features->all, i)[k > 0 ? k + dropped : 0];
-    return arena->failed ? TOPOTIP_NO_MEMORY : TOPOTIP_OK;
+    leading->rank -= high - low;
+    leading->eigenvalues = TT_NEW(arena, double, leading->rank);
+    leading->all = tt_new_matrix(arena, features->all.rows, features->all.columns - (high - low));
+    if (arena->failed)
+        return TOPOTIP_NO_MEMORY;
+    for (size_t k = 0; k < leading->rank; k++)
+        leading->eigenvalues[k] = eigenvalues[k < low ? k : k + high - low];
+    for (size_t i = 0; i < features->all.rows; i++) {
+        const double *row = tt_row(features->all, i);
+        memcpy(tt_row(leading->all, i), row, (1 + low) * sizeof *row);
+        memcpy(tt_row(leading->all, i) + 1 + low, row + 1 + high,
+               (features->all.columns - 1 - high) * sizeof *row);
+    }
+    return TOPOTIP_OK;
 }

@@ -9,13 +9,19 @@ typedef struct tt_cells {
     size_t *of_point;
 } tt_cells;
 
-/* Merges neighbouring points into as few cells as keep 99% of the kernel's variance. A small cloud
- * keeps a cell per point. */
-topotip_status tt_merge_into_cells(const tt_features *features, tt_arena *arena, tt_cells *cells);
+/* A cell for each point. */
+topotip_status tt_keep_points(const tt_features *features, tt_arena *arena, tt_cells *cells);
 
-/* Drops the modes whose positive eigenvalues are too small against `eps` to affect which local
- * minimum is reached. Eigenvalues ascend, so the last modes remain. */
-topotip_status tt_keep_leading_modes(const tt_features *features, double eps, tt_arena *arena,
-                                     tt_features *leading);
+/* Merges neighbouring points into about `count` cells, and more where cycles cut them. */
+topotip_status tt_merge_into_cells(const tt_features *features, size_t count, tt_arena *arena,
+                                   tt_cells *cells);
+
+/* Drops the modes whose eigenvalues are under `least` in magnitude, and all but the `most`
+ * strongest. Those that stay keep their order. */
+topotip_status tt_keep_leading_modes(const tt_features *features, double least, size_t most,
+                                     tt_arena *arena, tt_features *leading);
+
+/* Which of the features' modes is the given one of the leading. */
+size_t tt_mode_among(const tt_features *features, const tt_features *leading, size_t mode);
 
 #endif

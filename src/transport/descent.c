@@ -16,9 +16,12 @@
 /* What "converged" means. */
 static const double MARGINAL_TOLERANCE = 1e-4, DECREASE_TOLERANCE = 1e-5;
 
+/* The residual_norm from which a fully solved step is likely to pass that test. */
+static const double SETTLED_GOAL = 5e-7;
+
 /* Regularisation weaker than this is approached in halvings, since a sweep moves a potential by
  * only a few times eps. */
-static const double INITIAL_EPS = 0.003;
+static const double INITIAL_EPS = TT_USUAL_EPS;
 
 /* A plan that misses its marginals by more than this gives no descent direction, so the limit on
  * Sinkhorn's sweeps is doubled for later steps. */
@@ -75,7 +78,7 @@ static tt_sinkhorn_limits inexact_limits(const tt_descent *descent) {
 
 /* The first steps choose the basin. Updating both couplings at once, as the method's published
  * solver does, leads to the minima that it finds. */
-static void take_simultaneous_steps(tt_descent *descent) {
+void tt_open(tt_descent *descent) {
     for (int step = 0; step < OPENING_STEPS && has_spare_step(descent); step++)
         take_step(descent, 0, inexact_limits(descent), true);
 }
@@ -106,7 +109,7 @@ double tt_marginal_error(const tt_problem *problem) {
  * tolerance and the residual is shrinking, the next step's is within the tolerance too. */
 topotip_stop tt_converge(tt_descent *descent) {
     const tt_sinkhorn_limits full = {0.3 * MARGINAL_TOLERANCE, FULL_SWEEPS};
-    double goal = DECREASE_TOLERANCE / 20;
+    double goal = SETTLED_GOAL;
     while (descent->steps_left > 0) {
         accelerate(descent, goal);
         if (tt_is_cancelled(descent->problem->settings))
@@ -130,12 +133,18 @@ double tt_initial_eps(const tt_problem *problem) {
     return INITIAL_EPS * fmax(fmax(problem->beta, 4 * energy), 1);
 }
 
-topotip_stop tt_descend(tt_descent *descent) {
+void tt_probe(tt_descent *descent) {
+    while (descent->steps_left > 0 && !tt_is_cancelled(descent->problem->settings))
+        take_step(descent, 0, (tt_sinkhorn_limits){LARGE_MARGINAL_ERROR, INEXACT_SWEEPS}, false);
+}
+
+void tt_settle(tt_descent *descent) {
+    accelerate(descent, SETTLED_GOAL);
+}
+
+void tt_cool(tt_descent *descent, double eps) {
     tt_problem *problem = descent->problem;
-    int halvings = ilogb(fmax(tt_initial_eps(problem) / problem->eps_points, 1));
-    problem->eps_points = ldexp(problem->eps_points, halvings);
-    take_simultaneous_steps(descent);
-    for (; halvings > 0; halvings--) {
+    while (problem->eps_points > eps) {
         accelerate(descent, DECREASE_TOLERANCE);
         problem->eps_points /= 2;
         tt_absorb_shifts(&problem->points);
@@ -143,18 +152,20 @@ topotip_stop tt_descend(tt_descent *descent) {
         for (size_t j = 0; j < problem->right->all.rows; j++)
             problem->points.gibbs.potentials[j] *= 2;
     }
-    return tt_converge(descent);
+}
+
+void tt_restart_descent(tt_descent *descent, size_t max_iterations) {
+    descent->steps_left = max_iterations;
+    descent->inexact_sweeps = INEXACT_SWEEPS;
+    descent->objective = INFINITY;
+    descent->residual_norm = 1;
+    descent->step_size = 1;
 }
 
 topotip_status tt_begin_descent(tt_problem *problem, size_t max_iterations, tt_arena *arena,
                                 tt_descent *descent) {
-    *descent = (tt_descent){.problem = problem,
-                            .steps_left = max_iterations,
-                            .inexact_sweeps = INEXACT_SWEEPS,
-                            .objective = INFINITY,
-                            .residual_norm = 1,
-                            .step_size = 1,
-                            .concave = tt_is_concave(problem)};
+    *descent = (tt_descent){.problem = problem, .concave = tt_is_concave(problem)};
+    tt_restart_descent(descent, max_iterations);
     descent->state = TT_NEW(arena, double, problem->state_size);
     descent->velocity = TT_NEW(arena, double, problem->state_size);
     descent->residual = TT_NEW(arena, double, problem->state_size);

@@ -21,17 +21,29 @@ typedef struct tt_descent {
     double residual_norm; /* the residual's squared norm, as the same share */
     bool escaping;        /* whether the residual grew, as it does near a saddle */
     bool concave;         /* as tt_is_concave */
-    bool warm_started;    /* whether the state came from a coarse problem */
 } tt_descent;
 
 /* The caller then writes the state. */
 topotip_status tt_begin_descent(tt_problem *problem, size_t max_iterations, tt_arena *arena,
                                 tt_descent *descent);
 
-/* Minimises from tt_starting_state. */
-topotip_stop tt_descend(tt_descent *descent);
+/* Forgets the way by which the state was reached. */
+void tt_restart_descent(tt_descent *descent, size_t max_iterations);
 
-/* Minimises from a state that is already in the basin of its minimum. */
+/* The first steps from tt_starting_state. */
+void tt_open(tt_descent *descent);
+
+/* Spends the steps that are left on a rough look at where the state leads. */
+void tt_probe(tt_descent *descent);
+
+/* Comes near enough to a minimum to warm-start another problem. */
+void tt_settle(tt_descent *descent);
+
+/* Settles at each half of the problem's eps_points, which must be `eps` times a power of two, until
+ * it is `eps`. */
+void tt_cool(tt_descent *descent, double eps);
+
+/* Minimises until "converged" holds. */
 topotip_stop tt_converge(tt_descent *descent);
 
 double tt_marginal_error(const tt_problem *problem);

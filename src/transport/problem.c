@@ -9,15 +9,6 @@
 /* Mass moved onto the first pair of anchors: far above rounding error, far below sampling noise. */
 static const double PERTURBATION = 1e-5;
 
-static tt_matrix correlations_in(const tt_problem *problem, const double *state) {
-    return tt_view((double *)state, problem->left->rank, problem->right->rank);
-}
-
-static tt_matrix matches_in(const tt_problem *problem, const double *state) {
-    return tt_view((double *)state + problem->left->rank * problem->right->rank,
-                   problem->left->cycles, problem->right->cycles);
-}
-
 static void compute_bar_costs(tt_problem *problem) {
     const topotip_network *left = problem->left->network, *right = problem->right->network;
     const double scale = problem->left->scale, mass = tt_bar_mass(&problem->cycles);
@@ -109,7 +100,7 @@ static void couple_cycles(tt_problem *problem) {
 }
 
 static void copy_matches(const tt_problem *problem, double *state) {
-    const tt_matrix matches = matches_in(problem, state);
+    const tt_matrix matches = tt_matches_in(problem, state);
     for (size_t u = 0; u < matches.rows; u++)
         memcpy(tt_row(matches, u), tt_row(problem->cycles.coupling, u),
                matches.columns * sizeof(double));
@@ -119,7 +110,7 @@ static void copy_matches(const tt_problem *problem, double *state) {
 static void read_projection(tt_problem *problem, double *state) {
     const tt_features *left = problem->left, *right = problem->right;
     const tt_matrix projection = problem->points.gibbs.projection;
-    const tt_matrix correlations = correlations_in(problem, state);
+    const tt_matrix correlations = tt_correlations_in(problem, state);
     tt_product(1, tt_transposed(tt_modes(left, left->all)), tt_modes(right, projection),
                correlations);
     tt_product(1, tt_transposed(tt_incidence(left, left->all)), tt_incidence(right, projection),
@@ -145,7 +136,7 @@ void tt_starting_state(tt_problem *problem, double *state) {
                 PERTURBATION / (double)(k + 1) * tt_row(right->all, right->anchors[k])[c];
     }
     read_projection(problem, state);
-    const tt_matrix matches = matches_in(problem, state);
+    const tt_matrix matches = tt_matches_in(problem, state);
     for (size_t i = 0; i < matches.rows * matches.columns; i++)
         matches.values[i] = tt_square(tt_bar_mass(&problem->cycles));
 }
@@ -159,7 +150,7 @@ void tt_load_gains(tt_problem *problem, const double *state, double eps) {
     apply_signs(problem, state, problem->signed_correlations);
     tt_product(geometric, tt_modes(left, left->all), problem->signed_correlations,
                tt_modes(right, loadings));
-    tt_product(problem->beta / eps, tt_incidence(left, left->all), matches_in(problem, state),
+    tt_product(problem->beta / eps, tt_incidence(left, left->all), tt_matches_in(problem, state),
                tt_incidence(right, loadings));
 }
 

@@ -24,6 +24,16 @@ typedef struct tt_problem {
     double geom, topo, hyper;      /* after the last step */
 } tt_problem;
 
+/* The two parts of a state. */
+static inline tt_matrix tt_correlations_in(const tt_problem *problem, const double *state) {
+    return tt_view((double *)state, problem->left->rank, problem->right->rank);
+}
+
+static inline tt_matrix tt_matches_in(const tt_problem *problem, const double *state) {
+    return tt_view((double *)state + problem->left->rank * problem->right->rank,
+                   problem->left->cycles, problem->right->cycles);
+}
+
 topotip_status tt_problem_init(tt_problem *problem, const tt_features *left,
                                const tt_features *right, const topotip_settings *settings,
                                tt_arena *arena);
@@ -46,8 +56,7 @@ void tt_load_gains(tt_problem *problem, const double *state, double eps);
 void tt_set_coupling(tt_problem *problem, tt_matrix coupling, double *state);
 
 /* Whether `geom` is concave in the point coupling. Only distances that are not Euclidean can spoil
-
- * * that. */
+ * that. */
 bool tt_is_concave(const tt_problem *problem);
 
 /* The sum of the squared correlations in `state`, each with its modes' signs. */

@@ -1,7 +1,8 @@
-/* Most steps go to finding the basin of a minimum, and the state's size does not depend on the
- * number of points. So a large problem is warm-started from a coarse one: on a few hundred cells a
- * side, or else on its leading modes. The full problem takes a few steps from there, and alone
- * decides convergence. */
+/* Most steps go to finding a minimum's basin and creeping along it, and the state's size does not
+ * depend on the number of points. So a problem is solved on ever finer levels, each of which
+ * warm-starts the next: on few cells, where the minimum is chosen; on more; and on the points with
+ * their leading modes. The full problem takes a few steps from there, and alone decides
+ * convergence. */
 #include "transport/solver.h"
 
 #include <math.h>
@@ -10,107 +11,170 @@
 #include "base/error.h"
 #include "base/work.h"
 #include "transport/cells.h"
+#include "transport/contest.h"
 #include "transport/tail.h"
 
-/* A smaller plan is solved directly. */
-enum { MIN_ENTRIES = 400 * 400 };
+/* How coarse a level is. */
+typedef struct resolution {
+    size_t cells, modes;
+} resolution;
+
+/* With half as many cells, the swarm's minima were more often ranked wrongly. */
+static const resolution ROUGHEST = {.cells = 64, .modes = 21};
+
+/* Each level has GROWTH times the cells of the one before. */
+enum { GROWTH = 4, MOST_CELLS = 4096 };
+
+/* A mode changes the exponent of the Gibbs kernel by about its eigenvalue / eps. */
+static const double LEADING_EIGENVALUE_PER_EPS = 0.3;
+
+/* A level is solved if its steps cost at most this share of the full problem's, and the last
+ * level's cost at most this share of its own. */
+static const double MOST_COST = 0.55;
 
 static const tt_sinkhorn_limits WARM_START_LIMITS = {1e-4, 300};
 
-/* Solves for the plan between the left side's cells and the right side's points, which is cheap,
- * and gives its potentials and L-BFGS pairs to the full problem. */
-static topotip_status refine_potentials(tt_problem *coarse, const tt_cells *cells,
-                                        const tt_descent *descent, tt_arena *scratch) {
-    tt_problem half, *fine = descent->problem;
-    const size_t count = fine->right->all.rows;
-    TT_TRY(tt_problem_init(&half, coarse->left, fine->right, fine->settings, scratch));
-    for (size_t j = 0; j < count; j++)
-        half.points.gibbs.potentials[j] += coarse->points.gibbs.potentials[cells->of_point[j]] -
-                                           log(cells->features.masses[cells->of_point[j]]);
-    tt_load_gains(&half, descent->state, fine->eps_points);
-    tt_point_plan_solve(&half.points, WARM_START_LIMITS);
-    tt_absorb_shifts(&half.points);
-    tt_lbfgs_copy(&half.points.lbfgs, &fine->points.lbfgs);
-    memcpy(fine->points.gibbs.potentials, half.points.gibbs.potentials, count * sizeof(double));
-    return TOPOTIP_OK;
-}
-
-static topotip_status solve_coarse(const tt_descent *descent, const tt_features *left,
-                                   const tt_features *right, tt_arena *scratch,
-                                   tt_descent *coarse_descent) {
-    tt_problem *problem = TT_NEW(scratch, tt_problem, 1);
-    if (!problem)
-        return TOPOTIP_NO_MEMORY;
-    TT_TRY(tt_problem_init(problem, left, right, descent->problem->settings, scratch));
-    TT_TRY(tt_begin_descent(problem, descent->steps_left, scratch, coarse_descent));
-    problem->eps_points = descent->problem->eps_points;
-    tt_starting_state(problem, coarse_descent->state);
-    tt_descend(coarse_descent);
-    tt_absorb_shifts(&problem->points);
-    return tt_check_cancel(problem->settings->cancel);
-}
-
-/* The coarse problem's modes are the last of the fine one's. */
-static void adopt_state(const tt_descent *coarse_descent, tt_descent *descent) {
-    const tt_problem *from = coarse_descent->problem, *to = descent->problem;
-    const size_t rows = from->left->rank, columns = from->right->rank, width = to->right->rank;
-    for (size_t a = 0; a < rows; a++)
-        memcpy(descent->state + (to->left->rank - rows + a + 1) * width - columns,
-               coarse_descent->state + a * columns, columns * sizeof(double));
-    memcpy(descent->state + to->left->rank * width, coarse_descent->state + rows * columns,
-           (from->state_size - rows * columns) * sizeof(double));
-    descent->residual_norm = TT_SETTLED_RESIDUAL;
-    descent->warm_started = true;
-}
-
-static topotip_status start_from_modes(tt_descent *descent, tt_arena *scratch) {
-    tt_problem *fine = descent->problem;
-    tt_features left, right;
-    TT_TRY(tt_keep_leading_modes(fine->left, fine->eps_points, scratch, &left));
-    TT_TRY(tt_keep_leading_modes(fine->right, fine->eps_points, scratch, &right));
-    if (3 * right.all.columns > 2 * fine->right->all.columns || !fine->points.gibbs.stored)
-        return TOPOTIP_OK;
-    tt_descent coarse_descent;
-    TT_TRY(solve_coarse(descent, &left, &right, scratch, &coarse_descent));
-    adopt_state(&coarse_descent, descent);
-    tt_lbfgs_copy(&coarse_descent.problem->points.lbfgs, &fine->points.lbfgs);
-    memcpy(fine->points.gibbs.potentials, coarse_descent.problem->points.gibbs.potentials,
-           right.all.rows * sizeof(double));
-    return TOPOTIP_OK;
-}
-
-/* Does nothing where neither kind of coarse problem would save time. */
-static topotip_status warm_start(tt_descent *descent, tt_arena *scratch) {
-    const tt_problem *fine = descent->problem;
-    const size_t entries = fine->left->all.rows * fine->right->all.rows;
-    if (entries < MIN_ENTRIES)
-        return TOPOTIP_OK;
+typedef struct level {
     tt_cells left, right;
-    TT_TRY(tt_merge_into_cells(fine->left, scratch, &left));
-    TT_TRY(tt_merge_into_cells(fine->right, scratch, &right));
-    if (4 * left.features.all.rows * right.features.all.rows > entries)
-        return start_from_modes(descent, scratch);
-    tt_descent coarse_descent;
-    TT_TRY(solve_coarse(descent, &left.features, &right.features, scratch, &coarse_descent));
-    adopt_state(&coarse_descent, descent);
-    return refine_potentials(coarse_descent.problem, &right, descent, scratch);
+    tt_problem *problem;
+    tt_descent descent;
+} level;
+
+static topotip_status begin_level(const level *full, tt_arena *arena, level *coarse) {
+    const topotip_settings *settings = full->problem->settings;
+    coarse->problem = TT_NEW(arena, tt_problem, 1);
+    if (!coarse->problem)
+        return TOPOTIP_NO_MEMORY;
+    TT_TRY(tt_problem_init(coarse->problem, &coarse->left.features, &coarse->right.features,
+                           settings, arena));
+    return tt_begin_descent(coarse->problem, full->descent.steps_left, arena, &coarse->descent);
+}
+
+static size_t entries_of(const level *l) {
+    return l->left.features.all.rows * l->right.features.all.rows;
+}
+
+static void copy_state(const level *from, const level *to) {
+    const tt_problem *coarse = from->problem, *fine = to->problem;
+    const tt_matrix known = tt_correlations_in(coarse, from->descent.state),
+                    correlations = tt_correlations_in(fine, to->descent.state),
+                    matches = tt_matches_in(coarse, from->descent.state);
+    for (size_t a = 0; a < known.rows; a++) {
+        double *row = tt_row(correlations, tt_mode_among(fine->left, coarse->left, a));
+        for (size_t b = 0; b < known.columns; b++)
+            row[tt_mode_among(fine->right, coarse->right, b)] = tt_row(known, a)[b];
+    }
+    memcpy(tt_matches_in(fine, to->descent.state).values, matches.values,
+           matches.rows * matches.columns * sizeof(double));
+}
+
+/* Hands on the state, eps and the potentials, which `points` columns of the full problem link. */
+static void hand_on(const level *from, size_t points, level *to) {
+    tt_point_plan *coarse = &from->problem->points, *fine = &to->problem->points;
+    copy_state(from, to);
+    to->problem->eps_points = from->problem->eps_points;
+    to->descent.residual_norm = TT_SETTLED_RESIDUAL;
+    tt_absorb_shifts(coarse);
+    for (size_t j = 0; j < points; j++) {
+        const size_t cell = from->right.of_point[j], finer = to->right.of_point[j];
+        fine->gibbs.potentials[finer] =
+            coarse->gibbs.potentials[cell] +
+            log(fine->column_masses[finer] / coarse->column_masses[cell]);
+    }
+    if (coarse->features.rows == points || coarse->column_masses == fine->column_masses)
+        tt_lbfgs_copy(&coarse->lbfgs, &fine->lbfgs);
+}
+
+/* Where the columns get much finer, their potentials are first found against the coarse rows, which
+ * is cheap. */
+static topotip_status refine(const level *from, const level *full, tt_arena *arena, level *to) {
+    const size_t points = full->right.features.all.rows;
+    if (4 * entries_of(from) > entries_of(to)) {
+        hand_on(from, points, to);
+        return TOPOTIP_OK;
+    }
+    level half = {.left = from->left, .right = to->right};
+    TT_TRY(begin_level(full, arena, &half));
+    hand_on(from, points, &half);
+    tt_load_gains(half.problem, half.descent.state, half.problem->eps_points);
+    tt_point_plan_solve(&half.problem->points, WARM_START_LIMITS);
+    hand_on(&half, points, to);
+    return TOPOTIP_OK;
+}
+
+static topotip_status make_side(const tt_features *side, resolution wanted, double eps,
+                                tt_arena *arena, tt_cells *cells) {
+    tt_features leading;
+    TT_TRY(tt_keep_leading_modes(side, LEADING_EIGENVALUE_PER_EPS * eps, wanted.modes, arena,
+                                 &leading));
+    return tt_merge_into_cells(&leading, wanted.cells, arena, cells);
+}
+
+static topotip_status make_sides(const level *full, resolution wanted, tt_arena *arena,
+                                 level *coarse) {
+    const tt_problem *problem = full->problem;
+    TT_TRY(make_side(problem->left, wanted, problem->eps_points, arena, &coarse->left));
+    return make_side(problem->right, wanted, problem->eps_points, arena, &coarse->right);
+}
+
+/* At the least eps that is solved directly. */
+static topotip_status solve_rough(const level *full, tt_arena *arena, level *rough) {
+    const tt_problem *problem = full->problem;
+    const int halvings = ilogb(fmax(tt_initial_eps(problem) / problem->eps_points, 1));
+    TT_TRY(make_sides(full, ROUGHEST, arena, rough));
+    TT_TRY(begin_level(full, arena, rough));
+    rough->problem->eps_points = ldexp(problem->eps_points, halvings);
+    return tt_choose_minimum(&rough->descent, arena);
+}
+
+/* Of one step, in multiplications. The exponentials and sweeps cost about as much as 24 modes. */
+static double cost_of(const level *l) {
+    return (double)entries_of(l) * (double)(l->right.features.all.columns + 24);
+}
+
+/* Settles on a level of so many cells and makes it the `coarse` one, if it is worth its time. */
+static topotip_status try_level(const level *full, size_t cells, tt_arena *arena, level **coarse) {
+    level *finer = TT_NEW(arena, level, 1);
+    if (!finer)
+        return TOPOTIP_NO_MEMORY;
+    TT_TRY(make_sides(full, (resolution){cells, SIZE_MAX}, arena, finer));
+    if (cost_of(finer) > MOST_COST * cost_of(full) ||
+        cost_of(*coarse) > MOST_COST * cost_of(finer) ||
+        !tt_stores_plan(finer->left.features.all.rows, finer->right.features.all.rows))
+        return TOPOTIP_OK;
+    TT_TRY(begin_level(full, arena, finer));
+    TT_TRY(refine(*coarse, full, arena, finer));
+    tt_cool(&finer->descent, full->problem->eps_points);
+    tt_settle(&finer->descent);
+    *coarse = finer;
+    return tt_check_cancel(full->problem->settings->cancel);
+}
+
+static topotip_status warm_start(level *full, tt_arena *arena) {
+    level rough = {0}, *coarse = &rough;
+    TT_TRY(tt_keep_points(full->problem->left, arena, &full->left));
+    TT_TRY(tt_keep_points(full->problem->right, arena, &full->right));
+    TT_TRY(solve_rough(full, arena, &rough));
+    const size_t points = tt_max(full->left.features.all.rows, full->right.features.all.rows);
+    for (size_t cells = GROWTH * ROUGHEST.cells; cells < points && cells <= MOST_CELLS;
+         cells *= GROWTH)
+        TT_TRY(try_level(full, cells, arena, &coarse));
+    TT_TRY(try_level(full, points, arena, &coarse));
+    return refine(coarse, full, arena, full);
 }
 
 topotip_status tt_minimise(tt_problem *problem, size_t max_iterations, tt_arena *arena,
                            topotip_transport *result) {
-    tt_descent descent;
-    TT_TRY(tt_begin_descent(problem, max_iterations, arena, &descent));
+    const double eps = problem->eps_points;
+    level full = {.problem = problem};
+    TT_TRY(tt_begin_descent(problem, max_iterations, arena, &full.descent));
     tt_arena scratch = {0};
-    const topotip_status status = warm_start(&descent, &scratch);
+    const topotip_status status = warm_start(&full, &scratch);
     tt_release(scratch);
     TT_TRY(status);
-    if (descent.warm_started) {
-        result->stop = tt_converge(&descent);
-    } else {
-        tt_starting_state(problem, descent.state);
-        result->stop = tt_descend(&descent);
-    }
-    result->iterations = max_iterations - descent.steps_left;
+    tt_cool(&full.descent, eps);
+    result->stop = tt_converge(&full.descent);
+    result->iterations = max_iterations - full.descent.steps_left;
     result->marginal_error = tt_marginal_error(problem);
     TT_TRY(tt_check_cancel(problem->settings->cancel));
     return tt_add_tails(problem);

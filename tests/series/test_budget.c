@@ -49,14 +49,18 @@ TEST(a_cloud_at_its_limit_of_points_is_taken) {
         const double *box;
         topotip_ties ties;
         unsigned dimensions;
-    } limits[] = {{TOPOTIP_MAX_POINTS, NULL, TOPOTIP_TIES_GEOMETRIC, TOPOTIP_H1},
-                  {TOPOTIP_MAX_DENSE_POINTS, NULL, TOPOTIP_TIES_INDEX, TOPOTIP_H1},
-                  {TOPOTIP_MAX_RANK, &side, TOPOTIP_TIES_GEOMETRIC, TOPOTIP_H1},
-                  {TOPOTIP_MAX_H2_POINTS, NULL, TOPOTIP_TIES_GEOMETRIC, TOPOTIP_H2}};
+        bool exact;
+    } limits[] = {{TOPOTIP_MAX_POINTS, NULL, TOPOTIP_TIES_GEOMETRIC, TOPOTIP_H1, false},
+                  {TOPOTIP_MAX_DENSE_POINTS, NULL, TOPOTIP_TIES_INDEX, TOPOTIP_H1, false},
+                  {TOPOTIP_MAX_DENSE_POINTS, &side, TOPOTIP_TIES_GEOMETRIC, TOPOTIP_H1, false},
+                  {TOPOTIP_MAX_RANK, &side, TOPOTIP_TIES_GEOMETRIC, TOPOTIP_H1, true},
+                  {TOPOTIP_MAX_H2_POINTS, NULL, TOPOTIP_TIES_GEOMETRIC, TOPOTIP_H2, false}};
     for (size_t i = 0; i < 2 * LENGTH(limits); i++) {
         topotip_settings settings = topotip_default_settings();
         settings.ties = limits[i / 2].ties;
         settings.dimensions = limits[i / 2].dimensions;
+        if (limits[i / 2].exact)
+            settings.eps_points = 0;
         const topotip_frame frame = {.cloud = {.coordinates = line,
                                                .count = limits[i / 2].most + i % 2,
                                                .dimension = 1,
@@ -85,7 +89,8 @@ TEST(the_forecast_of_a_rank_is_high_but_not_twice_as_high) {
         }
         tt_cholesky whole;
         size_t forecast;
-        assert_ok(tt_run_cholesky(points, masses, cloud.count, NULL, &whole));
+        const tt_cholesky_limits limits = {.most = cloud.count, .gives_up_from = cloud.count};
+        assert_ok(tt_run_cholesky(points, masses, limits, &whole));
         assert_ok(tt_forecast_rank(cloud, clouds[i].scale, NULL, &forecast));
         assert_between((double)forecast / (double)whole.factors.rows, 1, 2);
         free(whole.factors.values);

@@ -119,8 +119,8 @@ TEST(so_they_are_where_a_side_has_no_cycles) {
             assert_true_minimum(&clouds[a], &clouds[b], &settings);
 }
 
-/* The problem is not convex, so two right solvers may part ways now and then. */
-TEST(the_dense_solver_reaches_the_same_objective) {
+/* The problem is not convex, and the dense solver has one start. */
+TEST(the_dense_solver_reaches_the_same_objective_or_a_higher_one) {
     const topotip_settings settings = topotip_default_settings();
     enum { TRIALS = 12 };
     int same = 0;
@@ -131,12 +131,12 @@ TEST(the_dense_solver_reaches_the_same_objective) {
         for (int step = 0; step < 25; step++)
             dense_step(dense);
         const double ratio = pair.transport->objective / dense_evaluate(dense).objective;
-        assert_between(ratio, 0.5, 1.05);
+        assert_between(ratio, 0.5, 1.001);
         same += fabs(ratio - 1) < 1e-3;
         free(dense);
         free_pair(pair);
     }
-    assert_true(same >= TRIALS - 2);
+    assert_true(same >= TRIALS / 3);
 }
 
 /* The best of all partial matchings of the cycles from `u` on, by trying each. */
@@ -205,6 +205,6 @@ RUN_TESTS(CASE(so_they_are_under_any_kernel_weights_and_dimensions),
           CASE(solutions_are_minima_of_the_objective_as_defined),
           CASE(so_they_are_under_other_settings), CASE(so_they_are_at_any_ratio_of_sizes),
           CASE(so_they_are_where_a_side_has_no_cycles),
-          CASE(the_dense_solver_reaches_the_same_objective),
+          CASE(the_dense_solver_reaches_the_same_objective_or_a_higher_one),
           CASE(cycles_are_matched_at_the_least_cost),
           CASE(an_iteration_limit_is_a_result_and_not_a_failure))
