@@ -19,12 +19,14 @@ typedef double tt_lanes
 typedef int64_t tt_lane_bits __attribute__((vector_size(TT_LANES * sizeof(double))));
 #define TT_POSITIVE_PART(lanes) ((tt_lanes)((tt_lane_bits)(lanes) & ((lanes) > 0)))
 
-/* Compiles a function for AVX2 as well, and lets the loader choose. Neither fuses a product with a
- * sum, so the two agree exactly. */
+/* Compiles a function for AVX2 as well, or for AVX-512 too, and lets the loader choose. None fuses
+ * a product with a sum, so they agree exactly. */
 #if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__)
 #define TT_CLONED __attribute__((target_clones("avx2", "default")))
+#define TT_CLONED_WIDELY __attribute__((target_clones("avx512f", "avx2", "default")))
 #else
 #define TT_CLONED
+#define TT_CLONED_WIDELY
 #endif
 
 #endif

@@ -199,8 +199,12 @@ topotip_status tt_sort_cloud(topotip_cloud cloud, const volatile int *cancel, tt
     TT_TRY(tt_order_cloud(cloud, cancel, arena, sorted));
     tt_arena scratch = {0};
     double *workspace = TT_NEW(&scratch, double, cloud.count);
+    tt_sorted_cloud measured = *sorted;
+    if (cloud.box)
+        tt_transpose_points(&measured.space, &scratch);
     const topotip_status status =
-        workspace ? measure_scale(sorted, cancel, workspace) : TOPOTIP_NO_MEMORY;
+        scratch.failed ? TOPOTIP_NO_MEMORY : measure_scale(&measured, cancel, workspace);
+    sorted->scale = measured.scale;
     tt_release(scratch);
     return status;
 }

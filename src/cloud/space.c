@@ -147,7 +147,7 @@ double tt_squared_between(const tt_space *space, size_t a, size_t b) {
 
 void tt_transpose_points(tt_space *space, tt_arena *arena) {
     const tt_matrix points = space->points;
-    if (!tt_is_euclidean(space))
+    if (space->is_distances || (space->lattice && !space->lattice->periods))
         return;
     space->columns = tt_new_matrix(arena, points.columns, points.rows);
     for (size_t i = 0; i < points.rows && !arena->failed; i++)
@@ -174,18 +174,39 @@ TT_CLONED static size_t square_tiles(tt_matrix columns, const double *point, siz
     return first;
 }
 
+TT_CLONED static void square_in_box(const tt_space *space, const double *point, size_t first,
+                                    size_t end, double *restrict squares) {
+    for (size_t j = first; j < end; j++)
+        squares[j] = 0;
+    for (size_t k = 0; k < space->columns.rows; k++) {
+        const double *others = tt_row(space->columns, k), own = point[k],
+                     period = space->lattice->periods[k], divisor = period > 0 ? period : INFINITY;
+        for (size_t j = first; j < end; j++) {
+            const double step = own - others[j];
+            squares[j] += tt_square(step - period * rint(step / divisor));
+        }
+    }
+}
+
 void tt_squared_distances_from(const tt_space *space, size_t from, size_t first, size_t end,
                                double *squares) {
     const tt_matrix points = space->points;
-    if (space->columns.values)
-        first = square_tiles(space->columns, tt_row(points, from), first, end, squares);
-    if (tt_is_euclidean(space))
+    const double *point = tt_row(points, from);
+    if (space->is_distances) {
+        for (size_t j = first; j < end; j++)
+            squares[j] = tt_square(point[j]);
+    } else if (space->lattice && space->columns.values) {
+        square_in_box(space, point, first, end, squares);
+    } else if (space->lattice) {
         for (size_t j = first; j < end; j++)
             squares[j] =
-                tt_squared_distance(tt_row(points, from), tt_row(points, j), points.columns);
-    else
+                tt_squared_in_box(space->lattice, point, tt_row(points, j), points.columns);
+    } else {
+        if (space->columns.values)
+            first = square_tiles(space->columns, point, first, end, squares);
         for (size_t j = first; j < end; j++)
-            squares[j] = tt_squared_between(space, from, j);
+            squares[j] = tt_squared_distance(point, tt_row(points, j), points.columns);
+    }
 }
 
 void tt_gather_rows(tt_matrix from, bool is_distances, const size_t *rows, tt_matrix to) {

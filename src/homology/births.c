@@ -3,6 +3,7 @@
 #include "homology/births.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 #include "base/error.h"
 #include "base/numbers.h"
@@ -20,7 +21,9 @@ typedef struct lune_search {
     size_t place, witness_count;
     const double *witnesses[MAX_WITNESSES];
     double squares[MAX_WITNESSES]; /* of their distances from the point */
-    double longest;                /* the square of the longest edge with an empty lune so far */
+    size_t *places;                /* per row, in the tree */
+    tt_list edges;                 /* that no witness has ruled out */
+    bool failed;
 } lune_search;
 
 /* Whether one witness lies in the lune of the edge to every point of the box. */
@@ -49,23 +52,28 @@ static bool can_prune(const lune_search *search, const double *low, const double
     return false;
 }
 
-static bool has_empty_lune(const lune_search *search, const double *other, double square) {
+static bool has_empty_lune(const void *context, tt_edge edge) {
+    const lune_search *search = context;
     const tt_matrix points = search->tree.points;
+    const size_t place = search->places[edge.high];
+    const double *point = tt_row(points, place), *other = tt_row(points, search->places[edge.low]),
+                 square = tt_square(edge.length);
     /* Rows are tried alternately after and before the point's own, since near rows are
      * near points. */
     for (size_t k = 0; k < points.rows; k++) {
         const size_t offset = k % 2 == 1 ? k / 2 + 1 : points.rows - k / 2;
-        const size_t i = (search->place + offset) % points.rows;
+        const size_t i = (place + offset) % points.rows;
         if (tt_squared_distance(tt_row(points, i), other, points.columns) <
                 STRICTLY_INSIDE * square &&
-            tt_squared_distance(tt_row(points, i), search->point, points.columns) <
+            tt_squared_distance(tt_row(points, i), point, points.columns) <
                 STRICTLY_INSIDE * square)
             return false;
     }
     return true;
 }
 
-static void visit_point(lune_search *search, const double *other) {
+static void visit_point(lune_search *search, size_t place) {
+    const double *other = tt_row(search->tree.points, place);
     const size_t d = search->tree.points.columns;
     const double square = tt_squared_distance(search->point, other, d);
     for (size_t w = 0; w < search->witness_count; w++)
@@ -77,8 +85,14 @@ static void visit_point(lune_search *search, const double *other) {
         search->squares[search->witness_count] = square;
         search->witness_count++;
     }
-    if (square > search->longest && has_empty_lune(search, other, square))
-        search->longest = square;
+    const size_t high = search->tree.rows[search->place], low = search->tree.rows[place];
+    if (low >= high) /* an edge with an empty lune is met from both ends */
+        return;
+    tt_edge *edge = TT_APPEND(&search->edges, tt_edge);
+    if (edge)
+        *edge = (tt_edge){sqrt(square), (uint32_t)high, (uint32_t)low};
+    else
+        search->failed = true;
 }
 
 static void walk(lune_search *search) {
@@ -96,22 +110,34 @@ static void walk(lune_search *search) {
             depth += 2;
         } else {
             for (size_t i = n.start; i < n.end; i++)
-                visit_point(search, tt_row(search->tree.points, i));
+                visit_point(search, i);
         }
     }
 }
 
-topotip_status tt_bound_births(tt_matrix points, const volatile int *cancel, double *length) {
-    tt_arena arena = {0};
-    lune_search search = {0};
-    topotip_status status = tt_build_tree(points, LEAF_SIZE, cancel, &arena, &search.tree);
-    for (size_t i = 0; i < points.rows && status == TOPOTIP_OK; i++) {
-        search.place = i;
-        search.point = tt_row(search.tree.points, i);
-        walk(&search);
-        status = tt_check_cancel(cancel);
+static topotip_status list_edges(tt_matrix points, const volatile int *cancel, tt_arena *scratch,
+                                 lune_search *search) {
+    search->places = TT_NEW(scratch, size_t, points.rows);
+    TT_TRY(tt_build_tree(points, LEAF_SIZE, cancel, scratch, &search->tree));
+    for (size_t i = 0; i < points.rows && !search->failed; i++) {
+        TT_TRY(tt_check_cancel(cancel));
+        search->places[search->tree.rows[i]] = i;
+        search->place = i;
+        search->point = tt_row(search->tree.points, i);
+        walk(search);
     }
-    tt_release(arena);
-    *length = sqrt(search.longest) / STRICTLY_INSIDE;
+    return search->failed ? TOPOTIP_NO_MEMORY : TOPOTIP_OK;
+}
+
+topotip_status tt_skeleton_by_tree(tt_matrix points, const volatile int *cancel, tt_arena *arena,
+                                   tt_skeleton *skeleton) {
+    tt_arena scratch = {0};
+    lune_search search = {0};
+    topotip_status status = list_edges(points, cancel, &scratch, &search);
+    if (status == TOPOTIP_OK)
+        status = tt_make_skeleton(&search.edges, points.rows,
+                                  (tt_lune_test){has_empty_lune, &search}, cancel, arena, skeleton);
+    free(search.edges.items);
+    tt_release(scratch);
     return status;
 }

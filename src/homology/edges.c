@@ -1,19 +1,13 @@
 #include "homology/edges.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/error.h"
-#include "base/simd.h"
 #include "base/work.h"
 
 /* A digit's counters fit in the first-level cache. Short runs are sorted by insertion. */
 enum { MAX_DIGIT_BITS = 13, SHORT_RUN = 24 };
-
-/* Lengths are computed in tiles of so many high ends by so many low ends, which stay
- * in registers. */
-enum { TILE_HIGHS = 4, TILE_LOWS = 2 * TT_LANES };
 
 int tt_compare_edges(const void *left, const void *right) {
     const tt_edge *a = left, *b = right;
@@ -46,7 +40,7 @@ static radix choose_radix(const tt_edge *edges, size_t count) {
         keys.least = bits_of(edges[i]) < keys.least ? bits_of(edges[i]) : keys.least;
         most = bits_of(edges[i]) > most ? bits_of(edges[i]) : most;
     }
-    while (keys.digit_bits < MAX_DIGIT_BITS && ((size_t)1 << (2 * keys.digit_bits)) < 4 * count)
+    while (keys.digit_bits < MAX_DIGIT_BITS && ((size_t)1 << (2 * keys.digit_bits)) < 64 * count)
         keys.digit_bits++;
     const uint64_t key_count = (uint64_t)1 << (2 * keys.digit_bits);
     while (((most - keys.least) >> keys.shift) >= key_count)
@@ -125,56 +119,4 @@ topotip_status tt_order_edges(tt_edge *edges, size_t count, const volatile int *
     }
     merge_ties(edges, count);
     return TOPOTIP_OK;
-}
-
-static void put_edge(tt_edge *edges, size_t high, size_t low, double square) {
-    edges[high * (high - 1) / 2 + low] = (tt_edge){sqrt(square), (uint32_t)high, (uint32_t)low};
-}
-
-/* `lows` has TILE_LOWS points from `low` on, a coordinate to a row, so that in high dimension they
- * stay in cache and each coordinate that is fetched serves many edges. */
-TT_CLONED static void list_tile(tt_matrix points, const double *lows, size_t low, size_t high,
-                                tt_edge *edges) {
-    const double *highs[TILE_HIGHS];
-    tt_lanes sums[TILE_HIGHS][TILE_LOWS / TT_LANES] = {0};
-    for (size_t i = 0; i < TILE_HIGHS; i++)
-        highs[i] = tt_row(points, tt_min(high + i, points.rows - 1));
-    for (size_t k = 0; k < points.columns; k++, lows += TILE_LOWS)
-        for (size_t i = 0; i < TILE_HIGHS; i++)
-            for (size_t t = 0; t < TILE_LOWS / TT_LANES; t++) {
-                const tt_lanes step = highs[i][k] - TT_LANES_AT(lows + t * TT_LANES);
-                sums[i][t] += step * step;
-            }
-    double squares[TILE_HIGHS][TILE_LOWS];
-    for (size_t i = 0; i < TILE_HIGHS; i++)
-        for (size_t t = 0; t < TILE_LOWS / TT_LANES; t++)
-            TT_LANES_AT(squares[i] + t * TT_LANES) = sums[i][t];
-    for (size_t i = 0; i < TILE_HIGHS && high + i < points.rows; i++)
-        for (size_t j = 0; j < TILE_LOWS && low + j < high + i; j++)
-            put_edge(edges, high + i, low + j, squares[i][j]);
-}
-
-topotip_status tt_list_all_edges(const tt_space *vertices, const volatile int *cancel,
-                                 tt_edge *edges) {
-    const tt_matrix points = vertices->points;
-    if (!tt_is_euclidean(vertices)) {
-        for (size_t high = 1; high < points.rows; high++) {
-            TT_TRY(tt_check_cancel(cancel));
-            for (size_t low = 0; low < high; low++)
-                put_edge(edges, high, low, tt_squared_between(vertices, high, low));
-        }
-        return TOPOTIP_OK;
-    }
-    double *lows = calloc(points.columns, TILE_LOWS * sizeof *lows);
-    if (!lows)
-        return TOPOTIP_NO_MEMORY;
-    for (size_t low = 0; low < points.rows && !topotip_is_cancelled(cancel); low += TILE_LOWS) {
-        for (size_t j = 0; j < TILE_LOWS && low + j < points.rows; j++)
-            for (size_t k = 0; k < points.columns; k++)
-                lows[k * TILE_LOWS + j] = tt_row(points, low + j)[k];
-        for (size_t high = low; high < points.rows; high += TILE_HIGHS)
-            list_tile(points, lows, low, high, edges);
-    }
-    free(lows);
-    return tt_check_cancel(cancel);
 }

@@ -20,8 +20,4 @@ int tt_compare_edges(const void *left, const void *right);
 /* Sorts the edges, and gives those that tie the least of their lengths. */
 topotip_status tt_order_edges(tt_edge *edges, size_t count, const volatile int *cancel);
 
-/* Writes every edge, with the bits of tt_squared_between. */
-topotip_status tt_list_all_edges(const tt_space *vertices, const volatile int *cancel,
-                                 tt_edge *edges);
-
 #endif

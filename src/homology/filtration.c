@@ -2,68 +2,8 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
-#include "base/error.h"
 #include "base/simd.h"
-#include "base/work.h"
-
-/* Keeps the edges up to the enclosing radius or `radius`, and returns their number. `farthest` has
- * a 0 per vertex. */
-static size_t keep_near_edges(tt_edge *edges, size_t n, double radius, double *farthest) {
-    const tt_edge *edge = edges;
-    for (size_t high = 1; high < n; high++) {
-        double reach = 0;
-        for (size_t low = 0; low < high; low++, edge++) {
-            reach = edge->length > reach ? edge->length : reach;
-            farthest[low] = edge->length > farthest[low] ? edge->length : farthest[low];
-        }
-        farthest[high] = reach;
-    }
-    for (size_t i = 0; i < n; i++)
-        radius = fmin(radius, farthest[i]);
-    radius *= 1 + 2 * TT_TIE_TOLERANCE; /* keeps the edges that tie with it */
-
-    size_t kept = 0;
-    for (size_t i = 0; i < n * (n - 1) / 2; i++) {
-        edges[kept] = edges[i];
-        kept += edges[i].length <= radius ? 1 : 0; /* a branch here would often be mispredicted */
-    }
-    return kept;
-}
-
-topotip_status tt_build_filtration(const tt_space *vertices, double threshold,
-                                   const topotip_settings *settings, tt_arena *arena,
-                                   tt_filtration *filtration) {
-    const size_t n = vertices->points.rows;
-    *filtration = (tt_filtration){.vertex_count = n,
-                                  .ties = settings->ties,
-                                  .settings = settings,
-                                  .complete = true,
-                                  .last_birth = INFINITY};
-    double *farthest = TT_NEW(arena, double, n);
-    filtration->edges = malloc((n * (n - 1) / 2 + 1) * sizeof *filtration->edges);
-    if (!farthest || !filtration->edges)
-        return TOPOTIP_NO_MEMORY;
-    TT_TRY(tt_list_all_edges(vertices, settings->cancel, filtration->edges));
-    filtration->edge_count = keep_near_edges(filtration->edges, n, threshold, farthest);
-    TT_TRY(tt_order_edges(filtration->edges, filtration->edge_count, settings->cancel));
-    uint32_t *ranks = TT_NEW(arena, uint32_t, n * n);
-    if (!ranks)
-        return TOPOTIP_NO_MEMORY;
-    for (size_t row = 0; row < n; row++) {
-        TT_TRY(tt_check_cancel(settings->cancel));
-        memset(ranks + row * n, 0xff, n * sizeof *ranks); /* TT_NONE in every entry */
-    }
-    for (uint32_t rank = 0; rank < filtration->edge_count; rank++) {
-        TT_TRY(tt_check_cancel_at(settings->cancel, rank));
-        const tt_edge edge = filtration->edges[rank];
-        ranks[edge.high * n + edge.low] = ranks[edge.low * n + edge.high] = rank;
-    }
-    filtration->ranks = ranks;
-    filtration->edge_bytes = (double)(n * n) * (0.5 * sizeof(tt_edge) + sizeof *ranks);
-    return TOPOTIP_OK;
-}
 
 /* How many of the ascending values, `stride` bytes apart, are at most `bound`. */
 static size_t count_up_to(const double *values, size_t stride, size_t count, double bound) {

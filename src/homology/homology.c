@@ -9,6 +9,7 @@
 #include "homology/harmonic.h"
 #include "homology/incremental.h"
 #include "homology/paths.h"
+#include "homology/planar_cycles.h"
 #include "homology/sweep_h1.h"
 #include "homology/sweep_h2.h"
 #include "homology/vertices.h"
@@ -33,6 +34,9 @@ typedef struct homology_state {
     tt_arena scratch;
     tt_vertices vertices;
     tt_filtration filtration;
+    bool is_planar;
+    tt_planar planar;
+    tt_filtration joining; /* has the edges that join components, and perhaps no others */
     tt_components components;
     tt_list pairs[TOPOTIP_DIMENSIONS]; /* by dimension, from 1 */
     tt_cycles cycles[TOPOTIP_DIMENSIONS];
@@ -44,19 +48,20 @@ static bool wants(const homology_state *state, int dimension) {
     return (state->settings->dimensions & (1u << dimension)) != 0;
 }
 
-static topotip_status find_pairs(homology_state *state) {
+static bool is_in_doubt(const homology_state *state) {
+    return state->planar.plane.in_doubt;
+}
+
+static topotip_status sweep_for_pairs(homology_state *state, double room) {
     tt_filtration *filtration = &state->filtration;
-    if (wants(state, 0)) {
-        while (!filtration->complete && filtration->radius < filtration->last_birth)
-            TT_TRY(tt_grow_filtration(filtration));
-        TT_TRY(tt_find_components(filtration, state->vertices.places, &state->scratch,
-                                  &state->components));
-    }
+    TT_TRY(tt_start_filtration(&state->vertices.space, state->threshold, room, state->settings,
+                               &state->scratch, filtration));
+    if (!filtration->skeleton.edges)
+        TT_TRY(tt_grow_filtration(filtration));
     if (wants(state, 1) || wants(state, 2))
         TT_TRY(tt_sweep_h1(filtration, &state->pairs[1]));
     if (wants(state, 2)) {
         TT_TRY(tt_sweep_h2(filtration, &state->pairs[1], &state->pairs[2]));
-
         TT_TRY(tt_cycles_init(&state->fillings, filtration, &state->pairs[1], &state->scratch));
         state->fillings.keep_fillings = true;
     }
@@ -66,12 +71,35 @@ static topotip_status find_pairs(homology_state *state) {
     return TOPOTIP_OK;
 }
 
+static topotip_status find_merges(homology_state *state) {
+    const tt_skeleton *skeleton = &state->filtration.skeleton;
+    tt_filtration *joining = &state->joining;
+    *joining = state->filtration;
+    if (skeleton->edges) {
+        joining->edges = skeleton->edges;
+        joining->edge_count = skeleton->edge_count;
+        while (joining->edge_count > 0 &&
+               joining->edges[joining->edge_count - 1].length > joining->threshold)
+            joining->edge_count--;
+    }
+    return tt_find_components(joining, state->vertices.places, &state->scratch, &state->components);
+}
+
+static topotip_status find_pairs(homology_state *state, double room) {
+    if (state->is_planar)
+        TT_TRY(tt_find_planar_pairs(&state->vertices.space, room, state->settings, &state->scratch,
+                                    &state->filtration, &state->planar, &state->pairs[1]));
+    else
+        TT_TRY(sweep_for_pairs(state, room));
+    return wants(state, 0) && !is_in_doubt(state) ? find_merges(state) : TOPOTIP_OK;
+}
+
 static const tt_pair *pair_of(const homology_state *state, int dimension, size_t number) {
     return (const tt_pair *)state->pairs[dimension].items + number;
 }
 
 static candidate candidate_of(const homology_state *state, int dimension, size_t number) {
-    const tt_edge *edges = state->filtration.edges;
+    const tt_edge *edges = dimension == 0 ? state->joining.edges : state->filtration.edges;
     double birth = 0;
     uint32_t death_edge;
     if (dimension == 0) {
@@ -111,7 +139,10 @@ static void rank_candidates(candidate *list, size_t count) {
 
 static topotip_status find_cycle(homology_state *state, const candidate *chosen_bar,
                                  tt_arena *scratch, tt_list *cycle) {
-    const tt_simplex birth = pair_of(state, chosen_bar->dimension, chosen_bar->number)->birth;
+    const tt_pair *pair = pair_of(state, chosen_bar->dimension, chosen_bar->number);
+    const tt_simplex birth = pair->birth;
+    if (state->is_planar)
+        return tt_planar_cycle(&state->planar, pair, scratch, cycle);
     if (!chosen_bar->cut_off)
         return tt_cycle_of(&state->cycles[chosen_bar->dimension], chosen_bar->number, cycle);
     return chosen_bar->dimension == 1
@@ -198,9 +229,9 @@ static topotip_status represent(homology_state *state, const candidate *chosen_b
     if (chosen_bar->dimension == 0) {
         const tt_merge *merge = &state->components.merges[chosen_bar->number];
         const double spacing =
-            tt_cluster_spacing(&state->filtration, &state->components, merge, state->workspace);
+            tt_cluster_spacing(&state->joining, &state->components, merge, state->workspace);
         bar->prominence = spacing > 0 ? log(chosen_bar->death / spacing) : 0;
-        return tt_attach_component(&state->vertices, &state->filtration, &state->components, merge,
+        return tt_attach_component(&state->vertices, &state->joining, &state->components, merge,
                                    arena, bar);
     }
     tt_arena scratch = {0};
@@ -234,19 +265,12 @@ static double memory_left(const tt_sorted_cloud *cloud, const topotip_settings *
 }
 
 static topotip_status find_bars(homology_state *state, const tt_sorted_cloud *cloud,
-                                tt_arena *arena, tt_diagram *diagram) {
-    const topotip_ties ties = state->settings->ties;
-    TT_TRY(tt_list_vertices(cloud, ties, &state->scratch, &state->vertices));
-    const tt_space *space = &state->vertices.space;
-    if (tt_is_incremental(cloud->count, space->points.columns, tt_is_euclidean(space),
-                          state->settings))
-        TT_TRY(tt_start_filtration(space, state->threshold, state->settings, &state->scratch,
-                                   &state->filtration));
-    else
-        TT_TRY(tt_build_filtration(space, state->threshold, state->settings, &state->scratch,
-                                   &state->filtration));
-    state->filtration.room = memory_left(cloud, state->settings);
-    TT_TRY(find_pairs(state));
+                                bool may_be_planar, tt_arena *arena, tt_diagram *diagram) {
+    TT_TRY(tt_list_vertices(cloud, state->settings->ties, &state->scratch, &state->vertices));
+    state->is_planar = may_be_planar && tt_is_planar(&state->vertices.space, state->settings);
+    TT_TRY(find_pairs(state, memory_left(cloud, state->settings)));
+    if (is_in_doubt(state))
+        return TOPOTIP_OK;
     candidate *chosen = TT_NEW(&state->scratch, candidate,
                                cloud->count + state->pairs[1].count + state->pairs[2].count);
     state->workspace = TT_NEW(&state->scratch, double, cloud->count);
@@ -262,18 +286,28 @@ static topotip_status find_bars(homology_state *state, const tt_sorted_cloud *cl
     return represent_all(state, chosen, count, arena, diagram);
 }
 
+static void clear(homology_state *state) {
+    for (int dimension = 1; dimension < TOPOTIP_DIMENSIONS; dimension++) {
+        tt_cycles_clear(&state->cycles[dimension]);
+        free(state->pairs[dimension].items);
+    }
+    tt_cycles_clear(&state->fillings);
+    free(state->filtration.edges);
+    tt_release(state->scratch);
+}
+
 topotip_status tt_longest_bars(const tt_sorted_cloud *cloud, const topotip_settings *settings,
                                tt_arena *arena, tt_diagram *diagram) {
-    *diagram = (tt_diagram){0};
-    homology_state state = {
-        .settings = settings, .unit = cloud->unit, .threshold = settings->threshold / cloud->unit};
-    const topotip_status status = find_bars(&state, cloud, arena, diagram);
-    for (int dimension = 1; dimension < TOPOTIP_DIMENSIONS; dimension++) {
-        tt_cycles_clear(&state.cycles[dimension]);
-        free(state.pairs[dimension].items);
+    topotip_status status = TOPOTIP_OK;
+    bool settled = false;
+    for (int attempt = 0; !settled && status == TOPOTIP_OK; attempt++) {
+        homology_state state = {.settings = settings,
+                                .unit = cloud->unit,
+                                .threshold = settings->threshold / cloud->unit};
+        *diagram = (tt_diagram){0};
+        status = find_bars(&state, cloud, attempt == 0, arena, diagram);
+        settled = !is_in_doubt(&state);
+        clear(&state);
     }
-    tt_cycles_clear(&state.fillings);
-    free(state.filtration.edges);
-    tt_release(state.scratch);
     return status;
 }

@@ -4,10 +4,14 @@
 #include <stdlib.h>
 
 #include "base/error.h"
+#include "base/random.h"
 #include "base/simd.h"
+#include "base/statistics.h"
 #include "base/work.h"
+#include "cloud/pairs.h"
 #include "homology/births.h"
 #include "homology/bits.h"
+#include "homology/pair_table.h"
 
 enum { MIN_POINTS = 128, FEW_COORDINATES = 3, SAMPLED_VERTICES = 32 };
 
@@ -18,7 +22,12 @@ enum { MANY_POINTS = 4096, MAX_COORDINATES = 8 };
 /* Each shell scans the pairs anew, and the last overshoots. Large shells are therefore thinner. */
 static const double WIDE_GROWTH = 1.5, THIN_GROWTH = 1.12, LARGE_SHELL = 2e5;
 
-bool tt_is_incremental(size_t count, size_t dimension, bool euclidean,
+/* In many dimensions a little more length brings many more edges. So with a table, a shell is sized
+ * from a sample of the pairs: it adds half as many edges again, within these shares of all. */
+enum { SAMPLED_PAIRS = 512 };
+static const double LEAST_SHARE = 0.02, MOST_SHARE = 0.15;
+
+bool tt_needs_no_table(size_t count, size_t dimension, bool euclidean,
                        const topotip_settings *settings) {
     return euclidean && count >= MIN_POINTS &&
            dimension <= (count > MANY_POINTS ? MAX_COORDINATES : FEW_COORDINATES) &&
@@ -26,7 +35,7 @@ bool tt_is_incremental(size_t count, size_t dimension, bool euclidean,
            settings->incidence == TOPOTIP_INCIDENCE_BINARY;
 }
 
-topotip_status tt_start_filtration(const tt_space *vertices, double threshold,
+topotip_status tt_start_filtration(const tt_space *vertices, double threshold, double room,
                                    const topotip_settings *settings, tt_arena *arena,
                                    tt_filtration *filtration) {
     const size_t n = vertices->points.rows;
@@ -35,12 +44,19 @@ topotip_status tt_start_filtration(const tt_space *vertices, double threshold,
                                   .settings = settings,
                                   .vertices = *vertices,
                                   .radius = -1,
-                                  .threshold = threshold * (1 + 2 * TT_TIE_TOLERANCE)};
-    tt_transpose_points(&filtration->vertices, arena);
+                                  .threshold = threshold * (1 + 2 * TT_TIE_TOLERANCE),
+                                  .skeleton = {.last_birth = INFINITY, .last_join = INFINITY},
+                                  .room = room};
+    const bool by_slabs =
+        tt_needs_no_table(n, vertices->points.columns, tt_is_euclidean(vertices), settings);
+    if (by_slabs || vertices->lattice)
+        tt_transpose_points(&filtration->vertices, arena);
     filtration->workspace = tt_new_matrix(arena, 2, n);
     if (arena->failed)
         return TOPOTIP_NO_MEMORY;
-    return tt_bound_births(vertices->points, settings->cancel, &filtration->last_birth);
+    if (!by_slabs)
+        return tt_tabulate_pairs(filtration, arena);
+    return tt_skeleton_by_tree(vertices->points, settings->cancel, arena, &filtration->skeleton);
 }
 
 /* Whether the edges up to `radius` and the rows of bits are likely to fit in memory, judged from a
@@ -105,20 +121,28 @@ TT_CLONED static size_t take_between(const double *squares, tt_span lows, double
     return count;
 }
 
+/* From the vertices `lows` to the vertex lows.end, by vertex. */
+static const double *squares_of(const tt_filtration *filtration, tt_span lows) {
+    if (filtration->ranks)
+        return tt_squares_below(filtration, lows.end);
+    double *squares = filtration->workspace.values;
+    tt_squared_distances_from(&filtration->vertices, lows.end, lows.first, lows.end, squares);
+    return squares;
+}
+
 /* Puts the edges from filtration->radius to `radius` after the others, and writes where
  * they end. */
 static topotip_status list_shell(tt_filtration *filtration, double radius, size_t *end) {
     const double inner = filtration->radius < 0 ? -1 : greatest_square(filtration->radius),
                  outer = greatest_square(radius);
-    double *squares = filtration->workspace.values;
     size_t capacity = 0, count = filtration->edge_count;
     for (uint32_t high = 1; high < filtration->vertex_count; high++) {
         TT_TRY(tt_check_cancel(filtration->settings->cancel));
-        const size_t first = tt_slab_around(filtration, high, radius).first;
+        const size_t first = filtration->ranks ? 0 : tt_slab_around(filtration, high, radius).first;
         TT_TRY(reserve(filtration, &capacity, count + high - first + 1));
-        tt_squared_distances_from(&filtration->vertices, high, first, high, squares);
-        count +=
-            take_between(squares, (tt_span){first, high}, inner, outer, filtration->edges + count);
+        const tt_span lows = {first, high};
+        count += take_between(squares_of(filtration, lows), lows, inner, outer,
+                              filtration->edges + count);
     }
     *end = count;
     if (count == filtration->edge_count)
@@ -127,16 +151,56 @@ static topotip_status list_shell(tt_filtration *filtration, double radius, size_
                           count - filtration->edge_count, filtration->settings->cancel);
 }
 
-static double next_radius(const tt_filtration *filtration) {
+static double next_radius_by_slabs(const tt_filtration *filtration) {
     if (filtration->radius < 0)
-        return filtration->last_birth * (filtration->vertex_count > MANY_POINTS ? 0.5 : 1.2);
+        return filtration->skeleton.last_birth *
+               (filtration->vertex_count > MANY_POINTS ? 0.5 : 1.2);
     return filtration->radius *
            ((double)filtration->edge_count > LARGE_SHELL ? THIN_GROWTH : WIDE_GROWTH);
 }
 
+static double next_radius_by_table(const tt_filtration *filtration) {
+    const size_t n = filtration->vertex_count;
+    const double reached = fmax(filtration->radius, filtration->skeleton.last_birth);
+    double longer[SAMPLED_PAIRS];
+    size_t count = 0;
+    tt_random random = tt_random_stream(0, 0);
+    for (size_t i = 0; i < SAMPLED_PAIRS; i++) {
+        const size_t a = tt_random_below(&random, n), b = tt_random_below(&random, n);
+        const size_t high = tt_max(a, b), low = tt_min(a, b);
+        longer[count] = low < high && filtration->squares
+                            ? sqrt(filtration->squares[tt_pairs_among(high) + low])
+                            : sqrt(tt_squared_between(&filtration->vertices, high, low));
+        if (longer[count] > reached)
+            count++;
+    }
+    const double share = tt_clamp((1 - (double)count / SAMPLED_PAIRS) / 2, LEAST_SHARE, MOST_SHARE);
+    const size_t wanted = (size_t)(share * SAMPLED_PAIRS);
+    return wanted < count ? tt_select(longer, count, wanted) : INFINITY;
+}
+
+static double next_radius(const tt_filtration *filtration) {
+    if (!filtration->skeleton.edges)
+        return INFINITY;
+    return filtration->ranks ? next_radius_by_table(filtration) : next_radius_by_slabs(filtration);
+}
+
+static topotip_status write_ranks(const tt_filtration *filtration, size_t end) {
+    const size_t n = filtration->vertex_count;
+    for (size_t rank = filtration->edge_count; rank < end; rank++) {
+        TT_TRY(tt_check_cancel_at(filtration->settings->cancel, rank));
+        const tt_edge edge = filtration->edges[rank];
+        filtration->ranks[edge.high * n + edge.low] = (uint32_t)rank;
+        filtration->ranks[edge.low * n + edge.high] = (uint32_t)rank;
+    }
+    return TOPOTIP_OK;
+}
+
 topotip_status tt_grow_filtration(tt_filtration *filtration) {
     double radius = fmin(fmax(next_radius(filtration), 1e-150), filtration->threshold);
-    if (!may_fit(filtration, fmin(fmax(radius, filtration->last_birth), filtration->threshold)))
+    const double needed =
+        fmin(fmax(radius, filtration->skeleton.last_birth), filtration->threshold);
+    if (!filtration->ranks && !may_fit(filtration, needed))
         return TOPOTIP_TOO_LARGE;
     size_t end;
     TT_TRY(list_shell(filtration, radius, &end));
@@ -145,9 +209,11 @@ topotip_status tt_grow_filtration(tt_filtration *filtration) {
         radius = fmin(radius * 1.001, filtration->threshold); /* a shell must not end among ties */
         TT_TRY(list_shell(filtration, radius, &end));
     }
+    if (filtration->ranks)
+        TT_TRY(write_ranks(filtration, end));
     filtration->edge_count = end;
     filtration->radius = radius;
-    filtration->complete = radius >= filtration->threshold ||
-                           end == filtration->vertex_count * (filtration->vertex_count - 1) / 2;
+    filtration->complete =
+        radius >= filtration->threshold || end == tt_pairs_among(filtration->vertex_count);
     return TOPOTIP_OK;
 }

@@ -94,7 +94,7 @@ static inline bool has_lune(overlap shared) {
  * class. Otherwise returns false, and the classes that it has extended remain valid. */
 TT_CLONED static bool try_fast_extension(sweep_state *sweep, tt_edge edge) {
     const overlap shared = overlap_of(sweep, edge);
-    if (edge.length <= sweep->filtration->last_birth && !has_lune(shared))
+    if (edge.length <= sweep->filtration->skeleton.last_join && !has_lune(shared))
         return false;
     for (size_t i = 0; i < classes_near(sweep, edge); i++) {
         tt_cocycle *cocycle = class_near(sweep, edge, i);
@@ -249,7 +249,7 @@ static void enter_batch(sweep_state *sweep) {
 }
 
 static bool is_finished(const sweep_state *sweep, double length) {
-    return sweep->living.count == 0 && length > sweep->filtration->last_birth;
+    return sweep->living.count == 0 && length > sweep->filtration->skeleton.last_birth;
 }
 
 /* Enters the edges that the filtration has so far. */

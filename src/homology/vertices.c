@@ -30,8 +30,10 @@ topotip_status tt_list_vertices(const tt_sorted_cloud *cloud, topotip_ties ties,
     const size_t count = find_runs(cloud, runs);
     const tt_space *all = &cloud->space;
     *vertices = (tt_vertices){.space = *all, .row_count = cloud->count};
-    vertices->space.points =
-        tt_new_matrix(arena, count, all->is_distances ? count : all->points.columns);
+    const bool is_same = count == cloud->count && ties == TOPOTIP_TIES_GEOMETRIC;
+    if (!is_same)
+        vertices->space.points =
+            tt_new_matrix(arena, count, all->is_distances ? count : all->points.columns);
     vertices->places = TT_NEW(arena, size_t, count);
     vertices->first_rows = TT_NEW(arena, size_t, count);
     vertices->vertex_of_row = TT_NEW(arena, size_t, cloud->count);
@@ -46,7 +48,8 @@ topotip_status tt_list_vertices(const tt_sorted_cloud *cloud, topotip_ties ties,
         for (size_t copy = 0; copy < runs[i].copies; copy++)
             vertices->vertex_of_row[cloud->rows[runs[i].start + copy]] = i;
     }
-    tt_gather_rows(all->points, all->is_distances, vertices->places, vertices->space.points);
+    if (!is_same)
+        tt_gather_rows(all->points, all->is_distances, vertices->places, vertices->space.points);
     return TOPOTIP_OK;
 }
 

@@ -16,7 +16,8 @@ typedef struct tt_vertices {
     bool *marks;           /* per vertex; all false between calls */
 } tt_vertices;
 
-/* Vertices are numbered by coordinates for geometric ties, and by row for index ties. */
+/* Vertices are numbered by coordinates for geometric ties, and by row for index ties. Their
+ * points may be the cloud's own. */
 topotip_status tt_list_vertices(const tt_sorted_cloud *cloud, topotip_ties ties, tt_arena *arena,
                                 tt_vertices *vertices);
 

@@ -23,7 +23,7 @@ static void mark_incidence(const tt_network *network, size_t *place_of_row) {
 tt_workload tt_network_workload(topotip_cloud cloud, tt_stage stage,
                                 const topotip_settings *settings) {
     tt_workload work = tt_workload_of(cloud, stage, settings);
-    work.few_edges = tt_is_incremental(cloud.count, cloud.dimension,
+    work.few_edges = tt_needs_no_table(cloud.count, cloud.dimension,
                                        !cloud.is_distances && !cloud.box, settings);
     return work;
 }
