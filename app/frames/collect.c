@@ -241,8 +241,8 @@ bool reject_close_times(const input_series *series, double time, topotip_error *
 
 static void note_distances(input_frame *frame, size_t number, const input_row *row) {
     for (size_t k = 0; k < row->width; k++)
-        if (isfinite(row->values[k]))
-            frame->longest_finite = fmax(frame->longest_finite, row->values[k]);
+        if (isfinite(row->values[k]) && row->values[k] > frame->longest_finite)
+            frame->longest_finite = row->values[k];
         else if (isinf(row->values[k]) && k != number)
             frame->has_infinity = true;
 }

@@ -20,7 +20,7 @@ typedef struct row_header {
 
 typedef struct chunk_header {
     off_t before; /* where the frame's previous chunk is */
-    size_t bytes;
+    size_t rows, bytes;
 } chunk_header;
 
 typedef struct waiting_row {
@@ -109,6 +109,9 @@ static bool write_chunks(frame_store *store, topotip_error *error) {
         chunk_header head = {.before = frame->last_chunk};
         for (; end < count && rows[end].frame == frame; end++)
             head.bytes += rows[end].bytes;
+        head.rows = end - start;
+        if (head.bytes > frame->longest_chunk)
+            frame->longest_chunk = head.bytes;
         frame->last_chunk = store->scratch.size + (off_t)chunks.size;
         ok = extend(&chunks, &head, sizeof head, error);
         for (size_t i = start; ok && i < end; i++)
@@ -172,19 +175,28 @@ void free_store(frame_store *store) {
     *store = (frame_store){0};
 }
 
-static void unpack(const input_frame *frame, const loaded_frame *loaded) {
-    const char *place = loaded->packed_rows;
-    for (size_t i = 0; i < frame->count; i++) {
+/* What a packed row has before its id. */
+static size_t fixed_bytes(const input_frame *frame) {
+    return sizeof(row_header) + frame->width * sizeof(double);
+}
+
+/* The rows from `first` on. Their ids and lines go to `text`. */
+static void unpack(const input_frame *frame, const char *place, size_t first, size_t count,
+                   char *text, const loaded_frame *loaded) {
+    for (size_t i = first; i < first + count; i++) {
         row_header head;
         memcpy(&head, place, sizeof head);
-        memcpy(loaded->values + i * frame->width, place + sizeof head,
-               frame->width * sizeof(double));
-        place += sizeof head + frame->width * sizeof(double);
+        if (loaded->values)
+            memcpy(loaded->values + i * frame->width, place + sizeof head,
+                   frame->width * sizeof(double));
+        place += fixed_bytes(frame);
+        const size_t length = strlen(place), rest = length + 1 + (*place ? sizeof(size_t) : 0);
         loaded->numbers[i] = head.number;
         loaded->weights[i] = head.weight;
-        loaded->labels[i] = place;
-        loaded->ids[i] = XXH3_64bits(place, strlen(place));
-        place += strlen(place) + 1 + (*place ? sizeof(size_t) : 0);
+        loaded->labels[i] = memcpy(text, place, rest);
+        loaded->ids[i] = XXH3_64bits(place, length);
+        place += rest;
+        text += rest;
     }
 }
 
@@ -194,29 +206,50 @@ size_t line_of(const loaded_frame *loaded, size_t point) {
     return line;
 }
 
-bool load_frame(const frame_store *store, const input_frame *frame, loaded_frame *loaded,
-                topotip_error *error) {
-    const size_t n = frame->count;
-    *loaded = (loaded_frame){.values = calloc(n, frame->width * sizeof(double)),
-                             .weights = calloc(n, sizeof(double)),
-                             .numbers = calloc(n, sizeof(size_t)),
-                             .labels = calloc(n, sizeof(char *)),
-                             .ids = calloc(n, sizeof(uint64_t)),
-                             .packed_rows = calloc(frame->bytes, 1)};
-    if (!loaded->values || !loaded->weights || !loaded->numbers || !loaded->labels ||
-        !loaded->ids || !loaded->packed_rows)
-        return OUT_OF_MEMORY(error);
+/* The chunks come last first, so the rows are filled from the end. */
+static bool read_chunks(const frame_store *store, const input_frame *frame, char *chunk,
+                        const loaded_frame *loaded, topotip_error *error) {
     chunk_header head = {.before = frame->last_chunk};
-    /* The chunks come last first, so the rows are filled from the end. */
-    for (size_t left = frame->bytes; left > 0; left -= head.bytes) {
+    for (size_t rows = frame->count, bytes = frame->bytes; rows > 0;) {
         const off_t start = head.before;
         if (!read_scratch(&store->scratch, start, &head, sizeof head, error) ||
-            !read_scratch(&store->scratch, start + (off_t)sizeof head,
-                          loaded->packed_rows + left - head.bytes, head.bytes, error))
+            !read_scratch(&store->scratch, start + (off_t)sizeof head, chunk, head.bytes, error))
             return false;
+        rows -= head.rows;
+        bytes -= head.bytes;
+        unpack(frame, chunk, rows, head.rows, loaded->text + bytes - rows * fixed_bytes(frame),
+               loaded);
     }
-    unpack(frame, loaded);
     return true;
+}
+
+static bool load(const frame_store *store, const input_frame *frame, bool with_values,
+                 loaded_frame *loaded, topotip_error *error) {
+    const size_t n = frame->count;
+    *loaded =
+        (loaded_frame){.values = with_values ? calloc(n, frame->width * sizeof(double)) : NULL,
+                       .weights = calloc(n, sizeof(double)),
+                       .numbers = calloc(n, sizeof(size_t)),
+                       .labels = calloc(n, sizeof(char *)),
+                       .ids = calloc(n, sizeof(uint64_t)),
+                       .text = calloc(frame->bytes - n * fixed_bytes(frame), 1)};
+    char *chunk = malloc(frame->longest_chunk);
+    const bool has_memory = chunk && (loaded->values || !with_values) && loaded->weights &&
+                            loaded->numbers && loaded->labels && loaded->ids && loaded->text;
+    const bool ok =
+        has_memory ? read_chunks(store, frame, chunk, loaded, error) : OUT_OF_MEMORY(error);
+    free(chunk);
+    return ok;
+}
+
+bool load_frame(const frame_store *store, const input_frame *frame, loaded_frame *loaded,
+                topotip_error *error) {
+    return load(store, frame, true, loaded, error);
+}
+
+bool load_labels(const frame_store *store, const input_frame *frame, loaded_frame *loaded,
+                 topotip_error *error) {
+    return load(store, frame, false, loaded, error);
 }
 
 void free_loaded(loaded_frame *loaded) {
@@ -225,5 +258,5 @@ void free_loaded(loaded_frame *loaded) {
     free(loaded->numbers);
     free(loaded->labels);
     free(loaded->ids);
-    free(loaded->packed_rows);
+    free(loaded->text);
 }

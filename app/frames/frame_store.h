@@ -23,7 +23,7 @@ typedef struct input_frame {
     bool has_infinity; /* off its diagonal */
     /* Its rows lie in chunks, each of which says where the one before it is. */
     off_t last_chunk;
-    size_t bytes;
+    size_t bytes, longest_chunk;
 } input_frame;
 
 typedef struct frame_store {
@@ -60,12 +60,15 @@ typedef struct loaded_frame {
     size_t *numbers;     /* per point, its row's */
     const char **labels; /* per point, its id or "" */
     uint64_t *ids;       /* their hashes */
-    char *packed_rows;
+    char *text;          /* that the labels point into */
 } loaded_frame;
 
 /* Safe from several threads at once. Free the result on failure too. */
 bool load_frame(const frame_store *store, const input_frame *frame, loaded_frame *loaded,
                 topotip_error *error);
+/* The same without the values. */
+bool load_labels(const frame_store *store, const input_frame *frame, loaded_frame *loaded,
+                 topotip_error *error);
 void free_loaded(loaded_frame *loaded);
 
 /* Of a loaded point that has an id. */

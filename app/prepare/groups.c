@@ -189,5 +189,5 @@ bool name_points(const input_group *group, size_t frame, const topotip_prepared 
     names->rows = prepared->rows;
     names->landmark_of_row = prepared->landmark_of_row;
     names->source_rows = prepared->source_rows;
-    return load_frame(&group->input->store, group->frames[frame], &names->loaded, error);
+    return load_labels(&group->input->store, group->frames[frame], &names->loaded, error);
 }

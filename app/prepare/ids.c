@@ -58,7 +58,7 @@ bool check_ids(const input_series *series, topotip_error *error) {
     for (size_t i = 0; ok && series->id_name && i < series->store.frame_count; i++) {
         const input_frame *frame = series->store.frames[i];
         loaded_frame loaded;
-        ok = load_frame(&series->store, frame, &loaded, error) &&
+        ok = load_labels(&series->store, frame, &loaded, error) &&
              check_not_cancelled(series->options->settings.cancel, error) &&
              check_frame(series, frame, &loaded, error);
         free_loaded(&loaded);

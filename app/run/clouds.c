@@ -47,8 +47,8 @@ static bool load_cloud(const input_series *input, const measured_cloud *referenc
 
 static bool make_network(measured_cloud *cloud, const topotip_settings *settings,
                          topotip_error *error) {
-    return topotip_network_create(cloud->prepared->frame.cloud, settings, &cloud->network, error) ==
-           TOPOTIP_OK;
+    return topotip_network_create_borrowing(cloud->prepared->frame.cloud, settings, &cloud->network,
+                                            error) == TOPOTIP_OK;
 }
 
 bool measure_cloud(const input_series *input, measured_cloud *cloud, topotip_error *error) {

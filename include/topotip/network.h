@@ -52,6 +52,11 @@ typedef struct topotip_network {
 TOPOTIP_API topotip_status topotip_network_create(topotip_cloud cloud,
                                                   const topotip_settings *settings,
                                                   topotip_network **network, topotip_error *error);
+/* The same without a copy of the cloud, whose arrays must then outlive the network, unchanged. */
+TOPOTIP_API topotip_status topotip_network_create_borrowing(topotip_cloud cloud,
+                                                            const topotip_settings *settings,
+                                                            topotip_network **network,
+                                                            topotip_error *error);
 TOPOTIP_API void topotip_network_free(topotip_network *network);
 
 /* Any weighted hypergraph whose hyperedges are bars. */

@@ -1,13 +1,26 @@
+#define _DEFAULT_SOURCE /* for madvise */ // NOLINT(bugprone-reserved-identifier)
 #include "base/arena.h"
 
 #include <stdint.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 
 enum { ALIGNMENT = 64 };
 
 struct tt_block {
     struct tt_block *older;
 };
+
+void tt_prefer_huge_pages(void *block, size_t bytes) {
+#ifdef MADV_HUGEPAGE
+    const size_t huge = (size_t)1 << 21, skipped = (huge - (uintptr_t)block % huge) % huge;
+    if (bytes >= skipped + huge) /* it is only advice, so a failure does not matter */
+        madvise((char *)block + skipped, (bytes - skipped) / huge * huge, MADV_HUGEPAGE);
+#else
+    (void)block;
+    (void)bytes;
+#endif
+}
 
 void *tt_allocate(tt_arena *arena, size_t count, size_t size) {
     const size_t overhead = sizeof(struct tt_block) + ALIGNMENT;
@@ -18,6 +31,7 @@ void *tt_allocate(tt_arena *arena, size_t count, size_t size) {
         arena->failed = true;
         return NULL;
     }
+    tt_prefer_huge_pages(block, count * size);
     block->older = arena->newest;
     arena->newest = block;
     char *start = (char *)(block + 1);

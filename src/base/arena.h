@@ -15,6 +15,10 @@ typedef struct tt_arena {
 void *tt_allocate(tt_arena *arena, size_t count, size_t size);
 #define TT_NEW(arena, type, count) ((type *)tt_allocate(arena, count, sizeof(type)))
 
+/* For a large block that is about to be filled. Faults on small pages can take longer than the work
+ * that fills them. tt_allocate does this itself. */
+void tt_prefer_huge_pages(void *block, size_t bytes);
+
 /* Frees every block. Takes the arena by value, so it may itself live in one of them. */
 void tt_release(tt_arena arena);
 

@@ -17,6 +17,24 @@ static bool agree(double a, double b, double largest) {
     return gap <= ROUNDING * largest || gap / largest * (a + b) / largest <= SQUARES_ROUNDING;
 }
 
+static topotip_status check_symmetry(const double *entries, size_t n, double largest,
+                                     topotip_error *error) {
+    enum { BAND = 16 }; /* rows at a time, so that each line of the cache is fetched once */
+    for (size_t first = 0; first < n; first += BAND)
+        for (size_t j = first; j < n; j++)
+            for (size_t i = first; i < first + BAND && i <= j; i++) {
+                const double mirrored = i == j ? 0 : entries[j * n + i];
+                if (!agree(entries[i * n + j], mirrored, largest))
+                    return TT_FAIL(error, TOPOTIP_BAD_INPUT,
+                                   "entry (%zu, %zu) of the distance matrix, counting from 0, is "
+                                   "%.9g, but must be %.9g, %s",
+                                   i, j, entries[i * n + j], mirrored,
+                                   i == j ? "since it is on the diagonal"
+                                          : "like its mirror image");
+            }
+    return TOPOTIP_OK;
+}
+
 static topotip_status check_distances(topotip_cloud cloud, topotip_error *error) {
     const size_t n = cloud.count;
     const double *entries = cloud.coordinates;
@@ -29,24 +47,14 @@ static topotip_status check_distances(topotip_cloud cloud, topotip_error *error)
                        "a box wraps coordinates, and a distance matrix has none");
     double largest = 0;
     for (size_t i = 0; i < n * n; i++)
-        largest = fmax(largest, entries[i]);
+        largest = entries[i] > largest ? entries[i] : largest;
     for (size_t i = 0; i < n * n; i++)
         if (entries[i] < -ROUNDING * largest)
             return TT_FAIL(error, TOPOTIP_BAD_INPUT,
                            "entry (%zu, %zu) of the distance matrix, counting from 0, is %g, but "
                            "cannot be negative",
                            i / n, i % n, entries[i]);
-    for (size_t i = 0; i < n; i++)
-        for (size_t j = i; j < n; j++) {
-            const double mirrored = i == j ? 0 : entries[j * n + i];
-            if (!agree(entries[i * n + j], mirrored, largest))
-                return TT_FAIL(error, TOPOTIP_BAD_INPUT,
-                               "entry (%zu, %zu) of the distance matrix, counting from 0, is %.9g, "
-                               "but must be %.9g, %s",
-                               i, j, entries[i * n + j], mirrored,
-                               i == j ? "since it is on the diagonal" : "like its mirror image");
-        }
-    return TOPOTIP_OK;
+    return check_symmetry(entries, n, largest, error);
 }
 
 static topotip_status check_weights(topotip_cloud cloud, topotip_error *error) {

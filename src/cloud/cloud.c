@@ -76,28 +76,50 @@ static void normalise_masses(const point *points, size_t count, double *masses) 
         masses[i] /= total;
 }
 
-static double extent_of(tt_matrix points, size_t axis) {
-    double extent = 0;
+/* Writes how far each column reaches from its first value. */
+static void measure_extents(tt_matrix points, double *extents) {
     for (size_t i = 1; i < points.rows; i++)
-        extent = fmax(extent, fabs(tt_row(points, i)[axis] - points.values[axis]));
-    return extent;
+        for (size_t k = 0; k < points.columns; k++) {
+            const double reach = fabs(tt_row(points, i)[k] - points.values[k]);
+            extents[k] = reach > extents[k] ? reach : extents[k];
+        }
 }
 
-/* Returns the unit: the largest power of two that is at most the cloud's extent. */
-static double divide_by_unit(tt_matrix points, const double *box) {
+/* Returns the unit: the largest power of two that is at most the cloud's extent. `extents` has a 0
+ * per column. */
+static double divide_by_unit(tt_matrix points, const double *box, double *extents) {
+    measure_extents(points, extents);
     double extent = 0;
     for (size_t k = 0; k < points.columns; k++)
-        extent = fmax(extent, extent_of(points, k));
+        extent = fmax(extent, extents[k]);
     for (size_t i = 0; box && i < points.columns * points.columns; i++)
         extent = fmax(extent, fabs(box[i]));
     const double unit = extent > 0 ? ldexp(1, ilogb(extent)) : 1;
-    for (size_t k = 0; k < points.columns; k++) {
-        /* A constant column may be huge against the unit, so it is set to 0 and not divided. */
-        const bool constant = extent_of(points, k) == 0;
-        for (size_t i = 0; i < points.rows; i++)
-            tt_row(points, i)[k] = constant ? 0 : tt_row(points, i)[k] / unit;
-    }
+    for (size_t k = 0; k < points.columns;
+         k++) /* a constant column, which may be huge, becomes 0 */
+        extents[k] = extents[k] > 0 ? unit : INFINITY;
+    for (size_t i = 0; i < points.rows; i++)
+        for (size_t k = 0; k < points.columns; k++)
+            tt_row(points, i)[k] = tt_row(points, i)[k] / extents[k];
     return unit;
+}
+
+/* Whether a matrix can be used where it lies: it is in order, exactly symmetric, and so near to 1
+ * in size that it needs no unit. */
+static bool is_tidy(tt_matrix distances, const size_t *rows) {
+    enum { BAND = 16 }; /* rows at a time, so that each line of the cache is fetched once */
+    double largest = 0;
+    for (size_t first = 0; first < distances.rows; first += BAND) {
+        const size_t end = tt_min(first + BAND, distances.rows);
+        for (size_t j = 0; j < end; j++)
+            for (size_t i = tt_max(first, j); i < end; i++) {
+                const double entry = tt_row(distances, i)[j];
+                if (entry != (i == j ? 0 : tt_row(distances, j)[i]) || entry < 0 || rows[i] != i)
+                    return false;
+                largest = entry > largest ? entry : largest;
+            }
+    }
+    return largest > 1e-6 && largest < 1e12;
 }
 
 /* Averages away the slight asymmetry that tt_check_values allows. */
@@ -126,23 +148,26 @@ static topotip_status mean_square_by_pairs(const tt_sorted_cloud *cloud, const v
 
 /* The same in open space, where it is twice the summed variances of the coordinates. */
 static topotip_status mean_square_by_variance(const tt_sorted_cloud *cloud,
-                                              const volatile int *cancel, double *workspace,
+                                              const volatile int *cancel, double *means,
                                               double *mean_square) {
     const tt_matrix points = cloud->space.points;
+    const double *origin = points.values; /* so that a cloud far from 0 keeps its digits */
+    for (size_t i = 0; i < points.rows; i++)
+        for (size_t k = 0; k < points.columns; k++)
+            means[k] += cloud->masses[i] * (tt_row(points, i)[k] - origin[k]);
+    TT_TRY(tt_check_cancel(cancel));
     double sum = 0;
-    for (size_t k = 0; k < points.columns; k++) {
-        TT_TRY(tt_check_cancel(cancel));
-        for (size_t i = 0; i < points.rows; i++)
-            workspace[i] = tt_row(points, i)[k];
-        tt_centre_by_mass(tt_view(workspace, points.rows, 1), cloud->masses, NULL);
-        for (size_t i = 0; i < points.rows; i++)
-            sum += cloud->masses[i] * tt_square(workspace[i]);
+    for (size_t i = 0; i < points.rows; i++) {
+        double square = 0;
+        for (size_t k = 0; k < points.columns; k++)
+            square += tt_square(tt_row(points, i)[k] - origin[k] - means[k]);
+        sum += cloud->masses[i] * square;
     }
     *mean_square = 2 * sum;
     return TOPOTIP_OK;
 }
 
-/* `workspace` has a value per point. */
+/* `workspace` has a 0 per point and per coordinate. */
 static topotip_status measure_scale(tt_sorted_cloud *cloud, const volatile int *cancel,
                                     double *workspace) {
     double mean_square;
@@ -154,6 +179,28 @@ static topotip_status measure_scale(tt_sorted_cloud *cloud, const volatile int *
     return TOPOTIP_OK;
 }
 
+/* Gives the sorted cloud its space and its unit, once it has its rows. */
+static topotip_status take_points(topotip_cloud cloud, const volatile int *cancel,
+                                  tt_arena *scratch, tt_arena *arena, tt_sorted_cloud *sorted) {
+    if (cloud.is_distances && is_tidy(tt_points_of(cloud), sorted->rows)) {
+        sorted->space.points = tt_points_of(cloud);
+        sorted->unit = 1;
+        return TOPOTIP_OK;
+    }
+    sorted->space.points = tt_new_matrix(arena, cloud.count, cloud.dimension);
+    double *extents = TT_NEW(scratch, double, cloud.dimension);
+    if (scratch->failed || arena->failed)
+        return TOPOTIP_NO_MEMORY;
+    tt_gather_rows(tt_points_of(cloud), cloud.is_distances, sorted->rows, sorted->space.points);
+    if (cloud.is_distances)
+        symmetrise(sorted->space.points);
+    TT_TRY(tt_check_cancel(cancel));
+    sorted->unit = divide_by_unit(sorted->space.points, cloud.box, extents);
+    if (cloud.box)
+        sorted->space.lattice = tt_make_lattice(cloud.box, cloud.dimension, sorted->unit, arena);
+    return arena->failed ? TOPOTIP_NO_MEMORY : TOPOTIP_OK;
+}
+
 static topotip_status sort(topotip_cloud cloud, const volatile int *cancel, tt_arena *scratch,
                            tt_arena *arena, tt_sorted_cloud *sorted) {
     const size_t n = cloud.count;
@@ -161,7 +208,6 @@ static topotip_status sort(topotip_cloud cloud, const volatile int *cancel, tt_a
     double *workspace = TT_NEW(scratch, double, n);
     *sorted = (tt_sorted_cloud){
         .count = n, .space.is_distances = cloud.is_distances, .is_trajectory = cloud.is_trajectory};
-    sorted->space.points = tt_new_matrix(arena, n, cloud.dimension);
     sorted->rows = TT_NEW(arena, size_t, n);
     sorted->repeats = TT_NEW(arena, bool, n);
     sorted->masses = TT_NEW(arena, double, n);
@@ -176,14 +222,7 @@ static topotip_status sort(topotip_cloud cloud, const volatile int *cancel, tt_a
     }
     normalise_masses(points, n, sorted->masses);
     TT_TRY(tt_check_cancel(cancel));
-    tt_gather_rows(tt_points_of(cloud), cloud.is_distances, sorted->rows, sorted->space.points);
-    if (cloud.is_distances)
-        symmetrise(sorted->space.points);
-    TT_TRY(tt_check_cancel(cancel));
-    sorted->unit = divide_by_unit(sorted->space.points, cloud.box);
-    if (cloud.box)
-        sorted->space.lattice = tt_make_lattice(cloud.box, cloud.dimension, sorted->unit, arena);
-    return arena->failed ? TOPOTIP_NO_MEMORY : TOPOTIP_OK;
+    return take_points(cloud, cancel, scratch, arena, sorted);
 }
 
 topotip_status tt_order_cloud(topotip_cloud cloud, const volatile int *cancel, tt_arena *arena,
@@ -198,7 +237,7 @@ topotip_status tt_sort_cloud(topotip_cloud cloud, const volatile int *cancel, tt
                              tt_sorted_cloud *sorted) {
     TT_TRY(tt_order_cloud(cloud, cancel, arena, sorted));
     tt_arena scratch = {0};
-    double *workspace = TT_NEW(&scratch, double, cloud.count);
+    double *workspace = TT_NEW(&scratch, double, tt_max(cloud.count, cloud.dimension));
     tt_sorted_cloud measured = *sorted;
     if (cloud.box)
         tt_transpose_points(&measured.space, &scratch);

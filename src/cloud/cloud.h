@@ -7,11 +7,11 @@
 
 /* A cloud sorted by coordinates. Everything downstream sums in this order, which is why shuffling
  * the rows changes no bit of any indicator. A distance matrix keeps its order, except that the
- * copies of a repeated point follow it. */
+ * copies of a repeated point follow it. It may be borrowed, and must outlive this. */
 typedef struct tt_sorted_cloud {
     tt_space space; /* in multiples of `unit`, so that no square overflows or underflows */
     size_t count;
-    double unit;    /* a power of two near the cloud's extent: dividing by it is exact */
+    double unit;    /* a power of two, so that dividing by it is exact */
     size_t *rows;   /* the original row of each sorted point */
     bool *repeats;  /* whether each sorted point is a copy of the one before it */
     double *masses; /* positive, with a sum of 1 */

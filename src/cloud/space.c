@@ -210,7 +210,12 @@ void tt_squared_distances_from(const tt_space *space, size_t from, size_t first,
 }
 
 void tt_gather_rows(tt_matrix from, bool is_distances, const size_t *rows, tt_matrix to) {
-    for (size_t i = 0; i < to.rows; i++)
-        for (size_t k = 0; k < to.columns; k++)
-            tt_row(to, i)[k] = tt_row(from, rows[i])[is_distances ? rows[k] : k];
+    for (size_t i = 0; i < to.rows; i++) {
+        const double *row = tt_row(from, rows[i]);
+        if (is_distances)
+            for (size_t k = 0; k < to.columns; k++)
+                tt_row(to, i)[k] = row[rows[k]];
+        else
+            memcpy(tt_row(to, i), row, to.columns * sizeof *row);
+    }
 }

@@ -104,6 +104,7 @@ topotip_status tt_order_edges(tt_edge *edges, size_t count, const volatile int *
     tt_edge *workspace = malloc(count * sizeof *workspace);
     if (!workspace)
         return TOPOTIP_NO_MEMORY;
+    tt_prefer_huge_pages(workspace, count * sizeof *workspace);
     const radix keys = choose_radix(edges, count);
     topotip_status status = sort_by_digit(edges, workspace, count, keys, 0, cancel);
     if (status == TOPOTIP_OK)

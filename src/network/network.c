@@ -59,7 +59,7 @@ static topotip_status build(tt_network *network, topotip_cloud cloud, const tt_d
     TT_TRY(tt_sort_cloud(cloud, settings->cancel, arena, &network->sorted));
     TT_TRY(take_diagram(network, cloud, settings, known));
 
-    public->cloud = tt_copy_rows(cloud, NULL, cloud.count, arena);
+    public->cloud = cloud;
     network->incidence = tt_new_matrix(arena, cloud.count, public->bar_count);
     size_t *place_of_row = TT_NEW(scratch, size_t, cloud.count);
     double *lengths = TT_NEW(scratch, double, public->bar_count);
@@ -73,12 +73,13 @@ static topotip_status build(tt_network *network, topotip_cloud cloud, const tt_d
     return topotip_hypergraph_entropies(hypergraph, settings->gamma, &public->entropies, error);
 }
 
-topotip_status tt_network_with_bars(topotip_cloud cloud, const topotip_settings *settings,
-                                    const tt_diagram *known, tt_arena arena,
-                                    topotip_network **result, topotip_error *error) {
+/* Borrows the cloud, and takes over the arena. */
+static topotip_status create(topotip_cloud cloud, const topotip_settings *settings,
+                             const tt_diagram *known, tt_arena arena, topotip_network **result,
+                             topotip_error *error) {
     tt_arena scratch = {0};
     tt_network *network = TT_NEW(&arena, tt_network, 1);
-    if (!network) {
+    if (arena.failed) {
         tt_release(arena);
         return tt_explain(TOPOTIP_NO_MEMORY, error);
     }
@@ -95,14 +96,34 @@ topotip_status tt_network_with_bars(topotip_cloud cloud, const topotip_settings 
     return tt_explain(status, error);
 }
 
-topotip_status topotip_network_create(topotip_cloud cloud, const topotip_settings *settings,
-                                      topotip_network **result, topotip_error *error) {
-    *result = NULL;
+topotip_status tt_network_with_bars(topotip_cloud cloud, const topotip_settings *settings,
+                                    const tt_diagram *known, tt_arena arena,
+                                    topotip_network **result, topotip_error *error) {
+    const topotip_cloud copy = tt_copy_rows(cloud, NULL, cloud.count, &arena);
+    return create(copy, settings, known, arena, result, error);
+}
+
+static topotip_status check_input(topotip_cloud cloud, const topotip_settings *settings,
+                                  topotip_error *error) {
     TT_TRY(topotip_check_settings(settings, error));
     TT_TRY(tt_check_values(cloud, error));
     const tt_workload work = tt_network_workload(cloud, TT_HOMOLOGY, settings);
-    TT_TRY(tt_check_budget(&work, error));
+    return tt_check_budget(&work, error);
+}
+
+topotip_status topotip_network_create(topotip_cloud cloud, const topotip_settings *settings,
+                                      topotip_network **result, topotip_error *error) {
+    *result = NULL;
+    TT_TRY(check_input(cloud, settings, error));
     return tt_network_with_bars(cloud, settings, NULL, (tt_arena){0}, result, error);
+}
+
+topotip_status topotip_network_create_borrowing(topotip_cloud cloud,
+                                                const topotip_settings *settings,
+                                                topotip_network **result, topotip_error *error) {
+    *result = NULL;
+    TT_TRY(check_input(cloud, settings, error));
+    return create(cloud, settings, NULL, (tt_arena){0}, result, error);
 }
 
 void topotip_network_free(topotip_network *network) {

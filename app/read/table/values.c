@@ -89,11 +89,13 @@ static bool read_number(const row_reader *r, const table_row *row, size_t column
 /* An entry of a matrix may be left to its mirror image, or be infinite for "never joined". */
 static bool read_coordinate(const row_reader *r, const table_row *row, size_t column, double *value,
                             topotip_error *error) {
-    if (!r->roles->is_matrix)
-        return read_number(r, row, column, value, error);
     const table_cell cell = cell_at(row, column);
     const bool is_number = cell.type == NUMBER_CELL;
     *value = cell.number;
+    if (is_number && fabs(*value) <= 1e300) /* nearly every cell of an array */
+        return true;
+    if (!r->roles->is_matrix)
+        return read_number(r, row, column, value, error);
     if (is_number ? isnan(*value) : is_missing(cell.text)) {
         *value = NAN;
         return true;
