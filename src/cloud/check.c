@@ -45,10 +45,12 @@ static topotip_status check_distances(topotip_cloud cloud, topotip_error *error)
     if (cloud.box)
         return TT_FAIL(error, TOPOTIP_BAD_SETTING,
                        "a box wraps coordinates, and a distance matrix has none");
-    double largest = 0;
-    for (size_t i = 0; i < n * n; i++)
+    double largest = 0, least = 0;
+    for (size_t i = 0; i < n * n; i++) {
         largest = entries[i] > largest ? entries[i] : largest;
-    for (size_t i = 0; i < n * n; i++)
+        least = entries[i] < least ? entries[i] : least;
+    }
+    for (size_t i = 0; least < 0 && i < n * n; i++)
         if (entries[i] < -ROUNDING * largest)
             return TT_FAIL(error, TOPOTIP_BAD_INPUT,
                            "entry (%zu, %zu) of the distance matrix, counting from 0, is %g, but "

@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/simd.h"
 #include "base/work.h"
 #include "homology/cocycles_h2.h"
 
@@ -16,10 +17,11 @@ typedef struct sweep_state {
     tt_graph graph;
     const tt_pair *next_loop, *last_loop; /* the pairs of H1 that are yet to die */
     tt_list cocycles, triangles, *pairs;
-    /* A spanning tree of the lune: its vertices with parents first, and by vertex each parent. */
-    uint32_t *visits, *parents;
-    size_t visit_count;
-    tt_word *unvisited, *values, *empty_row;
+    /* A spanning tree of the lune. Most of its vertices are the root's neighbours. The far ones are
+     * listed with parents first, and have their parents by vertex. */
+    uint32_t root, *far, *parents;
+    size_t far_count;
+    tt_word *reached, *values, *empty_row;
     size_t class_bytes;
     bool failed;
 } sweep_state;
@@ -39,30 +41,38 @@ static tt_cocycle_h2 *cocycle_at(const sweep_state *sweep, size_t number) {
     return (tt_cocycle_h2 *)sweep->cocycles.items + number;
 }
 
-/* Builds the lune's spanning tree by breadth-first search. Returns whether the lune
- * is connected. */
-static bool span_lune(sweep_state *sweep) {
-    const size_t words = sweep->graph.words;
-    memcpy(sweep->unvisited, sweep->graph.lune, words * sizeof(tt_word));
-    const uint32_t root = tt_next_in_lune(&sweep->graph, 0);
-    sweep->visits[0] = root;
-    tt_clear_bit(sweep->unvisited, root);
-    sweep->visit_count = 1;
-    for (size_t i = 0; i < sweep->visit_count; i++) {
-        const tt_word *near = tt_neighbours(&sweep->graph, sweep->visits[i]);
-        tt_word left = 0;
-        for (size_t w = 0; w < words; w++) {
-            for (tt_word found = near[w] & sweep->unvisited[w]; found; found &= found - 1) {
-                sweep->visits[sweep->visit_count++] = tt_lowest_bit(w, found);
-                sweep->parents[tt_lowest_bit(w, found)] = sweep->visits[i];
-            }
-            sweep->unvisited[w] &= ~near[w];
-            left |= sweep->unvisited[w];
-        }
-        if (!left)
+/* Joins the vertex to the tree if it has a neighbour there. */
+static bool try_to_reach(sweep_state *sweep, uint32_t vertex) {
+    const tt_word *near = tt_neighbours(&sweep->graph, vertex);
+    for (size_t w = 0; w < sweep->graph.words; w++)
+        if (near[w] & sweep->reached[w]) {
+            sweep->parents[vertex] = tt_lowest_bit(w, near[w] & sweep->reached[w]);
+            sweep->far[sweep->far_count++] = vertex;
+            tt_set_bit(sweep->reached, vertex);
             return true;
-    }
+        }
     return false;
+}
+
+/* Builds the lune's spanning tree from its middle. Returns whether the lune is connected. */
+static bool span_lune(sweep_state *sweep, uint32_t rank) {
+    const tt_word *lune = sweep->graph.lune;
+    sweep->root = tt_apparent_apex(sweep->filtration, rank);
+    const tt_word *near = tt_neighbours(&sweep->graph, sweep->root);
+    for (size_t w = 0; w < sweep->graph.words; w++)
+        sweep->reached[w] = lune[w] & near[w];
+    tt_set_bit(sweep->reached, sweep->root);
+    sweep->far_count = 0;
+    while (true) {
+        const size_t before = sweep->far_count;
+        bool is_whole = true;
+        for (size_t w = 0; w < sweep->graph.words; w++)
+            for (tt_word left = lune[w] & ~sweep->reached[w]; left; left &= left - 1)
+                if (!try_to_reach(sweep, tt_lowest_bit(w, left)))
+                    is_whole = false;
+        if (is_whole || sweep->far_count == before)
+            return is_whole;
+    }
 }
 
 /* The coboundary of a cocycle on the tetrahedra (high, low, apex, x), with a bit per vertex x. It
@@ -88,38 +98,48 @@ static tt_word odd_tetrahedra(const coboundary_rows *f, size_t w) {
     return (f->high[w] ^ f->low[w] ^ f->values[w] ^ f->own) & f->near[w] & f->lune[w];
 }
 
-/* Extends the cocycle to the edge's triangles, along the lune's tree. Returns false, and leaves it
- * unchanged, unless its coboundary then vanishes on every tetrahedron. */
-static bool extend(sweep_state *sweep, tt_cocycle_h2 *cocycle, tt_edge edge) {
-    memset(sweep->values, 0, sweep->graph.words * sizeof(tt_word));
-    for (size_t i = 1; i < sweep->visit_count; i++) {
-        const uint32_t apex = sweep->visits[i], parent = sweep->parents[apex];
-        if (tt_bit(sweep->values, parent) ^ tt_bit(tt_h2_row(cocycle, edge.high, parent), apex) ^
-            tt_bit(tt_h2_row(cocycle, edge.low, parent), apex))
+/* The values on the edge's triangles that make the coboundary vanish along the lune's tree. */
+static void follow_tree(const sweep_state *sweep, const tt_cocycle_h2 *cocycle, tt_edge edge) {
+    const tt_word *high = tt_h2_row(cocycle, edge.high, sweep->root),
+                  *low = tt_h2_row(cocycle, edge.low, sweep->root),
+                  *near = tt_neighbours(&sweep->graph, sweep->root);
+    for (size_t w = 0; w < sweep->graph.words; w++)
+        sweep->values[w] = (high[w] ^ low[w]) & near[w] & sweep->graph.lune[w];
+    for (size_t i = 0; i < sweep->far_count; i++) {
+        const uint32_t apex = sweep->far[i], parent = sweep->parents[apex];
+        if (tt_bit(sweep->values, parent) ^ tt_bit(tt_h2_row(cocycle, edge.high, apex), parent) ^
+            tt_bit(tt_h2_row(cocycle, edge.low, apex), parent))
             tt_set_bit(sweep->values, apex);
     }
+}
+
+/* Extends the cocycle to the edge's triangles. Returns false, and leaves it unchanged, unless its
+ * coboundary then vanishes on every tetrahedron. That on two of the root's neighbours is the sum of
+ * four that are known to vanish, so only the far vertices are checked. */
+TT_CLONED static bool extend(sweep_state *sweep, tt_cocycle_h2 *cocycle, tt_edge edge) {
+    follow_tree(sweep, cocycle, edge);
     tt_word odd = 0;
-    for (size_t i = 0; i < sweep->visit_count; i++) {
-        const coboundary_rows f =
-            coboundary_at(sweep, cocycle, edge, sweep->visits[i], sweep->values);
+    for (size_t i = 0; i < sweep->far_count; i++) {
+        const coboundary_rows f = coboundary_at(sweep, cocycle, edge, sweep->far[i], sweep->values);
         for (size_t w = 0; w < sweep->graph.words; w++)
             odd |= odd_tetrahedra(&f, w);
     }
     if (odd)
         return false;
-    for (size_t i = 0; i < sweep->visit_count; i++)
-        if (tt_bit(sweep->values, sweep->visits[i]))
-            tt_h2_set(cocycle, edge.high, edge.low, sweep->visits[i]);
+    for (size_t w = 0; w < sweep->graph.words; w++)
+        for (tt_word ones = sweep->values[w]; ones; ones &= ones - 1)
+            tt_h2_set(cocycle, edge.high, edge.low, tt_lowest_bit(w, ones));
     if (cocycle->arena.failed)
         sweep->failed = true;
     return true;
 }
 
 /* Returns whether every class extends over the edge, so that its simplices need no ordering. */
-static bool try_fast_extension(sweep_state *sweep, tt_edge edge) {
+static bool try_fast_extension(sweep_state *sweep, uint32_t rank) {
+    const tt_edge edge = sweep->filtration->edges[rank];
     if (!tt_find_lune(&sweep->graph, edge))
         return true;
-    if (!span_lune(sweep))
+    if (!span_lune(sweep, rank))
         return false;
     bool agreed = true;
     for (size_t i = 0; i < sweep->cocycles.count; i++) {
@@ -265,8 +285,7 @@ static void resolve_conflicts(sweep_state *sweep) {
 static void enter_batch(sweep_state *sweep) {
     for (uint32_t rank = sweep->first; rank < sweep->end; rank++)
         tt_add_edge(&sweep->graph, sweep->filtration->edges[rank]);
-    if (sweep->end == sweep->first + 1 &&
-        try_fast_extension(sweep, sweep->filtration->edges[sweep->first]))
+    if (sweep->end == sweep->first + 1 && try_fast_extension(sweep, sweep->first))
         return;
     list_triangles(sweep);
     for (size_t i = 0; i < sweep->triangles.count && !must_stop(sweep); i++)
@@ -280,9 +299,9 @@ topotip_status tt_sweep_h2(const tt_filtration *filtration, const tt_list *loops
     sweep_state sweep = {.filtration = filtration, .next_loop = loops->items, .pairs = pairs};
     sweep.last_loop = loops->count > 0 ? sweep.next_loop + loops->count : sweep.next_loop;
     sweep.graph = tt_new_graph(n, &arena);
-    sweep.visits = TT_NEW(&arena, uint32_t, n);
+    sweep.far = TT_NEW(&arena, uint32_t, n);
     sweep.parents = TT_NEW(&arena, uint32_t, n);
-    sweep.unvisited = TT_NEW(&arena, tt_word, sweep.graph.words);
+    sweep.reached = TT_NEW(&arena, tt_word, sweep.graph.words);
     sweep.values = TT_NEW(&arena, tt_word, sweep.graph.words);
     sweep.empty_row = TT_NEW(&arena, tt_word, sweep.graph.words);
     sweep.failed = arena.failed;
