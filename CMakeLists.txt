@@ -29,16 +29,17 @@ include(cmake/Dependencies.cmake)
 file(GLOB core_sources CONFIGURE_DEPENDS src/*/*.c)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   set_source_files_properties(src/kernels/select.c PROPERTIES COMPILE_DEFINITIONS TT_X86_KERNELS)
-  set_source_files_properties(src/kernels/avx2.c PROPERTIES COMPILE_OPTIONS
-                              "-mavx2;-mfma;-ffp-contract=fast")
-  set_source_files_properties(src/kernels/avx512.c PROPERTIES COMPILE_OPTIONS
-                              "-mavx512f;-ffp-contract=fast")
+  set_source_files_properties(src/kernels/avx2.c src/kernels/avx2_single.c PROPERTIES
+                              COMPILE_OPTIONS "-mavx2;-mfma;-ffp-contract=fast")
+  set_source_files_properties(src/kernels/avx512.c src/kernels/avx512_single.c PROPERTIES
+                              COMPILE_OPTIONS "-mavx512f;-ffp-contract=fast")
 else()
   list(FILTER core_sources EXCLUDE REGEX "kernels/avx")
 endif()
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
   set_source_files_properties(src/kernels/select.c PROPERTIES COMPILE_DEFINITIONS TT_ARM_KERNELS)
-  set_source_files_properties(src/kernels/neon.c PROPERTIES COMPILE_OPTIONS -ffp-contract=fast)
+  set_source_files_properties(src/kernels/neon.c src/kernels/neon_single.c PROPERTIES
+                              COMPILE_OPTIONS -ffp-contract=fast)
 else()
   list(FILTER core_sources EXCLUDE REGEX "kernels/neon")
 endif()

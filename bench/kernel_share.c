@@ -37,7 +37,7 @@ int main(void) {
         tt_release(arena);
         return 0;
     }
-    kernels->exponentiate(plan, rows.values, tt_row(rows, 1));
+    kernels->exponentiate(tt_block_of(plan), rows.values, tt_row(rows, 1));
     double flops, bytes, times[4];
     measure_peaks(plan, &flops, &bytes);
     const tt_matrix strip = tt_view(plan.values, a.rows, POINTS);
@@ -45,12 +45,12 @@ int main(void) {
         times[kernel] = omp_get_wtime();
         for (int turn = 0; turn < REPEATS; turn++)
             if (kernel == 0)
-                kernels->scale_rows(&(tt_scaling){plan, POINTS, plan.values, tt_row(rows, 2),
-                                                  plan.values, tt_row(rows, 3)});
+                kernels->scale_rows(&(tt_scaling){tt_block_of(plan), POINTS, plan.values,
+                                                  tt_row(rows, 2), plan.values, tt_row(rows, 3)});
             else if (kernel == 1)
-                kernels->exponentiate(strip, rows.values, tt_row(rows, 1));
+                kernels->exponentiate(tt_block_of(strip), rows.values, tt_row(rows, 1));
             else
-                kernels->multiply(a, b, strip);
+                kernels->multiply(tt_block_of(a), tt_block_of(b), tt_block_of(strip));
     }
     times[3] = omp_get_wtime();
     const double entries = 1e-9 * REPEATS * POINTS * (double)a.rows;

@@ -7,8 +7,8 @@
 
 enum { ALIGNMENT = 64 };
 
-struct tt_block {
-    struct tt_block *older;
+struct tt_allocation {
+    struct tt_allocation *older;
 };
 
 void tt_prefer_huge_pages(void *block, size_t bytes) {
@@ -23,8 +23,8 @@ void tt_prefer_huge_pages(void *block, size_t bytes) {
 }
 
 void *tt_allocate(tt_arena *arena, size_t count, size_t size) {
-    const size_t overhead = sizeof(struct tt_block) + ALIGNMENT;
-    struct tt_block *block = NULL;
+    const size_t overhead = sizeof(struct tt_allocation) + ALIGNMENT;
+    struct tt_allocation *block = NULL;
     if (count <= (PTRDIFF_MAX - overhead) / size)
         block = calloc(1, count * size + overhead);
     if (!block) {
@@ -40,7 +40,7 @@ void *tt_allocate(tt_arena *arena, size_t count, size_t size) {
 
 void tt_release(tt_arena arena) {
     while (arena.newest) {
-        struct tt_block *older = arena.newest->older;
+        struct tt_allocation *older = arena.newest->older;
         free(arena.newest);
         arena.newest = older;
     }
@@ -48,7 +48,7 @@ void tt_release(tt_arena arena) {
 
 void tt_hand_over(tt_arena *from, tt_arena *to) {
     while (from->newest) {
-        struct tt_block *block = from->newest;
+        struct tt_allocation *block = from->newest;
         from->newest = block->older;
         block->older = to->newest;
         to->newest = block;

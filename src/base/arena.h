@@ -7,7 +7,7 @@
 #include <stddef.h>
 
 typedef struct tt_arena {
-    struct tt_block *newest;
+    struct tt_allocation *newest;
     bool failed; /* whether any allocation has failed */
 } tt_arena;
 

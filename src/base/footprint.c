@@ -157,9 +157,9 @@ static double plan_values(const tt_workload *work) {
     return work->stores_plan ? fmin(entries, (double)TT_MAX_STORED_ENTRIES) : 0;
 }
 
-/* Four matrices like the features, four states, and the plans of the cycles and of the points. */
+/* Six matrices like the features, four states, and the plans of the cycles and of the points. */
 static double problem_values(const tt_workload *work, double modes) {
-    return 4 * feature_values(work, modes) + 4 * modes * modes +
+    return 6 * feature_values(work, modes) + 4 * modes * modes +
            9 * tt_square((double)work->cycles) + plan_values(work) + 120 * (double)work->points;
 }
 

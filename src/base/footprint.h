@@ -5,7 +5,7 @@
 #include "topotip/preparation.h"
 #include "topotip/settings.h"
 
-/* The most entries of a point plan that are stored. */
+/* The most entries of a point plan that are always stored. */
 #define TT_MAX_STORED_ENTRIES ((size_t)1 << 25)
 
 static inline bool tt_stores_plan(size_t rows, size_t columns) {

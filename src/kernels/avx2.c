@@ -1,4 +1,4 @@
-#define LANES 4
+#define VECTOR_BYTES 32
 #include "kernels/vector.h"
 
-const tt_kernels tt_avx2_kernels = {"avx2", multiply, exponentiate, scale_rows};
+const tt_kernels tt_avx2_kernels = VECTOR_KERNELS("avx2", &tt_avx2_singles);

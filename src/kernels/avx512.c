@@ -1,4 +1,4 @@
-#define LANES 8
+#define VECTOR_BYTES 64
 #include "kernels/vector.h"
 
-const tt_kernels tt_avx512_kernels = {"avx512", multiply, exponentiate, scale_rows};
+const tt_kernels tt_avx512_kernels = VECTOR_KERNELS("avx512", &tt_avx512_singles);

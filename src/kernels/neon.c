@@ -1,4 +1,4 @@
-#define LANES 2
+#define VECTOR_BYTES 16
 #include "kernels/vector.h"
 
-const tt_kernels tt_neon_kernels = {"neon", multiply, exponentiate, scale_rows};
+const tt_kernels tt_neon_kernels = VECTOR_KERNELS("neon", &tt_neon_singles);

@@ -38,7 +38,8 @@ static void measure_progress(tt_descent *descent) {
     const double residual_norm =
         tt_state_product(problem, descent->residual, descent->residual) / size;
     descent->decrease = (descent->objective - objective) / (size + 1e-6 * objective);
-    descent->escaping = residual_norm > descent->residual_norm && residual_norm > 1e-18;
+    const double rounding = tt_is_single(&problem->points.gibbs) ? 1e-12 : 1e-18;
+    descent->escaping = residual_norm > descent->residual_norm && residual_norm > rounding;
     descent->objective = objective;
     descent->residual_norm = residual_norm;
 }

@@ -9,33 +9,48 @@
 
 typedef struct tt_gibbs {
     /* The caller writes these. */
-    tt_matrix loadings;        /* rows x width */
-    double *potentials;        /* per column */
-    double *column_scales;     /* per column */
-    tt_matrix scaled_features; /* columns x width, for TT_PROJECT */
+    tt_matrix loadings;    /* rows x width */
+    double *potentials;    /* per column */
+    double *column_scales; /* per column */
 
     double *peaks;        /* per row, the logarithm that was taken out to make its largest 1 */
     double *row_scales;   /* after TT_SCALE, those that give the rows their masses */
-    tt_matrix sums;       /* column sums per band. After TT_SCALE, the first row is their total */
-    tt_matrix projection; /* after TT_PROJECT, the kernel x scaled_features */
+    double *sums;         /* after TT_SCALE, of the columns, with those scales of the rows */
+    tt_matrix projection; /* after TT_PROJECT, the kernel with both scales x features */
 
     const tt_kernels *kernels;
     const topotip_settings *settings;
     const double *row_masses;
-    tt_matrix features_transposed, entries;
+    tt_matrix features; /* columns x width, borrowed */
+    /* In the kernels' precision, and padded for them. The sums have a row per band. */
+    struct {
+        tt_block loadings, features_transposed, scaled_features, projection;
+        tt_block potentials, column_scales, sums, entries;
+    } packed;
+    double *workspace; /* a value per column and per feature */
     size_t threads;
     bool stored;
 } tt_gibbs;
 
-/* `features` are columns x width. The potentials start far below 0. */
+/* How a kernel is held. */
+typedef struct tt_gibbs_form {
+    bool is_single; /* in precision, if the CPU's kernels have that */
+    double room;    /* the most bytes that it is stored in, if it is past tt_stores_plan */
+} tt_gibbs_form;
+
 topotip_status tt_gibbs_init(tt_gibbs *gibbs, size_t rows, const double *row_masses,
-                             tt_matrix features, const topotip_settings *settings, tt_arena *arena);
+                             tt_matrix features, tt_gibbs_form form,
+                             const topotip_settings *settings, tt_arena *arena);
+
+static inline bool tt_is_single(const tt_gibbs *gibbs) {
+    return gibbs->kernels->entry_size < sizeof(double);
+}
 
 /* What a pass does, as flags. TT_FILL is needed once the loadings or the potentials change. */
 enum { TT_FILL = 1, TT_SCALE = 2, TT_PROJECT = 4 };
 void tt_gibbs_pass(const tt_gibbs *gibbs, int work);
 
-/* A row, which lasts until the next call. Ask for them in order from 0. */
-const double *tt_gibbs_row(const tt_gibbs *gibbs, size_t row);
+/* Writes a row. Ask for them in order from 0. */
+void tt_gibbs_row(const tt_gibbs *gibbs, size_t row, double *entries);
 
 #endif

@@ -8,6 +8,9 @@
 /* Rows that are made and multiplied together, while they are in cache. */
 enum { STRIP_ROWS = 12 * TT_ROW_BLOCK };
 
+/* The points whose coordinates stay in cache while they meet a whole strip. */
+enum { RUN_OF_POINTS = 64 };
+
 tt_kernel tt_kernel_of(const tt_sorted_cloud *cloud, topotip_kernel kind, double scale,
                        tt_arena *arena) {
     tt_kernel kernel = {.kind = kind,
@@ -27,16 +30,20 @@ tt_kernel tt_kernel_of(const tt_sorted_cloud *cloud, topotip_kernel kind, double
     return kernel;
 }
 
-TT_CLONED void tt_kernel_squares(const tt_kernel *kernel, size_t point, double *squares) {
-    const size_t n = kernel->space.points.rows;
+TT_CLONED static void write_squares(const tt_kernel *kernel, size_t point, size_t first, size_t end,
+                                    double *squares) {
     if (!kernel->space.is_distances) {
-        tt_squared_distances_from(&kernel->space, point, 0, n, squares);
+        tt_squared_distances_from(&kernel->space, point, first, end, squares);
         return;
     }
     const double *distances = tt_row(kernel->space.points, point), unit = kernel->unit,
                  scale = kernel->scale;
-    for (size_t j = 0; j < n; j++)
+    for (size_t j = first; j < end; j++)
         squares[j] = tt_square(tt_in_scales(distances[j] * unit, scale));
+}
+
+void tt_kernel_squares(const tt_kernel *kernel, size_t point, double *squares) {
+    write_squares(kernel, point, 0, kernel->space.points.rows, squares);
 }
 
 double tt_kernel_entry(const tt_kernel *kernel, size_t a, size_t b) {
@@ -63,9 +70,13 @@ typedef struct multiplication {
 TT_CLONED static void fill_strip(const multiplication *work, size_t first, tt_matrix strip) {
     const tt_kernel *kernel = work->kernel;
     const size_t n = kernel->space.points.rows;
+    const size_t run = kernel->space.is_distances ? n : RUN_OF_POINTS;
+    for (size_t j = 0; j < n; j += run)
+        for (size_t i = 0; i < strip.rows; i++)
+            write_squares(kernel, tt_min(first + i, n - 1), j, tt_min(j + run, n),
+                          tt_row(strip, i));
     for (size_t i = 0; i < strip.rows; i++) {
         double *row = tt_row(strip, i);
-        tt_kernel_squares(kernel, tt_min(first + i, n - 1), row);
         if (kernel->kind == TOPOTIP_KERNEL_EUCLIDEAN)
             for (size_t j = 0; j < n; j++)
                 row[j] = sqrt(row[j]);
@@ -75,7 +86,7 @@ TT_CLONED static void fill_strip(const multiplication *work, size_t first, tt_ma
     }
     double peaks[STRIP_ROWS]; /* all 0, from the diagonal */
     if (kernel->kind == TOPOTIP_KERNEL_GAUSSIAN)
-        work->kernels->exponentiate(strip, work->zeros, peaks);
+        work->kernels->exponentiate(tt_block_of(strip), work->zeros, peaks);
 }
 
 /* Overwrites the row. */
@@ -92,8 +103,8 @@ static void multiply_strip(const multiplication *work, size_t first, size_t thre
                  rows = tt_min(STRIP_ROWS, work->product.rows - first);
     const tt_matrix strip = tt_rows(work->strips, thread * STRIP_ROWS, rows);
     fill_strip(work, first, strip);
-    work->kernels->multiply(tt_columns(strip, 0, n), work->factor,
-                            tt_rows(work->product, first, rows));
+    work->kernels->multiply(tt_block_of(tt_columns(strip, 0, n)), tt_block_of(work->factor),
+                            tt_block_of(tt_rows(work->product, first, rows)));
     for (size_t i = 0; work->moments && i < rows && first + i < n; i++)
         measure_row(work, first + i, tt_row(strip, i));
 }
