@@ -76,7 +76,7 @@ front_end front_end_of(console *c) {
                        .will_write = finish_uninterrupted};
     if (c->options->quiet)
         return front;
-    front.say = print_message;
+    front.say = front.expect = print_message;
     front.progress = isatty(STDERR_FILENO) ? show_progress : NULL;
     front.saw_study = print_study;
     front.saw_results = print_results;

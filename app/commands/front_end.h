@@ -21,6 +21,7 @@ typedef struct front_end {
 
     /* Any of these may be NULL. */
     topotip_progress progress;
+    void (*expect)(void *context, const char *message); /* of the time that a run will take */
     void (*saw_study)(void *context, const study *s);
     void (*saw_input)(void *context, const input_series *input);
     void (*saw_results)(void *context, const run_results *run); /* NULL if none were computed */

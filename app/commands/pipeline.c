@@ -1,10 +1,14 @@
 #include "app/commands/pipeline.h"
 
+#include <omp.h>
+
 #include "app/base/json.h"
+#include "app/commands/expectation.h"
 #include "app/commands/notices.h"
 #include "app/prepare/prepare.h"
 #include "app/read/read.h"
 #include "app/report/report.h"
+#include "app/run/forecast.h"
 #include "app/run/plan.h"
 #include "app/store/format.h"
 #include "app/store/writer.h"
@@ -56,8 +60,12 @@ static bool compute_and_store(const command_call *call, run_results *run, brain_
     if (maps)
         writer->details.observer = (row_observer){.see = map_field, .context = maps};
     writer->folder.is_temporary = call->output_is_temporary;
-    if (!import_entries(&writer->journal, call->solved, error) ||
-        !compute_run(run, &hooks, error) || !stage_results(writer, error) ||
+    if (!import_entries(&writer->journal, call->solved, error))
+        return false;
+    if (!is_slow_to_plan(run->input))
+        announce_duration(run->input, run->threads,
+                          writer->journal.found.size > 0 && !run->options.force, &call->front);
+    if (!compute_run(run, &hooks, error) || !stage_results(writer, error) ||
         !stage_report(&writer->folder, call->options.settings.cancel, error) ||
         (maps && !stage_maps(maps, run, &writer->folder, error)))
         return false;
@@ -96,6 +104,10 @@ bool run_pipeline(const command_call *call, const input_series *input, brain_map
     run_results run;
     results_writer writer = {0};
     announce_input(input, front);
+    const size_t threads = call->options.settings.threads;
+    if (is_slow_to_plan(input))
+        announce_duration(input, threads > 0 ? threads : (size_t)omp_get_max_threads(), false,
+                          front);
     const bool ok = plan_run(input, &run, error) &&
                     check_not_cancelled(call->options.settings.cancel, error) &&
                     open_folder_for(&run, maps, &writer, error) &&

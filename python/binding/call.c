@@ -20,6 +20,18 @@ static bool note_progress(void *context, size_t done, size_t total) {
     return !topotip_is_cancelled(&call->cancel);
 }
 
+static void note_duration(void *context, const char *message) {
+    python_call *call = context;
+    char *text = NULL;
+    size_t size;
+    FILE *stream = open_memstream(&text, &size);
+    if (!stream)
+        return;
+    write_message(stream, message, PYTHON_SYNTAX);
+    fclose(stream);
+    free(atomic_exchange(&call->duration, text));
+}
+
 static bool set_options(const char *const *texts, command_options *options, topotip_error *error) {
     for (; *texts; texts += 2) {
         const option_info *option = find_option(options->command, texts[0]);
@@ -41,7 +53,8 @@ static bool run_body(int command_flag, command_body *body, python_call *from,
                                    .take_homology = take_homology,
                                    .take_comparison = take_comparison,
                                    .take_simulation = take_simulation,
-                                   .progress = note_progress},
+                                   .progress = note_progress,
+                                   .expect = from->tells_duration ? note_duration : NULL},
                          .solved = from->solved,
                          .output_is_temporary = from->output_is_temporary,
                          .keeps_couplings = from->keeps_couplings};
@@ -69,6 +82,15 @@ void topotip_python_progress(const python_call *call, size_t *done, size_t *tota
     *total = call->total;
 }
 
+bool topotip_python_duration(python_call *call, char *text, size_t size) {
+    char *taken = atomic_exchange(&call->duration, NULL);
+    if (!taken)
+        return false;
+    snprintf(text, size, "%s", taken);
+    free(taken);
+    return true;
+}
+
 size_t topotip_python_memory_limit(void) {
     topotip_settings settings = {.threads = 1};
     fit_to_machine(&settings);
@@ -79,4 +101,5 @@ void topotip_python_free(python_call *call) {
     for (size_t i = 0; i < MOST_ANSWERS; i++)
         free(call->answers[i].data);
     free(call->messages);
+    free(atomic_exchange(&call->duration, NULL));
 }

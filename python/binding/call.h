@@ -21,11 +21,12 @@ typedef struct python_call {
     const named_bytes *files;
     size_t file_count;
     size_t part, parts;
-    bool output_is_temporary, keeps_couplings;
+    bool output_is_temporary, keeps_couplings, tells_duration;
 
     /* Shared with the waiting thread, through topotip_cancel and topotip_python_progress. */
     int cancel;
     atomic_size_t done, total;
+    _Atomic(char *) duration; /* a sentence, for topotip_python_duration */
 
     /* What comes back: arrays whose meaning the function gives, and messages that each end in a 0.
      * Those are the notices, and last the failure's if there is one. */
@@ -44,6 +45,8 @@ static inline python_call *python_call_of(const command_call *call) {
 }
 
 TOPOTIP_API void topotip_python_progress(const python_call *call, size_t *done, size_t *total);
+/* Copies what the call expects of its time. False until it has said, and after it was taken. */
+TOPOTIP_API bool topotip_python_duration(python_call *call, char *text, size_t size);
 /* How many bytes a call may use. */
 TOPOTIP_API size_t topotip_python_memory_limit(void);
 TOPOTIP_API void topotip_python_free(python_call *call);

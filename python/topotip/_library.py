@@ -24,6 +24,7 @@ library = ctypes.CDLL(str(Path(__file__).with_name("libtopotip-binding.so")))
 library.topotip_version.restype = ctypes.c_char_p
 library.topotip_stop_name.restype = ctypes.c_char_p
 library.topotip_python_memory_limit.restype = ctypes.c_size_t
+library.topotip_python_duration.restype = ctypes.c_bool
 VERSION: str = library.topotip_version().decode()
 
 # By topotip_status.
@@ -37,6 +38,7 @@ EXCEPTIONS = {
 }
 SECONDS_BEFORE_A_BAR = 0.2
 SECONDS_TO_STOP = 0.7
+LONGEST_SENTENCE = 1000
 
 Answer = NDArray[np.uint8]
 NO_ANSWER = np.empty(0, np.uint8)
@@ -114,6 +116,7 @@ class Request:
 
         OpenMP's threads end with that thread, which also leaves the process safe to fork.
         """
+        self._call.tells_duration = progress is not False
         if progress is None:
             progress = "ipykernel" in sys.modules or bool(sys.stderr and sys.stderr.isatty())
         reply: Future[Reply] = Future()
@@ -160,6 +163,15 @@ class Request:
                 library.topotip_python_progress(*map(ctypes.byref, (self._call, done, total)))
                 bar.total = total.value or None
                 bar.update(done.value - bar.n)
+                self._tell_duration()
+
+    def _tell_duration(self) -> None:
+        text = ctypes.create_string_buffer(LONGEST_SENTENCE)
+        told = library.topotip_python_duration(
+            ctypes.byref(self._call), text, ctypes.c_size_t(len(text))
+        )
+        if told and sys.stderr:
+            tqdm.write(text.value.decode(), file=sys.stderr)
 
     @staticmethod
     def _deliver(reply: Reply) -> list[Answer]:
