@@ -84,8 +84,23 @@ def square_loss(left: Array, right: Array, coupling: Array) -> Array:
     return loss
 
 
-def solve(source: Network, target: Network, scale: float) -> float:
-    """The objective at which the solver stops. Both networks must have a bar."""
+def rolled_up(points: Array, sides: Array | float) -> Array:
+    """Points that fill a box, with each axis on a circle, as topotip's kernel takes them."""
+    angles = 2 * np.pi * points / sides
+    circles: Array = np.hstack([sides * np.cos(angles), sides * np.sin(angles)]) / (2 * np.pi)
+    return circles
+
+
+def random_coupling(random: np.random.Generator, count: int) -> Array:
+    matching: Array = random.permutation(np.eye(count)) / count
+    return matching
+
+
+def solve(source: Network, target: Network, scale: float, start: Array | None = None) -> float:
+    """The objective at which the solver stops. Both networks must have a bar.
+
+    `start` is a coupling of the points, in place of the product.
+    """
     kernels = [gaussian_kernel(side.points, scale) for side in (source, target)]
     incidences = [np.pad(side.incidence, ((0, 0), (0, 1))) for side in (source, target)]
     costs = diagram_costs(source.bars / scale, target.bars / scale)
@@ -93,7 +108,8 @@ def solve(source: Network, target: Network, scale: float) -> float:
     m, m2 = len(source.bars), len(target.bars)
     nu, nu2 = np.append(np.ones(m), m2) / (m + m2), np.append(np.ones(m2), m) / (m + m2)
 
-    points, cycles = np.outer(mu, mu2), np.outer(nu, nu2)
+    points = np.outer(mu, mu2) if start is None else start
+    cycles = np.outer(nu, nu2)
     point_potential, cycle_potential = np.zeros_like(mu2), np.zeros_like(nu2)
     total = np.inf
     for step in range(OUTER_STEPS + 1):

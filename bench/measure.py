@@ -30,10 +30,12 @@ def timed(work: Callable[[], Result], patience: float = 2) -> tuple[float, Resul
     return statistics.median(times), result
 
 
-def command(*arguments: object, patience: float = 2) -> tuple[float, float, str]:
+def command(
+    *arguments: object, patience: float = 2, program: str | None = None
+) -> tuple[float, float, str]:
     """The whole process's seconds, its peak megabytes, and what it printed."""
     with tempfile.NamedTemporaryFile("r") as peak:
-        line = ["time", "-f", "%M", "-o", peak.name, PROGRAM, *map(str, arguments), "-q"]
+        line = ["time", "-f", "%M", "-o", peak.name, program or PROGRAM, *map(str, arguments), "-q"]
         seconds, done = timed(
             lambda: subprocess.run(line, capture_output=True, text=True, check=True), patience
         )

@@ -12,6 +12,8 @@ import threadpoolctl
 
 PARTS = [
     "series",
+    "minima",
+    "high_rank",
     "verdict_cost",
     "homology",
     "small_clouds",

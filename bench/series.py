@@ -58,20 +58,20 @@ def beside_baseline(name: str, arguments: list[object], every: int, target: floa
     check(
         f"  mean objective {excess:+.3%} of the baseline's; "
         f"{converged} converged; {megabytes:.0f} MB",
-        excess <= 0.005 and converged == frames and megabytes < 1000,
+        excess <= 1e-5 and converged == frames and megabytes < 1000,
     )
     return ours
 
 
 def run() -> None:
     command("simulate", "rvp", "-o", "rvp.csv", "--force")
-    beside_baseline("oscillator", ["run", "rvp.csv"], 1, 100)
+    beside_baseline("oscillator", ["run", "rvp.csv"], 1, 200)
     swarm: list[object] = ["run", DATA / "swarm/dorsogna_xy.csv", "--time", "t", "--columns", "x,y"]
     if DATA.is_dir():
-        ours = beside_baseline("swarm", swarm, 10, 50)
+        ours = beside_baseline("swarm", swarm, 10, 150)
         alone, _, _ = command(*swarm, "-o", "alone", "--force", "--threads", 1, patience=9)
         report("swarm on every core", ours, "one thread", alone, 1.8)
     command("simulate", "dorsogna", "-o", "4d.csv", "--force", patience=1e-9)
-    beside_baseline("4-D swarm", ["run", "4d.csv"], 10, 50)
+    beside_baseline("4-D swarm", ["run", "4d.csv"], 10, 100)
     scans, atlas = topotip.simulate_stroke("phantom")
     beside_baseline("phantom", ["fmri", *scans, "--atlas", atlas], 60, 10)

@@ -29,7 +29,7 @@ static const double CHECKS = 2;
 static const double REPLICATE_SHARE = 0.7, PAIR_SHARE = 0.4;
 
 /* A plan on more points is not stored, and each sweep then makes it anew. */
-static const double STORED_POINTS = 22000, UNSTORED_FACTOR = 2.5;
+static const double STORED_POINTS = 22000, UNSTORED_FACTOR = 1.5;
 
 frame_reduction reduction_of(const command_options *options) {
     return (frame_reduction){options->max_points, options->landmarks};

@@ -36,7 +36,6 @@ tt_workload tt_workload_of(topotip_cloud cloud, tt_stage stage, const topotip_se
                          .source_points = cloud.count,
                          .is_distances = cloud.is_distances,
                          .in_box = cloud.box != NULL,
-                         .stores_plan = tt_stores_plan(cloud.count, cloud.count),
                          .cycles = count_cycles(settings, tt_min(cloud.count, USUAL_CYCLES))};
 }
 
@@ -48,7 +47,7 @@ size_t tt_source_points(const topotip_prepared *frame) {
 
 tt_workload tt_worst_workload(tt_workload work, size_t points) {
     work.points = work.rank = points;
-    work.wide_holes = work.stores_plan = true;
+    work.wide_holes = true;
     work.cycles = count_cycles(work.settings, MOST_CYCLES_PER_POINT * points);
     work.coupled = work.stage == TT_SERIES ? 0 : tt_square((double)points);
     return work;
@@ -128,14 +127,15 @@ double tt_homology_base_bytes(const tt_workload *work) {
     return sizeof(double) * (single_cloud_values(work) + vertex_values(work));
 }
 
-/* The edges with their sorting space, and the usual classes. The sweeps check what they take. */
+/* The table of pairs, the edges with their sorting space, and the usual classes. The sweeps check
+ * what they take. */
 static double edge_values(const tt_workload *work) {
     const double n = (double)work->points;
     if (work->settings->dimensions & TOPOTIP_H2)
-        return n * n * (work->wide_holes ? 5 + n / 32 : 3);
+        return n * n * (work->wide_holes ? 5.5 + n / 32 : 3.5);
     if (!work->wide_holes)
-        return work->few_edges ? fmin(2 * n * n, 300 * n) : 2 * n * n;
-    return n * n * (work->settings->incidence == TOPOTIP_INCIDENCE_HARMONIC ? 7 : 2.3);
+        return work->few_edges ? fmin(2 * n * n, 300 * n) : 1.5 * n * n;
+    return n * n * (work->settings->incidence == TOPOTIP_INCIDENCE_HARMONIC ? 7.5 : 3);
 }
 
 static double homology_values(const tt_workload *work) {
@@ -152,9 +152,10 @@ static double feature_values(const tt_workload *work, double modes) {
     return (double)work->points * (modes + (double)work->cycles + 16);
 }
 
+/* The coarse levels share a stored plan's memory, and otherwise have plans of their own. */
 static double plan_values(const tt_workload *work) {
-    const double entries = tt_square((double)work->points);
-    return work->stores_plan ? fmin(entries, (double)TT_MAX_STORED_ENTRIES) : 0;
+    return tt_stores_plan(work->points, work->points) ? tt_square((double)work->points)
+                                                      : 1.5 * (double)TT_MAX_STORED_ENTRIES;
 }
 
 /* Six matrices like the features, four states, and the plans of the cycles and of the points. */
@@ -163,16 +164,13 @@ static double problem_values(const tt_workload *work, double modes) {
            9 * tt_square((double)work->cycles) + plan_values(work) + 120 * (double)work->points;
 }
 
-/* On cells where the rank is low, or else on the leading modes of a stored plan. A kernel's
- * eigenvalues sum to at most 1, which bounds how many can lead. */
+/* The coarse levels, on the leading modes. A kernel's eigenvalues sum to at most 1, which bounds
+ * how many can lead. */
 static double warm_start_values(const tt_workload *work) {
-    const double n = (double)work->points, rank = rank_of(work), eps = work->settings->eps_points;
-    const double coarse_plans = fmin(0.75 * n * n, 1.25 * (double)TT_MAX_STORED_ENTRIES);
-    const double on_cells = 7 * feature_values(work, fmin(rank, n / 8)) + coarse_plans +
-                            16 * tt_square((double)work->cycles);
-    const double leading = fmin(rank, 1 / (0.3 * (eps > 0 ? eps : TT_USUAL_EPS)));
-    return fmax(on_cells, 2 * feature_values(work, leading) +
-                              problem_values(work, fmin(leading, rank / 1.5)));
+    const double eps = work->settings->eps_points;
+    const double leading = fmin(rank_of(work) / 2, 1 / (0.3 * (eps > 0 ? eps : TT_USUAL_EPS)));
+    return 16 * feature_values(work, leading) + 12 * leading * leading +
+           50 * tt_square((double)work->cycles);
 }
 
 /* The target's features, and then the solve. To factor a kernel takes less than that. */

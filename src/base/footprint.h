@@ -28,12 +28,11 @@ typedef struct tt_workload {
     size_t points, coordinates;
     size_t source_points; /* before a sample or landmarks were taken */
     bool is_distances, in_box;
-    bool few_edges;   /* whether homology lists only the edges that it needs */
-    bool wide_holes;  /* whether those are all of them */
-    size_t cycles;    /* that are kept, of all dimensions */
-    size_t rank;      /* of a Gaussian kernel in open space */
-    bool stores_plan; /* whether any two clouds are small enough for that */
-    double coupled;   /* entries of a point coupling that is handed over */
+    bool few_edges;  /* whether homology lists only the edges that it needs */
+    bool wide_holes; /* whether those are all of them */
+    size_t cycles;   /* that are kept, of all dimensions */
+    size_t rank;     /* of a Gaussian kernel in open space */
+    double coupled;  /* entries of a point coupling that is handed over */
 
     /* Of a series. */
     size_t rows, rows_kept; /* the latter to the end, with their details */

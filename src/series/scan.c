@@ -112,10 +112,8 @@ static topotip_status scan_frame(const topotip_frame *frame, const topotip_frame
 static void include_frame(const topotip_prepared *loaded, tt_workload *work) {
     const topotip_cloud cloud = loaded->frame.cloud;
     const size_t source_points = tt_max(tt_source_points(loaded), work->source_points);
-    const bool stores_plan = work->stores_plan || tt_stores_plan(cloud.count, cloud.count);
     if (cloud.count > work->points)
         *work = tt_network_workload(cloud, TT_SERIES, work->settings);
-    work->stores_plan = stores_plan;
     work->source_points = source_points;
 }
 

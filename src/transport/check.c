@@ -26,7 +26,6 @@ topotip_status tt_check_pair(const tt_features *reference, const tt_features *ta
     for (size_t i = 0; i < 2; i++) {
         tt_workload work = tt_comparison_of(sides[i]->network, settings);
         work.rank = sides[i]->rank;
-        work.stores_plan = tt_stores_plan(rows, columns);
         work.coupled = couplings ? (double)rows * (double)columns : 0;
         TT_TRY(tt_check_budget(&work, error));
     }

@@ -13,10 +13,10 @@
  * taken as at least MIN_EPS. They are too small to move a coupling, or to change its value. */
 static const double MIN_EIGENVALUE = 1e-6, MIN_EIGENVALUE_PER_EPS = 1e-3, MIN_EPS = 1e-6;
 
-/* As multiples of eps_points: a tail may begin at any eigenvalue under the first, and takes in all
- * under the second. In trials from 3 to 2,000 dimensions, that left the objective within 1e-5 of
- * that with every mode. */
-static const double HIGHEST_TAIL = 0.3, LOWEST_TAIL = 0.01;
+/* As multiples of eps_points, or of the usual one if less: a tail may begin at any eigenvalue under
+ * the first, and takes in all under the second. In trials from 3 to 1,000 dimensions, that left the
+ * objective within 1e-5 of that with every mode. */
+static const double HIGHEST_TAIL = 0.15, LOWEST_TAIL = 0.01;
 
 /* Farthest-point sampling, from the point of the largest absolute centrality. */
 static topotip_status spread_anchors(tt_features *features, tt_arena *scratch) {
@@ -84,7 +84,7 @@ static double weakest_of(const tt_subspace *subspace, size_t count) {
 
 /* Leaves the features unfilled where more modes are needed, and allowed. */
 static topotip_status try_subspace(const factoring *job, size_t count, tt_features *features) {
-    const double eps = job->settings->eps_points;
+    const double eps = fmin(job->settings->eps_points, TT_USUAL_EPS);
     const bool is_last = 4 * count > TT_MOST_RANK_PER_LEADING * tt_leading_modes(job->settings);
     tt_arena scratch = {0};
     tt_subspace subspace;
@@ -92,8 +92,7 @@ static topotip_status try_subspace(const factoring *job, size_t count, tt_featur
         tt_find_subspace(&features->kernel, count, tt_network_of(features->network)->incidence,
                          job->settings, &scratch, &subspace);
     if (status == TOPOTIP_OK && (is_last || weakest_of(&subspace, count) < HIGHEST_TAIL * eps))
-        status = tt_adopt_subspace(&subspace, LOWEST_TAIL * fmin(eps, TT_USUAL_EPS), job->arena,
-                                   features);
+        status = tt_adopt_subspace(&subspace, LOWEST_TAIL * eps, job->arena, features);
     tt_release(scratch);
     return status;
 }

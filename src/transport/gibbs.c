@@ -36,8 +36,6 @@ static void allocate_packed(tt_gibbs *gibbs, size_t height, size_t length, size_
     gibbs->packed.potentials = new_block(gibbs, 1, length, arena);
     gibbs->packed.column_scales = new_block(gibbs, 1, length, arena);
     gibbs->packed.sums = new_block(gibbs, bands, length, arena);
-    gibbs->packed.entries =
-        new_block(gibbs, gibbs->stored ? height : gibbs->threads * STRIP_ROWS, length, arena);
 }
 
 static void pack_features(const tt_gibbs *gibbs) {
@@ -75,6 +73,12 @@ topotip_status tt_gibbs_init(tt_gibbs *gibbs, size_t rows, const double *row_mas
     gibbs->projection = tt_new_matrix(arena, rows, features.columns);
     gibbs->workspace = TT_NEW(arena, double, tt_max(features.rows, features.columns));
     allocate_packed(gibbs, height, length, bands, arena);
+    if (gibbs->stored && form.lender && form.lender->stored)
+        gibbs->packed.entries =
+            (tt_block){form.lender->packed.entries.values, height, length, length};
+    else
+        gibbs->packed.entries =
+            new_block(gibbs, gibbs->stored ? height : gibbs->threads * STRIP_ROWS, length, arena);
     if (arena->failed)
         return TOPOTIP_NO_MEMORY;
     pack_features(gibbs);

@@ -34,8 +34,9 @@ typedef struct tt_gibbs {
 
 /* How a kernel is held. */
 typedef struct tt_gibbs_form {
-    bool is_single; /* in precision, if the CPU's kernels have that */
-    double room;    /* the most bytes that it is stored in, if it is past tt_stores_plan */
+    bool is_single;         /* in precision, if the CPU's kernels have that */
+    double room;            /* the most bytes that it is stored in, if it is past tt_stores_plan */
+    const tt_gibbs *lender; /* NULL, or one as large and as precise, whose entries are idle */
 } tt_gibbs_form;
 
 topotip_status tt_gibbs_init(tt_gibbs *gibbs, size_t rows, const double *row_masses,

@@ -63,16 +63,18 @@ static tt_gibbs_form form_of(const tt_features *left, const tt_features *right,
 
 topotip_status tt_point_plan_init(tt_point_plan *plan, const tt_features *left,
                                   const tt_features *right, const topotip_settings *settings,
-                                  tt_arena *arena) {
+                                  const tt_point_plan *lender, tt_arena *arena) {
     const tt_matrix features = right->all;
+    tt_gibbs_form form = form_of(left, right, settings);
+    form.lender = lender ? &lender->gibbs : NULL;
     *plan = (tt_point_plan){.features = features, .column_masses = right->masses};
     plan->shifts = TT_NEW(arena, double, features.rows);
     plan->residuals = TT_NEW(arena, double, features.rows);
     plan->step = TT_NEW(arena, double, features.rows);
     plan->change = TT_NEW(arena, double, features.rows);
     plan->lbfgs = tt_lbfgs_create(arena, right->masses, features.rows);
-    TT_TRY(tt_gibbs_init(&plan->gibbs, left->all.rows, left->masses, features,
-                         form_of(left, right, settings), settings, arena));
+    TT_TRY(
+        tt_gibbs_init(&plan->gibbs, left->all.rows, left->masses, features, form, settings, arena));
     for (size_t j = 0; j < features.rows; j++)
         plan->gibbs.potentials[j] = log(right->masses[j]);
     plan->mass_entropy =

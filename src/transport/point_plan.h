@@ -25,9 +25,11 @@ typedef struct tt_point_plan {
     tt_lbfgs lbfgs;
 } tt_point_plan;
 
+/* `lender` is NULL, or a finer plan between the same clouds. Its storage is shared, so a solve of
+ * either spoils the other's coupling. */
 topotip_status tt_point_plan_init(tt_point_plan *plan, const tt_features *left,
                                   const tt_features *right, const topotip_settings *settings,
-                                  tt_arena *arena);
+                                  const tt_point_plan *lender, tt_arena *arena);
 
 /* The rows always end exact. Scaling stops once the columns' summed error is within `tolerance`, or
  * `max_sweeps` are spent. */

@@ -51,7 +51,7 @@ double tt_signed_square(tt_problem *problem, const double *state) {
 
 topotip_status tt_problem_init(tt_problem *problem, const tt_features *left,
                                const tt_features *right, const topotip_settings *settings,
-                               tt_arena *arena) {
+                               const tt_point_plan *lender, tt_arena *arena) {
     *problem = (tt_problem){
         .settings = settings,
         .left = left,
@@ -67,7 +67,7 @@ topotip_status tt_problem_init(tt_problem *problem, const tt_features *left,
     problem->bar_savings = tt_new_matrix(arena, left->cycles, right->cycles);
     TT_TRY(
         tt_cycle_plan_init(&problem->cycles, left->cycles, right->cycles, settings->cancel, arena));
-    TT_TRY(tt_point_plan_init(&problem->points, left, right, settings, arena));
+    TT_TRY(tt_point_plan_init(&problem->points, left, right, settings, lender, arena));
     compute_bar_costs(problem);
     return TOPOTIP_OK;
 }

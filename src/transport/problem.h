@@ -34,9 +34,10 @@ static inline tt_matrix tt_matches_in(const tt_problem *problem, const double *s
                    problem->left->cycles, problem->right->cycles);
 }
 
+/* `lender` is as for tt_point_plan_init. */
 topotip_status tt_problem_init(tt_problem *problem, const tt_features *left,
                                const tt_features *right, const topotip_settings *settings,
-                               tt_arena *arena);
+                               const tt_point_plan *lender, tt_arena *arena);
 
 /* Writes the state of the product coupling, perturbed to break any symmetry that the
  * clouds have. */

@@ -14,13 +14,9 @@
 #include "transport/contest.h"
 #include "transport/tail.h"
 
-/* How coarse a level is. */
-typedef struct resolution {
-    size_t cells, modes;
-} resolution;
-
-/* With half as many cells, the swarm's minima were more often ranked wrongly. */
-static const resolution ROUGHEST = {.cells = 64, .modes = 21};
+/* The roughest level. With half as many cells, the swarm's minima were more often ranked wrongly.
+ */
+enum { FEWEST_CELLS = 64, FEWEST_MODES = 21 };
 
 /* Each level has GROWTH times the cells of the one before. */
 enum { GROWTH = 4, MOST_CELLS = 4096 };
@@ -46,7 +42,7 @@ static topotip_status begin_level(const level *full, tt_arena *arena, level *coa
     if (!coarse->problem)
         return TOPOTIP_NO_MEMORY;
     TT_TRY(tt_problem_init(coarse->problem, &coarse->left.features, &coarse->right.features,
-                           settings, arena));
+                           settings, &full->problem->points, arena));
     return tt_begin_descent(coarse->problem, full->descent.steps_left, arena, &coarse->descent);
 }
 
@@ -102,26 +98,31 @@ static topotip_status refine(const level *from, const level *full, tt_arena *are
     return TOPOTIP_OK;
 }
 
-static topotip_status make_side(const tt_features *side, resolution wanted, double eps,
-                                tt_arena *arena, tt_cells *cells) {
-    tt_features leading;
-    TT_TRY(tt_keep_leading_modes(side, LEADING_EIGENVALUE_PER_EPS * eps, wanted.modes, arena,
-                                 &leading));
-    return tt_merge_into_cells(&leading, wanted.cells, arena, cells);
+/* The features of the two sides. */
+typedef struct sides {
+    tt_features left, right;
+} sides;
+
+static topotip_status keep_leading(const tt_problem *problem, size_t most, tt_arena *arena,
+                                   sides *leading) {
+    const double least = LEADING_EIGENVALUE_PER_EPS * problem->eps_points;
+    TT_TRY(tt_keep_leading_modes(problem->left, least, most, arena, &leading->left));
+    return tt_keep_leading_modes(problem->right, least, most, arena, &leading->right);
 }
 
-static topotip_status make_sides(const level *full, resolution wanted, tt_arena *arena,
-                                 level *coarse) {
-    const tt_problem *problem = full->problem;
-    TT_TRY(make_side(problem->left, wanted, problem->eps_points, arena, &coarse->left));
-    return make_side(problem->right, wanted, problem->eps_points, arena, &coarse->right);
+static topotip_status merge_sides(const sides *leading, size_t cells, tt_arena *arena,
+                                  level *coarse) {
+    TT_TRY(tt_merge_into_cells(&leading->left, cells, arena, &coarse->left));
+    return tt_merge_into_cells(&leading->right, cells, arena, &coarse->right);
 }
 
 /* At the least eps that is solved directly. */
 static topotip_status solve_rough(const level *full, tt_arena *arena, level *rough) {
     const tt_problem *problem = full->problem;
     const int halvings = ilogb(fmax(tt_initial_eps(problem) / problem->eps_points, 1));
-    TT_TRY(make_sides(full, ROUGHEST, arena, rough));
+    sides leading;
+    TT_TRY(keep_leading(problem, FEWEST_MODES, arena, &leading));
+    TT_TRY(merge_sides(&leading, FEWEST_CELLS, arena, rough));
     TT_TRY(begin_level(full, arena, rough));
     rough->problem->eps_points = ldexp(problem->eps_points, halvings);
     return tt_choose_minimum(&rough->descent, arena);
@@ -133,11 +134,12 @@ static double cost_of(const level *l) {
 }
 
 /* Settles on a level of so many cells and makes it the `coarse` one, if it is worth its time. */
-static topotip_status try_level(const level *full, size_t cells, tt_arena *arena, level **coarse) {
+static topotip_status try_level(const level *full, const sides *leading, size_t cells,
+                                tt_arena *arena, level **coarse) {
     level *finer = TT_NEW(arena, level, 1);
     if (!finer)
         return TOPOTIP_NO_MEMORY;
-    TT_TRY(make_sides(full, (resolution){cells, SIZE_MAX}, arena, finer));
+    TT_TRY(merge_sides(leading, cells, arena, finer));
     if (cost_of(finer) > MOST_COST * cost_of(full) ||
         cost_of(*coarse) > MOST_COST * cost_of(finer) ||
         !tt_stores_plan(finer->left.features.all.rows, finer->right.features.all.rows))
@@ -155,11 +157,13 @@ static topotip_status warm_start(level *full, tt_arena *arena) {
     TT_TRY(tt_keep_points(full->problem->left, arena, &full->left));
     TT_TRY(tt_keep_points(full->problem->right, arena, &full->right));
     TT_TRY(solve_rough(full, arena, &rough));
+    sides leading;
+    TT_TRY(keep_leading(full->problem, SIZE_MAX, arena, &leading));
     const size_t points = tt_max(full->left.features.all.rows, full->right.features.all.rows);
-    for (size_t cells = GROWTH * ROUGHEST.cells; cells < points && cells <= MOST_CELLS;
+    for (size_t cells = (size_t)GROWTH * FEWEST_CELLS; cells < points && cells <= MOST_CELLS;
          cells *= GROWTH)
-        TT_TRY(try_level(full, cells, arena, &coarse));
-    TT_TRY(try_level(full, points, arena, &coarse));
+        TT_TRY(try_level(full, &leading, cells, arena, &coarse));
+    TT_TRY(try_level(full, &leading, points, arena, &coarse));
     return refine(coarse, full, arena, full);
 }
 

@@ -111,7 +111,7 @@ static topotip_status solve(const topotip_reference *reference, const tt_feature
     if (result->arena.failed)
         return TOPOTIP_NO_MEMORY;
     TT_TRY(tt_problem_init(problem, solution.swapped ? target : source,
-                           solution.swapped ? source : target, settings, scratch));
+                           solution.swapped ? source : target, settings, NULL, scratch));
     if (settings->eps_points > 0)
         TT_TRY(tt_minimise(problem, settings->max_iterations, scratch, public));
     else

@@ -25,8 +25,8 @@ def call(*arguments, status=0, **keywords):
     return done
 
 
-def answer(*arguments):
-    return json.loads(call(*arguments).stdout)
+def answer(*arguments, **keywords):
+    return json.loads(call(*arguments, **keywords).stdout)
 
 
 def refusal(*arguments, status=1, **keywords):

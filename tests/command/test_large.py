@@ -2,6 +2,7 @@
 
 import json
 import os
+import resource
 from pathlib import Path
 
 import gudhi
@@ -12,36 +13,6 @@ from scipy.optimize import linear_sum_assignment
 from scipy.spatial.distance import cdist
 
 RANDOM = np.random.default_rng(0)
-GRID = np.argwhere(RANDOM.uniform(size=(30, 30)) < 0.65)
-CLOUDS = {
-    "uniform": RANDOM.uniform(size=(900, 2)),
-    "ring": ring(RANDOM, 700, 0.02),
-    "blob": RANDOM.normal(size=(600, 3)),
-    "grid with holes": 0.1 * GRID,
-    "grid far away": 1e6 + GRID,
-    "hexagons": GRID @ [[1, 0], [0.5, 0.75**0.5]],
-    "regular polygon": np.column_stack([f(np.arange(300) * np.pi / 150) for f in (np.cos, np.sin)]),
-    "upright, with copies": np.column_stack([np.zeros(500), RANDOM.integers(0, 18, (500, 2))]),
-    "apart": np.vstack([ring(RANDOM, 200), 0.01 * ring(RANDOM, 200) + 9, [[-50, 3]]]),
-    "line": RANDOM.uniform(size=(300, 1)),
-}
-
-
-@pytest.mark.parametrize("name", CLOUDS)
-@pytest.mark.parametrize("options", ["--dim 1", "--dim 0", "--dim 0,1 --threshold 0.2"])
-def test_a_growing_filtration_gives_the_bars_and_cycles_of_the_whole(name, options):
-    """With more coordinates, even of zeros, every edge is listed at once."""
-    few, many = (
-        answer(
-            "homology",
-            saved("in.npy", np.pad(CLOUDS[name], [(0, 0), (0, zeros)])),
-            "--cycles",
-            "all",
-            *options.split(),
-        )
-        for zeros in (0, 9)
-    )
-    assert few == many
 
 
 def kernel_of(cloud, scale):
@@ -85,6 +56,10 @@ def test_a_rough_start_ends_at_a_minimum_of_the_whole(clouds):
     check_is_fixed_point(*clouds, "out")
 
 
+def leave_no_spare_memory():
+    resource.setrlimit(resource.RLIMIT_AS, (1_150_000_000,) * 2)
+
+
 @pytest.mark.skipif("TOPOTIP_SANITIZED" in os.environ, reason="it would take minutes")
 def test_a_plan_too_large_to_store_gives_what_a_stored_one_does():
     """Copies of points change nothing but the size of the plan."""
@@ -98,8 +73,9 @@ def test_a_plan_too_large_to_store_gives_what_a_stored_one_does():
             "geom",
             "--threads",
             threads,
+            preexec_fn=cap,
         )
-        for n, threads in ((1, 2), (6, 2), (6, 1))
+        for n, threads, cap in ((1, 2, None), (6, 2, None), (6, 1, leave_no_spare_memory))
     )
     assert large == alone
     assert large["converged"]

@@ -99,14 +99,14 @@ def test_the_size_that_is_advised_runs_under_the_same_cap(words):
 @pytest.mark.parametrize(
     ("coordinates", "words", "gigabytes"),
     [
-        (2, "run", 0.5),
-        (3, "run", 0.9),
-        (30, "run", 7.4),
-        (3, "run --box 9,9,9", 7.4),
-        (3, "run --kernel euclidean", 7.4),
-        (30, "run --eps-points 0", 11),
-        (9, "homology", 1.3),
-        (3, "homology --box 9,9,9", 1.3),
+        (2, "run", 0.66),
+        (3, "run", 1.1),
+        (30, "run", 1.7),
+        (3, "run --box 9,9,9", 1.7),
+        (3, "run --kernel euclidean", 1.7),
+        (30, "run --eps-points 0", 14),
+        (9, "homology", 1.0),
+        (3, "homology --box 9,9,9", 1.0),
     ],
 )
 def test_the_estimates_are_those_of_the_manual(coordinates, words, gigabytes):
@@ -235,8 +235,11 @@ def test_too_many_points_are_refused_unless_sampled():
 def test_memory_follows_the_holes_and_not_the_pairs():
     cloud = np.random.default_rng(3).uniform(size=(20000, 2))
     call("homology", saved("even.npy", cloud), **capped(900))
-    cloud[0] = 5
-    assert "do not fit in memory" in refusal("homology", saved("apart.npy", cloud), **capped(900))
+    cloud[0] = 50
+    call("homology", saved("apart.npy", cloud), **capped(900))
+    call("homology", saved("in_space.npy", np.pad(cloud, [(0, 0), (0, 1)])), **capped(900))
+    hollow = saved("hollow.npy", ring(np.random.default_rng(3), 20000, 0))
+    assert "do not fit in memory" in refusal("homology", hollow, **capped(900))
     assert "past the limit" in refusal("homology", saved("many.npy", np.ones((300000, 1))))
 
 
