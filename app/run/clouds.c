@@ -151,6 +151,18 @@ static bool check_are_comparable(const input_series *a, const input_series *b,
     return true;
 }
 
+/* As topotip_series_scale, which would copy the frames. */
+static bool find_scale(const comparison *pair, double *scale, topotip_error *error) {
+    const topotip_network *networks[] = {pair->reference.network, pair->target.network};
+    *scale = 0;
+    for (size_t i = 0; i < 2 && *scale == 0; i++)
+        if (topotip_cloud_scale(networks[i]->cloud, scale, error) != TOPOTIP_OK)
+            return false;
+    if (*scale == 0)
+        *scale = 1;
+    return true;
+}
+
 bool compare_clouds(const input_series inputs[2], bool keep_couplings, comparison *pair,
                     topotip_error *error) {
     const topotip_settings *settings = &inputs[0].options->settings;
@@ -161,15 +173,13 @@ bool compare_clouds(const input_series inputs[2], bool keep_couplings, compariso
                                  error) != TOPOTIP_OK ||
         !make_both_networks(pair, settings, error))
         return false;
-    const topotip_frame frames[] = {pair->reference.prepared->frame, pair->target.prepared->frame};
     topotip_reference *reference = NULL;
     double scale;
-    const bool ok =
-        topotip_series_scale(topotip_array_source(frames, 2), 0, &scale, error) == TOPOTIP_OK &&
-        topotip_reference_create(pair->reference.network, scale, settings, &reference, error) ==
-            TOPOTIP_OK &&
-        topotip_transport_solve(reference, pair->target.network, keep_couplings, &pair->transport,
-                                error) == TOPOTIP_OK;
+    const bool ok = find_scale(pair, &scale, error) &&
+                    topotip_reference_create(pair->reference.network, scale, settings, &reference,
+                                             error) == TOPOTIP_OK &&
+                    topotip_transport_solve(reference, pair->target.network, keep_couplings,
+                                            &pair->transport, error) == TOPOTIP_OK;
     topotip_reference_free(reference);
     return ok;
 }

@@ -24,7 +24,7 @@ static topotip_status check_symmetry(const double *entries, size_t n, double lar
         for (size_t j = first; j < n; j++)
             for (size_t i = first; i < first + BAND && i <= j; i++) {
                 const double mirrored = i == j ? 0 : entries[j * n + i];
-                if (!agree(entries[i * n + j], mirrored, largest))
+                if (entries[i * n + j] != mirrored && !agree(entries[i * n + j], mirrored, largest))
                     return TT_FAIL(error, TOPOTIP_BAD_INPUT,
                                    "entry (%zu, %zu) of the distance matrix, counting from 0, is "
                                    "%.9g, but must be %.9g, %s",
@@ -46,6 +46,7 @@ static topotip_status check_distances(topotip_cloud cloud, topotip_error *error)
         return TT_FAIL(error, TOPOTIP_BAD_SETTING,
                        "a box wraps coordinates, and a distance matrix has none");
     double largest = 0, least = 0;
+#pragma omp simd reduction(max : largest) reduction(min : least)
     for (size_t i = 0; i < n * n; i++) {
         largest = entries[i] > largest ? entries[i] : largest;
         least = entries[i] < least ? entries[i] : least;

@@ -44,8 +44,9 @@ topotip_status topotip_check_comparison(const topotip_prepared *reference,
         works[i].source_points = tt_max(tt_source_points(reference), tt_source_points(target));
         TT_TRY(tt_check_size(&works[i], error));
     }
-    double scale = 0;
-    for (size_t i = 0; i < 2 && scale == 0; i++)
+    double scale = 0; /* only a forecast of the rank needs it */
+    const bool forecasts = tt_has_unknown_rank(&works[0]) || tt_has_unknown_rank(&works[1]);
+    for (size_t i = 0; forecasts && i < 2 && scale == 0; i++)
         TT_TRY(tt_cloud_scale(clouds[i], settings->cancel, &scale, error));
     for (size_t i = 0; i < 2; i++)
         TT_TRY(tt_check_side(works[i], clouds[i], scale > 0 ? scale : 1, error));
