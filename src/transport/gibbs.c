@@ -184,7 +184,7 @@ void tt_gibbs_pass(const tt_gibbs *gibbs, int work) {
         for (size_t band = 0; band < bands; band++)
             work_on_band(gibbs, work, band, 0);
     } else {
-#pragma omp parallel for schedule(static) num_threads((int)gibbs->threads)
+#pragma omp parallel for schedule(dynamic) num_threads((int)gibbs->threads)
         for (size_t band = 0; band < bands; band++)
             work_on_band(gibbs, work, band, (size_t)omp_get_thread_num());
     }

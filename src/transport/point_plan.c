@@ -107,17 +107,24 @@ static double mean_logarithm(const tt_gibbs *gibbs) {
     return sum;
 }
 
-/* One pass over the kernel at the current shifts: makes the rows exact, and measures the rest. */
+/* log(a / b), to 0.1% where they are near, which is close enough for a step and much faster. */
+static double log_ratio(double a, double b) {
+    const double rough = 2 * (a - b) / (a + b);
+    return fabs(rough) < 0.1 ? rough : log(a / b);
+}
+
+/* One pass over the kernel at the current shifts: makes the rows exact, and measures the rest.
+ * Before a fill the shifts must be absorbed. */
 static void sweep(tt_point_plan *plan, bool fill) {
     const tt_gibbs *gibbs = &plan->gibbs;
     const size_t columns = plan->features.rows;
     for (size_t j = 0; j < columns; j++)
-        gibbs->column_scales[j] = exp(plan->shifts[j]);
+        gibbs->column_scales[j] = fill ? 1 : exp(plan->shifts[j]);
     tt_gibbs_pass(gibbs, TT_SCALE | (fill ? TT_FILL : 0));
     plan->marginal_error = 0;
     for (size_t j = 0; j < columns; j++) {
         const double mass = gibbs->column_scales[j] * gibbs->sums[j];
-        plan->residuals[j] = log(plan->column_masses[j] / (mass + DBL_MIN));
+        plan->residuals[j] = log_ratio(plan->column_masses[j], mass + DBL_MIN);
         plan->marginal_error += fabs(mass - plan->column_masses[j]);
     }
     /* Shifting every column alike changes nothing, so no step should. */

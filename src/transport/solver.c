@@ -28,6 +28,8 @@ static const double LEADING_EIGENVALUE_PER_EPS = 0.3;
  * level's cost at most this share of its own. */
 static const double MOST_COST = 0.55;
 
+enum { SHARED_POINTS = 1000 };
+
 static const tt_sinkhorn_limits WARM_START_LIMITS = {1e-4, 300};
 
 typedef struct level {
@@ -110,10 +112,21 @@ static topotip_status keep_leading(const tt_problem *problem, size_t most, tt_ar
     return tt_keep_leading_modes(problem->right, least, most, arena, &leading->right);
 }
 
-static topotip_status merge_sides(const sides *leading, size_t cells, tt_arena *arena,
+/* Side by side, where that is worth waking a thread. */
+static topotip_status merge_sides(const sides *leading, size_t cells,
+                                  const topotip_settings *settings, tt_arena *arena,
                                   level *coarse) {
-    TT_TRY(tt_merge_into_cells(&leading->left, cells, arena, &coarse->left));
-    return tt_merge_into_cells(&leading->right, cells, arena, &coarse->right);
+    const tt_features *features[] = {&leading->left, &leading->right};
+    tt_cells *merged[] = {&coarse->left, &coarse->right};
+    tt_arena arenas[2] = {0};
+    topotip_status statuses[2];
+    const bool is_shared = tt_idle_threads(settings) > 1 && leading->left.all.rows >= SHARED_POINTS;
+#pragma omp parallel for num_threads(2) if (is_shared)
+    for (size_t i = 0; i < 2; i++)
+        statuses[i] = tt_merge_into_cells(features[i], cells, &arenas[i], merged[i]);
+    for (size_t i = 0; i < 2; i++)
+        tt_hand_over(&arenas[i], arena);
+    return statuses[0] != TOPOTIP_OK ? statuses[0] : statuses[1];
 }
 
 /* At the least eps that is solved directly. */
@@ -122,7 +135,7 @@ static topotip_status solve_rough(const level *full, tt_arena *arena, level *rou
     const int halvings = ilogb(fmax(tt_initial_eps(problem) / problem->eps_points, 1));
     sides leading;
     TT_TRY(keep_leading(problem, FEWEST_MODES, arena, &leading));
-    TT_TRY(merge_sides(&leading, FEWEST_CELLS, arena, rough));
+    TT_TRY(merge_sides(&leading, FEWEST_CELLS, problem->settings, arena, rough));
     TT_TRY(begin_level(full, arena, rough));
     rough->problem->eps_points = ldexp(problem->eps_points, halvings);
     return tt_choose_minimum(&rough->descent, arena);
@@ -139,7 +152,7 @@ static topotip_status try_level(const level *full, const sides *leading, size_t 
     level *finer = TT_NEW(arena, level, 1);
     if (!finer)
         return TOPOTIP_NO_MEMORY;
-    TT_TRY(merge_sides(leading, cells, arena, finer));
+    TT_TRY(merge_sides(leading, cells, full->problem->settings, arena, finer));
     if (cost_of(finer) > MOST_COST * cost_of(full) ||
         cost_of(*coarse) > MOST_COST * cost_of(finer) ||
         !tt_stores_plan(finer->left.features.all.rows, finer->right.features.all.rows))
