@@ -7,6 +7,7 @@
 #include "cloud/ids.h"
 #include "location/boxes.h"
 #include "profile/order.h"
+#include "series/parallel.h"
 #include "series/source.h"
 
 /* A side's frames are sampled down to so many points in all. In very many dimensions fewer frames
@@ -28,6 +29,7 @@ static const double FARTHEST = 1e100;
 typedef struct loader {
     topotip_source source;
     const topotip_settings *settings;
+    size_t threads;
     tt_arena *arena;
     tt_pool *pool;
     double unit;
@@ -123,14 +125,12 @@ static topotip_status place_points(loader *load, topotip_cloud cloud, const tt_l
     return TOPOTIP_OK;
 }
 
-static topotip_status make_layer(loader *load, const topotip_row *row, const topotip_frame *frame,
-                                 size_t most, tt_arena *scratch, tt_layer *layer,
-                                 topotip_error *error) {
+static topotip_status make_layer(loader *load, const frame_facts *facts, size_t most,
+                                 tt_arena *scratch, tt_layer *layer, topotip_error *error) {
+    const topotip_frame *frame = facts->frame;
     tt_pool *pool = load->pool;
-    frame_facts facts = {.frame = frame};
     size_t count;
-    TT_TRY(learn_facts(load, row, scratch, &facts));
-    TT_TRY(take_rows(&facts, most, load->arena, layer, &count));
+    TT_TRY(take_rows(facts, most, load->arena, layer, &count));
     layer->pooled = tt_min(layer->pooled, count);
     normalise_masses(layer);
     layer->points = tt_new_matrix(load->arena, count, pool->dimension);
@@ -149,34 +149,63 @@ static void describe_space(topotip_cloud cloud, tt_pool *pool) {
     pool->is_trajectory = cloud.is_trajectory;
 }
 
-/* Keeps `most` points, of which layer->pooled are pooled if there are that many. */
-static topotip_status load_layer(loader *load, const topotip_row *row, size_t most, tt_layer *layer,
-                                 topotip_error *error) {
-    topotip_prepared *prepared;
-    TT_TRY(tt_load_frame(load->source, row->frame, &prepared, error));
-    describe_space(prepared->frame.cloud, load->pool);
-    tt_arena scratch = {0};
-    const topotip_status status =
-        make_layer(load, row, &prepared->frame, most, &scratch, layer, error);
-    tt_release(scratch);
-    topotip_prepared_free(prepared);
-    return status;
+/* Frames whose facts are learnt side by side, since those cost the square of their points. */
+enum { MOST_AT_ONCE = 8 };
+
+typedef struct frame_batch {
+    const loader *load;
+    const topotip_row *const *rows;
+    topotip_prepared *prepared[MOST_AT_ONCE];
+    frame_facts facts[MOST_AT_ONCE];
+    tt_arena scratch[MOST_AT_ONCE];
+} frame_batch;
+
+static topotip_status load_facts(void *context, size_t number, topotip_error *error) {
+    frame_batch *batch = context;
+    const topotip_row *row = batch->rows[number];
+    topotip_prepared_free(batch->prepared[number]); /* of an attempt with less memory */
+    TT_TRY(tt_load_frame(batch->load->source, row->frame, &batch->prepared[number], error));
+    batch->facts[number].frame = &batch->prepared[number]->frame;
+    return learn_facts(batch->load, row, &batch->scratch[number], &batch->facts[number]);
+}
+
+static bool wants_more(const loader *load, const tt_side_rows *rows, tt_stack side) {
+    return side.count < rows->count &&
+           tt_count_pooled(side) * load->pool->dimension < VALUES_OF_A_SIDE;
+}
+
+/* The first layer keeps all its points, and the others only those that are pooled. */
+static topotip_status add_layers(loader *load, const tt_side_rows *rows, frame_batch *batch,
+                                 tt_stack *side, topotip_error *error) {
+    const size_t count = tt_min(tt_min(load->threads, MOST_AT_ONCE), rows->count - side->count);
+    tt_thread_pool pool = {.threads = count, .cancel = load->settings->cancel};
+    TT_TRY(tt_parallel_for(
+        &pool, (tt_task_range){.work = load_facts, .context = batch, .end = count}, error));
+    for (size_t i = 0; i < count && wants_more(load, rows, *side); i++) {
+        const size_t points = batch->rows[i]->points;
+        tt_layer *layer = &side->layers[side->count];
+        layer->pooled = tt_min(points, POINTS_OF_A_SIDE / rows->count);
+        describe_space(batch->prepared[i]->frame.cloud, load->pool);
+        TT_TRY(make_layer(load, &batch->facts[i], side->count == 0 ? points : layer->pooled,
+                          &batch->scratch[i], layer, error));
+        side->count++;
+    }
+    return TOPOTIP_OK;
 }
 
 static topotip_status load_side(loader *load, const tt_side_rows *rows, tt_stack *side,
                                 topotip_error *error) {
     *side = (tt_stack){TT_NEW(load->arena, tt_layer, rows->count), 0};
-    if (!side->layers)
-        return TOPOTIP_NO_MEMORY;
-    do {
-        const topotip_row *row = rows->rows[side->count];
-        tt_layer *layer = &side->layers[side->count];
-        layer->pooled = tt_min(row->points, POINTS_OF_A_SIDE / rows->count);
-        TT_TRY(load_layer(load, row, side->count == 0 ? row->points : layer->pooled, layer, error));
-        side->count++;
-    } while (side->count < rows->count &&
-             tt_count_pooled(*side) * load->pool->dimension < VALUES_OF_A_SIDE);
-    return TOPOTIP_OK;
+    topotip_status status = side->layers ? TOPOTIP_OK : TOPOTIP_NO_MEMORY;
+    while (status == TOPOTIP_OK && wants_more(load, rows, *side)) {
+        frame_batch batch = {.load = load, .rows = rows->rows + side->count};
+        status = add_layers(load, rows, &batch, side, error);
+        for (size_t i = 0; i < MOST_AT_ONCE; i++) {
+            tt_release(batch.scratch[i]);
+            topotip_prepared_free(batch.prepared[i]);
+        }
+    }
+    return status;
 }
 
 /* NaN if any of the frames has none. */
@@ -201,8 +230,8 @@ static void describe_order(const tt_side_rows *sides, tt_pool *pool) {
 }
 
 topotip_status tt_load_pool(topotip_source source, const tt_side_rows *sides,
-                            const topotip_settings *settings, tt_arena *arena, tt_pool *pool,
-                            topotip_error *error) {
+                            const topotip_settings *settings, size_t threads, tt_arena *arena,
+                            tt_pool *pool, topotip_error *error) {
     const topotip_profile *before = &sides[TT_BEFORE].rows[0]->profile;
     const topotip_profile *after = &sides[TT_AFTER].rows[0]->profile;
     const double larger = fmax(before->values[TOPOTIP_SIZE], after->values[TOPOTIP_SIZE]);
@@ -212,8 +241,12 @@ topotip_status tt_load_pool(topotip_source source, const tt_side_rows *sides,
         .dependence = fmax(before->dependence, after->dependence),
         .cancel = settings->cancel};
     describe_order(sides, pool);
-    loader load = {
-        .source = source, .settings = settings, .arena = arena, .pool = pool, .unit = unit};
+    loader load = {.source = source,
+                   .settings = settings,
+                   .threads = threads,
+                   .arena = arena,
+                   .pool = pool,
+                   .unit = unit};
     TT_TRY(load_side(&load, &sides[TT_AFTER], &pool->sides[TT_AFTER], error));
     return load_side(&load, &sides[TT_BEFORE], &pool->sides[TT_BEFORE], error);
 }

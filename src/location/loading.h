@@ -6,7 +6,7 @@
 
 /* The frames keep their places, and are not yet laid over each other. */
 topotip_status tt_load_pool(topotip_source source, const tt_side_rows *sides,
-                            const topotip_settings *settings, tt_arena *arena, tt_pool *pool,
-                            topotip_error *error);
+                            const topotip_settings *settings, size_t threads, tt_arena *arena,
+                            tt_pool *pool, topotip_error *error);
 
 #endif

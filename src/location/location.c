@@ -57,7 +57,7 @@ static topotip_status compare_sides(const request *r, tt_arena *scratch, locatio
     tt_side_rows sides[TT_SIDES];
     tt_pool pool;
     TT_TRY(tt_choose_sides(r->series, r->findings, r->event, scratch, sides));
-    TT_TRY(tt_load_pool(r->source, sides, settings, scratch, &pool, error));
+    TT_TRY(tt_load_pool(r->source, sides, settings, r->series->threads, scratch, &pool, error));
     if (!settings->fixed_axes || pool.is_from_distances)
         TT_TRY(tt_overlay_frames(&pool, r->series->threads));
     tt_point_scores scored;
