@@ -1,5 +1,7 @@
 """The objective beside the baseline's, and in a box beside the best of many random starts."""
 
+from typing import Any
+
 import baseline
 import numpy as np
 import topotip
@@ -11,7 +13,7 @@ from series import network_at
 RANDOM_STARTS = 32
 
 
-def beside_baseline(name: str, frames: object, references: list[int], every: int) -> None:
+def beside_baseline(name: str, frames: Any, references: list[int], every: int) -> None:
     """The baseline solves one frame in `every`, starting at a different one for each reference."""
     times = topotip.run(frames, progress=False).curves["time"]
     means, worst = [], -np.inf

@@ -14,9 +14,10 @@ enum { PILOT_FRAMES = 3, FIRST_PILOT = 125, LAST_PILOT = FIRST_PILOT << (MOST_PI
  * share of that guess, and no more than the last. */
 static const double SHORT_RUN = 4, PILOT_SHARE = 0.1, PILOT_SECONDS = 2;
 
-/* For that guess: per row, and per pair of its points. Cavities and weak regularisation take
- * longer. */
-static const double ROW_SECONDS = 1e-3, PAIR_SECONDS = 1e-7, HARD_SETTINGS = 10;
+/* For that guess: per row, per point and per pair of points. A point takes longer where the
+ * kernel's rank is high, and everything with cavities or a weak regularisation. */
+static const double ROW_SECONDS = 1e-3, POINT_SECONDS = 2e-5, PAIR_SECONDS = 1e-7;
+static const double HIGH_RANK = 10, HARD_SETTINGS = 10;
 
 /* Writing a value, sorting a row to sample it, and measuring it from one landmark. */
 static const double VALUE_SECONDS = 2e-7, SAMPLING_SECONDS = 4e-7, LANDMARK_SECONDS = 3e-10;
@@ -65,10 +66,17 @@ bool is_slow_to_plan(const input_series *input) {
     return reducing_seconds(input, reduction_of(input->options)) > SHORT_RUN;
 }
 
+static double guess_row_seconds(const input_series *input, double points) {
+    const input_frame *frame = input->store.frames[0];
+    const bool is_high_rank = frame->width > 3 || frame->box || input->box;
+    return ROW_SECONDS +
+           points * (POINT_SECONDS * (is_high_rank ? HIGH_RANK : 1) + PAIR_SECONDS * points);
+}
+
 /* A pilot's time, as a constant plus a power of the points. The exact solver's power is 3. */
 static double row_seconds(const time_forecast *forecast, double points) {
     if (forecast->pilot_count == 0)
-        return ROW_SECONDS + PAIR_SECONDS * points * points;
+        return guess_row_seconds(forecast->input, points);
     size_t k = 0;
     while (k + 1 < forecast->pilot_count && (double)forecast->pilots[k].points < points)
         k++;

@@ -102,8 +102,8 @@ def run(
             or what the command reads. With `window`, a signal.
         times: One per frame of a list, or one per row. Numbers, dates or durations.
         output: The results folder. A run that was stopped there resumes.
-        progress: Whether to draw a bar. By default, in a terminal or a notebook. Unless it is False,
-            a long run also prints its expected time.
+        progress: Whether to draw a bar. By default, in a terminal or a notebook. Unless it is
+            False, a long run also prints its expected time.
         executor: A `concurrent.futures` executor or a Dask client, to share the frames among.
         parts: How many tasks that makes.
 
@@ -462,8 +462,8 @@ def fmri(
         names: Each label's name, or a table of them.
         transform: A 4 x 4 matrix from the atlas's millimetres to the scans'.
         output: The results folder. A run that was stopped there resumes.
-        progress: Whether to draw a bar. By default, in a terminal or a notebook. Unless it is False,
-            a long run also prints its expected time.
+        progress: Whether to draw a bar. By default, in a terminal or a notebook. Unless it is
+            False, a long run also prints its expected time.
 
     Options:
         transform_kind: world, or flirt for a matrix of FSL's.

@@ -70,7 +70,7 @@ static void remove_edge(builder *b, uint32_t arc) {
 }
 
 /* A new arc from the end of `before` to the origin of `after`, with one face on the left of all. */
-static uint32_t connect(builder *b, uint32_t before, uint32_t after) {
+static uint32_t bridge(builder *b, uint32_t before, uint32_t after) {
     const uint32_t arc = new_edge(b, tt_end_of(&b->mesh, before), b->mesh.arcs[after].origin);
     insert_left_of(b->mesh.arcs, next_in_face(b, before), arc);
     insert_left_of(b->mesh.arcs, after, tt_reverse(arc));
@@ -85,11 +85,11 @@ static part begin_part(builder *b, uint32_t first, size_t count) {
     const uint32_t two = new_edge(b, first + 1, first + 2);
     insert_left_of(b->mesh.arcs, tt_reverse(one), two);
     if (is_left_of(b, end_of(b, two), tt_reverse(one))) {
-        const uint32_t three = connect(b, two, one);
+        const uint32_t three = bridge(b, two, one);
         return (part){tt_reverse(three), three, count};
     }
     if (is_left_of(b, end_of(b, two), one))
-        connect(b, two, one);
+        bridge(b, two, one);
     return (part){one, tt_reverse(two), count};
 }
 
@@ -105,7 +105,7 @@ static uint32_t add_base(builder *b, part left, part right, part *joined) {
         else
             break;
     }
-    const uint32_t base = connect(b, tt_reverse(on_right), on_left);
+    const uint32_t base = bridge(b, tt_reverse(on_right), on_left);
     *joined = (part){left.from_first, right.from_last, left.count + right.count};
     if (arcs[on_left].origin == arcs[left.from_first].origin)
         joined->from_first = tt_reverse(base);
@@ -147,8 +147,8 @@ static part merge(builder *b, part left, part right) {
             on_left == TT_NO_ORIGIN ||
             (on_right != TT_NO_ORIGIN && tt_is_in_circle(end_of(b, base), origin_of(b, base),
                                                          end_of(b, on_left), end_of(b, on_right)));
-        base = takes_right ? connect(b, on_right, tt_reverse(base))
-                           : connect(b, tt_reverse(base), tt_reverse(on_left));
+        base = takes_right ? bridge(b, on_right, tt_reverse(base))
+                           : bridge(b, tt_reverse(base), tt_reverse(on_left));
     }
 }
 

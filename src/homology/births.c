@@ -135,7 +135,7 @@ topotip_status tt_skeleton_by_tree(tt_matrix points, const volatile int *cancel,
     lune_search search = {0};
     topotip_status status = list_edges(points, cancel, &scratch, &search);
     if (status == TOPOTIP_OK)
-        status = tt_make_skeleton(&search.edges, points.rows,
+        status = tt_make_skeleton(&search.edges, &(tt_space){.points = points},
                                   (tt_lune_test){has_empty_lune, &search}, cancel, arena, skeleton);
     free(search.edges.items);
     tt_release(scratch);

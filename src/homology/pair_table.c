@@ -150,7 +150,8 @@ static topotip_status find_skeleton(tt_filtration *filtration, tt_list *edges, t
         if (edges->count > MOST_EDGES * n)
             return TOPOTIP_OK;
     }
-    return tt_make_skeleton(edges, n, (tt_lune_test){has_empty_lune, filtration}, cancel, arena,
+    return tt_make_skeleton(edges, &filtration->vertices,
+                            (tt_lune_test){has_empty_lune, filtration}, cancel, arena,
                             &filtration->skeleton);
 }
 

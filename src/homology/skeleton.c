@@ -26,12 +26,23 @@ static double mark_spanning_tree(const tt_skeleton *skeleton, size_t vertex_coun
     return longest;
 }
 
-topotip_status tt_make_skeleton(const tt_list *edges, size_t vertex_count, tt_lune_test test,
+/* Whether an end's oldest edge leads to a point much nearer to the other end, which then closes a
+ * triangle. The edges to a far outlier are too nearly equal for a test of their lunes to show that.
+ */
+static bool is_shadowed(const tt_space *vertices, const uint32_t *nearest, tt_edge edge) {
+    const double bound = tt_square(edge.length) / 4;
+    return tt_squared_between(vertices, nearest[edge.high], edge.low) < bound ||
+           tt_squared_between(vertices, nearest[edge.low], edge.high) < bound;
+}
+
+topotip_status tt_make_skeleton(const tt_list *edges, const tt_space *vertices, tt_lune_test test,
                                 const volatile int *cancel, tt_arena *arena,
                                 tt_skeleton *skeleton) {
+    const size_t vertex_count = vertices->points.rows;
     *skeleton =
         (tt_skeleton){.edges = TT_NEW(arena, tt_edge, edges->count), .edge_count = edges->count};
-    uint32_t *parents = TT_NEW(arena, uint32_t, vertex_count);
+    uint32_t *parents = TT_NEW(arena, uint32_t, vertex_count),
+             *nearest = TT_NEW(arena, uint32_t, vertex_count);
     bool *in_tree = TT_NEW(arena, bool, edges->count);
     if (arena->failed)
         return TOPOTIP_NO_MEMORY;
@@ -39,9 +50,14 @@ topotip_status tt_make_skeleton(const tt_list *edges, size_t vertex_count, tt_lu
         memcpy(skeleton->edges, edges->items, edges->count * sizeof(tt_edge));
     TT_TRY(tt_order_edges(skeleton->edges, edges->count, cancel));
     skeleton->last_join = MARGIN * mark_spanning_tree(skeleton, vertex_count, parents, in_tree);
+    for (size_t i = edges->count; i-- > 0;) {
+        nearest[skeleton->edges[i].high] = skeleton->edges[i].low;
+        nearest[skeleton->edges[i].low] = skeleton->edges[i].high;
+    }
     for (size_t i = edges->count; i-- > 0 && skeleton->last_birth == 0;) {
         TT_TRY(tt_check_cancel(cancel));
-        if (!in_tree[i] && test.is_empty(test.context, skeleton->edges[i]))
+        if (!in_tree[i] && !is_shadowed(vertices, nearest, skeleton->edges[i]) &&
+            test.is_empty(test.context, skeleton->edges[i]))
             skeleton->last_birth = MARGIN * skeleton->edges[i].length;
     }
     if (skeleton->last_birth > skeleton->last_join)

@@ -21,7 +21,7 @@ typedef struct tt_lune_test {
 } tt_lune_test;
 
 /* From a list of tt_edge, which it copies to the arena. */
-topotip_status tt_make_skeleton(const tt_list *edges, size_t vertex_count, tt_lune_test test,
+topotip_status tt_make_skeleton(const tt_list *edges, const tt_space *vertices, tt_lune_test test,
                                 const volatile int *cancel, tt_arena *arena, tt_skeleton *skeleton);
 
 #endif

@@ -114,7 +114,8 @@ topotip_status tt_merge_into_cells(const tt_features *features, size_t count, tt
     if (count >= n)
         return TOPOTIP_OK;
     tt_arena scratch = {0};
-    const topotip_status status = merge(features, (n - 1) / count + 1, &scratch, arena, cells);
+    const topotip_status status =
+        merge(features, (n - 1) / tt_max(count, 1) + 1, &scratch, arena, cells);
     tt_release(scratch);
     return status;
 }

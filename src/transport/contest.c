@@ -10,8 +10,8 @@
 #include "base/work.h"
 #include "transport/starts.h"
 
-/* Steps in the first round, from a pose and from a pair of cycles, and in each later one. */
-enum { POSE_STEPS = 2, CYCLE_STEPS = 4, LATER_STEPS = 3 };
+/* Steps in the first round, from a pose and in search of one, and in each later one. */
+enum { POSE_STEPS = 2, SEARCHING_STEPS = 4, LATER_STEPS = 3 };
 
 /* One entrant in so many goes on to the next round. */
 enum { KEPT_SHARE = 3 };
@@ -94,7 +94,7 @@ static bool play_rounds(tt_descent *descent, const entrant *holder, entrant *ent
                problem->right->all.rows * sizeof(double));
     }
     size_t left = play_round(descent, holder, entrants, count,
-                             tt_starts_from_cycles(problem) ? CYCLE_STEPS : POSE_STEPS);
+                             tt_has_many_poses(problem) ? SEARCHING_STEPS : POSE_STEPS);
     for (size_t places = count; places > KEPT_SHARE && left > 0;) {
         places = (places + KEPT_SHARE - 1) / KEPT_SHARE;
         left = play_round(descent, holder, entrants, tt_min(left, places), LATER_STEPS);

@@ -128,6 +128,19 @@ static topotip_status factor(tt_features *features, const topotip_settings *sett
     return features->anchor_count > 0 ? TOPOTIP_OK : spread_anchors(features, scratch);
 }
 
+/* An eigenvector's sign is an accident of the points' order. Making its skewness positive gives
+ * like clouds like modes. */
+static void orient_modes(const tt_features *features) {
+    const tt_matrix modes = tt_modes(features, features->all);
+    for (size_t k = 0; k < modes.columns; k++) {
+        double skewness = 0;
+        for (size_t i = 0; i < modes.rows; i++)
+            skewness += features->masses[i] * tt_square(tt_row(modes, i)[k]) * tt_row(modes, i)[k];
+        for (size_t i = 0; skewness < 0 && i < modes.rows; i++)
+            tt_row(modes, i)[k] *= -1;
+    }
+}
+
 static void copy_incidence(tt_features *features) {
     const tt_matrix from = tt_network_of(features->network)->incidence;
     const tt_matrix to = tt_incidence(features, features->all);
@@ -151,8 +164,10 @@ topotip_status tt_extract_features(const topotip_network *network, double scale,
         return TOPOTIP_NO_MEMORY;
     tt_arena scratch = {0};
     const topotip_status status = factor(features, settings, &scratch, arena);
-    if (status == TOPOTIP_OK)
+    if (status == TOPOTIP_OK) {
+        orient_modes(features);
         copy_incidence(features);
+    }
     tt_release(scratch);
     return status;
 }

@@ -1,14 +1,16 @@
 /* The minima are mostly the ways of laying one cloud on the other. Where two axes fix that, the
  * starts are the flips of the two strongest modes, and their exchange. A ball or a periodic box has
- * too many poses to list. There a start lays one large cycle on another, and the pose follows. */
+ * too many poses to list. There a start lays one large cycle on another, and the pose follows.
+ * Three more starts take one cloud for a near copy of the other, as the next frame of a series
+ * often is. */
 #include "transport/starts.h"
 
 #include <math.h>
 #include <string.h>
 
 /* The largest cycles of each side that are paired. */
-enum { PAIRED_CYCLES = 4 };
-_Static_assert(PAIRED_CYCLES *PAIRED_CYCLES <= TT_MOST_STARTS, "too many starts");
+enum { PAIRED_CYCLES = 4, COPY_STARTS = 3 };
+_Static_assert(COPY_STARTS + PAIRED_CYCLES * PAIRED_CYCLES <= TT_MOST_STARTS, "too many starts");
 
 /* A mode with this share of the strongest's eigenvalue can take its place. */
 static const double RIVAL_SHARE = 0.5;
@@ -44,32 +46,90 @@ static size_t paired_cycles(const tt_features *side) {
     return tt_min(side->cycles, PAIRED_CYCLES);
 }
 
-bool tt_starts_from_cycles(const tt_problem *problem) {
-    return has_rival(problem->left, 2) && has_rival(problem->right, 2) && problem->beta > 0 &&
-           problem->left->cycles > 0 && problem->right->cycles > 0;
+static bool has_cycles(const tt_problem *problem) {
+    return problem->beta > 0 && problem->left->cycles > 0 && problem->right->cycles > 0;
+}
+
+bool tt_has_many_poses(const tt_problem *problem) {
+    return !has_poses(problem) || (has_rival(problem->left, 2) && has_rival(problem->right, 2));
+}
+
+static size_t count_copy_starts(const tt_problem *problem) {
+    return tt_has_many_poses(problem) && (has_poses(problem) || has_cycles(problem)) ? COPY_STARTS
+                                                                                     : 0;
+}
+
+static bool pairs_cycles(const tt_problem *problem) {
+    return tt_has_many_poses(problem) && has_cycles(problem);
 }
 
 size_t tt_count_starts(const tt_problem *problem) {
     if (!has_poses(problem))
-        return 0;
-    return tt_starts_from_cycles(problem)
-               ? paired_cycles(problem->left) * paired_cycles(problem->right)
-               : count_poses(problem);
+        return count_copy_starts(problem);
+    return count_copy_starts(problem) +
+           (pairs_cycles(problem) ? paired_cycles(problem->left) * paired_cycles(problem->right)
+                                  : count_poses(problem));
+}
+
+static void match_all_cycles_alike(const tt_problem *problem, double *state) {
+    const tt_matrix matches = tt_matches_in(problem, state);
+    for (size_t i = 0; i < matches.rows * matches.columns; i++)
+        matches.values[i] = tt_square(tt_bar_mass(&problem->cycles));
+}
+
+static void pair_modes(const tt_problem *problem, size_t a, size_t b, double sign, double *state) {
+    const tt_features *left = problem->left, *right = problem->right;
+    tt_row(tt_correlations_in(problem, state), mode_at(left, a))[mode_at(right, b)] =
+        sign * sqrt(strength_at(left, a) * strength_at(right, b));
 }
 
 /* The number's lowest two bits flip the two strongest modes, and its third exchanges them. */
 static void write_pose(const tt_problem *problem, size_t number, double *state) {
+    for (size_t a = 0; a < tt_min(2, tt_min(problem->left->rank, problem->right->rank)); a++)
+        pair_modes(problem, a, number & 4 ? 1 - a : a, (number >> a) & 1 ? -1 : 1, state);
+    match_all_cycles_alike(problem, state);
+}
+
+/* Each mode goes to the one of the same place, since modes are oriented by their skewness. */
+static void write_like_modes(const tt_problem *problem, double *state) {
+    for (size_t a = 0; a < tt_min(problem->left->rank, problem->right->rank); a++)
+        pair_modes(problem, a, a, 1, state);
+    match_all_cycles_alike(problem, state);
+}
+
+/* Each anchor goes to the one of the same place. */
+static void write_like_anchors(const tt_problem *problem, double *state) {
     const tt_features *left = problem->left, *right = problem->right;
-    const tt_matrix correlations = tt_correlations_in(problem, state),
-                    matches = tt_matches_in(problem, state);
-    for (size_t a = 0; a < tt_min(2, tt_min(left->rank, right->rank)); a++) {
-        const size_t b = number & 4 ? 1 - a : a;
-        const double sign = (number >> a) & 1 ? -1 : 1;
-        tt_row(correlations, mode_at(left, a))[mode_at(right, b)] =
-            sign * sqrt(strength_at(left, a) * strength_at(right, b));
+    const tt_matrix correlations = tt_correlations_in(problem, state);
+    const size_t count = tt_min(left->anchor_count, right->anchor_count);
+    for (size_t k = 0; k < count; k++) {
+        const double *from = tt_row(tt_modes(left, left->all), left->anchors[k]),
+                     *to = tt_row(tt_modes(right, right->all), right->anchors[k]);
+        for (size_t a = 0; a < correlations.rows; a++)
+            for (size_t b = 0; b < correlations.columns; b++)
+                tt_row(correlations, a)[b] += from[a] * to[b] / (double)count;
     }
-    for (size_t i = 0; i < matches.rows * matches.columns; i++)
-        matches.values[i] = tt_square(tt_bar_mass(&problem->cycles));
+    match_all_cycles_alike(problem, state);
+}
+
+/* Each cycle goes to the one whose bar is nearest. */
+static void write_like_bars(const tt_problem *problem, double *state) {
+    const topotip_bar *left = problem->left->network->bars, *right = problem->right->network->bars;
+    const tt_matrix matches = tt_matches_in(problem, state);
+    for (size_t u = 0; u < matches.rows && matches.columns > 0; u++) {
+        size_t nearest = 0;
+        double least = INFINITY;
+        for (size_t v = 0; v < matches.columns; v++) {
+            const double gap =
+                tt_in_scales(hypot(left[u].birth - right[v].birth, left[u].death - right[v].death),
+                             problem->left->scale);
+            if (left[u].dimension == right[v].dimension && gap < least) {
+                least = gap;
+                nearest = v;
+            }
+        }
+        tt_row(matches, u)[nearest] = tt_bar_mass(&problem->cycles);
+    }
 }
 
 /* The cycle that has `place` others with more mass on them, or as much and a longer bar. */
@@ -96,8 +156,13 @@ static void write_cycle_pair(const tt_problem *problem, size_t number, double *s
 
 void tt_write_start(const tt_problem *problem, size_t number, double *state) {
     memset(state, 0, problem->state_size * sizeof *state);
-    if (tt_starts_from_cycles(problem))
-        write_cycle_pair(problem, number, state);
+    void (*const copy_starts[COPY_STARTS])(const tt_problem *, double *) = {
+        write_like_modes, write_like_anchors, write_like_bars};
+    const size_t copies = count_copy_starts(problem);
+    if (number < copies)
+        copy_starts[number](problem, state);
+    else if (pairs_cycles(problem))
+        write_cycle_pair(problem, number - copies, state);
     else
-        write_pose(problem, number, state);
+        write_pose(problem, number - copies, state);
 }

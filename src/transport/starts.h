@@ -4,13 +4,13 @@
 
 #include "transport/problem.h"
 
-enum { TT_MOST_STARTS = 16 };
+enum { TT_MOST_STARTS = 19 };
 
-/* Beside the product coupling. There are none where the kernels are too weak to prefer a pose. */
+/* Beside the product coupling. */
 size_t tt_count_starts(const tt_problem *problem);
 
-/* Whether they pair cycles, and so take some steps to find their poses. */
-bool tt_starts_from_cycles(const tt_problem *problem);
+/* Whether two modes do not fix a pose, so that a start takes some steps to find one. */
+bool tt_has_many_poses(const tt_problem *problem);
 
 void tt_write_start(const tt_problem *problem, size_t number, double *state);
 

@@ -235,7 +235,7 @@ def test_too_many_points_are_refused_unless_sampled():
 def test_memory_follows_the_holes_and_not_the_pairs():
     cloud = np.random.default_rng(3).uniform(size=(20000, 2))
     call("homology", saved("even.npy", cloud), **capped(900))
-    cloud[0] = 50
+    cloud[0] = 1e9
     call("homology", saved("apart.npy", cloud), **capped(900))
     call("homology", saved("in_space.npy", np.pad(cloud, [(0, 0), (0, 1)])), **capped(900))
     hollow = saved("hollow.npy", ring(np.random.default_rng(3), 20000, 0))

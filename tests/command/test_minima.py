@@ -4,7 +4,8 @@ import sys
 
 import numpy as np
 import pytest
-from conftest import ROOT, answer, saved
+from conftest import ROOT, answer, call, saved
+from scipy.spatial.distance import cdist
 
 sys.path.insert(0, str(ROOT / "bench"))
 import baseline
@@ -43,3 +44,24 @@ def test_the_minimum_is_near_the_best_of_many_starts(draw, options):
         best.append(min(ends))
     assert np.mean(ours) < 0.98 * np.mean(usual)
     assert 0.9 < np.mean(ours) / np.mean(best) < 1.02
+
+
+@pytest.mark.parametrize(("dimension", "seed", "beta"), [(4, 2, 1), (6, 7, 1), (6, 0, 0)])
+def test_a_round_cloud_finds_its_noisy_copy(dimension, seed, beta):
+    random = np.random.default_rng(seed)
+    cloud = random.normal(size=(450, dimension))
+    noisy = cloud + 0.05 * random.normal(size=cloud.shape)
+    call("compare", saved("a.npy", cloud), saved("b.npy", noisy), "--beta", beta, "-o", "out")
+    images = np.load("out/points.npy") @ noisy
+    assert np.corrcoef(images.ravel(), cloud.ravel())[0, 1] > 0.9
+
+
+def test_the_order_of_a_matrix_does_not_choose_the_minimum():
+    random = np.random.default_rng(1)
+    a, b = (cdist(cloud, cloud) for cloud in random.normal(size=(2, 420, 3)))
+    values = []
+    for _ in range(3):
+        order = np.ix_(*[random.permutation(420)] * 2)
+        pair = saved("a.npy", a[order]), saved("b.npy", b[order])
+        values.append(answer("compare", *pair, "--distances")["geom"])
+    assert values == pytest.approx([values[0]] * 3, rel=1e-4)

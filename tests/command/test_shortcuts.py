@@ -36,6 +36,7 @@ CLOUDS = {
     "a slanted line": np.arange(200)[:, None] * [0.1, 0.3],
     "too small to triangulate": np.vstack([ring(RANDOM, 200), [[1e-200, 0], [0, 1e-200]]]),
     "an outlier in space": np.vstack([RANDOM.normal(size=(300, 3)), [[90, 0, 0]]]),
+    "a sentinel value": np.vstack([RANDOM.normal(size=(300, 2)), [[1e10, 0]]]),
     "a far group in 12-D": RANDOM.normal(size=(300, 12)) + 50 * (np.arange(300) < 9)[:, None],
     "binary codes": RANDOM.integers(0, 2, (150, 12)),
 }
