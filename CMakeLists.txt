@@ -17,6 +17,8 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes -Wvla
                     -fno-math-errno -ffp-contract=off $<$<BOOL:${TOPOTIP_WERROR}>:-Werror>)
+# A loop that the sanitisers keep from vectorising is no fault.
+add_compile_options($<$<C_COMPILER_ID:Clang>:-Wno-pass-failed>)
 if(TOPOTIP_SANITIZE)
   string(REPLACE address address,undefined sanitizers ${TOPOTIP_SANITIZE})
   add_compile_options(-gline-tables-only -fsanitize=${sanitizers} -fno-sanitize-recover=all)

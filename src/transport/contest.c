@@ -13,6 +13,9 @@
 /* Steps in the first round, from a pose and in search of one, and in each later one. */
 enum { POSE_STEPS = 2, SEARCHING_STEPS = 4, LATER_STEPS = 3 };
 
+/* By then the product coupling has found the pose of a near copy, if it will. */
+enum { RESTARTED_STEPS = 12 };
+
 /* One entrant in so many goes on to the next round. */
 enum { KEPT_SHARE = 3 };
 
@@ -121,5 +124,27 @@ topotip_status tt_choose_minimum(tt_descent *descent, tt_arena *scratch) {
             save(descent, &holder);
     }
     restore(&holder, max_iterations, descent);
+    return tt_check_cancel(problem->settings->cancel);
+}
+
+topotip_status tt_restart_from_product(tt_descent *descent, tt_arena *scratch) {
+    tt_problem *problem = descent->problem;
+    if (!tt_has_many_poses(problem) || tt_count_starts(problem) == 0)
+        return TOPOTIP_OK;
+    const size_t max_iterations = descent->steps_left;
+    entrant holder = new_entrant(problem, 0, scratch);
+    if (scratch->failed)
+        return TOPOTIP_NO_MEMORY;
+    save(descent, &holder);
+    tt_restart_descent(descent, RESTARTED_STEPS);
+    tt_starting_state(problem, descent->state);
+    tt_open(descent);
+    tt_settle(descent);
+    if (descent->objective < holder.objective) {
+        descent->steps_left = max_iterations;
+        tt_settle(descent);
+    } else {
+        restore(&holder, max_iterations, descent);
+    }
     return tt_check_cancel(problem->settings->cancel);
 }

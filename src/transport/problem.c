@@ -129,8 +129,10 @@ static void read_projection(tt_problem *problem, double *state) {
  * needs no random numbers, so rigid motions and units do not change the outcome. */
 void tt_starting_state(tt_problem *problem, double *state) {
     const tt_features *left = problem->left, *right = problem->right;
+    const tt_matrix projection = problem->points.gibbs.projection;
+    memset(projection.values, 0, projection.rows * projection.columns * sizeof(double));
     for (size_t k = 0; k < tt_min(left->anchor_count, right->anchor_count); k++) {
-        double *projected = tt_row(problem->points.gibbs.projection, left->anchors[k]);
+        double *projected = tt_row(projection, left->anchors[k]);
         for (size_t c = 0; c < right->all.columns; c++)
             projected[c] =
                 PERTURBATION / (double)(k + 1) * tt_row(right->all, right->anchors[k])[c];

@@ -177,6 +177,8 @@ static topotip_status warm_start(level *full, tt_arena *arena) {
          cells *= GROWTH)
         TT_TRY(try_level(full, &leading, cells, arena, &coarse));
     TT_TRY(try_level(full, &leading, points, arena, &coarse));
+    if (coarse != &rough)
+        TT_TRY(tt_restart_from_product(&coarse->descent, arena));
     return refine(coarse, full, arena, full);
 }
 

@@ -46,7 +46,9 @@ def test_the_minimum_is_near_the_best_of_many_starts(draw, options):
     assert 0.9 < np.mean(ours) / np.mean(best) < 1.02
 
 
-@pytest.mark.parametrize(("dimension", "seed", "beta"), [(4, 2, 1), (6, 7, 1), (6, 0, 0)])
+@pytest.mark.parametrize(
+    ("dimension", "seed", "beta"), [(4, 2, 1), (6, 7, 1), (6, 101, 1), (6, 0, 0)]
+)
 def test_a_round_cloud_finds_its_noisy_copy(dimension, seed, beta):
     random = np.random.default_rng(seed)
     cloud = random.normal(size=(450, dimension))
