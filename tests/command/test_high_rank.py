@@ -99,4 +99,6 @@ def test_a_molecule_that_tumbles_in_a_tight_box_keeps_its_shape():
         answer("compare", reference, saved("b.npy", x), "--box", "8,8,8")
         for x in (molecule, tumbled)
     )
-    assert moved["geom"] == pytest.approx(still["geom"], rel=1e-4)
+    assert moved["objective"] == pytest.approx(still["objective"], rel=1e-6)
+    # The marginals' tolerance moves `geom` by up to 3e-4, as it does in open space.
+    assert moved["geom"] == pytest.approx(still["geom"], rel=1e-3)
