@@ -1,5 +1,6 @@
 """The objective beside the baseline's, and in a box beside the best of many random starts."""
 
+import warnings
 from typing import Any
 
 import baseline
@@ -83,7 +84,9 @@ def run() -> None:
     beside_random_starts("a planar liquid", liquid, 19)
     if not DATA.is_dir():
         return
-    water = topotip.run(DATA / "molecules/liquid_water.xyz.gz", every=75, progress=False)
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", topotip.TopotipWarning)  # of the frames left out
+        water = topotip.run(DATA / "molecules/liquid_water.xyz.gz", every=75, progress=False)
     beside_random_starts("liquid water", water, 19.9906)
     swarm = topotip.run(DATA / "swarm/dorsogna_xy.csv", time="t", columns=["x", "y"])
     frames = [swarm.frame(time) for time in swarm.curves["time"]]
