@@ -19,10 +19,6 @@ static inline void tt_set_bit(tt_word *row, size_t index) {
     row[index / TT_WORD_BITS] |= (tt_word)1 << (index % TT_WORD_BITS);
 }
 
-static inline void tt_clear_bit(tt_word *row, size_t index) {
-    row[index / TT_WORD_BITS] &= ~((tt_word)1 << (index % TT_WORD_BITS));
-}
-
 /* The vertex of the lowest bit of `bits`, which is word number `word` of a row and is not 0. */
 static inline uint32_t tt_lowest_bit(size_t word, tt_word bits) {
     return (uint32_t)(word * TT_WORD_BITS) + (uint32_t)__builtin_ctzll(bits);

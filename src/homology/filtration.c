@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/simd.h"
+#include "cloud/pairs.h"
 
 /* How many of the ascending values, `stride` bytes apart, are at most `bound`. */
 static size_t count_up_to(const double *values, size_t stride, size_t count, double bound) {
@@ -23,6 +24,14 @@ tt_span tt_slab_around(const tt_filtration *filtration, size_t vertex, double le
                  reach = length * (1 + 1e-9) + 1e-15 * fabs(x[vertex]);
     return (tt_span){count_up_to(x, sizeof *x, vertex, x[vertex] - reach),
                      count_up_to(x, sizeof *x, filtration->vertex_count, x[vertex] + reach)};
+}
+
+const double *tt_squares_below(const tt_filtration *filtration, tt_span lows) {
+    if (filtration->squares)
+        return filtration->squares + tt_pairs_among(lows.end);
+    double *squares = filtration->workspace.values;
+    tt_squared_distances_from(&filtration->vertices, lows.end, lows.first, lows.end, squares);
+    return squares;
 }
 
 /* The edge has the length of the last that is no longer than it, since ties take the least. */

@@ -39,6 +39,10 @@ typedef struct tt_span {
  * one's. */
 tt_span tt_slab_around(const tt_filtration *filtration, size_t vertex, double length);
 
+/* The squared lengths from the vertex lows.end to the vertices `lows`, by vertex. They last until
+ * the next call. */
+const double *tt_squares_below(const tt_filtration *filtration, tt_span lows);
+
 /* The rank of an edge in a filtration without tables, by binary search; or TT_NONE. */
 uint32_t tt_search_rank(const tt_filtration *filtration, uint32_t a, uint32_t b);
 

@@ -121,15 +121,6 @@ TT_CLONED static size_t take_between(const double *squares, tt_span lows, double
     return count;
 }
 
-/* From the vertices `lows` to the vertex lows.end, by vertex. */
-static const double *squares_of(const tt_filtration *filtration, tt_span lows) {
-    if (filtration->ranks)
-        return tt_squares_below(filtration, lows.end);
-    double *squares = filtration->workspace.values;
-    tt_squared_distances_from(&filtration->vertices, lows.end, lows.first, lows.end, squares);
-    return squares;
-}
-
 /* Puts the edges from filtration->radius to `radius` after the others, and writes where
  * they end. */
 static topotip_status list_shell(tt_filtration *filtration, double radius, size_t *end) {
@@ -141,7 +132,7 @@ static topotip_status list_shell(tt_filtration *filtration, double radius, size_
         const size_t first = filtration->ranks ? 0 : tt_slab_around(filtration, high, radius).first;
         TT_TRY(reserve(filtration, &capacity, count + high - first + 1));
         const tt_span lows = {first, high};
-        count += take_between(squares_of(filtration, lows), lows, inner, outer,
+        count += take_between(tt_squares_below(filtration, lows), lows, inner, outer,
                               filtration->edges + count);
     }
     *end = count;

@@ -28,14 +28,6 @@ static const double LEAST_SQUARE = 1e-36;
 static const uint32_t VERTEX_BITS = 0xffff;
 _Static_assert(TOPOTIP_MAX_DENSE_POINTS <= 0x10000, "a vertex must fit in VERTEX_BITS");
 
-const double *tt_squares_below(const tt_filtration *filtration, size_t vertex) {
-    if (filtration->squares)
-        return filtration->squares + tt_pairs_among(vertex);
-    tt_squared_distances_from(&filtration->vertices, vertex, 0, vertex,
-                              filtration->workspace.values);
-    return filtration->workspace.values;
-}
-
 static uint32_t *keys_of(const tt_filtration *filtration, size_t vertex) {
     return filtration->ranks + vertex * filtration->vertex_count;
 }
@@ -55,7 +47,8 @@ static topotip_status fill_keys(const tt_filtration *filtration) {
         TT_TRY(tt_check_cancel(filtration->settings->cancel));
         const size_t end = tt_min(first + BAND, n);
         for (size_t high = first; high < end; high++)
-            write_keys(tt_squares_below(filtration, high), high, keys_of(filtration, high));
+            write_keys(tt_squares_below(filtration, (tt_span){0, high}), high,
+                       keys_of(filtration, high));
         for (size_t low = 0; low < end; low++)
             for (size_t high = tt_max(first, low + 1); high < end; high++)
                 keys_of(filtration, low)[high] = keys_of(filtration, high)[low];
@@ -119,7 +112,7 @@ static topotip_status list_edges_at(const tt_filtration *filtration, uint32_t ve
                                     uint32_t *open, tt_list *edges) {
     const size_t n = filtration->vertex_count;
     const uint32_t *own = keys_of(filtration, vertex);
-    const double *squares = tt_squares_below(filtration, vertex);
+    const double *squares = tt_squares_below(filtration, (tt_span){0, vertex});
     for (uint32_t other = 0; other < n; other++)
         open[other] = (own[other] & ~VERTEX_BITS) | other;
     uint32_t witness = vertex; /* which is in no lune, and so only finds the nearest */

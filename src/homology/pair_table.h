@@ -9,7 +9,4 @@
  * where all the edges are needed, or where most tie. */
 topotip_status tt_tabulate_pairs(tt_filtration *filtration, tt_arena *arena);
 
-/* The squared lengths from a vertex to those before it. They last until the next call. */
-const double *tt_squares_below(const tt_filtration *filtration, size_t vertex);
-
 #endif

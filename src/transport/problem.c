@@ -124,6 +124,12 @@ static void read_projection(tt_problem *problem, double *state) {
     couple_cycles(problem);
 }
 
+void tt_write_product_matches(const tt_problem *problem, double *state) {
+    const tt_matrix matches = tt_matches_in(problem, state);
+    for (size_t i = 0; i < matches.rows * matches.columns; i++)
+        matches.values[i] = tt_square(tt_bar_mass(&problem->cycles));
+}
+
 /* The product coupling projects centred features to 0. On symmetric clouds it is a saddle, which
  * exact steps never leave. Pairing the anchors tips it towards an isometry, if there is one, and
  * needs no random numbers, so rigid motions and units do not change the outcome. */
@@ -138,9 +144,7 @@ void tt_starting_state(tt_problem *problem, double *state) {
                 PERTURBATION / (double)(k + 1) * tt_row(right->all, right->anchors[k])[c];
     }
     read_projection(problem, state);
-    const tt_matrix matches = tt_matches_in(problem, state);
-    for (size_t i = 0; i < matches.rows * matches.columns; i++)
-        matches.values[i] = tt_square(tt_bar_mass(&problem->cycles));
+    tt_write_product_matches(problem, state);
 }
 
 void tt_load_gains(tt_problem *problem, const double *state, double eps) {

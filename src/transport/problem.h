@@ -39,6 +39,9 @@ topotip_status tt_problem_init(tt_problem *problem, const tt_features *left,
                                const tt_features *right, const topotip_settings *settings,
                                const tt_point_plan *lender, tt_arena *arena);
 
+/* Writes the cycles' part of the product coupling's state, which prefers no match. */
+void tt_write_product_matches(const tt_problem *problem, double *state);
+
 /* Writes the state of the product coupling, perturbed to break any symmetry that the
  * clouds have. */
 void tt_starting_state(tt_problem *problem, double *state);

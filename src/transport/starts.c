@@ -71,12 +71,6 @@ size_t tt_count_starts(const tt_problem *problem) {
                                   : count_poses(problem));
 }
 
-static void match_all_cycles_alike(const tt_problem *problem, double *state) {
-    const tt_matrix matches = tt_matches_in(problem, state);
-    for (size_t i = 0; i < matches.rows * matches.columns; i++)
-        matches.values[i] = tt_square(tt_bar_mass(&problem->cycles));
-}
-
 static void pair_modes(const tt_problem *problem, size_t a, size_t b, double sign, double *state) {
     const tt_features *left = problem->left, *right = problem->right;
     tt_row(tt_correlations_in(problem, state), mode_at(left, a))[mode_at(right, b)] =
@@ -87,14 +81,14 @@ static void pair_modes(const tt_problem *problem, size_t a, size_t b, double sig
 static void write_pose(const tt_problem *problem, size_t number, double *state) {
     for (size_t a = 0; a < tt_min(2, tt_min(problem->left->rank, problem->right->rank)); a++)
         pair_modes(problem, a, number & 4 ? 1 - a : a, (number >> a) & 1 ? -1 : 1, state);
-    match_all_cycles_alike(problem, state);
+    tt_write_product_matches(problem, state);
 }
 
 /* Each mode goes to the one of the same place, since modes are oriented by their skewness. */
 static void write_like_modes(const tt_problem *problem, double *state) {
     for (size_t a = 0; a < tt_min(problem->left->rank, problem->right->rank); a++)
         pair_modes(problem, a, a, 1, state);
-    match_all_cycles_alike(problem, state);
+    tt_write_product_matches(problem, state);
 }
 
 /* Each anchor goes to the one of the same place. */
@@ -109,7 +103,7 @@ static void write_like_anchors(const tt_problem *problem, double *state) {
             for (size_t b = 0; b < correlations.columns; b++)
                 tt_row(correlations, a)[b] += from[a] * to[b] / (double)count;
     }
-    match_all_cycles_alike(problem, state);
+    tt_write_product_matches(problem, state);
 }
 
 /* Each cycle goes to the one whose bar is nearest. */
