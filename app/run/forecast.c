@@ -1,4 +1,4 @@
-/* The constants were measured on one core of a server of 2025. Only the small terms rest on them.
+/* The constants are rough estimates. The time of a row, which is most of a run's, is the pilot's.
  */
 #include "app/run/forecast.h"
 

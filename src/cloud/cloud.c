@@ -95,8 +95,8 @@ static double divide_by_unit(tt_matrix points, const double *box, double *extent
     for (size_t i = 0; box && i < points.columns * points.columns; i++)
         extent = fmax(extent, fabs(box[i]));
     const double unit = extent > 0 ? ldexp(1, ilogb(extent)) : 1;
-    for (size_t k = 0; k < points.columns;
-         k++) /* a constant column, which may be huge, becomes 0 */
+    /* A constant column may be huge against the unit, so it is divided down to 0. */
+    for (size_t k = 0; k < points.columns; k++)
         extents[k] = extents[k] > 0 ? unit : INFINITY;
     for (size_t i = 0; i < points.rows; i++)
         for (size_t k = 0; k < points.columns; k++)

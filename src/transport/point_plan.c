@@ -17,7 +17,8 @@ static const double LARGEST_SHIFT = 60, LARGEST_SINGLE_SHIFT = 12, LONGEST_STEP 
 /* In single precision, a fall of the dual by less than this is rounding error. */
 static const double SINGLE_DUAL_ERROR = 1e-7;
 
-/* Single precision is twice as fast, and moves the objective by about 1e-7 of its value. It needs
+/* Single precision puts twice as many entries in a vector, and leaves the objective within the
+ * tolerance of convergence. It needs
  * exponents and masses of a bounded range, as the default settings give. A small plan would gain
  * little time. */
 static const double MOST_SINGLE_EXPONENT = 2000, LEAST_SINGLE_MASS = 1e-9;
