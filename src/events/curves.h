@@ -42,6 +42,7 @@ typedef struct tt_evidence {
     double *log_points; /* per frame, of its effective number */
     size_t curve_count;
     tt_curve *curves; /* by indicator, then along two common axes, and then the moments */
+    bool is_paired;   /* whether some of them have paired variances */
 } tt_evidence;
 
 /* Whether the frame was observed, and has enough points. */

@@ -63,8 +63,9 @@ static topotip_status pair_two(const tt_evidence *evidence, const tt_matrix *inf
     return failed ? TOPOTIP_NO_MEMORY : TOPOTIP_OK;
 }
 
-topotip_status tt_pair_frames(const tt_evidence *evidence, tt_arena *arena) {
-    if (!can_pair(evidence))
+topotip_status tt_pair_frames(tt_evidence *evidence, tt_arena *arena) {
+    evidence->is_paired = can_pair(evidence);
+    if (!evidence->is_paired)
         return TOPOTIP_OK;
     tt_matrix influences[TT_SHORTEST_SERIES];
     for (size_t t = 0; t < evidence->frames; t++)

@@ -6,6 +6,6 @@
 
 /* Gives the means over pairs their paired variances, in `arena`, if the series is short, its frames
  * have ids and the settings allow it. */
-topotip_status tt_pair_frames(const tt_evidence *evidence, tt_arena *arena);
+topotip_status tt_pair_frames(tt_evidence *evidence, tt_arena *arena);
 
 #endif

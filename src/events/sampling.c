@@ -66,7 +66,7 @@ tt_contrast tt_compare_frames(const tt_evidence *evidence, const tt_curve *curve
 double tt_sampling_z(const tt_evidence *evidence, const tt_curve *curve, const tt_window *window,
                      tt_span before, tt_span after) {
     const double z = tt_compare_blocks(window, before, after).z;
-    if (!curve->paired_variances)
+    if (!evidence->is_paired || !curve->paired_variances)
         return z;
     const tt_block *a = &window->blocks[before.end - 1], *b = &window->blocks[after.start];
     const double variance = curve->paired_variances[a->first * evidence->frames + b->first];

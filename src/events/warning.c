@@ -36,8 +36,7 @@ static double log_p_of_drift(const tt_evidence *evidence, const tt_curve *curve,
     return fmax(against_sampling, tt_log_tail(TT_RECENT_DRIFT, odds));
 }
 
-double tt_warning(const tt_evidence *evidence, size_t now) {
-    const tt_span span = {now + 1 - tt_min(now + 1, TT_WATCHED_FRAMES), now + 1};
+static double warning_in(const tt_evidence *evidence, tt_span span) {
     double shares = 0, log_p = 0;
     for (const tt_curve *curve = evidence->curves; curve < evidence->curves + evidence->curve_count;
          curve++)
@@ -62,6 +61,16 @@ double tt_warning(const tt_evidence *evidence, size_t now) {
                             log(TOPOTIP_DIMENSIONS / TT_FEATURES_SHARE));
     /* 0 - x, since -x would turn 0 into -0. */
     return 0 - log10(fmax(exp(log_p), TOPOTIP_LEAST_P_VALUE));
+}
+
+/* The tests adapt to a series' length, and pair the points of a short one. Neither is known yet
+ * while it is watched, so they are shown a series as long as the span, without pairs. */
+double tt_warning(const tt_evidence *evidence, size_t now) {
+    const tt_span span = {now + 1 - tt_min(now + 1, TT_WATCHED_FRAMES), now + 1};
+    tt_evidence so_far = *evidence;
+    so_far.frames = tt_length(span);
+    so_far.is_paired = false;
+    return warning_in(&so_far, span);
 }
 
 bool topotip_is_alarm(double warning) {

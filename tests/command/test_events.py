@@ -207,3 +207,14 @@ def test_the_papers_swarm_forms_a_loop(data):
     event = rows("out/events.csv")[0]
     assert event["kind"] == "topological"
     assert 13 <= float(event["time"]) <= 33
+
+
+def test_the_warning_does_not_change_once_a_series_is_long(random):
+    """Short series pair their tracked points, and long ones allow wider steps."""
+    points = blob(random, 60)
+    frames = [points * (1 + 0.02 * k) + random.normal(0, 0.01, points.shape) for k in range(20)]
+    warnings = {}
+    for count in (10, 20):
+        call("run", write_series("in.csv", frames[:count], ids=True), "--id", "id", "-o", count)
+        warnings[count] = table(f"{count}/curves.csv")["warning"].tolist()
+    assert warnings[10] == warnings[20][:10]
