@@ -144,13 +144,14 @@ static void assert_locating_reports_each(job j) {
 TEST(so_does_locating_an_event) {
     const sample loop = polygon(30), line = grid(30, 1);
     const sample matrices[] = {distances_of(view(&loop)), distances_of(view(&line))};
+    const double box[] = {70, 0, 0, 70};
     uint64_t ids[30];
     for (size_t i = 0; i < LENGTH(ids); i++)
         ids[i] = i;
     job plain = job_for(view(&loop), view(&line), 2), tracked = plain, boxed = plain;
     for (size_t i = 0; i < plain.count; i++) {
         tracked.frames[i].ids = ids;
-        boxed.frames[i].cloud.box = (const double[]){70, 0, 0, 70};
+        boxed.frames[i].cloud.box = box;
     }
     assert_locating_reports_each(plain);
     assert_locating_reports_each(tracked);
