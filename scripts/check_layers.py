@@ -21,6 +21,7 @@ LIBRARY = [
         "geodesic",
         "series",
         "events",
+        "signals",
         "location",
         "models",
     ]

@@ -11,9 +11,10 @@ import ordering
 import real
 import reconstruction
 import resampling
-import signals
 import verdict
 import where
+
+import signals
 
 PARTS = [
     "verdict",

@@ -52,6 +52,8 @@ bool execute(command_body *body, command_call *call, topotip_error *error) {
     if (!check_options(&call->options, error))
         return false;
     fit_to_machine(&call->options.settings);
+    if (call->options.signal && call->options.max_points == 0 && call->options.landmarks == 0)
+        call->options.max_points = TOPOTIP_SIGNAL_POINTS;
     if (body(call, error))
         return true;
     name_remedy(&call->options, error);

@@ -28,7 +28,7 @@ void tell_of_omissions(const input_series *input, const front_end *front) {
     if (input->frames_found > input->store.frame_count)
         notify(front, "Kept %zu of %zu frames (" OPT("every") ").", input->store.frame_count,
                input->frames_found);
-    if (sampled > 0)
+    if (sampled > 0 && !input->options->signal) /* whose remarks say so */
         notify(front, "Subsampled %zu frame%s to %zu points (" OPT("max_points") ").", sampled,
                plural(sampled), input->options->max_points);
     if (input->empty_frames > 0)

@@ -219,7 +219,7 @@ static bool is_complete(const input_series *series, const input_row *row) {
 /* A signal is stored as one frame, with each sample's time in the weight's place. It keeps its
  * gaps. With windows a group is one signal, and without them each file is. */
 static bool collect_sample(input_series *series, const input_row *row, topotip_error *error) {
-    const double number = series->options->window > 0 ? 0 : (double)series->source;
+    const double number = cuts_windows(series->options) ? 0 : (double)series->source;
     if (!enter_frame(series, row->group, number, row->width, NULL, error))
         return false;
     input_frame *signal = series->last;

@@ -37,6 +37,7 @@ void free_series(input_series *series) {
         free(series->outlines[i].group);
         free(series->outlines[i].stretches.data);
         free(series->outlines[i].windows.data);
+        topotip_signal_plan_free(series->outlines[i].plan);
     }
     free(series->outlines);
     free_store(&series->store);

@@ -8,6 +8,7 @@
 #include "app/frames/conversion.h"
 #include "app/frames/frame_store.h"
 #include "app/options/options.h"
+#include "topotip/signals.h"
 
 typedef enum time_kind { TIME_NUMBER, TIME_DATE, TIME_CLOCK } time_kind;
 
@@ -28,6 +29,8 @@ typedef struct window_span {
 typedef struct signal_outline {
     char *group;               /* NULL without groups */
     buffer stretches, windows; /* of the two types above */
+    topotip_windowing windowing;
+    topotip_signal_plan *plan; /* NULL unless its windows were chosen */
 } signal_outline;
 
 typedef struct input_series {

@@ -14,7 +14,7 @@ enum { FEWEST_DIGITS = 3, MOST_DIGITS = 17, PARTS_OF_A_GAP = 20 };
 enum { LONGEST_NAME = 200 };
 
 const char *unnamed_time(const input_series *input) {
-    if (input->options->window > 0)
+    if (cuts_windows(input->options))
         return "sample";
     return input->numbered > input->sources.count ? "frame" : "file";
 }

@@ -28,7 +28,7 @@ typedef struct command_options {
     const char *array;
     double min_score;
 
-    bool drop_missing, distances, standardize, in_order;
+    bool drop_missing, distances, standardize, signal, in_order;
     const char *box;
     size_t delay[2]; /* how many samples, and how far apart */
     size_t window, every, max_points, landmarks;
@@ -58,8 +58,13 @@ command_options default_options(int command);
 /* NULL if the command has none of that name, which has underscores. */
 const option_info *find_option(int command, const char *name);
 
+/* Whether a signal is cut into frames, and is not one frame. */
+static inline bool cuts_windows(const command_options *options) {
+    return options->window > 0 || options->signal;
+}
+
 static inline bool reads_signals(const command_options *options) {
-    return options->delay[0] > 0 || options->window > 0;
+    return options->delay[0] > 0 || cuts_windows(options);
 }
 
 /* How many points a window moves by. */

@@ -6,9 +6,23 @@
 #include <xxhash.h>
 
 #include "app/base/dates.h"
+#include "app/base/natural_order.h"
 #include "app/base/numbers.h"
 #include "app/frames/times.h"
 #include "app/prepare/matrices.h"
+
+static int by_group(const void *name, const void *outline) {
+    return compare_naturally(name, ((const signal_outline *)outline)->group);
+}
+
+/* The outlines are in the order of the groups. */
+static const signal_outline *find_signal(const input_series *input, const char *group) {
+    if (!cuts_windows(input->options))
+        return NULL;
+    if (!group)
+        return input->outlines;
+    return bsearch(group, input->outlines, input->outline_count, sizeof *input->outlines, by_group);
+}
 
 input_group group_from(const input_series *input, size_t first_frame) {
     const command_options *options = input->options;
@@ -17,6 +31,7 @@ input_group group_from(const input_series *input, size_t first_frame) {
                          .name = frames[0]->group,
                          .frames = frames,
                          .frame_count = 1,
+                         .signal = find_signal(input, frames[0]->group),
                          .preparation = {.max_points = options->max_points,
                                          .seed = options->settings.seed,
                                          .landmarks = options->landmarks,

@@ -11,6 +11,7 @@ typedef struct input_group {
     const char *name; /* NULL without groups */
     input_frame *const *frames;
     size_t frame_count;
+    const signal_outline *signal; /* NULL unless the frames are its windows */
     topotip_preparation preparation;
     double *moments; /* the means and then the deviations, if the group is standardised */
 } input_group;
@@ -18,6 +19,11 @@ typedef struct input_group {
 /* The group that begins at a frame of the input. */
 input_group group_from(const input_series *input, size_t first_frame);
 size_t count_groups(const input_series *input);
+
+/* NULL unless the frames are windows that were chosen. */
+static inline const topotip_signal_plan *plan_of(const input_group *group) {
+    return group->signal ? group->signal->plan : NULL;
+}
 
 /* Fits the standardising, if that was asked for, on a frame. Free group->moments afterwards. */
 bool fit_standardising(input_group *group, size_t reference, topotip_error *error);

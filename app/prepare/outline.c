@@ -47,7 +47,7 @@ bool outline_signal(const input_series *series, const input_frame *stored, topot
     if (stored->group && !(outline->group = strdup(stored->group)))
         return OUT_OF_MEMORY(error);
     /* Files that are frames have clocks of their own, so they are laid end to end. */
-    const bool is_frame = series->options->window == 0;
+    const bool is_frame = !cuts_windows(series->options);
     const double files = is_frame ? (double)series->sources.count : 1;
     const double most = fmax(floor(MOST_STRETCHES / files), LEAST_STRETCHES);
     double previous = NAN;

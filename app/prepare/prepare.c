@@ -66,7 +66,7 @@ bool prepare_frames(input_series *series, topotip_error *error) {
         !check_has_rows(series, error) || !make_points(series, error))
         return false;
     series->frames_found = series->store.frame_count;
-    if (options->every > 1 && options->window == 0)
+    if (options->every > 1 && !cuts_windows(options))
         thin_store(&series->store, options->every);
     if (options->command == RUN && !check_ids(series, error)) /* a single cloud's only label it */
         return false;

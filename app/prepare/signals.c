@@ -12,6 +12,9 @@
 #include "app/prepare/outline.h"
 #include "topotip/preparation.h"
 
+/* A window that is chosen has less than this part of its signal. */
+enum { SAMPLES_PER_GAP = 6 };
+
 static topotip_windows windows_for(const command_options *options, size_t length) {
     topotip_windows windows = {.delays = options->delay[0] ? options->delay[0] : 1,
                                .lag = options->delay[1] ? options->delay[1] : 1,
@@ -68,10 +71,13 @@ static bool add_sample(filled_signal *signal, double time, const double *values,
     return extend(&signal->times, &time, sizeof time, error);
 }
 
-/* A long gap is shortened by whole strides, which changes no window that has any points. */
-static double shorten_gap(const command_options *options, double absent) {
+/* A long gap is shortened by whole strides, which changes no window that has any points. Where
+ * the windows are still to be chosen, it is left longer than any of them. */
+static double shorten_gap(const command_options *options, size_t samples, double absent) {
     const topotip_windows windows = windows_for(options, 1);
     const double span = (double)(windows.delays - 1) * (double)windows.lag + (double)windows.window;
+    if (options->signal)
+        return fmin(absent, fmax(span, (double)samples / SAMPLES_PER_GAP));
     return absent > span ? span + fmod(absent - span, (double)windows.stride) : absent;
 }
 
@@ -84,7 +90,8 @@ static bool fill_gaps(input_series *series, const input_frame *stored, const loa
     bool ok = true;
     for (size_t i = 0; ok && i < stored->count; i++) {
         const double absent = i > 0 ? count_absent(clock, times[i - 1], times[i]) : 0;
-        const size_t added = (size_t)fmin(shorten_gap(series->options, absent), 1e15);
+        const size_t added =
+            (size_t)fmin(shorten_gap(series->options, stored->count, absent), 1e15);
         series->absent += absent;
         ok = check_frame_size(series, filled->times.size / sizeof(double) + added, stored->width,
                               false, error);
@@ -115,6 +122,32 @@ static bool store_window(frame_store *store, const char *group, double time,
     return true;
 }
 
+static bool plan_windows(const input_series *series, topotip_signal signal, signal_outline *outline,
+                         topotip_error *error) {
+    const command_options *options = series->options;
+    const topotip_signal_request request = {
+        .windows = {options->delay[0], options->delay[1], options->window, options->every},
+        .preparation = {.max_points = options->max_points,
+                        .seed = options->settings.seed,
+                        .landmarks = options->landmarks,
+                        .cancel = options->settings.cancel},
+        .standardize = options->standardize};
+    topotip_settings settings = options->settings;
+    settings.groups = series->outline_count;
+    return topotip_plan_signal(signal, &request, &settings, &outline->plan, error) == TOPOTIP_OK;
+}
+
+static bool choose_windows(const input_series *series, topotip_signal signal,
+                           signal_outline *outline, topotip_windows *windows,
+                           topotip_error *error) {
+    if (series->options->signal && !plan_windows(series, signal, outline, error))
+        return false;
+    *windows = outline->plan ? outline->plan->windows : windows_for(series->options, signal.length);
+    outline->windowing =
+        (topotip_windowing){signal.channels, (double)windows->window / (double)windows->stride};
+    return true;
+}
+
 static bool store_windows(const input_series *series, const input_frame *stored,
                           const filled_signal *filled, frame_store *store, signal_outline *outline,
                           topotip_error *error) {
@@ -122,9 +155,10 @@ static bool store_windows(const input_series *series, const input_frame *stored,
                                    .times = (const double *)filled->times.data,
                                    .length = filled->times.size / sizeof(double),
                                    .channels = stored->width};
-    const topotip_windows windows = windows_for(series->options, signal.length);
+    topotip_windows windows;
     size_t count = 0;
-    if (topotip_count_windows(signal, windows, &count, error) != TOPOTIP_OK) {
+    if (!choose_windows(series, signal, outline, &windows, error) ||
+        topotip_count_windows(signal, windows, &count, error) != TOPOTIP_OK) {
         if (stored->group)
             locate_failure(error, "group %s", stored->group);
         else
@@ -139,7 +173,7 @@ static bool store_windows(const input_series *series, const input_frame *stored,
         ok = check_not_cancelled(series->options->settings.cancel, error) &&
              topotip_window_frame(signal, windows, number, &window, error) == TOPOTIP_OK &&
              store_window(store, stored->group,
-                          series->options->window ? window->frame.time : stored->time, window,
+                          cuts_windows(series->options) ? window->frame.time : stored->time, window,
                           error);
         if (ok && window->frame.cloud.count > 0)
             ok =
@@ -149,20 +183,40 @@ static bool store_windows(const input_series *series, const input_frame *stored,
     return ok;
 }
 
-static bool name_axes(input_series *series, const column_list *names, topotip_error *error) {
-    const topotip_windows windows = windows_for(series->options, 1);
+static bool check_width(const command_options *options, size_t channels, topotip_error *error) {
+    /* Where they are chosen, so many channels get two. */
+    const size_t delays =
+        options->delay[0] == 0 && options->signal ? 2 : windows_for(options, 1).delays;
+    return delays <= MOST_COLUMNS / channels ||
+           TOO_LARGE(error, "%zu delays of %zu signals are past the limit of %d coordinates",
+                     delays, channels, MOST_COLUMNS);
+}
+
+static bool have_one_lag(const input_series *series) {
+    const signal_outline *outlines = series->outlines;
+    for (size_t i = 1; outlines->plan && i < series->outline_count; i++)
+        if (outlines[i].plan->windows.lag != outlines->plan->windows.lag)
+            return false;
+    return true;
+}
+
+/* As x_lag10, for 10 samples ago. Where groups have lags of their own, as x_delay2, for two lags.
+ */
+static bool name_axes(input_series *series, topotip_error *error) {
+    const topotip_signal_plan *plan = series->outlines->plan;
+    const topotip_windows windows = plan ? plan->windows : windows_for(series->options, 1);
+    const bool in_samples = have_one_lag(series);
+    const column_list *names = &series->channels;
     const size_t channels = names->width;
     column_list *axes = &series->axes;
-    if (windows.delays > MOST_COLUMNS / channels)
-        return TOO_LARGE(error, "%zu delays of %zu signals are past the limit of %d coordinates",
-                         windows.delays, channels, MOST_COLUMNS);
     axes->names = calloc(windows.delays * channels, sizeof *axes->names);
     if (!axes->names)
         return OUT_OF_MEMORY(error);
     for (size_t k = 0; k < windows.delays * channels; k++) {
         const char *channel = names->names[k % channels];
-        const size_t lag = (windows.delays - 1 - k / channels) * windows.lag;
-        const int length = lag > 0 ? asprintf(&axes->names[k], "%s_lag%zu", channel, lag)
+        const size_t lag = (windows.delays - 1 - k / channels) * (in_samples ? windows.lag : 1);
+        const int length = lag > 0 ? asprintf(&axes->names[k], "%s_%s%zu", channel,
+                                              in_samples ? "lag" : "delay", lag)
                                    : asprintf(&axes->names[k], "%s", channel);
         if (length < 0)
             return OUT_OF_MEMORY(error);
@@ -179,7 +233,7 @@ bool embed_signals(input_series *series, topotip_error *error) {
     series->outline_count = series->store.frame_count;
     series->channels = series->axes;
     series->axes = (column_list){0};
-    bool ok = name_axes(series, &series->channels, error);
+    bool ok = check_width(series->options, series->channels.width, error);
     for (size_t i = 0; ok && i < series->store.frame_count; i++) {
         const input_frame *signal = series->store.frames[i];
         loaded_frame samples;
@@ -194,10 +248,11 @@ bool embed_signals(input_series *series, topotip_error *error) {
     }
     free_store(&series->store);
     series->store = windows;
-    if (series->options->window == 0) { /* each file is a frame */
+    if (!cuts_windows(series->options)) { /* each file is a frame */
         free(series->time_name);
         series->time_name = NULL;
         series->kind = TIME_NUMBER;
     }
-    return ok && finish_store(&series->store, &series->dropped_frames, error);
+    return ok && name_axes(series, error) &&
+           finish_store(&series->store, &series->dropped_frames, error);
 }

@@ -88,8 +88,8 @@ static bool compute_group(group_job *job, bool buffered, topotip_error *error) {
         hooks->rows.open(hooks->rows.context, &result->group, buffered, &job->stream, error) &&
         topotip_series_run(source_of(&result->group), &schedule, &options->settings,
                            &result->series, error) == TOPOTIP_OK &&
-        topotip_find_events(result->series, &options->settings, &result->findings, error) ==
-            TOPOTIP_OK &&
+        topotip_find_signal_events(result->series, plan_of(&result->group), &options->settings,
+                                   &result->findings, error) == TOPOTIP_OK &&
         locate_events(&schedule, &options->settings, result, error) &&
         (options->bootstrap == 0 || add_bands(options, &schedule, result, error)) &&
         (!options->all_pairs || add_pairs(options, &schedule, result, error));

@@ -10,7 +10,10 @@ void locate_in_group(const group_results *result, topotip_error *error) {
 }
 
 topotip_schedule schedule_of(const run_results *run, const group_results *result) {
+    const signal_outline *signal = result->group.signal;
+    const bool has_delays = signal && run->options.embed == NOT_EMBEDDED;
     return (topotip_schedule){.reference = result->reference,
+                              .windowing = has_delays ? signal->windowing : (topotip_windowing){0},
                               .steps = run->options.steps,
                               .keyframes = run->options.keyframes,
                               .keep_details = run->options.all_pairs};
@@ -37,13 +40,13 @@ static bool plan_group(run_results *run, group_results *result, topotip_error *e
 /* One source without a time is a series only if it has frames of its own, or is cut into them. */
 static bool check_has_frames(const input_series *input, topotip_error *error) {
     const char *name = input->sources.paths[0];
-    if (input->sources.count > 1 || input->time_name || input->options->window > 0)
+    if (input->sources.count > 1 || input->time_name || cuts_windows(input->options))
         return true;
     if (reads_signals(input->options))
-        return BAD_INPUT(
-            error,
-            OPT("delay") " makes one cloud of %s; add " OPT("window=") " to cut it into frames",
-            name);
+        return BAD_INPUT(error,
+                         OPT("delay") " makes one cloud of %s; add " OPT("signal=True") " or " OPT(
+                             "window=") " to cut it into frames",
+                         name);
     if (input->numbered != 1)
         return true;
     if (!input->is_table || input->options->distances)
@@ -54,8 +57,7 @@ static bool check_has_frames(const input_series *input, topotip_error *error) {
     return BAD_INPUT(error,
                      "%s has no time column, so it is one frame and not a series. Name that column "
                      "with " OPT("time=") " (the columns of numbers are %s), or give " EITHER(
-                         "a file per frame",
-                         "times=") "; for a signal, see " OPT("delay=") " and " OPT("window="),
+                         "a file per frame", "times=") "; for a signal, add " OPT("signal=True"),
                      name, list_names(input->chosen.names, input->chosen.width).text);
 }
 
@@ -68,7 +70,7 @@ static bool check_frames_are_clouds(const input_series *input, topotip_error *er
     return BAD_INPUT(error,
                      "%s: no two rows have the same time, so each frame would be a single point. A "
                      "frame needs a row for each of its points; see " OPT(
-                         "time=") ", or for a signal " OPT("delay=") " and " OPT("window="),
+                         "time=") ", or for a signal add " OPT("signal=True"),
                      input->sources.paths[0]);
 }
 

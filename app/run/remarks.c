@@ -44,12 +44,14 @@ static bool has_order(const topotip_series *series) {
 /* What is tested after the counts and the size. The diagram has no sampling error that is known
  * well enough for a few frames. */
 static name_list other_measures(const topotip_settings *settings, const group_results *result) {
-    char *names[5] = {"shape"};
+    char *names[6] = {"shape"};
     size_t count = 1;
     if (settings->fixed_axes) {
         names[count++] = "position";
         names[count++] = "orientation";
     }
+    if (plan_of(&result->group))
+        names[count++] = "waveform";
     if (has_order(result->series))
         names[count++] = "local order";
     if (!result->findings->scope.by_sampling && result->findings->scope.has_diagram)
@@ -168,6 +170,24 @@ static json_t *with_strays(json_t *list, const group_results *result) {
     return list;
 }
 
+static json_t *with_choice(json_t *list, const run_results *run, const topotip_signal_plan *plan) {
+    const topotip_windows windows = plan->windows;
+    char cycle[96] = "The signal shows no cycle", tried[192] = "";
+    if (plan->period > 0)
+        snprintf(cycle, sizeof cycle, "The signal has a cycle of about %zu samples", plan->period);
+    if (plan->length_count > 1)
+        snprintf(tried, sizeof tried,
+                 " The p-values allow for having tried %s lengths, from %zu to %zu.",
+                 in_words(plan->length_count, false).text, plan->lengths[0],
+                 plan->lengths[plan->length_count - 1]);
+    list = remark(list, "%s. It was read as with --delay %zu,%zu --window %zu.%s", cycle,
+                  windows.delays, windows.lag, windows.window, tried);
+    const size_t most = run->options.max_points;
+    if (most > 0 && most < windows.window)
+        list = remark(list, "Each window was sampled down to %zu points (--max-points).", most);
+    return list;
+}
+
 static bool has_topological_event(const topotip_findings *findings) {
     for (size_t i = 0; i < findings->event_count; i++)
         if (findings->events[i].kind == TOPOTIP_TOPOLOGICAL)
@@ -178,6 +198,8 @@ static bool has_topological_event(const topotip_findings *findings) {
 json_t *remarks_json(const run_results *run, const group_results *result) {
     const topotip_findings *findings = result->findings;
     json_t *list = json_array();
+    if (plan_of(&result->group))
+        list = with_choice(list, run, plan_of(&result->group));
     if (findings->event_count == 0)
         list = with_what_was_tested(list, run, result);
     else

@@ -25,14 +25,21 @@ short_text name_axis(const input_series *input, size_t axis) {
     return name;
 }
 
+static bool is_of_a_channel(const topotip_moment *moment) {
+    return moment->kind == TOPOTIP_ROUGHNESS || moment->kind == TOPOTIP_AUTOCORRELATION;
+}
+
 curve_name name_moment(const input_series *input, const topotip_moment *moment) {
     static const char *const kinds[] = {[TOPOTIP_MEAN] = "mean",
                                         [TOPOTIP_SPREAD] = "spread",
                                         [TOPOTIP_CORRELATION] = "correlation",
-                                        [TOPOTIP_SKEW] = "skew"};
+                                        [TOPOTIP_SKEW] = "skew",
+                                        [TOPOTIP_ROUGHNESS] = "roughness",
+                                        [TOPOTIP_AUTOCORRELATION] = "autocorrelation"};
     curve_name name;
     size_t length = (size_t)snprintf(name.text, sizeof name.text, "%s", kinds[moment->kind]);
-    for (size_t k = 0; k < moment->axis_count; k++)
+    /* The later of a channel's two delays has the channel's name. */
+    for (size_t k = is_of_a_channel(moment) ? 1 : 0; k < moment->axis_count; k++)
         length += (size_t)snprintf(name.text + length, sizeof name.text - length, "_%s",
                                    name_axis(input, moment->axes[k]).text);
     return name;
@@ -146,6 +153,18 @@ static clause describe_moment_change(const input_series *input, const topotip_ev
     return make_clause(subject, rose ? "rose" : "fell");
 }
 
+static clause describe_channel_change(const input_series *input, const topotip_event *event) {
+    const bool rose = event->after > event->before;
+    const bool is_roughness = event->moment->kind == TOPOTIP_ROUGHNESS;
+    char subject[192];
+    snprintf(subject, sizeof subject, "The %s of %s",
+             is_roughness ? "quick fluctuations" : "autocorrelation",
+             name_axis(input, event->moment->axes[1]).text);
+    if (is_roughness)
+        return make_clause(subject, rose ? "grew" : "shrank");
+    return make_clause(subject, rose ? "rose" : "fell");
+}
+
 static clause describe_by_table(const topotip_event *event) {
     const indicator_info *indicator = &INDICATORS[event->evidence];
     if (!indicator->subject)
@@ -155,6 +174,10 @@ static clause describe_by_table(const topotip_event *event) {
 }
 
 static clause describe_change(const input_series *input, const topotip_event *event) {
+    if (event->is_of_waveform)
+        return make_clause("The waveform", "changed");
+    if (event->moment && is_of_a_channel(event->moment))
+        return describe_channel_change(input, event);
     if (event->moment)
         return describe_moment_change(input, event);
     switch (event->evidence) {

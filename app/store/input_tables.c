@@ -95,7 +95,7 @@ static bool is_signal(const input_series *input) {
 }
 
 static bool has_windows(const input_series *input) {
-    return is_signal(input) && input->options->window > 0;
+    return is_signal(input) && cuts_windows(input->options);
 }
 
 static const struct {

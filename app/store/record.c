@@ -107,12 +107,27 @@ static json_t *outcome_json(const topotip_row *row) {
     return json;
 }
 
+static json_t *choice_json(const topotip_signal_plan *plan) {
+    const topotip_windows windows = plan->windows;
+    json_t *json = json_object(), *tried = json_array();
+    for (size_t k = 0; k < plan->length_count; k++)
+        tried = append_json(tried, count_json(plan->lengths[k]));
+    json = set_json(json, "period", plan->period > 0 ? count_json(plan->period) : json_null());
+    json = set_json(json, "delay",
+                    json_pack("[I, I]", (json_int_t)windows.delays, (json_int_t)windows.lag));
+    json = set_json(json, "window", count_json(windows.window));
+    json = set_json(json, "every", count_json(windows.stride));
+    return set_json(json, "windows_tried", tried);
+}
+
 /* Takes over `object`. */
 static json_t *with_outcomes(json_t *object, const run_results *run, const group_results *result) {
     const topotip_preparation *preparation = &result->group.preparation;
     const size_t d = result->group.input->axes.width;
     object = set_json(object, "scale", json_real(result->series->scale));
     object = set_json(object, "remarks", remarks_json(run, result));
+    if (plan_of(&result->group))
+        object = set_json(object, "signal", choice_json(plan_of(&result->group)));
     if (preparation->means) {
         object = set_json(object, "means", reals_json(preparation->means, d));
         object = set_json(object, "deviations", reals_json(preparation->deviations, d));

@@ -24,7 +24,7 @@ typedef struct topotip_event {
     topotip_indicator evidence; /* that shows it most plainly; TOPOTIP_INDICATORS for a moment */
     double before, after;       /* its two levels */
     double time;                /* half-way through the change */
-    double earliest, latest;    /* times of observed frames, between which it lies */
+    double earliest, latest;    /* between which it lies */
     double p_value;             /* allowing for every time and indicator looked at */
     double effect;              /* the change, in standard deviations of a single frame */
     size_t moved_count;
@@ -32,6 +32,10 @@ typedef struct topotip_event {
     bool gradual;                                /* a drift over many frames, and not a step */
     const topotip_moment *moment; /* one of the series', if that is the evidence; or NULL */
     size_t features_before, features_after; /* of a topological event: the whole counts */
+    /* The times of the observed frames on either side of it. They are `earliest` and `latest`,
+     * unless those are in a signal's own time. */
+    double frame_before, frame_after;
+    bool is_of_waveform; /* no curve's own test found it, and `evidence` only moved most */
 } topotip_event;
 
 /* What the search covered, and what it saw and left out by design. */

@@ -71,6 +71,13 @@ typedef bool (*topotip_progress)(void *context, size_t done, size_t total);
 /* Given each row in the order of time, from any thread but never from two at once. */
 typedef topotip_status (*topotip_sink)(void *context, const topotip_row *row, topotip_error *error);
 
+/* What a series is told where its frames are a signal's windows. All zeros says that they are not.
+ */
+typedef struct topotip_windowing {
+    size_t channels; /* a point is several samples of each, earliest first */
+    double overlap;  /* how many windows hold each point: the window over the stride */
+} topotip_windowing;
+
 /* Which rows to make, and what becomes of them. All zeros gives a row per frame, measured from the
  * first, and keeps every detail. */
 typedef struct topotip_schedule {
@@ -83,6 +90,7 @@ typedef struct topotip_schedule {
     void *sink_context;
     bool keep_details;        /* even after the sink has had them, as for topotip_all_pairs */
     const topotip_memo *memo; /* may be NULL */
+    topotip_windowing windowing;
 } topotip_schedule;
 
 typedef struct topotip_series {
@@ -92,9 +100,10 @@ typedef struct topotip_series {
     double scale;
     size_t threads;      /* how many worked; fewer than asked for where memory is short */
     size_t recalled;     /* how many rows' solves came from the memo */
-    size_t moment_count; /* 0 unless the axes are fixed */
+    size_t moment_count; /* 0 unless the axes are fixed, or the frames are windows */
     const topotip_moment *moments;
-    bool is_trajectory; /* whether the frames are windows of a signal */
+    bool is_trajectory;          /* whether the frames are windows of a signal */
+    topotip_windowing windowing; /* the schedule's */
 } topotip_series;
 
 /* The scale of the reference; if that has no spread, of the first frame that has; else 1. */

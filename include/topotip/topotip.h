@@ -21,6 +21,7 @@
 #include "topotip/preparation.h"
 #include "topotip/series.h"
 #include "topotip/settings.h"
+#include "topotip/signals.h"
 #include "topotip/status.h"
 #include "topotip/transport.h"
 #include "topotip/umap.h"

@@ -56,6 +56,7 @@ def run(
     drop_missing: bool = False,
     distances: bool = False,
     box: Sides | None = None,
+    signal: bool = False,
     delay: int | Sequence[int] | None = None,
     window: int | None = None,
     in_order: bool = False,
@@ -118,6 +119,7 @@ def run(
         drop_missing: leave out rows with a missing value, and count them.
         distances: each frame is a square matrix of distances.
         box: periodic sides, 0 if open; none ignores a file's box, or the globe.
+        signal: a row is a sample of a signal; choose its delay and window.
         delay: the dimension and the lag of a delay embedding.
         window: cut signals into frames of so many points.
         in_order: a signal's rows follow one another, whatever gaps its times show.
@@ -178,6 +180,7 @@ def reconstruct(
     drop_missing: bool = False,
     distances: bool = False,
     box: Sides | None = None,
+    signal: bool = False,
     delay: int | Sequence[int] | None = None,
     window: int | None = None,
     in_order: bool = False,
@@ -231,6 +234,7 @@ def reconstruct(
         drop_missing: leave out rows with a missing value, and count them.
         distances: each frame is a square matrix of distances.
         box: periodic sides, 0 if open; none ignores a file's box, or the globe.
+        signal: a row is a sample of a signal; choose its delay and window.
         delay: the dimension and the lag of a delay embedding.
         window: cut signals into frames of so many points.
         in_order: a signal's rows follow one another, whatever gaps its times show.
@@ -301,6 +305,7 @@ def run_many(
     drop_missing: bool | None = None,
     distances: bool | None = None,
     box: Sides | None = None,
+    signal: bool | None = None,
     delay: int | Sequence[int] | None = None,
     window: int | None = None,
     in_order: bool | None = None,
@@ -367,6 +372,7 @@ def run_many(
         drop_missing: leave out rows with a missing value, and count them.
         distances: each frame is a square matrix of distances.
         box: periodic sides, 0 if open; none ignores a file's box, or the globe.
+        signal: a row is a sample of a signal; choose its delay and window.
         delay: the dimension and the lag of a delay embedding.
         window: cut signals into frames of so many points.
         in_order: a signal's rows follow one another, whatever gaps its times show.

@@ -19,7 +19,7 @@ from topotip._objects import (
 from topotip._options import TIME_NAMES
 from topotip._sources import Column, Kind, Source, Table, Values, path_source
 from topotip._tables import as_data_frame, name_columns, typed_table
-from topotip._types import Options, is_path
+from topotip._types import Options, cuts_windows, is_path
 from topotip._values import checked_times, frame_times, is_instance, time_values
 from topotip.errors import InputError, SettingError
 
@@ -117,8 +117,8 @@ def points_input(points: Any, times: Any, options: Options) -> Input:
     if table.times is None and "time" not in options:
         raise InputError(
             f"an array of shape {np.shape(points)} is one cloud and not a series. Give times= with "
-            "one per row, frames x points x coordinates, or a list of frames; for a signal, see "
-            "delay= and window="
+            "one per row, frames x points x coordinates, or a list of frames; for a signal, add "
+            "signal=True"
         )
     return [source], array_options(options)
 
@@ -215,7 +215,7 @@ def is_one_point(item: Any) -> bool:
 def list_input(frames: list[Any], times: Any, options: Options) -> Input:
     if frames and all(map(is_path, frames)):
         return paths_input(frames, times, options)
-    if "window" in options:
+    if cuts_windows(options):
         return signal_input(frames, times, options)
     if len(frames) < 2:
         raise InputError(f"a series needs two frames or more, and this has {len(frames)}")
@@ -290,7 +290,7 @@ def series_input(frames: Any, times: Any, options: Options) -> Input:
         if times is None and is_time_index(index_of(frames)):
             times = frames.index
         return list_input(list_frames(frames, SERIES), times, options)
-    if "window" in options:
+    if cuts_windows(options):
         return signal_input(frames, times, options)
     if np.ndim(frames) < 3:
         return points_input(frames, times, options)

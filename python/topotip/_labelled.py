@@ -11,7 +11,7 @@ import pandas as pd
 from topotip._arrays import WEIGHTS, weight_arrays, weight_column
 from topotip._sources import Column
 from topotip._tables import csv_line, listed, name_of, names_of_choice, typed_column
-from topotip._types import Options
+from topotip._types import Options, cuts_windows
 from topotip.errors import InputError, SettingError
 
 ID = "id"  # the column of an object's own ids
@@ -30,7 +30,7 @@ def in_words(names: Iterable[Hashable]) -> str:
 
 
 def reads_signals(options: Options) -> bool:
-    return "window" in options or "delay" in options
+    return cuts_windows(options) or "delay" in options
 
 
 def role_names(options: Options, known: Iterable[Hashable] = ()) -> dict[str, list[str]]:

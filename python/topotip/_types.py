@@ -63,3 +63,8 @@ Options: TypeAlias = dict[str, Any]
 
 def is_path(value: object) -> TypeGuard[PathLike]:
     return isinstance(value, str | os.PathLike)
+
+
+def cuts_windows(options: Options) -> bool:
+    """Whether the input is a signal, to be cut into frames."""
+    return "window" in options or bool(options.get("signal"))

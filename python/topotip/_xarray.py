@@ -31,7 +31,7 @@ from topotip._labelled import (
     takes_own_ids,
 )
 from topotip._sources import Column, Kind, Source, Stream, Table, Values
-from topotip._types import Array, Options
+from topotip._types import Array, Options, cuts_windows
 from topotip._values import check_frame_times, checked_times, is_instance, time_values
 from topotip.errors import InputError
 
@@ -237,11 +237,11 @@ def series_input(data: Any, times: Any, what: str, options: Options) -> tuple[So
     if layout.frames is None:
         source.tables = reader.tables(slice(None))
     if times is None and time is None:
-        if "window" in options:
+        if cuts_windows(options):
             return source, named
         raise InputError(
             f"{described(array, what)}, so it is one cloud and not a series. Name a coordinate "
-            "with time=, or give times= with one per row; for a signal, see delay= and window="
+            "with time=, or give times= with one per row; for a signal, add signal=True"
         )
     if times is None:
         moments = own_times(data, array[time], source, options)

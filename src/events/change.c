@@ -37,7 +37,7 @@ void tt_sort_by_time(tt_list *changes) {
 }
 
 double tt_bonferroni(const tt_evidence *evidence, double log_p, double trials) {
-    return fmin(log_p + log(trials * (double)evidence->settings->groups), 0);
+    return fmin(log_p + log(trials * evidence->trials), 0);
 }
 
 bool tt_is_significant(double log_p) {

@@ -17,7 +17,9 @@ typedef struct tt_change {
     double log_p; /* corrected for multiple testing */
     bool rose, gradual;
     bool topological;
-    size_t features_before, features_after; /* if so, their counts */
+    size_t features_before, features_after;  /* if so, their counts */
+    const topotip_waveform_change *waveform; /* that dates it in a signal's own time, or NULL */
+    bool is_of_waveform;                     /* whether that alone found it */
 } tt_change;
 
 static inline tt_change *tt_change_at(const tt_list *changes, size_t number) {
@@ -29,7 +31,7 @@ void tt_remove_change(tt_list *changes, size_t number);
 void tt_sort_by_time(tt_list *changes);
 
 /* Bonferroni's correction of a log p-value, for the best of `trials` tests in each of
- * the groups. */
+ * the series that are searched together. */
 double tt_bonferroni(const tt_evidence *evidence, double log_p, double trials);
 bool tt_is_significant(double log_p);
 

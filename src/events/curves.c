@@ -26,6 +26,9 @@ static const double AXIS_WEIGHTS[] = {4, 1};
  * has a small part of what another moment has. */
 static const double MOMENTS_WEIGHT = 16, SKEW_PART = 0.15;
 
+/* An autocorrelation is tested on Fisher's scale, which this keeps finite. */
+static const double MOST_CORRELATION = 0.99;
+
 bool tt_is_evidence(const topotip_row *row) {
     return row->observed && row->profile.effective_points >= MIN_POINTS;
 }
@@ -84,8 +87,10 @@ static void read_moment(const tt_evidence *evidence, size_t frame, tt_curve *cur
         estimate = (topotip_estimate){estimate.value / evidence->series->scale,
                                       estimate.variance / evidence->series->scale /
                                           evidence->series->scale};
-    if (curve->moment->kind == TOPOTIP_SPREAD)
+    if (curve->moment->kind == TOPOTIP_SPREAD || curve->moment->kind == TOPOTIP_ROUGHNESS)
         estimate.value = log(estimate.value);
+    if (curve->moment->kind == TOPOTIP_AUTOCORRELATION)
+        estimate.value = atanh(MOST_CORRELATION * estimate.value);
     const bool usable = isfinite(estimate.value) && isnormal(estimate.variance);
     curve->values[frame] = usable ? estimate.value : 0;
     curve->variances[frame] = usable ? estimate.variance : INFINITY;
@@ -124,8 +129,10 @@ static tt_curve describe_curve(const topotip_series *series, size_t number, doub
 
 topotip_status tt_gather_evidence(const topotip_series *series, const topotip_settings *settings,
                                   tt_arena *arena, tt_evidence *evidence) {
-    *evidence = (tt_evidence){
-        .series = series, .settings = settings, .curve_count = FIRST_MOMENT + series->moment_count};
+    *evidence = (tt_evidence){.series = series,
+                              .settings = settings,
+                              .trials = (double)settings->groups,
+                              .curve_count = FIRST_MOMENT + series->moment_count};
     evidence->rows = TT_NEW(arena, const topotip_row *, series->row_count);
     evidence->log_points = TT_NEW(arena, double, series->row_count);
     evidence->curves = TT_NEW(arena, tt_curve, evidence->curve_count);

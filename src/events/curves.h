@@ -3,7 +3,7 @@
 #define TT_CURVES_H
 
 #include "base/arena.h"
-#include "topotip/events.h"
+#include "topotip/signals.h"
 
 /* The frames from `start` up to, but not including, `end`. */
 typedef struct tt_span {
@@ -37,6 +37,8 @@ typedef struct tt_curve {
 typedef struct tt_evidence {
     const topotip_series *series;
     const topotip_settings *settings;
+    const topotip_signal_plan *plan; /* NULL unless the frames are windows that it chose */
+    double trials; /* how many series are searched together: groups, and lengths of window */
     size_t frames; /* the observed ones that have enough points */
     const topotip_row **rows;
     double *log_points; /* per frame, of its effective number */

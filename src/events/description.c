@@ -112,6 +112,10 @@ static bool is_change_of_order(const tt_evidence *evidence, const comparison *mo
            fabs(compared.change) >= ORDER_OVER_SIZE * fabs(moves[TOPOTIP_SIZE].change);
 }
 
+static bool is_a_size(const topotip_moment *moment) {
+    return moment->kind == TOPOTIP_SPREAD || moment->kind == TOPOTIP_ROUGHNESS;
+}
+
 static const tt_curve *plainest_curve(const tt_evidence *evidence, tt_span extent,
                                       const tt_change *change) {
     const sides levels = sides_of(extent, change->ramp, LEVEL_FRAMES, LEVEL_FRAMES);
@@ -130,7 +134,7 @@ static const tt_curve *plainest_curve(const tt_evidence *evidence, tt_span exten
     }
     if (is_change_of_order(evidence, moves))
         return &evidence->curves[TOPOTIP_ORDER];
-    if (clearest->moment && clearest->moment->kind != TOPOTIP_SPREAD)
+    if (clearest->moment && !is_a_size(clearest->moment))
         return clearest;
     for (size_t i = 0; i < sizeof PLAIN_CURVES / sizeof *PLAIN_CURVES; i++) {
         const comparison compared = moves[PLAIN_CURVES[i].indicator];
@@ -140,9 +144,24 @@ static const tt_curve *plainest_curve(const tt_evidence *evidence, tt_span exten
     return clearest;
 }
 
+/* A change of waveform has no curve of its own, so it starts from the moment that moved most. */
+static void choose_moment(const tt_evidence *evidence, tt_span extent, tt_change *change) {
+    double largest = 0;
+    for (size_t k = 0; k < evidence->curve_count; k++) {
+        const tt_curve *curve = &evidence->curves[k];
+        const double effect = curve->moment ? compare(evidence, curve, extent, change).effect : 0;
+        if (effect > largest) {
+            largest = effect;
+            change->curve = curve;
+        }
+    }
+}
+
 void tt_choose_curve(const tt_evidence *evidence, tt_span extent, tt_change *change) {
     if (change->topological)
         return;
+    if (change->is_of_waveform)
+        choose_moment(evidence, extent, change);
     change->curve = plainest_curve(evidence, extent, change);
     change->rose = compare(evidence, change->curve, extent, change).change > 0;
 }
@@ -210,6 +229,9 @@ topotip_event tt_describe_change(const tt_evidence *evidence, tt_span extent,
                 2,
         .earliest = evidence->rows[change->bounds.last_old]->time,
         .latest = evidence->rows[change->bounds.first_new]->time,
+        .frame_before = evidence->rows[change->bounds.last_old]->time,
+        .frame_after = evidence->rows[change->bounds.first_new]->time,
+        .is_of_waveform = change->is_of_waveform,
         .p_value = fmax(exp(change->log_p), TOPOTIP_LEAST_P_VALUE),
         .effect = compared.effect,
         .gradual = change->gradual,

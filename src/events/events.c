@@ -9,10 +9,13 @@
 #include "base/numbers.h"
 #include "base/work.h"
 #include "events/description.h"
+#include "events/drift_fit.h"
 #include "events/drift_search.h"
 #include "events/feature_search.h"
 #include "events/pairing.h"
 #include "events/scope.h"
+#include "events/signal_time.h"
+#include "events/slowing.h"
 #include "events/states.h"
 #include "events/step_search.h"
 #include "events/warning.h"
@@ -21,6 +24,9 @@
 /* Two drifts are one if together they last at least this many times as long as the pause between
  * them. */
 enum { FRAMES_PER_PAUSE = 3 };
+
+/* Of the significance level, in a planned signal. The rest is for changes of waveform. */
+static const double WINDOWS_SHARE = 0.75;
 
 /* Frames whose warnings are one task. */
 enum { WARNING_BATCH = 16 };
@@ -79,8 +85,30 @@ static void join_drifts(const tt_evidence *evidence, tt_list *changes) {
         }
 }
 
+/* A signal that is slowing down as it ends has no new level yet, which a drift would need. */
+static topotip_status add_slowing(const tt_evidence *evidence, tt_list *changes) {
+    const tt_span span = {evidence->frames - tt_min(evidence->frames, TT_WATCHED_FRAMES),
+                          evidence->frames};
+    for (size_t i = 0; i < changes->count; i++)
+        if (tt_change_at(changes, i)->bounds.first_new > span.start)
+            return TOPOTIP_OK;
+    const tt_slowing slowing = tt_test_slowing(evidence, span);
+    const double log_p = tt_bonferroni(evidence, slowing.log_p, 1 / TT_DRIFTS_SHARE);
+    if (!tt_is_significant(log_p))
+        return TOPOTIP_OK;
+    tt_window window;
+    tt_fill_window(evidence, slowing.curve, span, TT_BLOCKS, &window);
+    tt_change change = tt_date_drift(&window, tt_fit_drift(evidence, slowing.curve, &window));
+    change.curve = slowing.curve;
+    change.log_p = log_p;
+    change.gradual = tt_is_gradual(evidence, change.ramp);
+    return tt_add_change(changes, change);
+}
+
 static topotip_status find_changes(const tt_evidence *evidence, tt_list *changes) {
     TT_TRY(tt_find_steps(evidence, changes));
+    if (evidence->plan)
+        TT_TRY(tt_add_waveform_changes(evidence, changes));
     tt_list drifts = {0};
     topotip_status status = tt_find_drifts(evidence, changes, &drifts);
     for (size_t i = 0; i < drifts.count && status == TOPOTIP_OK; i++)
@@ -88,6 +116,8 @@ static topotip_status find_changes(const tt_evidence *evidence, tt_list *changes
     free(drifts.items);
     TT_TRY(status);
     TT_TRY(tt_find_features(evidence, changes));
+    TT_TRY(add_slowing(evidence, changes));
+    tt_drop_drifting_waveforms(changes);
     for (size_t i = 0; i < changes->count; i++) {
         tt_change *change = tt_change_at(changes, i);
         tt_choose_curve(evidence, span_around(evidence, changes, change), change);
@@ -123,6 +153,8 @@ static topotip_status describe_changes(const tt_evidence *evidence, tt_list *cha
     for (size_t i = 0; i < changes->count; i++) {
         const tt_change *change = tt_change_at(changes, i);
         events[i] = tt_describe_change(evidence, span_around(evidence, changes, change), change);
+        if (evidence->plan)
+            tt_date_in_signal(evidence, changes, change, &events[i]);
         TT_TRY(tt_check_cancel(evidence->settings->cancel));
     }
     owned->public.events = events;
@@ -172,11 +204,14 @@ static topotip_status list_warnings(const tt_evidence *evidence, findings *owned
     return TOPOTIP_OK;
 }
 
-static topotip_status search(const topotip_series *series, const topotip_settings *settings,
-                             tt_arena *scratch, findings *owned) {
+static topotip_status search(const topotip_series *series, const topotip_signal_plan *plan,
+                             const topotip_settings *settings, tt_arena *scratch, findings *owned) {
     TT_TRY(tt_check_cancel(settings->cancel));
     tt_evidence evidence;
     TT_TRY(tt_gather_evidence(series, settings, scratch, &evidence));
+    evidence.plan = plan;
+    if (plan)
+        evidence.trials *= (double)plan->length_count / WINDOWS_SHARE;
     TT_TRY(tt_pair_frames(&evidence, scratch));
     TT_TRY(list_events(&evidence, owned));
     TT_TRY(list_warnings(&evidence, owned));
@@ -184,8 +219,10 @@ static topotip_status search(const topotip_series *series, const topotip_setting
                          &owned->public.scope);
 }
 
-topotip_status topotip_find_events(const topotip_series *series, const topotip_settings *settings,
-                                   topotip_findings **result, topotip_error *error) {
+topotip_status topotip_find_signal_events(const topotip_series *series,
+                                          const topotip_signal_plan *plan,
+                                          const topotip_settings *settings,
+                                          topotip_findings **result, topotip_error *error) {
     *result = NULL;
     TT_TRY(topotip_check_settings(settings, error));
     tt_arena arena = {0}, scratch = {0};
@@ -193,13 +230,18 @@ topotip_status topotip_find_events(const topotip_series *series, const topotip_s
     if (!owned)
         return tt_explain(TOPOTIP_NO_MEMORY, error);
     owned->arena = arena;
-    const topotip_status status = search(series, settings, &scratch, owned);
+    const topotip_status status = search(series, plan, settings, &scratch, owned);
     tt_release(scratch);
     if (status == TOPOTIP_OK)
         *result = &owned->public;
     else
         topotip_findings_free(&owned->public);
     return tt_explain(status, error);
+}
+
+topotip_status topotip_find_events(const topotip_series *series, const topotip_settings *settings,
+                                   topotip_findings **result, topotip_error *error) {
+    return topotip_find_signal_events(series, NULL, settings, result, error);
 }
 
 void topotip_findings_free(topotip_findings *result) {

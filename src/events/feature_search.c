@@ -190,12 +190,13 @@ static bool combine(const tt_evidence *evidence, tt_change *change, const tt_cha
             return false;
         const tt_change shape = *change;
         *change = *added;
-        if (tt_width(shape.bounds) < tt_width(added->bounds) &&
+        if (!shape.is_of_waveform && tt_width(shape.bounds) < tt_width(added->bounds) &&
             tt_width(added->ramp) <= 2 * tt_width(shape.ramp) + TT_SAME_TIME) {
             change->ramp = shape.ramp;
             change->bounds = shape.bounds;
             change->gradual = shape.gradual;
         }
+        change->waveform = shape.waveform;
         change->log_p = fmin(shape.log_p, added->log_p);
         return true;
     }

@@ -4,6 +4,7 @@
 
 #include "base/numbers.h"
 #include "base/statistics.h"
+#include "series/timeline.h"
 
 /* A variance that is estimated from points with long tails has about a third as many degrees of
  * freedom as there are points. */
@@ -27,6 +28,16 @@ static double jitter_in(const tt_window *window, tt_span span) {
     return sum;
 }
 
+/* Tracked points keep their sampling error for good. A signal's windows have new points once they
+ * no longer overlap, so the error averages out. That counts only where there are frames enough to
+ * be tested against sways too. */
+static double lasting_share(const tt_window *window, double blocks, double all_blocks) {
+    const double per_block = (double)window->frames_per_block;
+    if (window->overlap == 0 || all_blocks * per_block < TT_SHORTEST_SERIES)
+        return 1;
+    return fmin(window->overlap / (blocks * per_block), 1);
+}
+
 /* Sampling noise is split into a white part, which averaging frames reduces, and a slow part, which
  * it does not. The steps between blocks estimate the white part. They are counted as one more than
  * there are, which shrinks that part and so makes the test conservative in short stretches. */
@@ -38,7 +49,9 @@ tt_contrast tt_compare_blocks(const tt_window *window, tt_span before, tt_span a
     const double sampling = (a.variance + b.variance) / 2;
     const double white = (jitter_in(window, before) + jitter_in(window, after)) / (steps + 1);
     const double slow = fmax(sampling - white * per_block, 0);
-    const double variance = 2 * slow + white * (1 / counts[0] + 1 / counts[1]);
+    const double lasting = lasting_share(window, counts[0], (double)window->count) +
+                           lasting_share(window, counts[1], (double)window->count);
+    const double variance = lasting * slow + white * (1 / counts[0] + 1 / counts[1]);
     const double change = b.value - a.value;
     const double points = fmin(a.points / counts[0], b.points / counts[1]) / per_block;
     const double freedom = 2 * points / POINTS_PER_FREEDOM + steps;

@@ -33,7 +33,12 @@ enum { RECENT_FRAMES = 2, SKIPPED_FRAMES = 4, MIN_PAST = 4 };
 
 double tt_score_at(const tt_evidence *evidence, topotip_indicator count, size_t rank,
                    size_t frame) {
-    return evidence->rows[frame]->profile.scores[count - TOPOTIP_CLUSTERS][rank];
+    const topotip_profile *profile = &evidence->rows[frame]->profile;
+    /* A cycle of a whole number of samples leaves beads along its loop, which are no groups. */
+    const bool is_a_cycle = evidence->series->windowing.channels > 0 && profile->scores[1][0] > 0;
+    if (count == TOPOTIP_CLUSTERS && is_a_cycle)
+        return TOPOTIP_LEAST_SCORE;
+    return profile->scores[count - TOPOTIP_CLUSTERS][rank];
 }
 
 /* A trajectory's points make and break features together. */

@@ -5,6 +5,7 @@
 #include "base/numbers.h"
 #include "base/statistics.h"
 #include "events/drift_fit.h"
+#include "events/slowing.h"
 #include "events/step_test.h"
 #include "events/switch_test.h"
 #include "events/tails.h"
@@ -59,6 +60,7 @@ static double warning_in(const tt_evidence *evidence, tt_span span) {
     }
     log_p = fmin(log_p, tt_recent_feature_log_p(evidence, span) +
                             log(TOPOTIP_DIMENSIONS / TT_FEATURES_SHARE));
+    log_p = fmin(log_p, tt_test_slowing(evidence, span).log_p);
     /* 0 - x, since -x would turn 0 into -0. */
     return 0 - log10(fmax(exp(log_p), TOPOTIP_LEAST_P_VALUE));
 }

@@ -27,6 +27,7 @@ void tt_fill_window(const tt_evidence *evidence, const tt_curve *curve, tt_span 
     window->frames_per_block = tt_max((usable + most - 1) / most, 1);
     window->count = (usable + window->frames_per_block - 1) / window->frames_per_block;
     window->spikes = 0;
+    window->overlap = evidence->series->windowing.overlap;
     size_t t = span.start;
     for (size_t i = 0; i < window->count; i++) {
         tt_block sum = {0};

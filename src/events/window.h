@@ -16,7 +16,8 @@ typedef struct tt_block {
 
 typedef struct tt_window {
     size_t count, frames_per_block;
-    size_t spikes; /* how many blocks have been taken out as such */
+    double overlap; /* how many of a signal's windows share a point; 0 for other frames */
+    size_t spikes;  /* how many blocks have been taken out as such */
     tt_block blocks[TT_BLOCKS];
 } tt_window;
 

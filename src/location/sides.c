@@ -40,8 +40,8 @@ typedef struct bounds {
 } bounds;
 
 static bounds bounds_of(const frame_list *frames, const topotip_event *event) {
-    const size_t earliest = place_of(frames, event->earliest),
-                 latest = place_of(frames, event->latest);
+    const size_t earliest = place_of(frames, event->frame_before),
+                 latest = place_of(frames, event->frame_after);
     return (bounds){tt_min(earliest, latest), tt_max(earliest, latest)};
 }
 

@@ -7,8 +7,15 @@
  * can hardly all leave as they were. */
 enum { ALL_PAIRS = 8, ALL_TRIPLES = 4 };
 
+/* The channels of a signal after these have no moments. */
+enum { MOST_CHANNELS = 16 };
+
 /* A skew from fewer points is mostly bias. */
 static const double MIN_FOR_SKEW = 30;
+
+/* A few successive steps may all be of one size by chance, so they are taken to vary as much as
+ * normal ones do. */
+static const double LEAST_KURTOSIS = 3;
 
 static size_t add(topotip_moment *moments, size_t count, topotip_moment moment) {
     if (moments)
@@ -16,7 +23,7 @@ static size_t add(topotip_moment *moments, size_t count, topotip_moment moment) 
     return count + 1;
 }
 
-size_t tt_list_moments(size_t d, topotip_moment *moments) {
+static size_t list_fixed_axes(size_t d, topotip_moment *moments) {
     size_t count = 0;
     for (size_t a = 0; a < d; a++)
         count = add(moments, count, (topotip_moment){TOPOTIP_MEAN, 1, {a}});
@@ -30,6 +37,16 @@ size_t tt_list_moments(size_t d, topotip_moment *moments) {
         for (size_t b = a; b < end; b++)
             for (size_t c = b; c < end; c++)
                 count = add(moments, count, (topotip_moment){TOPOTIP_SKEW, 3, {a, b, c}});
+    }
+    return count;
+}
+
+size_t tt_list_moments(size_t d, bool fixed_axes, size_t channels, topotip_moment *moments) {
+    size_t count = fixed_axes ? list_fixed_axes(d, moments) : 0;
+    for (size_t k = 0; d >= 2 * channels && k < tt_min(channels, MOST_CHANNELS); k++) {
+        const size_t now = d - channels + k, before = now - channels;
+        count = add(moments, count, (topotip_moment){TOPOTIP_ROUGHNESS, 2, {before, now}});
+        count = add(moments, count, (topotip_moment){TOPOTIP_AUTOCORRELATION, 2, {before, now}});
     }
     return count;
 }
@@ -63,8 +80,25 @@ static topotip_estimate mean_product(const tt_pose *pose, const size_t *axes, si
     return (topotip_estimate){mean, fmax(mean_square - mean * mean, 0) + 1 / pose->points};
 }
 
+/* The cloud's width across its diagonal, which a trend in the signal leaves alone. */
+static topotip_estimate roughness(const tt_pose *pose, const size_t *axes) {
+    double squares = 0, fourths = 0;
+    for (size_t i = 0; i < pose->centred.rows; i++) {
+        const double *point = tt_row(pose->centred, i);
+        const double square = tt_square(point[axes[1]] - point[axes[0]]);
+        squares += pose->masses[i] * square;
+        fourths += pose->masses[i] * square * square;
+    }
+    if (!isnormal(squares * squares))
+        return (topotip_estimate){0, INFINITY};
+    const double kurtosis = fmax(fourths / (squares * squares), LEAST_KURTOSIS);
+    return (topotip_estimate){pose->unit * sqrt(squares), (kurtosis - 1) / 4};
+}
+
 /* With the variance for a sample of one point, which the caller divides by their number. */
 static topotip_estimate estimate(const tt_pose *pose, topotip_moment moment) {
+    if (moment.kind == TOPOTIP_ROUGHNESS)
+        return roughness(pose, moment.axes);
     const size_t axis = moment.axes[0];
     const double deviation = pose->unit * deviation_of(pose, axis);
     if (moment.kind == TOPOTIP_MEAN) {

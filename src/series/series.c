@@ -233,14 +233,17 @@ static topotip_status run_batch(series_run *run, size_t first, size_t end, topot
     return tt_parallel_for(pool, rows, error);
 }
 
-static topotip_status allocate_moments(series *owned, size_t axes) {
-    const size_t count = tt_list_moments(axes, NULL);
+static topotip_status allocate_moments(series *owned, size_t axes, bool fixed_axes) {
+    const size_t channels = owned->public.windowing.channels;
+    const size_t count = tt_list_moments(axes, fixed_axes, channels, NULL);
+    if (count == 0)
+        return TOPOTIP_OK;
     topotip_moment *moments = TT_NEW(&owned->arena, topotip_moment, count);
     topotip_estimate *estimates =
         TT_NEW(&owned->arena, topotip_estimate, count * owned->timeline.row_count);
     if (owned->arena.failed)
         return TOPOTIP_NO_MEMORY;
-    owned->public.moment_count = tt_list_moments(axes, moments);
+    owned->public.moment_count = tt_list_moments(axes, fixed_axes, channels, moments);
     owned->public.moments = moments;
     for (size_t i = 0; i < owned->timeline.row_count; i++)
         owned->timeline.rows[i].moments = estimates + i * count;
@@ -277,10 +280,10 @@ static topotip_status run_series(series_run *run, topotip_error *error) {
                                      .reference_row = timeline->reference_row,
                                      .scale = run->stages.scale,
                                      .threads = threads,
-                                     .is_trajectory = summary.is_trajectory};
+                                     .is_trajectory = summary.is_trajectory,
+                                     .windowing = schedule->windowing};
     run->open_axes = summary.open_axes;
-    if (settings->fixed_axes)
-        TT_TRY(allocate_moments(owned, summary.open_axes));
+    TT_TRY(allocate_moments(owned, summary.open_axes, settings->fixed_axes));
     run->geodesics = TT_NEW(&owned->arena, topotip_geodesic *, timeline->observed_count);
     if (!run->geodesics)
         return TOPOTIP_NO_MEMORY;

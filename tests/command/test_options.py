@@ -25,6 +25,7 @@ COMMANDS = [
     "in.npz --array points --embed umap --landmarks 12",
     "in.npz --array matrices --distances",
     "in.npz --array signal --delay 2,3 --window 20 --in-order",
+    "in.npz --array signal --signal",
     "wide.csv --min-score 0.5",
 ]
 

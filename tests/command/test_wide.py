@@ -110,7 +110,7 @@ def test_velocities_are_no_points():
     assert read()[1] == expected([f"f{number}" for number in range(6)])
     sensors = wide("{name}_{axis}", ["acc", "gyro", "mag", "pos", "vel", "gravity"])
     sensors.rename_axis("time").to_csv("in.csv")
-    assert "--window" in refusal("run", "in.csv", "-o", "new")
+    assert "--signal" in refusal("run", "in.csv", "-o", "new")
 
 
 def test_the_same_names_are_coordinates_where_a_frame_has_many_rows():

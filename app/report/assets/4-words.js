@@ -26,7 +26,7 @@ function leadingCurves() {
 }
 
 function otherCurves() {
-  const moments = Object.keys(DATA.curves).filter((name) => /^(mean|spread|correlation)_/.test(name));
+  const moments = Object.keys(DATA.curves).filter((name) => /^(mean|spread|correlation|roughness|autocorrelation)_/.test(name));
   const leading = leadingCurves();
   return [...Object.keys(MORE_CURVES), ...moments.slice(0, 48)].filter((name) => !leading.includes(name));
 }

@@ -17,7 +17,7 @@ function signalPath(plot, channel) {
 
 /* Without windows each file is a frame, and its signal lies in the unit of time before that. */
 function windowStart(number) {
-  return DATA.run.settings.window ? DATA.frames[number].start : TIMES[number] - 1;
+  return DATA.run.settings.window || DATA.run.settings.signal ? DATA.frames[number].start : TIMES[number] - 1;
 }
 
 /* Returns the function that moves its cursor and its window. */
