@@ -9,6 +9,7 @@ QUIET := -DCMAKE_RULE_MESSAGES=OFF -DCMAKE_TARGET_MESSAGES=OFF
 VENV := build/venv
 PYTHON := $(abspath $(VENV))/bin/python
 INTEROP := build/venv-interop
+CLASPY := build/venv-claspy
 SYSTEM_PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)
 RELEASED := build/version-0.1
 ASSETS := app/report/assets
@@ -98,7 +99,7 @@ calibrate: all $(VENV)/installed
 	cmake --build $(BUILD) --target probe
 	$(PYTHON) calibration/calibrate.py $(CALIBRATE)
 
-validate: all $(VENV)/installed
+validate: all $(VENV)/installed $(CLASPY)/installed
 	@scripts/require lammps
 	$(PYTHON) validation/validate.py --data $(DATA) $(VALIDATE)
 
@@ -144,7 +145,8 @@ $(RELEASED)/build/topotip:
 
 $(VENV)/installed: requirements-dev.txt
 $(INTEROP)/installed: requirements-interop.txt
-$(VENV)/installed $(INTEROP)/installed:
+$(CLASPY)/installed: requirements-claspy.txt
+$(VENV)/installed $(INTEROP)/installed $(CLASPY)/installed:
 	@scripts/require python
 	@echo "Installing the Python packages of $^ in $(@D)"
 	@$(SYSTEM_PYTHON) -m venv $(@D)

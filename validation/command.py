@@ -84,6 +84,13 @@ def run_file(path: Path, options: str = "", tables: Iterable[str] = ()) -> Resul
         return Results(curves, bars, events, remarks, others)
 
 
+def run_signal(signal: Array, options: str = "--signal") -> Results:
+    """On one thread."""
+    with tempfile.NamedTemporaryFile(suffix=".npy") as file:
+        np.save(file.name, signal)
+        return run_file(Path(file.name), f"--threads 1 {options}")
+
+
 def run(series: Series, options: str = "", tables: Iterable[str] = ()) -> Results:
     """On one thread. The table's column `id` holds the row numbers."""
     rows = [

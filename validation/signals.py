@@ -1,13 +1,12 @@
 """Scalar signals: stationary noise, and heart cells beside variance and autocorrelation."""
 
 import csv
-import tempfile
 from collections import defaultdict
 from functools import partial
 from pathlib import Path
 
 import numpy as np
-from command import Array, over_seeds, print_table, run_file
+from command import Array, over_seeds, print_table, run_signal
 from scipy.signal import lfilter
 from scipy.stats import kendalltau
 
@@ -19,6 +18,7 @@ WINDOWS = {
     "40 windows, 5 apart": (300, 5),
 }
 WINDOW, STEP = 30, 15  # beats
+SETTINGS = ["--signal", f"--delay 2,1 --window {WINDOW}", "--delay 6,1 --window 16"]
 
 
 def has_event(noise: str, windows: str, seed: int) -> bool:
@@ -26,10 +26,7 @@ def has_event(noise: str, windows: str, seed: int) -> bool:
     signal = lfilter([1], NOISES[noise], np.random.default_rng(seed).normal(size=length + 300))[
         300:
     ]
-    with tempfile.NamedTemporaryFile(suffix=".npy") as file:
-        np.save(file.name, signal)
-        options = f"--delay 2,3 --window 100 --every {step} --threads 1"
-        return bool(run_file(Path(file.name), options).events)
+    return bool(run_signal(signal, f"--delay 2,3 --window 100 --every {step}").events)
 
 
 def read_rows(path: Path) -> list[dict[str, str]]:
@@ -46,20 +43,16 @@ def trends(beats: Array) -> list[float]:
     return [kendalltau(order, windows.var(axis=1))[0], -kendalltau(order, correlations)[0]]
 
 
-def detect(series: dict[str, Array], options: str) -> tuple[set[str], set[str]]:
-    """The series with any event and with a topological one, each run on its own."""
-    kinds = {}
-    with tempfile.TemporaryDirectory() as folder:
-        for name, beats in series.items():
-            np.save(f"{folder}/beats.npy", beats)
-            events = run_file(Path(folder, "beats.npy"), options).events
-            kinds[name] = {event.kind for event in events}
-    return {name for name in kinds if kinds[name]}, {
-        name for name in kinds if "topological" in kinds[name]
-    }
+def with_event(series: dict[str, Array], options: str) -> set[str]:
+    return {name for name, beats in series.items() if run_signal(beats, options).events}
 
 
-def heart(data: Path) -> None:
+def first_alarm(beats: Array, options: str) -> float:
+    curves = run_signal(beats, options).curves
+    return float(np.min(curves["time"][curves["alarm"] == 1], initial=np.inf))
+
+
+def heart(data: Path) -> bool:
     beats = defaultdict(list)
     for row in read_rows(data / "df_chick.csv"):
         beats[f"{row['type']}/{row['tsid']}"].append(float(row["IBI (s)"]))
@@ -71,16 +64,9 @@ def heart(data: Path) -> None:
     early = {name: values[: onsets.get(name)] for name, values in whole.items()}
     table: dict[str, list[str]] = defaultdict(list)
     for series in (whole, early):
-        windows = f"--delay 2,1 --window {WINDOW}"
-        loops, _ = detect(series, windows)
-        eventful, topological = detect(series, f"{windows} --dim 0")
-        flagged = {
-            "topotip": loops,
-            "topotip `--dim 0`": eventful,
-            "its topological events alone": topological,
-        }
+        flagged = {f"topotip `{options}`": with_event(series, options) for options in SETTINGS}
         taus = {name: trends(values) for name, values in series.items()}
-        false_alarms = len(eventful - onsets.keys())
+        false_alarms = len(flagged["topotip `--signal`"] - onsets.keys())
         for k, rival in enumerate(["variance", "autocorrelation"]):
             neutral = sorted(taus[name][k] for name in series if name not in onsets)
             flagged[rival] = {name for name in series if taus[name][k] > neutral[-1 - false_alarms]}
@@ -92,6 +78,13 @@ def heart(data: Path) -> None:
         ["method", "detected", "false alarms", "detected before the onset", "false alarms"],
         ([method, *counts] for method, counts in table.items()),
     )
+    for options in SETTINGS:
+        alarms = {name: first_alarm(values, options) for name, values in whole.items()}
+        in_time = sum(alarms[name] < onset for name, onset in onsets.items())
+        false = sum(np.isfinite(alarms[name]) for name in whole.keys() - onsets.keys())
+        print(f"With {options}: {in_time} alarms before the onset, and {false} in the others.")
+    ours, rivals = (table[method][2:] for method in ("topotip `--signal`", "autocorrelation"))
+    return int(ours[0]) >= int(rivals[0]) and int(ours[1]) <= int(rivals[1])
 
 
 def validate(seeds: int, data: Path) -> bool:
@@ -106,6 +99,5 @@ def validate(seeds: int, data: Path) -> bool:
         ["noise", *WINDOWS],
         ([noise, *(f"{rate:.0%}" for rate in row)] for noise, row in rates.items()),
     )
-    if data.is_dir():
-        heart(data / "heart")
-    return bool(np.mean(list(rates.values())) <= 0.05)
+    warned = heart(data / "heart") if data.is_dir() else True
+    return warned and bool(np.mean(list(rates.values())) <= 0.05)

@@ -8,6 +8,7 @@ import brains
 import detection
 import dimensions
 import ordering
+import raw_signals
 import real
 import reconstruction
 import resampling
@@ -24,6 +25,7 @@ PARTS = [
     "reconstruction",
     "dimensions",
     "signals",
+    "raw_signals",
     "brains",
 ]
 
@@ -56,6 +58,8 @@ def main() -> int:
         met &= dimensions.validate(options.seeds, few_seeds)
     if "signals" in parts:
         met &= signals.validate(options.seeds, options.data)
+    if "raw_signals" in parts:
+        met &= raw_signals.validate(options.seeds, few_seeds, options.data)
     if "brains" in parts:
         met &= brains.validate(7, options.data)
     print("\nEvery target was met." if met else "\nA target was missed.")
