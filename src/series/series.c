@@ -10,8 +10,8 @@
 #include "base/error.h"
 #include "base/numbers.h"
 #include "profile/moments.h"
+#include "series/baseline.h"
 #include "series/identity.h"
-#include "series/indicators.h"
 #include "series/pace.h"
 #include "series/parallel.h"
 #include "series/scan.h"
@@ -31,10 +31,8 @@ typedef struct series_run {
     topotip_settings task_settings; /* with the memory that the rows leave to the tasks */
     tt_stage_context stages;
     tt_thread_pool pool;
-    topotip_reference *reference;
+    tt_baseline baseline;
     series *series;
-    size_t open_axes; /* as in tt_input_summary */
-    tt_pose reference_pose;
     topotip_geodesic **geodesics; /* per gap */
     size_t gap_count;             /* 0 where nothing is reconstructed */
     size_t observed, matched;     /* how many frames are loaded, and how many gaps matched */
@@ -46,17 +44,6 @@ static topotip_row *observed_row(const series_run *run, size_t number) {
     return &run->timeline->rows[run->timeline->observed_rows[number]];
 }
 
-static void release_details(topotip_row *row) {
-    topotip_prepared_free(row->input);
-    topotip_network_free(row->network);
-    topotip_transport_free(row->transport);
-    free(row->clusters);
-    row->input = NULL;
-    row->network = NULL;
-    row->transport = NULL;
-    row->clusters = NULL;
-}
-
 /* Task 0 is the reference, wherever it lies, and task k + 1 is observed frame k. */
 static topotip_status load_observed(void *context, size_t task, topotip_error *error) {
     const series_run *run = context;
@@ -64,7 +51,7 @@ static topotip_status load_observed(void *context, size_t task, topotip_error *e
     topotip_row *row = task == 0 ? reference : observed_row(run, task - 1);
     if (task > 0 && row == reference)
         return TOPOTIP_OK;
-    release_details(row); /* of an attempt with less memory */
+    tt_release_details(row); /* of an attempt with less memory */
     TT_TRY(tt_load_frame(run->source, row->frame, &row->input, error));
     return tt_cached_network(&run->stages, row->input->frame.cloud, row, error);
 }
@@ -85,7 +72,7 @@ static topotip_status reconstruct(void *context, size_t number, topotip_error *e
     topotip_row *row = &run->timeline->rows[number];
     if (row->observed)
         return TOPOTIP_OK;
-    release_details(row);
+    tt_release_details(row);
     const tt_gap_position place = run->timeline->places[number];
     const topotip_geodesic *geodesic = run->geodesics[place.gap];
     double *coordinates = calloc(geodesic->count, geodesic->dimension * sizeof(double));
@@ -108,43 +95,12 @@ static topotip_status reconstruct(void *context, size_t number, topotip_error *e
     return status;
 }
 
-static topotip_status measure_pose(const series_run *run, topotip_row *row) {
-    tt_arena arena = {0};
-    tt_pose pose;
-    const topotip_status status = tt_find_pose(row->network, &row->profile, run->open_axes,
-                                               run->stages.settings->cancel, &arena, &pose);
-    if (status == TOPOTIP_OK) {
-        const topotip_series *whole = &run->series->public;
-        row->shift = tt_shift_between(&run->reference_pose, &pose);
-        row->turn = tt_turn_between(&run->reference_pose, &pose);
-        const size_t d = pose.covariance.rows;
-        if (d <= TOPOTIP_COVARIANCE_AXES)
-            for (size_t i = 0; i < d * d; i++)
-                row->covariance[i / d][i % d] = pose.covariance.values[i];
-        tt_measure_moments(&pose, whole->moments, whole->moment_count, row->moments);
-    }
-    tt_release(arena);
-    return status;
-}
-
 static topotip_status measure_row(void *context, size_t number, topotip_error *error) {
     series_run *run = context;
     topotip_row *row = &run->timeline->rows[number];
     bool recalled;
-    topotip_transport_free(row->transport);
-    row->transport = NULL;
-    TT_TRY(tt_cached_transport(&run->stages, run->reference, row->network, &row->transport,
-                               &recalled, error));
-    tt_summarise_row(row);
-    if (run->open_axes > 0)
-        TT_TRY(measure_pose(run, row));
-    TT_TRY(tt_field_by_id(&run->stages, &run->timeline->rows[run->timeline->reference_row], row));
-    free(row->tracks);
-    row->tracks = calloc(row->cycles + 1, sizeof *row->tracks);
-    if (!row->tracks)
-        return TOPOTIP_NO_MEMORY;
-    if (number > 0)
-        TT_TRY(tt_link_cycles(&run->stages, row - 1, row, error));
+    TT_TRY(tt_measure_row(&run->stages, &run->baseline, number > 0 ? row - 1 : NULL, row, &recalled,
+                          error));
     if (recalled)
         run->recalled++;
     return TOPOTIP_OK;
@@ -158,7 +114,7 @@ static void release_if_unneeded(const series_run *run, topotip_row *row) {
         row->observed && timeline->observed_count < TT_SHORTEST_SERIES && row->input->frame.ids;
     if (run->schedule->sink && !run->schedule->keep_details && !to_be_paired &&
         row != &timeline->rows[timeline->reference_row])
-        release_details(row);
+        tt_release_details(row);
 }
 
 /* Gives a row to the sink. An observed row's details are needed to the end of the gap after it, and
@@ -183,13 +139,7 @@ static topotip_status emit_row(void *context, size_t number, topotip_error *erro
 static topotip_status prepare_reference(void *context, size_t task, topotip_error *error) {
     (void)task;
     series_run *run = context;
-    const topotip_row *row = &run->timeline->rows[run->timeline->reference_row];
-    if (run->open_axes > 0)
-        TT_TRY(tt_find_pose(row->network, &row->profile, run->open_axes,
-                            run->stages.settings->cancel, &run->series->arena,
-                            &run->reference_pose));
-    return topotip_reference_create(row->network, run->stages.scale, run->stages.settings,
-                                    &run->reference, error);
+    return tt_prepare_baseline(&run->stages, &run->series->arena, &run->baseline, error);
 }
 
 static topotip_status run_batch(series_run *run, size_t first, size_t end, topotip_error *error) {
@@ -282,8 +232,11 @@ static topotip_status run_series(series_run *run, topotip_error *error) {
                                      .threads = threads,
                                      .is_trajectory = summary.is_trajectory,
                                      .windowing = schedule->windowing};
-    run->open_axes = summary.open_axes;
     TT_TRY(allocate_moments(owned, summary.open_axes, settings->fixed_axes));
+    run->baseline = (tt_baseline){.row = &timeline->rows[timeline->reference_row],
+                                  .open_axes = summary.open_axes,
+                                  .moment_count = owned->public.moment_count,
+                                  .moments = owned->public.moments};
     run->geodesics = TT_NEW(&owned->arena, topotip_geodesic *, timeline->observed_count);
     if (!run->geodesics)
         return TOPOTIP_NO_MEMORY;
@@ -338,7 +291,7 @@ topotip_status topotip_series_run(topotip_source source, const topotip_schedule 
     const topotip_status status = run_series(&run, error);
     for (size_t gap = 0; gap < run.gap_count; gap++)
         topotip_geodesic_free(run.geodesics[gap]);
-    topotip_reference_free(run.reference);
+    topotip_reference_free(run.baseline.reference);
     if (status == TOPOTIP_OK)
         *result = &owned->public;
     else
@@ -351,7 +304,7 @@ void topotip_series_free(topotip_series *result) {
         return;
     topotip_row *rows = ((series *)result)->timeline.rows;
     for (size_t i = 0; i < result->row_count; i++) {
-        release_details(&rows[i]);
+        tt_release_details(&rows[i]);
         free(rows[i].tracks);
     }
     tt_release(((series *)result)->arena);
