@@ -3,42 +3,33 @@
 
 #include <topotip/topotip.h>
 
-static topotip_status report(const topotip_reference *reference, topotip_frame frame,
-                             const topotip_settings *settings, topotip_error *error) {
-    topotip_network *network = NULL;
-    topotip_transport *transport = NULL;
-    topotip_status status = topotip_network_create(frame.cloud, settings, &network, error);
+static topotip_status report(topotip_monitor *monitor, const topotip_frame *frame,
+                             topotip_error *error) {
+    topotip_reading reading;
+    const topotip_status status = topotip_monitor_push(monitor, frame, &reading, error);
     if (status == TOPOTIP_OK)
-        status = topotip_transport_solve(reference, network, false, &transport, error);
-    if (status == TOPOTIP_OK)
-        printf("h = %4.1f  topo %.4f  pe %.2f  %s\n", frame.time, transport->topo,
-               network->entropies.pe, topotip_stop_name(transport->stop));
-    topotip_transport_free(transport);
-    topotip_network_free(network);
+        printf("h = %4.1f  topo %.4f  pe %.2f  warning %.1f%s\n", frame->time,
+               reading.row->values[TOPOTIP_TOPO], reading.row->values[TOPOTIP_PE], reading.warning,
+               topotip_is_alarm(reading.warning) ? "  ALARM" : "");
     return status;
 }
 
 int main(void) {
     const topotip_settings settings = topotip_default_settings();
     topotip_experiment experiment = topotip_default_experiment(TOPOTIP_MODEL_RVP);
-    experiment.frames = 11;
+    experiment.frames = 21;
 
     topotip_error error;
     topotip_simulation *series = NULL;
-    topotip_network *first = NULL;
-    topotip_reference *reference = NULL;
-    double scale;
+    topotip_monitor *monitor = NULL;
     bool failed = topotip_simulate(&experiment, &series, &error) ||
-                  topotip_cloud_scale(series->frames[0].cloud, &scale, &error) ||
-                  topotip_network_create(series->frames[0].cloud, &settings, &first, &error) ||
-                  topotip_reference_create(first, scale, &settings, &reference, &error);
+                  topotip_monitor_create(&settings, (topotip_windowing){0}, NULL, &monitor, &error);
     for (size_t i = 0; !failed && i < series->frame_count; i++)
-        failed = report(reference, series->frames[i], &settings, &error);
+        failed = report(monitor, &series->frames[i], &error);
     if (failed)
         fprintf(stderr, "%s\n", error.message);
 
-    topotip_reference_free(reference);
-    topotip_network_free(first);
+    topotip_monitor_free(monitor);
     topotip_simulation_free(series);
     return failed;
 }

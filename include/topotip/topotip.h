@@ -16,6 +16,7 @@
 #include "topotip/memo.h"
 #include "topotip/models.h"
 #include "topotip/moments.h"
+#include "topotip/monitor.h"
 #include "topotip/network.h"
 #include "topotip/pairs.h"
 #include "topotip/preparation.h"

@@ -113,6 +113,40 @@ TEST(so_do_a_long_series_fixed_axes_and_paired_points) {
     }
 }
 
+static bool monitor_frames(const void *context, topotip_error *error) {
+    const job *j = context;
+    topotip_monitor *monitor;
+    topotip_reading reading;
+    topotip_status status = topotip_monitor_create(&j->settings, (topotip_windowing){.channels = 1},
+                                                   NULL, &monitor, error);
+    for (size_t i = 0; i < j->count && status == TOPOTIP_OK; i++)
+        status = topotip_monitor_push(monitor, &j->frames[i], &reading, error);
+    topotip_monitor_free(monitor);
+    return succeeded(status, error);
+}
+
+static bool plan_signal(const void *context, topotip_error *error) {
+    const job *j = context;
+    double samples[112];
+    for (size_t i = 0; i < LENGTH(samples); i++)
+        samples[i] = sin((double)i * (i < 56 ? 1 : 1.5)) + 0.1 * sin((double)(i * i));
+    const topotip_signal signal = {.values = samples, .length = LENGTH(samples), .channels = 1};
+    topotip_signal_plan *plan;
+    const topotip_status status =
+        topotip_plan_signal(signal, &(topotip_signal_request){0}, &j->settings, &plan, error);
+    assert_true(status != TOPOTIP_OK || plan->change_count == 1);
+    topotip_signal_plan_free(plan);
+    return succeeded(status, error);
+}
+
+TEST(so_do_a_monitor_and_the_plan_of_a_signal) {
+    const sample loop = polygon(12), line = grid(12, 1);
+    const job j = job_for(view(&loop), view(&line), 2);
+    assert_int_equal(fail_each_allocation(monitor_frames, &j, LONG_MAX) +
+                         fail_each_allocation(plan_signal, &j, LONG_MAX),
+                     0);
+}
+
 typedef struct located_job {
     job run;
     topotip_findings *findings;
@@ -198,5 +232,6 @@ TEST(so_do_a_growing_filtration_landmarks_and_umap) {
 }
 
 RUN_TESTS(CASE(a_series_reports_every_failed_allocation), CASE(so_do_events_bands_and_pairs),
-          CASE(so_do_a_long_series_fixed_axes_and_paired_points), CASE(so_does_locating_an_event),
+          CASE(so_do_a_long_series_fixed_axes_and_paired_points),
+          CASE(so_do_a_monitor_and_the_plan_of_a_signal), CASE(so_does_locating_an_event),
           CASE(so_do_a_growing_filtration_landmarks_and_umap))
