@@ -61,7 +61,7 @@ static bool take_option(const command *c, int code, const char *word, command_li
 
 static bool take_operands(const command *c, char **words, size_t count, command_line *line,
                           topotip_error *error) {
-    const bool lacks_folder = (c->flag & SERIES_COMMANDS) && !line->call.options.output;
+    const bool lacks_folder = (c->flag & (SERIES_COMMANDS | WATCH)) && !line->call.options.output;
     if (count < c->least_operands || count > c->most_operands || lacks_folder)
         return BAD_SETTING(error, "usage: topotip %s %s [options]", c->name, c->operands);
     line->operands = calloc(count, sizeof *line->operands);

@@ -30,6 +30,11 @@ static bool print_comparison(void *context, const comparison *pair, topotip_erro
     return write_json_file(NULL, comparison_json(pair), error);
 }
 
+static bool print_row(void *context, const char *line, topotip_error *error) {
+    (void)context;
+    return (puts(line) != EOF && fflush(stdout) == 0) || cannot_write("standard output", error);
+}
+
 static void print_study(void *context, const study *s) {
     (void)context;
     fprintf(stderr, "The atlas has %zu regions here, and %.0f%% of their voxels have signal.\n",
@@ -39,7 +44,9 @@ static void print_study(void *context, const study *s) {
 static void begin_work(void *context, const input_series *input) {
     console *c = context;
     c->bar.started = seconds_now();
-    if (c->options->command & SERIES_COMMANDS)
+    if (c->options->command == WATCH) /* which has only waited until now */
+        c->started = seconds_now();
+    if (c->options->command & (SERIES_COMMANDS | WATCH))
         say_on_interrupt("; the same command resumes");
     if (!c->options->quiet)
         print_input(input);
@@ -72,6 +79,8 @@ front_end front_end_of(console *c) {
                        .take_homology = print_homology,
                        .take_comparison = print_comparison,
                        .take_simulation = print_simulation,
+                       .take_row = print_row,
+                       .should_finish = was_asked_to_finish,
                        .saw_input = begin_work,
                        .will_write = finish_uninterrupted};
     if (c->options->quiet)

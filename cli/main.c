@@ -13,6 +13,8 @@ static bool run_command_line(const command *c, int count, char **arguments, topo
         print_help(c, stdout);
     } else if (ok) {
         exit_on_interrupt();
+        if (c->flag == WATCH)
+            finish_on_interrupt();
         console screen = {.options = &line.call.options, .started = seconds_now()};
         line.call.front = front_end_of(&screen);
         ok = execute(c->body, &line.call, error);

@@ -25,6 +25,23 @@ void exit_on_interrupt(void) {
     signal(SIGXFSZ, SIG_IGN); /* so that a size limit is an error that can be cleaned up after */
 }
 
+static volatile sig_atomic_t is_asked_to_finish;
+
+static void ask_to_finish(int signal_number) {
+    is_asked_to_finish = true;
+    signal(signal_number, signal_number == SIGINT ? stop_now : SIG_DFL);
+}
+
+void finish_on_interrupt(void) {
+    signal(SIGINT, ask_to_finish);
+    signal(SIGTERM, ask_to_finish);
+    signal(SIGPIPE, SIG_IGN); /* so that a reader who leaves is an error with a message */
+}
+
+bool was_asked_to_finish(void) {
+    return is_asked_to_finish;
+}
+
 void finish_uninterrupted(void) {
     signal(SIGINT, SIG_IGN);
     signal(SIGTERM, SIG_IGN);

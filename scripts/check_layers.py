@@ -40,6 +40,7 @@ APPLICATION = [
         "store",
         "report",
         "fmri",
+        "live",
         "commands",
     ]
 ]

@@ -1,4 +1,4 @@
-"""Writes the options of tables/options.def into the signatures of python/topotip/_api.py.
+"""Writes the options of tables/options.def into the package's signatures.
 
 `make signatures` runs it, on the package as it was just built.
 """
@@ -11,7 +11,8 @@ from typing import Any
 
 from topotip._options import COMMANDS, default_of, keyword_of
 
-API = Path(__file__).parents[1] / "python/topotip/_api.py"
+PACKAGE = Path(__file__).parents[1] / "python/topotip"
+MODULES = [PACKAGE / "_api.py", PACKAGE / "_monitor.py"]
 ANNOTATIONS = {
     "flag": "bool",
     "real": "float",
@@ -32,11 +33,12 @@ WIDER = {
     "weights": ("Weights", "a column of the points' masses; with arrays, an array for each"),
 }
 
+# `indent` is that of a method.
 FUNCTION = re.compile(
-    r"(?P<head>^def \w+\(\n(?:    .*\n)*?    # options of (?P<commands>.*)\n)"
+    r"(?P<head>^(?P<indent> *)def \w+\(\n(?:(?P=indent)    .*\n)*? +# options of (?P<commands>.*)\n)"
     r"(?:    .*\n)*?"
-    r'(?P<middle>    # end of options\n\).*\n    """(?s:.*?))'
-    r'(?P<listing>    Options:\n(?:        .*\n)*)?(?P<tail> *"""\n)',
+    r'(?P<middle> +# end of options\n *\).*\n +"""(?s:.*?))'
+    r'(?P<listing> +Options:\n(?:(?P=indent)        .*\n)*)?(?P<tail> *"""\n)',
     re.MULTILINE,
 )
 
@@ -60,23 +62,27 @@ def parameter(name: str, option: Option, has_default: bool) -> str:
     return f"    {keyword_of(name)}: {annotation} = {shown},\n"
 
 
-def description(name: str, option: Option) -> str:
+def description(name: str, option: Option, indent: str) -> str:
     words = WIDER[name][1] if name in WIDER else option["help"]
     line = f"{keyword_of(name)}: {words}."
-    return textwrap.fill(line, 100, initial_indent=8 * " ", subsequent_indent=12 * " ") + "\n"
+    first, others = indent + 8 * " ", indent + 12 * " "
+    return textwrap.fill(line, 100, initial_indent=first, subsequent_indent=others) + "\n"
 
 
 def rewrite(function: re.Match[str]) -> str:
     """A function of two commands has no defaults of its own, since theirs differ."""
     commands = function["commands"].split(" and ")
-    by_hand = re.findall(r"^    (\w+):", function["head"], re.MULTILINE)
+    by_hand = re.findall(r"^ +(\w+):", function["head"], re.MULTILINE)
     merged = {name: option for command in commands for name, option in COMMANDS[command].items()}
     options = [(name, option) for name, option in merged.items() if name not in by_hand]
     options.sort(key=lambda item: item[1]["section"])
-    parameters = "".join(parameter(*item, has_default=len(commands) == 1) for item in options)
+    indent, has_defaults = function["indent"], len(commands) == 1
+    parameters = "".join(indent + parameter(*item, has_defaults) for item in options)
     listing = ""
     if function["listing"]:
-        listing = "    Options:\n" + "".join(description(*item) for item in options)
+        listing = f"{indent}    Options:\n" + "".join(
+            description(*item, indent) for item in options
+        )
     return function["head"] + parameters + function["middle"] + listing + function["tail"]
 
 
@@ -85,4 +91,5 @@ def with_signatures(source: str) -> str:
 
 
 if __name__ == "__main__":
-    API.write_text(with_signatures(API.read_text()))
+    for module in MODULES:
+        module.write_text(with_signatures(module.read_text()))

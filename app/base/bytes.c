@@ -90,6 +90,8 @@ bool read_bytes(byte_source *source, void *data, size_t size, size_t *count, top
         *count = read_memory(source, data, size);
         return true;
     }
+    if (source->limit > 0 && (off_t)size > source->limit - source->place)
+        size = (size_t)(source->limit - source->place);
     while (*count < size) {
         char *free_space = (char *)data + *count;
         const size_t wanted = size - *count < LARGEST_READ ? size - *count : LARGEST_READ;
@@ -109,13 +111,14 @@ bool read_bytes(byte_source *source, void *data, size_t size, size_t *count, top
 
 bool rewind_bytes(byte_source *source, topotip_error *error) {
     source->place = 0;
-    return source->is_pipe || gzrewind(source->file) == 0 || cannot_read(source->path, error);
+    return source->memory.data || source->is_pipe || gzrewind(source->file) == 0 ||
+           cannot_read(source->path, error);
 }
 
 bool check_unchanged(const byte_source *source, topotip_error *error) {
     const struct stat *before = &source->opened;
     struct stat now;
-    if (!S_ISREG(before->st_mode) || fstat(source->descriptor, &now) != 0)
+    if (source->limit > 0 || !S_ISREG(before->st_mode) || fstat(source->descriptor, &now) != 0)
         return true;
     if (now.st_size == before->st_size && now.st_mtim.tv_sec == before->st_mtim.tv_sec &&
         now.st_mtim.tv_nsec == before->st_mtim.tv_nsec)

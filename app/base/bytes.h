@@ -14,6 +14,8 @@ typedef struct byte_source {
     topotip_bytes memory;       /* what is read where there is no file */
     const volatile int *cancel; /* may be set once it is open */
     off_t place;
+    off_t limit;         /* if not 0, where a file that is still being written is taken to end */
+    size_t lines_before; /* where these bytes are a later piece of a text */
     bool is_pipe;
     bool unpacks_freely; /* for a reader that has limited the size itself */
     scratch_file past;   /* what a pipe has given so far */
@@ -23,7 +25,7 @@ typedef struct byte_source {
 
 /* `path` may be "-" for standard input. Close the source on failure too. */
 bool open_bytes(const char *path, byte_source *source, topotip_error *error);
-/* Of bytes that are not packed. It cannot be rewound. */
+/* Of bytes that are not packed. */
 byte_source bytes_in_memory(const char *name, topotip_bytes bytes);
 void close_bytes(byte_source *source);
 

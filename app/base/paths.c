@@ -41,12 +41,12 @@ bool add_paths(path_list *list, const path_list *more, topotip_error *error) {
     return ok;
 }
 
-static bool is_folder(const char *path) {
+bool is_folder(const char *path) {
     struct stat status;
     return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
-static bool is_hidden_or_backup(const char *name) {
+bool is_hidden_or_backup(const char *name) {
     return fnmatch(".*", name, 0) == 0 || fnmatch("*~", name, 0) == 0 ||
            fnmatch("*.bak", name, FNM_CASEFOLD) == 0;
 }

@@ -22,6 +22,10 @@ typedef struct path_list {
     struct path_list *folders; /* that were expanded, or NULL */
 } path_list;
 
+bool is_folder(const char *path);
+/* Of a name in a folder of frames, which is then no frame. */
+bool is_hidden_or_backup(const char *name);
+
 /* A folder stands for the files in it that are not hidden. Free the list on failure too. */
 bool add_file_or_folder(path_list *list, const char *path, topotip_error *error);
 /* Appends a copy. */

@@ -23,6 +23,8 @@ static bool read_block(text_stream *text, topotip_error *error) {
     if (!reserve(&text->held, wanted + 1, error) ||
         !read_bytes(text->source, text->held.data + text->held.size, wanted, &count, error))
         return false;
+    if (first)
+        text->lines_used += text->source->lines_before;
     if (first && count == 0)
         return BAD_INPUT(error, "%s is empty", text->source->path);
     if (memchr(text->held.data + text->held.size, '\0', count))

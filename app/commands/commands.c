@@ -14,6 +14,13 @@ const command COMMANDS[] = {
      "a\n"
      "stopped run, or extends a finished one.",
      RUN, 1, SIZE_MAX, run_command},
+    {"watch", "INPUT -o DIR", "a warning for each frame, as the frames arrive",
+     "INPUT is a growing table or XYZ, LAMMPS or GRO trajectory, a folder that fills with a file "
+     "per\n"
+     "frame, or - for standard input. Each complete frame gives a line of JSON on standard "
+     "output.\n"
+     "Ctrl-C or the end of the input makes DIR a results folder. The same command goes on from it.",
+     WATCH, 1, 1, watch_command},
     {"fmri", "SCAN... -o DIR", "which regions of a brain changed between scans",
      "Two or more NIfTI scans, earliest first, and an --atlas. By default there are 51 frames in "
      "all.\n"

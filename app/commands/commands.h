@@ -19,8 +19,8 @@ typedef struct command_call {
 } command_call;
 
 typedef bool command_body(const command_call *call, topotip_error *error);
-command_body run_command, fmri_command, report_command, homology_command, compare_command,
-    simulate_command;
+command_body run_command, watch_command, fmri_command, report_command, homology_command,
+    compare_command, simulate_command;
 
 typedef struct command {
     const char *name, *operands, *purpose, *details;

@@ -19,6 +19,10 @@ typedef struct front_end {
     bool (*take_simulation)(void *context, const topotip_simulation *simulation,
                             topotip_error *error);
 
+    /* Of `watch`: a frame's row as a line of JSON, and whether the user has asked it to finish. */
+    bool (*take_row)(void *context, const char *line, topotip_error *error);
+    bool (*should_finish)(void);
+
     /* Any of these may be NULL. */
     topotip_progress progress;
     void (*expect)(void *context, const char *message); /* of the time that a run will take */

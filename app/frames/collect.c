@@ -140,7 +140,7 @@ bool collect_columns(input_series *series, const column_list *columns, column_ro
 }
 
 double number_frame(input_series *series) {
-    return (double)series->numbered++;
+    return (double)(first_number(series) + series->numbered++);
 }
 
 bool check_frame_size(const input_series *series, size_t count, size_t width, bool complete,
@@ -223,7 +223,8 @@ static bool collect_sample(input_series *series, const input_row *row, topotip_e
     if (!enter_frame(series, row->group, number, row->width, NULL, error))
         return false;
     input_frame *signal = series->last;
-    const double time = series->time_name ? row->time : (double)signal->seen;
+    const double time =
+        series->time_name ? row->time : (double)(first_number(series) + signal->seen);
     const size_t place = signal->seen++;
     if (!is_complete(series, row))
         series->dropped++;
@@ -276,6 +277,15 @@ static bool collect_point(input_series *series, const input_row *row, const doub
            store_row(&series->store, frame, point, error);
 }
 
+static bool mark_row(const input_series *series, const input_row *row, topotip_error *error) {
+    buffer *marks = &series->live->marks;
+    const row_mark mark = {row->line, row->time};
+    const size_t count = marks->size / sizeof mark;
+    const bool is_in_the_same_frame = count > 0 && !reads_signals(series->options) &&
+                                      ((const row_mark *)marks->data)[count - 1].time == row->time;
+    return is_in_the_same_frame || extend(marks, &mark, sizeof mark, error);
+}
+
 bool collect_row(input_series *series, const input_row *given, const double *box,
                  topotip_error *error) {
     if (!check_not_cancelled(series->options->settings.cancel, error))
@@ -284,6 +294,8 @@ bool collect_row(input_series *series, const input_row *given, const double *box
         series->dropped++;
         return true;
     }
+    if (series->live && !mark_row(series, given, error))
+        return false;
     input_row row = *given;
     if (!convert_values(&series->conversion, &series->chosen, &row.values, &row.width, error)) {
         locate_failure(error, "%s", path_of(series));

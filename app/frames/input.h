@@ -33,6 +33,19 @@ typedef struct signal_outline {
     topotip_signal_plan *plan; /* NULL unless its windows were chosen */
 } signal_outline;
 
+/* The row at which a frame begins, or a sample of a signal. */
+typedef struct row_mark {
+    size_t line;
+    double time;
+} row_mark;
+
+/* Where an input is read a piece at a time, as it arrives. */
+typedef struct input_piece {
+    size_t first_number; /* of its frames or samples, where they have no times */
+    bool is_of_a_folder;
+    buffer marks; /* of row_marks, which reading fills */
+} input_piece;
+
 typedef struct input_series {
     const command_options *options;
     path_list sources; /* the files' paths, or the name of data in memory */
@@ -68,12 +81,22 @@ typedef struct input_series {
     size_t outline_count;
 
     /* While it is read. */
+    input_piece *live;           /* NULL unless it is such a piece */
     size_t source;               /* the number of the present one */
     size_t piece;                /* that of the present table, in a list of them */
     frame_store announced_times; /* frames without rows, to notice a time that comes twice */
     size_t numbered;             /* how many frames have been numbered */
     input_frame *last;           /* that the last row went to */
 } input_series;
+
+/* Whether no other file has frames of the same series. */
+static inline bool has_one_source(const input_series *series) {
+    return series->sources.count == 1 && !(series->live && series->live->is_of_a_folder);
+}
+
+static inline size_t first_number(const input_series *series) {
+    return series->live ? series->live->first_number : 0;
+}
 
 /* The files that results must not replace; NULL for data in memory. */
 const path_list *input_files(const input_series *series);

@@ -16,6 +16,8 @@ enum { LONGEST_NAME = 200 };
 const char *unnamed_time(const input_series *input) {
     if (cuts_windows(input->options))
         return "sample";
+    if (input->live)
+        return input->live->is_of_a_folder ? "file" : "frame";
     return input->numbered > input->sources.count ? "frame" : "file";
 }
 

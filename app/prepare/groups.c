@@ -185,15 +185,22 @@ bool find_reference(const input_group *group, const char *text, size_t *referenc
                        text, exact_time(group->input, frames[nearest]->time).text);
 }
 
-hash_text fingerprint_text(const input_group *group, size_t frame_count) {
-    uint64_t hash = 0;
-    for (size_t i = 0; i < frame_count; i++) {
-        hash = XXH3_64bits_withSeed(&group->frames[i]->time, sizeof(double), hash);
-        hash = XXH3_64bits_withSeed(&group->frames[i]->hash, sizeof hash, hash);
-    }
+uint64_t hash_with_frame(uint64_t hash, const input_frame *frame) {
+    hash = XXH3_64bits_withSeed(&frame->time, sizeof frame->time, hash);
+    return XXH3_64bits_withSeed(&frame->hash, sizeof frame->hash, hash);
+}
+
+hash_text spell_hash(uint64_t hash) {
     hash_text result;
     snprintf(result.text, sizeof result.text, "%016" PRIx64, hash);
     return result;
+}
+
+hash_text fingerprint_text(const input_group *group, size_t frame_count) {
+    uint64_t hash = 0;
+    for (size_t i = 0; i < frame_count; i++)
+        hash = hash_with_frame(hash, group->frames[i]);
+    return spell_hash(hash);
 }
 
 bool name_points(const input_group *group, size_t frame, const topotip_prepared *prepared,

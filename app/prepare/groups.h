@@ -49,6 +49,10 @@ typedef struct hash_text {
 /* A hash of the times and rows of the group's first frames, in hexadecimal. */
 hash_text fingerprint_text(const input_group *group, size_t frame_count);
 
+/* Its two steps, from a hash of 0. */
+uint64_t hash_with_frame(uint64_t hash, const input_frame *frame);
+hash_text spell_hash(uint64_t hash);
+
 /* What the user knows a prepared frame's points by. */
 typedef struct point_names {
     loaded_frame loaded;

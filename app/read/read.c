@@ -43,3 +43,11 @@ bool read_input(const input_source *sources, size_t source_count, const command_
         return read_memory(&sources[0], series, error);
     return read_files(sources, source_count, series, error);
 }
+
+bool read_open_input(byte_source *source, const command_options *options, input_piece *live,
+                     input_series *series, topotip_error *error) {
+    *series =
+        (input_series){.options = options, .live = live, .store.scratch.in_memory = live != NULL};
+    return add_path(&series->sources, source->path, error) && read_source(source, series, error) &&
+           check_unchanged(source, error);
+}

@@ -10,7 +10,7 @@ static bool has_same(const json_t *earlier, const json_t *plan, const char *key)
 
 /* Another CPU only changes last digits, and its work is never reused. A flag that an earlier
  * version did not have was off. */
-static const char *other_setting(const json_t *earlier, const json_t *plan) {
+const char *other_setting(const json_t *earlier, const json_t *plan) {
     static const char *const parts[] = {"settings", "columns"};
     if (json_integer_value(json_object_get(earlier, "format_version")) > RESULTS_FORMAT)
         return "a later version of topotip";
@@ -24,6 +24,17 @@ static const char *other_setting(const json_t *earlier, const json_t *plan) {
         }
     }
     return NULL;
+}
+
+bool reject_other_run(const char *folder, const char *what, const char *setting,
+                      topotip_error *error) {
+    char difference[128] = "of an input that has changed";
+    if (setting)
+        snprintf(difference, sizeof difference, "with other settings (%s)", setting);
+    return FILE_ERROR(error,
+                      "%s already holds %s %s; add " OPT(
+                          "force=True") " to replace that, or choose another folder",
+                      folder, what, difference);
 }
 
 /* Whether an earlier fingerprint is that of the group's first frames. `current` is the group's. */

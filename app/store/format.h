@@ -10,6 +10,9 @@ enum { RESULTS_FORMAT = 2 };
 #define SOLVED_NAME "solved.bin"
 #define PAGE_NAME "report.html"
 
+/* What `watch` has taken from a pipe, which cannot be read again. */
+#define STREAM_NAME ".topotip-watched"
+
 /* It says so while a run has begun and not finished. */
 #define INCOMPLETE_NAME "incomplete.json"
 

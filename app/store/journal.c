@@ -85,7 +85,7 @@ static bool append_entry(journal *j, entry_header h, topotip_bytes value, topoti
         !write_at(j->descriptor, e.value, value.data, value.size))
         return cannot_write(j->name, error);
     j->end = e.value + (off_t)value.size;
-    return extend(&j->added, &e, sizeof e, error);
+    return j->only_appends || extend(&j->added, &e, sizeof e, error);
 }
 
 static topotip_status add_entry(void *context, topotip_key key, topotip_bytes value,

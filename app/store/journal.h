@@ -15,6 +15,8 @@ typedef struct journal {
     int descriptor;
     int earlier_descriptor; /* or -1 */
     off_t end;
+    bool only_appends;   /* may be set once it is open, so that its memory does not grow; it cannot
+                            then be written out */
     buffer found, added; /* of entries; those found are sorted by key */
     pthread_mutex_t lock;
 } journal;

@@ -25,16 +25,10 @@ static bool check_may_continue(const results_writer *writer, const json_t *earli
         earlier ? compare_with_plan(earlier, writer->plan, writer->run, &setting) : FEWER_FRAMES;
     if (writer->run->options.force || *relation >= OTHER_VERSION)
         return true;
-    char difference[128] = "of an input that has changed";
-    if (setting)
-        snprintf(difference, sizeof difference, "with other settings (%s)", setting);
-    return FILE_ERROR(error,
-                      "%s already holds %s %s; add " OPT(
-                          "force=True") " to replace that, or choose another folder",
-                      writer->folder.path, what, difference);
+    return reject_other_run(writer->folder.path, what, setting, error);
 }
 
-static bool check_is_not_read(const char *output, const path_list *inputs, topotip_error *error) {
+bool check_is_not_read(const char *output, const path_list *inputs, topotip_error *error) {
     if (!inputs || !is_input(output, inputs->folders))
         return true;
     return FILE_ERROR(error,

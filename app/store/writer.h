@@ -32,4 +32,7 @@ bool commit_results(results_writer *writer, topotip_error *error);
  * how the run ended. */
 bool close_writer(results_writer *writer, topotip_status status);
 
+/* Refuses an output folder that is also read as a folder of frames. `inputs` may be NULL. */
+bool check_is_not_read(const char *output, const path_list *inputs, topotip_error *error);
+
 #endif

@@ -21,6 +21,8 @@ typedef struct python_call {
     const named_bytes *files;
     size_t file_count;
     size_t part, parts;
+    struct python_monitor *monitor;
+    topotip_bytes table; /* CSV, for that */
     bool output_is_temporary, keeps_couplings, tells_duration;
 
     /* Shared with the waiting thread, through topotip_cancel and topotip_python_progress. */

@@ -19,6 +19,7 @@ from topotip._api import (
 from topotip._clouds import Bar, Comparison, Homology, entropies
 from topotip._fmri import read_scan
 from topotip._library import VERSION as __version__
+from topotip._monitor import Monitor
 from topotip._result import Result, load
 from topotip.errors import (
     FileError,
@@ -37,6 +38,7 @@ __all__ = [
     "FileError",
     "Homology",
     "InputError",
+    "Monitor",
     "NumericalError",
     "OutOfMemoryError",
     "Result",

@@ -107,6 +107,12 @@ class Request:
         self._call = Call(operands, len(sources), c_texts(texts), **members)
         self._borrowed = (sources, borrowed)
 
+    @property
+    def monitor(self) -> int | None:
+        """What `open_monitor` made."""
+        address: int | None = self._call.monitor
+        return address
+
     def run_here(self) -> list[Answer]:
         """For work that is soon done, and on one thread, which a new thread would slow down."""
         return self._deliver(self._run())

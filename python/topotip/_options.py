@@ -72,7 +72,7 @@ def refuses_unknown_options(
         for name in keywords.keys() - known:
             nearest = difflib.get_close_matches(name, known, 1)
             hint = f"; did you mean {nearest[0]}?" if nearest else ""
-            raise SettingError(f"{function.__name__} has no option {name}{hint}")
+            raise SettingError(f"{function.__qualname__.split('.')[0]} has no option {name}{hint}")
         return function(*arguments, **keywords)
 
     return checked

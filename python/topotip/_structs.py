@@ -128,6 +128,8 @@ class Call(Structure):
         ("file_count", c_size_t),
         ("part", c_size_t),
         ("parts", c_size_t),
+        ("monitor", c_void_p),
+        ("table", Bytes),
         ("output_is_temporary", c_bool),
         ("keeps_couplings", c_bool),
         ("tells_duration", c_bool),

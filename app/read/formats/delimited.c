@@ -34,7 +34,7 @@ static bool collect_rows(input_table *table, row_reader *reader, input_series *s
         const table_row *cells = row_of(table, i);
         if (!cells)
             break;
-        if (keeps_empty_rows && i > 0 &&
+        if (keeps_empty_rows && i + first_number(series) > 0 &&
             !collect_empty_rows_above(reader, cells, frame_number, series, error))
             return false;
         if (!collect_cells(reader, cells, frame_number, series, error))

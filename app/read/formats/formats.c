@@ -6,8 +6,7 @@
 #include "app/frames/frame_times.h"
 #include "app/read/formats/foreign.h"
 
-/* By the first bytes of the file, which end in a 0. */
-static format_reader choose_reader(const char *start) {
+format_reader choose_reader(const char *start) {
     static const struct {
         const char *magic;
         format_reader read;
@@ -30,7 +29,7 @@ static format_reader choose_reader(const char *start) {
     return looks_like_pdb(start) ? read_pdb : read_delimited;
 }
 
-static bool read_source(byte_source *source, input_series *series, topotip_error *error) {
+bool read_source(byte_source *source, input_series *series, topotip_error *error) {
     char start[1 << 13] = "";
     size_t count;
     source->cancel = series->options->settings.cancel;

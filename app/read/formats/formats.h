@@ -20,7 +20,10 @@ bool looks_like_xyz(const char *start);
 bool looks_like_lammps(const char *start);
 bool looks_like_gro(const char *start);
 bool looks_like_pdb(const char *start);
+format_reader choose_reader(const char *start);
 
+/* Of the series' present source, by how it begins. */
+bool read_source(byte_source *source, input_series *series, topotip_error *error);
 /* By how the file begins, whatever its name. */
 bool read_any_format(const char *path, input_series *series, topotip_error *error);
 

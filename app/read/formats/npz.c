@@ -140,7 +140,7 @@ static bool fit_times(choice *c, const input_series *series, bool *are_per_row,
     /* Beside a single cloud a "t" may be anything, and so may a scalar beside a series. */
     *are_per_row = is_one_table && length == c->points->shape[0] &&
                    (reads_signals(c->options) || c->options->columns.time ||
-                    (c->options->command == RUN && series->sources.count == 1));
+                    (c->options->command == RUN && has_one_source(series)));
     if (*are_per_row)
         return true;
     const bool is_one_cloud = is_one_table && !reads_signals(c->options);

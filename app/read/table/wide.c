@@ -155,6 +155,8 @@ static bool collect_points(long_view *view, row_reader *reader, input_series *se
         input_row row;
         if (!read_row(reader, cells, &row, error))
             return false;
+        if (reader->roles->time == view->row_number)
+            row.time += (double)first_number(series);
         if (is_left_out)
             reader->values[0] = NAN;
         else if (has_likelihoods && options->min_score == 0 && score < DOUBTFUL_LIKELIHOOD)
@@ -190,7 +192,7 @@ static bool may_be_wide(const long_view *view, const column_roles *roles,
     /* Several files are a frame each, unless a long table would have a time too. */
     const bool is_timed_anyway = series->options->columns.time ||
                                  (has_time && is_time_name(view->table.columns.names[roles->time]));
-    return series->sources.count == 1 || is_timed_anyway;
+    return has_one_source(series) || is_timed_anyway;
 }
 
 static bool try_view(long_view *view, input_series *series, bool *was_read, topotip_error *error) {

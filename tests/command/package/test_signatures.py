@@ -13,9 +13,10 @@ from conftest import ROOT, call
 
 def test_the_signatures_are_those_of_the_table():
     script = runpy.run_path(ROOT / "scripts/write_signatures.py")
-    source = script["API"].read_text()
-    without_one = re.sub(r" +alpha: .*\n", "", source)
-    assert script["with_signatures"](without_one) == source, "run `make signatures`"
+    for module in script["MODULES"]:
+        source = module.read_text()
+        without_one = re.sub(r" +alpha: .*\n", "", source)
+        assert script["with_signatures"](without_one) == source, "run `make signatures`"
 
 
 @pytest.mark.parametrize("name", ["run", "fmri", "homology", "compare", "simulate"])

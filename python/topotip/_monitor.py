@@ -1,0 +1,264 @@
+"""Frames that come one at a time."""
+
+import ctypes
+import json
+import math
+import os
+import shutil
+import tempfile
+import weakref
+from collections.abc import Sequence
+from pathlib import Path
+from types import TracebackType
+from typing import Any, Literal
+
+import numpy as np
+import pandas as pd
+
+from topotip._arrays import as_numbers, as_points
+from topotip._files import ResultFiles
+from topotip._library import Answer, Request, library
+from topotip._options import TIME_NAMES, options_of, refuses_unknown_options
+from topotip._result import Result
+from topotip._sources import c_bytes
+from topotip._tables import as_data_frame, name_columns, name_of
+from topotip._types import (
+    Cloud,
+    ColumnName,
+    ColumnNames,
+    Dimensions,
+    Moment,
+    Options,
+    PathLike,
+    Sides,
+    Times,
+    Weights,
+)
+from topotip.errors import InputError
+
+Row = dict[str, Any]
+
+
+def as_table(points: Any, is_signal: bool) -> pd.DataFrame:
+    """An array's columns are named as in the points.csv of a run."""
+    table = as_data_frame(points, "points")
+    if table is not None:
+        return table.rename(columns=name_of)
+    values = as_points(
+        np.atleast_1d(as_numbers(points, "points")) if is_signal else points, "points"
+    )
+    names = [f"x{k}" if is_signal else f"x_{k + 1}" for k in range(values.shape[1])]
+    return pd.DataFrame(values, columns=names)
+
+
+def has_times(table: pd.DataFrame, options: Options) -> bool:
+    if "time" in options:
+        return isinstance(options["time"], int) or options["time"] in table
+    return any(name.lower() in TIME_NAMES for name in table)
+
+
+def spelt(times: Any) -> Any:
+    """Dates in ISO 8601, and durations in seconds."""
+    values = pd.Series(times)
+    if values.dtype == object or isinstance(values.dtype, pd.PeriodDtype):
+        values = pd.Series(
+            [time.start_time if isinstance(time, pd.Period) else time for time in values]
+        )
+    if values.dtype.kind == "m":
+        return values.dt.total_seconds().to_numpy()
+    return [time.isoformat() if hasattr(time, "isoformat") else time for time in values]
+
+
+def release(address: int | None, borrowed: Request, temporary: Path | None, owner: int) -> None:
+    """`borrowed` holds the options until now. A forked child leaves the parent's monitor alone."""
+    if os.getpid() != owner:
+        return
+    if address:
+        library.topotip_python_close_monitor(ctypes.c_void_p(address))
+    if temporary:
+        shutil.rmtree(temporary, ignore_errors=True)
+
+
+class Monitor:
+    """Takes a frame at a time, and gives each the warning that `run` would.
+
+    >>> monitor = topotip.Monitor()
+    >>> for points in frames:
+    ...     if monitor.push(points)["alarm"]:
+    ...         break
+    >>> print(monitor.result())
+
+    Attributes:
+        frames: How many it has had, with those that its folder held.
+        time: That of the last, as a number; or None.
+    """
+
+    @refuses_unknown_options
+    def __init__(
+        self,
+        output: PathLike | None = None,
+        *,
+        # options of watch
+        array: str | None = None,
+        time: ColumnName | None = None,
+        id: ColumnName | None = None,
+        weights: Weights | None = None,
+        columns: ColumnNames | None = None,
+        min_score: float = 0.0,
+        drop_missing: bool = False,
+        distances: bool = False,
+        box: Sides | None = None,
+        delay: int | Sequence[int] | None = None,
+        window: int | None = None,
+        in_order: bool = False,
+        every: int | None = None,
+        standardize: bool = False,
+        max_points: int | None = None,
+        landmarks: int | None = None,
+        dim: Dimensions = 1,
+        cycles: int | Literal["all"] = 10,
+        ties: Literal["geometric", "index"] = "geometric",
+        threshold: float | None = None,
+        incidence: Literal["binary", "harmonic"] = "binary",
+        kernel: Literal["gaussian", "euclidean", "squared"] = "gaussian",
+        alpha: float = 0.5,
+        beta: float = 1.0,
+        gamma: float = 0.5,
+        eps_points: float = 0.003,
+        eps_cycles: float = 0.01,
+        max_iterations: int = 2000,
+        field: Literal["entropy", "geom"] = "entropy",
+        unpaired: bool = False,
+        fixed_axes: bool = False,
+        seed: int = 0,
+        cpu: Literal["plain", "neon", "avx2", "avx512"] = "avx512",
+        force: bool = False,
+        threads: int | None = None,
+        quiet: bool = False,
+        # end of options
+    ) -> None:
+        """Opens the folder, and goes on from the frames that a monitor left there.
+
+        Args:
+            output: The results folder, which keeps every frame. By default a temporary one.
+
+        Options:
+            array: the points' entry of obsm, variable of a Dataset or array of an NPZ file.
+            time: the time column (default: time, t, date or frame).
+            id: the column that tracks each point between frames.
+            weights: a column of the points' masses; with arrays, an array for each.
+            columns: the coordinates, by name or by number from 1.
+            min_score: leave out the points to which a tracker gave a lower score.
+            drop_missing: leave out rows with a missing value, and count them.
+            distances: each frame is a square matrix of distances.
+            box: periodic sides, 0 if open; none ignores a file's box, or the globe.
+            delay: the dimension and the lag of a delay embedding.
+            window: cut signals into frames of so many points.
+            in_order: a signal's rows follow one another, whatever gaps its times show.
+            every: keep every Nth frame; windows move by N (default: half).
+            standardize: give each coordinate the reference's unit spread.
+            max_points: keep a seeded sample of so many points of larger frames.
+            landmarks: cover larger frames by so many points, with a known error.
+            dim: 0 for clusters, 1 for loops, 2 for cavities.
+            cycles: how many of the longest bars to keep, per dimension.
+            ties: geometric, or index for Ripserer's cycles.
+            threshold: the longest edge; bars alive there are cut off.
+            incidence: binary, or harmonic for graded weights.
+            kernel: gaussian, euclidean or squared.
+            alpha: weight of geom against topo.
+            beta: weight of hyper.
+            gamma: weight of he_v in he_sym.
+            eps_points: regularisation of the point coupling; 0 is exact.
+            eps_cycles: regularisation of the cycle coupling; 0 is exact.
+            max_iterations: outer steps of one solve.
+            field: entropy of a point's cycles, or its share of geom.
+            unpaired: in under 12 frames, report only change past sampling noise.
+            fixed_axes: count a shift, a turn or a mirror image as change too.
+            seed: seeds all random numbers.
+            cpu: the widest instructions: plain, neon, avx2 or avx512.
+            force: replace existing results.
+            threads: the most threads to use (default: one per core).
+            quiet: print only errors and warnings.
+        """
+        self._options = name_columns(options_of("watch", locals()))
+        self._temporary = None if output is not None else Path(tempfile.mkdtemp(prefix="topotip-"))
+        self._folder = self._temporary or Path(self._options["output"]).absolute()
+        opening = Request("open_monitor", options=self._options | {"output": self._folder})
+        try:
+            self._note_place(opening.run()[1])
+        finally:
+            self._address = opening.monitor
+            self._release = weakref.finalize(
+                self, release, self._address, opening, self._temporary, os.getpid()
+            )
+
+    def _note_place(self, answer: Answer) -> None:
+        frames, time = answer.view(float).tolist()
+        self.frames = int(frames)
+        self.time: float | None = None if math.isnan(time) else time
+
+    def _request(self, function: str, **members: Any) -> Request:
+        if not self._release.alive:
+            raise InputError("the monitor is closed")
+        return Request(function, monitor=self._address, **members)
+
+    def _with_times(self, table: pd.DataFrame, time: Any) -> pd.DataFrame:
+        if has_times(table, self._options):
+            if time is not None:
+                raise InputError("the points have a time column, so leave out time=")
+            return table
+        name = self._options.get("time", "time")
+        if "window" not in self._options:
+            following = 0 if self.time is None else self.time + 1
+            timed = table.assign(**{name: spelt([following if time is None else time])[0]})
+            # Last, it leaves the columns their numbers, but a matrix has its time first.
+            return timed[[name, *table]] if self._options.get("distances") else timed
+        if time is not None and np.size(time) != len(table):
+            raise InputError(f"there are {len(table)} samples, but {np.size(time)} times")
+        return table if time is None else table.assign(**{name: spelt(np.atleast_1d(time))})
+
+    def push(self, points: Cloud, time: Moment | Times | None = None) -> Row:
+        """Measures a frame. After an error the monitor is as it was.
+
+        Args:
+            points: An array or a table with a row per point. With `window`, a signal's next samples.
+            time: The frame's, or each sample's. By default 0, 1, 2 and so on.
+
+        Returns:
+            The frame's row of `curves`, in which `tau` and `state` are None. For a signal, that of
+            the window with the highest warning among those that the samples completed; if they
+            completed none, only `time`, which is None, and a `warning` and an `alarm` of 0.
+        """
+        table = self._with_times(as_table(points, "window" in self._options), time)
+        if table.empty:
+            raise InputError("points has no rows")
+        text = table.to_csv(index=False, na_rep="nan", lineterminator="\n").encode(
+            errors="surrogateescape"
+        )
+        lines, place = self._request("push", borrowed=(self, text), table=c_bytes(text)).run()[:2]
+        self._note_place(place)
+        rows = [json.loads(line) for line in reversed(lines.tobytes().splitlines())]
+        return max(
+            rows, key=lambda row: row["warning"], default={"time": None, "warning": 0.0, "alarm": 0}
+        )
+
+    def result(self) -> Result:
+        """The verdict on the frames so far, which it also writes to the folder. More may follow."""
+        is_temporary = self._temporary is not None
+        self._request("finish_monitor", borrowed=self, output_is_temporary=is_temporary).run()
+        return Result(ResultFiles.read(self._folder, is_temporary=is_temporary))
+
+    def close(self) -> None:
+        """Unlocks the folder. It holds an incomplete run, unless `result` came after the last frame."""
+        self._release()
+
+    def __enter__(self) -> "Monitor":
+        return self
+
+    def __exit__(
+        self,
+        kind: type[BaseException] | None,
+        error: BaseException | None,
+        trace: TracebackType | None,
+    ) -> None:
+        self.close()
