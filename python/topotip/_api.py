@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Literal
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from topotip import _clouds, _cohorts, _fmri, _series
+from topotip import _clouds, _fmri, _many, _series
 from topotip._clouds import Comparison, Homology
 from topotip._options import COMMANDS, options_of, plain_value, refuses_unknown_options
 from topotip._result import Result
@@ -416,7 +416,7 @@ def run_many(
         for name, value in locals().items()
         if name in known and value is not None
     }
-    return _cohorts.run_many(subjects, times, table, options, executor, progress)
+    return _many.run_many(subjects, times, table, options, executor, progress)
 
 
 @refuses_unknown_options
