@@ -1,6 +1,8 @@
 """A table of subjects, with their files and whatever else is known of them."""
 
 import csv
+import re
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -11,10 +13,44 @@ from topotip._types import PathLike
 from topotip.errors import InputError
 
 PATH_NAMES = ["path", "file"]
+MISSING = {"", "nan", "na", "n/a", "#n/a", "<na>", "null", "none", "missing", "-"}
+
+# A label such as 007 is no number, and nor is one with more digits than a double has.
+NUMBER = re.compile(r"[+-]?((0|[1-9]\d{0,14})([.,]\d*)?|[.,]\d+)(e[+-]?\d+)?", re.IGNORECASE)
+THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
 
 
-def read_manifest(path: PathLike) -> pd.DataFrame:
-    """The header is the first row with a column of paths."""
+def is_missing(cell: Any) -> bool:
+    return cell.strip().lower() in MISSING if isinstance(cell, str) else bool(pd.isna(cell))
+
+
+def with_numbers(cells: "pd.Series[Any]") -> "pd.Series[Any]":
+    """As numbers if all are. A comma is the decimal mark, unless it might always mark thousands."""
+    known = [cell for cell in cells if not is_missing(cell)]
+    with_comma = [cell for cell in known if "," in cell]
+    if not known or not all(map(NUMBER.fullmatch, known)):
+        return cells
+    if with_comma and all(map(THOUSANDS.fullmatch, with_comma)):
+        return cells
+    numbers = ["nan" if is_missing(cell) else cell.replace(",", ".") for cell in cells]
+    is_whole = all(number.lstrip("+-").isdigit() for number in numbers)
+    return pd.Series(map(int if is_whole else float, numbers), cells.index)
+
+
+def typed_manifest(header: list[str], rows: list[list[str]]) -> pd.DataFrame:
+    names = [as_stored(name) for name in header]
+    named = [dict(zip(names, row, strict=False)) for row in rows]
+    manifest = pd.DataFrame(named, columns=names, dtype=object)
+    for place, name in enumerate(names):
+        if name.lower() not in ("subject", *PATH_NAMES):
+            cells = with_numbers(manifest.iloc[:, place])
+            if cells.dtype != object:
+                manifest.isetitem(place, cells.to_numpy())
+    return manifest
+
+
+def read_manifest(path: PathLike, needed: Sequence[str] = PATH_NAMES) -> pd.DataFrame:
+    """The header is the first row with one of the needed names."""
     try:
         with open(path, encoding="utf-8-sig", errors="surrogateescape") as file:
             lines = file.readlines()
@@ -25,15 +61,13 @@ def read_manifest(path: PathLike) -> pd.DataFrame:
     for number, line in enumerate(lines):
         for separator in ",;\t|":
             header = [cell.strip() for cell in next(csv.reader([line], delimiter=separator), [])]
-            if set(PATH_NAMES).intersection(map(str.lower, header)):
+            if set(needed).intersection(map(str.lower, header)):
                 rows = csv.reader(lines[number + 1 :], delimiter=separator, skipinitialspace=True)
                 cells = [[cell.strip() for cell in row] for row in rows if "".join(row).strip()]
                 if any(any(row[len(header) :]) for row in cells):
                     raise InputError(f"{path} has a row with more cells than its header")
-                names = [as_stored(name) for name in header]
-                named = [dict(zip(names, row, strict=False)) for row in cells]
-                return pd.DataFrame(named, columns=names, dtype=object)
-    raise InputError(f'{path} has no column "path", which a manifest needs')
+                return typed_manifest(header, cells)
+    raise InputError(f'{path} has no column "{needed[0]}", which a manifest needs')
 
 
 def escaped(value: Any) -> Any:
@@ -41,16 +75,36 @@ def escaped(value: Any) -> Any:
     return as_stored(value) if isinstance(value, str) else value
 
 
-def list_manifest(manifest: pd.DataFrame, base: Path) -> tuple[dict[Any, Any], pd.DataFrame]:
-    """Each subject's files, and what else its first row says of it."""
+def with_known_names(manifest: pd.DataFrame) -> pd.DataFrame:
     roles = {"subject": "subject"} | dict.fromkeys(PATH_NAMES, "path")
-    rows = manifest.rename(columns=lambda name: roles.get(str(name).lower(), name))
-    if list(rows.columns).count("path") != 1:
-        raise InputError('a manifest needs one column "path"')
-    paths = rows["path"].tolist()
+    return manifest.rename(columns=lambda name: roles.get(str(name).lower(), name))
+
+
+def with_escapes(rows: pd.DataFrame) -> pd.DataFrame:
+    rows = rows.copy()
     for name, column in rows.items():
         if column.dtype == object:
             rows[name] = pd.Series([escaped(cell) for cell in column], rows.index)
+    return rows
+
+
+def describe_subjects(rows: pd.DataFrame) -> pd.DataFrame:
+    """A row each, with the first value that its rows have in each column."""
+    rows = rows.drop(columns=["path", ""], errors="ignore")
+    first = rows.drop_duplicates("subject")
+    if len(first) == len(rows):
+        return first
+    filled = rows.mask(rows.isin([""]))
+    return filled.groupby("subject", sort=False, as_index=False).first()[rows.columns]
+
+
+def list_manifest(manifest: pd.DataFrame, base: Path) -> tuple[dict[Any, Any], pd.DataFrame]:
+    """Each subject's files, and what else is said of it."""
+    rows = with_known_names(manifest)
+    if list(rows.columns).count("path") != 1:
+        raise InputError('a manifest needs one column "path"')
+    paths = rows["path"].tolist()
+    rows = with_escapes(rows)
     if "subject" not in rows:
         rows["subject"] = rows["path"]
     if rows[["subject", "path"]].replace("", None).isna().any(axis=None):
@@ -58,4 +112,4 @@ def list_manifest(manifest: pd.DataFrame, base: Path) -> tuple[dict[Any, Any], p
     files: dict[Any, list[Path]] = {}
     for subject, path in zip(rows["subject"], paths, strict=True):
         files.setdefault(subject, []).append(base / str(path))
-    return files, rows.drop(columns=["path", ""], errors="ignore").drop_duplicates("subject")
+    return files, describe_subjects(rows)
