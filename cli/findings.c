@@ -83,6 +83,11 @@ void print_group_findings(const run_results *run) {
     }
     fprintf(stderr, "Groups with an event: %zu of %zu, at the %.0f%% level for all together.\n",
             changed, run->group_count, 100 * TOPOTIP_EVENT_LEVEL);
+    if (run->options.command == RUN)
+        fputs("Each group was tested on its own, so this does not show that any two differ. To "
+              "compare\n"
+              "arms of subjects, use topotip.cohort in Python.\n",
+              stderr);
     fputs("The report says for each what was tested, and what was left out.\n", stderr);
 }
 

@@ -80,7 +80,8 @@ function offerGroups() {
   picker.onchange = () => openGroup(picker.selectedIndex);
   addEventListener("hashchange", () => location.reload());
   const changed = ALL.groups.filter((group) => group.events.kind.length).length;
-  byId("group-count").textContent = `${changed} of ${ALL.groups.length} groups have an event.`;
+  byId("group-count").textContent = `${changed} of ${ALL.groups.length} groups have an event. `
+    + "Each was tested on its own, so this does not show that any two differ.";
   byId("group-choice").hidden = byId("groups").hidden = false;
 }
 
