@@ -35,7 +35,8 @@ WIDER = {
 
 # `indent` is that of a method.
 FUNCTION = re.compile(
-    r"(?P<head>^(?P<indent> *)def \w+\(\n(?:(?P=indent)    .*\n)*? +# options of (?P<commands>.*)\n)"
+    r"(?P<head>^(?P<indent> *)def \w+\(\n(?:(?P=indent)    .*\n)*?"
+    r" +# options of (?P<commands>.*)\n)"
     r"(?:    .*\n)*?"
     r'(?P<middle> +# end of options\n *\).*\n +"""(?s:.*?))'
     r'(?P<listing> +Options:\n(?:(?P=indent)        .*\n)*)?(?P<tail> *"""\n)',

@@ -17,6 +17,7 @@ from topotip._api import (
     umap,
 )
 from topotip._clouds import Bar, Comparison, Homology, entropies
+from topotip._cohort import Cohort, cohort
 from topotip._fmri import read_scan
 from topotip._library import VERSION as __version__
 from topotip._monitor import Monitor
@@ -34,6 +35,7 @@ from topotip.errors import (
 
 __all__ = [
     "Bar",
+    "Cohort",
     "Comparison",
     "FileError",
     "Homology",
@@ -47,6 +49,7 @@ __all__ = [
     "TopotipError",
     "TopotipWarning",
     "__version__",
+    "cohort",
     "compare",
     "entropies",
     "fmri",

@@ -15,6 +15,7 @@ from topotip._fmri import fmri
 from topotip._inputs import list_frames
 from topotip._library import warn
 from topotip._manifest import escaped, list_manifest, read_manifest
+from topotip._roster import write_roster
 from topotip._series import run
 from topotip._tables import as_data_frame
 from topotip._types import Options, is_path
@@ -115,6 +116,8 @@ def run_many(
             errors.append(as_shown(str(outcome)) or type(outcome).__name__)
             warn(f"subject {name} failed: {errors[-1]}")
     described = described.assign(error=pd.Series(errors, described.index, object))
+    if "output" in options:
+        write_roster(Path(options["output"]), described, list(map(folder_name, inputs)))
     if not tables:
         return described
     rows = pd.concat([rows for rows in tables if len(rows)] or tables, ignore_index=True)

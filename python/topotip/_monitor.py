@@ -54,7 +54,7 @@ def as_table(points: Any, is_signal: bool) -> pd.DataFrame:
 def has_times(table: pd.DataFrame, options: Options) -> bool:
     if "time" in options:
         return isinstance(options["time"], int) or options["time"] in table
-    return any(name.lower() in TIME_NAMES for name in table)
+    return any(str(name).lower() in TIME_NAMES for name in table)
 
 
 def spelt(times: Any) -> Any:
@@ -221,7 +221,7 @@ class Monitor:
         """Measures a frame. After an error the monitor is as it was.
 
         Args:
-            points: An array or a table with a row per point. With `window`, a signal's next samples.
+            points: An array or a table with a row per point. With `window`, the next samples.
             time: The frame's, or each sample's. By default 0, 1, 2 and so on.
 
         Returns:
@@ -249,7 +249,7 @@ class Monitor:
         return Result(ResultFiles.read(self._folder, is_temporary=is_temporary))
 
     def close(self) -> None:
-        """Unlocks the folder. It holds an incomplete run, unless `result` came after the last frame."""
+        """Unlocks the folder. Its run is incomplete unless `result` came after the last frame."""
         self._release()
 
     def __enter__(self) -> "Monitor":

@@ -40,6 +40,9 @@ GUARD = r"^'(?='*[=+\-@\t\r])"  # which keeps a spreadsheet from running text as
 USUAL_CURVES = [name for name, indicator in INDICATORS.items() if indicator["headline"]]
 MOST_LEADING_CURVES = 4
 MOST_NAMED_COORDINATES = 8
+NOT_COMPARED = (
+    "Each group was tested on its own, and none against another. For arms, see topotip.cohort."
+)
 
 
 def read_exactly(content: bytes | memoryview, **options: Any) -> pd.DataFrame:
@@ -51,6 +54,12 @@ def read_exactly(content: bytes | memoryview, **options: Any) -> pd.DataFrame:
 
 def in_words(event: Mapping[Any, Any]) -> str:
     return " ".join(event[column] for column in ("sentence", "location") if column in event)
+
+
+def summary_html(summary: list[str]) -> str:
+    head, *lines = map(html.escape, summary)
+    items = "".join(f"<li>{line}</li>" for line in lines)
+    return f'<div class="tex2jax_ignore"><b>{head}</b><ul>{items}</ul></div>'
 
 
 class Result:
@@ -232,15 +241,16 @@ class Result:
         if isinstance(names, list) and len(names) <= MOST_NAMED_COORDINATES:
             head += f" Coordinates: {', '.join(names)}."  # which may have been guessed
         verdict = found or ["No event: no lasting change of shape beyond noise."]
-        return [as_shown(line) for line in (head, *verdict, *([] if groups else self.remarks()))]
+        return [
+            as_shown(line)
+            for line in (head, *verdict, *([NOT_COMPARED] if groups else self.remarks()))
+        ]
 
     def __repr__(self) -> str:
         return "\n  ".join(self._summary())
 
     def _repr_html_(self) -> str:
-        head, *lines = map(html.escape, self._summary())
-        items = "".join(f"<li>{line}</li>" for line in lines)
-        return f'<div class="tex2jax_ignore"><b>{head}</b><ul>{items}</ul></div>'
+        return summary_html(self._summary())
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Result, (self._files,)

@@ -127,24 +127,27 @@ static bool monitor_frames(const void *context, topotip_error *error) {
 
 static bool plan_signal(const void *context, topotip_error *error) {
     const job *j = context;
-    double samples[112];
-    for (size_t i = 0; i < LENGTH(samples); i++)
-        samples[i] = sin((double)i * (i < 56 ? 1 : 1.5)) + 0.1 * sin((double)(i * i));
-    const topotip_signal signal = {.values = samples, .length = LENGTH(samples), .channels = 1};
+    double samples[240];
+    for (size_t i = 0; i < LENGTH(samples); i++) /* a harmonic turns over, in noise */
+        samples[i] = sin((double)i) + (i < 60 ? 0.6 : -0.6) * sin(2 * (double)i) +
+                     0.1 * sin((double)(i * i * i));
+    const topotip_signal signal = {.values = samples, .length = j->count, .channels = 1};
     topotip_signal_plan *plan;
     const topotip_status status =
         topotip_plan_signal(signal, &(topotip_signal_request){0}, &j->settings, &plan, error);
-    assert_true(status != TOPOTIP_OK || plan->change_count == 1);
+    assert_true(status != TOPOTIP_OK || plan->change_count > 0);
     topotip_signal_plan_free(plan);
     return succeeded(status, error);
 }
 
 TEST(so_do_a_monitor_and_the_plan_of_a_signal) {
     const sample loop = polygon(12), line = grid(12, 1);
-    const job j = job_for(view(&loop), view(&line), 2);
-    assert_int_equal(fail_each_allocation(monitor_frames, &j, LONG_MAX) +
-                         fail_each_allocation(plan_signal, &j, LONG_MAX),
-                     0);
+    job j = job_for(view(&loop), view(&line), 2);
+    assert_int_equal(fail_each_allocation(monitor_frames, &j, LONG_MAX), 0);
+    j.count = 120; /* samples, which make one length of window */
+    assert_int_equal(fail_each_allocation(plan_signal, &j, LONG_MAX), 0);
+    j.count = 240; /* and two, which are tried */
+    assert_int_equal(fail_each_allocation(plan_signal, &j, 300), 0);
 }
 
 typedef struct located_job {

@@ -39,7 +39,7 @@ def assert_as_a_run(rows, monitor, expected):
 def test_arrays(frames, options):
     monitor = topotip.Monitor(**options)
     rows = [monitor.push(points) for points in frames]
-    assert [row["time"] for row in rows if row["alarm"]][0] >= 14
+    assert next(row["time"] for row in rows if row["alarm"]) >= 14
     assert_as_a_run(rows, monitor, topotip.run(frames, **options))
 
 
