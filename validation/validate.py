@@ -5,8 +5,10 @@ import sys
 from pathlib import Path
 
 import brains
+import cohorts
 import detection
 import dimensions
+import live
 import ordering
 import raw_signals
 import real
@@ -27,6 +29,8 @@ PARTS = [
     "signals",
     "raw_signals",
     "brains",
+    "cohorts",
+    "live",
 ]
 
 
@@ -62,6 +66,10 @@ def main() -> int:
         met &= raw_signals.validate(options.seeds, few_seeds, options.data)
     if "brains" in parts:
         met &= brains.validate(7, options.data)
+    if "cohorts" in parts:
+        met &= cohorts.validate(options.seeds)
+    if "live" in parts:
+        met &= live.validate()
     print("\nEvery target was met." if met else "\nA target was missed.")
     return 0 if met else 1
 

@@ -25,7 +25,7 @@ def hopf_ramp(random: Generator, period: float, length: int, noise: str, channel
         last = states[i - 1]
         states[i] = last * (1 + step * (parameters[i] - abs(last) ** 2)) * turn + kicks[i]
     views = np.column_stack([states.real, states.imag, 0.7 * (states.real - states.imag)])
-    return views[:, :channels] + random.normal(0, measurement, (length, channels))
+    return random.normal(views[:, :channels], measurement)
 
 
 def clearing_sample(length: int, noise: str) -> float:
@@ -42,7 +42,7 @@ def log_uniform(random: Generator, low: float, high: float) -> float:
 
 def autoregression(random: Generator, coefficients: list[float], length: int) -> Array:
     values: Array = lfilter([1], coefficients, random.normal(size=length + SETTLING))[SETTLING:]
-    return values / values.std()
+    return values / float(values.std())
 
 
 def ringing(random: Generator, period: float, length: int) -> Array:
