@@ -100,7 +100,7 @@ def run(
     Args:
         frames: A list of arrays or tables, an array of frames x points x coordinates, a table or an
             array with a row per point, an AnnData, an xarray, an MDAnalysis Universe or AtomGroup,
-            or what the command reads. With `window`, a signal.
+            or what the command reads. With `signal` or `window`, a signal.
         times: One per frame of a list, or one per row. Numbers, dates or durations.
         output: The results folder. A run that was stopped there resumes.
         progress: Whether to draw a bar. By default, in a terminal or a notebook. Unless it is

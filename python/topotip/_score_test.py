@@ -78,10 +78,8 @@ def relate_score(
     ranks = score[measures.index].rank()
     centred = (measures - measures.mean()).fillna(0).to_numpy()
     norms = np.linalg.norm(centred, axis=0)
-    units, own = (
-        centred / np.where(norms > 0, norms, 1),
-        (ranks - ranks.mean()).to_numpy(np.float64),
-    )
+    units = centred / np.where(norms > 0, norms, 1)
+    own = np.asarray(ranks - ranks.mean(), np.float64)
 
     def strengths(permuted: Array) -> Array:
         products: Array = permuted @ units

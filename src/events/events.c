@@ -117,7 +117,7 @@ static topotip_status find_changes(const tt_evidence *evidence, tt_list *changes
     TT_TRY(status);
     TT_TRY(tt_find_features(evidence, changes));
     TT_TRY(add_slowing(evidence, changes));
-    tt_drop_drifting_waveforms(changes);
+    tt_drop_drifting_waveforms(evidence, changes);
     for (size_t i = 0; i < changes->count; i++) {
         tt_change *change = tt_change_at(changes, i);
         tt_choose_curve(evidence, span_around(evidence, changes, change), change);

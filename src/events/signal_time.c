@@ -80,15 +80,6 @@ static bool is_in_a_drift(const tt_list *changes, tt_ramp ramp) {
     return false;
 }
 
-void tt_drop_drifting_waveforms(tt_list *changes) {
-    for (size_t i = changes->count; i-- > 0;) {
-        const tt_change *change = tt_change_at(changes, i);
-        if (change->is_of_waveform && change->log_p > log(PLAIN_WAVEFORM) &&
-            is_in_a_drift(changes, change->ramp))
-            tt_remove_change(changes, i);
-    }
-}
-
 static double size_at(const tt_evidence *evidence, size_t frame) {
     return evidence->rows[frame]->values[TOPOTIP_SIZE];
 }
@@ -121,6 +112,9 @@ static size_t first_lasting(const tt_evidence *evidence, size_t from, size_t to)
  * its bounds to take in the frames from a cycle that is hidden to one that is plain. */
 static bool find_emergence(const tt_evidence *evidence, const tt_list *changes,
                            const tt_change *change, tt_ramp *bounds) {
+    if (change->curve->indicator != TOPOTIP_LOOPS ||
+        tt_min(change->features_before, change->features_after) > 0)
+        return false;
     const size_t none = evidence->frames, last = evidence->frames - 1;
     const size_t loop_end = change->rose ? last : 0;
     const size_t shown = first_lasting(
@@ -136,13 +130,33 @@ static bool find_emergence(const tt_evidence *evidence, const tt_list *changes,
     return true;
 }
 
+static bool is_in_an_emergence(const tt_evidence *evidence, const tt_list *changes, tt_ramp ramp) {
+    for (size_t i = 0; i < changes->count; i++) {
+        tt_ramp bounds = tt_change_at(changes, i)->bounds;
+        if (find_emergence(evidence, changes, tt_change_at(changes, i), &bounds) &&
+            tt_ramps_meet(bounds, ramp, 0))
+            return true;
+    }
+    return false;
+}
+
+void tt_drop_drifting_waveforms(const tt_evidence *evidence, tt_list *changes) {
+    for (size_t i = changes->count; i-- > 0;) {
+        const tt_change *change = tt_change_at(changes, i);
+        if (!change->is_of_waveform)
+            continue;
+        const bool is_faint = change->log_p > log(PLAIN_WAVEFORM);
+        if ((is_faint && is_in_a_drift(changes, change->ramp)) ||
+            is_in_an_emergence(evidence, changes, change->ramp))
+            tt_remove_change(changes, i);
+    }
+}
+
 /* The change may lie anywhere in the windows on either side of it. */
 void tt_date_in_signal(const tt_evidence *evidence, const tt_list *changes, const tt_change *change,
                        topotip_event *event) {
-    const bool is_first_loop = change->topological && event->evidence == TOPOTIP_LOOPS &&
-                               tt_min(change->features_before, change->features_after) == 0;
     tt_ramp bounds = change->bounds;
-    const bool emerges = is_first_loop && find_emergence(evidence, changes, change, &bounds);
+    const bool emerges = find_emergence(evidence, changes, change, &bounds);
     if (change->waveform && !emerges) {
         event->time = change->waveform->time;
         event->earliest = change->waveform->earliest;

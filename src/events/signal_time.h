@@ -8,8 +8,8 @@
 topotip_status tt_add_waveform_changes(const tt_evidence *evidence, tt_list *steps);
 
 /* The test of waveforms takes a signal to be steady between its changes. So within a drift, only
- * the plainest of them are kept. */
-void tt_drop_drifting_waveforms(tt_list *changes);
+ * the plainest of them are kept, and none where a loop emerges, which is the same change. */
+void tt_drop_drifting_waveforms(const tt_evidence *evidence, tt_list *changes);
 
 /* Replaces the event's time and interval, which were those of frames. */
 void tt_date_in_signal(const tt_evidence *evidence, const tt_list *changes, const tt_change *change,
