@@ -16,7 +16,7 @@ def blocks_of(page):
     return re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/watch.md"])
 def test_a_page_runs_from_top_to_bottom(page):
     names = {}
     exec("\n".join(blocks_of(page)), names)
@@ -46,16 +46,20 @@ def write_inputs(random):
         nib.Nifti1Image(voxels, np.eye(4)).to_filename(f"{name}.nii.gz")
     for name in "ab":
         write_series(f"{name}.csv", clouds)
-    Path("cohort.csv").write_text("subject,path,arm\n1,a.csv,drug\n2,b.csv,placebo\n")
+    subjects = [f"{n},{'ab'[n % 2]}.csv,{['drug', 'placebo'][n % 2]},{n / 2}" for n in range(4)]
+    Path("cohort.csv").write_text("\n".join(["subject,path,arm,recovery", *subjects]))
 
 
-@pytest.mark.parametrize("number", range(6))
+@pytest.mark.parametrize("number", range(7))
 def test_a_recipe_finds_its_change(number):
     recipes = blocks_of("docs/cookbook.md")
-    assert len(recipes) == 6
+    assert len(recipes) == 7
     write_inputs(np.random.default_rng(0))
     names = {"topotip": topotip}
     exec(recipes[number], names)
-    events = names["result"].events if "result" in names else topotip.load("results/2").events
-    assert len(events) > 0
+    assert (
+        len(names["result"].events)
+        if "result" in names
+        else names["study"].subjects["tipped"].all()
+    )
     plt.close("all")
