@@ -2,6 +2,7 @@
 
 #include <getopt.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "app/options/parse.h"
 #include "cli/help.h"
@@ -42,6 +43,14 @@ static const option_info *option_for(int code) {
     return NULL;
 }
 
+static bool is_option_of_run(const char *word) {
+    for (const option_info *option = OPTIONS; option->name; option++)
+        if ((option->commands & RUN) &&
+            strcmp(word + strspn(word, "-"), shell_name(option).text) == 0)
+            return true;
+    return false;
+}
+
 /* `word` is the last that getopt_long has read. */
 static bool take_option(const command *c, int code, const char *word, command_line *line,
                         topotip_error *error) {
@@ -56,6 +65,9 @@ static bool take_option(const command *c, int code, const char *word, command_li
         return BAD_SETTING(error, "%s needs a value", word);
     if (optopt > 0 && optopt < FIRST_CODE)
         return BAD_SETTING(error, "`%s` has no option -%c", c->name, optopt);
+    if (c->flag == WATCH && is_option_of_run(word))
+        return BAD_SETTING(
+            error, "%s needs the whole series, so it is for `run` and not for `watch`", word);
     return BAD_SETTING(error, "`%s` has no option %s", c->name, word);
 }
 

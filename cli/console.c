@@ -70,7 +70,7 @@ static void print_results(void *context, const run_results *run) {
     }
     if (c->options->command == FMRI)
         print_ranking(run);
-    print_outcome(run, seconds_now() - c->started);
+    print_outcome(run, c->options->command == WATCH, seconds_now() - c->started);
 }
 
 front_end front_end_of(console *c) {

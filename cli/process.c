@@ -35,6 +35,8 @@ static void ask_to_finish(int signal_number) {
 void finish_on_interrupt(void) {
     signal(SIGINT, ask_to_finish);
     signal(SIGTERM, ask_to_finish);
+    if (signal(SIGHUP, ask_to_finish) == SIG_IGN) /* as under nohup */
+        signal(SIGHUP, SIG_IGN);
     signal(SIGPIPE, SIG_IGN); /* so that a reader who leaves is an error with a message */
 }
 

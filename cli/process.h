@@ -11,7 +11,7 @@ void exit_on_interrupt(void);
 /* Sets what follows "interrupted" in its message. The words are borrowed. */
 void say_on_interrupt(const char *words);
 
-/* After that: the first Ctrl-C or request to terminate only sets was_asked_to_finish. */
+/* After that: the first Ctrl-C, hang-up or request to terminate only sets was_asked_to_finish. */
 void finish_on_interrupt(void);
 bool was_asked_to_finish(void);
 

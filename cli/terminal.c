@@ -171,7 +171,7 @@ void print_indicators(const run_results *run) {
         print_sparkline(run->groups, shown[i]);
 }
 
-void print_outcome(const run_results *run, double seconds) {
+void print_outcome(const run_results *run, bool was_watched, double seconds) {
     size_t rows = 0, reconstructed = 0, converged = 0, resumed = 0;
     for (size_t g = 0; g < run->group_count; g++) {
         const topotip_series *series = run->groups[g].series;
@@ -192,7 +192,9 @@ void print_outcome(const run_results *run, double seconds) {
         fprintf(stderr, " against the one at %s",
                 describe_time(run->input, first->rows[first->reference_row].time).text);
     fprintf(stderr, "; %zu converged.\n", converged);
-    if (resumed > 0)
+    if (was_watched)
+        fprintf(stderr, "%zu of them had been solved as they came.\n", resumed);
+    else if (resumed > 0)
         fprintf(stderr, "Resumed: %zu were already solved, and %zu %s new.\n", resumed,
                 rows - resumed, rows - resumed == 1 ? "is" : "are");
     print_line("Wrote %s in %.2f s (%zu thread%s, %s kernels).", run->options.output, seconds,

@@ -23,6 +23,6 @@ bool draw_progress(void *context, size_t done, size_t total);
 void clear_progress(const progress_bar *bar);
 
 void print_indicators(const run_results *run);
-void print_outcome(const run_results *run, double seconds);
+void print_outcome(const run_results *run, bool was_watched, double seconds);
 
 #endif

@@ -10,7 +10,6 @@
 #include "app/live/follow_text.h"
 #include "app/prepare/prepare.h"
 #include "app/read/read.h"
-#include "app/store/format.h"
 
 typedef struct reporter {
     const front_end *front;
@@ -54,10 +53,9 @@ bool finish_text(const command_call *call, const live_text *text, topotip_error 
     command_call run;
     if (!begin_finishing(call, text->watcher, text->name, &run, error))
         return false;
-    const path_text copy = join_path(run.options.output, STREAM_NAME);
     byte_source source;
     input_series input = {0};
-    bool ok = open_bytes(text->copy >= 0 ? copy.text : text->name, &source, error);
+    bool ok = open_bytes(text->copy_path.text, &source, error);
     source.path = text->name;
     source.limit = text->taken;
     ok = ok && read_open_input(&source, &run.options, NULL, &input, error);
@@ -98,13 +96,15 @@ static bool watch_folder(const command_call *call, watcher *w, topotip_error *er
     if (cuts_windows(&w->options))
         return BAD_SETTING(error, "a live signal must be one file or a pipe, and %s is a folder",
                            folder.path);
-    const bool ok = follow_folder(&folder, call->front.should_finish, error);
-    if (ok && folder.has_waiting)
-        notify(&call->front, "Left out what came after %s, which may not be whole yet.",
-               folder.taken > 0 ? folder.last.text : "the start");
+    bool ok = follow_folder(&folder, call->front.should_finish, error);
+    if (ok && *folder.waiting.text)
+        notify(&call->front, "Left out %s and any later file, since it may not be a whole frame.",
+               folder.waiting.text);
     if (!ok && has_results_despite(w, error))
         finish_folder(call, &folder, &(topotip_error){0});
-    return ok && finish_folder(call, &folder, error);
+    ok = ok && finish_folder(call, &folder, error);
+    close_scratch(&folder.paths);
+    return ok;
 }
 
 static bool is_a_pipe(const char *name) {
@@ -119,13 +119,15 @@ static bool watch_text(const command_call *call, watcher *w, topotip_error *erro
     bool ok = is_a_pipe(text.name)
                   ? open_copy(&text, error) && follow_pipe(&text, front->should_finish, error)
                   : follow_file(&text, front->should_finish, error);
-    tidy_copy(&text);
     if (ok && text.left_out > 0)
-        notify(front, "Left out the last frame, which has %zu row%s so far and may not be whole.",
+        notify(front, "Left out the last frame, which has %zu line%s so far and may not be whole.",
                text.left_out, plural(text.left_out));
+    if (ok && text.has_repeated && w->log.frames == w->log.earlier_frames)
+        notify(front, "The stream had no frame later than those in %s.", w->options.output);
     if (!ok && has_results_despite(w, error))
         finish_text(call, &text, &(topotip_error){0});
     ok = ok && finish_text(call, &text, error);
+    tidy_copy(&text);
     close_live_text(&text);
     return ok;
 }
@@ -139,8 +141,8 @@ bool watch_command(const command_call *call, topotip_error *error) {
     watcher w;
     bool ok = open_watcher(&call->options, &inputs, (row_listener){&r, report_row}, &w, error);
     if (ok)
-        say(&call->front, "Watching %s. Ctrl-C finishes the results in %s.", name,
-            call->options.output);
+        say(&call->front, "Watching %s. Ctrl-C finishes the results in %s.",
+            strcmp(name, "-") == 0 ? "standard input" : name, call->options.output);
     ok = ok && (of_a_folder ? watch_folder(call, &w, error) : watch_text(call, &w, error));
     close_watcher(&w);
     return ok;

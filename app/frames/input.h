@@ -39,10 +39,18 @@ typedef struct row_mark {
     double time;
 } row_mark;
 
+/* What earlier rows have shown of how times are written. */
+typedef struct time_spelling {
+    bool has_dates;
+    size_t of_dates;
+    stage_form stages;
+} time_spelling;
+
 /* Where an input is read a piece at a time, as it arrives. */
 typedef struct input_piece {
     size_t first_number; /* of its frames or samples, where they have no times */
     bool is_of_a_folder;
+    time_spelling spelling;
     buffer marks; /* of row_marks, which reading fills */
 } input_piece;
 

@@ -1,14 +1,19 @@
-/* A file is whole once a later one is there. The newest is whole if it is of a kind that shows
- * that, or if it rests at the usual size. */
+/* A file is whole if it is of a kind that shows that; or if the next is there, and it has rested or
+ * is not short; or if it rests at the usual size. */
 #include "app/live/follow_folder.h"
 
 #include <dirent.h>
 #include <fnmatch.h>
 #include <poll.h>
+#include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 #include "app/base/natural_order.h"
 #include "app/live/patience.h"
+
+/* Those that came just before Ctrl-C are still taken, but not a long backlog. */
+enum { FILES_AFTER_A_STOP = 2 };
 
 static bool is_a_frame(const char *folder, const struct dirent *entry) {
     const char *name = entry->d_name;
@@ -18,9 +23,7 @@ static bool is_a_frame(const char *folder, const struct dirent *entry) {
     return entry->d_type == DT_REG || !is_folder(join_path(folder, name).text);
 }
 
-/* Lists those that were taken, or else the others. */
-static bool list_files(const live_folder *folder, bool of_taken, path_list *files,
-                       topotip_error *error) {
+static bool list_new_files(const live_folder *folder, path_list *files, topotip_error *error) {
     DIR *entries = opendir(folder->path);
     if (!entries)
         return cannot_read(folder->path, error);
@@ -32,7 +35,7 @@ static bool list_files(const live_folder *folder, bool of_taken, path_list *file
             continue;
         const bool is_earlier = last && compare_naturally(entry->d_name, last) <= 0;
         earlier += is_earlier ? 1 : 0;
-        if (is_earlier == of_taken)
+        if (!is_earlier)
             ok = add_path(files, join_path(folder->path, entry->d_name).text, error);
     }
     closedir(entries);
@@ -47,7 +50,13 @@ static bool list_files(const live_folder *folder, bool of_taken, path_list *file
 }
 
 bool list_taken_files(const live_folder *folder, path_list *files, topotip_error *error) {
-    return list_files(folder, true, files, error);
+    const size_t size = (size_t)folder->paths.size;
+    char *paths = malloc(size);
+    bool ok = paths ? read_scratch(&folder->paths, 0, paths, size, error) : OUT_OF_MEMORY(error);
+    for (size_t place = 0; ok && place < size; place += strlen(paths + place) + 1)
+        ok = add_path(files, paths + place, error);
+    free(paths);
+    return ok;
 }
 
 /* Free the piece on failure too. */
@@ -72,6 +81,7 @@ static bool take_file(live_folder *folder, const char *path, piece *p, topotip_e
     bool ok = prepare_piece(p, error);
     for (size_t i = 0; ok && i < p->series.store.frame_count; i++)
         ok = take_frame(folder->watcher, p, i, (frame_keeper){0}, error);
+    ok = ok && append_scratch(&folder->paths, path, strlen(path) + 1, error);
     if (ok) {
         folder->taken++;
         folder->numbered += p->series.numbered;
@@ -98,67 +108,86 @@ static file_end end_of_file(const char *path) {
     return ends_a_line ? END_OF_A_LINE : OPEN_END;
 }
 
-/* One that cannot be read is taken to be under way. */
-static bool take_newest(live_folder *folder, const char *path, bool rests, topotip_error *error) {
+/* Numbered files follow one another only if their names differ in numbers alone. So a log beside
+ * them is no sign that one is whole. */
+static bool is_followed_by(const char *path, const char *next) {
+    static const char digits[] = "0123456789";
+    const char *a = strrchr(path, '/'), *b = strrchr(next, '/');
+    if (!strpbrk(a, digits))
+        return true;
+    for (;; a++, b++) {
+        a += strspn(a, digits);
+        b += strspn(b, digits);
+        if (*a != *b || !*a)
+            return *a == *b;
+    }
+}
+
+/* What shows that the file which is waited for has changed. */
+typedef struct file_look {
+    size_t number;
+    off_t size;
+    time_t changed;
+    size_t unchanged; /* for so many looks */
+} file_look;
+
+/* By its age, or by our own looks, since its disk may have another clock. */
+static bool has_rested(const char *path, size_t number, file_look *look) {
+    struct stat status = {0};
+    stat(path, &status);
+    const bool is_same =
+        number == look->number && status.st_size == look->size && status.st_mtime == look->changed;
+    *look = (file_look){number, status.st_size, status.st_mtime, is_same ? look->unchanged + 1 : 0};
+    return look->unchanged >= LOOKS_TO_REST ||
+           1000 * difftime(time(NULL), status.st_mtime) > LOOKS_TO_REST * LOOK_INTERVAL;
+}
+
+/* One that cannot be read is under way, unless it has rested and the next is there. */
+static bool take_if_whole(live_folder *folder, const char *path, bool is_followed, bool rests,
+                          topotip_error *error) {
     const file_end end = end_of_file(path);
-    if (end == OPEN_END || (end == END_OF_A_LINE && !rests))
+    const bool is_surely_whole = is_followed && rests;
+    if (!is_surely_whole && (end == OPEN_END || (end == END_OF_A_LINE && !is_followed && !rests)))
         return true;
     piece p;
-    topotip_error ignored;
-    const bool is_whole = read_file(folder, path, &p, &ignored) &&
-                          (end == SEALED_END || count_rows(&p) == usual_size(folder->watcher));
-    const bool ok = !is_whole || take_file(folder, path, &p, error);
+    bool ok = read_file(folder, path, &p, error);
+    const size_t rows = ok ? count_rows(&p) : 0, usual = usual_size(folder->watcher);
+    const bool is_whole =
+        is_surely_whole ||
+        (ok && (end == SEALED_END || (is_followed ? rows >= usual : rows == usual)));
+    ok = !is_whole || (ok && take_file(folder, path, &p, error));
     free_piece(&p);
     return ok;
 }
 
-/* What shows that the newest file has changed. */
-typedef struct folder_look {
-    path_text newest;
-    off_t size;
-    time_t changed;
-    size_t unchanged; /* for so many looks */
-} folder_look;
-
-static void look_at(const char *newest, folder_look *look) {
-    struct stat status = {0};
-    stat(newest, &status);
-    const bool is_same = !strcmp(newest, look->newest.text) && status.st_size == look->size &&
-                         status.st_mtime == look->changed;
-    look->unchanged = is_same ? look->unchanged + 1 : 0;
-    look->size = status.st_size;
-    look->changed = status.st_mtime;
-    snprintf(look->newest.text, sizeof look->newest.text, "%s", newest);
-}
-
+/* Up to the first that is not whole. */
 static bool take_files(live_folder *folder, const path_list *files, bool (*should_finish)(void),
-                       folder_look *look, topotip_error *error) {
-    for (size_t i = 0; i + 1 < files->count; i++) {
-        if (i > 0 && should_finish())
-            return true;
-        piece p;
-        const bool ok = read_file(folder, files->paths[i], &p, error) &&
-                        take_file(folder, files->paths[i], &p, error);
-        free_piece(&p);
-        if (!ok)
+                       file_look *look, topotip_error *error) {
+    const size_t before = folder->taken;
+    for (size_t i = 0; i < files->count && folder->taken == before + i; i++) {
+        if (i >= FILES_AFTER_A_STOP && should_finish())
+            break;
+        const char *path = files->paths[i];
+        const bool is_followed = i + 1 < files->count && is_followed_by(path, files->paths[i + 1]);
+        const bool rests =
+            has_rested(path, folder->taken, look) || (should_finish() && !is_followed);
+        if (!take_if_whole(folder, path, is_followed, rests, error))
             return false;
     }
-    if (files->count == 0)
-        return true;
-    const char *newest = files->paths[files->count - 1];
-    look_at(newest, look);
-    return take_newest(folder, newest, look->unchanged == LOOKS_TO_REST || should_finish(), error);
+    const size_t waiting = folder->taken - before;
+    snprintf(folder->waiting.text, sizeof folder->waiting.text, "%s",
+             waiting < files->count ? files->paths[waiting] : "");
+    return true;
 }
 
 bool follow_folder(live_folder *folder, bool (*should_finish)(void), topotip_error *error) {
-    folder_look look = {0};
+    file_look look = {0};
     for (bool finishes = false; !finishes;) {
         finishes = should_finish();
         const size_t before = folder->taken;
         path_list files = {0};
-        const bool ok = list_files(folder, false, &files, error) &&
+        const bool ok = list_new_files(folder, &files, error) &&
                         take_files(folder, &files, should_finish, &look, error);
-        folder->has_waiting = folder->taken < before + files.count;
         free_paths(&files);
         if (!ok)
             return false;

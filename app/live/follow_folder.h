@@ -9,10 +9,12 @@ typedef struct live_folder {
     const char *path;
     size_t taken, numbered; /* files, and their frames without times */
     path_text last;         /* the last that was taken */
-    bool has_waiting;       /* whether a later one may still be being written */
+    path_text waiting;      /* the first that was not, or "" */
+    scratch_file paths;     /* of all that were taken, each with its final 0 */
 } live_folder;
 
-/* Until the user says so. Start from all zeros but the first two members. */
+/* Until the user says so. Start from all zeros but the first two members, and close
+ * `paths` at the end. */
 bool follow_folder(live_folder *folder, bool (*should_finish)(void), topotip_error *error);
 
 /* In order. Free the list on failure too. */

@@ -9,13 +9,16 @@
 #include "app/live/patience.h"
 #include "app/store/format.h"
 
-enum { BLOCK = 1 << 16 };
+enum { BLOCK = 1 << 16, TAIL = 64 };
 
 typedef struct text_feed {
     int descriptor; /* of a pipe; or -1 for the file at `path` */
     const char *path;
     off_t place;
-    bool has_ended, has_shrunk;
+    bool has_ended;
+    /* Of a file: the bytes before that place, and whether they are gone or are others now. */
+    char tail[TAIL];
+    bool was_replaced;
 } text_feed;
 
 /* The file is opened each time, since some programs write it anew with each frame. */
@@ -23,8 +26,15 @@ static ssize_t read_file(text_feed *feed, char *block) {
     const int descriptor = open(feed->path, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0)
         return -1;
-    feed->has_shrunk = lseek(descriptor, 0, SEEK_END) < feed->place;
-    const ssize_t count = pread(descriptor, block, BLOCK, feed->place);
+    const size_t known = feed->place < TAIL ? (size_t)feed->place : TAIL;
+    char tail[TAIL];
+    feed->was_replaced = !read_at(descriptor, feed->place - (off_t)known, tail, known) ||
+                         memcmp(tail, feed->tail, known) != 0;
+    const ssize_t count = feed->was_replaced ? 0 : pread(descriptor, block, BLOCK, feed->place);
+    if (count > 0) {
+        const off_t end = feed->place + count, kept = end < TAIL ? end : TAIL;
+        read_at(descriptor, end - kept, feed->tail, (size_t)kept);
+    }
     const int cause = errno;
     close(descriptor);
     errno = cause;
@@ -60,27 +70,25 @@ static bool fetch(text_feed *feed, live_text *text, bool *has_come, bool *has_mo
     return true;
 }
 
-static bool take_at_rest(const text_feed *feed, live_text *text, topotip_error *error) {
-    if (feed->has_shrunk)
-        return BAD_INPUT(error, "%s became shorter as it was watched", feed->path);
-    return take_text(text, TEXT_RESTS, error);
-}
-
 /* Ctrl-C also stops the program that writes a pipe, so that end is no end of its last frame. */
 static bool follow(text_feed *feed, live_text *text, bool (*should_finish)(void),
                    topotip_error *error) {
-    for (size_t looks = 0;;) {
+    for (size_t looks = 0, replaced_looks = 0;;) {
         const bool finishes = should_finish(); /* so that what came before is still fetched */
-        bool has_come, has_more;
+        bool has_come = false, has_more = false;
         if (!fetch(feed, text, &has_come, &has_more, error) ||
             (has_come && !take_text(text, TEXT_FLOWS, error)))
             return false;
         if (finishes || (feed->has_ended && should_finish()))
-            return has_more || take_at_rest(feed, text, error);
+            return has_more || take_text(text, TEXT_RESTS, error);
         if (feed->has_ended)
             return take_text(text, TEXT_ENDS, error);
         looks = has_come ? 0 : looks + 1;
-        if (looks == LOOKS_TO_REST && !take_at_rest(feed, text, error))
+        replaced_looks =
+            feed->was_replaced ? replaced_looks + 1 : 0; /* it may be being written anew */
+        if (replaced_looks == LOOKS_TO_REST)
+            return BAD_INPUT(error, "%s was cut short or replaced as it was watched", feed->path);
+        if (looks == LOOKS_TO_REST && !take_text(text, TEXT_RESTS, error))
             return false;
         struct pollfd waiting = {.fd = feed->descriptor,
                                  .events = POLLIN}; /* a file's is ignored */
@@ -89,30 +97,35 @@ static bool follow(text_feed *feed, live_text *text, bool (*should_finish)(void)
     }
 }
 
+static bool open_named_copy(live_text *text, const char *name, int flags, topotip_error *error) {
+    text->copy_path = join_path(text->watcher->options.output, name);
+    text->copy =
+        open(text->copy_path.text, O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW | flags, 0666);
+    return text->copy >= 0 || cannot_write(text->copy_path.text, error);
+}
+
 bool follow_file(live_text *text, bool (*should_finish)(void), topotip_error *error) {
     text_feed feed = {.descriptor = -1, .path = text->name};
-    return follow(&feed, text, should_finish, error);
+    text->is_copy_temporary = true;
+    return open_named_copy(text, FILE_COPY_NAME, O_TRUNC, error) &&
+           follow(&feed, text, should_finish, error);
 }
 
-static path_text copy_path(const live_text *text) {
-    return join_path(text->watcher->options.output, STREAM_NAME);
-}
-
-/* A kill may have left a frame half copied, after those that the folder's mark counts. */
+/* A kill may have left a frame half copied, after those that the folder's mark counts. A signal's
+ * samples after its last window are not counted, and stay. */
 bool open_copy(live_text *text, topotip_error *error) {
-    const path_text path = copy_path(text);
-    const off_t known = text->watcher->log.earlier_bytes;
-    text->copy = open(path.text, O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0666);
-    if (text->copy < 0)
-        return cannot_write(path.text, error);
+    const off_t known =
+        cuts_windows(&text->watcher->options) ? -1 : text->watcher->log.earlier_bytes;
+    if (!open_named_copy(text, STREAM_NAME, 0, error))
+        return false;
     text->copied = lseek(text->copy, 0, SEEK_END);
     if (known >= 0 && known < text->copied) {
         text->copied = known;
         if (ftruncate(text->copy, known) != 0)
-            return cannot_write(path.text, error);
+            return cannot_write(text->copy_path.text, error);
     }
     text->had_copy = text->copied > 0;
-    text_feed feed = {.descriptor = -1, .path = path.text};
+    text_feed feed = {.descriptor = -1, .path = text->copy_path.text};
     for (bool has_come, has_more = true; has_more;)
         if (!fetch(&feed, text, &has_come, &has_more, error) ||
             !take_text(text, has_more ? TEXT_FLOWS : TEXT_IS_WHOLE, error))
@@ -122,16 +135,17 @@ bool open_copy(live_text *text, topotip_error *error) {
 
 void tidy_copy(const live_text *text) {
     const logbook *log = &text->watcher->log;
-    if (text->copy >= 0 && !text->had_copy &&
-        (log->frames == 0 || log->frames < log->earlier_frames))
-        unlink(copy_path(text).text);
+    const bool has_nothing =
+        !text->had_copy && (log->frames == 0 || log->frames < log->earlier_frames);
+    if (text->copy >= 0 && (text->is_copy_temporary || has_nothing))
+        unlink(text->copy_path.text);
 }
 
 static bool note_end_of_copy(live_text *text, topotip_error *error) {
     char tail[BLOCK];
     const size_t size = text->copied < BLOCK ? (size_t)text->copied : BLOCK;
     if (!read_at(text->copy, text->copied - (off_t)size, tail, size))
-        return cannot_read(copy_path(text).text, error);
+        return cannot_read(text->copy_path.text, error);
     return expect_repeats(text, (text_span){tail, tail + size}, error);
 }
 

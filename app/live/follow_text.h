@@ -9,7 +9,7 @@ bool follow_file(live_text *text, bool (*should_finish)(void), topotip_error *er
 
 /* Opens the folder's copy of a text that cannot be read again, and takes the frames that it has. */
 bool open_copy(live_text *text, topotip_error *error);
-/* Removes the copy if the folder has no frames from it. */
+/* Removes the copy of a file, or that of a pipe if the folder has no frames from it. */
 void tidy_copy(const live_text *text);
 
 /* After open_copy. */

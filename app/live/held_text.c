@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "app/store/earlier_run.h"
-#include "app/store/format.h"
 
 bool read_held(const live_text *text, size_t end, piece *p, topotip_error *error) {
     byte_source source = bytes_in_memory(text->name, (topotip_bytes){text->held.data, end});
@@ -14,13 +13,14 @@ bool read_held(const live_text *text, size_t end, piece *p, topotip_error *error
 
 bool keep_held(live_text *text, size_t end, topotip_error *error) {
     const off_t taken = (off_t)end + text->dropped;
-    if (text->copy >= 0 && taken > text->copied) {
+    if (taken > text->copied) {
         const char *start = text->held.data + (text->copied - text->dropped);
         if (!write_at(text->copy, text->copied, start, (size_t)(taken - text->copied)))
-            return cannot_write(join_path(text->watcher->options.output, STREAM_NAME).text, error);
+            return cannot_write(text->copy_path.text, error);
         text->copied = taken;
     }
-    text->taken = taken;
+    if (taken > text->taken) /* a signal's window can end before the last sample that was kept */
+        text->taken = taken;
     return true;
 }
 
@@ -32,7 +32,7 @@ typedef struct frame_end {
 static bool keep_frame(void *context, off_t *bytes, topotip_error *error) {
     const frame_end *end = context;
     const bool ok = keep_held(end->text, end->place, error);
-    *bytes = end->text->copy >= 0 ? end->text->taken : 0;
+    *bytes = end->text->taken;
     return ok;
 }
 
@@ -64,22 +64,21 @@ text_span last_line_of(const char *start, const char *end) {
     return (text_span){line, end};
 }
 
-void cut_repeated(live_text *text, size_t end) {
+void cut_repeated(live_text *text, size_t end, double time) {
     const size_t start = text->stream_start;
     if (end <= start)
         return;
     const text_span line = last_line_of(text->held.data + start, text->held.data + end);
     const size_t length = (size_t)(line.end - line.start);
-    if (length > 0) {
-        text->has_repeated = true;
-        text->repeat_fits =
-            length == text->last_line.size && memcmp(line.start, text->last_line.data, length) == 0;
-    }
+    const bool is_the_last_line =
+        length == text->last_line.size && memcmp(line.start, text->last_line.data, length) == 0;
+    text->has_repeated = true;
+    text->repeat_differs = time == text->last_time && !is_the_last_line;
     cut_held(text, start, end);
 }
 
 bool end_repeats(live_text *text, topotip_error *error) {
     text->may_repeat_frames = false;
-    return !text->has_repeated || text->repeat_fits ||
+    return !text->repeat_differs ||
            reject_other_run(text->watcher->options.output, "the frames", NULL, error);
 }

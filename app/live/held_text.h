@@ -7,7 +7,7 @@
 /* Reads the header and what waits, up to `end`. Free the piece on failure too. */
 bool read_held(const live_text *text, size_t end, piece *p, topotip_error *error);
 
-/* Counts the text up to `end` as taken, and copies it if it must. */
+/* Counts the text up to `end` as taken, and copies it. */
 bool keep_held(live_text *text, size_t end, topotip_error *error);
 
 /* Takes a frame of the piece that ends at that place. */
@@ -20,8 +20,9 @@ void drop_held(live_text *text, size_t end, size_t numbers);
 /* Removes a stretch as if it had never come. */
 void cut_held(live_text *text, size_t start, size_t end);
 
-/* The same for a new stream up to `end`, whose frames an earlier one gave. */
-void cut_repeated(live_text *text, size_t end);
+/* The same for a new stream up to `end`, whose frames an earlier one gave. The last has that time.
+ */
+void cut_repeated(live_text *text, size_t end, double time);
 /* At the first new frame, or the end: refuses a stream whose repeats were not the earlier one's. */
 bool end_repeats(live_text *text, topotip_error *error);
 

@@ -28,12 +28,18 @@ static size_t place_of_line(const live_text *text, marked_piece *p, size_t line)
 
 static bool check_order(const live_text *text, const marked_piece *p, topotip_error *error) {
     const input_series *series = &p->piece.series;
-    for (size_t i = 1; series->time_name && i < p->count; i++)
-        if (p->marks[i].time <= p->marks[i - 1].time)
+    for (size_t i = 1; series->time_name && i < p->count; i++) {
+        const row_mark mark = p->marks[i], before = p->marks[i - 1];
+        if (mark.time == before.time)
+            return BAD_INPUT(
+                error, "%s, line %zu: two rows have %s = %s, but a signal has one sample per time",
+                text->name, mark.line, series->time_name, describe_time(series, mark.time).text);
+        if (mark.time < before.time)
             return BAD_INPUT(
                 error, "%s, line %zu: %s comes after %s, but watched rows must be in order of time",
-                text->name, p->marks[i].line, describe_time(series, p->marks[i].time).text,
-                describe_time(series, p->marks[i - 1].time).text);
+                text->name, mark.line, describe_time(series, mark.time).text,
+                describe_time(series, before.time).text);
+    }
     return true;
 }
 
@@ -68,7 +74,8 @@ static bool is_last_frame_whole(const live_text *text, size_t rows, text_state s
     const size_t usual = usual_size(text->watcher);
     if (state == TEXT_RESTS)
         return rows == usual;
-    return state == TEXT_IS_WHOLE || (state == TEXT_ENDS && rows >= usual);
+    const bool is_short = usual > 0 ? rows < usual : 2 * rows < text->watcher->last_rows;
+    return state == TEXT_IS_WHOLE || (state == TEXT_ENDS && !is_short);
 }
 
 /* A cloud may grow from one point, but not for so long. */
@@ -81,8 +88,8 @@ static bool check_has_clouds(const live_text *text, const marked_piece *p, topot
            BAD_INPUT(
                error,
                "%s: no two of its first %zu rows have the same time, so each frame would be a "
-               "single point. "
-               "Sort the rows by time; or for a signal, give " OPT("delay=") " and " OPT("window="),
+               "single point. Sort the rows by time; or for a signal, give " OPT(
+                   "delay=") " and " OPT("window="),
                text->name, single);
 }
 
@@ -105,7 +112,7 @@ static bool take_frames(live_text *text, marked_piece *p, text_state state, topo
         ok = take_if_present(text, p, p->marks[taken].time, after, &next, error);
         if (ok) {
             end = after;
-            taken++;
+            text->last_time = p->marks[taken++].time;
         }
     }
     if (taken == p->count)
@@ -117,35 +124,47 @@ static bool take_frames(live_text *text, marked_piece *p, text_state state, topo
     return ok;
 }
 
-/* The samples of the next window stay held. */
-static bool take_windows(live_text *text, marked_piece *p, topotip_error *error) {
+/* Of samples, with the delays. */
+static double span_of_window(const command_options *options) {
+    const double lag = options->delay[1] > 0 ? (double)options->delay[1] : 1;
+    return (double)options->window +
+           (options->delay[0] > 0 ? (double)(options->delay[0] - 1) * lag : 0);
+}
+
+/* Writes the number of the first sample of the next window. The piece is a copy, with its own walk.
+ */
+static bool take_whole_windows(live_text *text, marked_piece p, size_t *first,
+                               topotip_error *error) {
     const command_options *options = &text->watcher->options;
-    const double reach =
-        options->delay[0] > 1
-            ? (double)(options->delay[0] - 1) * (double)(options->delay[1] ? options->delay[1] : 1)
-            : 0;
-    if (reach + (double)options->window > (double)p->count)
-        return true;
-    const size_t span = (size_t)reach + options->window, stride = window_stride(options);
-    const bool has_times = p->piece.series.time_name != NULL;
-    if (!prepare_piece(&p->piece, error))
-        return false;
-    const size_t header = place_of_line(text, p, p->marks[0].line);
-    marked_piece from_the_start = *p;
-    size_t next = 0, first = 0;
-    bool ok = true;
-    while (ok && first + span <= p->count) {
-        const size_t last = first + span - 1;
+    const size_t span = (size_t)span_of_window(options);
+    for (size_t next = 0; *first + span <= p.count; *first += window_stride(options)) {
+        const size_t last = *first + span - 1;
         const double time =
-            has_times ? p->marks[last].time : (double)(text->dropped_numbers + last);
-        ok = take_if_present(text, p, time, place_of_line(text, p, p->marks[last].line + 1), &next,
-                             error);
-        first += ok ? stride : 0;
+            p.piece.series.time_name ? p.marks[last].time : (double)(text->dropped_numbers + last);
+        if (!take_if_present(text, &p, time, place_of_line(text, &p, p.marks[last].line + 1), &next,
+                             error))
+            return false;
     }
-    if (first > 0 && text->dropped == 0)
+    return true;
+}
+
+/* Every sample counts as taken, but those of the next window stay held. */
+static bool take_windows(live_text *text, marked_piece *p, topotip_error *error) {
+    if (p->count == 0)
+        return true;
+    const size_t header = place_of_line(text, p, p->marks[0].line);
+    if (text->dropped == 0)
         text->header = header;
-    if (first > 0)
-        drop_held(text, place_of_line(text, &from_the_start, p->marks[first - 1].line + 1), first);
+    size_t first = 0;
+    const bool has_a_window = span_of_window(&text->watcher->options) <= (double)p->count;
+    bool ok = !has_a_window ||
+              (prepare_piece(&p->piece, error) && take_whole_windows(text, *p, &first, error));
+    const size_t used = first > 0 ? place_of_line(text, p, p->marks[first - 1].line + 1) : header;
+    if (ok) {
+        text->last_time = p->marks[p->count - 1].time;
+        ok = keep_held(text, place_of_line(text, p, p->marks[p->count - 1].line + 1), error);
+    }
+    drop_held(text, used, first);
     return ok;
 }
 
@@ -172,7 +191,7 @@ static void take_readable(live_text *text, size_t end) {
     if (readable == 0)
         return;
     if (read_marked(text, (size_t)(after_lines(waiting, readable) - text->held.data), &p, &ignored))
-        take_piece(text, &p, TEXT_FLOWS, &ignored);
+        take_piece(text, &p, TEXT_RESTS, &ignored);
     free_piece(&p.piece);
 }
 
@@ -186,12 +205,13 @@ static bool failure_stands(const live_text *text, const marked_piece *p, text_st
 /* Cuts the rows that are no later than the last frame, and shortens the piece's `end` by them. */
 static bool pass_repeats(live_text *text, marked_piece *p, topotip_error *error) {
     size_t first_new = 0;
-    while (first_new < p->count && p->marks[first_new].time <= text->watcher->last_time)
+    while (first_new < p->count && p->marks[first_new].time <= text->last_time)
         first_new++;
     const size_t place =
         first_new < p->count ? place_of_line(text, p, p->marks[first_new].line) : p->end;
     const size_t size = text->held.size;
-    cut_repeated(text, place);
+    if (first_new > 0)
+        cut_repeated(text, place, p->marks[first_new - 1].time);
     p->end -= size - text->held.size;
     return first_new == p->count || end_repeats(text, error);
 }

@@ -1,5 +1,6 @@
 #include "app/live/live_text.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -44,7 +45,7 @@ static bool take_counted_frame(live_text *text, const piece *p, size_t end, topo
     const watcher *w = text->watcher;
     if (text->may_repeat_frames &&
         (store->frame_count == 0 || store->frames[0]->time <= w->last_time)) {
-        cut_repeated(text, end);
+        cut_repeated(text, end, store->frame_count > 0 ? store->frames[0]->time : -INFINITY);
         return true;
     }
     if (text->may_repeat_frames && !end_repeats(text, error))
@@ -53,6 +54,7 @@ static bool take_counted_frame(live_text *text, const piece *p, size_t end, topo
         store->frame_count > 0 && (w->frames_found == 0 || store->frames[0]->time != w->last_time);
     if (!(is_new ? take_held_frame(text, p, 0, end, error) : keep_held(text, end, error)))
         return false;
+    text->last_time = w->last_time;
     drop_held(text, end, p->series.numbered);
     return true;
 }
@@ -135,6 +137,7 @@ bool take_table(live_text *text, const char *bytes, size_t size, topotip_error *
         return BAD_INPUT(error, "these points have the columns %s, but those before have %s",
                          first_line(bytes).text, first_line(text->held.data).text);
     text->format = read_delimited;
+    text->dropped_lines = 0; /* so that a message counts the lines of this table */
     if (add_text(text, bytes + header, size - header, error) &&
         take_text(text, TEXT_IS_WHOLE, error))
         return true;

@@ -10,7 +10,7 @@
 typedef enum text_state {
     TEXT_FLOWS, /* nothing */
     TEXT_RESTS, /* no more has come for a while: it is whole if it has the usual size */
-    TEXT_ENDS,  /* no more will come: it is whole unless it is short of the usual size */
+    TEXT_ENDS,  /* no more will come: it is whole unless it is plainly short */
     TEXT_IS_WHOLE
 } text_state;
 
@@ -25,18 +25,22 @@ typedef struct live_text {
     size_t dropped_lines, dropped_numbers; /* and their lines, and their frames or samples */
     off_t taken; /* where in the text the last frame that was taken ends */
 
-    /* Of a text that cannot be read again: a copy, as far as it was taken. */
+    double last_time; /* of that frame or sample */
+
+    /* The results are made from a copy of what was taken, whatever becomes of the input. */
+    path_text copy_path;
     int copy; /* a descriptor, or -1 */
     off_t copied;
-    bool had_copy; /* from an earlier stream */
+    bool is_copy_temporary; /* as that of a file is, which can be read again */
+    bool had_copy;          /* from an earlier stream */
 
     /* Where a new stream follows what an earlier one gave. */
     size_t stream_start; /* in what is held */
     bool may_repeat_header, may_repeat_frames;
-    buffer last_line;               /* of the earlier one */
-    bool has_repeated, repeat_fits; /* whether any frames were, and ended in that line */
+    buffer last_line;                  /* of the earlier one */
+    bool has_repeated, repeat_differs; /* whether any were, and whether the last had another line */
 
-    size_t left_out; /* the rows of a last frame that was not whole */
+    size_t left_out; /* the lines of a last frame that was not whole */
 } live_text;
 
 void open_live_text(watcher *w, const char *name, live_text *text);

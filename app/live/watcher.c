@@ -3,6 +3,7 @@
 #include <csv.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 #include "app/frames/times.h"
 #include "app/live/row_line.h"
@@ -11,6 +12,8 @@
 
 /* So many frames of one size make it the usual one. */
 enum { FRAMES_OF_A_SIZE = 3 };
+
+enum { MONTHS = 12 };
 
 bool open_watcher(const command_options *options, const path_list *inputs, row_listener listener,
                   watcher *w, topotip_error *error) {
@@ -40,6 +43,7 @@ void close_watcher(watcher *w) {
 }
 
 bool read_piece(const watcher *w, byte_source *source, piece *p, topotip_error *error) {
+    p->live.spelling = w->spelling;
     return read_open_input(source, &w->of_pieces, &p->live, &p->series, error);
 }
 
@@ -136,11 +140,30 @@ static bool check_is_later(const watcher *w, const input_series *series, double 
                            topotip_error *error) {
     if (w->frames_found == 0 || time > w->last_time)
         return true;
+    if (time == w->last_time && !w->is_given_frames)
+        return BAD_INPUT(
+            error,
+            "%s: more of the frame at %s has come, after it had rested at the size of those before "
+            "and been "
+            "taken as whole. To take it again, give all the frames and add " OPT("force=True"),
+            series->sources.paths[0], describe_time(series, time).text);
     return BAD_INPUT(error,
                      "%s: a frame at %s comes after one at %s, but watched frames must come whole "
                      "and in order of time",
                      series->sources.paths[0], describe_time(series, time).text,
                      describe_time(series, w->last_time).text);
+}
+
+/* A day past the 12th settles whether days or months come first. */
+static void note_spelling(watcher *w, const input_series *series, double time) {
+    if (!w->spelling.stages.is_used)
+        w->spelling.stages = series->stages;
+    const time_t seconds = series->kind == TIME_DATE ? (time_t)time : 0;
+    struct tm date;
+    if (gmtime_r(&seconds, &date) && date.tm_mday > MONTHS) {
+        w->spelling.has_dates = true;
+        w->spelling.of_dates = series->spelling;
+    }
 }
 
 bool take_frame(watcher *w, const piece *p, size_t number, frame_keeper keeper,
@@ -156,13 +179,15 @@ bool take_frame(watcher *w, const piece *p, size_t number, frame_keeper keeper,
         return false;
     w->frames_found++;
     w->last_time = frame->time;
-    off_t bytes = 0;
+    note_spelling(w, &p->series, frame->time);
+    off_t bytes = -1;
     return (!keeper.keep || keeper.keep(keeper.context, &bytes, error)) &&
            (!is_new || report_frame(w, p, &reading, bytes, error));
 }
 
 void note_size(watcher *w, size_t rows) {
     w->usual_rows = w->frames_sized == 0 || rows == w->usual_rows ? rows : 0;
+    w->last_rows = rows;
     w->frames_sized++;
 }
 
@@ -174,8 +199,6 @@ bool check_is_caught_up(const watcher *w, topotip_error *error) {
     if (w->log.frames >= w->log.earlier_frames)
         return true;
     return FILE_ERROR(
-        error,
-        "%s already holds %zu frames, and the input has given only %zu. It is left as "
-        "it is; " OPT("force=True") " would replace it",
+        error, "%s has %zu frames, and only %zu of them had been read again. It is left as it was",
         w->options.output, w->log.earlier_frames, w->log.frames);
 }

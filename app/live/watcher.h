@@ -21,6 +21,8 @@ typedef struct watcher {
     command_options of_pieces; /* the same, but that a piece keeps all its frames */
     char *time_name, *coordinates;
     row_listener listener;
+    bool is_given_frames; /* whole, by a caller who knows where they end. May be set once it is open
+                           */
     logbook log;
     topotip_monitor *monitor; /* NULL before the first frame */
 
@@ -32,6 +34,9 @@ typedef struct watcher {
 
     /* How many rows each frame has had, or 0 once two have differed. */
     size_t usual_rows, frames_sized;
+    size_t last_rows;
+
+    time_spelling spelling; /* that the pieces so far have shown */
 } watcher;
 
 /* `inputs` may be NULL. Close the watcher on failure too. */

@@ -88,7 +88,8 @@ static bool collect_table(const input_source *source, input_table *table, column
         return false;
     row_reader reader;
     bool ok = open_reader(&table->columns, roles, options->drop_missing, &reader, error) &&
-              learn_spellings(&reader, table, error) && collect_spellings(&reader, series, error);
+              learn_spellings(&reader, table, series, error) &&
+              collect_spellings(&reader, series, error);
     if (uses_own_times && source->times_are_dates)
         series->kind = TIME_DATE;
     ok = ok && collect_typed_rows(source, table, &reader, uses_own_times, series, error);

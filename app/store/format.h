@@ -12,6 +12,8 @@ enum { RESULTS_FORMAT = 2 };
 
 /* What `watch` has taken from a pipe, which cannot be read again. */
 #define STREAM_NAME ".topotip-watched"
+/* The same of a file, only while it is watched. */
+#define FILE_COPY_NAME ".topotip-read"
 
 /* It says so while a run has begun and not finished. */
 #define INCOMPLETE_NAME "incomplete.json"

@@ -50,6 +50,7 @@ static bool open_monitor(const command_call *call, topotip_error *error) {
                     open_copy(&monitor->text, error) &&
                     check_is_caught_up(&monitor->watcher, error) &&
                     add_place(monitor, &python->answers[1], error);
+    monitor->watcher.is_given_frames = true;
     if (ok)
         python->monitor = monitor;
     else

@@ -183,6 +183,7 @@ class Monitor:
         self._options = name_columns(options_of("watch", locals()))
         self._temporary = None if output is not None else Path(tempfile.mkdtemp(prefix="topotip-"))
         self._folder = self._temporary or Path(self._options["output"]).absolute()
+        self._written = 0  # the frames that the folder is known to have results of
         opening = Request("open_monitor", options=self._options | {"output": self._folder})
         try:
             self._note_place(opening.run()[1])
@@ -242,15 +243,23 @@ class Monitor:
             rows, key=lambda row: row["warning"], default={"time": None, "warning": 0.0, "alarm": 0}
         )
 
-    def result(self) -> Result:
-        """The verdict on the frames so far, which it also writes to the folder. More may follow."""
+    def _finish(self) -> None:
         is_temporary = self._temporary is not None
         self._request("finish_monitor", borrowed=self, output_is_temporary=is_temporary).run()
-        return Result(ResultFiles.read(self._folder, is_temporary=is_temporary))
+        self._written = self.frames
+
+    def result(self) -> Result:
+        """The verdict on the frames so far, which it also writes to the folder. More may follow."""
+        self._finish()
+        return Result(ResultFiles.read(self._folder, is_temporary=self._temporary is not None))
 
     def close(self) -> None:
-        """Unlocks the folder. Its run is incomplete unless `result` came after the last frame."""
-        self._release()
+        """Makes `output` a results folder of all the frames, and unlocks it."""
+        try:
+            if self._release.alive and self._temporary is None and self.frames > self._written:
+                self._finish()
+        finally:
+            self._release()
 
     def __enter__(self) -> "Monitor":
         return self

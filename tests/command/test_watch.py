@@ -6,6 +6,7 @@ import queue
 import signal
 import subprocess
 import threading
+from datetime import date, timedelta
 from pathlib import Path
 
 import numpy as np
@@ -142,6 +143,10 @@ def dated(time):
 TEXTS = {
     "a table": HEADER + "".join(csv_frames(clouds(60, (60, 45, 70)))),
     "dates": "date,x,y\n" + "".join(csv_frames(clouds(), dated)),
+    "days before months": HEADER
+    + "".join(csv_frames(clouds(45), lambda t: f"{date(2026, 1, 20) + timedelta(t):%d/%m/%Y}")),
+    "labels in two units": HEADER
+    + "".join(csv_frames(clouds(45), lambda t: f"{t}h" if t < 8 else f"{t - 7}d")),
     "from a spreadsheet": ("\ufeffTank 4\n\n" + HEADER + "\n".join(csv_frames(clouds())))
     .replace(",", ";")
     .replace(".", ",")
@@ -203,7 +208,7 @@ def test_a_signal_is_cut_into_windows_as_it_comes(timed):
 
 def test_nothing_is_solved_again_at_the_end():
     said = call("watch", "-", "-o", "live", input=TEXTS["dates"]).stderr
-    assert "24 were already solved, and 0 are new" in said
+    assert "24 of them had been solved" in said
     assert "Alarm at 2026-03-18" in said
 
 
@@ -262,7 +267,7 @@ def test_a_folder_is_read_in_natural_order(watch, ending):
     whole = Path(f"in/f17.{ending}").read_bytes()
     Path(f"in/f18.{ending}").write_bytes(whole[: whole.index(b"\n", 100) + 1])
     assert live.is_silent()
-    assert "may not be whole" in live.stop()
+    assert "may not be a whole frame" in live.stop()
     os.remove(f"in/f18.{ending}")
     assert_as_a_run(lines, "in")
 
@@ -279,7 +284,7 @@ def test_a_file_goes_on_after_a_stop(watch, how):
     append("in.xyz", "".join(frames[13:]))
     live = watch("in.xyz", "-o", "live")
     lines += live.next(11)
-    assert "24 were already solved" in live.stop()
+    assert "24 of them had been solved" in live.stop()
     assert_as_a_run(lines, "in.xyz")
 
 
@@ -351,3 +356,63 @@ def test_what_cannot_be_watched_leaves_no_folder(text, options, words):
 def test_a_folder_is_not_watched_into_itself():
     os.mkdir("in")
     assert "would pass for frames" in refusal("watch", "in", "-o", "in", timeout=PATIENCE)
+
+
+@pytest.mark.parametrize("timed", [False, True])
+def test_a_signal_goes_on_at_its_next_sample(timed):
+    samples = np.random.default_rng(0).normal(size=700)
+    lines = [f"{k / 4},{x}\n" if timed else f"{x}\n" for k, x in enumerate(samples)]
+    header, options = "time,volts\n" if timed else "volts\n", ["--delay", "2,5", "--window", 60]
+    printed = piped(header + "".join(lines[:410]), *options)
+    printed += piped(header + "".join(lines[300 if timed else 410 :]), *options)
+    Path("in.csv").write_text(header + "".join(lines))
+    assert_as_a_run(printed, "in.csv", *options)
+
+
+def test_a_last_frame_far_short_of_the_one_before_is_left_out():
+    frames = csv_frames(clouds(6, (60, 50)))
+    assert (
+        len(piped(HEADER + "".join(frames[:5]) + frames[5][: frames[5].index("\n", 400) + 1])) == 5
+    )
+
+
+def test_a_stream_with_nothing_new_changes_nothing():
+    frames = csv_frames(clouds(6))
+    piped(HEADER + "".join(frames))
+    before = contents("live")
+    assert piped(HEADER + "".join(frames[:3])) == []
+    assert contents("live") == before
+
+
+def test_a_footer_keeps_the_last_frame():
+    text = HEADER + "".join(csv_frames(clouds(6))) + "Simulation finished\n"
+    assert len(call("watch", "-", "-o", "live", input=text, status=1).stdout.splitlines()) == 6
+
+
+@pytest.mark.parametrize("text", ["", "9,9,9\n" * 9000], ids=["cut short", "replaced"])
+def test_a_file_that_is_overwritten_still_leaves_results(watch, text):
+    Path("in.csv").write_text(HEADER + "".join(csv_frames(clouds(6))))
+    live = watch("in.csv", "-o", "live")
+    live.next(6)
+    Path("in.csv").write_text(text)
+    assert "was cut short or replaced" in live.process.stderr.read()
+    assert live.process.wait() == 1
+    assert len(rows("live/curves.csv")) == 6
+    assert not list(Path("live").glob(".*"))
+
+
+def test_a_log_beside_the_frames_does_not_end_one(watch):
+    os.mkdir("in")
+    Path("in/log.txt").write_text("started\n")
+    frames = ["x,y\n" + "".join(f"{x},{y}\n" for x, y in frame) for frame in clouds(3)]
+    Path("in/f0.csv").write_text(frames[0])
+    Path("in/f1.csv").write_text(frames[1][: frames[1].index("\n", 400) + 1])
+    live = watch("in", "-o", "live")
+    live.next(1)
+    assert live.is_silent()
+    Path("in/f1.csv").write_text(frames[1])
+    Path("in/f2.csv").write_text(frames[2])
+    assert live.next(1)[0]["points"] == 60
+    Path("in/e9.csv").write_text(frames[0])
+    assert "in the order of their names" in live.process.stderr.read()
+    assert len(rows("live/curves.csv")) == 2

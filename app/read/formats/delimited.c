@@ -50,7 +50,7 @@ static bool collect_long_table(input_table *table, input_series *series, topotip
     const bool ok = choose_columns(table, options, &roles, error) &&
                     collect_columns(series, &table->columns, &roles, NULL, error) &&
                     open_reader(&table->columns, &roles, options->drop_missing, &reader, error) &&
-                    learn_spellings(&reader, table, error) &&
+                    learn_spellings(&reader, table, series, error) &&
                     collect_spellings(&reader, series, error) &&
                     collect_rows(table, &reader, series, error);
     free_reader(&reader);

@@ -123,7 +123,12 @@ static size_t try_spelling(input_table *t, size_t column, size_t spelling, size_
 /* The one that reads all of the column's dates. */
 static bool choose_spelling(const row_reader *r, input_table *t, size_t column, size_t *best,
                             topotip_error *error) {
-    size_t furthest = 0;
+    size_t furthest = 0, ignored;
+    if (r->earlier && r->earlier->has_dates) {
+        *best = r->earlier->of_dates;
+        if (try_spelling(t, column, *best, *best, &ignored) == NO_ROW)
+            return true;
+    }
     for (size_t spelling = 0; spelling < count_date_spellings(); spelling++) {
         size_t differs;
         const size_t reached = try_spelling(t, column, spelling, *best, &differs);
@@ -227,7 +232,9 @@ static bool has_numbers_as_text(const row_reader *r, const input_table *t) {
     return false;
 }
 
-bool learn_spellings(row_reader *r, input_table *t, topotip_error *error) {
+bool learn_spellings(row_reader *r, input_table *t, const input_series *series,
+                     topotip_error *error) {
+    r->earlier = series->live ? &series->live->spelling : NULL;
     if (!has_numbers_as_text(r, t))
         return true;
     return choose_mark(r, t, error) && (r->roles->time == NO_COLUMN || learn_time(r, t, error));
@@ -243,6 +250,11 @@ bool collect_spellings(row_reader *r, input_series *series, topotip_error *error
                          "the times of %s and %s differ in more than a number, so their order is "
                          "not known; give them as numbers",
                          series->sources.paths[0], r->columns->source);
+    if (r->earlier && r->earlier->stages.is_used && !align_stages(&r->earlier->stages, &r->stages))
+        return BAD_INPUT(error,
+                         "%s: its times differ from the earlier ones in more than a number; give "
+                         "them as numbers",
+                         r->columns->source);
     series->kind = r->kind;
     series->spelling =
         r->adds_day ? r->day_spelling : r->time_spelling; /* as a user would give one */

@@ -4,7 +4,8 @@
 
 #include "app/read/table/values.h"
 
-bool learn_spellings(row_reader *reader, input_table *table, topotip_error *error);
+bool learn_spellings(row_reader *reader, input_table *table, const input_series *series,
+                     topotip_error *error);
 
 /* Hands the spelling of the times to the series, whose files must agree on it. */
 bool collect_spellings(row_reader *reader, input_series *series, topotip_error *error);

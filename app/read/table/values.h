@@ -21,6 +21,7 @@ typedef struct row_reader {
     bool adds_day;                      /* the time is a clock's, and the date column has its day */
     bool time_is_rank;                  /* the time is a label's place in its ordered list */
     stage_form stages;
+    const time_spelling *earlier; /* in a piece of a live input; or NULL */
 
     /* Of the rows so far. */
     double first_time, last_time;

@@ -174,7 +174,7 @@ static bool collect_view(long_view *view, column_roles *roles, input_series *ser
     row_reader reader = {0};
     const bool ok = collect_columns(series, &view->table.columns, roles, NULL, error) &&
                     open_reader(&view->table.columns, roles, false, &reader, error) &&
-                    learn_spellings(&reader, &view->table, error) &&
+                    learn_spellings(&reader, &view->table, series, error) &&
                     collect_spellings(&reader, series, error) &&
                     collect_points(view, &reader, series, error);
     free_reader(&reader);

@@ -138,3 +138,19 @@ def test_it_leaves_no_temporary_files(frames, monkeypatch):
     with pytest.raises(topotip.SettingError, match="Monitor has no option steps"):
         topotip.Monitor(steps=2)
     assert list(Path("scratch").iterdir()) == []
+
+
+def test_closing_finishes_the_folder(frames):
+    with topotip.Monitor("out") as monitor:
+        monitor.push(frames[0])
+        monitor.result()
+        monitor.push(frames[1])
+    assert len(topotip.load("out").curves) == 2
+
+
+def test_a_signal_keeps_the_samples_after_its_last_window():
+    samples = np.random.default_rng(0).normal(size=200)
+    for part in (samples[:100], samples[100:]):
+        with topotip.Monitor("out", delay=(2, 1), window=30) as monitor:
+            monitor.push(part)
+    assert topotip.load("out").curves.equals(topotip.run(samples, delay=(2, 1), window=30).curves)
