@@ -58,7 +58,7 @@ void print_findings(const run_results *run) {
         print_event(result, i);
     if (findings->event_count > MOST_SHOWN)
         fprintf(stderr, "events.csv has %zu more.\n", findings->event_count - MOST_SHOWN);
-    if (findings->event_count == 0)
+    if (findings->event_count == 0 && findings->scope.frames > 1)
         fprintf(stderr, "No event: no lasting change of shape beyond noise, at the %.0f%% level.\n",
                 100 * TOPOTIP_EVENT_LEVEL);
     print_remarks(run);

@@ -77,6 +77,9 @@ STEADY: dict[str, Callable[[Generator, float, int], Array]] = {
     "a sawtooth": lambda random, p, n: measured(random, np.arange(n) / p % 1),
     "a cycle whose phase wanders": wandering_cycle,
     "two tones": two_tones,
+    "random spikes": lambda random, p, n: measured(
+        random, (random.random(n) < 1 / p).astype(float)
+    ),
 }
 
 

@@ -122,6 +122,29 @@ static bool store_window(frame_store *store, const char *group, double time,
     return true;
 }
 
+static bool always_rises(topotip_signal signal, size_t channel) {
+    for (size_t i = 1; i < signal.length; i++)
+        if (signal.values[i * signal.channels + channel] <=
+            signal.values[(i - 1) * signal.channels + channel])
+            return false;
+    return true;
+}
+
+static bool check_has_no_clock(const input_series *series, topotip_signal signal,
+                               topotip_error *error) {
+    if (signal.channels == 1 || series->options->columns.coordinates)
+        return true;
+    for (size_t k = 0; k < signal.channels; k++)
+        if (always_rises(signal, k))
+            return BAD_INPUT(
+                error,
+                "column \"%s\" rises from each row to the next, so it seems to be a clock and not "
+                "a channel. "
+                "Name it with " OPT("time=") ", or name the channels with " OPT("columns="),
+                series->channels.names[k]);
+    return true;
+}
+
 static bool plan_windows(const input_series *series, topotip_signal signal, signal_outline *outline,
                          topotip_error *error) {
     const command_options *options = series->options;
@@ -134,7 +157,8 @@ static bool plan_windows(const input_series *series, topotip_signal signal, sign
         .standardize = options->standardize};
     topotip_settings settings = options->settings;
     settings.groups = series->outline_count;
-    return topotip_plan_signal(signal, &request, &settings, &outline->plan, error) == TOPOTIP_OK;
+    return check_has_no_clock(series, signal, error) &&
+           topotip_plan_signal(signal, &request, &settings, &outline->plan, error) == TOPOTIP_OK;
 }
 
 static bool choose_windows(const input_series *series, topotip_signal signal,

@@ -172,7 +172,7 @@ static json_t *with_strays(json_t *list, const group_results *result) {
 
 static json_t *with_choice(json_t *list, const run_results *run, const topotip_signal_plan *plan) {
     const topotip_windows windows = plan->windows;
-    char cycle[96] = "The signal shows no cycle", tried[192] = "";
+    char cycle[96] = "The signal shows no cycle that comes round eight times", tried[192] = "";
     if (plan->period > 0)
         snprintf(cycle, sizeof cycle, "The signal has a cycle of about %zu samples", plan->period);
     if (plan->length_count > 1)

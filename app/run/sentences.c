@@ -174,6 +174,9 @@ static clause describe_by_table(const topotip_event *event) {
 }
 
 static clause describe_change(const input_series *input, const topotip_event *event) {
+    if (event->period_before > 0)
+        return make_clause("The cycle's period", "went from about %zu to %zu samples",
+                           event->period_before, event->period_after);
     if (event->is_of_waveform)
         return make_clause("The waveform", "changed");
     if (event->moment && is_of_a_channel(event->moment))

@@ -36,6 +36,7 @@ typedef struct topotip_event {
      * unless those are in a signal's own time. */
     double frame_before, frame_after;
     bool is_of_waveform; /* no curve's own test found it, and `evidence` only moved most */
+    size_t period_before, period_after; /* as in that topotip_waveform_change; or 0 */
 } topotip_event;
 
 /* What the search covered, and what it saw and left out by design. */

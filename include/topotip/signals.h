@@ -21,10 +21,13 @@ typedef struct topotip_window_times {
 typedef struct topotip_waveform_change {
     double time, earliest, latest;
     double p_value; /* allowing for all the times and lengths searched */
+    /* In samples, where there is a plain cycle on each side and its period differs; else 0. */
+    size_t period_before, period_after;
 } topotip_waveform_change;
 
 typedef struct topotip_signal_plan {
     size_t period; /* of the signal's cycle, in samples; 0 if it shows none */
+    bool is_spiky; /* whether a few samples carry most of a window's spread */
     topotip_windows windows;
     topotip_windowing windowing;
     size_t length_count, lengths[TOPOTIP_WINDOW_LENGTHS]; /* of the windows that were tried */

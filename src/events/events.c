@@ -16,6 +16,7 @@
 #include "events/scope.h"
 #include "events/signal_time.h"
 #include "events/slowing.h"
+#include "events/spikes.h"
 #include "events/states.h"
 #include "events/step_search.h"
 #include "events/warning.h"
@@ -117,7 +118,10 @@ static topotip_status find_changes(const tt_evidence *evidence, tt_list *changes
     TT_TRY(status);
     TT_TRY(tt_find_features(evidence, changes));
     TT_TRY(add_slowing(evidence, changes));
-    tt_drop_drifting_waveforms(evidence, changes);
+    if (evidence->plan)
+        tt_reconcile_with_waveforms(evidence, changes);
+    if (evidence->plan && evidence->plan->is_spiky)
+        tt_confirm_by_ranks(evidence, changes);
     for (size_t i = 0; i < changes->count; i++) {
         tt_change *change = tt_change_at(changes, i);
         tt_choose_curve(evidence, span_around(evidence, changes, change), change);

@@ -140,16 +140,40 @@ static bool is_in_an_emergence(const tt_evidence *evidence, const tt_list *chang
     return false;
 }
 
-void tt_drop_drifting_waveforms(const tt_evidence *evidence, tt_list *changes) {
-    for (size_t i = changes->count; i-- > 0;) {
-        const tt_change *change = tt_change_at(changes, i);
-        if (!change->is_of_waveform)
-            continue;
-        const bool is_faint = change->log_p > log(PLAIN_WAVEFORM);
-        if ((is_faint && is_in_a_drift(changes, change->ramp)) ||
-            is_in_an_emergence(evidence, changes, change->ramp))
+/* The test of waveforms takes a signal to be steady between its changes, so within a drift only the
+ * plainest count. Where a loop emerges, any sudden change of shape is the same thing. */
+static bool is_seen_again(const tt_evidence *evidence, const tt_list *changes,
+                          const tt_change *change) {
+    if (change->is_of_waveform && change->log_p > log(PLAIN_WAVEFORM) &&
+        is_in_a_drift(changes, change->ramp))
+        return true;
+    return !change->topological && !change->gradual &&
+           is_in_an_emergence(evidence, changes, change->ramp);
+}
+
+/* Delays that suit one period can flatten the loop of another, though the cycle goes on. And spikes
+ * without a cycle lie at the corners of a cube, whose groups and loops mean nothing. */
+static bool is_only_of_waveform(const tt_evidence *evidence, const tt_change *change) {
+    const bool has_new_period = change->waveform && change->waveform->period_before > 0;
+    return has_new_period ||
+           (change->topological && evidence->plan->is_spiky && evidence->plan->period == 0);
+}
+
+static void make_of_waveform(const tt_evidence *evidence, tt_change *change) {
+    change->is_of_waveform = true;
+    change->topological = false;
+    change->gradual = change->gradual && !change->waveform;
+    change->features_before = change->features_after = 0;
+    change->curve = &evidence->curves[TOPOTIP_SIZE];
+}
+
+void tt_reconcile_with_waveforms(const tt_evidence *evidence, tt_list *changes) {
+    for (size_t i = 0; i < changes->count; i++)
+        if (is_only_of_waveform(evidence, tt_change_at(changes, i)))
+            make_of_waveform(evidence, tt_change_at(changes, i));
+    for (size_t i = changes->count; i-- > 0;)
+        if (is_seen_again(evidence, changes, tt_change_at(changes, i)))
             tt_remove_change(changes, i);
-    }
 }
 
 /* The change may lie anywhere in the windows on either side of it. */
@@ -161,6 +185,8 @@ void tt_date_in_signal(const tt_evidence *evidence, const tt_list *changes, cons
         event->time = change->waveform->time;
         event->earliest = change->waveform->earliest;
         event->latest = change->waveform->latest;
+        event->period_before = change->waveform->period_before;
+        event->period_after = change->waveform->period_after;
         return;
     }
     event->time = (times_of(evidence, change->ramp.last_old).middle +

@@ -7,9 +7,9 @@
 /* Each change of waveform joins the step that it coincides with, or else becomes one. */
 topotip_status tt_add_waveform_changes(const tt_evidence *evidence, tt_list *steps);
 
-/* The test of waveforms takes a signal to be steady between its changes. So within a drift, only
- * the plainest of them are kept, and none where a loop emerges, which is the same change. */
-void tt_drop_drifting_waveforms(const tt_evidence *evidence, tt_list *changes);
+/* Once all changes are found: renames those that only the delays made topological, and removes
+ * those that are another one seen again. */
+void tt_reconcile_with_waveforms(const tt_evidence *evidence, tt_list *changes);
 
 /* Replaces the event's time and interval, which were those of frames. */
 void tt_date_in_signal(const tt_evidence *evidence, const tt_list *changes, const tt_change *change,

@@ -17,6 +17,9 @@ static const double MIN_FOR_SKEW = 30;
  * normal ones do. */
 static const double LEAST_KURTOSIS = 3;
 
+/* The steps of a straight ramp differ by less than this share of its size, and only by rounding. */
+static const double ROUNDING = 1e-6;
+
 static size_t add(topotip_moment *moments, size_t count, topotip_moment moment) {
     if (moments)
         moments[count] = moment;
@@ -89,7 +92,7 @@ static topotip_estimate roughness(const tt_pose *pose, const size_t *axes) {
         squares += pose->masses[i] * square;
         fourths += pose->masses[i] * square * square;
     }
-    if (!isnormal(squares * squares))
+    if (!isnormal(squares * squares) || sqrt(squares) < ROUNDING * pose->radius)
         return (topotip_estimate){0, INFINITY};
     const double kurtosis = fmax(fourths / (squares * squares), LEAST_KURTOSIS);
     return (topotip_estimate){pose->unit * sqrt(squares), (kurtosis - 1) / 4};

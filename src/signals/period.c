@@ -15,15 +15,19 @@ enum { LAG_STEPS = 32, MOST_LAGS = 600, LEAST_CYCLES = 8 };
 /* By chance, noise with a memory dips by about sqrt((lag + CHANCE_LAG) / samples). */
 static const double CHANCE_DIPS = 1.5, CHANCE_LAG = 16;
 
-/* The multiples of a period dip as deep as it does, so the first dip of this share is taken. */
-static const double PERIOD_SHARE = 0.7;
+/* The multiples of a period dip as deep as it does, and a common multiple of two periods deeper
+ * than either. So the first dip of this share is taken. */
+static const double PERIOD_SHARE = 0.5;
+
+/* The dip of a plain cycle. */
+static const double PLAIN_DIP = 0.8;
 
 typedef struct variogram {
     size_t count, lags[MOST_LAGS];
     double values[MOST_LAGS];
 } variogram;
 
-static double largest_magnitude(topotip_signal signal, size_t channel) {
+double tt_largest_magnitude(topotip_signal signal, size_t channel) {
     double largest = 0;
     for (size_t i = 0; i < signal.length; i++)
         largest = fmax(largest, fabs(signal.values[i * signal.channels + channel]));
@@ -48,7 +52,7 @@ static double mean_squared_step(topotip_signal signal, size_t channel, size_t la
 /* Each channel's has a highest value of 1, whatever its unit. */
 static topotip_status add_channel(topotip_signal signal, size_t channel, const volatile int *cancel,
                                   variogram *sum) {
-    const double unit = largest_magnitude(signal, channel);
+    const double unit = tt_largest_magnitude(signal, channel);
     double own[MOST_LAGS], highest = 0;
     for (size_t k = 0; k < sum->count; k++) {
         TT_TRY(tt_check_cancel(cancel));
@@ -60,7 +64,7 @@ static topotip_status add_channel(topotip_signal signal, size_t channel, const v
     return TOPOTIP_OK;
 }
 
-static size_t find_period(const variogram *steps, size_t present) {
+static tt_time_scales find_period(const variogram *steps, size_t present) {
     double dips[MOST_LAGS], top = 0, deepest = 0;
     for (size_t k = 0; k < steps->count; k++) {
         top = fmax(top, steps->values[k]);
@@ -71,9 +75,9 @@ static size_t find_period(const variogram *steps, size_t present) {
     for (size_t k = 0; deepest > 0 && k < steps->count; k++) {
         const bool is_lowest = k + 1 == steps->count || steps->values[k + 1] >= steps->values[k];
         if (dips[k] >= PERIOD_SHARE * deepest && is_lowest)
-            return steps->lags[k];
+            return (tt_time_scales){.period = steps->lags[k], .is_plain = dips[k] >= PLAIN_DIP};
     }
-    return 0;
+    return (tt_time_scales){0};
 }
 
 static size_t find_memory(const variogram *steps, size_t reach) {
@@ -94,6 +98,7 @@ topotip_status tt_find_time_scales(topotip_signal signal, size_t present, size_t
         steps.lags[steps.count++] = lag;
     for (size_t channel = 0; channel < signal.channels; channel++)
         TT_TRY(add_channel(signal, channel, cancel, &steps));
-    *scales = (tt_time_scales){find_period(&steps, present), find_memory(&steps, reach)};
+    *scales = find_period(&steps, present);
+    scales->memory = find_memory(&steps, reach);
     return TOPOTIP_OK;
 }

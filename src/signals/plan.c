@@ -1,6 +1,8 @@
 /* The choice of delays and windows. */
 #include "topotip/signals.h"
 
+#include <math.h>
+
 #include "base/error.h"
 #include "base/numbers.h"
 #include "series/timeline.h"
@@ -15,6 +17,13 @@ enum { COORDINATES = 6, FEWEST_DELAYS = 2 };
 /* The shortest window has at least FEWEST_POINTS, PERIODS_PER_WINDOW and one part in
  * PARTS_OF_A_SIGNAL, which bounds the number of frames. Each next one is twice as long. */
 enum { FEWEST_POINTS = 16, PERIODS_PER_WINDOW = 2, PARTS_OF_A_SIGNAL = 48 };
+
+/* To tell a loop that comes from one that flickers takes a few dozen frames. So a signal of few
+ * periods has windows of one part in so many, though never of less than a period. */
+enum { PARTS_FOR_A_LOOP = 24 };
+
+/* Noise has a kurtosis of 3, and one spike among n quiet samples has n. */
+static const double SPIKY_KURTOSIS = 10;
 
 /* A shorter signal would not make a few windows of FEWEST_POINTS. */
 enum { SHORTEST_SIGNAL = 3 * FEWEST_POINTS };
@@ -41,7 +50,9 @@ static size_t count_frames(size_t points, size_t length) {
 /* Only those that leave enough frames to show their own noise, if any does. */
 static void list_lengths(size_t points, size_t shortest, topotip_signal_plan *plan) {
     const size_t for_enough_frames = 2 * points / (TT_SHORTEST_SERIES + 1);
-    size_t length = tt_max(shortest, PERIODS_PER_WINDOW * plan->period);
+    const size_t for_the_cycle =
+        tt_min(PERIODS_PER_WINDOW * plan->period, tt_max(plan->period, points / PARTS_FOR_A_LOOP));
+    size_t length = tt_max(shortest, for_the_cycle);
     length = tt_max(tt_min(length, for_enough_frames), FEWEST_POINTS);
     do {
         plan->lengths[plan->length_count++] = length;
@@ -57,6 +68,34 @@ static size_t count_present(topotip_signal signal) {
     return count;
 }
 
+/* Within stretches of that length, each about its own mean and by its squared variance. The samples
+ * are in units of the largest, so that nothing overflows. */
+static double local_kurtosis(topotip_signal signal, size_t channel, size_t length) {
+    const double unit = tt_largest_magnitude(signal, channel);
+    double fourths = 0, squared_variances = 0;
+    for (size_t start = 0; start + length <= signal.length; start += length) {
+        const double *values = signal.values + start * signal.channels + channel;
+        double mean = 0, variance = 0, fourth = 0;
+        for (size_t i = 0; i < length; i++)
+            mean += values[i * signal.channels] / unit / (double)length;
+        for (size_t i = 0; i < length; i++) {
+            const double square = tt_square(values[i * signal.channels] / unit - mean);
+            variance += square / (double)length;
+            fourth += square * square / (double)length;
+        }
+        fourths += isnan(fourth) ? 0 : fourth; /* as where a sample is missing */
+        squared_variances += isnan(fourth) ? 0 : variance * variance;
+    }
+    return squared_variances > 0 ? fourths / squared_variances : 0;
+}
+
+static bool is_spiky(topotip_signal signal, size_t length) {
+    for (size_t channel = 0; channel < signal.channels; channel++)
+        if (local_kurtosis(signal, channel, length) > SPIKY_KURTOSIS)
+            return true;
+    return false;
+}
+
 static topotip_status choose_delays(topotip_signal signal, topotip_windows given,
                                     const topotip_settings *settings, topotip_signal_plan *plan,
                                     topotip_error *error) {
@@ -70,6 +109,7 @@ static topotip_status choose_delays(topotip_signal signal, topotip_windows given
     TT_TRY(tt_find_time_scales(signal, present, given.window > 0 ? given.window : shortest,
                                settings->cancel, &scales));
     plan->period = scales.period;
+    plan->is_spiky = is_spiky(signal, shortest);
     plan->windows = given;
     if (given.delays == 0)
         plan->windows.delays =
@@ -93,6 +133,11 @@ static topotip_status set_window(topotip_signal signal, size_t length, size_t st
     plan->windowing =
         (topotip_windowing){signal.channels, (double)length / (double)windows->stride};
     TT_TRY(topotip_count_windows(signal, *windows, &plan->window_count, error));
+    if (plan->window_count < 2)
+        return TT_FAIL(error, TOPOTIP_BAD_INPUT,
+                       "the signal's %zu samples make only one window of %zu points with its "
+                       "delays; shorten the window or the delay",
+                       signal.length, length);
     topotip_window_times *times = TT_NEW(&owned->arena, topotip_window_times, plan->window_count);
     if (!times)
         return TOPOTIP_NO_MEMORY;

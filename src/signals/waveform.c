@@ -12,6 +12,8 @@
 #include "base/work.h"
 #include "series/parallel.h"
 #include "signals/cuts.h"
+#include "signals/dither.h"
+#include "signals/period.h"
 
 /* Stretches double in length, up to LONGEST_STRETCH samples or two periods. One that is shorter
  * than a quarter period shows little but its phase. Long ones start only every few samples, so that
@@ -28,6 +30,9 @@ enum { SHORTEST_RUN = 12, RUN_OVERLAP = 3 };
  * lighter tail. This is that of the worst signals tried, which are ringing in noise and cycles
  * without any; `make validate` measures it. */
 static const double TAIL_LEVEL = 1.6, TAIL_WIDTH = 8;
+
+/* Two periods differ if by more than a sample and one part in so many. */
+enum { PARTS_OF_A_PERIOD = 16 };
 
 /* In samples. */
 typedef struct candidate {
@@ -210,6 +215,35 @@ static size_t take_strongest(candidate *all, size_t count) {
     return taken;
 }
 
+/* Of the samples from `start` to `end`; 0 unless they have a plain cycle. */
+static topotip_status find_plain_period(const waveform_search *search, size_t start, size_t end,
+                                        size_t *period) {
+    const topotip_signal whole = search->signal;
+    const topotip_signal part = {.values = whole.values + start * whole.channels,
+                                 .length = end - start,
+                                 .channels = whole.channels};
+    tt_time_scales scales;
+    TT_TRY(tt_find_time_scales(part, part.length, 1, search->settings->cancel, &scales));
+    *period = scales.is_plain ? scales.period : 0;
+    return TOPOTIP_OK;
+}
+
+static topotip_status note_periods(const waveform_search *search, const candidate *cuts,
+                                   size_t count, topotip_waveform_change *changes) {
+    size_t before = 0, after = 0;
+    for (size_t i = 0; count > 0 && i <= count; i++) {
+        before = after;
+        TT_TRY(find_plain_period(search, i > 0 ? cuts[i - 1].sample : 0,
+                                 i < count ? cuts[i].sample : search->signal.length, &after));
+        const size_t shorter = tt_min(before, after), longer = tt_max(before, after);
+        if (shorter > 0 && longer > shorter + 1 + shorter / PARTS_OF_A_PERIOD) {
+            changes[i - 1].period_before = before;
+            changes[i - 1].period_after = after;
+        }
+    }
+    return TOPOTIP_OK;
+}
+
 static topotip_status list_changes(const waveform_search *search, tt_arena *scratch,
                                    tt_arena *arena, topotip_signal_plan *plan) {
     const section_task *tasks = search->tasks.items;
@@ -226,15 +260,17 @@ static topotip_status list_changes(const waveform_search *search, tt_arena *scra
     plan->change_count = take_strongest(all, count);
     plan->changes = changes;
     for (size_t i = 0; i < plan->change_count; i++)
-        changes[i] = (topotip_waveform_change){tt_sample_time(search->signal, all[i].sample),
-                                               tt_sample_time(search->signal, all[i].earliest),
-                                               tt_sample_time(search->signal, all[i].latest),
-                                               p_value_of(search, all[i].strength)};
-    return TOPOTIP_OK;
+        changes[i] =
+            (topotip_waveform_change){.time = tt_sample_time(search->signal, all[i].sample),
+                                      .earliest = tt_sample_time(search->signal, all[i].earliest),
+                                      .latest = tt_sample_time(search->signal, all[i].latest),
+                                      .p_value = p_value_of(search, all[i].strength)};
+    return note_periods(search, all, plan->change_count, changes);
 }
 
 static topotip_status run_search(waveform_search *search, tt_arena *scratch, tt_arena *arena,
                                  topotip_signal_plan *plan) {
+    TT_TRY(tt_dither(search->signal, scratch, &search->signal));
     const size_t longest = tt_max(LONGEST_STRETCH, 2 * plan->period);
     for (size_t length = SHORTEST_STRETCH; length <= longest; length *= 2)
         if (4 * length >= plan->period)

@@ -1,5 +1,7 @@
 """`--signal` on a few fixed signals. `make validate` measures its rates over many."""
 
+import re
+
 import numpy as np
 import pytest
 from conftest import call, record, refusal, rows, saved, table
@@ -187,3 +189,36 @@ def test_gaps_units_and_threads_change_nothing(random):
 def test_a_short_signal_is_refused(random):
     said = refusal("run", saved("in.npy", random.normal(size=30)), "--signal", "-o", "out")
     assert "has 30 samples, but choosing its windows takes at least 48" in said
+
+
+@pytest.mark.parametrize(("rate", "noise"), [(0.005, 0), (0.01, 0), (0.02, 0.03), (0.2, 0)])
+def test_random_spikes_have_no_event(random, rate, noise):
+    assert events_of((random.random(3000) < rate) + random.normal(0, noise, 3000)) == []
+
+
+def test_spikes_that_quicken_have_one(random):
+    """Some 100 samples pass between the early spikes, which limits the dating."""
+    (event,) = events_of(1.0 * (random.random(4000) < np.repeat([0.01, 0.08], 2000)))
+    assert event["kind"] == "geometric"
+    assert float(event["time"]) == pytest.approx(2000, abs=300)
+
+
+@pytest.mark.parametrize("periods", [(30, 20), (40, 60), (60, 12)])
+def test_a_new_period_is_named_and_no_loop_comes_or_goes(random, periods):
+    signal = random.normal(np.sin(np.cumsum(2 * np.pi / np.repeat(periods, 1500))), 0.1)
+    (event,) = events_of(signal)
+    before, after = map(
+        int, re.search(r"period went from about (\d+) to (\d+)", event["sentence"]).groups()
+    )
+    assert (before, after) == pytest.approx(periods, rel=0.03)
+    assert event["kind"] == "geometric"
+    assert holds(event, 1500)
+
+
+def test_a_clock_is_no_channel_and_one_window_no_series(random):
+    saved("in.npy", np.column_stack([np.arange(600) / 100, respliced(random, 600, 0)]))
+    assert 'column "1" rises from each row' in refusal("run", "in.npy", "--signal", "-o", "out")
+    call("run", "in.npy", "--signal", "--time", 1, "-o", "out")
+    assert "only one window" in refusal(
+        "run", "in.npy", "--signal", "--time", 1, "--window", 500, "-o", "new"
+    )
