@@ -8,14 +8,15 @@ from dataclasses import asdict, fields
 from itertools import combinations
 from math import comb
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
+import numpy as np
 import pandas as pd
 
 from topotip._escapes import as_shown
 from topotip._library import warn
 from topotip._result import summary_html
-from topotip._roster import FOLDER
+from topotip._roster import FOLDER, VARYING
 from topotip._subjects import (
     UNGROUPED,
     as_arms,
@@ -25,7 +26,7 @@ from topotip._subjects import (
     overall_outcomes,
     read_records,
 )
-from topotip._types import PathLike, TableLike
+from topotip._types import Array, PathLike, TableLike
 from topotip.errors import InputError
 
 if TYPE_CHECKING:
@@ -58,29 +59,34 @@ class Cohort:
         self._records = read_records(listed)
         self._outcomes = overall_outcomes(self._records.outcomes)
         self.remarks: list[str] = []
+        for name in {self._by, *names}.intersection(listed.attrs[VARYING]):
+            self._remark(f"A subject's rows differ in {name}, and its first was taken.", warns=True)
         self._arms = self._find_arms(listed)
         self.subjects = self._describe(listed)
         self.tests = self._test()
 
-    def _remark(self, remark: str) -> None:
+    def _remark(self, remark: str, *, warns: bool = False) -> None:
         if remark not in self.remarks:
             self.remarks.append(remark)
+            if warns:
+                warn(remark)
 
     def _find_arms(self, listed: pd.DataFrame) -> dict[str, list[int]]:
         """The subjects that have results, by arm in the manifest's order."""
         if self._by is None:
             return {}
-        labels = as_arms(listed[self._by])[self._outcomes.index]
+        labels = as_arms(listed[self._by], self._by)[self._outcomes.index]
         arms = {arm: list(labels.index[labels == arm]) for arm in labels.dropna().unique()}
         sizes = {arm: len(members) for arm, members in arms.items()}
         if len(arms) < 2 or min(sizes.values()) < FEWEST_IN_AN_ARM:
             raise InputError(
-                f"{self._by} must make two arms or more, of {FEWEST_IN_AN_ARM} subjects or more, "
-                f"but it makes {sizes}"
+                f"comparing takes two arms or more, each of {FEWEST_IN_AN_ARM} subjects or more, "
+                f"but the column {self._by!r} gives {sizes}"
             )
         if labels.isna().any():
-            self._remark(f"{labels.isna().sum()} subject(s) have no {self._by}, and are in no arm.")
-            warn(self.remarks[-1])
+            self._remark(
+                f"{self._by} is missing for {labels.isna().sum()} of the subjects.", warns=True
+            )
         return arms
 
     def _describe(self, listed: pd.DataFrame) -> pd.DataFrame:
@@ -89,6 +95,8 @@ class Cohort:
         )
         if (found["group"] == UNGROUPED).all():
             found = found.drop(columns="group")
+        else:
+            found["group"] = found["group"].where(self._outcomes["tipped"])
         known = listed.drop(columns=[FOLDER, "subject", "error"]).assign(**self._scores)
         known = known.rename(columns=lambda name: f"{name}_of_subject" if name in found else name)
         return listed[["subject"]].join(found).join(known).join(listed[["error"]])
@@ -111,8 +119,16 @@ class Cohort:
         outcomes = {arm: self._outcomes.loc[members] for arm, members in pair.items()}
         in_curves = compare_curves(curves, pair, indicators_in(curves, ignoring_count), comparisons)
         if not in_curves:
-            self._remark(f"{first} and {second} share no times, so their curves were not compared.")
-        return [compare_tipping(outcomes, str(self._by), comparisons), *in_curves]
+            self._remark(
+                f"{first} and {second} were not followed at the same times, so their curves were "
+                "not compared. Count the times from something that they share.",
+                warns=True,
+            )
+        seen = {place: np.unique(times) for place, times in curves.groupby("subject")["time"]}
+        return [
+            compare_tipping(outcomes, cast(dict[int, Array], seen), str(self._by), comparisons),
+            *in_curves,
+        ]
 
     def _relate(self, score: "pd.Series[float]") -> list["Finding"]:
         from topotip._score_test import FEWEST_SUBJECTS, relate_score
@@ -123,7 +139,7 @@ class Cohort:
                 f"{score.count()} subjects have a {score.name}, but a test takes {FEWEST_SUBJECTS}"
             )
         if score.isna().any():
-            self._remark(f"{score.isna().sum()} subject(s) have no {score.name} to be tested.")
+            self._remark(f"{score.name} is missing for {score.isna().sum()} of the subjects.")
         arm_of = {place: arm for arm, members in self._arms.items() for place in members}
         arms = pd.Series(arm_of, dtype=object).reindex(score.index) if arm_of else None
         return relate_score(self._records.outcomes, score, arms, len(self._scores))
@@ -157,9 +173,7 @@ class Cohort:
             if len(found) > MOST_SENTENCES:
                 lines[-1] += f" The table of tests has {len(found) - MOST_SENTENCES} more."
         failed = len(self.subjects) - len(tipped)
-        lines += (
-            [f"{failed} more subject(s) have no results, and are in no test."] if failed else []
-        )
+        lines += [f"The tests leave out {failed} more, without results."] if failed else []
         return [as_shown(line) for line in lines + self.remarks]
 
     def _picture(self) -> "CohortPicture":

@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from topotip._curve_test import tabulate
-from topotip._findings import LEVEL, certainty
+from topotip._findings import LEVEL, certainty, in_group
 from topotip._plots import colour_groups, plain
 from topotip._score_test import TIPPING
 from topotip._subjects import UNGROUPED, Records
@@ -57,6 +57,17 @@ class CohortPicture:
             xlabel=plain(self.records.time_name), ylabel="share not yet tipped", ylim=(-0.04, 1.04)
         )
 
+    def mark_differences(self, ax: Axes, group: str, name: str) -> None:
+        """A bar above the panel for each pair of arms, which is named if there are several."""
+        rows = self.tests[(self.tests["test"] == "curves") & (self.tests["variable"] == name)]
+        rows = rows[(rows["group"].fillna(UNGROUPED) == group) & (rows["p_value"] <= LEVEL)]
+        above: dict[str, Any] = {"transform": ax.get_xaxis_transform(), "clip_on": False}
+        for place, row in enumerate(rows.to_dict("records")):
+            height = 1.02 + 0.1 * place
+            ax.plot([row["earliest"], row["latest"]], [height] * 2, "k|-", linewidth=2, **above)
+            if len(self.arms) > 2:
+                ax.text(row["earliest"], height + 0.02, plain(row["comparison"]), size=7, **above)
+
     def draw_curves(self, ax: Axes, group: str, name: str) -> None:
         """Each subject's, and the arm's mean while most of it is followed."""
         curves = self.records.curves[self.records.curves["group"] == group]
@@ -70,22 +81,10 @@ class CohortPicture:
             values = pd.DataFrame(table.values)
             mean = values.mean().where(2 * values.count() > len(members))
             ax.plot(table.cells["time"], mean, color=colour, linewidth=2.2)
-        rows = self.tests[(self.tests["test"] == "curves") & (self.tests["variable"] == name)]
-        for row in rows[
-            (rows["group"].fillna(UNGROUPED) == group) & (rows["p_value"] <= LEVEL)
-        ].to_dict("records"):
-            ax.plot(
-                [row["earliest"], row["latest"]],
-                [1.02, 1.02],
-                "|-",
-                color="black",
-                linewidth=2,
-                transform=ax.get_xaxis_transform(),
-                clip_on=False,
-            )
+        self.mark_differences(ax, group, name)
         ax.set(
             xlabel=plain(self.records.time_name),
-            ylabel=plain(f"{name} of {group}" if group else name),
+            ylabel=plain(in_group(name, group)),
         )
 
     def draw_score(self, ax: Axes, row: "pd.Series[Any]") -> None:
@@ -105,7 +104,7 @@ class CohortPicture:
                 edgecolors=[colour],
             )
         ax.set(
-            xlabel=plain(row["comparison"] + (f" in {group}" if group else "")),
+            xlabel=plain(in_group(row["comparison"], group)),
             ylabel=plain(row["variable"]),
         )
         if not np.isnan(row["effect"]):

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from topotip._findings import LEVEL, Finding, certainty, null_of_largest, p_values
+from topotip._findings import LEVEL, Finding, certainty, in_group, null_of_largest, p_values
 from topotip._options import INDICATORS
 from topotip._subjects import UNGROUPED
 from topotip._types import Array, Indices
@@ -131,7 +131,7 @@ class Contrast:
 
 
 def curve_sentence(finding: Finding, first: str, second: str) -> str:
-    curve = finding.variable + (f" of {finding.group}" if finding.group else "")
+    curve = in_group(finding.variable, finding.group)
     sure = certainty(finding.p_value)
     if finding.p_value > LEVEL:
         return f"{curve} was not shown to differ between {second} and {first} ({sure})."

@@ -30,6 +30,7 @@ class Finding:
     time: float = nan
     earliest: float = nan
     latest: float = nan
+    within_arms: float = nan
     subjects: int = 0
     sentence: str = ""
 
@@ -73,3 +74,10 @@ def p_values(observed: Array, null: Array, families: int) -> Array:
     """Westfall and Young's single step within a family, and Bonferroni's correction among them."""
     as_large = len(null) - np.searchsorted(null, observed * (1 - 1e-9))
     return np.minimum(families * as_large / len(null), 1)
+
+
+def in_group(words: str, group: str | None) -> str:
+    """A group that is only a number is called one."""
+    if not group:
+        return words
+    return f"{words} in group {group}" if group.isdigit() else f"{words} in {group}"

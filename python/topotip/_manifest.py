@@ -13,11 +13,13 @@ from topotip._types import PathLike
 from topotip.errors import InputError
 
 PATH_NAMES = ["path", "file"]
-MISSING = {"", "nan", "na", "n/a", "#n/a", "<na>", "null", "none", "missing", "-"}
+MISSING = {"", "nan", "na", "n/a", "#n/a", "<na>", "null", "none", "missing", "-", "."}
 
 # A label such as 007 is no number, and nor is one with more digits than a double has.
 NUMBER = re.compile(r"[+-]?((0|[1-9]\d{0,14})([.,]\d*)?|[.,]\d+)(e[+-]?\d+)?", re.IGNORECASE)
 THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
+
+Listing = tuple[dict[Any, Any], pd.DataFrame, list[str]]
 
 
 def is_missing(cell: Any) -> bool:
@@ -88,6 +90,16 @@ def with_escapes(rows: pd.DataFrame) -> pd.DataFrame:
     return rows
 
 
+def varying_columns(rows: pd.DataFrame) -> list[str]:
+    """Those in which some subject's rows disagree."""
+    if rows["subject"].is_unique:
+        return []
+    cells = rows.drop(columns=["subject", "path", ""], errors="ignore")
+    spelt = cells.astype(str).apply(lambda column: column.str.lower())
+    counts = spelt.mask(cells.isna() | cells.isin([""])).groupby(rows["subject"]).nunique()
+    return [str(name) for name in counts.columns[counts.max() > 1]]
+
+
 def describe_subjects(rows: pd.DataFrame) -> pd.DataFrame:
     """A row each, with the first value that its rows have in each column."""
     rows = rows.drop(columns=["path", ""], errors="ignore")
@@ -98,8 +110,8 @@ def describe_subjects(rows: pd.DataFrame) -> pd.DataFrame:
     return filled.groupby("subject", sort=False, as_index=False).first()[rows.columns]
 
 
-def list_manifest(manifest: pd.DataFrame, base: Path) -> tuple[dict[Any, Any], pd.DataFrame]:
-    """Each subject's files, and what else is said of it."""
+def list_manifest(manifest: pd.DataFrame, base: Path) -> Listing:
+    """Each subject's files, what else is said of it, and the columns in which that varies."""
     rows = with_known_names(manifest)
     if list(rows.columns).count("path") != 1:
         raise InputError('a manifest needs one column "path"')
@@ -112,4 +124,4 @@ def list_manifest(manifest: pd.DataFrame, base: Path) -> tuple[dict[Any, Any], p
     files: dict[Any, list[Path]] = {}
     for subject, path in zip(rows["subject"], paths, strict=True):
         files.setdefault(subject, []).append(base / str(path))
-    return files, describe_subjects(rows)
+    return files, describe_subjects(rows), varying_columns(rows)

@@ -14,7 +14,7 @@ from topotip._executors import outcomes
 from topotip._fmri import fmri
 from topotip._inputs import list_frames
 from topotip._library import warn
-from topotip._manifest import escaped, list_manifest, read_manifest
+from topotip._manifest import Listing, escaped, list_manifest, read_manifest
 from topotip._roster import write_roster
 from topotip._series import run
 from topotip._tables import as_data_frame
@@ -25,7 +25,7 @@ TableName = Literal["curves", "events", "regions"]
 LONGEST_FOLDER_NAME = 255  # in bytes, on the usual file systems
 
 
-def list_subjects(subjects: Any) -> tuple[dict[Any, Any], pd.DataFrame]:
+def list_subjects(subjects: Any) -> Listing:
     if is_path(subjects):
         return list_manifest(read_manifest(subjects), Path(subjects).absolute().parent)
     if isinstance(subjects, pd.Series):
@@ -39,7 +39,7 @@ def list_subjects(subjects: Any) -> tuple[dict[Any, Any], pd.DataFrame]:
             names = [str(x) if is_path(x) else n for n, x in enumerate(inputs)]
         subjects = dict(zip(names, inputs, strict=True))
     named = {escaped(name): anchored(frames) for name, frames in subjects.items()}
-    return named, pd.DataFrame({"subject": list(named)})
+    return named, pd.DataFrame({"subject": list(named)}), []
 
 
 def anchored(value: Any) -> Any:
@@ -93,7 +93,7 @@ def run_many(
 ) -> pd.DataFrame:
     if table not in ("curves", "events", "regions"):
         raise SettingError(f'table is "{table}", but must be curves, events or regions')
-    inputs, described = list_subjects(subjects)
+    inputs, described, varying = list_subjects(subjects)
     folders = Counter(folder_name(name).lower() for name in inputs)
     if not inputs or max(folders.values()) > 1:
         raise InputError("a cohort needs subjects, with names that differ by more than letter case")
@@ -117,7 +117,7 @@ def run_many(
             warn(f"subject {name} failed: {errors[-1]}")
     described = described.assign(error=pd.Series(errors, described.index, object))
     if "output" in options:
-        write_roster(Path(options["output"]), described, list(map(folder_name, inputs)))
+        write_roster(Path(options["output"]), described, list(map(folder_name, inputs)), varying)
     if not tables:
         return described
     rows = pd.concat([rows for rows in tables if len(rows)] or tables, ignore_index=True)

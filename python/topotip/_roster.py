@@ -18,6 +18,7 @@ from topotip.errors import FileError
 
 NOTE = "subject.json"
 FOLDER = "\0folder"  # a column that no manifest has
+VARYING = "varying"  # the columns in which some subject's rows disagreed
 
 Note = dict[str, Any]
 
@@ -48,7 +49,9 @@ def plain_value(value: Any) -> Any:
     return value if isinstance(value, str | int | float) else str(value)
 
 
-def write_roster(output: Path, described: pd.DataFrame, folders: list[str]) -> None:
+def write_roster(
+    output: Path, described: pd.DataFrame, folders: list[str], varying: list[str]
+) -> None:
     """Subjects of earlier calls that this one does not have are marked as no longer listed."""
     rows = [
         {"place": place, "row": {str(name): plain_value(value) for name, value in row.items()}}
@@ -60,7 +63,7 @@ def write_roster(output: Path, described: pd.DataFrame, folders: list[str]) -> N
         for folder in output.iterdir() if output.is_dir() else []:
             if folder.name in finished:
                 own = {"program": "topotip", "listed": True} | finished[folder.name]
-                write_note(folder, own | {"failed": failed})
+                write_note(folder, own | {"failed": failed, VARYING: varying})
             elif note := read_note(folder):
                 write_note(folder, note | {"listed": False})
     except OSError as cause:
@@ -77,9 +80,9 @@ def read_roster(output: Path, *, only_listed: bool) -> pd.DataFrame:
     if not notes:
         raise FileError(f"{output} has no subjects' results in it; give the `output` of run_many")
     listed = {path: note for path, note in notes.items() if note and note["listed"]}
-    failed = next(iter(listed.values()))["failed"] if listed else []
+    shared: Note = next(iter(listed.values()), {"failed": [], VARYING: []})
     entries = [(note["place"], note["row"] | {FOLDER: path}) for path, note in listed.items()]
-    entries += [(note["place"], note["row"]) for note in failed]
+    entries += [(note["place"], note["row"]) for note in shared["failed"]]
     rows = [row for _, row in sorted(entries, key=lambda entry: entry[0])]
     names = {str(row["subject"]) for row in rows}
     others = [
@@ -90,8 +93,10 @@ def read_roster(output: Path, *, only_listed: bool) -> pd.DataFrame:
     others = [row for row in others if str(row["subject"]) not in names]
     if listed and only_listed and others:
         warn(
-            f"{len(others)} subject(s) in {output}, such as {others[0]['subject']}, were not in "
-            "the last run_many, and are left out; manifest= says who is in"
+            f"{len(others)} of the subjects in {output}, such as {others[0]['subject']}, were "
+            "not in the last run_many, and are left out; manifest= says who is in"
         )
         others = []
-    return pd.DataFrame([{FOLDER: None, "error": None} | row for row in rows + others])
+    roster = pd.DataFrame([{FOLDER: None, "error": None} | row for row in rows + others])
+    roster.attrs[VARYING] = shared[VARYING]
+    return roster

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from topotip._findings import LEVEL, Finding, certainty, null_of_largest, p_values
+from topotip._findings import LEVEL, Finding, certainty, in_group, null_of_largest, p_values
 from topotip._types import Array
 
 FEWEST_SUBJECTS = 4
@@ -58,16 +58,19 @@ def within_arms(x: "pd.Series[float]", y: "pd.Series[float]", arms: "pd.Series[A
     return correlation(x.round(9), y.round(9))
 
 
-def score_sentence(finding: Finding, within: float) -> str:
-    measure = f"The {finding.comparison}" + (f" in {finding.group}" if finding.group else "")
+def score_sentence(finding: Finding) -> str:
+    measure = in_group(f"The {finding.comparison}", finding.group)
     if np.isnan(finding.effect):
         return f"{measure} or {finding.variable} does not vary, so they cannot be related."
     verdict = "rose" if finding.effect > 0 else "fell"
     verdict = verdict if finding.p_value <= LEVEL else "was not shown to go"
-    rho = f"rho = {finding.effect:.2f}" + (
-        "" if np.isnan(within) else f", and {within:.2f} within arms"
-    )
-    return f"{measure} {verdict} with {finding.variable} ({rho}; {certainty(finding.p_value)})."
+    sentence = f"{measure} {verdict} with {finding.variable} "
+    sentence += f"(rho = {finding.effect:.2f}, {certainty(finding.p_value)})."
+    if np.isnan(finding.within_arms) or finding.p_value > LEVEL:
+        return sentence
+    is_of_arms = finding.within_arms / finding.effect < 0.5
+    cause = ", so the arms' difference accounts for most of it" if is_of_arms else ""
+    return f"{sentence} Within arms, rho = {finding.within_arms:.2f}{cause}."
 
 
 def relate_score(
@@ -102,8 +105,9 @@ def relate_score(
             group or None,
             subjects=count,
         )
-        within = np.nan if arms is None else within_arms(measures[column], ranks, arms[ranks.index])
-        finding.sentence = score_sentence(finding, within)
+        if arms is not None:
+            finding.within_arms = within_arms(measures[column], ranks, arms[ranks.index])
+        finding.sentence = score_sentence(finding)
         findings.append(finding)
     return sorted(
         findings, key=lambda finding: (finding.p_value, -abs(np.nan_to_num(finding.effect)))

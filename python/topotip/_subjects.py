@@ -13,12 +13,13 @@ from topotip._manifest import (
     describe_subjects,
     is_missing,
     read_manifest,
+    varying_columns,
     with_escapes,
     with_known_names,
     with_numbers,
 )
 from topotip._result import Result
-from topotip._roster import FOLDER, read_roster
+from topotip._roster import FOLDER, VARYING, read_roster
 from topotip._tables import as_data_frame
 from topotip._types import PathLike, is_path
 from topotip.errors import InputError, SettingError
@@ -27,6 +28,7 @@ SECONDS_PER_DAY = 86_400
 PLAIN_P = 0.001  # an event this sure is not passed over for a later one that is surer
 FRAMES_PER_END = 5  # a subject's final level is that of its last frames, one in so many
 UNGROUPED = ""
+EVENT_TIMES = ["time", "earliest", "latest"]
 
 
 @dataclass
@@ -49,11 +51,18 @@ def with_manifest(roster: pd.DataFrame, manifest: Any) -> pd.DataFrame:
         raise InputError('manifest must be a table or its file, with a column "subject"')
     described = describe_subjects(with_escapes(table)).reset_index(drop=True)
     known = roster.set_index(roster["subject"].astype(str)).drop(columns="subject")
-    found = known.reindex(described["subject"].astype(str)).reset_index(drop=True)
+    names = described["subject"].astype(str)
+    if described["subject"].dtype.kind in "iu":  # pandas reads 007 as 7
+        unpadded = known.index.str.replace(r"^0+(?=\d)", "", regex=True)
+        known.index = unpadded if unpadded.is_unique else known.index
+    found = known.reindex(names).reset_index(drop=True)
     found["error"] = found["error"].where(
         found[FOLDER].notna() | found["error"].notna(), "it has no results"
     )
-    return described.join(found.drop(columns=[name for name in described if name in found]))
+    subjects = described.join(found.drop(columns=[name for name in described if name in found]))
+    subjects.attrs[VARYING] = [name for name in roster.attrs[VARYING] if name not in described]
+    subjects.attrs[VARYING] += varying_columns(with_escapes(table))
+    return subjects
 
 
 def list_subjects(folder: PathLike, manifest: Any) -> pd.DataFrame:
@@ -64,7 +73,10 @@ def list_subjects(folder: PathLike, manifest: Any) -> pd.DataFrame:
         raise InputError(f"none of the manifest's subjects has results in {folder}")
     if len(lacking):
         first = lacking.iloc[0]
-        warn(f"{len(lacking)} subject(s) are in no test, as {first['subject']}: {first['error']}")
+        warn(
+            f"The tests leave out {len(lacking)} of the subjects, which have no results. "
+            f"One is {first['subject']}: {first['error']}"
+        )
     return subjects
 
 
@@ -76,11 +88,11 @@ def find_column(subjects: pd.DataFrame, name: str) -> str:
         return name if name in names else alike[0]
     raise SettingError(
         f"the subjects have no column {name!r}, only {names}; "
-        "give it in the manifest of run_many, or in manifest="
+        "give it in the manifest of run_many and let that finish, or give manifest="
     )
 
 
-def as_arms(cells: "pd.Series[Any]") -> "pd.Series[Any]":
+def as_arms(cells: "pd.Series[Any]", name: str) -> "pd.Series[Any]":
     """Labels that differ only in case or spaces are one, as first spelt. "None" may be one."""
     spellings: dict[str, str] = {}
 
@@ -88,7 +100,8 @@ def as_arms(cells: "pd.Series[Any]") -> "pd.Series[Any]":
         text = f"{cell:g}" if isinstance(cell, float) else " ".join(str(cell).split())
         if (is_missing(cell) and text.lower() != "none") or cell is None:
             return None
-        return spellings.setdefault(text.lower(), text)
+        is_a_word = isinstance(cell, str) and not text.isdigit()
+        return spellings.setdefault(text.lower(), text if is_a_word else f"{name} {text}")
 
     return pd.Series([label(cell) for cell in cells], cells.index, object)
 
@@ -110,7 +123,7 @@ def as_scores(subjects: pd.DataFrame, name: str) -> "pd.Series[float]":
         for subject, cell in zip(subjects["subject"], cells, strict=True)
         if not is_missing(cell) and with_numbers(pd.Series([cell])).dtype.kind not in "if"
     )
-    raise InputError(f"the score {name!r} of subject {subject} is {cell!r}, and no plain number")
+    raise InputError(f"subject {subject} has the {name} {cell!r}, which is not plainly a number")
 
 
 def tipping_event(events: pd.DataFrame) -> "pd.Series[Any] | None":
@@ -125,29 +138,37 @@ def outcome_of(curves: pd.DataFrame, events: pd.DataFrame) -> dict[str, Any]:
     geom = curves["geom"].to_numpy()
     change = np.median(geom[-max(len(geom) // FRAMES_PER_END, 1) :]) - geom[0]
     event = tipping_event(events)
-    if event is not None:
-        return {
-            "tipped": True,
-            "time": event["time"],
-            "change": change,
-            "sentence": event["sentence"],
-        }
-    drift = events["sentence"].iloc[0] if len(events) else None
-    return {"tipped": False, "time": curves["time"].iloc[-1], "change": change, "sentence": drift}
+    if event is None:
+        drift = events["sentence"].iloc[0] if len(events) else None
+        event = pd.Series({"time": curves["time"].iloc[-1], "sentence": drift})
+    dates = {name: event.get(name, np.nan) for name in EVENT_TIMES}
+    return {"tipped": "kind" in event} | dates | {"change": change, "sentence": event["sentence"]}
 
 
-def tables_of(result: Result) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """Its observed curves and its events, with a group. Dates become days since its first frame."""
+def days_of(curves: pd.DataFrame) -> "pd.Series[float] | None":
+    """Of each frame since the first, where the times are dates or numbers such as 20240131."""
+    times = curves["time"]
+    if "date" in curves:
+        return times.sub(times.min()).div(SECONDS_PER_DAY)
+    if not (times.between(19000101, 21001231) & (times % 1 == 0)).all():
+        return None
+    dates = pd.to_datetime(times.astype(int).astype(str), format="%Y%m%d", errors="coerce")
+    return None if dates.isna().any() else (dates - dates.min()).dt.days.astype(float)
+
+
+def tables_of(result: Result) -> tuple[pd.DataFrame, pd.DataFrame, bool]:
+    """Its observed curves and its events, with a group; and whether their times became days."""
     curves, events = result.curves[result.curves["observed"] == 1], result.events
     if "group" not in curves:
         curves, events = curves.assign(group=UNGROUPED), events.assign(group=UNGROUPED)
-    if "date" not in curves:
-        return curves, events
-    start = curves["time"].min()
-    curves, events = (
-        table.assign(time=(table["time"] - start) / SECONDS_PER_DAY) for table in (curves, events)
+    days = days_of(curves)
+    if days is None:
+        return curves, events, False
+    known = np.sort(curves["time"]), np.sort(days)
+    events = events.assign(
+        **{name: np.interp(events[name].astype(float), *known) for name in EVENT_TIMES}
     )
-    return curves, events
+    return curves.assign(time=days), events, True
 
 
 def read_records(subjects: pd.DataFrame) -> Records:
@@ -155,9 +176,9 @@ def read_records(subjects: pd.DataFrame) -> Records:
     folders = subjects[FOLDER].dropna()
     for place, folder in zip(folders.index, folders, strict=True):
         result = Result(folder)
-        curves, events = tables_of(result)
+        curves, events, in_days = tables_of(result)
         tables.append(curves.assign(subject=place))
-        names["date" in curves] = time_name(result.record)
+        names[in_days] = time_name(result.record)
         for group, own in curves.groupby("group", sort=False):
             outcomes.append(
                 {"subject": place, "group": group}

@@ -152,13 +152,14 @@ def run_arms(make, count=6):
     return topotip.cohort("arms", "arm", manifest={"subject": range(2 * count), "arm": arms})
 
 
-def test_arms_that_were_only_seen_at_different_times_do_not_differ():
-    study = run_arms(
-        lambda random, arm: subject(
-            random, 12.2, np.arange(0, 26) if arm == "a" else np.arange(0, 26, 2)
-        )
-    )
-    assert rows_of(study, "curves")["p_value"].min() > 0.05
+@pytest.mark.parametrize(
+    ("a", "b"), [(range(26), range(0, 26, 2)), (range(0, 60, 4), range(2, 60, 4))]
+)
+def test_arms_that_were_only_seen_at_different_times_do_not_differ(a, b):
+    study = run_arms(lambda random, arm: subject(random, 12.2, np.array(a if arm == "a" else b)))
+    assert study.subjects["time"].nunique() > 1
+    assert study.tests["p_value"].min() > 0.05
+    assert study.tests["low"][0] <= 0 <= study.tests["high"][0]
 
 
 def test_nor_do_arms_that_only_have_different_numbers_of_points():
@@ -168,13 +169,15 @@ def test_nor_do_arms_that_only_have_different_numbers_of_points():
     assert "numbers of points" in study.remarks[0]
 
 
-def test_dates_count_from_each_subjects_first_frame():
+@pytest.mark.parametrize("as_numbers", [False, True])
+def test_dates_count_from_each_subjects_first_frame(as_numbers):
     def dated(random, arm):
         table, start = (
             subject(random, 7, range(14)),
-            pd.Timestamp("2026-01-05" if arm == "a" else "2026-06-20"),
+            pd.Timestamp("2026-01-05" if arm == "a" else "2026-06-24"),
         )
-        return table.assign(time=start + pd.to_timedelta(table["time"], "D"))
+        dates = start + pd.to_timedelta(table["time"], "D")
+        return table.assign(time=dates.dt.strftime("%Y%m%d").astype(int) if as_numbers else dates)
 
     study = run_arms(dated, count=2)
     assert study.subjects["time"].tolist() == [6.5] * 4
@@ -184,7 +187,11 @@ def test_dates_count_from_each_subjects_first_frame():
 def test_three_arms_are_compared_in_pairs(out, study):
     manifest = study.subjects[["subject"]].assign(dose=[0, 0, 0, 1.5, 1.5, 1.5, 3, 3, 3, 3])
     rows = rows_of(topotip.cohort(out, "dose", manifest=manifest), "tipping time")
-    assert sorted(rows["comparison"]) == ["1.5 - 0", "3 - 0", "3 - 1.5"]
+    assert sorted(rows["comparison"]) == [
+        "dose 1.5 - dose 0",
+        "dose 3 - dose 0",
+        "dose 3 - dose 1.5",
+    ]
     assert rows["p_value"].min() >= 3 / 35
 
 
@@ -206,6 +213,7 @@ def test_a_score_is_related_to_each_region():
         spearmanr(changes, losses)[0]
     )
     assert len(study.plot().axes) == 7
+    assert study.subjects["group"].notna().tolist() == study.subjects["tipped"].tolist()
 
 
 def test_failed_and_dropped_subjects_are_accounted_for(made, out):
@@ -218,7 +226,7 @@ def test_failed_and_dropped_subjects_are_accounted_for(made, out):
         topotip.run_many(manifest, out, progress=False)
     assert all(path.is_dir() for path in out.iterdir())
     with (
-        pytest.warns(topotip.TopotipWarning, match="in no test"),
+        pytest.warns(topotip.TopotipWarning, match="have no results"),
         pytest.warns(topotip.TopotipWarning, match="such as 003"),
     ):
         study = topotip.cohort(out, "arm")
@@ -241,7 +249,7 @@ def test_folders_without_notes_open_with_a_manifest(made, out, study):
     ("keywords", "words"),
     [
         ({"by": "age", "manifest": {"subject": ["003", "004", "005"]}}, "two arms or more"),
-        ({"scores": ["arm"]}, "of subject 003 is 'control'"),
+        ({"scores": ["arm"]}, "003 has the Arm 'control'"),
         (
             {"scores": ["x"], "manifest": {"subject": ["003", "004"], "x": ["1,234", "2"]}},
             "'1,234'",
@@ -275,3 +283,24 @@ def test_groups_do_not_read_as_a_comparison(groups):
         in call("run", groups, "--group", "region", "-o", "out").stderr
     )
     assert "none against another" in repr(topotip.load("out"))
+
+
+def test_ids_that_pandas_read_as_numbers_are_found(made, out, study):
+    manifest = pd.read_csv(made[0] / "all.csv", sep=";", skiprows=2)
+    assert (
+        topotip.cohort(out, "arm", manifest=manifest).tests["p_value"][0]
+        == study.tests["p_value"][0]
+    )
+
+
+def test_rows_that_disagree_are_warned_of():
+    random, rows = np.random.default_rng(0), []
+    for number in range(8):
+        np.save(f"{number}.npy", ring(random, 30))
+        rows.append(
+            {"subject": number // 2, "path": f"{number}.npy", "age": number // 2, "nihss": number}
+        )
+    topotip.run_many(pd.DataFrame(rows), "out", progress=False)
+    assert topotip.cohort("out", scores="age").remarks == []
+    with pytest.warns(topotip.TopotipWarning, match="rows differ in nihss"):
+        assert topotip.cohort("out", scores="nihss").subjects["nihss"].tolist() == [0, 2, 4, 6]
