@@ -5,11 +5,17 @@
 
 #include "base/error.h"
 #include "base/numbers.h"
+#include "base/statistics.h"
 #include "events/switch_test.h"
 
-/* A cycle that grows out of noise shows as a loop from a radius of about 2.7 deviations. The size
- * goes as sqrt(1 + radius^2 / 2), so at 1 deviation and at 4 it is these shares of that one's. */
-static const double HIDDEN_SIZE = 0.57, PLAIN_SIZE = 1.4;
+/* Over that of the noise alone, the size of a cycle in noise is sqrt(1 + radius^2 / 2), for a
+ * radius in deviations. It is hidden at a radius of 1, shows as a loop from about 2.7, and is plain
+ * at 4. The last two are of the size at which it shows, and the hidden one is never more than that
+ * share. */
+static const double OVER_NOISE = 1.22, HIDDEN_SIZE = 0.75, PLAIN_SIZE = 1.4;
+
+/* The least by which a cycle that was still growing when its loop showed ends larger. */
+static const double STILL_GROWING = 1.25;
 
 /* A loop lasts once it is in one frame in so many of the series, in a row. */
 enum { FRAMES_PER_RUN = 6, SHORTEST_RUN = 3 };
@@ -108,25 +114,44 @@ static size_t first_lasting(const tt_evidence *evidence, size_t from, size_t to)
     return first;
 }
 
+/* The median size of the frames from one to another, or of as many of them as a window holds. */
+static double usual_size(const tt_evidence *evidence, size_t from, size_t to) {
+    const size_t first = tt_min(from, to), frames = tt_max(from, to) + 1 - first;
+    const size_t count = tt_min(frames, TT_BLOCKS);
+    double sizes[TT_BLOCKS];
+    for (size_t i = 0; i < count; i++)
+        sizes[i] = size_at(evidence, first + i * frames / count);
+    return tt_median(sizes, count);
+}
+
 /* A loop that grows out of noise, or sinks into it, shows at no sharp moment. If so, this widens
- * its bounds to take in the frames from a cycle that is hidden to one that is plain. */
+ * its bounds to take in the frames from a cycle that is hidden to one that is plain. A quick growth
+ * shows its loop late, and ringing shows one early, so the sizes at both ends have a say too. */
 static bool find_emergence(const tt_evidence *evidence, const tt_list *changes,
                            const tt_change *change, tt_ramp *bounds) {
     if (change->curve->indicator != TOPOTIP_LOOPS ||
         tt_min(change->features_before, change->features_after) > 0)
         return false;
     const size_t none = evidence->frames, last = evidence->frames - 1;
-    const size_t loop_end = change->rose ? last : 0;
+    const size_t loop_end = change->rose ? last : 0, noise_end = last - loop_end;
     const size_t shown = first_lasting(
         evidence, change->rose ? change->ramp.last_old : change->ramp.first_new, loop_end);
     const double size = size_at(evidence, shown);
-    const size_t hidden = first_past(evidence, shown, last - loop_end, HIDDEN_SIZE * size, false);
-    const size_t plain = first_past(evidence, shown, loop_end, PLAIN_SIZE * size, true);
+    const double hidden_size =
+        fmin(HIDDEN_SIZE * size, OVER_NOISE * usual_size(evidence, noise_end, shown));
+    const double plain_size = fmax(PLAIN_SIZE * size, sqrt(size * size_at(evidence, loop_end)));
+    const size_t hidden = first_past(evidence, shown, noise_end, hidden_size, false);
+    const size_t plain = first_past(evidence, shown, loop_end, plain_size, true);
     const size_t from = hidden == none ? shown : hidden, to = plain == none ? shown : plain;
     const tt_ramp growth = {tt_min(from, to), tt_max(from, to)};
-    if (!is_in_a_drift(changes, growth))
+    /* After a sudden onset the size stays, and the later frames are no part of it. */
+    const bool keeps_growing = hidden != none && size_at(evidence, loop_end) > STILL_GROWING * size;
+    if (!keeps_growing && !is_in_a_drift(changes, growth))
         return false;
-    *bounds = tt_ramp_hull(*bounds, growth);
+    /* A cycle that is born is slow to grow at first, so it is taken to be one window older. */
+    const size_t lead = change->rose ? (size_t)ceil(evidence->series->windowing.overlap) : 0;
+    *bounds = tt_ramp_hull(
+        *bounds, (tt_ramp){growth.last_old - tt_min(growth.last_old, lead), growth.first_new});
     return true;
 }
 

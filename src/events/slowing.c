@@ -51,7 +51,12 @@ static double log_p_of_pair(const tt_window *spread, const tt_window *correlatio
     const double moved = fabs(rise_of(correlation, past, recent, CORRELATION_VARIANCE));
     if (grew < EACH_Z || moved < EACH_Z)
         return 0;
-    const double z = tt_t_to_z((grew + moved) / sqrt(2), (double)past / 2 + FLOOR_FREEDOM);
+    /* In a first-order autoregression with a coefficient r, chance moves the two together by this.
+     */
+    const double r = tanh(tt_merge_blocks(correlation, 0, past).value);
+    const double together = sqrt(2 * r * r / (1 + r * r));
+    const double z =
+        tt_t_to_z((grew + moved) / sqrt(2 + 2 * together), (double)past / 2 + FLOOR_FREEDOM);
     return tt_log_normal_tail(z) - log(2); /* only growth counts */
 }
 

@@ -1,11 +1,10 @@
 /* The choice of delays and windows. */
 #include "topotip/signals.h"
 
-#include <math.h>
-
 #include "base/error.h"
 #include "base/numbers.h"
 #include "series/timeline.h"
+#include "signals/intermittency.h"
 #include "signals/period.h"
 #include "signals/trial.h"
 #include "signals/waveform.h"
@@ -22,8 +21,8 @@ enum { FEWEST_POINTS = 16, PERIODS_PER_WINDOW = 2, PARTS_OF_A_SIGNAL = 48 };
  * periods has windows of one part in so many, though never of less than a period. */
 enum { PARTS_FOR_A_LOOP = 24 };
 
-/* Noise has a kurtosis of 3, and one spike among n quiet samples has n. */
-static const double SPIKY_KURTOSIS = 10;
+/* As where noise makes a loop in a frame or two. Longer windows would only date it less well. */
+static const double SLIGHT_FLICKER = 0.08;
 
 /* A shorter signal would not make a few windows of FEWEST_POINTS. */
 enum { SHORTEST_SIGNAL = 3 * FEWEST_POINTS };
@@ -68,34 +67,6 @@ static size_t count_present(topotip_signal signal) {
     return count;
 }
 
-/* Within stretches of that length, each about its own mean and by its squared variance. The samples
- * are in units of the largest, so that nothing overflows. */
-static double local_kurtosis(topotip_signal signal, size_t channel, size_t length) {
-    const double unit = tt_largest_magnitude(signal, channel);
-    double fourths = 0, squared_variances = 0;
-    for (size_t start = 0; start + length <= signal.length; start += length) {
-        const double *values = signal.values + start * signal.channels + channel;
-        double mean = 0, variance = 0, fourth = 0;
-        for (size_t i = 0; i < length; i++)
-            mean += values[i * signal.channels] / unit / (double)length;
-        for (size_t i = 0; i < length; i++) {
-            const double square = tt_square(values[i * signal.channels] / unit - mean);
-            variance += square / (double)length;
-            fourth += square * square / (double)length;
-        }
-        fourths += isnan(fourth) ? 0 : fourth; /* as where a sample is missing */
-        squared_variances += isnan(fourth) ? 0 : variance * variance;
-    }
-    return squared_variances > 0 ? fourths / squared_variances : 0;
-}
-
-static bool is_spiky(topotip_signal signal, size_t length) {
-    for (size_t channel = 0; channel < signal.channels; channel++)
-        if (local_kurtosis(signal, channel, length) > SPIKY_KURTOSIS)
-            return true;
-    return false;
-}
-
 static topotip_status choose_delays(topotip_signal signal, topotip_windows given,
                                     const topotip_settings *settings, topotip_signal_plan *plan,
                                     topotip_error *error) {
@@ -109,7 +80,7 @@ static topotip_status choose_delays(topotip_signal signal, topotip_windows given
     TT_TRY(tt_find_time_scales(signal, present, given.window > 0 ? given.window : shortest,
                                settings->cancel, &scales));
     plan->period = scales.period;
-    plan->is_spiky = is_spiky(signal, shortest);
+    plan->is_spiky = tt_is_spiky(signal, shortest);
     plan->windows = given;
     if (given.delays == 0)
         plan->windows.delays =
@@ -167,7 +138,7 @@ static topotip_status choose_window(topotip_signal signal, const topotip_signal_
             clearest = trial;
             best = k;
         }
-        if (clearest.verdict == TT_LOOP_NAMED && clearest.flickers <= 1) /* none can be clearer */
+        if (clearest.verdict == TT_LOOP_NAMED && clearest.flicker <= SLIGHT_FLICKER)
             break;
     }
     return set_window(signal, plan->lengths[best], request->windows.stride, owned, error);

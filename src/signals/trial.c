@@ -65,7 +65,7 @@ static tt_trial summarise(const topotip_series *series, const topotip_findings *
             trial.verdict = TT_LOOP_NAMED;
     for (size_t i = 1; trial.verdict == TT_LOOP_NAMED && i < series->row_count; i++)
         if (has_loop(&series->rows[i]) != has_loop(&series->rows[i - 1]))
-            trial.flickers++;
+            trial.flicker += 1 / (double)series->row_count;
     return trial;
 }
 
@@ -109,5 +109,5 @@ topotip_status tt_try_plan(topotip_signal signal, const topotip_signal_plan *pla
 }
 
 bool tt_is_clearer(tt_trial a, tt_trial b) {
-    return a.verdict != b.verdict ? a.verdict > b.verdict : a.flickers < b.flickers;
+    return a.verdict != b.verdict ? a.verdict > b.verdict : a.flicker < b.flicker;
 }

@@ -9,7 +9,7 @@ typedef enum tt_verdict { TT_NO_EVENT, TT_SHAPE_CHANGED, TT_LOOP_NAMED } tt_verd
 
 typedef struct tt_trial {
     tt_verdict verdict;
-    size_t flickers; /* where a loop is named: how often one comes or goes from frame to frame */
+    double flicker; /* where a loop is named: the share of the frames at which one comes or goes */
 } tt_trial;
 
 /* Of a plan that has its windows and their times. */
@@ -18,7 +18,7 @@ topotip_status tt_try_plan(topotip_signal signal, const topotip_signal_plan *pla
                            tt_trial *trial, topotip_error *error);
 
 /* Windows that are short beside a ringing's decay show loops that come and go before there is any
- * cycle, so fewer flickers are clearer. */
+ * cycle, so less flicker is clearer. */
 bool tt_is_clearer(tt_trial a, tt_trial b);
 
 #endif

@@ -13,6 +13,7 @@
 #include "series/parallel.h"
 #include "signals/cuts.h"
 #include "signals/dither.h"
+#include "signals/intermittency.h"
 #include "signals/period.h"
 
 /* Stretches double in length, up to LONGEST_STRETCH samples or two periods. One that is shorter
@@ -27,9 +28,9 @@ enum { MOST_BLOCKS = 96, MOST_PER_BLOCK = 128 };
 enum { SHORTEST_RUN = 12, RUN_OVERLAP = 3 };
 
 /* In one section of a steady signal, log p = TAIL_LEVEL - strength^2 / TAIL_WIDTH. Noise has a far
- * lighter tail. This is that of the worst signals tried, which are ringing in noise and cycles
- * without any; `make validate` measures it. */
-static const double TAIL_LEVEL = 1.6, TAIL_WIDTH = 8;
+ * lighter tail, and this is that of cycles without any. Ringing fades into its noise and out again,
+ * and has a wider one. Both were set on simulated signals; `make validate` measures the rates. */
+static const double TAIL_LEVEL = 1.6, TAIL_WIDTH = 8, RINGING_TAIL_WIDTH = 14;
 
 /* Two periods differ if by more than a sample and one part in so many. */
 enum { PARTS_OF_A_PERIOD = 16 };
@@ -51,6 +52,7 @@ typedef struct waveform_search {
     topotip_signal signal;
     const topotip_settings *settings;
     tt_list tasks;
+    bool is_ringing;
 } waveform_search;
 
 bool tt_is_missing_sample(topotip_signal signal, size_t sample) {
@@ -62,7 +64,8 @@ bool tt_is_missing_sample(topotip_signal signal, size_t sample) {
 
 static double p_value_of(const waveform_search *search, double strength) {
     const double trials = (double)search->tasks.count * (double)search->settings->groups;
-    return fmax(trials * exp(TAIL_LEVEL - strength * strength / TAIL_WIDTH), TOPOTIP_LEAST_P_VALUE);
+    const double width = search->is_ringing ? RINGING_TAIL_WIDTH : TAIL_WIDTH;
+    return fmax(trials * exp(TAIL_LEVEL - strength * strength / width), TOPOTIP_LEAST_P_VALUE);
 }
 
 /* The middle of a stretch, or of the last for a number past it. */
@@ -285,7 +288,8 @@ static topotip_status run_search(waveform_search *search, tt_arena *scratch, tt_
 
 topotip_status tt_find_waveform_changes(topotip_signal signal, const topotip_settings *settings,
                                         tt_arena *arena, topotip_signal_plan *plan) {
-    waveform_search search = {.signal = signal, .settings = settings};
+    waveform_search search = {
+        .signal = signal, .settings = settings, .is_ringing = tt_is_ringing(signal, plan->period)};
     tt_arena scratch = {0};
     const topotip_status status = run_search(&search, &scratch, arena, plan);
     for (size_t i = 0; i < search.tasks.count; i++)
