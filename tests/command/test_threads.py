@@ -55,3 +55,12 @@ def test_nor_within_one_large_pair():
     clouds = [saved(f"{name}.npy", random.uniform(size=(750, 2))) for name in "ab"]
     alone, shared = (call("compare", *clouds, "--eps-points", 0.05, "--threads", n) for n in (1, 3))
     assert alone.stdout == shared.stdout
+
+
+def test_nor_in_planning_a_signal():
+    phases = np.cumsum(np.repeat([0.9, 1.3], 150))
+    np.save("in.npy", np.random.default_rng(4).normal(np.sin(phases), 0.1))
+    for threads in (1, 3):
+        call("run", "in.npy", "--signal", "--threads", threads, "-o", threads)
+    assert contents("1") == contents("3")
+    assert len(rows("1/events.csv")) == 1
