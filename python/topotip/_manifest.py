@@ -17,7 +17,10 @@ MISSING = {"", "nan", "na", "n/a", "#n/a", "<na>", "null", "none", "missing", "-
 
 # A label such as 007 is no number, and nor is one with more digits than a double has.
 NUMBER = re.compile(r"[+-]?((0|[1-9]\d{0,14})([.,]\d*)?|[.,]\d+)(e[+-]?\d+)?", re.IGNORECASE)
-THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
+THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}([.,])\d{3}")
+GROUPED = re.compile(
+    r"[+-]?[1-9]\d{0,2}((?P<mark>[.,'\s])\d{3})+(?P<fraction>(?!(?P=mark))[.,]\d+)?"
+)
 
 Listing = tuple[dict[Any, Any], pd.DataFrame, list[str]]
 
@@ -26,15 +29,26 @@ def is_missing(cell: Any) -> bool:
     return cell.strip().lower() in MISSING if isinstance(cell, str) else bool(pd.isna(cell))
 
 
+def ungrouped(cell: str) -> str:
+    """With a plain minus, and without marks of thousands where those cannot be decimal ones."""
+    cell = cell.replace("\N{MINUS SIGN}", "-")
+    grouped = GROUPED.fullmatch(cell)
+    if grouped and (grouped["mark"] not in ".," or grouped["fraction"]):
+        return cell.replace(grouped["mark"], "")
+    return cell
+
+
 def with_numbers(cells: "pd.Series[Any]") -> "pd.Series[Any]":
-    """As numbers if all are. A comma is the decimal mark, unless it might always mark thousands."""
-    known = [cell for cell in cells if not is_missing(cell)]
-    with_comma = [cell for cell in known if "," in cell]
+    """As numbers if all are, and if no comma or point among them might mark thousands."""
+    numbers = ["nan" if is_missing(cell) else ungrouped(cell) for cell in cells]
+    known = [number for number in numbers if number != "nan"]
     if not known or not all(map(NUMBER.fullmatch, known)):
         return cells
-    if with_comma and all(map(THOUSANDS.fullmatch, with_comma)):
+    doubtful = {mark[1] for number in known if (mark := THOUSANDS.fullmatch(number))}
+    has_decimal_commas = any("," in number and not THOUSANDS.fullmatch(number) for number in known)
+    if ("." if has_decimal_commas else ",") in doubtful:
         return cells
-    numbers = ["nan" if is_missing(cell) else cell.replace(",", ".") for cell in cells]
+    numbers = [number.replace(",", ".") for number in numbers]
     is_whole = all(number.lstrip("+-").isdigit() for number in numbers)
     return pd.Series(map(int if is_whole else float, numbers), cells.index)
 
@@ -119,8 +133,12 @@ def list_manifest(manifest: pd.DataFrame, base: Path) -> Listing:
     rows = with_escapes(rows)
     if "subject" not in rows:
         rows["subject"] = rows["path"]
-    if rows[["subject", "path"]].replace("", None).isna().any(axis=None):
-        raise InputError("a row of the manifest lacks its subject or its path")
+    lacking = rows[["subject", "path"]].replace("", None).isna().any(axis=1).to_numpy()
+    if lacking.any():
+        raise InputError(
+            f"a row of the manifest lacks its subject or its path: number {lacking.argmax() + 1} "
+            "below the header"
+        )
     files: dict[Any, list[Path]] = {}
     for subject, path in zip(rows["subject"], paths, strict=True):
         files.setdefault(subject, []).append(base / str(path))

@@ -118,12 +118,16 @@ def as_scores(subjects: pd.DataFrame, name: str) -> "pd.Series[float]":
         )
     if cells.dtype.kind in "biuf" or all(map(is_missing, cells)):
         return pd.to_numeric(cells, errors="coerce").astype(float)
-    subject, cell = next(
+    odd = (
         (subject, cell)
         for subject, cell in zip(subjects["subject"], cells, strict=True)
         if not is_missing(cell) and with_numbers(pd.Series([cell])).dtype.kind not in "if"
     )
-    raise InputError(f"subject {subject} has the {name} {cell!r}, which is not plainly a number")
+    for subject, cell in odd:
+        raise InputError(
+            f"subject {subject} has the {name} {cell!r}, which is not plainly a number"
+        )
+    raise InputError(f"{name} has both decimal commas and points; write its numbers in one way")
 
 
 def tipping_event(events: pd.DataFrame) -> "pd.Series[Any] | None":

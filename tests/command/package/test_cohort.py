@@ -304,3 +304,23 @@ def test_rows_that_disagree_are_warned_of():
     assert topotip.cohort("out", scores="age").remarks == []
     with pytest.warns(topotip.TopotipWarning, match="rows differ in nihss"):
         assert topotip.cohort("out", scores="nihss").subjects["nihss"].tolist() == [0, 2, 4, 6]
+
+
+@pytest.mark.parametrize(
+    ("cells", "numbers"),
+    [
+        (["1,130.25", "\N{MINUS SIGN}3"], [1130.25, -3]),
+        (["1.130,25", "2,5"], [1130.25, 2.5]),
+        (["1 130", "1,125", "0,5"], [1130, 1.125, 0.5]),
+        (["1.130", "2.5"], [1.13, 2.5]),
+        (["1.130", "2,5"], None),
+        (["1,130", "25"], None),
+    ],
+)
+def test_a_manifests_numbers_are_read_only_where_they_are_plain(cells, numbers):
+    np.save("in.npy", np.random.default_rng(0).normal(size=(2, 9, 2)))
+    lines = [f"s{number};in.npy;{cell}" for number, cell in enumerate(cells)]
+    Path("all.csv").write_text("\n".join(["subject;path;dose", *lines]), encoding="utf-8")
+    assert topotip.run_many("all.csv").drop_duplicates("subject")["dose"].tolist() == (
+        numbers or cells
+    )
