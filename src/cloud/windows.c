@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "cloud/prepared.h"
+#include "cloud/samples.h"
 
 topotip_status topotip_count_windows(topotip_signal signal, topotip_windows windows, size_t *count,
                                      topotip_error *error) {
@@ -51,7 +52,7 @@ topotip_status topotip_window_frame(topotip_signal signal, topotip_windows windo
             rows[kept++] = row;
     }
     const topotip_frame frame = {
-        .time = signal.times ? signal.times[last] : (double)last,
+        .time = tt_sample_time(signal, last),
         .cloud = {
             .coordinates = points, .count = kept, .dimension = dimension, .is_trajectory = true}};
     return tt_finish_prepared(TOPOTIP_OK, (topotip_prepared){.frame = frame, .rows = rows}, arena,

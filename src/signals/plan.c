@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/numbers.h"
+#include "cloud/samples.h"
 #include "series/timeline.h"
 #include "signals/intermittency.h"
 #include "signals/period.h"

@@ -10,6 +10,7 @@
 #include "base/numbers.h"
 #include "base/random.h"
 #include "base/work.h"
+#include "cloud/samples.h"
 #include "series/parallel.h"
 #include "signals/cuts.h"
 #include "signals/dither.h"
@@ -54,13 +55,6 @@ typedef struct waveform_search {
     tt_list tasks;
     bool is_ringing;
 } waveform_search;
-
-bool tt_is_missing_sample(topotip_signal signal, size_t sample) {
-    for (size_t k = 0; k < signal.channels; k++)
-        if (isnan(signal.values[sample * signal.channels + k]))
-            return true;
-    return false;
-}
 
 static double p_value_of(const waveform_search *search, double strength) {
     const double trials = (double)search->tasks.count * (double)search->settings->groups;
