@@ -87,7 +87,7 @@ static void read_moment(const tt_evidence *evidence, size_t frame, tt_curve *cur
         estimate = (topotip_estimate){estimate.value / evidence->series->scale,
                                       estimate.variance / evidence->series->scale /
                                           evidence->series->scale};
-    if (curve->moment->kind == TOPOTIP_SPREAD || curve->moment->kind == TOPOTIP_ROUGHNESS)
+    if (tt_is_a_size(curve->moment))
         estimate.value = log(estimate.value);
     if (curve->moment->kind == TOPOTIP_AUTOCORRELATION)
         estimate.value = atanh(MOST_CORRELATION * estimate.value);

@@ -47,6 +47,11 @@ typedef struct tt_evidence {
     bool is_paired;   /* whether some of them have paired variances */
 } tt_evidence;
 
+/* Such a moment is tested as its logarithm. */
+static inline bool tt_is_a_size(const topotip_moment *moment) {
+    return moment->kind == TOPOTIP_SPREAD || moment->kind == TOPOTIP_ROUGHNESS;
+}
+
 /* Whether the frame was observed, and has enough points. */
 bool tt_is_evidence(const topotip_row *row);
 

@@ -112,10 +112,6 @@ static bool is_change_of_order(const tt_evidence *evidence, const comparison *mo
            fabs(compared.change) >= ORDER_OVER_SIZE * fabs(moves[TOPOTIP_SIZE].change);
 }
 
-static bool is_a_size(const topotip_moment *moment) {
-    return moment->kind == TOPOTIP_SPREAD || moment->kind == TOPOTIP_ROUGHNESS;
-}
-
 static const tt_curve *plainest_curve(const tt_evidence *evidence, tt_span extent,
                                       const tt_change *change) {
     const sides levels = sides_of(extent, change->ramp, LEVEL_FRAMES, LEVEL_FRAMES);
@@ -134,7 +130,7 @@ static const tt_curve *plainest_curve(const tt_evidence *evidence, tt_span exten
     }
     if (is_change_of_order(evidence, moves))
         return &evidence->curves[TOPOTIP_ORDER];
-    if (clearest->moment && !is_a_size(clearest->moment))
+    if (clearest->moment && !tt_is_a_size(clearest->moment))
         return clearest;
     for (size_t i = 0; i < sizeof PLAIN_CURVES / sizeof *PLAIN_CURVES; i++) {
         const comparison compared = moves[PLAIN_CURVES[i].indicator];

@@ -106,7 +106,7 @@ static size_t first_past(const tt_evidence *evidence, size_t from, size_t to, do
 static size_t first_lasting(const tt_evidence *evidence, size_t from, size_t to) {
     const size_t enough = tt_max(evidence->frames / FRAMES_PER_RUN, SHORTEST_RUN);
     size_t first = to, run = 0;
-    for (size_t t = from; t != to && run<enough; t = to> from ? t + 1 : t - 1) {
+    for (size_t t = from; t != to && run < enough; t = (to > from) ? t + 1 : t - 1) {
         run = tt_score_at(evidence, TOPOTIP_LOOPS, 0, t) > 0 ? run + 1 : 0;
         if (run == 1)
             first = t;
