@@ -2,6 +2,7 @@
 
 #include "app/frames/times.h"
 #include "app/live/held_text.h"
+#include "app/prepare/signals.h"
 
 /* A table that cannot be read may only be too short to make sense of. So its failure stands once
  * the text rests with a row or FEW_LINES, or flows on past MANY_LINES. */
@@ -122,13 +123,6 @@ static bool take_frames(live_text *text, marked_piece *p, text_state state, topo
     if (taken > 0)
         drop_held(text, end, taken);
     return ok;
-}
-
-/* Of samples, with the delays. */
-static double span_of_window(const command_options *options) {
-    const double lag = options->delay[1] > 0 ? (double)options->delay[1] : 1;
-    return (double)options->window +
-           (options->delay[0] > 0 ? (double)(options->delay[0] - 1) * lag : 0);
 }
 
 /* Writes the number of the first sample of the next window. The piece is a copy, with its own walk.

@@ -24,6 +24,13 @@ static const signal_outline *find_signal(const input_series *input, const char *
     return bsearch(group, input->outlines, input->outline_count, sizeof *input->outlines, by_group);
 }
 
+topotip_preparation preparation_for(const command_options *options) {
+    return (topotip_preparation){.max_points = options->max_points,
+                                 .seed = options->settings.seed,
+                                 .landmarks = options->landmarks,
+                                 .cancel = options->settings.cancel};
+}
+
 input_group group_from(const input_series *input, size_t first_frame) {
     const command_options *options = input->options;
     input_frame *const *frames = input->store.frames + first_frame;
@@ -32,10 +39,7 @@ input_group group_from(const input_series *input, size_t first_frame) {
                          .frames = frames,
                          .frame_count = 1,
                          .signal = find_signal(input, frames[0]->group),
-                         .preparation = {.max_points = options->max_points,
-                                         .seed = options->settings.seed,
-                                         .landmarks = options->landmarks,
-                                         .cancel = options->settings.cancel}};
+                         .preparation = preparation_for(options)};
     while (first_frame + group.frame_count < input->store.frame_count &&
            in_one_group(frames[0], frames[group.frame_count]))
         group.frame_count++;

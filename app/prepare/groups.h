@@ -16,6 +16,9 @@ typedef struct input_group {
     double *moments; /* the means and then the deviations, if the group is standardised */
 } input_group;
 
+/* Of each frame, before any standardising is fitted. */
+topotip_preparation preparation_for(const command_options *options);
+
 /* The group that begins at a frame of the input. */
 input_group group_from(const input_series *input, size_t first_frame);
 size_t count_groups(const input_series *input);

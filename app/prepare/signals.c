@@ -9,6 +9,7 @@
 #include "app/frames/collect.h"
 #include "app/frames/times.h"
 #include "app/prepare/clock.h"
+#include "app/prepare/groups.h"
 #include "app/prepare/outline.h"
 #include "topotip/preparation.h"
 
@@ -25,6 +26,11 @@ static topotip_windows windows_for(const command_options *options, size_t length
     if (windows.window == 0)
         windows.window = reach < (double)length ? length - (size_t)reach : 1;
     return windows;
+}
+
+double span_of_window(const command_options *options) {
+    const topotip_windows windows = windows_for(options, 1);
+    return (double)(windows.delays - 1) * (double)windows.lag + (double)windows.window;
 }
 
 /* The store keeps each sample's time as its weight. */
@@ -74,11 +80,10 @@ static bool add_sample(filled_signal *signal, double time, const double *values,
 /* A long gap is shortened by whole strides, which changes no window that has any points. Where
  * the windows are still to be chosen, it is left longer than any of them. */
 static double shorten_gap(const command_options *options, size_t samples, double absent) {
-    const topotip_windows windows = windows_for(options, 1);
-    const double span = (double)(windows.delays - 1) * (double)windows.lag + (double)windows.window;
+    const double span = span_of_window(options), stride = (double)windows_for(options, 1).stride;
     if (options->signal)
         return fmin(absent, fmax(span, (double)samples / SAMPLES_PER_GAP));
-    return absent > span ? span + fmod(absent - span, (double)windows.stride) : absent;
+    return absent > span ? span + fmod(absent - span, stride) : absent;
 }
 
 static bool fill_gaps(input_series *series, const input_frame *stored, const loaded_frame *samples,
@@ -150,10 +155,7 @@ static bool plan_windows(const input_series *series, topotip_signal signal, sign
     const command_options *options = series->options;
     const topotip_signal_request request = {
         .windows = {options->delay[0], options->delay[1], options->window, options->every},
-        .preparation = {.max_points = options->max_points,
-                        .seed = options->settings.seed,
-                        .landmarks = options->landmarks,
-                        .cancel = options->settings.cancel},
+        .preparation = preparation_for(options),
         .standardize = options->standardize};
     topotip_settings settings = options->settings;
     settings.groups = series->outline_count;
