@@ -49,7 +49,8 @@ def with_manifest(roster: pd.DataFrame, manifest: Any) -> pd.DataFrame:
     )
     if table is None or "subject" not in (table := with_known_names(table)):
         raise InputError('manifest must be a table or its file, with a column "subject"')
-    described = describe_subjects(with_escapes(table)).reset_index(drop=True)
+    table = with_escapes(table)
+    described = describe_subjects(table).reset_index(drop=True)
     known = roster.set_index(roster["subject"].astype(str)).drop(columns="subject")
     names = described["subject"].astype(str)
     if described["subject"].dtype.kind in "iu":  # pandas reads 007 as 7
@@ -61,7 +62,7 @@ def with_manifest(roster: pd.DataFrame, manifest: Any) -> pd.DataFrame:
     )
     subjects = described.join(found.drop(columns=[name for name in described if name in found]))
     subjects.attrs[VARYING] = [name for name in roster.attrs[VARYING] if name not in described]
-    subjects.attrs[VARYING] += varying_columns(with_escapes(table))
+    subjects.attrs[VARYING] += varying_columns(table)
     return subjects
 
 
