@@ -17,8 +17,10 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes -Wvla
                     -fno-math-errno -ffp-contract=off $<$<BOOL:${TOPOTIP_WERROR}>:-Werror>)
-# A loop that the sanitisers keep from vectorising is no fault.
-add_compile_options($<$<C_COMPILER_ID:Clang>:-Wno-pass-failed>)
+if(CMAKE_C_COMPILER_ID MATCHES Clang)
+  # Neither is a fault: a loop that the sanitisers keep from vectorising, or an enum as a plain number.
+  add_compile_options(-Wno-pass-failed -Wno-enum-float-conversion)
+endif()
 if(TOPOTIP_SANITIZE)
   string(REPLACE address address,undefined sanitizers ${TOPOTIP_SANITIZE})
   add_compile_options(-gline-tables-only -fsanitize=${sanitizers} -fno-sanitize-recover=all)
@@ -68,7 +70,7 @@ target_include_directories(topotip_app PUBLIC . include)
 target_compile_definitions(topotip_app PUBLIC _GNU_SOURCE)
 target_link_libraries(topotip_app PUBLIC PkgConfig::JANSSON PkgConfig::FORMATS ${CSV_LIBRARY}
                       ${NIFTI_LIBRARY} OpenMP::OpenMP_C m)
-target_include_directories(topotip_app SYSTEM PUBLIC ${NIFTI_INCLUDE})
+target_include_directories(topotip_app SYSTEM PUBLIC ${CSV_INCLUDE} ${NIFTI_INCLUDE})
 
 if(TOPOTIP_SANITIZE STREQUAL address)
   target_compile_options(topotip_app PRIVATE -fsanitize=fuzzer-no-link)
@@ -81,9 +83,9 @@ target_link_libraries(topotip_cli PRIVATE topotip_app topotip_core)
 
 # With links to the sources beside it, python/ in the build folder can go on PYTHONPATH.
 file(GLOB binding_sources CONFIGURE_DEPENDS python/binding/*.c)
-add_library(topotip_python MODULE ${binding_sources})
+add_library(topotip_python SHARED ${binding_sources})
 target_link_libraries(topotip_python PRIVATE topotip_app topotip_core)
-set_target_properties(topotip_python PROPERTIES OUTPUT_NAME topotip-binding
+set_target_properties(topotip_python PROPERTIES OUTPUT_NAME topotip-binding SUFFIX .so
                                                 LIBRARY_OUTPUT_DIRECTORY python/topotip)
 file(GLOB modules CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} python/topotip/*.py)
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/python/topotip)

@@ -1,7 +1,6 @@
 /* As it loads, OpenBLAS reserves 128 MB of address space per core, and where a limit forbids that
  * it tries for ever. Under a limit, the process therefore starts on one core and takes the others
  * back once the libraries are loaded. */
-#ifdef __linux__
 #include <sched.h>
 #include <stdbool.h>
 #include <sys/resource.h>
@@ -9,6 +8,7 @@
 
 #include "cli/process.h"
 
+#ifdef __linux__
 /* In bytes: what the libraries need in order to load on one core. The refusal states it. */
 static const rlim_t LEAST_ADDRESS_SPACE = 500000000;
 

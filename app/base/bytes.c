@@ -115,13 +115,22 @@ bool rewind_bytes(byte_source *source, topotip_error *error) {
            cannot_read(source->path, error);
 }
 
+static struct timespec modified_at(const struct stat *status) {
+#ifdef __APPLE__
+    return status->st_mtimespec;
+#else
+    return status->st_mtim;
+#endif
+}
+
 bool check_unchanged(const byte_source *source, topotip_error *error) {
     const struct stat *before = &source->opened;
     struct stat now;
     if (source->limit > 0 || !S_ISREG(before->st_mode) || fstat(source->descriptor, &now) != 0)
         return true;
-    if (now.st_size == before->st_size && now.st_mtim.tv_sec == before->st_mtim.tv_sec &&
-        now.st_mtim.tv_nsec == before->st_mtim.tv_nsec)
+    const struct timespec first = modified_at(before), last = modified_at(&now);
+    if (now.st_size == before->st_size && last.tv_sec == first.tv_sec &&
+        last.tv_nsec == first.tv_nsec)
         return true;
     return BAD_INPUT(error, "%s changed as it was read; wait until it is written, or read a copy",
                      source->path);

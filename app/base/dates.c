@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
+#include <strings.h>
 #include <time.h>
 
 /* For strptime, whose %b takes a month's name short or long, in any letter case. */
@@ -32,12 +33,32 @@ static const char *parse_seconds(const char *text, struct tm *clock, double *fra
     return rest;
 }
 
-/* The same for a zone such as "+02:00", "Z" or "UTC". */
-static const char *parse_zone(const char *text, struct tm *clock) {
-    const char *rest = strptime(text, "%z", clock);
-    if (!rest)
-        rest = strptime(text, "UTC", clock);
-    return rest ? rest : text;
+static bool has_two_digits(const char *text) {
+    return strspn(text, "0123456789") >= 2;
+}
+
+static long two_digits(const char *text) {
+    return 10L * (text[0] - '0') + (text[1] - '0');
+}
+
+/* The same for a zone such as "+02:00", "-0530", "+02", "Z" or "UTC". Only glibc's strptime knows
+ * all of those. */
+static const char *parse_zone(const char *text, long *seconds_east) {
+    if (strncmp(text, "UTC", 3) == 0)
+        return text + 3;
+    const char *sign = text + strspn(text, " ");
+    if (*sign == 'Z')
+        return sign + 1;
+    if ((*sign != '+' && *sign != '-') || !has_two_digits(sign + 1))
+        return text;
+    const char *rest = sign + 3, *minutes = *rest == ':' ? rest + 1 : rest;
+    long offset = 3600 * two_digits(sign + 1);
+    if (has_two_digits(minutes) && two_digits(minutes) < 60) {
+        offset += 60 * two_digits(minutes);
+        rest = minutes + 2;
+    }
+    *seconds_east = *sign == '-' ? -offset : offset;
+    return rest;
 }
 
 /* H:MM, then perhaps seconds with a fraction, AM or PM, and a zone, up to the end of the text. */
@@ -54,8 +75,9 @@ static bool parse_clock(const char *text, double *seconds) {
         clock.tm_hour = clock.tm_hour % 12 + (is_afternoon ? 12 : 0);
         rest += 2;
     }
-    rest = parse_zone(rest, &clock);
-    const long whole = 3600L * clock.tm_hour + 60L * clock.tm_min + clock.tm_sec - clock.tm_gmtoff;
+    long seconds_east = 0;
+    rest = parse_zone(rest, &seconds_east);
+    const long whole = 3600L * clock.tm_hour + 60L * clock.tm_min + clock.tm_sec - seconds_east;
     *seconds = (double)whole + fraction;
     return *rest == '\0';
 }

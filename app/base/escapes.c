@@ -78,7 +78,8 @@ char *escape_text(const char *text, escaping how) {
     char *escaped = calloc((size_t)(end - text) + 1, ESCAPE_LENGTH);
     for (char *next = escaped; escaped && text < end;) {
         const size_t plain = plain_length(text, (size_t)(end - text), how);
-        next = mempcpy(next, text, plain);
+        memcpy(next, text, plain);
+        next += plain;
         text += plain;
         if (text < end)
             next += snprintf(next, ESCAPE_LENGTH + 1, ESCAPE_FORMAT, (unsigned char)*text++);

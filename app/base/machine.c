@@ -1,7 +1,8 @@
 #include "app/base/machine.h"
 
+#include <omp.h>
 #include <pthread.h>
-#include <sched.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
@@ -64,11 +65,6 @@ size_t container_limit(const char *membership, const char *root) {
     return limit;
 }
 
-static size_t count_cores(void) {
-    cpu_set_t cores;
-    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (size_t)CPU_COUNT(&cores) : 1;
-}
-
 /* Read once, since that takes longer than a small cloud's homology. */
 static size_t memory_of_container;
 
@@ -89,7 +85,7 @@ void fit_to_machine(topotip_settings *settings) {
     if (pages_used == SIZE_MAX)
         return;
     const size_t left = space.rlim_cur - least(pages_used * page, space.rlim_cur);
-    const size_t wanted = settings->threads ? settings->threads : count_cores();
+    const size_t wanted = settings->threads ? settings->threads : (size_t)omp_get_num_procs();
     /* Threads may take half of what is left, and the data has the rest. */
     const size_t afforded = least(wanted, left / 2 / THREAD_SPACE);
     settings->threads = afforded > 0 ? afforded : 1;

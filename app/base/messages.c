@@ -54,7 +54,9 @@ void write_message(FILE *file, const char *message, message_syntax syntax) {
         const char *end = mark ? strchr(mark, MARK_END) : NULL;
         if (!end)
             break;
-        mark = memrchr(mark, MARK_START, (size_t)(end - mark)); /* any before it is in a name */
+        mark = end;
+        while (*mark != MARK_START) /* the last one: any before it is in a name */
+            mark--;
         write_span(file, message, mark);
         write_marked(file, mark + 1, end, syntax);
         message = end + 1;

@@ -37,16 +37,19 @@ static bool read_number(const char **text, bool may_be_signed, bool after_digit_
     return true;
 }
 
+/* Where the names that are being sorted first differ. qsort hands its comparison no context, and
+ * the C libraries disagree on the arguments of qsort_r. */
+static _Thread_local size_t common_length;
+
 /* A dash is a minus sign after '_', '=' or '/', and where some names have it and others do not,
  * which is at `first_difference`. Elsewhere it only separates. strverscmp would put "t0.5" before
  * "t0.25", and "f010" before "f9". */
-static int naturally(const void *left, const void *right, void *first_difference) {
-    const char *const name = *(char *const *)left, *const other = *(char *const *)right;
+static int compare_names(const char *name, const char *other, size_t first_difference) {
     const char *a = name, *b = other;
     while (*a && *b) {
         const size_t place = (size_t)(a - name);
         const bool may_be_signed =
-            place == 0 || place == *(size_t *)first_difference || strchr("_=/", name[place - 1]);
+            place == 0 || place == first_difference || strchr("_=/", name[place - 1]);
         const bool after_digit_dot =
             place >= 2 && name[place - 1] == '.' && isdigit((unsigned char)name[place - 2]);
         const char *after_a = a, *after_b = b;
@@ -67,15 +70,18 @@ static int naturally(const void *left, const void *right, void *first_difference
 }
 
 int compare_naturally(const char *a, const char *b) {
-    size_t first_difference = 0;
-    return strcmp(a, b) == 0 ? 0 : naturally(&a, &b, &first_difference);
+    return strcmp(a, b) == 0 ? 0 : compare_names(a, b, 0);
+}
+
+static int by_name(const void *left, const void *right) {
+    return compare_names(*(char *const *)left, *(char *const *)right, common_length);
 }
 
 void sort_naturally(void *items, size_t count, size_t size) {
     const char *first = count > 0 ? *(char **)items : "";
-    size_t common_length = strlen(first);
+    common_length = strlen(first);
     for (size_t i = 1; i < count; i++)
         while (strncmp(first, *(char **)((char *)items + i * size), common_length) != 0)
             common_length--;
-    qsort_r(items, count, size, naturally, &common_length);
+    qsort(items, count, size, by_name);
 }

@@ -24,7 +24,7 @@ bool cannot_read(const char *path, topotip_error *error) {
 
 bool add_path(path_list *list, const char *name, topotip_error *error) {
     char *path = strdup(name);
-    char **paths = path ? reallocarray(list->paths, list->count + 1, sizeof *paths) : NULL;
+    char **paths = path ? realloc(list->paths, (list->count + 1) * sizeof *paths) : NULL;
     if (!paths) {
         free(path);
         return OUT_OF_MEMORY(error);

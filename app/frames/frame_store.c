@@ -53,9 +53,9 @@ static int in_series_order(const void *left, const void *right) {
     return groups ? groups : by_time(a, b);
 }
 
-static void free_frame(void *frame) {
-    free(((input_frame *)frame)->group);
-    free(((input_frame *)frame)->box);
+static void free_frame(input_frame *frame) {
+    free(frame->group);
+    free(frame->box);
     free(frame);
 }
 
@@ -166,8 +166,17 @@ void thin_store(frame_store *store, size_t step) {
     }
 }
 
+/* The index may have lost frames, and the tree has them all. A node starts with its frame. */
+static void free_frames(void *tree) {
+    while (tree) {
+        input_frame *frame = *(input_frame **)tree;
+        tdelete(frame, &tree, by_key);
+        free_frame(frame);
+    }
+}
+
 void free_store(frame_store *store) {
-    tdestroy(store->tree, free_frame);
+    free_frames(store->tree);
     close_scratch(&store->scratch);
     free(store->index.data);
     free(store->packed_rows.data);

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <fnmatch.h>
+#include <regex.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -21,16 +22,16 @@ enum {
 };
 
 /* The names that each table's last column may have, so that an added one shows. */
-static const char *const LAST_COLUMNS[][2] = {{"curves.csv", "@(alarm|*_high|date)"},
-                                              {"events.csv", "sentence"},
-                                              {"bars.csv", "prominence"},
-                                              {"points.csv", "@(field|weight|id)"},
-                                              {"cycles.csv", "weight"},
-                                              {"edges.csv", "to"},
-                                              {"triangles.csv", "c"},
-                                              {"field.csv", "field"},
-                                              {"regions.csv", "events"},
-                                              {"pairs.csv", "+([-+.e0-9])"}};
+static const char *const LAST_COLUMNS[][2] = {{"curves.csv", "^(alarm|.*_high|date)$"},
+                                              {"events.csv", "^sentence$"},
+                                              {"bars.csv", "^prominence$"},
+                                              {"points.csv", "^(field|weight|id)$"},
+                                              {"cycles.csv", "^weight$"},
+                                              {"edges.csv", "^to$"},
+                                              {"triangles.csv", "^c$"},
+                                              {"field.csv", "^field$"},
+                                              {"regions.csv", "^events$"},
+                                              {"pairs.csv", "^[-+.e0-9]+$"}};
 
 typedef struct old_folder {
     const char *path;
@@ -92,11 +93,20 @@ static bool can_go_on(bool was_read, const topotip_error *error) {
     return was_read || (error->status != TOPOTIP_NO_MEMORY && error->status != TOPOTIP_CANCELLED);
 }
 
+static bool matches(const char *pattern, const char *text) {
+    regex_t compiled;
+    if (regcomp(&compiled, pattern, REG_EXTENDED | REG_NOSUB) != 0)
+        return false;
+    const bool found = regexec(&compiled, text, 0, NULL, 0) == 0;
+    regfree(&compiled);
+    return found;
+}
+
 static bool has_own_header(const char *name, const stored_row *header) {
     for (size_t i = 0; i < sizeof LAST_COLUMNS / sizeof *LAST_COLUMNS; i++)
         if (strcmp(LAST_COLUMNS[i][0], name) == 0)
             return header->count > 0 &&
-                   fnmatch(LAST_COLUMNS[i][1], header->cells[header->count - 1], FNM_EXTMATCH) == 0;
+                   matches(LAST_COLUMNS[i][1], header->cells[header->count - 1]);
     return true;
 }
 

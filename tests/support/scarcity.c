@@ -21,7 +21,6 @@ bool may_allocate(void) {
 WRAP(malloc, (size_t size), (size))
 WRAP(calloc, (size_t count, size_t size), (count, size))
 WRAP(realloc, (void *block, size_t size), (block, size))
-WRAP(reallocarray, (void *block, size_t count, size_t size), (block, count, size))
 WRAP(strdup, (const char *text), (text))
 WRAP(strndup, (const char *text, size_t length), (text, length))
 WRAP(tsearch, (const void *key, void **root, int (*compare)(const void *, const void *)),
