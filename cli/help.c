@@ -2,7 +2,10 @@
 
 #include <string.h>
 
+#include "app/base/escapes.h"
 #include "app/options/values.h"
+
+enum { HELP_COLUMN = 27, LINE_WIDTH = 100 };
 
 static const char *const HEADINGS[OPTION_SECTIONS] = {
     [INPUT_SECTION] = "What to read",   [PREPARATION_SECTION] = "Making the frames",
@@ -19,15 +22,17 @@ option_name shell_name(const option_info *option) {
     return name;
 }
 
-void print_default(const option_info *option, const command *c, FILE *file) {
+default_note note_default(const option_info *option, const command *c) {
+    default_note note = {""};
     const command_options defaults = default_options(c->flag);
     json_t *json = option_json(option, &defaults);
     const json_t *value = json_is_array(json) ? json_array_get(json, 0) : json;
     if (json_is_number(value))
-        fprintf(file, " (default: %g)", json_number_value(value));
+        snprintf(note.text, sizeof note.text, " (default: %g)", json_number_value(value));
     if (json_is_string(value))
-        fprintf(file, " (default: %s)", json_string_value(value));
+        snprintf(note.text, sizeof note.text, " (default: %s)", json_string_value(value));
     json_decref(json);
+    return note;
 }
 
 void print_overview(FILE *file) {
@@ -40,15 +45,25 @@ void print_overview(FILE *file) {
           file);
 }
 
+/* Breaks lines between words, and starts each further one at HELP_COLUMN. */
+static void print_wrapped(const char *text, FILE *file) {
+    while (strlen(text) > LINE_WIDTH - HELP_COLUMN) {
+        const size_t length = whole_words(text, LINE_WIDTH - HELP_COLUMN);
+        fprintf(file, "%.*s\n%*s", (int)length, text, HELP_COLUMN, "");
+        text += length + strspn(text + length, " ");
+    }
+    fprintf(file, "%s\n", text);
+}
+
 static void print_option(const option_info *option, const command *c, FILE *file) {
-    char usage[64];
+    char usage[64], help[256];
     snprintf(usage, sizeof usage, "--%s %s", shell_name(option).text, option->placeholder);
     if (option->letter)
-        fprintf(file, "  -%c, %-20s %s", option->letter, usage, option->help);
+        fprintf(file, "  -%c, %-20s ", option->letter, usage);
     else
-        fprintf(file, "      %-20s %s", usage, option->help);
-    print_default(option, c, file);
-    fputc('\n', file);
+        fprintf(file, "      %-20s ", usage);
+    snprintf(help, sizeof help, "%s%s", option->help, note_default(option, c).text);
+    print_wrapped(help, file);
 }
 
 void print_help(const command *c, FILE *file) {

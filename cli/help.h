@@ -10,8 +10,13 @@ typedef struct option_name {
 
 /* With dashes for underscores, and none before it. */
 option_name shell_name(const option_info *option);
-/* As " (default: 20)", where the command has one worth saying. */
-void print_default(const option_info *option, const command *c, FILE *file);
+
+typedef struct default_note {
+    char text[48];
+} default_note;
+
+/* As " (default: 20)", or empty where the command has none worth saying. */
+default_note note_default(const option_info *option, const command *c);
 
 void print_overview(FILE *file);
 void print_help(const command *c, FILE *file);

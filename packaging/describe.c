@@ -20,8 +20,7 @@ static void put_option(const option_info *option, const command *owner) {
     put_roff(shell_name(option).text);
     printf("\\fR \\fI%s\\fR\n", option->placeholder);
     put_roff(option->help);
-    print_default(option, owner, stdout);
-    putchar('\n');
+    puts(note_default(option, owner).text);
 }
 
 static void print_manual(void) {

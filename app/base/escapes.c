@@ -100,3 +100,10 @@ int cut_length(const char *text, size_t most) {
 void end_at_character(char *text, size_t size) {
     text[cut_length(text, size - 1)] = '\0';
 }
+
+size_t whole_words(const char *text, size_t most) {
+    for (size_t length = most; length > 0; length--)
+        if (text[length - 1] == ' ')
+            return length - 1;
+    return strcspn(text, " ");
+}

@@ -28,4 +28,7 @@ int cut_length(const char *text, size_t most);
 /* Drops the half of a character that snprintf may have left at the end of a full buffer. */
 void end_at_character(char *text, size_t size);
 
+/* The length up to the last space in the first `most` bytes, or else that of the first word. */
+size_t whole_words(const char *text, size_t most);
+
 #endif

@@ -22,18 +22,18 @@ const command COMMANDS[] = {
      "Ctrl-C or the end of the input makes DIR a results folder. The same command goes on from it.",
      WATCH, 1, 1, watch_command},
     {"fmri", "SCAN... -o DIR", "which regions of a brain changed between scans",
-     "Two or more NIfTI scans, earliest first, and an --atlas. By default there are 51 frames in "
-     "all.\n"
+     "Give two or more NIfTI scans, earliest first, and an --atlas. By default, frames are\n"
+     "reconstructed between the scans to make about 51; --steps 0 leaves them out, and is faster.\n"
      "This is a research tool, validated on phantoms, and no clinical one.",
      FMRI, 2, SIZE_MAX, fmri_command},
     {"report", "DIR", "redraw the page and the figures of a results folder",
      "It reads the folder alone, and replaces its report.html and figures.", REPORT, 1, 1,
      report_command},
-    {"homology", "CLOUD", "the bars and cycles of one cloud, as JSON",
+    {"homology", "CLOUD", "the loops of one cloud and the points on each, as JSON",
      "CLOUD is a table or an array with a point per row, or - for standard input.\n"
      "-o FILE writes there instead of to standard output.",
      HOMOLOGY, 1, 1, homology_command},
-    {"compare", "A B", "the transport from one cloud to another, as JSON",
+    {"compare", "A B", "how far two clouds differ in shape and in loops, as JSON",
      "A and B are tables or arrays with a point per row. A is the reference, and sets the scale.\n"
      "-o DIR also writes both couplings there, as NumPy arrays.",
      COMPARE, 2, 2, compare_command},

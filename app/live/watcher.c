@@ -141,12 +141,11 @@ static bool check_is_later(const watcher *w, const input_series *series, double 
     if (w->frames_found == 0 || time > w->last_time)
         return true;
     if (time == w->last_time && !w->is_given_frames)
-        return BAD_INPUT(
-            error,
-            "%s: more of the frame at %s has come, after it had rested at the size of those before "
-            "and been "
-            "taken as whole. To take it again, give all the frames and add " OPT("force=True"),
-            series->sources.paths[0], describe_time(series, time).text);
+        return BAD_INPUT(error,
+                         "%s: more of the frame at %s has come, but it was already taken as whole, "
+                         "since it had as many rows as the frames before and then paused. To take "
+                         "it again, give all the frames and add " OPT("force=True"),
+                         series->sources.paths[0], describe_time(series, time).text);
     return BAD_INPUT(error,
                      "%s: a frame at %s comes after one at %s, but watched frames must come whole "
                      "and in order of time",

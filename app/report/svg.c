@@ -71,14 +71,6 @@ void draw_text(FILE *file, double x, double y, text_style style, const char *tex
     draw_part(file, x, y, style, text, strlen(text));
 }
 
-/* The length up to the last space in the first `most` bytes, or else that of the first word. */
-static size_t whole_words(const char *text, size_t most) {
-    for (size_t length = most; length > 0; length--)
-        if (text[length - 1] == ' ')
-            return length - 1;
-    return strcspn(text, " ");
-}
-
 double draw_paragraph(FILE *file, double x, double y, double width, text_style style,
                       const char *text) {
     const size_t most = (size_t)(width / (style == HEADING ? LETTER_WIDTH : 5.4));

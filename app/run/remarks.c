@@ -55,7 +55,7 @@ static name_list other_measures(const topotip_settings *settings, const group_re
     if (has_order(result->series))
         names[count++] = "local order";
     if (!result->findings->scope.by_sampling && result->findings->scope.has_diagram)
-        names[count++] = "the diagram";
+        names[count++] = "the persistence diagram";
     name_list phrase;
     snprintf(phrase.text, sizeof phrase.text, "%s%.200s and %s", count > 1 ? ", " : "",
              list_names(names, count - 1).text, names[count - 1]);
@@ -67,7 +67,9 @@ static json_t *with_what_was_tested(json_t *list, const run_results *run,
     const topotip_settings *settings = &run->options.settings;
     const topotip_scope *scope = &result->findings->scope;
     if (scope->frames < 2)
-        return remark(list, "Nothing could be tested, which takes two frames of three points.");
+        return remark(
+            list,
+            "Nothing could be tested: that needs two frames, each with three distinct points.");
     list = remark(list, "Tested in %zu frames, for steps and drifts: %s, size%s.", scope->frames,
                   counted_features(settings, true), other_measures(settings, result).text);
     if (!isfinite(scope->least_growth))
@@ -85,13 +87,14 @@ static json_t *with_fluctuations(json_t *list, const group_results *result) {
     if (scope->size_sway > 0)
         list = remark(list,
                       "The size fluctuates by about %.2g%%, which is more than sampling explains, "
-                      "but keeps no new level.",
+                      "but settles at no new level.",
                       fmin(100 * scope->size_sway, 99));
     if (scope->shape_sways)
-        list = remark(list, "The shape fluctuates by more than sampling explains, but keeps no new "
-                            "form.");
+        list = remark(list,
+                      "The shape fluctuates by more than sampling explains, but settles in no new "
+                      "form.");
     if (scope->has_odd_frame)
-        list = remark(list, "The frame at %s is unlike the rest, but a change must last.",
+        list = remark(list, "The frame at %s is unlike the rest, but one odd frame is no event.",
                       at(result, scope->odd_time).text);
     return list;
 }
@@ -177,7 +180,7 @@ static json_t *with_choice(json_t *list, const run_results *run, const topotip_s
         snprintf(cycle, sizeof cycle, "The signal has a cycle of about %zu samples", plan->period);
     if (plan->length_count > 1)
         snprintf(tried, sizeof tried,
-                 " The p-values allow for having tried %s lengths, from %zu to %zu.",
+                 " The p-values allow for having tried %s window lengths, from %zu to %zu.",
                  in_words(plan->length_count, false).text, plan->lengths[0],
                  plan->lengths[plan->length_count - 1]);
     list = remark(list, "%s. It was read as with --delay %zu,%zu --window %zu.%s", cycle,
@@ -209,8 +212,8 @@ json_t *remarks_json(const run_results *run, const group_results *result) {
                       counted_features(&run->options.settings, false));
     if (findings->scope.by_sampling && findings->scope.frames > 1)
         list = remark(list,
-                      "%zu frames are too few to show their own noise, so they were judged against "
-                      "that of sampling the points.",
+                      "%zu frames are too few to show how the series fluctuates, so changes were "
+                      "judged against the noise of sampling the points.",
                       findings->scope.frames);
     return with_strays(with_counts(with_moves(with_fluctuations(list, result), result), result),
                        result);

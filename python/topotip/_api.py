@@ -106,53 +106,64 @@ def run(
         progress: Whether to draw a bar. By default, in a terminal or a notebook. Unless it is
             False, a long run also prints its expected time.
         executor: A `concurrent.futures` executor or a Dask client, to share the frames among.
-        parts: How many tasks that makes.
+        parts: How many tasks the executor is given.
 
     Options:
         array: the points' entry of obsm, variable of a Dataset or array of an NPZ file.
         time: the time column (default: time, t, date or frame).
-        id: the column that tracks each point between frames.
-        group: analyse each group of rows as its own series.
+        id: the column that names each point, so that it can be followed between frames.
+        group: the columns whose values split the rows into separate series.
         weights: a column of the points' masses; with arrays, an array for each.
-        columns: the coordinates, by name or by number from 1.
-        min_score: leave out the points to which a tracker gave a lower score.
+        columns: the columns of the coordinates, by name or by number from 1.
+        min_score: leave out the points that a tracker scored lower than this.
         drop_missing: leave out rows with a missing value, and count them.
-        distances: each frame is a square matrix of distances.
-        box: periodic sides, 0 if open; none ignores a file's box, or the globe.
-        signal: a row is a sample of a signal; choose its delay and window.
-        delay: the dimension and the lag of a delay embedding.
-        window: cut signals into frames of so many points.
-        in_order: a signal's rows follow one another, whatever gaps its times show.
-        every: keep every Nth frame; windows move by N (default: half).
-        standardize: give each coordinate the reference's unit spread.
-        embed: none, umap for one of all frames, or separate for one each.
-        max_points: keep a seeded sample of so many points of larger frames.
-        landmarks: cover larger frames by so many points, with a known error.
-        dim: 0 for clusters, 1 for loops, 2 for cavities.
-        cycles: how many of the longest bars to keep, per dimension.
-        ties: geometric, or index for Ripserer's cycles.
-        threshold: the longest edge; bars alive there are cut off.
-        incidence: binary, or harmonic for graded weights.
-        kernel: gaussian, euclidean or squared.
-        alpha: weight of geom against topo.
-        beta: weight of hyper.
-        gamma: weight of he_v in he_sym.
-        eps_points: regularisation of the point coupling; 0 is exact.
-        eps_cycles: regularisation of the cycle coupling; 0 is exact.
-        max_iterations: outer steps of one solve.
-        field: entropy of a point's cycles, or its share of geom.
-        geodesic: mds, or lifted to keep distances exact.
-        match: pair points by transport, or by id.
-        pace: even, or at the rates of the neighbours.
-        unpaired: in under 12 frames, report only change past sampling noise.
-        reference: the frame to compare with (default: the first).
-        steps: how many frames to reconstruct between each two.
-        keyframes: keep so many evenly spaced frames, and reconstruct the rest.
-        bootstrap: add 95% bands to the curves, from so many more runs.
+        distances: read each frame as a square matrix of distances, and not as points.
+        box: the sides of a periodic box, with 0 for an open axis; none ignores a file's box, and
+            takes longitude and latitude as plain numbers.
+        signal: read each row as a sample of a signal, and choose the delay and the window.
+        delay: make each point of a signal from DIM samples that lie LAG samples apart.
+        window: cut a signal into frames of this many points.
+        in_order: take a signal's rows as successive samples, even where its times have gaps.
+        every: keep every Nth frame; for a signal, move the window by N samples (default: all
+            frames, or half a window).
+        standardize: rescale each coordinate to a mean of 0 and a deviation of 1 in the reference.
+        embed: put the points in a plane first: none, umap for all frames together, or separate for
+            a UMAP of each.
+        max_points: keep a random sample of this many points of each larger frame.
+        landmarks: replace each larger frame by this many well-spread points, which bounds the error
+            of its bars.
+        dim: which features the bars follow: 0 for clusters, 1 for loops, 2 for cavities.
+        cycles: how many of each frame's longest bars to keep, per dimension.
+        ties: how equal edges are ordered: geometric, which row order cannot change, or index, for
+            the cycles of Ripserer.jl.
+        threshold: ignore edges longer than this; a bar that is still alive there is cut off.
+        incidence: how points belong to a cycle: binary, for on or off it, or harmonic, for graded
+            weights.
+        kernel: the function of distance that geom compares: gaussian, euclidean or squared.
+        alpha: the weight of geom in the transport's cost, from 0 to 1; topo has the rest.
+        beta: the weight of hyper in the transport's cost.
+        gamma: the weight of he_v in he_sym, from 0 to 1; he_e has the rest.
+        eps_points: how much the matching of points is blurred; 0 is exact and slower.
+        eps_cycles: how much the matching of cycles is blurred; 0 is exact.
+        max_iterations: the most steps that one transport solve may take.
+        field: what each point's field measures: entropy, the change in that of its cycles, or geom,
+            its share of geom.
+        geodesic: where reconstructed frames lie: mds, in the input's dimension, or lifted, in twice
+            as many, where their distances are exact.
+        match: how reconstruction pairs the points of two frames: transport, or id.
+        pace: how reconstructed frames move through a gap: even, or neighbours, at the speeds of the
+            gaps on either side.
+        unpaired: in under 12 frames, test frames as independent samples even if their points have
+            ids.
+        reference: the time of the frame that the others are compared with (default: the first).
+        steps: how many frames to reconstruct between each two observed ones.
+        keyframes: keep this many evenly spaced frames and reconstruct the rest; 0 keeps all.
+        bootstrap: add 95% bands to the curves, from this many more runs on resampled points.
         all_pairs: also compare every frame with every other.
         fixed_axes: count a shift, a turn or a mirror image as change too.
-        seed: seeds all random numbers.
-        cpu: the widest instructions: plain, neon, avx2 or avx512.
+        seed: the seed of all random numbers.
+        cpu: the widest vector instructions to use, if the CPU has them: plain, neon, avx2 or
+            avx512.
         force: replace existing results.
         threads: the most threads to use (default: one per core).
         quiet: print only errors and warnings.
@@ -226,47 +237,58 @@ def reconstruct(
     Options:
         array: the points' entry of obsm, variable of a Dataset or array of an NPZ file.
         time: the time column (default: time, t, date or frame).
-        id: the column that tracks each point between frames.
-        group: analyse each group of rows as its own series.
+        id: the column that names each point, so that it can be followed between frames.
+        group: the columns whose values split the rows into separate series.
         weights: a column of the points' masses; with arrays, an array for each.
-        columns: the coordinates, by name or by number from 1.
-        min_score: leave out the points to which a tracker gave a lower score.
+        columns: the columns of the coordinates, by name or by number from 1.
+        min_score: leave out the points that a tracker scored lower than this.
         drop_missing: leave out rows with a missing value, and count them.
-        distances: each frame is a square matrix of distances.
-        box: periodic sides, 0 if open; none ignores a file's box, or the globe.
-        signal: a row is a sample of a signal; choose its delay and window.
-        delay: the dimension and the lag of a delay embedding.
-        window: cut signals into frames of so many points.
-        in_order: a signal's rows follow one another, whatever gaps its times show.
-        every: keep every Nth frame; windows move by N (default: half).
-        standardize: give each coordinate the reference's unit spread.
-        embed: none, umap for one of all frames, or separate for one each.
-        max_points: keep a seeded sample of so many points of larger frames.
-        landmarks: cover larger frames by so many points, with a known error.
-        dim: 0 for clusters, 1 for loops, 2 for cavities.
-        cycles: how many of the longest bars to keep, per dimension.
-        ties: geometric, or index for Ripserer's cycles.
-        threshold: the longest edge; bars alive there are cut off.
-        incidence: binary, or harmonic for graded weights.
-        kernel: gaussian, euclidean or squared.
-        alpha: weight of geom against topo.
-        beta: weight of hyper.
-        gamma: weight of he_v in he_sym.
-        eps_points: regularisation of the point coupling; 0 is exact.
-        eps_cycles: regularisation of the cycle coupling; 0 is exact.
-        max_iterations: outer steps of one solve.
-        field: entropy of a point's cycles, or its share of geom.
-        geodesic: mds, or lifted to keep distances exact.
-        match: pair points by transport, or by id.
-        pace: even, or at the rates of the neighbours.
-        unpaired: in under 12 frames, report only change past sampling noise.
-        reference: the frame to compare with (default: the first).
-        keyframes: keep so many evenly spaced frames, and reconstruct the rest.
-        bootstrap: add 95% bands to the curves, from so many more runs.
+        distances: read each frame as a square matrix of distances, and not as points.
+        box: the sides of a periodic box, with 0 for an open axis; none ignores a file's box, and
+            takes longitude and latitude as plain numbers.
+        signal: read each row as a sample of a signal, and choose the delay and the window.
+        delay: make each point of a signal from DIM samples that lie LAG samples apart.
+        window: cut a signal into frames of this many points.
+        in_order: take a signal's rows as successive samples, even where its times have gaps.
+        every: keep every Nth frame; for a signal, move the window by N samples (default: all
+            frames, or half a window).
+        standardize: rescale each coordinate to a mean of 0 and a deviation of 1 in the reference.
+        embed: put the points in a plane first: none, umap for all frames together, or separate for
+            a UMAP of each.
+        max_points: keep a random sample of this many points of each larger frame.
+        landmarks: replace each larger frame by this many well-spread points, which bounds the error
+            of its bars.
+        dim: which features the bars follow: 0 for clusters, 1 for loops, 2 for cavities.
+        cycles: how many of each frame's longest bars to keep, per dimension.
+        ties: how equal edges are ordered: geometric, which row order cannot change, or index, for
+            the cycles of Ripserer.jl.
+        threshold: ignore edges longer than this; a bar that is still alive there is cut off.
+        incidence: how points belong to a cycle: binary, for on or off it, or harmonic, for graded
+            weights.
+        kernel: the function of distance that geom compares: gaussian, euclidean or squared.
+        alpha: the weight of geom in the transport's cost, from 0 to 1; topo has the rest.
+        beta: the weight of hyper in the transport's cost.
+        gamma: the weight of he_v in he_sym, from 0 to 1; he_e has the rest.
+        eps_points: how much the matching of points is blurred; 0 is exact and slower.
+        eps_cycles: how much the matching of cycles is blurred; 0 is exact.
+        max_iterations: the most steps that one transport solve may take.
+        field: what each point's field measures: entropy, the change in that of its cycles, or geom,
+            its share of geom.
+        geodesic: where reconstructed frames lie: mds, in the input's dimension, or lifted, in twice
+            as many, where their distances are exact.
+        match: how reconstruction pairs the points of two frames: transport, or id.
+        pace: how reconstructed frames move through a gap: even, or neighbours, at the speeds of the
+            gaps on either side.
+        unpaired: in under 12 frames, test frames as independent samples even if their points have
+            ids.
+        reference: the time of the frame that the others are compared with (default: the first).
+        keyframes: keep this many evenly spaced frames and reconstruct the rest; 0 keeps all.
+        bootstrap: add 95% bands to the curves, from this many more runs on resampled points.
         all_pairs: also compare every frame with every other.
         fixed_axes: count a shift, a turn or a mirror image as change too.
-        seed: seeds all random numbers.
-        cpu: the widest instructions: plain, neon, avx2 or avx512.
+        seed: the seed of all random numbers.
+        cpu: the widest vector instructions to use, if the CPU has them: plain, neon, avx2 or
+            avx512.
         output: where to write the results.
         force: replace existing results.
         threads: the most threads to use (default: one per core).
@@ -356,56 +378,68 @@ def run_many(
             that are finished there are not redone, and those that were stopped resume.
         executor: A `concurrent.futures` executor or a Dask client. Each task uses one thread,
             unless `threads` says more.
-        table: Which to return.
+        table: Which of the results' tables to return.
         progress: Whether to draw a bar. By default, in a terminal.
 
     Options:
         array: the points' entry of obsm, variable of a Dataset or array of an NPZ file.
         time: the time column (default: time, t, date or frame).
-        id: the column that tracks each point between frames.
-        group: analyse each group of rows as its own series.
+        id: the column that names each point, so that it can be followed between frames.
+        group: the columns whose values split the rows into separate series.
         weights: a column of the points' masses; with arrays, an array for each.
-        columns: the coordinates, by name or by number from 1.
-        min_score: leave out the points to which a tracker gave a lower score.
-        transform_kind: world, or flirt for a matrix of FSL's.
+        columns: the columns of the coordinates, by name or by number from 1.
+        min_score: leave out the points that a tracker scored lower than this.
+        transform_kind: what that matrix maps: world for millimetres, or flirt if FSL's FLIRT made
+            it.
         assume_aligned: compare the scans even if the head seems to have moved.
         drop_missing: leave out rows with a missing value, and count them.
-        distances: each frame is a square matrix of distances.
-        box: periodic sides, 0 if open; none ignores a file's box, or the globe.
-        signal: a row is a sample of a signal; choose its delay and window.
-        delay: the dimension and the lag of a delay embedding.
-        window: cut signals into frames of so many points.
-        in_order: a signal's rows follow one another, whatever gaps its times show.
-        every: keep every Nth frame; windows move by N (default: half).
-        standardize: give each coordinate the reference's unit spread.
-        embed: none, umap for one of all frames, or separate for one each.
-        max_points: keep a seeded sample of so many points of larger frames.
-        landmarks: cover larger frames by so many points, with a known error.
-        dim: 0 for clusters, 1 for loops, 2 for cavities.
-        cycles: how many of the longest bars to keep, per dimension.
-        ties: geometric, or index for Ripserer's cycles.
-        threshold: the longest edge; bars alive there are cut off.
-        incidence: binary, or harmonic for graded weights.
-        kernel: gaussian, euclidean or squared.
-        alpha: weight of geom against topo.
-        beta: weight of hyper.
-        gamma: weight of he_v in he_sym.
-        eps_points: regularisation of the point coupling; 0 is exact.
-        eps_cycles: regularisation of the cycle coupling; 0 is exact.
-        max_iterations: outer steps of one solve.
-        field: entropy of a point's cycles, or its share of geom.
-        geodesic: mds, or lifted to keep distances exact.
-        match: pair points by transport, or by id.
-        pace: even, or at the rates of the neighbours.
-        unpaired: in under 12 frames, report only change past sampling noise.
-        reference: the frame to compare with (default: the first).
-        steps: how many frames to reconstruct between each two.
-        keyframes: keep so many evenly spaced frames, and reconstruct the rest.
-        bootstrap: add 95% bands to the curves, from so many more runs.
+        distances: read each frame as a square matrix of distances, and not as points.
+        box: the sides of a periodic box, with 0 for an open axis; none ignores a file's box, and
+            takes longitude and latitude as plain numbers.
+        signal: read each row as a sample of a signal, and choose the delay and the window.
+        delay: make each point of a signal from DIM samples that lie LAG samples apart.
+        window: cut a signal into frames of this many points.
+        in_order: take a signal's rows as successive samples, even where its times have gaps.
+        every: keep every Nth frame; for a signal, move the window by N samples (default: all
+            frames, or half a window).
+        standardize: rescale each coordinate to a mean of 0 and a deviation of 1 in the reference.
+        embed: put the points in a plane first: none, umap for all frames together, or separate for
+            a UMAP of each.
+        max_points: keep a random sample of this many points of each larger frame.
+        landmarks: replace each larger frame by this many well-spread points, which bounds the error
+            of its bars.
+        dim: which features the bars follow: 0 for clusters, 1 for loops, 2 for cavities.
+        cycles: how many of each frame's longest bars to keep, per dimension.
+        ties: how equal edges are ordered: geometric, which row order cannot change, or index, for
+            the cycles of Ripserer.jl.
+        threshold: ignore edges longer than this; a bar that is still alive there is cut off.
+        incidence: how points belong to a cycle: binary, for on or off it, or harmonic, for graded
+            weights.
+        kernel: the function of distance that geom compares: gaussian, euclidean or squared.
+        alpha: the weight of geom in the transport's cost, from 0 to 1; topo has the rest.
+        beta: the weight of hyper in the transport's cost.
+        gamma: the weight of he_v in he_sym, from 0 to 1; he_e has the rest.
+        eps_points: how much the matching of points is blurred; 0 is exact and slower.
+        eps_cycles: how much the matching of cycles is blurred; 0 is exact.
+        max_iterations: the most steps that one transport solve may take.
+        field: what each point's field measures: entropy, the change in that of its cycles, or geom,
+            its share of geom.
+        geodesic: where reconstructed frames lie: mds, in the input's dimension, or lifted, in twice
+            as many, where their distances are exact.
+        match: how reconstruction pairs the points of two frames: transport, or id.
+        pace: how reconstructed frames move through a gap: even, or neighbours, at the speeds of the
+            gaps on either side.
+        unpaired: in under 12 frames, test frames as independent samples even if their points have
+            ids.
+        reference: the time of the frame that the others are compared with (default: the first).
+        steps: how many frames to reconstruct between each two observed ones.
+        keyframes: keep this many evenly spaced frames and reconstruct the rest; 0 keeps all.
+        bootstrap: add 95% bands to the curves, from this many more runs on resampled points.
         all_pairs: also compare every frame with every other.
         fixed_axes: count a shift, a turn or a mirror image as change too.
-        seed: seeds all random numbers.
-        cpu: the widest instructions: plain, neon, avx2 or avx512.
+        seed: the seed of all random numbers.
+        cpu: the widest vector instructions to use, if the CPU has them: plain, neon, avx2 or
+            avx512.
         force: replace existing results.
         threads: the most threads to use (default: one per core).
         quiet: print only errors and warnings.
@@ -472,32 +506,41 @@ def fmri(
             False, a long run also prints its expected time.
 
     Options:
-        transform_kind: world, or flirt for a matrix of FSL's.
+        transform_kind: what that matrix maps: world for millimetres, or flirt if FSL's FLIRT made
+            it.
         assume_aligned: compare the scans even if the head seems to have moved.
-        embed: none, umap for one of all frames, or separate for one each.
-        max_points: keep a seeded sample of so many points of larger frames.
-        dim: 0 for clusters, 1 for loops, 2 for cavities.
-        cycles: how many of the longest bars to keep, per dimension.
-        ties: geometric, or index for Ripserer's cycles.
-        threshold: the longest edge; bars alive there are cut off.
-        incidence: binary, or harmonic for graded weights.
-        kernel: gaussian, euclidean or squared.
-        alpha: weight of geom against topo.
-        beta: weight of hyper.
-        gamma: weight of he_v in he_sym.
-        eps_points: regularisation of the point coupling; 0 is exact.
-        eps_cycles: regularisation of the cycle coupling; 0 is exact.
-        max_iterations: outer steps of one solve.
-        field: entropy of a point's cycles, or its share of geom.
-        geodesic: mds, or lifted to keep distances exact.
-        match: pair points by transport, or by id.
-        pace: even, or at the rates of the neighbours.
-        unpaired: in under 12 frames, report only change past sampling noise.
-        steps: how many frames to reconstruct between each two.
-        bootstrap: add 95% bands to the curves, from so many more runs.
+        embed: put the points in a plane first: none, umap for all frames together, or separate for
+            a UMAP of each.
+        max_points: keep a random sample of this many points of each larger frame.
+        dim: which features the bars follow: 0 for clusters, 1 for loops, 2 for cavities.
+        cycles: how many of each frame's longest bars to keep, per dimension.
+        ties: how equal edges are ordered: geometric, which row order cannot change, or index, for
+            the cycles of Ripserer.jl.
+        threshold: ignore edges longer than this; a bar that is still alive there is cut off.
+        incidence: how points belong to a cycle: binary, for on or off it, or harmonic, for graded
+            weights.
+        kernel: the function of distance that geom compares: gaussian, euclidean or squared.
+        alpha: the weight of geom in the transport's cost, from 0 to 1; topo has the rest.
+        beta: the weight of hyper in the transport's cost.
+        gamma: the weight of he_v in he_sym, from 0 to 1; he_e has the rest.
+        eps_points: how much the matching of points is blurred; 0 is exact and slower.
+        eps_cycles: how much the matching of cycles is blurred; 0 is exact.
+        max_iterations: the most steps that one transport solve may take.
+        field: what each point's field measures: entropy, the change in that of its cycles, or geom,
+            its share of geom.
+        geodesic: where reconstructed frames lie: mds, in the input's dimension, or lifted, in twice
+            as many, where their distances are exact.
+        match: how reconstruction pairs the points of two frames: transport, or id.
+        pace: how reconstructed frames move through a gap: even, or neighbours, at the speeds of the
+            gaps on either side.
+        unpaired: in under 12 frames, test frames as independent samples even if their points have
+            ids.
+        steps: how many frames to reconstruct between each two observed ones.
+        bootstrap: add 95% bands to the curves, from this many more runs on resampled points.
         all_pairs: also compare every frame with every other.
-        seed: seeds all random numbers.
-        cpu: the widest instructions: plain, neon, avx2 or avx512.
+        seed: the seed of all random numbers.
+        cpu: the widest vector instructions to use, if the CPU has them: plain, neon, avx2 or
+            avx512.
         force: replace existing results.
         threads: the most threads to use (default: one per core).
         quiet: print only errors and warnings.
@@ -547,25 +590,29 @@ def homology(
     Options:
         array: the points' entry of obsm, variable of a Dataset or array of an NPZ file.
         time: the time column (default: time, t, date or frame).
-        id: the column that tracks each point between frames.
+        id: the column that names each point, so that it can be followed between frames.
         weights: a column of the points' masses; with arrays, an array for each.
-        columns: the coordinates, by name or by number from 1.
-        min_score: leave out the points to which a tracker gave a lower score.
+        columns: the columns of the coordinates, by name or by number from 1.
+        min_score: leave out the points that a tracker scored lower than this.
         drop_missing: leave out rows with a missing value, and count them.
-        distances: each frame is a square matrix of distances.
-        box: periodic sides, 0 if open; none ignores a file's box, or the globe.
-        delay: the dimension and the lag of a delay embedding.
-        in_order: a signal's rows follow one another, whatever gaps its times show.
-        standardize: give each coordinate the reference's unit spread.
-        max_points: keep a seeded sample of so many points of larger frames.
-        landmarks: cover larger frames by so many points, with a known error.
-        dim: 0 for clusters, 1 for loops, 2 for cavities.
-        cycles: how many of the longest bars to keep, per dimension.
-        ties: geometric, or index for Ripserer's cycles.
-        threshold: the longest edge; bars alive there are cut off.
-        incidence: binary, or harmonic for graded weights.
-        gamma: weight of he_v in he_sym.
-        seed: seeds all random numbers.
+        distances: read each frame as a square matrix of distances, and not as points.
+        box: the sides of a periodic box, with 0 for an open axis; none ignores a file's box, and
+            takes longitude and latitude as plain numbers.
+        delay: make each point of a signal from DIM samples that lie LAG samples apart.
+        in_order: take a signal's rows as successive samples, even where its times have gaps.
+        standardize: rescale each coordinate to a mean of 0 and a deviation of 1 in the reference.
+        max_points: keep a random sample of this many points of each larger frame.
+        landmarks: replace each larger frame by this many well-spread points, which bounds the error
+            of its bars.
+        dim: which features the bars follow: 0 for clusters, 1 for loops, 2 for cavities.
+        cycles: how many of each frame's longest bars to keep, per dimension.
+        ties: how equal edges are ordered: geometric, which row order cannot change, or index, for
+            the cycles of Ripserer.jl.
+        threshold: ignore edges longer than this; a bar that is still alive there is cut off.
+        incidence: how points belong to a cycle: binary, for on or off it, or harmonic, for graded
+            weights.
+        gamma: the weight of he_v in he_sym, from 0 to 1; he_e has the rest.
+        seed: the seed of all random numbers.
         force: replace existing results.
         threads: the most threads to use (default: one per core).
         quiet: print only errors and warnings.
@@ -620,40 +667,46 @@ def compare(
     Args:
         a: The reference, which sets the scale. Any cloud that `homology` takes.
         b: The other. For two arrays, `weights` may be a pair of arrays.
-        couplings: Whether to keep them. That of the points has a number for every two, so large
-            clouds need False.
+        couplings: Whether to keep the two couplings. That of the points is a matrix of
+            len(a) x len(b), so give False for large clouds.
         output: A folder for the command's files as well.
 
     Options:
         array: the points' entry of obsm, variable of a Dataset or array of an NPZ file.
         time: the time column (default: time, t, date or frame).
-        id: the column that tracks each point between frames.
+        id: the column that names each point, so that it can be followed between frames.
         weights: a column of the points' masses; with arrays, an array for each.
-        columns: the coordinates, by name or by number from 1.
-        min_score: leave out the points to which a tracker gave a lower score.
+        columns: the columns of the coordinates, by name or by number from 1.
+        min_score: leave out the points that a tracker scored lower than this.
         drop_missing: leave out rows with a missing value, and count them.
-        distances: each frame is a square matrix of distances.
-        box: periodic sides, 0 if open; none ignores a file's box, or the globe.
-        delay: the dimension and the lag of a delay embedding.
-        in_order: a signal's rows follow one another, whatever gaps its times show.
-        standardize: give each coordinate the reference's unit spread.
-        max_points: keep a seeded sample of so many points of larger frames.
-        landmarks: cover larger frames by so many points, with a known error.
-        dim: 0 for clusters, 1 for loops, 2 for cavities.
-        cycles: how many of the longest bars to keep, per dimension.
-        ties: geometric, or index for Ripserer's cycles.
-        threshold: the longest edge; bars alive there are cut off.
-        incidence: binary, or harmonic for graded weights.
-        kernel: gaussian, euclidean or squared.
-        alpha: weight of geom against topo.
-        beta: weight of hyper.
-        gamma: weight of he_v in he_sym.
-        eps_points: regularisation of the point coupling; 0 is exact.
-        eps_cycles: regularisation of the cycle coupling; 0 is exact.
-        max_iterations: outer steps of one solve.
-        field: entropy of a point's cycles, or its share of geom.
-        seed: seeds all random numbers.
-        cpu: the widest instructions: plain, neon, avx2 or avx512.
+        distances: read each frame as a square matrix of distances, and not as points.
+        box: the sides of a periodic box, with 0 for an open axis; none ignores a file's box, and
+            takes longitude and latitude as plain numbers.
+        delay: make each point of a signal from DIM samples that lie LAG samples apart.
+        in_order: take a signal's rows as successive samples, even where its times have gaps.
+        standardize: rescale each coordinate to a mean of 0 and a deviation of 1 in the reference.
+        max_points: keep a random sample of this many points of each larger frame.
+        landmarks: replace each larger frame by this many well-spread points, which bounds the error
+            of its bars.
+        dim: which features the bars follow: 0 for clusters, 1 for loops, 2 for cavities.
+        cycles: how many of each frame's longest bars to keep, per dimension.
+        ties: how equal edges are ordered: geometric, which row order cannot change, or index, for
+            the cycles of Ripserer.jl.
+        threshold: ignore edges longer than this; a bar that is still alive there is cut off.
+        incidence: how points belong to a cycle: binary, for on or off it, or harmonic, for graded
+            weights.
+        kernel: the function of distance that geom compares: gaussian, euclidean or squared.
+        alpha: the weight of geom in the transport's cost, from 0 to 1; topo has the rest.
+        beta: the weight of hyper in the transport's cost.
+        gamma: the weight of he_v in he_sym, from 0 to 1; he_e has the rest.
+        eps_points: how much the matching of points is blurred; 0 is exact and slower.
+        eps_cycles: how much the matching of cycles is blurred; 0 is exact.
+        max_iterations: the most steps that one transport solve may take.
+        field: what each point's field measures: entropy, the change in that of its cycles, or geom,
+            its share of geom.
+        seed: the seed of all random numbers.
+        cpu: the widest vector instructions to use, if the CPU has them: plain, neon, avx2 or
+            avx512.
         force: replace existing results.
         threads: the most threads to use (default: one per core).
         quiet: print only errors and warnings.
@@ -702,17 +755,18 @@ def simulate(
     """A series from one of the paper's systems, with a row per point.
 
     Args:
-        model: A ring collapses, two clusters merge, or a swarm forms a mill.
+        model: In `rvp` a ring collapses, in `double-well` two clusters merge, and in `dorsogna` a
+            swarm forms a mill.
         output: A file for the table as well.
 
     Options:
         points: points per frame.
         frames: how many frames.
-        from_: the first h; for dorsogna, the first time.
-        to: the last h or time.
-        lesion: the signal that stroke's lesion loses; 0 for a rescan.
-        sampler: exact or metropolis.
-        seed: seeds all random numbers.
+        from_: the first value of the model's parameter h; for dorsogna, the first time.
+        to: the last value of h; for dorsogna, the last time.
+        lesion: for stroke, the share of its signal that the lesion loses; 0 makes a rescan.
+        sampler: how rvp and double-well draw their points: exact, or metropolis as in the paper.
+        seed: the seed of all random numbers.
         force: replace existing results.
         threads: the most threads to use (default: one per core).
         quiet: print only errors and warnings.

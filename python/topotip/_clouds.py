@@ -48,7 +48,10 @@ class Bar:
 
 @dataclass(frozen=True, eq=False)
 class Homology:
-    """The longest bars first, and `pe`, `he_v`, `he_e`, `he_sym` and `he_spectral`."""
+    """What `homology` found.
+
+    `bars` has the longest first. `entropies` has `pe`, `he_v`, `he_e`, `he_sym` and `he_spectral`.
+    """
 
     bars: list[Bar]
     entropies: dict[str, float]

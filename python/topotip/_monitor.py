@@ -89,8 +89,8 @@ class Monitor:
     >>> print(monitor.result())
 
     Attributes:
-        frames: How many it has had, with those that its folder held.
-        time: That of the last, as a number; or None.
+        frames: How many frames it has taken, counting those that were already in its folder.
+        time: The last frame's time as a number, or None before the first.
     """
 
     @refuses_unknown_options
@@ -145,37 +145,46 @@ class Monitor:
         Options:
             array: the points' entry of obsm, variable of a Dataset or array of an NPZ file.
             time: the time column (default: time, t, date or frame).
-            id: the column that tracks each point between frames.
+            id: the column that names each point, so that it can be followed between frames.
             weights: a column of the points' masses; with arrays, an array for each.
-            columns: the coordinates, by name or by number from 1.
-            min_score: leave out the points to which a tracker gave a lower score.
+            columns: the columns of the coordinates, by name or by number from 1.
+            min_score: leave out the points that a tracker scored lower than this.
             drop_missing: leave out rows with a missing value, and count them.
-            distances: each frame is a square matrix of distances.
-            box: periodic sides, 0 if open; none ignores a file's box, or the globe.
-            delay: the dimension and the lag of a delay embedding.
-            window: cut signals into frames of so many points.
-            in_order: a signal's rows follow one another, whatever gaps its times show.
-            every: keep every Nth frame; windows move by N (default: half).
-            standardize: give each coordinate the reference's unit spread.
-            max_points: keep a seeded sample of so many points of larger frames.
-            landmarks: cover larger frames by so many points, with a known error.
-            dim: 0 for clusters, 1 for loops, 2 for cavities.
-            cycles: how many of the longest bars to keep, per dimension.
-            ties: geometric, or index for Ripserer's cycles.
-            threshold: the longest edge; bars alive there are cut off.
-            incidence: binary, or harmonic for graded weights.
-            kernel: gaussian, euclidean or squared.
-            alpha: weight of geom against topo.
-            beta: weight of hyper.
-            gamma: weight of he_v in he_sym.
-            eps_points: regularisation of the point coupling; 0 is exact.
-            eps_cycles: regularisation of the cycle coupling; 0 is exact.
-            max_iterations: outer steps of one solve.
-            field: entropy of a point's cycles, or its share of geom.
-            unpaired: in under 12 frames, report only change past sampling noise.
+            distances: read each frame as a square matrix of distances, and not as points.
+            box: the sides of a periodic box, with 0 for an open axis; none ignores a file's box,
+                and takes longitude and latitude as plain numbers.
+            delay: make each point of a signal from DIM samples that lie LAG samples apart.
+            window: cut a signal into frames of this many points.
+            in_order: take a signal's rows as successive samples, even where its times have gaps.
+            every: keep every Nth frame; for a signal, move the window by N samples (default: all
+                frames, or half a window).
+            standardize: rescale each coordinate to a mean of 0 and a deviation of 1 in the
+                reference.
+            max_points: keep a random sample of this many points of each larger frame.
+            landmarks: replace each larger frame by this many well-spread points, which bounds the
+                error of its bars.
+            dim: which features the bars follow: 0 for clusters, 1 for loops, 2 for cavities.
+            cycles: how many of each frame's longest bars to keep, per dimension.
+            ties: how equal edges are ordered: geometric, which row order cannot change, or index,
+                for the cycles of Ripserer.jl.
+            threshold: ignore edges longer than this; a bar that is still alive there is cut off.
+            incidence: how points belong to a cycle: binary, for on or off it, or harmonic, for
+                graded weights.
+            kernel: the function of distance that geom compares: gaussian, euclidean or squared.
+            alpha: the weight of geom in the transport's cost, from 0 to 1; topo has the rest.
+            beta: the weight of hyper in the transport's cost.
+            gamma: the weight of he_v in he_sym, from 0 to 1; he_e has the rest.
+            eps_points: how much the matching of points is blurred; 0 is exact and slower.
+            eps_cycles: how much the matching of cycles is blurred; 0 is exact.
+            max_iterations: the most steps that one transport solve may take.
+            field: what each point's field measures: entropy, the change in that of its cycles, or
+                geom, its share of geom.
+            unpaired: in under 12 frames, test frames as independent samples even if their points
+                have ids.
             fixed_axes: count a shift, a turn or a mirror image as change too.
-            seed: seeds all random numbers.
-            cpu: the widest instructions: plain, neon, avx2 or avx512.
+            seed: the seed of all random numbers.
+            cpu: the widest vector instructions to use, if the CPU has them: plain, neon, avx2 or
+                avx512.
             force: replace existing results.
             threads: the most threads to use (default: one per core).
             quiet: print only errors and warnings.

@@ -65,8 +65,13 @@ def summary_html(summary: list[str]) -> str:
 class Result:
     """What a run found. docs/outputs.md describes the columns.
 
-    It is a value: it holds its own copy of the results, so it stays the same through a pickle, a
-    fork and whatever becomes of the folder. The longer tables are parsed when first used.
+    It holds its own copy of the results, so it can be pickled, and still works if its folder is
+    replaced or deleted. The longer tables are parsed when first used.
+
+    Attributes:
+        curves: A row per frame, with a column for each indicator.
+        events: A row per event, with its `time`, its `p_value` and a `sentence`.
+        record: The settings, and what was read, as in run.json.
     """
 
     def __init__(self, folder: PathLike | ResultFiles) -> None:
@@ -95,18 +100,22 @@ class Result:
 
     @cached_property
     def bars(self) -> pd.DataFrame:
+        """A row per frame and kept bar, with its `birth`, `death` and `track`."""
         return self._read("bars")
 
     @cached_property
     def cycles(self) -> pd.DataFrame:
+        """A row per frame, cycle and point on that cycle."""
         return self._read("cycles")
 
     @cached_property
     def edges(self) -> pd.DataFrame:
+        """A row per edge of a cycle, with the points `from` and `to`."""
         return self._read("edges")
 
     @cached_property
     def points(self) -> pd.DataFrame:
+        """A row per frame and point, with its coordinates and its `cluster`."""
         return self._read("points")
 
     @cached_property
@@ -126,7 +135,7 @@ class Result:
 
     @cached_property
     def pairs(self) -> pd.DataFrame:
-        """With `all_pairs=True`."""
+        """With `all_pairs=True`: how far each frame is from every other."""
         return self._read("pairs")
 
     @cached_property
@@ -143,7 +152,7 @@ class Result:
 
     @property
     def folder(self) -> Path:
-        """A folder with these results: their own while it holds them, and else a temporary one."""
+        """A folder with these results: `output` if it still holds them, or else a temporary one."""
         return self._files.folder()
 
     @property
@@ -185,7 +194,7 @@ class Result:
         return self._at(self.points, time, group)[self._coordinates().columns].to_numpy(float)
 
     def field(self, time: Moment, group: object = None) -> Array:
-        """The paper's field on those points. For where an event lies, see `changes`."""
+        """The paper's field at each point of that frame. For where an event lies, see `changes`."""
         return self._at(self.points, time, group)["field"].to_numpy(float)
 
     def diagram(self, time: Moment, dim: int = 1, group: object = None) -> Array:

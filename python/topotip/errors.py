@@ -4,7 +4,7 @@ from topotip._escapes import as_shown
 
 
 class TopotipError(Exception):
-    """The base of all."""
+    """The base class of all of topotip's errors."""
 
     def __str__(self) -> str:
         return as_shown(super().__str__())

@@ -133,6 +133,7 @@ class CloudFeatures(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         return options
 
     def fit(self, X: Iterable[ArrayLike], y: object = None) -> "CloudFeatures":
+        """Keeps the reference, and chooses the indicators."""
         options = self._run_options()
         reference = list_clouds(X, options)[0] if self.reference is None else self.reference
         self.reference_ = deepcopy(as_cloud(reference, "the reference", options))
@@ -150,10 +151,12 @@ class CloudFeatures(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         return self
 
     def fit_transform(self, X: Iterable[ArrayLike], y: object = None) -> Array:
+        """`fit`, and then `transform` on the same clouds."""
         clouds = list_clouds(X, self._run_options())  # once, since a generator is used up
         return self.fit(clouds).transform(clouds)
 
     def transform(self, X: Iterable[ArrayLike]) -> Array:
+        """A row per cloud, with a column for each indicator."""
         check_is_fitted(self)
         options = self._run_options()
         clouds = [self.reference_]
@@ -167,5 +170,6 @@ class CloudFeatures(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         return rows[1:, [list(INDICATORS).index(name) for name in self.names_]]
 
     def get_feature_names_out(self, input_features: object = None) -> NDArray[np.object_]:
+        """The indicators' names, in the order of the columns."""
         check_is_fitted(self)
         return np.array(self.names_, object)

@@ -8,9 +8,9 @@ from conftest import call, record, saved
 @pytest.mark.parametrize(
     ("dimension", "options", "ending"),
     [
-        (2, [], "size, shape, local order and the diagram."),
+        (2, [], "size, shape, local order and the persistence diagram."),
         (2, ["--threshold", 0.5], "size, shape and local order."),
-        (5, [], "size, shape and the diagram."),
+        (5, [], "size, shape and the persistence diagram."),
         (5, ["--every", 4], "size and shape."),
     ],
 )

@@ -139,7 +139,7 @@ def test_a_few_wandering_animals_seldom_have_an_event():
         smooth = lfilter([1], np.poly([0.9, 0.9]), steps, axis=0)[300:]
         said = call("run", saved("in.npy", smooth), "-o", "out", "--force").stderr
         found += "No event" not in said
-        assert "the diagram" not in said
+        assert "diagram" not in said
     assert found <= 2
 
 
