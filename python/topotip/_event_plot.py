@@ -1,5 +1,6 @@
 """An event's evidence as one figure: its curve, its drivers, and the clouds before and after."""
 
+import math
 import textwrap
 from typing import Any
 
@@ -103,6 +104,12 @@ def square_limits(planes: list[Array]) -> tuple[list[Array], float]:
     return centres, 0.54 * max(np.ptp(plane, axis=0).max() for plane in framed) or 1
 
 
+def rounded_time(time: float, curves: pd.DataFrame) -> str:
+    """To a tenth of the shortest step between frames, or finer."""
+    decimals = 1 - math.floor(math.log10(curves["time"].diff().min()))
+    return f"{round(float(time), max(decimals, 0)):.15g}"
+
+
 def draw_sides(figure: Figure, axes: list[Axes], evidence: Evidence) -> None:
     names, planes = choose_plane(evidence)
     centres, reach = square_limits(planes)
@@ -113,7 +120,7 @@ def draw_sides(figure: Figure, axes: list[Axes], evidence: Evidence) -> None:
         ax.set(xlim=(x - reach, x + reach), ylim=(y - reach, y + reach), aspect="equal")
         ax.set(xlabel=wrapped(names[0]), ylabel="" if number else wrapped(names[1]))
         ax.tick_params(left=bool(names[1]), labelleft=bool(names[1]))
-        moment = f"{plain(evidence.time_name)} = {side.time:.10g}"
+        moment = f"{plain(evidence.time_name)} = {rounded_time(side.time, evidence.curves)}"
         ax.set_title(f"{'after' if number else 'before'}: {moment}", fontsize="medium")
     if evidence.event["extent"] == "local":
         figure.colorbar(dots, ax=axes, label="score (ringed if significant)", shrink=0.8)

@@ -56,6 +56,12 @@ def in_words(event: Mapping[Any, Any]) -> str:
     return " ".join(event[column] for column in ("sentence", "location") if column in event)
 
 
+def with_keywords(remark: str) -> str:
+    """A stored remark names options as the command does."""
+    remark = re.sub(r"--delay (\d+),(\d+) --window (\d+)", r"delay=(\1, \2), window=\3", remark)
+    return remark.replace("--fixed-axes", "fixed_axes=True").replace("--max-points", "max_points")
+
+
 def summary_html(summary: list[str]) -> str:
     head, *lines = map(html.escape, summary)
     items = "".join(f"<li>{line}</li>" for line in lines)
@@ -236,7 +242,7 @@ class Result:
         if "groups" in own:
             own = own["groups"][list(self.curves["group"].unique()).index(self._group_name(group))]
         said: list[str] = own.get("remarks", [])
-        return [remark.replace("--fixed-axes", "fixed_axes=True") for remark in said]
+        return [with_keywords(remark) for remark in said]
 
     def _summary(self) -> list[str]:
         groups = f" in {self.curves['group'].nunique()} groups" if "group" in self.curves else ""
