@@ -3,6 +3,9 @@ include(GNUInstallDirs)
 if(SKBUILD)
   install(TARGETS topotip_python LIBRARY DESTINATION topotip)
   install(TARGETS topotip_cli RUNTIME DESTINATION ${SKBUILD_SCRIPTS_DIR})
+  if(TOPOTIP_BUNDLED_LICENCES) # of the libraries that scripts/build-wheel will copy in
+    install(DIRECTORY ${TOPOTIP_BUNDLED_LICENCES}/ DESTINATION ${SKBUILD_METADATA_DIR}/licenses)
+  endif()
   return()
 endif()
 
