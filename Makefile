@@ -11,6 +11,7 @@ PYTHON := $(abspath $(VENV))/bin/python
 INTEROP := build/venv-interop
 CLASPY := build/venv-claspy
 SYSTEM_PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)
+TOOLCHAIN := build/toolchain
 RELEASED := build/version-0.1
 ASSETS := app/report/assets
 C_FILES = $(shell find include tables src app cli python packaging bench calibration examples tests -name '*.[ch]')
@@ -24,7 +25,7 @@ CLANG := -DCMAKE_C_COMPILER=clang -DCMAKE_BUILD_TYPE=None -DTOPOTIP_WERROR=ON
 SANITIZED := $(CLANG) -DCMAKE_C_FLAGS=-O2 -DTOPOTIP_SANITIZE=address -DTOPOTIP_TESTS=ON
 FUZZ_SECONDS ?= 120
 
-.PHONY: all demo test test-browser test-interop test-sanitized test-races test-arm test-install wheel fuzz bench calibrate validate experiments lint format signatures clean
+.PHONY: all demo test test-browser test-interop test-sanitized test-races test-arm test-macos test-install test-upgrade wheel docs pages fuzz bench calibrate validate experiments lint format signatures clean
 
 all:
 	@scripts/require build
@@ -72,16 +73,38 @@ test-arm: build/arm-root/fetched
 	    CMAKE_FLAGS="-DCMAKE_TOOLCHAIN_FILE=$(abspath cmake/arm64.cmake) -DTOPOTIP_TESTS=ON -DTOPOTIP_WERROR=ON"
 	cd build/arm && ctest --output-on-failure -j $(JOBS) -E '^(command|package)_'
 
-# auditwheel copies in the libraries, under names that no other package's can clash with.
-wheel: $(VENV)/installed
-	@scripts/require build
-	@rm -rf build/wheel
-	$(PYTHON) -m pip wheel --quiet --no-deps -w build/wheel/bare .
-	PATH=$(abspath $(VENV))/bin:$$PATH auditwheel repair -w build/wheel build/wheel/bare/*.whl 2>&1 | tail -1
+$(TOOLCHAIN)/fetched: scripts/fetch-toolchain scripts/build-libraries packaging/libraries/CMakeLists.txt
+	@scripts/require build sources
+	scripts/fetch-toolchain $(@D)
+	@touch $@
+
+wheel: $(VENV)/installed $(TOOLCHAIN)/fetched
+	scripts/build-wheel $(PYTHON) $(TOOLCHAIN) build/wheel
 
 test-install: all wheel
 	@scripts/require git
-	tests/install $(SYSTEM_PYTHON) $(BUILD) build/wheel/*.whl
+	tests/install $(SYSTEM_PYTHON) $(BUILD) build/wheel $(TOOLCHAIN)
+
+# Compiles and links everything for macOS, on Arm and on Intel. Nothing is run.
+test-macos: $(TOOLCHAIN)/fetched
+	tests/macos osx-arm64 $(TOOLCHAIN) build/macos
+	tests/macos osx-64 $(TOOLCHAIN) build/macos
+
+# Needs the history, from which it builds 0.1.
+test-upgrade: all $(VENV)/installed $(RELEASED)/build/topotip
+	TOPOTIP_RELEASED=$(abspath $(RELEASED))/build/topotip MPLBACKEND=agg \
+	    $(PYTHON) -m pytest -q -p no:cacheprovider tests/command/upgrade
+
+# Runs the manual's code, and builds the site. A warning, as for a dead link, fails it.
+docs: all $(VENV)/installed
+	MPLBACKEND=agg PYTHONPATH=$(PYTHONPATH):$(abspath scripts/manual) \
+	    $(PYTHON) -m pytest -q -p no:cacheprovider tests/command/manual
+	$(PYTHON) -m sphinx --quiet --fail-on-warning --fresh-env --conf-dir docs --doctree-dir build/doctrees . build/site
+	@cp build/site/README.html build/site/index.html
+	@echo "Open build/site/index.html"
+
+pages: all $(VENV)/installed
+	MPLBACKEND=agg $(PYTHON) scripts/manual/write_pages.py
 
 fuzz:
 	@scripts/require test clang

@@ -1,27 +1,47 @@
-"""Runs every `python` block of the manual, on files made here."""
+"""Runs the code of every page, and checks the output that the page shows."""
 
 import re
 from pathlib import Path
 
-import matplotlib.pyplot as plt
 import nibabel as nib
 import numpy as np
 import pandas as pd
 import pytest
 import topotip
+from blocks import blocks_of, pages, run_page, run_python
 from conftest import ROOT, ring, sphere, write_series
 
+COOKBOOK = ROOT / "docs/cookbook.md"
+WITH_CODE = [
+    page
+    for page in pages()
+    if page != COOKBOOK and any(language in ("python", "sh") for language, _ in blocks_of(page))
+]
 
-def blocks_of(page):
-    return re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
+
+def missing_lines(shown, printed):
+    """In a page, "..." stands for anything. A track's number can depend on the CPU."""
+    patterns = {
+        line: re.sub(r"track\\ \d+", r"track \\d+", ".*".join(map(re.escape, line.split("..."))))
+        for line in shown.splitlines()
+    }
+    return [
+        line for line, pattern in patterns.items() if not re.search(f"(?m)^{pattern}$", printed)
+    ]
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/watch.md"])
-def test_a_page_runs_from_top_to_bottom(page):
-    names = {}
-    exec("\n".join(blocks_of(page)), names)
-    assert "topological" in set(names["result"].events["kind"])
-    plt.close("all")
+@pytest.mark.parametrize("page", WITH_CODE, ids=lambda page: str(page.relative_to(ROOT)))
+@pytest.mark.filterwarnings("ignore::topotip.TopotipWarning")
+def test_a_page_prints_what_it_shows(page):
+    for shown, printed in run_page(page):
+        assert missing_lines(shown, printed) == [], printed
+
+
+def test_a_wrong_line_is_noticed():
+    shown = "A loop (p = 0.01).\nIt is track 3. ...\nTwo states."
+    assert missing_lines(shown, "A loop (p = 0.02).\nIt is track 41. More.\nTwo states.\n") == [
+        "A loop (p = 0.01)."
+    ]
 
 
 def write_inputs(random):
@@ -52,14 +72,13 @@ def write_inputs(random):
 
 @pytest.mark.parametrize("number", range(7))
 def test_a_recipe_finds_its_change(number):
-    recipes = blocks_of("docs/cookbook.md")
+    recipes = [code for language, code in blocks_of(COOKBOOK) if language == "python"]
     assert len(recipes) == 7
     write_inputs(np.random.default_rng(0))
     names = {"topotip": topotip}
-    exec(recipes[number], names)
+    run_python(recipes[number], names)
     assert (
         len(names["result"].events)
         if "result" in names
         else names["study"].subjects["tipped"].all()
     )
-    plt.close("all")
