@@ -1,15 +1,49 @@
 #include "app/run/locations.h"
 
+#include <math.h>
 #include <stdlib.h>
 
-/* The significant point with the highest score, of which there is one. */
-static size_t find_peak(const topotip_changed_frame *frame, size_t count) {
-    size_t peak = 0;
-    while (!frame->significant[peak])
-        peak++;
-    for (size_t i = peak; i < count; i++)
-        if (frame->significant[i] && frame->scores[i] > frame->scores[peak])
+/* Points with the same neighbours have the same score, up to rounding. */
+static const double SCORES_TIE_WITHIN = 1e-9;
+
+static double highest_score(const topotip_changed_frame *frame, size_t count) {
+    double highest = -INFINITY;
+    for (size_t i = 0; i < count; i++)
+        if (frame->significant[i])
+            highest = fmax(highest, frame->scores[i]);
+    return highest;
+}
+
+static bool is_highest(const topotip_changed_frame *frame, size_t point, double highest) {
+    return frame->significant[point] && frame->scores[point] >= highest - SCORES_TIE_WITHIN;
+}
+
+/* The significant point with the highest score, of which there is one. All of a small, separate
+ * group can tie, and it is then the one nearest their centre. */
+static size_t find_peak(const topotip_changed_frame *frame, topotip_cloud cloud) {
+    const size_t axes = cloud.dimension < PLACE_COORDINATES ? cloud.dimension : PLACE_COORDINATES;
+    const double highest = highest_score(frame, cloud.count);
+    double sums[PLACE_COORDINATES] = {0}, tied = 0;
+    for (size_t i = 0; i < cloud.count; i++) {
+        if (!is_highest(frame, i, highest))
+            continue;
+        for (size_t k = 0; k < axes; k++)
+            sums[k] += cloud.coordinates[i * cloud.dimension + k];
+        tied++;
+    }
+    size_t peak = SIZE_MAX;
+    double nearest = INFINITY;
+    for (size_t i = 0; i < cloud.count; i++) {
+        if (!is_highest(frame, i, highest))
+            continue;
+        double distance = 0;
+        for (size_t k = 0; k < axes; k++)
+            distance = hypot(distance, cloud.coordinates[i * cloud.dimension + k] - sums[k] / tied);
+        if (peak == SIZE_MAX || distance < nearest) {
             peak = i;
+            nearest = distance;
+        }
+    }
     return peak;
 }
 
@@ -23,10 +57,10 @@ static bool note_peak(const group_results *result, located_event *located, topot
     const topotip_row *row = &result->series->rows[frame->row];
     topotip_prepared *prepared;
     located->peak_row = frame->row;
-    const bool ok =
-        load_prepared(&result->group, row->frame, &prepared, error) &&
-        load_place(&result->group, row->frame, prepared->rows[find_peak(frame, row->points)],
-                   PLACE_COORDINATES, located->peak, error);
+    const bool ok = load_prepared(&result->group, row->frame, &prepared, error) &&
+                    load_place(&result->group, row->frame,
+                               prepared->rows[find_peak(frame, prepared->frame.cloud)],
+                               PLACE_COORDINATES, located->peak, error);
     topotip_prepared_free(prepared);
     return ok;
 }

@@ -248,3 +248,15 @@ def test_without_an_event_the_tables_have_only_their_headers(series):
     written = contents("out")
     assert written["changes.csv"] == b"event,time,point,score,significant\n"
     assert written["drivers.csv"] == b"event,coordinate,share\n"
+
+
+def test_a_group_whose_scores_tie_is_placed_at_its_centre(random):
+    frames = random.normal(size=(40, 60, 2))
+    frames[20:, :15, 0] += 7
+    event, _, after = leading_event(frames)
+    tied = np.isclose(after["score"], after["score"].max(), rtol=1e-12)
+    assert tied.sum() >= 3
+    group = frames[int(event["time_after"])][tied]
+    central = group[np.linalg.norm(group - group.mean(axis=0), axis=1).argmin()]
+    assert (central != group[0]).any()
+    assert f"most plainly at ({central[0]:.4g}, {central[1]:.4g})" in event["location"]
