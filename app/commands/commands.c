@@ -12,7 +12,11 @@ const command COMMANDS[] = {
      "GRO\n"
      "or PDB trajectory, or several files or a folder with a frame each. The same command resumes "
      "a\n"
-     "stopped run, or extends a finished one.",
+     "stopped run, or extends a finished one.\n\n"
+     "  topotip run school.csv --time t --columns x,y -o school\n\n"
+     "Most runs need no other options. The next most useful are --id, --standardize, "
+     "--fixed-axes,\n"
+     "--max-points and --signal. Those under \"The method\" can be left as they are.",
      RUN, 1, SIZE_MAX, run_command},
     {"watch", "INPUT -o DIR", "a warning for each frame, as the frames arrive",
      "INPUT is a growing table or XYZ, LAMMPS or GRO trajectory, a folder that fills with a file "

@@ -132,7 +132,8 @@ def run(
         max_points: keep a random sample of this many points of each larger frame.
         landmarks: replace each larger frame by this many well-spread points, which bounds the error
             of its bars.
-        dim: which features the bars follow: 0 for clusters, 1 for loops, 2 for cavities.
+        dim: which features get bars: 0 for clusters, 1 for loops, 2 for cavities; clusters are
+            counted even without 0.
         cycles: how many of each frame's longest bars to keep, per dimension.
         ties: how equal edges are ordered: geometric, which row order cannot change, or index, for
             the cycles of Ripserer.jl.
@@ -140,16 +141,17 @@ def run(
         incidence: how points belong to a cycle: binary, for on or off it, or harmonic, for graded
             weights.
         kernel: the function of distance that geom compares: gaussian, euclidean or squared.
-        alpha: the weight of geom in the transport's cost, from 0 to 1; topo has the rest.
+        alpha: the weight of geom in the transport's cost, from 0 to 1; that of topo is 1 minus
+            this.
         beta: the weight of hyper in the transport's cost.
-        gamma: the weight of he_v in he_sym, from 0 to 1; he_e has the rest.
+        gamma: the weight of he_v in he_sym, from 0 to 1; that of he_e is 1 minus this.
         eps_points: how much the matching of points is blurred; 0 is exact and slower.
         eps_cycles: how much the matching of cycles is blurred; 0 is exact.
         max_iterations: the most steps that one transport solve may take.
-        field: what each point's field measures: entropy, the change in that of its cycles, or geom,
-            its share of geom.
-        geodesic: where reconstructed frames lie: mds, in the input's dimension, or lifted, in twice
-            as many, where their distances are exact.
+        field: the value that each point gets in the column field: entropy, for the change in its
+            cycles' entropy, or geom, for its share of the change of shape.
+        geodesic: the coordinates of reconstructed frames: mds keeps as many as the input has, and
+            lifted doubles them to make the distances exact.
         match: how reconstruction pairs the points of two frames: transport, or id.
         pace: how reconstructed frames move through a gap: even, or neighbours, at the speeds of the
             gaps on either side.
@@ -258,7 +260,8 @@ def reconstruct(
         max_points: keep a random sample of this many points of each larger frame.
         landmarks: replace each larger frame by this many well-spread points, which bounds the error
             of its bars.
-        dim: which features the bars follow: 0 for clusters, 1 for loops, 2 for cavities.
+        dim: which features get bars: 0 for clusters, 1 for loops, 2 for cavities; clusters are
+            counted even without 0.
         cycles: how many of each frame's longest bars to keep, per dimension.
         ties: how equal edges are ordered: geometric, which row order cannot change, or index, for
             the cycles of Ripserer.jl.
@@ -266,16 +269,17 @@ def reconstruct(
         incidence: how points belong to a cycle: binary, for on or off it, or harmonic, for graded
             weights.
         kernel: the function of distance that geom compares: gaussian, euclidean or squared.
-        alpha: the weight of geom in the transport's cost, from 0 to 1; topo has the rest.
+        alpha: the weight of geom in the transport's cost, from 0 to 1; that of topo is 1 minus
+            this.
         beta: the weight of hyper in the transport's cost.
-        gamma: the weight of he_v in he_sym, from 0 to 1; he_e has the rest.
+        gamma: the weight of he_v in he_sym, from 0 to 1; that of he_e is 1 minus this.
         eps_points: how much the matching of points is blurred; 0 is exact and slower.
         eps_cycles: how much the matching of cycles is blurred; 0 is exact.
         max_iterations: the most steps that one transport solve may take.
-        field: what each point's field measures: entropy, the change in that of its cycles, or geom,
-            its share of geom.
-        geodesic: where reconstructed frames lie: mds, in the input's dimension, or lifted, in twice
-            as many, where their distances are exact.
+        field: the value that each point gets in the column field: entropy, for the change in its
+            cycles' entropy, or geom, for its share of the change of shape.
+        geodesic: the coordinates of reconstructed frames: mds keeps as many as the input has, and
+            lifted doubles them to make the distances exact.
         match: how reconstruction pairs the points of two frames: transport, or id.
         pace: how reconstructed frames move through a gap: even, or neighbours, at the speeds of the
             gaps on either side.
@@ -408,7 +412,8 @@ def run_many(
         max_points: keep a random sample of this many points of each larger frame.
         landmarks: replace each larger frame by this many well-spread points, which bounds the error
             of its bars.
-        dim: which features the bars follow: 0 for clusters, 1 for loops, 2 for cavities.
+        dim: which features get bars: 0 for clusters, 1 for loops, 2 for cavities; clusters are
+            counted even without 0.
         cycles: how many of each frame's longest bars to keep, per dimension.
         ties: how equal edges are ordered: geometric, which row order cannot change, or index, for
             the cycles of Ripserer.jl.
@@ -416,16 +421,17 @@ def run_many(
         incidence: how points belong to a cycle: binary, for on or off it, or harmonic, for graded
             weights.
         kernel: the function of distance that geom compares: gaussian, euclidean or squared.
-        alpha: the weight of geom in the transport's cost, from 0 to 1; topo has the rest.
+        alpha: the weight of geom in the transport's cost, from 0 to 1; that of topo is 1 minus
+            this.
         beta: the weight of hyper in the transport's cost.
-        gamma: the weight of he_v in he_sym, from 0 to 1; he_e has the rest.
+        gamma: the weight of he_v in he_sym, from 0 to 1; that of he_e is 1 minus this.
         eps_points: how much the matching of points is blurred; 0 is exact and slower.
         eps_cycles: how much the matching of cycles is blurred; 0 is exact.
         max_iterations: the most steps that one transport solve may take.
-        field: what each point's field measures: entropy, the change in that of its cycles, or geom,
-            its share of geom.
-        geodesic: where reconstructed frames lie: mds, in the input's dimension, or lifted, in twice
-            as many, where their distances are exact.
+        field: the value that each point gets in the column field: entropy, for the change in its
+            cycles' entropy, or geom, for its share of the change of shape.
+        geodesic: the coordinates of reconstructed frames: mds keeps as many as the input has, and
+            lifted doubles them to make the distances exact.
         match: how reconstruction pairs the points of two frames: transport, or id.
         pace: how reconstructed frames move through a gap: even, or neighbours, at the speeds of the
             gaps on either side.
@@ -512,7 +518,8 @@ def fmri(
         embed: put the points in a plane first: none, umap for all frames together, or separate for
             a UMAP of each.
         max_points: keep a random sample of this many points of each larger frame.
-        dim: which features the bars follow: 0 for clusters, 1 for loops, 2 for cavities.
+        dim: which features get bars: 0 for clusters, 1 for loops, 2 for cavities; clusters are
+            counted even without 0.
         cycles: how many of each frame's longest bars to keep, per dimension.
         ties: how equal edges are ordered: geometric, which row order cannot change, or index, for
             the cycles of Ripserer.jl.
@@ -520,16 +527,17 @@ def fmri(
         incidence: how points belong to a cycle: binary, for on or off it, or harmonic, for graded
             weights.
         kernel: the function of distance that geom compares: gaussian, euclidean or squared.
-        alpha: the weight of geom in the transport's cost, from 0 to 1; topo has the rest.
+        alpha: the weight of geom in the transport's cost, from 0 to 1; that of topo is 1 minus
+            this.
         beta: the weight of hyper in the transport's cost.
-        gamma: the weight of he_v in he_sym, from 0 to 1; he_e has the rest.
+        gamma: the weight of he_v in he_sym, from 0 to 1; that of he_e is 1 minus this.
         eps_points: how much the matching of points is blurred; 0 is exact and slower.
         eps_cycles: how much the matching of cycles is blurred; 0 is exact.
         max_iterations: the most steps that one transport solve may take.
-        field: what each point's field measures: entropy, the change in that of its cycles, or geom,
-            its share of geom.
-        geodesic: where reconstructed frames lie: mds, in the input's dimension, or lifted, in twice
-            as many, where their distances are exact.
+        field: the value that each point gets in the column field: entropy, for the change in its
+            cycles' entropy, or geom, for its share of the change of shape.
+        geodesic: the coordinates of reconstructed frames: mds keeps as many as the input has, and
+            lifted doubles them to make the distances exact.
         match: how reconstruction pairs the points of two frames: transport, or id.
         pace: how reconstructed frames move through a gap: even, or neighbours, at the speeds of the
             gaps on either side.
@@ -604,14 +612,15 @@ def homology(
         max_points: keep a random sample of this many points of each larger frame.
         landmarks: replace each larger frame by this many well-spread points, which bounds the error
             of its bars.
-        dim: which features the bars follow: 0 for clusters, 1 for loops, 2 for cavities.
+        dim: which features get bars: 0 for clusters, 1 for loops, 2 for cavities; clusters are
+            counted even without 0.
         cycles: how many of each frame's longest bars to keep, per dimension.
         ties: how equal edges are ordered: geometric, which row order cannot change, or index, for
             the cycles of Ripserer.jl.
         threshold: ignore edges longer than this; a bar that is still alive there is cut off.
         incidence: how points belong to a cycle: binary, for on or off it, or harmonic, for graded
             weights.
-        gamma: the weight of he_v in he_sym, from 0 to 1; he_e has the rest.
+        gamma: the weight of he_v in he_sym, from 0 to 1; that of he_e is 1 minus this.
         seed: the seed of all random numbers.
         force: replace existing results.
         threads: the most threads to use (default: one per core).
@@ -688,7 +697,8 @@ def compare(
         max_points: keep a random sample of this many points of each larger frame.
         landmarks: replace each larger frame by this many well-spread points, which bounds the error
             of its bars.
-        dim: which features the bars follow: 0 for clusters, 1 for loops, 2 for cavities.
+        dim: which features get bars: 0 for clusters, 1 for loops, 2 for cavities; clusters are
+            counted even without 0.
         cycles: how many of each frame's longest bars to keep, per dimension.
         ties: how equal edges are ordered: geometric, which row order cannot change, or index, for
             the cycles of Ripserer.jl.
@@ -696,14 +706,15 @@ def compare(
         incidence: how points belong to a cycle: binary, for on or off it, or harmonic, for graded
             weights.
         kernel: the function of distance that geom compares: gaussian, euclidean or squared.
-        alpha: the weight of geom in the transport's cost, from 0 to 1; topo has the rest.
+        alpha: the weight of geom in the transport's cost, from 0 to 1; that of topo is 1 minus
+            this.
         beta: the weight of hyper in the transport's cost.
-        gamma: the weight of he_v in he_sym, from 0 to 1; he_e has the rest.
+        gamma: the weight of he_v in he_sym, from 0 to 1; that of he_e is 1 minus this.
         eps_points: how much the matching of points is blurred; 0 is exact and slower.
         eps_cycles: how much the matching of cycles is blurred; 0 is exact.
         max_iterations: the most steps that one transport solve may take.
-        field: what each point's field measures: entropy, the change in that of its cycles, or geom,
-            its share of geom.
+        field: the value that each point gets in the column field: entropy, for the change in its
+            cycles' entropy, or geom, for its share of the change of shape.
         seed: the seed of all random numbers.
         cpu: the widest vector instructions to use, if the CPU has them: plain, neon, avx2 or
             avx512.

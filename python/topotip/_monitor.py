@@ -163,7 +163,8 @@ class Monitor:
             max_points: keep a random sample of this many points of each larger frame.
             landmarks: replace each larger frame by this many well-spread points, which bounds the
                 error of its bars.
-            dim: which features the bars follow: 0 for clusters, 1 for loops, 2 for cavities.
+            dim: which features get bars: 0 for clusters, 1 for loops, 2 for cavities; clusters are
+                counted even without 0.
             cycles: how many of each frame's longest bars to keep, per dimension.
             ties: how equal edges are ordered: geometric, which row order cannot change, or index,
                 for the cycles of Ripserer.jl.
@@ -171,14 +172,15 @@ class Monitor:
             incidence: how points belong to a cycle: binary, for on or off it, or harmonic, for
                 graded weights.
             kernel: the function of distance that geom compares: gaussian, euclidean or squared.
-            alpha: the weight of geom in the transport's cost, from 0 to 1; topo has the rest.
+            alpha: the weight of geom in the transport's cost, from 0 to 1; that of topo is 1 minus
+                this.
             beta: the weight of hyper in the transport's cost.
-            gamma: the weight of he_v in he_sym, from 0 to 1; he_e has the rest.
+            gamma: the weight of he_v in he_sym, from 0 to 1; that of he_e is 1 minus this.
             eps_points: how much the matching of points is blurred; 0 is exact and slower.
             eps_cycles: how much the matching of cycles is blurred; 0 is exact.
             max_iterations: the most steps that one transport solve may take.
-            field: what each point's field measures: entropy, the change in that of its cycles, or
-                geom, its share of geom.
+            field: the value that each point gets in the column field: entropy, for the change in
+                its cycles' entropy, or geom, for its share of the change of shape.
             unpaired: in under 12 frames, test frames as independent samples even if their points
                 have ids.
             fixed_axes: count a shift, a turn or a mirror image as change too.

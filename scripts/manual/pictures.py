@@ -7,7 +7,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 import topotip
 from matplotlib.axes import Axes
-from matplotlib.collections import LineCollection
+from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.figure import Figure, SubFigure
 from numpy.typing import NDArray
 from scenes import SCENES, Array, circle
@@ -66,25 +66,43 @@ def draw_change(result: topotip.Result, names: Sequence[str]) -> Figure:
     return figure
 
 
+def draw_complex(panel: Axes, cloud: Array, length: float) -> None:
+    """The edges up to a length, and the triangles that they make."""
+    is_near = np.linalg.norm(cloud[:, None] - cloud, axis=2) <= length + 1e-9
+    triangles = np.argwhere(is_near[:, :, None] & is_near[:, None, :] & is_near[None])
+    panel.add_collection(PolyCollection(list(cloud[triangles]), color="#e3e6ea", zorder=0))
+    draw_edges(panel, cloud, np.argwhere(is_near), "#9aa1ad", 0.5)
+    panel.scatter(cloud[:, 0], cloud[:, 1], s=12, color="black", zorder=3)
+
+
 def draw_bar() -> Figure:
     """How a loop is born and dies as ever longer edges are drawn."""
     cloud = circle(16, np.random.default_rng(0), 0.09)
     bar = topotip.homology(cloud).bars[0]
-    distances = np.linalg.norm(cloud[:, None] - cloud, axis=2)
     stages = {
-        "short edges: no loop yet": 0.75 * bar.birth,
-        f"birth, at length {bar.birth:.2f}": bar.birth,
-        "longer edges: still a hole": (bar.birth + bar.death) / 2,
-        f"death, at length {bar.death:.2f}": bar.death,
+        "a: no loop yet": 0.7 * bar.birth,
+        "b: the loop is born": bar.birth,
+        "c: there is still a hole": (bar.birth + bar.death) / 2,
+        "d: it is filled, and dies": bar.death,
     }
-    figure, panels = plt.subplots(1, len(stages), figsize=(7.5, 2.1), layout="constrained")
+    figure, above, below = two_rows(7.5, 2, 0.9)
+    panels = above.subplots(1, len(stages))
     draw_frames(panels, [cloud] * len(stages))
+    scale = below.subplots()
     for panel, (title, length) in zip(panels, stages.items(), strict=True):
-        draw_edges(panel, cloud, np.argwhere(distances <= length + 1e-9), "#b8bec8", 0.6)
+        draw_complex(panel, cloud, length)
         if bar.birth <= length < bar.death:
             draw_edges(panel, cloud, bar.simplices, BLUE, 1.8)
-        panel.scatter(*cloud.T, s=12, color="black", zorder=3)
         panel.set_title(title)
+        scale.text(length, 0.5, title[0], ha="center")
+    scale.barh(0, bar.death - bar.birth, left=bar.birth, height=0.7, color=BLUE)
+    scale.text(
+        (bar.birth + bar.death) / 2, 0, "the loop's bar", color="white", ha="center", va="center"
+    )
+    scale.set(
+        xlim=(0, 2), ylim=(-0.6, 1), yticks=[], xlabel="longest edge drawn (the ring's radius is 1)"
+    )
+    scale.spines[["top", "right", "left"]].set_visible(False)
     return figure
 
 

@@ -78,7 +78,7 @@ def condenses(progress: float, random: Generator) -> Array:
 def melts(progress: float, random: Generator) -> Array:
     row, column = np.indices((18, 16)).reshape(2, -1)
     sites = np.column_stack([column + row % 2 / 2, row * np.sqrt(3) / 2])
-    return sites + random.normal(0, 0.02 + 0.3 * progress, sites.shape)
+    return sites + random.normal(0, 0.002 + 0.3 * progress, sites.shape)
 
 
 def bends(progress: float, random: Generator) -> Array:
@@ -138,6 +138,7 @@ SCENES = {
     "melt": Scene(melts, {"order": FALLS, "persistence": RISES}),
     "bend": Scene(bends, {"geom": RISES, "topo": STAYS, "total": RISES, "objective": RISES}),
     "fill": Scene(ring_fills, {"topo": RISES, "hyper": RISES}),
+    "dominance": Scene(hollows, {"pe": FALLS, "he_e": FALLS, "he_sym": FALLS}),
     "rings": Scene(
         rings_even_out,
         {"pe": RISES, "he_e": RISES, "he_spectral": RISES, "he_sym": RISES},

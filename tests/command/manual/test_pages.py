@@ -52,11 +52,10 @@ def write_inputs(random):
         for n in range(8):
             atoms = sphere(random, 60) if n < 4 else random.normal(size=(60, 3))
             file.write("60\n\n" + "".join(f"Ar {x} {y} {z}\n" for x, y, z in atoms))
-    fates = np.repeat([[0, 0], [15, 0]], 40, axis=0)
-    cells = [random.normal(size=(80, 2)) + (day > 3) * fates for day in range(8)]
-    pd.read_csv(write_series("cells.csv", cells)).rename(columns={"time": "day"}).to_csv(
-        "cells.csv", index=False
-    )
+    cells = pd.DataFrame(random.normal(size=(640, 10)), columns=[f"PC{n}" for n in range(1, 11)])
+    cells["day"] = np.repeat(np.arange(8), 80)
+    cells["PC3"] += 15 * (cells["day"] > 3) * (cells.index % 2)
+    cells.to_csv("cells.csv", index=False)
     beat = np.arange(1000)
     np.savetxt("signal.txt", (beat > 500) * np.sin(beat * 0.31) + random.normal(0, 0.05, 1000))
     labels = 1 + (np.indices((12, 8, 6))[0] > 5).astype(np.int16)

@@ -95,3 +95,11 @@ def test_what_cannot_be_drawn_is_named():
         topotip.run(BLOBS).plot_event()
     with pytest.raises(topotip.FileError, match=r"a run with topotip 0\.2"):
         topotip.load(Path(__file__).parents[1] / "formats/1").plot_event()
+
+
+def test_a_frames_title_has_no_more_digits_than_tell_it_from_the_next():
+    frames = [table[["x", "y"]] for _, table in topotip.simulate("rvp", frames=21).groupby("time")]
+    result = topotip.run(frames, times=1000 + np.arange(21) / 3)
+    event = result.events.iloc[0]
+    titles = [ax.get_title() for ax in result.plot_event(0).axes]
+    assert f"before: time = {round(event['time_before'], 2):g}" in titles

@@ -210,3 +210,10 @@ def test_real_images_are_read_as_nibabel_reads_them(data):
         expected = image.get_fdata().reshape(*image.shape[:3], -1).mean(axis=3)
         np.testing.assert_allclose(voxels, expected, rtol=1e-12, atol=1e-12)
         np.testing.assert_allclose(affine, image.affine, atol=1e-5)
+
+
+def test_a_signals_remark_names_keywords():
+    result = topotip.run(np.sin(np.arange(600) / 3), signal=True)
+    chosen = result.record["signal"]
+    said = f"delay={tuple(chosen['delay'])}, window={chosen['window']}."
+    assert any(said in remark for remark in result.remarks())
