@@ -1,23 +1,44 @@
-/* As it loads, OpenBLAS reserves 128 MB of address space per core, and where a limit forbids that
- * it tries for ever. Under a limit, the process therefore starts on one core and takes the others
- * back once the libraries are loaded. */
-#include <sched.h>
-#include <stdbool.h>
+/* As it loads, OpenBLAS reserves 128 MB of address space for each core of the machine, and where a
+ * limit forbids that it tries for ever. Only OMP_NUM_THREADS holds it to one. So under a limit the
+ * process starts again with that set, before any library is initialised. Our own threads do not
+ * follow it there: fit_to_machine counts them. */
+#include <stdlib.h>
+#include <string.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
 #include "cli/process.h"
 
-#ifdef __linux__
-/* In bytes: what the libraries need in order to load on one core. The refusal states it. */
-static const rlim_t LEAST_ADDRESS_SPACE = 500000000;
+#ifdef __GLIBC__
+#include <sys/auxv.h>
 
-static cpu_set_t allowed;
-static bool narrowed;
+/* In bytes: what the libraries need in order to load. The refusal states it. */
+static const rlim_t LEAST_ADDRESS_SPACE = 370000000;
 
-static void before_libraries(void) {
-    static const char refusal[] = "topotip: needs 500 MB of address space to start, and its limit "
+static char ONE_THREAD[] = "OMP_NUM_THREADS=1";
+
+/* Returns if the setting is there already, or the restart fails. It is too early for setenv. */
+static void restart_with_one_thread(char **arguments, char **environment) {
+    size_t count = 0;
+    for (; environment[count]; count++)
+        if (strcmp(environment[count], ONE_THREAD) == 0)
+            return;
+    char **changed = calloc(count + 2, sizeof *changed);
+    if (!changed)
+        return;
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++)
+        if (strncmp(environment[i], ONE_THREAD, strlen("OMP_NUM_THREADS=")) != 0)
+            changed[kept++] = environment[i];
+    changed[kept] = ONE_THREAD;
+    execve((const char *)getauxval(AT_EXECFN), arguments, changed); // NOLINT(*-int-to-ptr)
+    free(changed);
+}
+
+static void before_libraries(int count, char **arguments, char **environment) {
+    static const char refusal[] = "topotip: needs 370 MB of address space to start, and its limit "
                                   "is lower; raise it, as with ulimit -v\n";
+    (void)count;
     struct rlimit space;
     if (getrlimit(RLIMIT_AS, &space) != 0 || space.rlim_cur == RLIM_INFINITY)
         return;
@@ -26,18 +47,9 @@ static void before_libraries(void) {
         (void)written;
         _exit(FAILED);
     }
-    cpu_set_t one;
-    CPU_ZERO(&one);
-    CPU_SET((size_t)sched_getcpu(), &one);
-    narrowed = sched_getaffinity(0, sizeof allowed, &allowed) == 0 &&
-               sched_setaffinity(0, sizeof one, &one) == 0;
+    restart_with_one_thread(arguments, environment);
 }
 
 __attribute__((section(".preinit_array"),
-               used)) static void (*const preinit)(void) = before_libraries;
-
-__attribute__((constructor)) static void after_libraries(void) {
-    if (narrowed)
-        sched_setaffinity(0, sizeof allowed, &allowed);
-}
+               used)) static void (*const preinit)(int, char **, char **) = before_libraries;
 #endif

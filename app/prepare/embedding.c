@@ -9,6 +9,9 @@
 /* An allowance for the copies of the points, and for UMAP's graph of neighbours. */
 enum { BYTES_PER_VALUE = 56, BYTES_PER_POINT = 1000 };
 
+/* UMAP starts from the principal axes of so many points, whose decomposition takes this too. */
+enum { SAMPLED_POINTS = 1000, BYTES_PER_SAMPLED_VALUE = 56 };
+
 static bool is_embedded_with(const input_series *series, const input_frame *frame,
                              const input_frame *first) {
     return series->options->embed == JOINT_UMAP || frame->time == first->time;
@@ -26,8 +29,12 @@ static bool check_size(const input_series *series, const input_frame *first, top
     }
     const double per_point = BYTES_PER_VALUE * (double)first->width + BYTES_PER_POINT;
     const size_t limit = series->options->settings.memory_limit;
-    const double fitting = limit > 0 ? floor((double)limit / per_point) : INFINITY,
-                 most = fmin(fitting, TOPOTIP_MAX_UMAP_POINTS);
+    const double per_sampled = BYTES_PER_SAMPLED_VALUE * (double)first->width;
+    const double fitting = fmax((double)limit / (per_point + per_sampled),
+                                ((double)limit - SAMPLED_POINTS * per_sampled) / per_point);
+    const double most = fmin(limit > 0 ? floor(fitting) : INFINITY, TOPOTIP_MAX_UMAP_POINTS);
+    const double needed =
+        (double)count * per_point + fmin((double)count, SAMPLED_POINTS) * per_sampled;
     if ((double)count <= most)
         return true;
     if (count > TOPOTIP_MAX_UMAP_POINTS)
@@ -36,7 +43,7 @@ static bool check_size(const input_series *series, const input_frame *first, top
     else
         set_failure(error, TOPOTIP_TOO_LARGE,
                     "UMAP of %zu points needs about %.3g GB of memory, and %.3g GB is available",
-                    count, (double)count * per_point / 1e9, (double)limit / 1e9);
+                    count, needed / 1e9, (double)limit / 1e9);
     extend_failure(error, "; use " OPT("embed='none'"));
     if (series->options->command == RUN && 2 * (double)largest <= most)
         extend_failure(error, ", or keep at most %.0f frames with " OPT("every="),

@@ -57,7 +57,7 @@ def test_a_rough_start_ends_at_a_minimum_of_the_whole(clouds):
 
 
 def leave_no_spare_memory():
-    resource.setrlimit(resource.RLIMIT_AS, (1_150_000_000,) * 2)
+    resource.setrlimit(resource.RLIMIT_AS, (1_016_000_000,) * 2)
 
 
 @pytest.mark.skipif("TOPOTIP_SANITIZED" in os.environ, reason="it would take minutes")

@@ -2,6 +2,7 @@ import gzip
 import os
 import re
 import resource
+import subprocess
 from pathlib import Path
 
 import numpy as np
@@ -23,7 +24,7 @@ def capped(megabytes):
 
 
 @unsanitised
-@pytest.mark.parametrize("megabytes", [510, 900])
+@pytest.mark.parametrize("megabytes", [376, 766])
 def test_under_a_memory_cap_what_fits_runs_and_the_rest_is_refused(series, megabytes):
     call("run", series, "-o", "small", **capped(megabytes))
     large = saved("in.npy", np.random.default_rng(0).normal(size=(6, 9000, 12)))
@@ -89,10 +90,10 @@ MODES = {
 @pytest.mark.parametrize("words", MODES)
 def test_the_size_that_is_advised_runs_under_the_same_cap(words):
     arguments = command_line(MODES[words](), words)
-    message = refusal(*arguments, **capped(510))
+    message = refusal(*arguments, **capped(376))
     assert "--max-points" in message
     assert not Path("out").exists()
-    call(*arguments, "--max-points", advised_size(message), **capped(510))
+    call(*arguments, "--max-points", advised_size(message), **capped(376))
 
 
 @unsanitised
@@ -110,7 +111,7 @@ def test_the_size_that_is_advised_runs_under_the_same_cap(words):
     ],
 )
 def test_the_estimates_are_those_of_the_manual(coordinates, words, gigabytes):
-    message = refusal(*command_line(normal(2, 9000, coordinates), words), **capped(510))
+    message = refusal(*command_line(normal(2, 9000, coordinates), words), **capped(376))
     assert float(re.search(r"about (\S+) GB", message)[1]) == pytest.approx(gigabytes, rel=0.1)
 
 
@@ -123,30 +124,30 @@ def test_the_size_that_is_advised_runs_in_a_tilted_box():
                 len(frame), header, *(f"Ar {x} {y} {z}" for x, y, z in frame), sep="\n", file=file
             )
     arguments = ["run", "in.xyz", "-o", "out", "--max-iterations", 2]
-    size = advised_size(refusal(*arguments, **capped(510)))
-    call(*arguments, "--max-points", size, **capped(510))
+    size = advised_size(refusal(*arguments, **capped(376)))
+    call(*arguments, "--max-points", size, **capped(376))
 
 
 @unsanitised
 def test_too_many_landmarks_are_advised_fewer():
     arguments = command_line(normal(2, 4000, 30), "run")
-    message = refusal(*arguments, "--landmarks", 3000, **capped(510))
+    message = refusal(*arguments, "--landmarks", 3000, **capped(376))
     assert message.endswith("with --landmarks\n")
-    call(*arguments, "--landmarks", advised_size(message), **capped(510))
+    call(*arguments, "--landmarks", advised_size(message), **capped(376))
 
 
 @unsanitised
 def test_rows_do_not_keep_the_frames_that_their_landmarks_cover():
     frames = saved("in.npy", normal(24, 5000, 60).astype("f4"))
-    call("run", frames, "-o", "out", "--landmarks", 10, **capped(510))
+    call("run", frames, "-o", "out", "--landmarks", 10, **capped(376))
 
 
 @unsanitised
 def test_a_low_rank_fits_where_a_full_one_does_not():
     flat = normal(2, 2000, 30) * (np.arange(30) < 2)
-    call(*command_line(flat, "compare --force"), **capped(600))
+    call(*command_line(flat, "compare --force"), **capped(466))
     assert "GB of memory" in refusal(
-        *command_line(normal(2, 2000, 30), "compare --force"), **capped(600)
+        *command_line(normal(2, 2000, 30), "compare --force"), **capped(466)
     )
 
 
@@ -156,7 +157,7 @@ def test_the_squared_kernel_takes_more_coordinates_than_lapack_does():
     call(*command_line(frames, "run --kernel squared --eps-points 0"))
     few = table("out/curves.csv")["geom"]
     wide = np.pad(frames, [(0, 0), (0, 0), (0, 33000)])
-    call(*command_line(wide, "run --kernel squared --eps-points 0 --force"), **capped(600))
+    call(*command_line(wide, "run --kernel squared --eps-points 0 --force"), **capped(466))
     assert table("out/curves.csv")["geom"] == pytest.approx(few, abs=1e-9)
 
 
@@ -167,7 +168,7 @@ def test_classes_that_outgrow_the_memory_are_refused(dimension, count):
     parts = np.arange(count) % (dimension + 1)
     matrix = np.where(parts[:, None] == parts, 2.0, 1.0) - 2 * np.eye(count)
     arguments = ["homology", saved("in.npy", matrix), "--distances", "--dim", dimension]
-    assert "so many, that they do not fit in memory" in refusal(*arguments, **capped(510))
+    assert "so many, that they do not fit in memory" in refusal(*arguments, **capped(376))
 
 
 @unsanitised
@@ -187,11 +188,12 @@ def test_groups_that_fit_only_one_at_a_time_are_worked_in_turn():
 
 
 @unsanitised
-def test_umap_advises_as_many_frames_as_fit():
+@pytest.mark.parametrize("megabytes", [376, 385, 395])
+def test_umap_advises_as_many_frames_as_fit(megabytes):
     arguments = ["run", saved("in.npy", normal(90, 40, 1000)), "-o", "out", "--embed"]
-    message = refusal(*arguments, "umap", **capped(510))
+    message = refusal(*arguments, "umap", **capped(megabytes))
     frames = int(re.search(r"at most (\d+) frames with --every", message)[1])
-    call(*arguments, "umap", "--every", -(-90 // frames), **capped(510))
+    call(*arguments, "umap", "--every", -(-90 // frames), **capped(megabytes))
 
 
 @pytest.mark.parametrize(
@@ -216,6 +218,28 @@ def test_one_more_than_a_limit_is_refused(shape, options, limit):
     assert not Path("out").exists()
 
 
+MANY_CORES = """
+#define _GNU_SOURCE
+#include <dlfcn.h>
+#include <unistd.h>
+long sysconf(int name) {
+    long (*real)(int) = (long (*)(int))dlsym(RTLD_NEXT, "sysconf");
+    return name == _SC_NPROCESSORS_CONF || name == _SC_NPROCESSORS_ONLN ? 64 : real(name);
+}
+"""
+
+
+@unsanitised
+@pytest.mark.parametrize("setting", [{}, {"OMP_NUM_THREADS": "16"}])
+def test_a_cap_on_a_machine_of_many_cores_leaves_room_to_work(series, setting):
+    compile_line = ["cc", "-shared", "-fPIC", "-x", "c", "-", "-o", "cores.so"]
+    subprocess.run(compile_line, input=MANY_CORES, text=True, check=True)
+    environment = os.environ | setting | {"LD_PRELOAD": str(Path("cores.so").resolve())}
+    call("run", series, "-o", "capped", env=environment, **capped(1500))
+    call("run", series, "-o", "free")
+    assert contents("capped") == contents("free")
+
+
 @unsanitised
 def test_a_cap_too_low_to_start_under_is_named(series):
     assert "address space" in refusal("run", series, "-o", "out", **capped(200))
@@ -234,12 +258,12 @@ def test_too_many_points_are_refused_unless_sampled():
 @unsanitised
 def test_memory_follows_the_holes_and_not_the_pairs():
     cloud = np.random.default_rng(3).uniform(size=(20000, 2))
-    call("homology", saved("even.npy", cloud), **capped(900))
+    call("homology", saved("even.npy", cloud), **capped(766))
     cloud[0] = 1e9
-    call("homology", saved("apart.npy", cloud), **capped(900))
-    call("homology", saved("in_space.npy", np.pad(cloud, [(0, 0), (0, 1)])), **capped(900))
+    call("homology", saved("apart.npy", cloud), **capped(766))
+    call("homology", saved("in_space.npy", np.pad(cloud, [(0, 0), (0, 1)])), **capped(766))
     hollow = saved("hollow.npy", ring(np.random.default_rng(3), 20000, 0))
-    assert "do not fit in memory" in refusal("homology", hollow, **capped(900))
+    assert "do not fit in memory" in refusal("homology", hollow, **capped(766))
     assert "past the limit" in refusal("homology", saved("many.npy", np.ones((300000, 1))))
 
 
