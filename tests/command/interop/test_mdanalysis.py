@@ -2,6 +2,7 @@
 
 import _thread
 import multiprocessing
+import signal
 import subprocess
 import sys
 import threading
@@ -268,6 +269,7 @@ def test_an_interrupt_stops_a_frame_that_never_comes():
         while True:
             pass
 
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
     universe = failing_at_frame_3(load(write("a.xtc")), hang)
     with pytest.raises(KeyboardInterrupt):
         topotip.run(universe)
