@@ -169,7 +169,9 @@ def pair_input(a: Cloud, b: Cloud, options: Options) -> tuple[list[Source], Opti
     second, second_options = cloud_input(b, "b", sides[1])
     for name in ("time", "id", "weights", "columns"):
         if first_options.get(name) != second_options.get(name):
-            raise SettingError(f"{name} means one thing in a and another in b; name columns alike")
+            raise SettingError(
+                f"{name} picks other columns in a than in b; give their columns the same names"
+            )
     if first.tables and second.tables and not options.get("distances"):
         put_matrix_in_order_of(first.tables[0], second.tables[0])
     # An object has taken `array` for itself, and the other cloud may be a plain one.

@@ -136,7 +136,7 @@ class Cohort:
         score = score[self._outcomes.index]
         if score.count() < FEWEST_SUBJECTS:
             raise InputError(
-                f"{score.count()} subjects have a {score.name}, but a test takes {FEWEST_SUBJECTS}"
+                f"{score.count()} subjects have a {score.name}, but a test needs {FEWEST_SUBJECTS}"
             )
         if score.isna().any():
             self._remark(f"{score.name} is missing for {score.isna().sum()} of the subjects.")
@@ -173,7 +173,7 @@ class Cohort:
             if len(found) > MOST_SENTENCES:
                 lines[-1] += f" The table of tests has {len(found) - MOST_SENTENCES} more."
         failed = len(self.subjects) - len(tipped)
-        lines += [f"The tests leave out {failed} more, without results."] if failed else []
+        lines += [f"The tests leave out {failed} more, which have no results."] if failed else []
         return [as_shown(line) for line in lines + self.remarks]
 
     def _picture(self) -> "CohortPicture":

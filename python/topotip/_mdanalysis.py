@@ -199,7 +199,7 @@ def group_of(data: Any) -> Any:
 def cloud_input(data: Any, what: str, options: Options) -> tuple[Source, Options]:
     atoms = group_of(data)
     if "time" in options:
-        raise SettingError(f"{what} is the frame at which its atoms are; leave time out")
+        raise SettingError(f"{what} is read at its current frame, so leave time out")
     with lock_of(atoms.universe):
         if not trajectory_of(atoms, what).ts.has_positions:
             raise InputError(f"{what} is at a frame without positions")

@@ -47,8 +47,8 @@ def check_are_single_frames(objects: Sequence[Any]) -> None:
     for number, data in enumerate(objects):
         if reader_of(data) is ATOMS and len(_mdanalysis.trajectory_of(data, f"frame {number}")) > 1:
             raise InputError(
-                f"frame {number} has a whole trajectory, which is at one frame at a time. Give "
-                "one Universe or AtomGroup and no list; a Universe takes several files"
+                f"frame {number} has a whole trajectory, of which only one frame would be read. "
+                "Give one Universe or AtomGroup and no list; a Universe takes several files"
             )
 
 
@@ -57,8 +57,8 @@ def check_atoms_differ(clouds: Sequence[Any]) -> None:
     groups = [cloud for cloud in clouds if reader_of(cloud) is ATOMS]
     if len(set(map(id, groups))) < len(groups):
         raise InputError(
-            "the same atoms come twice, and are at one frame at a time; give their positions in "
-            "each frame"
+            "the same atoms come twice, and would be read at the same frame both times; give their "
+            "positions in each frame"
         )
 
 
