@@ -9,11 +9,11 @@ import textwrap
 from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import topotip
 from blocks import ROOT
-from topotip._options import COMMANDS, keyword_of
+from topotip._options import COMMANDS
 from topotip.sklearn import CloudFeatures
 
 OPTIONS_INTRODUCTION = """\
@@ -36,23 +36,28 @@ The public headers, which `topotip/topotip.h` includes. [The C API](../c-api.md)
 conventions, and says how to link.
 """
 OPTION_ENTRY = re.compile(r"^  (?:-\w,|   ) --([a-z-]+) (\S*) +(.*(?:\n {20}.*)*)", re.MULTILINE)
-OPTION_NAMES = {keyword_of(name) for options in COMMANDS.values() for name in options}
 
 
 def as_markdown(text: str) -> str:
     return re.sub(r"[*<|]", r"\\\g<0>", text)
 
 
-def help_of(command: str) -> str:
-    return subprocess.check_output([os.environ["TOPOTIP"], command, "--help"], text=True)
+class Help(NamedTuple):
+    summary: str
+    sections: dict[str, str]  # the options' entries, by heading
 
 
-def option_rows() -> dict[str, dict[tuple[str, str], list[str]]]:
+def help_of(command: str) -> Help:
+    text = subprocess.check_output([os.environ["TOPOTIP"], command, "--help"], text=True)
+    summary, *parts = re.split(r"^(\w[\w ]*):\n", text, flags=re.MULTILINE)
+    return Help(summary.strip(), dict(zip(parts[::2], parts[1::2], strict=True)))
+
+
+def option_rows(helps: dict[str, Help]) -> dict[str, dict[tuple[str, str], list[str]]]:
     """By section: the commands that have each usage and meaning."""
     sections: dict[str, dict[tuple[str, str], list[str]]] = {}
-    for command in COMMANDS:
-        _, *parts = re.split(r"^(\w[\w ]*):\n", help_of(command), flags=re.MULTILINE)
-        for heading, entries in zip(parts[::2], parts[1::2], strict=True):
+    for command, own in helps.items():
+        for heading, entries in own.sections.items():
             for name, placeholder, meaning in OPTION_ENTRY.findall(entries):
                 row = (f"--{name} {placeholder}".strip(), " ".join(meaning.split()))
                 sections.setdefault(heading, {}).setdefault(row, []).append(command)
@@ -60,12 +65,12 @@ def option_rows() -> dict[str, dict[tuple[str, str], list[str]]]:
 
 
 def options_page() -> Iterator[str]:
+    helps = {command: help_of(command) for command in COMMANDS}
     yield OPTIONS_INTRODUCTION
     yield "## Commands\n"
-    for command in COMMANDS:
-        summary = re.split(r"^\w[\w ]*:\n", help_of(command), flags=re.MULTILINE)[0].strip()
-        yield f"### topotip {command}\n\n```\n{summary}\n```\n"
-    for heading, rows in option_rows().items():
+    for command, own in helps.items():
+        yield f"### topotip {command}\n\n```\n{own.summary}\n```\n"
+    for heading, rows in option_rows(helps).items():
         yield f"## {heading}\n\n| option | means | in |\n|---|---|---|"
         for (usage, meaning), commands in sorted(rows.items()):
             owners = "all" if len(commands) == len(COMMANDS) else ", ".join(commands)
@@ -90,14 +95,8 @@ def signature_of(function: Any) -> str:
 def described_options(function: Any) -> set[str]:
     """The keywords that scripts/write_signatures.py wrote."""
     target = function.__init__ if inspect.isclass(function) else inspect.unwrap(function)
-    written = re.search(r"# options of .*?# end of options", source_of(target), re.DOTALL)
-    return (
-        set(re.findall(r"^ +(\w+):", written[0], re.MULTILINE)) & OPTION_NAMES if written else set()
-    )
-
-
-def source_of(function: Any) -> str:
-    return inspect.getsource(function) if inspect.isfunction(function) else ""
+    written = re.search(r"# options of .*?# end of options", inspect.getsource(target), re.DOTALL)
+    return set(re.findall(r"^ +(\w+):", written[0], re.MULTILINE)) if written else set()
 
 
 def docstring_of(member: Any) -> str:
